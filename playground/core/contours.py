@@ -1,0 +1,112 @@
+"""Lines from grids: level curves, class boundaries, the edges of cells and hatching."""
+
+from typing import Any
+
+import numpy as np
+from contourpy import LineType, contour_generator
+from numpy.typing import NDArray
+
+from algorithms.arrays import Bools, Floats, Ints
+from algorithms.control import checkpoint
+from playground.core.geometry import Grid
+
+SMALLEST_LEAD = 1e-30
+
+
+def level_curves(grid: Grid, values: NDArray[Any], *levels: float) -> list[Floats]:
+    return [grid.locate(line) for line in _trace(values, levels)]
+
+
+def class_boundaries(grid: Grid, winners: Ints, lead: NDArray[Any] | None = None) -> list[Floats]:
+    """Curves that leave every pixel centre on its own class's side.
+
+    Each class is traced at the zero of a field that is positive exactly where it wins. The
+    field's size only decides where, between two pixel centres, the curve passes.
+    """
+    present = np.flatnonzero(np.bincount(winners.ravel()))
+    curves = []
+    for index in present[:-1]:  # the last class borders only on the others
+        checkpoint()
+        inside = winners == index
+        rows, columns = _surroundings(inside.any(axis=1)), _surroundings(inside.any(axis=0))
+        inside = inside[rows, columns]
+        size = _depth(inside) if lead is None else np.maximum(lead[rows, columns], SMALLEST_LEAD)
+        corner = np.array([columns.start, rows.start])
+        curves += [grid.locate(line + corner) for line in _trace(np.where(inside, size, -size), [0.0])]
+    return curves
+
+
+def cell_edges(grid: Grid, cells: NDArray[Any]) -> Floats:
+    """Segments (n, 2, 2) between pixels of different value, with the staircase smoothed away.
+
+    Each edge joins two pixel corners. Corners then move towards their neighbours, by at most
+    half a pixel, so that no edge crosses a pixel centre.
+    """
+    stride = grid.columns + 1
+    row, column = np.nonzero(cells[:, 1:] != cells[:, :-1])
+    upright = row * stride + column + 1
+    row, column = np.nonzero(cells[1:] != cells[:-1])
+    level = (row + 1) * stride + column
+    ends = np.concatenate([upright, level, upright + stride, level + 1])
+    corners, ends = np.unique(ends, return_inverse=True)
+    others = np.roll(ends, len(ends) // 2)
+    home = np.stack([corners % stride, corners // stride]) - 0.5
+    position, degree = home, np.bincount(ends)
+    for _ in range(4):
+        mean = np.stack([np.bincount(ends, axis[others]) for axis in position]) / degree
+        position = np.clip((position + 2 * mean) / 3, home - 0.5, home + 0.5)
+    return grid.locate(position.T[ends.reshape(2, -1).T])
+
+
+def straight_edges(across: Bools, along: Bools, xs: Floats, ys: Floats) -> Floats:
+    """Segments (n, 2, 2) for flagged cell walls, with collinear neighbours joined.
+
+    `xs` and `ys` are the positions of all walls, outer ones too. `across` (rows, columns − 1) flags
+    the walls between columns and `along` (rows − 1, columns) those between rows.
+    """
+    column, start, stop = _runs(across.T)
+    upright = np.stack([xs[column + 1], ys[start], xs[column + 1], ys[stop]], axis=1)
+    row, start, stop = _runs(along)
+    level = np.stack([xs[start], ys[row + 1], xs[stop], ys[row + 1]], axis=1)
+    return np.concatenate([upright, level]).reshape(-1, 2, 2)
+
+
+def hatching(grid: Grid, mask: Bools, spacing: int) -> Floats:
+    """Diagonal segments (n, 2, 2) over the flagged pixels, `spacing` columns apart."""
+    rows = np.arange(grid.rows)
+    offsets = np.arange(-grid.rows, grid.columns, spacing)
+    columns = offsets[:, None] + rows
+    on_grid = (columns >= 0) & (columns < grid.columns)
+    line, start, stop = _runs(on_grid & mask[rows, columns.clip(0, grid.columns - 1)])
+    cells = np.stack([offsets[line] + start, start, offsets[line] + stop, stop], axis=1) - 0.5
+    return grid.locate(cells.reshape(-1, 2, 2))
+
+
+def _trace(values: NDArray[Any], levels: Any) -> list[Any]:
+    if min(values.shape) < 2:
+        return []
+    tracer = contour_generator(z=values, line_type=LineType.Separate)
+    return [line for level in levels for line in tracer.lines(level)]
+
+
+def _surroundings(occupied: Bools) -> slice:
+    where = np.flatnonzero(occupied)
+    return slice(max(int(where[0]) - 2, 0), int(where[-1]) + 3)
+
+
+def _depth(inside: Bools) -> NDArray[Any]:
+    """How far a blurred mask is from one half: a stand-in for the distance to its edge."""
+    blurred = np.pad(inside, 2, mode="edge").astype(np.int16)
+    for _ in range(2):
+        blurred = blurred[:-2] + blurred[1:-1] + blurred[2:]
+        blurred = blurred[:, :-2] + blurred[:, 1:-1] + blurred[:, 2:]
+    excess = blurred.astype(np.float32) - 40.5
+    return np.maximum(np.where(inside, excess, -excess), 0.5)
+
+
+def _runs(flags: Bools) -> tuple[Ints, Ints, Ints]:
+    """For each run of True along a row: the row, the run's start and its end (exclusive)."""
+    padded = np.zeros((flags.shape[0], flags.shape[1] + 2), dtype=bool)
+    padded[:, 1:-1] = flags
+    row, position = np.divmod(np.flatnonzero(padded[:, 1:] != padded[:, :-1]), flags.shape[1] + 1)
+    return row[::2], position[::2], position[1::2]

@@ -1,0 +1,134 @@
+"""The labelled points. A Dataset never changes; every edit returns a new one."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import count
+from string import ascii_uppercase
+
+import numpy as np
+
+from algorithms.arrays import Bools, Floats, Ints
+from playground.core.errors import UserError
+from playground.core.projection import FeatureTable
+
+MAX_POINTS = 100_000
+MAX_CLASSES = 32
+MAX_COORDINATE = 1e90
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Labels are slots from 0 to 31. A slot fixes a class's colour and shape, whatever its name."""
+
+    points: Floats  # (n, 2), in the data's own units
+    labels: Ints  # (n,) keys of `classes`
+    is_test: Bools  # (n,)
+    is_drawn: Bools  # (n,) placed with the mouse, so never held out
+    table_rows: Ints  # (n,) each point's row in `table`, or -1
+    classes: Mapping[int, str] = field(default_factory=lambda: {0: "A", 1: "B"})
+    x_name: str = "x₁"
+    y_name: str = "x₂"
+    label_name: str = "class"
+    table: FeatureTable | None = None  # the other features, where there are more than two
+
+    def __post_init__(self) -> None:
+        if len(self.points) > MAX_POINTS:
+            raise UserError(f"That would be {len(self.points):,} points; the limit is {MAX_POINTS:,}.")
+        if len(self.classes) > MAX_CLASSES:
+            raise UserError(f"That would be {len(self.classes)} classes; the limit is {MAX_CLASSES}.")
+
+    @classmethod
+    def of(cls, points: Floats, labels: Ints, class_names: Sequence[str]) -> "Dataset":
+        """Training points whose labels index `class_names`."""
+        n = len(points)
+        return cls(
+            np.array(points, dtype=np.float64).reshape(n, 2),
+            np.array(labels, dtype=np.int8),
+            np.zeros(n, dtype=bool),
+            np.zeros(n, dtype=bool),
+            np.full(n, -1, dtype=np.int32),
+            dict(enumerate(class_names)),
+        )
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    @cached_property
+    def train_rows(self) -> Ints:
+        return np.flatnonzero(~self.is_test)
+
+    @cached_property
+    def class_sizes(self) -> dict[int, int]:
+        sizes = np.bincount(self.labels, minlength=MAX_CLASSES)
+        return {slot: int(sizes[slot]) for slot in self.classes}
+
+    def adding(self, points: Floats, labels: Ints | int, *, test: bool = False) -> "Dataset":
+        """With more points: drawn ones, or a fresh test sample."""
+        n = len(points)
+        return replace(
+            self,
+            points=np.concatenate([self.points, points]),
+            labels=np.concatenate([self.labels, np.broadcast_to(labels, n).astype(np.int8)]),
+            is_test=np.concatenate([self.is_test, np.full(n, test)]),
+            is_drawn=np.concatenate([self.is_drawn, np.full(n, not test)]),
+            table_rows=np.concatenate([self.table_rows, np.full(n, -1, dtype=np.int32)]),
+        )
+
+    def moving(self, row: int, to: tuple[float, float]) -> "Dataset":
+        points = self.points.copy()
+        points[row] = to
+        return replace(self, points=points)
+
+    def keeping(self, keep: Bools) -> "Dataset":
+        if keep.all():
+            return self
+        return replace(
+            self,
+            points=self.points[keep],
+            labels=self.labels[keep],
+            is_test=self.is_test[keep],
+            is_drawn=self.is_drawn[keep],
+            table_rows=self.table_rows[keep],
+        )
+
+    def cleared(self) -> "Dataset":
+        return replace(self.keeping(np.zeros(len(self), dtype=bool)), table=None)
+
+    def stratified_share(self, share: float, among: Bools) -> Bools:
+        """A fixed random choice of that share of each class; a larger share contains a smaller one."""
+        chosen = np.zeros(len(self), dtype=bool)
+        for slot in self.classes:
+            rows = np.random.default_rng(slot).permutation(np.flatnonzero(among & (self.labels == slot)))
+            chosen[rows[: int(len(rows) * share + 0.499)]] = True
+        return chosen
+
+    def holding_out(self, share: float) -> "Dataset":
+        return replace(self, is_test=self.stratified_share(share, ~self.is_drawn))
+
+    def subsample(self, size: int) -> "Dataset":
+        """About `size` points, with the classes in their present proportions."""
+        return self.keeping(self.stratified_share(size / len(self), np.ones(len(self), dtype=bool)))
+
+    def with_new_class(self) -> tuple["Dataset", int]:
+        slot = next(slot for slot in count() if slot not in self.classes)
+        candidates = [*ascii_uppercase[slot:], *(f"Class {slot + step}" for step in range(1, 40))]
+        name = next(name for name in candidates if name not in self.classes.values())
+        return replace(self, classes=dict(sorted({**self.classes, slot: name}.items()))), slot
+
+    def renaming_class(self, slot: int, name: str) -> "Dataset":
+        name = name.strip()
+        if not name:
+            raise UserError("A class needs a name.")
+        if any(other != slot and taken == name for other, taken in self.classes.items()):
+            raise UserError(f"There is already a class named “{name}”.")
+        return replace(self, classes={**self.classes, slot: name})
+
+    def removing_class(self, slot: int) -> "Dataset":
+        if len(self.classes) == 1:
+            raise UserError("The last class cannot be removed. Use Clear to remove its points.")
+        return replace(
+            self.keeping(self.labels != slot),
+            classes={other: name for other, name in self.classes.items() if other != slot},
+            table=self.table and self.table.without_class(slot),
+        )

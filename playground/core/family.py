@@ -1,0 +1,114 @@
+"""A Family is all that the app knows about one kind of model."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
+
+from numpy.typing import NDArray
+
+from algorithms.arrays import Bools, Floats, Ints
+from playground.core.errors import UserError
+from playground.core.fit import Fit
+from playground.core.geometry import Grid, Point
+from playground.core.inspector import Inspector
+from playground.core.marks import Mark
+from playground.core.params import Number, Param, Params
+
+
+@dataclass(frozen=True)
+class Overlay:
+    name: str
+    label: str
+    help: str
+    default: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class Field:
+    """A model evaluated on a grid. Every array has shape (rows, columns)."""
+
+    winners: Ints  # indices into the model's classes
+    confidence: NDArray[Any]  # from 0 (a toss-up) to 1
+    lead: NDArray[Any] | None = None  # falls smoothly to 0 at the boundary, placing it between pixels
+    ties: Bools | None = None
+    boundary: Floats | None = None  # exact segments (n, 2, 2), where the family knows them
+    detail: Any = None  # whatever the family's own overlays can reuse
+
+
+@dataclass(frozen=True)
+class Showing:
+    overlays: frozenset[str]
+    pair: tuple[int, int] | None = None  # class slots
+    draft: bool = False  # a gesture is under way
+
+
+@dataclass(frozen=True)
+class Script:
+    """The same model in scikit-learn."""
+
+    imports: tuple[str, ...]
+    constructor: str
+    differences: tuple[str, ...] = field(default=())
+
+
+class Family(ABC):
+    name: ClassVar[str]  # on the command line and in files
+    title: ClassVar[str]
+    short_title: ClassVar[str]
+    params: ClassVar[tuple[Param, ...]]
+    overlays: ClassVar[tuple[Overlay, ...]]
+    inspectors: ClassVar[tuple[Inspector, ...]]
+    measures: ClassVar[Mapping[str, Callable[[Fit], float]]] = {}  # for reports and lessons
+    works_in_pairs: ClassVar[bool] = False  # its overlays concern two classes at a time
+    draft_cells: ClassVar[int] = 20_000  # the grid that it can afford during a gesture
+
+    @abstractmethod
+    def train(self, params: Params, X: Floats, y: Ints, earlier: Any) -> Any:
+        """A fitted model. `earlier` is a previous one, or None, to start from."""
+
+    @abstractmethod
+    def evaluate(self, fit: Fit, grid: Grid) -> Field: ...
+
+    @abstractmethod
+    def overlay_marks(self, fit: Fit, grid: Grid, field: Field, showing: Showing) -> list[Mark]: ...
+
+    @abstractmethod
+    def summary(self, fit: Fit) -> str:
+        """A few words for the status bar."""
+
+    @abstractmethod
+    def script(self, fit: Fit) -> Script: ...
+
+    def cursor_marks(self, fit: Fit, point: Point, showing: Showing) -> list[Mark]:
+        return []
+
+    def notice(self, fit: Fit) -> str:
+        """A line for the canvas, where the fit needs explaining."""
+        return ""
+
+    def remedy(self, error: ValueError) -> str:
+        """What to try after `train` has raised this."""
+        return ""
+
+    def defaults(self) -> dict[str, Any]:
+        return {param.name: param.default for param in self.params}
+
+    def param(self, name: str) -> Param:
+        for param in self.params:
+            if param.name.lower() == name.lower():
+                return param
+        known = ", ".join(param.name for param in self.params)
+        raise UserError(f"The {self.name} model has no parameter “{name}”. It has {known}.")
+
+    def in_force(self, params: Params) -> dict[str, Any]:
+        return {param.name: params[param.name] for param in self.params if param.applies(params)}
+
+    def sliders(self, params: Params) -> list[Number]:
+        """The numeric parameters that are worth sweeping at these settings."""
+        numbers = (param for param in self.params if isinstance(param, Number))
+        return [param for param in numbers if param.contrast and param.applies(params)]
+
+    def describe(self, params: Params) -> str:
+        settings = (f"{p.label} = {p.show(params[p.name])}" for p in self.params if p.applies(params))
+        return f"{self.title}: {', '.join(settings)}"

@@ -1,0 +1,118 @@
+"""Choosing which plane of a many-feature table to show, keeping the user's edits."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import combinations
+
+import numpy as np
+
+from algorithms.arrays import Bools, Floats, Ints
+from algorithms.control import checkpoint
+from algorithms.neighbors import KNN
+from algorithms.reduction import PCA, best_features
+from algorithms.scaling import Scaler
+from playground.core.dataset import Dataset
+from playground.core.errors import UserError
+from playground.core.projection import ColumnPair, Components, FeatureTable
+
+SHORTLIST = 12  # features whose pairs are tried
+TRIAL_POINTS = 600
+TRIAL_NEIGHBOURS = 7
+
+
+def from_features(
+    values: Floats, labels: Ints, class_names: Sequence[str], names: Sequence[str], pair: ColumnPair
+) -> Dataset:
+    """A data set from a table (m, d) with NaN for missing values. Rows missing from the pair are hidden."""
+    points = pair.project(values)
+    shown = np.isfinite(points).all(axis=1)
+    dataset = Dataset.of(points[shown], labels[shown], class_names)
+    dataset = replace(dataset, x_name=names[pair.x], y_name=names[pair.y])
+    if len(names) <= 2:
+        return dataset
+    table = FeatureTable(tuple(names), values, pair, np.flatnonzero(~shown), labels[~shown].astype(np.int8))
+    return replace(dataset, table=table, table_rows=np.flatnonzero(shown).astype(np.int32))
+
+
+def on_pair(dataset: Dataset, pair: ColumnPair) -> Dataset:
+    rows = _AllRows(dataset)
+    return rows.shown_on(pair, rows.table.names[pair.x], rows.table.names[pair.y])
+
+
+def on_best_pair(dataset: Dataset) -> Dataset:
+    """The pair on which a nearest-neighbour vote, leaving each training point out, is most often right."""
+    rows = _AllRows(dataset)
+    values, labels = rows.complete_training_rows()
+    trial = np.random.default_rng(0).permutation(len(values))[:TRIAL_POINTS]
+    shortlist = sorted(best_features(values, labels, SHORTLIST).tolist())
+    scaled, labels = Scaler.fit(values).transform(values[trial]), labels[trial]
+
+    def agreement(columns: tuple[int, int]) -> tuple[float, float]:
+        checkpoint()
+        plane = scaled[:, list(columns)]
+        found = KNN(TRIAL_NEIGHBOURS + 1).fit(plane, labels).kneighbors(plane)[1]
+        others = found != np.arange(len(plane))[:, None]
+        share = ((labels[found] == labels[:, None]) & others).sum(axis=1) / others.sum(axis=1)
+        return float(np.mean(share > 0.5)), float(share.mean())
+
+    return on_pair(dataset, ColumnPair(*max(combinations(shortlist, 2), key=agreement)))
+
+
+def on_components(dataset: Dataset) -> Dataset:
+    """Features are standardised first: otherwise the one with the largest units would be the answer."""
+    rows = _AllRows(dataset)
+    values, _ = rows.complete_training_rows()
+    scaler = Scaler.fit(values)
+    pca = PCA.fit(scaler.transform(values), 2)
+    first, second = (f"PC{i + 1} ({share:.0%} of variance)" for i, share in enumerate(pca.variance_share))
+    return rows.shown_on(Components(scaler.mean, scaler.scale, pca.components), first, second)
+
+
+class _AllRows:
+    """Every row with all its features: the shown points as they now stand, then the hidden rows."""
+
+    def __init__(self, dataset: Dataset) -> None:
+        if dataset.table is None:
+            raise UserError("This data set has only the two features that are shown.")
+        self.dataset, self.table = dataset, dataset.table
+        shown = self.table.plane.place(self._shown_values(), dataset.points)
+        self.values = np.concatenate([shown, self.table.values[self.table.hidden_rows]])
+        self.labels = np.concatenate([dataset.labels, self.table.hidden_labels]).astype(np.int8)
+        self.is_test = self._padded(dataset.is_test)
+
+    def _padded(self, flags: Bools) -> Bools:
+        return np.pad(flags, (0, len(self.table.hidden_rows)))
+
+    def _shown_values(self) -> Floats:
+        """A drawn point has no other features of its own, so it takes its class's means."""
+        dataset = self.dataset
+        values = self.table.values[dataset.table_rows]
+        measured = dataset.table_rows >= 0
+        for slot in np.unique(dataset.labels[~measured]):
+            members = dataset.labels == slot
+            known = values[members & measured] if (members & measured).any() else self.table.values
+            values[members & ~measured] = np.nansum(known, axis=0) / np.isfinite(known).sum(axis=0).clip(1)
+        return values
+
+    def complete_training_rows(self) -> tuple[Floats, Ints]:
+        usable = np.isfinite(self.values).all(axis=1) & ~self.is_test
+        if usable.sum() < 3:
+            raise UserError("That needs at least three training rows with a value for every feature.")
+        return self.values[usable], self.labels[usable]
+
+    def shown_on(self, plane: ColumnPair | Components, x_name: str, y_name: str) -> Dataset:
+        points = plane.project(self.values)
+        shown = np.isfinite(points).all(axis=1)
+        return replace(
+            self.dataset,
+            points=points[shown],
+            labels=self.labels[shown],
+            is_test=self.is_test[shown],
+            is_drawn=self._padded(self.dataset.is_drawn)[shown],
+            table_rows=np.flatnonzero(shown).astype(np.int32),
+            x_name=x_name,
+            y_name=y_name,
+            table=FeatureTable(
+                self.table.names, self.values, plane, np.flatnonzero(~shown), self.labels[~shown]
+            ),
+        )

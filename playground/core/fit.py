@@ -1,0 +1,118 @@
+"""A fitted model together with the snapshot that it was fitted on."""
+
+import time
+from collections.abc import Hashable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from algorithms.arrays import Bools, Floats, Ints
+from algorithms.scaling import Scaler
+from algorithms.scores import accuracy
+from playground.core.dataset import Dataset
+from playground.core.geometry import Grid, Point
+from playground.core.params import Params
+
+if TYPE_CHECKING:
+    from playground.core.family import Family
+
+
+def model_space(points: Floats, standardize: bool) -> Scaler:
+    return Scaler.fit(points) if standardize and len(points) else Scaler.identity(2)
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """The model works in its own units (standardised or not); everything else is in the data's."""
+
+    dataset: Dataset
+    family: "Family"
+    params: Params
+    standardize: bool
+    rows: Ints  # the data set's rows that it trained on
+    scaler: Scaler
+    X: Floats  # those rows in the model's units
+    model: Any  # its `classes_` are class slots
+    seconds: float
+
+    @classmethod
+    def train(
+        cls,
+        dataset: Dataset,
+        family: "Family",
+        params: Params,
+        standardize: bool,
+        rows: Ints | None = None,
+        earlier: "Fit | None" = None,
+    ) -> "Fit":
+        started = time.perf_counter()
+        rows = dataset.train_rows if rows is None else rows
+        points = dataset.points[rows]
+        scaler = model_space(points, standardize)
+        X = scaler.transform(points)
+        warm = earlier.model if earlier and earlier.family is family else None
+        model = family.train(params, X, dataset.labels[rows], warm)
+        return cls(
+            dataset, family, params, standardize, rows, scaler, X, model, time.perf_counter() - started
+        )
+
+    def again(self, rows: Ints | None = None, earlier: "Fit | None" = None, **changes: Any) -> "Fit":
+        """The same model on other rows (which may repeat), or with other parameters."""
+        rows = self.rows if rows is None else rows
+        params = {**self.params, **changes}
+        return Fit.train(self.dataset, self.family, params, self.standardize, rows, earlier)
+
+    @property
+    def key(self) -> Hashable:
+        """Equal for fits of the same data exactly when they have the same settings."""
+        return self.family.name, repr(self.family.in_force(self.params))
+
+    @property
+    def points(self) -> Floats:
+        return self.dataset.points[self.rows]
+
+    @property
+    def y(self) -> Ints:
+        return self.dataset.labels[self.rows]
+
+    @property
+    def slots(self) -> Ints:
+        """The classes that have training points; the model's class indices point into this."""
+        return np.asarray(self.model.classes_, dtype=np.uint8)
+
+    def class_name(self, index: int) -> str:
+        return self.dataset.classes[int(self.slots[index])]
+
+    def to_model(self, point: Point) -> Floats:
+        """One point of the plane in the model's units, shape (1, 2)."""
+        return self.scaler.transform(np.array([point]))
+
+    def axes(self, grid: Grid) -> tuple[Floats, Floats]:
+        """A grid's axes in the model's units."""
+        mean, scale = self.scaler.mean, self.scaler.scale
+        return (grid.xs - mean[0]) / scale[0], (grid.ys - mean[1]) / scale[1]
+
+    def predict(self, points: Floats) -> Ints:
+        if len(points) == 0:
+            return np.zeros(0, dtype=np.int8)
+        return np.asarray(self.model.predict(self.scaler.transform(points)))
+
+    @cached_property
+    def predictions(self) -> Ints:
+        """For every point of the data set, test points too."""
+        return self.predict(self.dataset.points)
+
+    @property
+    def mistakes(self) -> Bools:
+        return np.asarray(self.predictions != self.dataset.labels)
+
+    @property
+    def train_accuracy(self) -> float:
+        return accuracy(self.y, self.predictions[self.rows])
+
+    @property
+    def test_accuracy(self) -> float | None:
+        test = self.dataset.is_test
+        return accuracy(self.dataset.labels[test], self.predictions[test]) if test.any() else None

@@ -1,0 +1,122 @@
+"""Rectangles of the plane: boxes, the view, and grids of pixels."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from algorithms.arrays import Bools, Floats
+
+Point = tuple[float, float]
+
+USEFUL_ASPECT = 8.0  # beyond this ratio of ranges, equal axes would squash the data into a line
+FARTHEST = 1e99
+
+
+class Box(NamedTuple):
+    left: float
+    right: float
+    bottom: float
+    top: float
+
+    @classmethod
+    def around(cls, points: Floats, padding: float = 0.08) -> "Box":
+        low, high = points.min(axis=0), points.max(axis=0)
+        span = high - low
+        span = np.maximum(np.where(span > 0, span, span.max() or 2.0), np.abs(high) * 1e-12)
+        centre, half = (low + high) / 2, span * (0.5 + padding)
+        (left, bottom), (right, top) = (centre - half).tolist(), (centre + half).tolist()
+        return cls(left, right, bottom, top)
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.top - self.bottom
+
+    @property
+    def centre(self) -> Point:
+        return (self.left + self.right) / 2, (self.bottom + self.top) / 2
+
+    @property
+    def drawable(self) -> bool:
+        """Whether float64 can still tell neighbouring pixels of this box apart."""
+        return all(
+            max(abs(low), abs(high), 1e-90) * 1e-12 < high - low and max(abs(low), abs(high)) < FARTHEST
+            for low, high in ((self.left, self.right), (self.bottom, self.top))
+        )
+
+    def contains(self, points: Floats) -> Bools:
+        x, y = points.T
+        return (x >= self.left) & (x <= self.right) & (y >= self.bottom) & (y <= self.top)
+
+    def shifted(self, dx: float, dy: float) -> "Box":
+        return Box(self.left + dx, self.right + dx, self.bottom + dy, self.top + dy)
+
+    def scaled(self, x_factor: float, y_factor: float, about: Point | None = None) -> "Box":
+        x, y = about or self.centre
+        return Box(
+            x + (self.left - x) * x_factor,
+            x + (self.right - x) * x_factor,
+            y + (self.bottom - y) * y_factor,
+            y + (self.top - y) * y_factor,
+        )
+
+
+@dataclass(frozen=True)
+class View:
+    """What must be visible. `aspect` y-units are as long as one x-unit; None stretches to fill."""
+
+    box: Box
+    aspect: float | None = 1.0
+
+    @classmethod
+    def fitting(cls, points: Floats, standardize: bool = False) -> "View":
+        """Equal scale in the units that the model sees, so that margins look perpendicular."""
+        if len(points) == 0:
+            return cls(Box(-3.0, 3.0, -2.5, 2.5))
+        box = Box.around(points, padding=0.1)
+        spread = (points - points[0]).std(axis=0)
+        aspect = float(spread[1] / spread[0]) if standardize and spread.all() else 1.0
+        shape = box.height / aspect / box.width
+        return cls(box, aspect if 1 / USEFUL_ASPECT <= shape <= USEFUL_ASPECT else None)
+
+    def filling(self, width: float, height: float) -> Box:
+        """The box that a plot of this many pixels shows."""
+        if self.aspect is None:
+            return self.box
+        stretch = (self.box.height / self.aspect / height) / (self.box.width / width)
+        return self.box.scaled(max(stretch, 1.0), max(1 / stretch, 1.0))
+
+    def moved_to(self, box: Box) -> "View":
+        return replace(self, box=box) if box.drawable else self
+
+
+@dataclass(frozen=True)
+class Grid:
+    """`columns` × `rows` cells that tile a box; models are evaluated at the cells' centres."""
+
+    box: Box
+    columns: int
+    rows: int
+
+    @classmethod
+    def covering(cls, box: Box, columns: int, rows: int) -> "Grid":
+        """With one more cell on every side, so that contours run right out of the box."""
+        return cls(box.scaled(1 + 2 / columns, 1 + 2 / rows), columns + 2, rows + 2)
+
+    @cached_property
+    def xs(self) -> Floats:
+        return self.box.left + (np.arange(self.columns) + 0.5) * (self.box.width / self.columns)
+
+    @cached_property
+    def ys(self) -> Floats:
+        return self.box.bottom + (np.arange(self.rows) + 0.5) * (self.box.height / self.rows)
+
+    def locate(self, cells: Floats) -> Floats:
+        """Data coordinates of fractional (column, row) positions, shape (..., 2)."""
+        step = np.array([self.box.width / self.columns, self.box.height / self.rows])
+        return np.array([self.box.left, self.box.bottom]) + (cells + 0.5) * step

@@ -1,0 +1,61 @@
+"""Inspectors: the views of the Inside panel. Each turns an Inquiry into Sheets, on a worker thread."""
+
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from playground.core.errors import UserError
+from playground.core.geometry import Box, Point
+from playground.core.params import Param
+from playground.core.sheet import Knob, Sheet
+
+if TYPE_CHECKING:
+    from playground.core.fit import Fit
+
+T = TypeVar("T")
+MEMORY_ENTRIES = 400
+
+
+@dataclass(frozen=True, eq=False)
+class Inquiry:
+    fit: "Fit"
+    box: Box  # the part of the plane that the canvas shows
+    size: tuple[float, float] = (340.0, 300.0)  # of the whole sheet, in pixels
+    probe: Point | None = None  # the pinned probe, or else the cursor on the plane
+    pointer: tuple[int, Point] | None = None  # the cursor in one of the sheet's charts
+    pair: tuple[int, int] | None = None  # the two classes that the user picked
+    knobs: Mapping[str, Knob] = field(default_factory=dict)
+    memory: dict[Hashable, Any] = field(default_factory=dict)  # emptied when the data or the view changes
+
+    def setting(self, control: Param) -> Any:
+        """A control's value: its default where it is unset or no longer in range."""
+        value = self.knobs.get(control.name, control.default)
+        try:
+            return control.default if isinstance(value, tuple) else control.parse(value)
+        except UserError:
+            return control.default
+
+    def numbers(self, name: str, count: int) -> tuple[float, ...] | None:
+        """A knob without a widget, such as the ends of a dragged line."""
+        value = self.knobs.get(name)
+        return value if isinstance(value, tuple) and len(value) == count else None
+
+    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Compute once for these points. Put `fit.key` in the key if the model matters; keep results small."""
+        if key not in self.memory:
+            if len(self.memory) >= MEMORY_ENTRIES:
+                del self.memory[next(iter(self.memory))]
+            self.memory[key] = compute()
+        result: T = self.memory[key]
+        return result
+
+
+@dataclass(frozen=True)
+class Inspector:
+    name: str  # in saved files and lessons
+    title: str  # on its tab: one short word
+    help: str
+    sheets: Callable[[Inquiry], Iterator[Sheet]]  # ever more complete; the last is final
+    follows_probe: bool = False
+    follows_pointer: bool = False
+    slow: bool = False  # refits many times, so it waits for a gesture to end

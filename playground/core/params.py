@@ -1,0 +1,146 @@
+"""Parameter specs. The controls, `--set`, saved files, lessons and sweeps all derive from these."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from algorithms.arrays import Floats
+from playground.core.errors import UserError
+
+Value = float | int | str | bool | None
+Params = Mapping[str, Any]
+
+
+def always(_: Params) -> bool:
+    return True
+
+
+@dataclass(frozen=True)
+class Param:
+    name: str
+    label: str
+    help: str  # one sentence
+    default: Value
+    applies: Callable[[Params], bool] = always
+
+    def parse(self, value: Value) -> Value:
+        """A checked value, from typed text or from a file."""
+        raise NotImplementedError
+
+    def show(self, value: Any) -> str:
+        raise NotImplementedError
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choice(Param):
+    options: Mapping[str, str]  # value -> label
+
+    def parse(self, value: Value) -> Value:
+        text = str(value).strip()
+        for option in self.options:
+            if option.lower() == text.lower():
+                return option
+        raise UserError(f"{self.name} must be one of {', '.join(self.options)}, not “{value}”.")
+
+    def show(self, value: Any) -> str:
+        return self.options[value]
+
+
+@dataclass(frozen=True)
+class Switch(Param):
+    def parse(self, value: Value) -> Value:
+        if not isinstance(value, bool):
+            raise UserError(f"{self.name} must be true or false, not “{value}”.")
+        return value
+
+    def show(self, value: Any) -> str:
+        return "on" if value else "off"
+
+
+@dataclass(frozen=True)
+class Special:
+    """A setting beyond the slider, such as no depth limit. A button turns it on and off."""
+
+    value: float | None
+    text: str  # shown in the box
+    button: str
+    help: str
+    otherwise: Callable[[int], float]  # the value on turning it off, given the number of points
+
+
+@dataclass(frozen=True, kw_only=True)
+class Number(Param):
+    low: float
+    high: float
+    log: bool = False
+    integer: bool = False
+    accepts: tuple[float, float] | None = None  # for typed values, where wider than the slider
+    reach: Callable[[int], float] | None = None  # the slider's end, given the number of points
+    special: Special | None = None
+    from_data: Callable[[Floats], float] | None = None  # what Auto sets
+    or_share: bool = False  # a fraction up to 1.0 is a share of the points, as in scikit-learn
+    contrast: tuple[Value, Value, Value] | None = None  # low, middle and high, for comparing
+    unit: str = ""
+
+    def parse(self, value: Value) -> Value:
+        text = str(value).strip().lower().replace("−", "-").removesuffix(self.unit).strip()
+        special = self.special
+        if special and text in (str(special.value).lower(), special.text.lower(), special.button.lower()):
+            return special.value
+        try:
+            number = float(text)
+        except ValueError:
+            hint = " Use a decimal point and no thousands separator." if "," in text else ""
+            raise UserError(f"{self.name} must be a number, not “{value}”.{hint}") from None
+        if special and number == special.value:
+            return special.value
+        if self.or_share and 0 < number <= 1 and text != "1":
+            return number
+        low, high = self.accepts or (self.low, self.high)
+        if not low <= number <= high or (self.integer and not number.is_integer()):
+            kind = "a whole number" if self.integer else "a number"
+            ends = f"from {self.show(self._typed(low))} to {self.show(self._typed(high))}"
+            raise UserError(f"{self.name} must be {kind} {ends}, not “{value}”.")
+        return self._typed(number)
+
+    def show(self, value: Any) -> str:
+        if self.special and value == self.special.value:
+            return self.special.text
+        if isinstance(value, int):
+            return f"{value}{self.unit}"
+        if self.or_share:
+            return repr(value)
+        return (f"{value:.0f}" if 1000 <= abs(value) <= 1e6 else f"{value:.3g}") + self.unit
+
+    def end(self, n_points: int) -> float:
+        return min(self.high, max(self.reach(n_points), self.low + 1)) if self.reach else self.high
+
+    def value_at(self, position: float, n_points: int) -> float:
+        """The round value at a slider position from 0 to 1."""
+        end = self.end(n_points)
+        if self.log:
+            value = self.low * (end / self.low) ** position
+            return round(value) if self.integer else float(f"{value:.2g}")
+        value = self.low + (end - self.low) * position
+        if self.integer:
+            return round(value)
+        return round(value, 2 - math.floor(math.log10(end - self.low)))
+
+    def position_of(self, value: Any, n_points: int) -> float:
+        if value is None:
+            value = n_points if self.or_share else math.inf
+        elif self.or_share and isinstance(value, float):
+            value *= n_points
+        end = self.end(n_points)
+        value = min(max(value, self.low), end)
+        if self.log:
+            return math.log(value / self.low) / math.log(end / self.low)
+        return (value - self.low) / (end - self.low) if end > self.low else 0.0
+
+    def sweep(self, steps: int, n_points: int) -> list[float]:
+        """Up to `steps` distinct values, evenly spaced along the slider."""
+        return sorted({self.value_at(step / (steps - 1), n_points) for step in range(steps)})
+
+    def _typed(self, number: float) -> float:
+        return int(number) if self.integer else float(number)

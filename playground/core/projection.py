@@ -1,0 +1,56 @@
+"""Tables of more than two features, and the planes that they can be shown on."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from algorithms.arrays import Floats, Ints
+
+MAX_FEATURES = 1_000
+
+
+@dataclass(frozen=True)
+class ColumnPair:
+    """The plane of two of the features."""
+
+    x: int
+    y: int
+
+    def project(self, values: Floats) -> Floats:
+        return values[:, [self.x, self.y]]
+
+    def place(self, values: Floats, points: Floats) -> Floats:
+        """The rows, changed as little as possible so that they project on `points`."""
+        placed = values.copy()
+        placed[:, [self.x, self.y]] = points
+        return placed
+
+
+@dataclass(frozen=True, eq=False)
+class Components:
+    """The plane of the first two principal components of the standardised features."""
+
+    mean: Floats  # (d,)
+    scale: Floats  # (d,)
+    directions: Floats  # (2, d), orthonormal
+
+    def project(self, values: Floats) -> Floats:
+        return (values - self.mean) / self.scale @ self.directions.T
+
+    def place(self, values: Floats, points: Floats) -> Floats:
+        shift = points - self.project(values)
+        shift[np.abs(shift) < 1e-9] = 0.0  # rounding alone must not alter the user's numbers
+        return values + shift @ self.directions * self.scale
+
+
+@dataclass(frozen=True, eq=False)
+class FeatureTable:
+    names: tuple[str, ...]
+    values: Floats  # (m, d); NaN where a value is missing
+    plane: ColumnPair | Components
+    hidden_rows: Ints  # rows that lack a value on this plane, kept for other planes
+    hidden_labels: Ints
+
+    def without_class(self, slot: int) -> "FeatureTable":
+        keep = self.hidden_labels != slot
+        return replace(self, hidden_rows=self.hidden_rows[keep], hidden_labels=self.hidden_labels[keep])

@@ -1,0 +1,67 @@
+"""Charts and sheets: marks with axes, and charts with text. Every exported figure is a Sheet."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from playground.core.geometry import Point, View
+from playground.core.marks import Mark
+from playground.core.params import Param, Params, Value
+from playground.core.text import Block
+
+Knob = Value | tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class Change:
+    """What a gesture in an Inside view asks for: its own knobs, or the model's parameters."""
+
+    knobs: Mapping[str, Knob] = field(default_factory=dict)
+    params: Params = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Axis:
+    title: str = ""
+    log: bool = False  # the marks' coordinates are then log10 of the values
+    integer: bool = False
+    percent: bool = False  # 0.5 reads 50%
+    ticks: Mapping[float, str] | None = None  # in place of automatic ones
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    marks: Sequence[Mark]
+    view: View
+    x: Axis | None = None  # with neither axis there is no frame
+    y: Axis | None = None
+    title: str = ""
+    weight: float = 1.0  # its share of the sheet, where charts are stacked
+    legend: bool = True
+    # These run on the GUI thread, so they only do arithmetic. Positions are in the chart's coordinates.
+    on_press: Callable[[Point], Change | None] | None = None
+    on_drag: Callable[[Point, Point], Change | None] | None = None  # from where, to where
+
+
+@dataclass(frozen=True)
+class Handle:
+    """A grip on the plane that the user can drag."""
+
+    at: Point
+    on_drag: Callable[[Point], Change]
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """Charts above text. In a wide space the charts stand side by side."""
+
+    charts: Sequence[Chart] = ()
+    text: Sequence[Block] = ()
+    columns: int = 0  # lays the charts out as a grid of equal cells
+
+    # The rest is for the Inside panel.
+    plane: Sequence[Mark] = ()  # drawn over the canvas, in the data's units
+    covers_model: bool = False  # `plane` replaces the canvas's own regions and lines
+    covers_points: bool = False  # ... and its points
+    handles: Sequence[Handle] = ()
+    controls: Sequence[tuple[Param, Value]] = ()  # knobs shown as widgets, with their present values
+    progress: float | None = None  # while more is to come

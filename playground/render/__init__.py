@@ -1,0 +1,1 @@
+"""From marks to pixels, on screen and in exported figures."""
