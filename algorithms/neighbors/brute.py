@@ -1,0 +1,71 @@
+"""Nearest neighbours without a tree: the quickest way for few points, few queries or many features."""
+
+import numpy as np
+
+from algorithms.arrays import Bools, Floats, Ints
+from algorithms.control import checkpoint
+from algorithms.neighbors.distances import BLOCK, between, distance_table
+from algorithms.neighbors.selection import nearest
+
+PRODUCT_BLOCK = 2048  # points in one matrix product
+FARTHEST_QUERY = 1e12  # in units of the data's extent; its square fits in float32
+
+
+def brute_search(X: Floats, queries: Floats, k: int, p: float) -> tuple[Floats, Ints]:
+    """Measure every point from every query and keep the k nearest."""
+    return nearest(distance_table(queries, X, p), np.arange(len(X)), k)
+
+
+class EuclideanScreen:
+    """Brute force for many features, where one matrix product rules out nearly every point.
+
+    |q − x|² = |q|² − 2q·x + |x|² is quick but inexact. Its error is at most ε(|q|² + |x|²), with ε about
+    d roundings, so it gives each point a lower and an upper bound. A point whose lower bound exceeds k upper
+    bounds is no neighbour. The few others are measured exactly, so the answer is that of `brute_search`.
+    """
+
+    def __init__(self, X: Floats) -> None:
+        self._X = X
+        self._centre = X.mean(axis=0)
+        self._extent = max(float(np.ptp(X, axis=0).max()), 1e-200)
+        self._error = 2 * (X.shape[1] + 8) * float(np.finfo(np.float32).eps)
+        self._points = np.empty(X.shape, np.float32)
+        for start in range(0, len(X), PRODUCT_BLOCK):
+            checkpoint()
+            block = slice(start, start + PRODUCT_BLOCK)
+            self._points[block] = (X[block] - self._centre) / self._extent
+        self._squares = np.einsum("ij,ij->i", self._points, self._points)
+
+    def search(self, queries: Floats, k: int) -> tuple[Floats, Ints]:
+        centred = queries - self._centre
+        if np.abs(centred).max() > FARTHEST_QUERY * self._extent:
+            return brute_search(self._X, queries, k, 2.0)
+        possible = self._possible((centred / self._extent).astype(np.float32), k)
+        counts = np.count_nonzero(possible, axis=1)
+        if counts.sum() > possible.size // 2:
+            return brute_search(self._X, queries, k, 2.0)
+
+        rows, points = np.divmod(np.flatnonzero(possible), len(self._X))
+        places = np.arange(len(rows)) - (np.cumsum(counts) - counts)[rows]
+        table = np.full((len(queries), counts.max()), np.inf)
+        names = np.zeros(table.shape, np.intp)
+        names[rows, places] = points
+        step = max(1, BLOCK // queries.shape[1])
+        for start in range(0, len(rows), step):
+            checkpoint()
+            part = slice(start, start + step)
+            table[rows[part], places[part]] = between(queries[rows[part]], self._X[points[part]], 2.0)
+        return nearest(table, names, k)
+
+    def _possible(self, queries: np.ndarray, k: int) -> Bools:
+        """Which points (m, n) may be among each query's k nearest. The bounds omit |q|², common to a row."""
+        upper = np.empty((len(queries), len(self._X)), np.float32)
+        doubled = -2 * queries
+        for start in range(0, len(self._X), PRODUCT_BLOCK):
+            checkpoint()
+            block = slice(start, start + PRODUCT_BLOCK)
+            upper[:, block] = doubled @ self._points[block].T
+        upper += (1 + self._error) * self._squares
+        query_error = self._error * np.einsum("ij,ij->i", queries, queries) + 1e-30  # and underflow
+        radius = np.partition(upper, k - 1, axis=1)[:, k - 1] + 2 * query_error
+        return upper - 2 * self._error * self._squares <= radius[:, None]

@@ -1,0 +1,136 @@
+"""The k-nearest-neighbours classifier.
+
+There is no training: the model is the data. To classify x, find the k training points nearest to it, N(x),
+and let them vote:
+
+    votes(c) = Σ wᵢ over the i in N(x) of class c,     wᵢ = 1  or  wᵢ = 1 / d(x, xᵢ).
+
+The class with the most votes wins. Equal distances go to the earlier point, equal votes to the first class.
+"""
+
+import math
+from collections.abc import Iterator
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from algorithms.arrays import Floats, Ints, Labels
+from algorithms.checks import (
+    as_grid_axes,
+    as_points,
+    as_training_set,
+    require_choice,
+    require_fitted,
+    require_integer,
+    require_number,
+)
+from algorithms.neighbors.kdtree import KDTree
+from algorithms.neighbors.raster import CellPainter, CountPainter, Layers, WeightPainter, paint
+from algorithms.neighbors.search import Searcher
+from algorithms.neighbors.voting import Verdict, inverse_distance_weights, tally
+
+EXPONENTS = {"euclidean": 2.0, "manhattan": 1.0, "chebyshev": math.inf}
+METRICS = (*EXPONENTS, "minkowski")
+WEIGHTS = ("uniform", "distance")
+
+
+class KNN:
+    """Classify by a vote among the `n_neighbors` nearest training points.
+
+    `metric` is euclidean, manhattan, chebyshev or minkowski; only the last uses `p`, which is at least 1.
+    `weights` is uniform or distance.
+
+    After `fit`: `classes_` holds the sorted labels, `k_` is `n_neighbors` or the number of points if that is
+    smaller, and `p_` is the exponent of the metric in force.
+    """
+
+    def __init__(
+        self, n_neighbors: int = 5, metric: str = "euclidean", p: float = 2.0, weights: str = "uniform"
+    ) -> None:
+        self.n_neighbors = n_neighbors
+        self.metric = metric
+        self.p = p
+        self.weights = weights
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Remember the points X (n, d) and their labels y (n,)."""
+        require_integer("n_neighbors", self.n_neighbors, 1)
+        require_choice("metric", self.metric, METRICS)
+        require_number("p", self.p, at_least=1, finite=False)
+        require_choice("weights", self.weights, WEIGHTS)
+        points, self.classes_, self._point_classes = as_training_set(X, y)
+        self.k_ = min(int(self.n_neighbors), len(points))
+        self.p_ = EXPONENTS.get(self.metric, float(self.p))
+        self._weighted = self.weights == "distance"
+        self._searcher = Searcher(points, self.k_, self.p_)
+        return self
+
+    @property
+    def tree_(self) -> KDTree:
+        """A KD-tree on the training points, built when first needed."""
+        require_fitted(self)
+        return self._searcher.tree
+
+    def kneighbors(self, X: ArrayLike) -> tuple[Floats, Ints]:
+        """The distances and indices of each row's neighbours, both (len(X), k_), nearest first."""
+        queries = self._queries(X)
+        distances, indices = np.empty((len(queries), self.k_)), np.empty((len(queries), self.k_), np.intp)
+        for rows, found, neighbors in self._searcher.blocks(queries):
+            distances[rows], indices[rows] = found, neighbors
+        return distances, indices
+
+    def vote_weights(self, distances: ArrayLike) -> Floats:
+        """Each neighbour's weight, from distances (..., k_): 1, or 1/d with exact matches taking all."""
+        require_fitted(self)
+        distances = np.asarray(distances, dtype=np.float64)
+        return inverse_distance_weights(distances) if self._weighted else np.ones_like(distances)
+
+    def predict(self, X: ArrayLike) -> Labels:
+        """The label that wins the vote at each row of X."""
+        queries = self._queries(X)
+        winners = np.empty(len(queries), np.intp)
+        for rows, votes in self._votes(queries):
+            winners[rows] = votes.argmax(axis=0)
+        return self.classes_[winners]
+
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        """Each class's share of the vote, shape (len(X), len(classes_))."""
+        queries = self._queries(X)
+        shares = np.empty((len(queries), len(self.classes_)))
+        for rows, votes in self._votes(queries):
+            shares[rows] = (votes / votes.sum(axis=0)).T
+        return shares
+
+    def predict_grid(self, xs: ArrayLike, ys: ArrayLike) -> Ints:
+        """`predict` at every (x, y), as indices into `classes_`, shape (len(ys), len(xs))."""
+        return self._vote_map(xs, ys, layers=1)[0]
+
+    def vote_grid(self, xs: ArrayLike, ys: ArrayLike) -> Verdict:
+        """`predict_grid` with the winner's share of the vote and the ties: (winners, share, tied)."""
+        return Verdict(*self._vote_map(xs, ys, layers=3))
+
+    def cell_grid(self, xs: ArrayLike, ys: ArrayLike) -> NDArray[np.uint64]:
+        """A number for each pixel that identifies its set of neighbours. With k = 1, the Voronoi cells."""
+        require_fitted(self)
+        X = self._searcher.X
+        return paint(CellPainter(len(X)), X, self.k_, self.p_, *as_grid_axes(xs, ys, X.shape[1]))[0]
+
+    def _queries(self, X: ArrayLike) -> Floats:
+        require_fitted(self)
+        return as_points(X, self._searcher.X.shape[1])
+
+    def _votes(self, queries: Floats) -> Iterator[tuple[slice, Floats]]:
+        """Blocks of queries with their votes (classes, block), so that memory does not grow with k."""
+        for rows, distances, neighbors in self._searcher.blocks(queries):
+            yield (
+                rows,
+                tally(self._point_classes[neighbors], self.vote_weights(distances), len(self.classes_)),
+            )
+
+    def _vote_map(self, xs: ArrayLike, ys: ArrayLike, layers: int) -> Layers:
+        require_fitted(self)
+        X = self._searcher.X
+        kind = WeightPainter if self._weighted and self.k_ > 1 else CountPainter
+        painter = kind(self._point_classes, len(self.classes_), self.k_, layers)
+        return paint(painter, X, self.k_, self.p_, *as_grid_axes(xs, ys, X.shape[1]))
