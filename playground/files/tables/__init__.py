@@ -1,0 +1,19 @@
+"""Importing tables, in three steps: read a `Table`, guess its `Columns`, make a data set of them."""
+
+from playground.files.tables.guessing import Guess, guess_columns
+from playground.files.tables.importing import Imported, import_table
+from playground.files.tables.reading import FILE_SUFFIXES, parse_text, read_table
+from playground.files.tables.table import Columns, ReadOptions, Table
+
+__all__ = [
+    "FILE_SUFFIXES",
+    "Columns",
+    "Guess",
+    "Imported",
+    "ReadOptions",
+    "Table",
+    "guess_columns",
+    "import_table",
+    "parse_text",
+    "read_table",
+]

@@ -1,0 +1,179 @@
+"""Making a data set from the chosen columns of a table."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from algorithms.arrays import Ints
+from algorithms.control import checkpoint
+from playground.core.dataset import MAX_CLASSES, MAX_POINTS, Dataset
+from playground.core.errors import UserError
+from playground.core.features import from_features
+from playground.core.projection import ColumnPair
+from playground.core.text import counted
+from playground.files.tables.cells import DASHES, is_missing_label, is_missing_number, plain_number, unguarded
+from playground.files.tables.limits import check_features, too_many_rows
+from playground.files.tables.names import names_a_prediction
+from playground.files.tables.phrases import on_lines, quoted, quoted_list
+from playground.files.tables.roles import is_id, marks_test, split_column
+from playground.files.tables.table import Columns, Table
+
+_ONLY_CLASS = "A"
+_NO_CLASS = -1
+
+
+@dataclass(frozen=True)
+class Imported:
+    dataset: Dataset
+    skipped_lines: tuple[int, ...]  # of rows with no x, no y or no label
+    notes: tuple[str, ...]  # sentences on whatever else was left out or assumed
+
+    def summary(self) -> str:
+        classes = sum(size > 0 for size in self.dataset.class_sizes.values())
+        text = f"{counted(len(self.dataset), 'point')} in {counted(classes, 'class', 'classes')}."
+        if self.skipped_lines:
+            rows = counted(len(self.skipped_lines), "row")
+            text += f" Skipped {rows} with missing values ({on_lines(self.skipped_lines)})."
+        return text
+
+
+def too_many_classes(name: str, count: int) -> str:
+    return (
+        f"Column {quoted(name)} has {count:,} different values and the limit is {MAX_CLASSES} classes; "
+        "choose another label column."
+    )
+
+
+def import_table(table: Table, columns: Columns) -> Imported:
+    _check(table, columns)
+    notes = list(table.notes)
+    features = _features(table, columns, notes)
+    values = np.column_stack([_numbers(table, index) for index in features])
+    pair = ColumnPair(features.index(columns.x), features.index(columns.y))
+    is_placed = np.isfinite(pair.project(values)).all(axis=1)
+
+    if columns.label is None:
+        labels, class_names = np.zeros(len(table), dtype=np.int64), [_ONLY_CLASS]
+    else:
+        # A row that is missing from this plane is kept where there are other planes to show it on.
+        usable = is_placed | (len(features) > 2)
+        cells = [
+            cell if ok else "" for cell, ok in zip(table.columns[columns.label].texts(), usable, strict=True)
+        ]
+        labels, class_names = _classes(table, columns.label, cells, notes)
+    is_labelled = labels != _NO_CLASS
+    is_shown = is_placed & is_labelled
+    if not is_shown.any():
+        chosen = [table.names[index] for index in (columns.x, columns.y, columns.label) if index is not None]
+        raise UserError(f"No row has a value in each of the columns {quoted_list(chosen)}.")
+    if is_shown.sum() > MAX_POINTS:
+        raise too_many_rows()
+
+    names = [table.names[index] for index in features]
+    dataset = from_features(values[is_labelled], labels[is_labelled], class_names, names, pair)
+    if columns.label is not None:
+        dataset = replace(dataset, label_name=table.names[columns.label])
+    if (split := split_column(table)) not in (None, columns.label):
+        assert split is not None
+        is_test = np.array([marks_test(cell) for cell in table.columns[split].texts()])[is_shown]
+        dataset = replace(dataset, is_test=is_test)
+        notes.append(
+            f"Column {quoted(table.names[split])} marks {counted(int(is_test.sum()), 'test point')}."
+        )
+    return Imported(dataset, tuple(np.asarray(table.lines)[~is_shown].tolist()), tuple(notes))
+
+
+def _check(table: Table, columns: Columns) -> None:
+    chosen = [index for index in (columns.x, columns.y, columns.label) if index is not None]
+    if not all(0 <= index < len(table.names) for index in chosen):
+        raise UserError(f"Choose x, y and the label from the columns {quoted_list(table.names)}.")
+    if len(set(chosen)) < len(chosen):
+        raise UserError("Choose different columns for x, y and the label.")
+    for index in (columns.x, columns.y):
+        if index not in table.numeric_columns:
+            raise UserError(
+                f"Column {quoted(table.names[index])} does not hold numbers; choose another to plot."
+            )
+        if table.columns[index].problem:
+            raise UserError(table.columns[index].problem)
+
+
+def _numbers(table: Table, index: int) -> np.ndarray:
+    numbers = table.columns[index].numbers
+    assert numbers is not None
+    return numbers
+
+
+def _features(table: Table, columns: Columns, notes: list[str]) -> list[int]:
+    """The two that are plotted, and every other sound column of measurements."""
+    features = []
+    for index in table.numeric_columns:
+        checkpoint()
+        name, column = table.names[index], table.columns[index]
+        if index not in (columns.x, columns.y):
+            if index == columns.label or (names_a_prediction(name) and column.levels <= MAX_CLASSES):
+                continue
+            if is_id(table, index):
+                notes.append(f"Left out {quoted(name)}, which looks like an ID or a row number.")
+                continue
+            if column.problem:
+                notes.append(f"Left out {quoted(name)}. {column.problem}")
+                continue
+        features.append(index)
+        notes += column.notes
+    check_features(len(features))
+    return features
+
+
+def _classes(table: Table, index: int, cells: Sequence[str], notes: list[str]) -> tuple[Ints, list[str]]:
+    """Each row's class, or `_NO_CLASS`, and the sorted names."""
+    counts = Counter(cells)
+    missing = _missing_labels(list(counts))
+    if marks := sorted(missing - {""}):
+        notes.append(f"Took {quoted_list(marks)} in {quoted(table.names[index])} to mean a missing label.")
+
+    # 1, +1 and 1.0 are one class, under its commonest spelling.
+    spellings: dict[float | str, list[str]] = {}
+    for cell, _ in counts.most_common():
+        if cell not in missing:
+            spellings.setdefault(_identity(cell), []).append(cell)
+    if len(spellings) > MAX_CLASSES:
+        raise UserError(too_many_classes(table.names[index], len(spellings)))
+    groups = list(spellings.values())
+    notes += [f"Took {quoted_list(group)} for the same class." for group in groups if len(group) > 1]
+    if all(plain_number(unguarded(group[0])) is not None for group in groups):
+        groups.sort(key=lambda group: (plain_number(unguarded(group[0])), group))
+    else:
+        groups.sort(key=lambda group: (unguarded(group[0]).casefold(), group))
+
+    names = [unguarded(group[0]) for group in groups]
+    folded = Counter(name.casefold() for name in names)
+    if alike := [name for name in names if folded[name.casefold()] > 1]:
+        notes.append(f"The classes {quoted_list(alike)} differ only in capitals and were kept apart.")
+    if not table.has_header and table.declared_label is None and counts[cells[0]] == 1 < len(cells) / 10:
+        notes.append(
+            f"Only line {table.lines[0]} is in class {quoted(cells[0])}; "
+            "turn the Header option on if that line names the columns."
+        )
+    slots = {cell: slot for slot, group in enumerate(groups) for cell in group}
+    return np.array([slots.get(cell, _NO_CLASS) for cell in cells]), names
+
+
+def _identity(cell: str) -> float | str:
+    number = plain_number(cell)
+    if number is None or abs(number) >= 2**53:  # beyond that, different whole numbers share a float
+        return unguarded(cell).replace("\xa0", " ")
+    return number
+
+
+def _missing_labels(cells: Sequence[str]) -> set[str]:
+    """A dash is a class beside “+” or as one of only two; otherwise it is a blank."""
+    missing = {cell for cell in cells if is_missing_label(cell)}
+    rest = set(cells) - missing
+    if "+" not in rest and len(rest) > 2:
+        missing |= rest & DASHES
+    if all(plain_number(cell) is not None for cell in rest if not is_missing_number(cell)):
+        missing |= {cell for cell in rest if cell.lower().lstrip("+-") in ("inf", "infinity", ".")}
+    return missing

@@ -1,0 +1,108 @@
+"""LIBSVM text: a label, then index:value pairs. An omitted feature is 0; indices start at 0 or 1."""
+
+import json
+import re
+from array import array
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+from math import nan
+
+import numpy as np
+
+from algorithms.control import checkpoint
+from playground.core.errors import UserError
+from playground.core.projection import MAX_FEATURES
+from playground.files.tables.cells import guarded, is_missing_number, plain_number
+from playground.files.tables.limits import check_features, check_size
+from playground.files.tables.numbers import size_problem
+from playground.files.tables.phrases import on_lines, quoted
+from playground.files.tables.table import Column, Table
+
+_ROW = re.compile(r"(\S+\s+)?(qid:\d+\s+)?\d+:[^\s:]+(\s+\d+:[^\s:]*)*")
+_CLASS_NAME = re.compile(r'#\s*class (".*")\s*$')
+_SAMPLE_LINES = 50
+
+
+def class_comment(name: str) -> str:
+    """Names the class of the line that it ends. LIBSVM passes over such a remark if it has no colon."""
+    return "# class " + json.dumps(name, ensure_ascii=False).replace(":", "\\u003a")
+
+
+def is_libsvm(lines: Sequence[str]) -> bool:
+    sample = [text for _, text in islice(_statements(lines), _SAMPLE_LINES) if len(text.split(None, 1)) > 1]
+    # Matching whole words only keeps a very long line cheap.
+    starts = [" ".join(text.split(None, 6)[:6]) for text in sample]
+    rows = [text for text in starts if _ROW.fullmatch(text) and not re.search(r"[,;].*[,;]", text.split()[0])]
+    return bool(rows) and 2 * len(rows) >= len(starts)
+
+
+def read_libsvm(lines: Sequence[str]) -> Table:
+    check_size(sum(1 for _ in _statements(lines)), 1)
+    labels, numbers, titles, class_names = [], list[int](), [], {}
+    counts, indices, values = [], array("q"), array("d")
+    highest = 0
+    for line, text in _statements(lines):
+        if len(numbers) % 256 == 0:
+            checkpoint()
+        label, *pairs = text.split()
+        if plain_number(label) is None and not re.search(r"(^|\s)\d+:[^\s:]+(\s|$)", text):
+            titles.append(line)
+            continue
+        features = _features(line, label, pairs)
+        if named := _CLASS_NAME.search(lines[line - 1]):
+            with suppress(ValueError):  # then it is an ordinary comment
+                class_names[label] = guarded(json.loads(named[1]))
+        labels.append(label)
+        numbers.append(line)
+        counts.append(len(features))
+        indices.extend(features)
+        values.extend(features.values())
+        highest = max(highest, max(features, default=0))
+        check_size(len(numbers), highest)
+
+    first = min(min(indices, default=1), 1)
+    check_features(highest + 1 - first)
+    dense = np.zeros((highest + 1, len(numbers)))
+    dense[np.asarray(indices), np.repeat(np.arange(len(numbers)), counts)] = values
+    dense[~np.isfinite(dense)] = nan
+    names = [f"feature {index}" for index in range(first, highest + 1)]
+    columns = [
+        Column(None, column, size_problem(name, column, numbers))
+        for name, column in zip(names, dense[first:], strict=True)
+    ]
+    # The label goes last, so that column 3 is feature 3.
+    columns.append(Column([class_names.get(label, label) for label in labels]))
+    notes = (f"Left out {on_lines(titles)} as not data.",) if titles else ()
+    return Table((*names, "label"), tuple(columns), numbers, False, notes, declared_label=len(names))
+
+
+def _statements(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
+    for line, text in enumerate(lines, 1):
+        if text := text.partition("#")[0].strip():
+            yield line, text
+
+
+def _features(line: int, label: str, pairs: Sequence[str]) -> dict[int, float]:
+    if ":" in label:
+        raise UserError(f"Line {line} starts with {quoted(label)}; each LIBSVM line must start with a label.")
+    if "," in label:
+        raise UserError(f"Line {line} has several labels, {quoted(label)}; give each point just one.")
+    features = {}
+    for pair in pairs:
+        digits, _, value = pair.partition(":")
+        if digits == "qid":
+            continue
+        number = nan if value and is_missing_number(value) else plain_number(value)
+        if not digits.isdecimal() or number is None or "," in value:
+            raise UserError(
+                f"Line {line} has {quoted(pair)}; write each feature as index:value, such as 2:0.5."
+            )
+        if len(digits) > 9 or int(digits) > MAX_FEATURES:
+            raise UserError(
+                f"Line {line} has the feature index {quoted(digits)}; the limit is {MAX_FEATURES:,} features."
+            )
+        if int(digits) in features:
+            raise UserError(f"Line {line} gives feature {digits} twice; remove one.")
+        features[int(digits)] = number
+    return features

@@ -1,0 +1,57 @@
+"""How much can be imported. Readers check as they go, so a refusal comes early."""
+
+from collections.abc import Iterable
+
+from algorithms.control import checkpoint
+from playground.core.dataset import MAX_POINTS
+from playground.core.errors import UserError
+from playground.core.projection import MAX_FEATURES
+from playground.files.tables.table import Row
+
+MAX_BYTES = 100_000_000
+MAX_UNPACKED_BYTES = 200_000_000  # a workbook is a zip archive of wordy XML
+MAX_CELLS = 10_000_000
+MAX_LINES = 2_000_000  # blank ones too: a spreadsheet may save a million
+SPARE = 100  # room for titles and totals among the rows, and for labels and IDs among the columns
+
+
+def too_many_rows() -> UserError:
+    return UserError(f"The table has more than {MAX_POINTS:,} rows; the limit is {MAX_POINTS:,} points.")
+
+
+def check_lines(lines: int) -> None:
+    if lines > MAX_LINES:
+        raise UserError(f"There are more than {MAX_LINES:,} lines; the limit is {MAX_POINTS:,} points.")
+
+
+def check_features(features: int) -> None:
+    if features > MAX_FEATURES:
+        raise UserError(f"The table has {features:,} features; the limit is {MAX_FEATURES:,}.")
+
+
+def check_size(rows: int, columns: int) -> None:
+    if rows > MAX_POINTS + SPARE:
+        raise too_many_rows()
+    if columns > MAX_FEATURES + SPARE:
+        raise UserError(f"The table has {columns:,} columns; the limit is {MAX_FEATURES:,} features.")
+    if rows * columns > MAX_CELLS:
+        raise UserError(
+            f"The table has more than {MAX_CELLS:,} values, which is the limit; keep fewer rows or columns."
+        )
+
+
+def filled_rows(rows: Iterable[Row]) -> list[Row]:
+    """The rows that are not blank."""
+    kept: list[Row] = []
+    widest = 0
+    for seen, row in enumerate(rows):
+        if seen % 256 == 0:
+            checkpoint()
+            check_lines(row.line)
+        if any(row.cells):
+            while len(row.cells) > MAX_FEATURES and not row.cells[-1]:
+                row.cells.pop()  # a spreadsheet may save thousands of empty columns
+            kept.append(row)
+            widest = max(widest, len(row.cells))
+            check_size(len(kept), widest)
+    return kept
