@@ -1,0 +1,198 @@
+"""The random forest.
+
+A full tree fits its training points perfectly and changes a lot when they change a little. A forest
+averages that variance away: it grows many trees, makes them differ, and takes their majority vote.
+
+- Each tree trains on a bootstrap sample: `max_samples` points drawn with replacement.
+- Each node chooses its split among `max_features` features drawn without replacement.
+
+n draws from n points miss a given point with probability (1 − 1/n)ⁿ ≈ 37%. The trees that missed a point
+have never seen it, so their vote on it is a test that costs no data: the out-of-bag estimate.
+"""
+
+from collections.abc import Iterator
+from numbers import Integral
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from algorithms.arrays import Floats, Ints, Labels
+from algorithms.checks import (
+    as_grid_axes,
+    as_points,
+    as_training_set,
+    require_fitted,
+    require_integer,
+    require_number,
+)
+from algorithms.control import checkpoint
+from algorithms.trees.growth import Grower, Grown, Rules
+from algorithms.trees.memory import require_memory
+from algorithms.trees.raster import first_largest, paint_votes
+from algorithms.trees.routing import Routes
+from algorithms.trees.sampling import Keys, bootstrap, tree_keys
+from algorithms.trees.tree import Tree, tree_with_counts
+
+MOST_DRAWS = 10_000_000
+BATCH_SIZE = 2**16  # trees × points handled together: many to share NumPy's overhead, few to stay in cache
+
+
+class RandomForest:
+    """A majority vote of randomised trees; a tied vote goes to the first class.
+
+    n_estimators  the number of trees
+    max_samples   draws for each tree: a count (int), a share of n (float), or None for n
+    max_features  features drawn at each node; more are drawn only if these allow no split
+    random_state  the seed
+
+    `criterion`, `max_depth` and `min_samples_leaf` are those of DecisionTree. A point that is drawn several
+    times has that much weight in impurities, but is one point to `min_samples_leaf`.
+    """
+
+    classes_: Labels
+
+    def __init__(
+        self,
+        n_estimators: int = 100,
+        criterion: str = "gini",
+        max_depth: int | None = None,
+        min_samples_leaf: int = 1,
+        max_samples: int | float | None = None,
+        max_features: int = 1,
+        random_state: int = 0,
+    ) -> None:
+        self.n_estimators = n_estimators
+        self.criterion = criterion
+        self.max_depth = max_depth
+        self.min_samples_leaf = min_samples_leaf
+        self.max_samples = max_samples
+        self.max_features = max_features
+        self.random_state = random_state
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Grow the trees on points X (n, d) with labels y (n,)."""
+        require_integer("n_estimators", self.n_estimators, 1)
+        require_integer("random_state", self.random_state, 0)
+        rules = Rules(self.criterion, self.max_depth, self.min_samples_leaf, self.max_features)
+        points, classes, codes = as_training_set(X, y)
+        n_draws = _sample_size(self.max_samples, len(points))
+        require_memory(points.shape, len(classes), rules, int(self.n_estimators), n_draws)
+
+        keys = tree_keys(int(self.random_state), int(self.n_estimators))
+        batches = _grow_batches(points, codes, len(classes), keys, n_draws, rules)
+        self._routes = Routes.to_classes(batches, len(classes), points.shape[1])
+        self._points, self._codes, self._keys, self._n_draws = points, codes, keys, n_draws
+        self._oob_errors: Floats | None = None
+        self.classes_ = classes
+        return self
+
+    def predict(self, X: ArrayLike) -> Labels:
+        """The label with the most votes at each point, shape (n,)."""
+        winners = self._votes(X).argmax(axis=1)
+        return self.classes_[winners]
+
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        """The share of the trees that vote for each class, shape (n, classes)."""
+        return self._votes(X) / len(self._keys)
+
+    def predict_grid(self, xs: ArrayLike, ys: ArrayLike) -> Ints:
+        """The prediction at every (x, y) as an index into `classes_`, shape (len(ys), len(xs))."""
+        return first_largest(self.vote_grid(xs, ys))
+
+    def vote_grid(self, xs: ArrayLike, ys: ArrayLike) -> Ints:
+        """The votes for each class at every (x, y), shape (classes, len(ys), len(xs))."""
+        require_fitted(self)
+        return paint_votes(self._routes, *as_grid_axes(xs, ys, self._points.shape[1]))
+
+    def member(self, t: int) -> Tree:
+        """Tree number t. The forest stores only its tests, so this recounts the points in its nodes."""
+        weights = self.bootstrap_counts(t)
+        feature, threshold = self._routes.tests_of(int(t))
+        return tree_with_counts(feature, threshold, self._points, self._codes, weights, len(self.classes_))
+
+    def bootstrap_counts(self, t: int) -> Ints:
+        """How often each training point was drawn for tree t, shape (n,)."""
+        require_fitted(self)
+        require_integer("t", t, 0)
+        if t >= len(self._keys):
+            raise ValueError(f"there is no tree {t}: the trees are numbered 0 to {len(self._keys) - 1}")
+        return bootstrap(self._keys[[t]], len(self._points), self._n_draws)[0]
+
+    def member_predictions(self, X: ArrayLike) -> Ints:
+        """Each tree's vote at each point as an index into `classes_`, shape (trees, n)."""
+        require_fitted(self)
+        return self._routes.outcomes(as_points(X, self._points.shape[1]))
+
+    @property
+    def oob_score_(self) -> float:
+        """The out-of-bag accuracy over the points that some tree left out; NaN if there are none."""
+        return 1 - float(self.oob_curve()[-1])
+
+    def oob_curve(self) -> Floats:
+        """The out-of-bag error of the first 1, 2, … trees, shape (trees,); NaN while no point is left out."""
+        require_fitted(self)
+        if self._oob_errors is None:
+            self._oob_errors = np.fromiter(self._running_oob_errors(), dtype=np.float64)
+        return self._oob_errors.copy()
+
+    def _votes(self, X: ArrayLike) -> Ints:
+        """The votes for each class, shape (n, classes)."""
+        require_fitted(self)
+        points = as_points(X, self._points.shape[1])
+        votes = np.zeros((len(points), len(self.classes_)), dtype=np.int64)
+        row_starts = np.arange(len(points)) * len(self.classes_)
+        for trees in _batches(len(self._keys), len(points)):
+            checkpoint(trees.start / len(self._keys))
+            np.add.at(votes.ravel(), (row_starts + self._routes.outcomes(points, trees)).ravel(), 1)
+        return votes
+
+    def _running_oob_errors(self) -> Iterator[float]:
+        n_points = len(self._points)
+        votes = np.zeros((n_points, len(self.classes_)), dtype=np.int32)
+        leader = np.full(n_points, -1)  # −1 until some tree leaves the point out
+        for left_out, choice in self._oob_votes():
+            votes[left_out, choice] += 1
+            # Only the class that has just gained a vote can take the lead.
+            holder = leader[left_out]
+            lead = votes[left_out, choice] - votes[left_out, holder]
+            overtakes = (holder < 0) | (lead > 0) | ((lead == 0) & (choice < holder))
+            leader[left_out] = np.where(overtakes, choice, holder)
+            tested = np.count_nonzero(leader >= 0)
+            yield float(1 - np.count_nonzero(leader == self._codes) / tested) if tested else np.nan
+
+    def _oob_votes(self) -> Iterator[tuple[Ints, Ints]]:
+        """For each tree in turn, the points that it left out and the classes that it gives them."""
+        for trees in _batches(len(self._keys), len(self._points)):
+            progress = trees.start / len(self._keys)
+            samples = bootstrap(self._keys[trees], len(self._points), self._n_draws, progress)
+            for drawn, choices in zip(samples, self._routes.outcomes(self._points, trees), strict=True):
+                checkpoint(progress)
+                left_out = np.flatnonzero(drawn == 0)
+                yield left_out, choices[left_out]
+
+
+def _grow_batches(
+    points: Floats, codes: Ints, n_classes: int, keys: Keys, n_draws: int, rules: Rules
+) -> Iterator[Grown]:
+    n_points, n_features = points.shape
+    grower = Grower(points, codes, n_classes, n_draws, rules)
+    width = 1 + max(n_features, n_classes) // 16  # many features or classes make each point cost more
+    for trees in _batches(len(keys), n_points * width):
+        span = trees.start / len(keys), trees.stop / len(keys)
+        yield grower.grow(bootstrap(keys[trees], n_points, n_draws, span[0]), keys[trees], span)
+
+
+def _batches(n_trees: int, n_points: int) -> Iterator[slice]:
+    step = max(1, BATCH_SIZE // max(1, n_points))
+    return (slice(first, min(first + step, n_trees)) for first in range(0, n_trees, step))
+
+
+def _sample_size(max_samples: int | float | None, n_points: int) -> int:
+    if max_samples is None:
+        return n_points
+    require_number("max_samples", max_samples, above=0)
+    size = max_samples if isinstance(max_samples, Integral) else float(max_samples) * n_points
+    if size > MOST_DRAWS:
+        raise ValueError(f"max_samples={max_samples!r} asks for more than {MOST_DRAWS:,} draws for each tree")
+    return max(1, int(size))

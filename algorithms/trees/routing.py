@@ -1,0 +1,110 @@
+"""Sends many points down many trees at once."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from algorithms.arrays import Floats, Ints
+from algorithms.control import checkpoint
+from algorithms.trees.growth import Grown
+
+WALKS_AT_ONCE = 2**16
+STEPS_BETWEEN_SWEEPS = 4
+
+
+@dataclass(frozen=True)
+class Routes:
+    """Trees reduced to their tests, in one table.
+
+    The first `n_outcomes` rows are where a walk can end: a forest's classes, or a single tree's node ids.
+    They lead back to themselves, so a finished walk can take more steps unharmed. Every other row is a split.
+    """
+
+    n_outcomes: int
+    roots: Ints  # (trees,) rows
+    feature: Ints  # (rows,)
+    threshold: Floats  # (rows,)
+    children: Ints  # (rows, 2): the rows to the left and to the right
+
+    @staticmethod
+    def to_classes(batches: Iterable[Grown], n_classes: int, n_features: int) -> "Routes":
+        """Routes to the majority class of each leaf. Only one batch need be in memory at a time."""
+        feature_type = np.min_scalar_type(n_features)
+        # A bytearray grows in place, where joining arrays at the end would hold the forest twice.
+        roots = bytearray()
+        feature = bytearray(np.zeros(n_classes, dtype=feature_type).data)
+        threshold = bytearray(np.zeros(n_classes).data)
+        children = bytearray(np.arange(n_classes, dtype=np.int32).repeat(2).data)
+        n_rows = n_classes
+        for batch in batches:
+            splits = np.flatnonzero(batch.feature >= 0)
+            row = batch.counts.argmax(axis=0).astype(np.int32)
+            row[splits] = n_rows + np.arange(len(splits))
+            n_roots = len(row) - 2 * len(splits)
+            roots += row[:n_roots].data
+            children += row[n_roots:].data
+            feature += batch.feature[splits].astype(feature_type).data
+            threshold += batch.threshold[splits].data
+            n_rows += len(splits)
+        return Routes(
+            n_classes,
+            np.frombuffer(roots, dtype=np.int32),
+            np.frombuffer(feature, dtype=feature_type),
+            np.frombuffer(threshold),
+            np.frombuffer(children, dtype=np.int32).reshape(-1, 2),
+        )
+
+    @staticmethod
+    def to_leaves(feature: Ints, threshold: Floats) -> "Routes":
+        """Routes to the node id of each leaf, for one tree's breadth-first nodes."""
+        n_nodes = len(feature)
+        splits = np.flatnonzero(feature >= 0)
+        nodes = np.arange(n_nodes)
+        row = nodes.copy()
+        row[splits] = n_nodes + np.arange(len(splits))
+        return Routes(
+            n_nodes,
+            row[:1],
+            np.concatenate([np.zeros_like(feature), feature[splits]]),
+            np.concatenate([np.zeros_like(threshold), threshold[splits]]),
+            np.concatenate([nodes.repeat(2), row[1:]]).reshape(-1, 2),
+        )
+
+    def outcomes(self, points: Floats, trees: slice = slice(None)) -> Ints:
+        """Where each point ends in each of these trees, shape (trees, points)."""
+        roots = self.roots[trees]
+        ends = np.empty((len(roots), len(points)), dtype=np.min_scalar_type(-self.n_outcomes))
+        n_points = max(1, min(len(points), WALKS_AT_ONCE))
+        n_trees = WALKS_AT_ONCE // n_points
+        for tree in range(0, len(roots), n_trees):
+            for point in range(0, len(points), n_points):
+                block = self._walk(roots[tree : tree + n_trees], points[point : point + n_points])
+                ends[tree : tree + n_trees, point : point + n_points] = block
+        return ends
+
+    def tests_of(self, tree: int) -> tuple[Ints, Floats]:
+        """The features and thresholds of one tree's nodes, breadth-first, with −1 and NaN at leaves."""
+        levels = [self.roots[tree : tree + 1]]
+        while len(level := levels[-1]):
+            levels.append(self.children.take(level[level >= self.n_outcomes], axis=0).ravel())
+        rows = np.concatenate(levels)
+        is_split = rows >= self.n_outcomes
+        feature = self.feature[rows].astype(np.intp)
+        return np.where(is_split, feature, -1), np.where(is_split, self.threshold[rows], np.nan)
+
+    def _walk(self, roots: Ints, points: Floats) -> Ints:
+        values, children = points.ravel(), self.children.ravel()
+        row = roots.astype(np.intp).repeat(len(points))
+        point_start = np.tile(np.arange(0, points.size, points.shape[1]), len(roots))
+        walk = np.arange(len(row))
+        ends = np.empty_like(row)
+        while len(walk):
+            checkpoint()
+            for _ in range(STEPS_BETWEEN_SWEEPS):
+                goes_right = values.take(point_start + self.feature.take(row)) > self.threshold.take(row)
+                row = children.take(2 * row + goes_right).astype(np.intp, copy=False)
+            ends[walk] = row
+            unfinished = (row >= self.n_outcomes).nonzero()[0]
+            walk, row, point_start = walk.take(unfinished), row.take(unfinished), point_start.take(unfinished)
+        return ends.reshape(len(roots), len(points))

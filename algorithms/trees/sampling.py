@@ -1,0 +1,94 @@
+"""A forest's randomness: bootstrap samples, and the features that each node may test.
+
+Nothing here reads a stream of random numbers, where one extra draw would shift all later ones. Each choice
+is a hash of what it belongs to: (seed, tree, draw) or (seed, tree, path from the root). So a tree does not
+depend on how many others there are, and a small edit to the data leaves most choices as they were.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from algorithms.arrays import Ints
+from algorithms.control import checkpoint
+
+Keys = NDArray[np.uint64]
+
+DRAWS_AT_ONCE = 2**16
+
+# What a key is derived for. Numbered purposes count upwards from their constant.
+_LEFT_AND_RIGHT = np.array([1, 2], dtype=np.uint64)
+_FEATURE, _DRAW, _RETRY = 1 << 32, 2 << 32, 3 << 32
+
+
+def tree_keys(seed: int, n_trees: int) -> Keys:
+    """One key for each tree, which is also the key of its root."""
+    forest_key = np.random.SeedSequence(seed).generate_state(2).view(np.uint64)
+    return _derive(forest_key, np.arange(n_trees, dtype=np.uint64))
+
+
+def child_keys(keys: Keys) -> Keys:
+    """The keys of each node's left and right child in turn, shape (2 nodes,)."""
+    return _derive(keys[:, None], _LEFT_AND_RIGHT).ravel()
+
+
+def shuffled_features(keys: Keys, n_features: int) -> Ints:
+    """For each node, all features in random order, shape (nodes, d)."""
+    lots = _derive(keys[:, None], np.arange(_FEATURE, _FEATURE + n_features, dtype=np.uint64))
+    return lots.argsort(axis=1)
+
+
+def bootstrap(keys: Keys, n_points: int, n_draws: int, progress: float | None = None) -> Ints:
+    """How often each point comes up in `n_draws` draws with replacement, shape (trees, n)."""
+    counts = np.zeros(len(keys) * n_points, dtype=np.int64)
+    row_starts = np.arange(len(keys))[:, None] * n_points
+    step = max(1, DRAWS_AT_ONCE // len(keys))
+    for first in range(0, n_draws, step):
+        checkpoint(progress)
+        draws = np.arange(_DRAW + first, _DRAW + min(first + step, n_draws), dtype=np.uint64)
+        points = draw_points(_derive(keys[:, None], draws).ravel(), n_points)
+        np.add.at(counts, (points.reshape(len(keys), -1) + row_starts).ravel(), 1)
+    return counts.reshape(len(keys), n_points)
+
+
+def draw_points(keys: Keys, n_points: int) -> Ints:
+    """A uniform index below n for each key. When n grows by one, a draw stays put or moves to the new point.
+
+    Draw below the next power of two, and draw again while the result is too large. A redraw that lands in
+    the lower half takes the key's answer for that half, which is the answer it had when n was smaller.
+    """
+    size = 1 << (n_points - 1).bit_length()
+    points = _draw_below_power_of_two(keys, size)
+    rejected = pending = np.flatnonzero(points >= n_points)
+    attempt = _RETRY
+    while len(pending):
+        redrawn = _derive(keys[pending], np.uint64(attempt)).view(np.int64) & (size - 1)
+        points[pending] = redrawn
+        pending = pending[redrawn >= n_points]
+        attempt += 1
+    lower = rejected[points[rejected] < size // 2]
+    points[lower] = _draw_below_power_of_two(keys[lower], max(1, size // 2))
+    return points
+
+
+def _draw_below_power_of_two(keys: Keys, size: int) -> Ints:
+    """Pick one of the blocks [0], [1], [2, 3], [4 … 7], … in proportion to its length, then a place in it.
+
+    The block is the highest set bit among the key's low bits, so doubling `size` either keeps the answer or
+    moves it to the new block.
+    """
+    low_bits = (keys.view(np.int64) & (size - 1)).astype(np.float64)
+    exponent_only = low_bits.view(np.int64) & (0x7FF << 52)  # rounds down to a power of two
+    block = exponent_only.view(np.float64).astype(np.int64)
+    place = _derive(keys, block.view(np.uint64)).view(np.int64)
+    return block | (place & np.maximum(block - 1, 0))
+
+
+def _derive(keys: Keys, purpose: Keys | np.uint64) -> Keys:
+    """New keys that look independent of the old ones and of each other: SplitMix64's mixing function."""
+    mixed = keys + np.multiply(purpose, np.uint64(0x9E3779B97F4A7C15))
+    mixed ^= mixed >> 30
+    mixed *= 0xBF58476D1CE4E5B9
+    mixed ^= mixed >> 27
+    mixed *= 0x94D049BB133111EB
+    mixed ^= mixed >> 31
+    return mixed
