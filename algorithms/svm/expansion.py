@@ -1,0 +1,51 @@
+"""The decision function as a sum over support vectors: f(x) = Σ βᵢ K(xᵢ, x) + b, where βᵢ = αᵢ yᵢ."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from algorithms.arrays import Floats
+from algorithms.svm.kernels import Kernel, RBFKernel, kernel_blocks, row_blocks
+from algorithms.svm.optimality import EPSILON
+
+PRODUCTS_PER_BLOCK = 2**28  # multiplications between checkpoints
+FACTORS_PER_BLOCK = 2**19
+
+
+@dataclass(frozen=True, eq=False)
+class Expansion:
+    kernel: Kernel
+    vectors: Floats  # (s, d)
+    beta: Floats  # (s,)
+    bias: float
+
+    @cached_property
+    def rounding(self) -> float:
+        """The worst case for a sum of s terms, none larger than its |β|, in whatever order they are added."""
+        if not isinstance(self.kernel, RBFKernel):
+            return 0.0
+        return EPSILON * (len(self.beta) + 16) * (float(np.abs(self.beta).sum()) + abs(self.bias))
+
+    def at(self, points: Floats) -> Floats:
+        values = np.empty(len(points))
+        with np.errstate(over="ignore", invalid="ignore"):
+            for rows, block in kernel_blocks(self.kernel, points, self.vectors):
+                # Unlike a matrix product, this rounds a row the same way whichever rows come with it.
+                block *= self.beta
+                values[rows] = block.sum(axis=1)
+        return values + self.bias
+
+    def on_grid(self, xs: Floats, ys: Floats, out: Floats) -> None:
+        """exp(−γ(Δx² + Δy²)) = exp(−γΔx²) exp(−γΔy²), so an RBF grid is one matrix product."""
+        if not isinstance(self.kernel, RBFKernel):
+            for row, y in enumerate(ys):
+                out[row] = self.at(np.column_stack([xs, np.full(len(xs), y)]))
+            return
+        out[:] = self.bias
+        for part in row_blocks(len(self.beta), len(xs) + len(ys), FACTORS_PER_BLOCK):
+            across = self.kernel(self.vectors[part, :1], xs[:, None])  # (s, width)
+            down = self.kernel(ys[:, None], self.vectors[part, 1:])  # (height, s)
+            down *= self.beta[part]
+            for rows in row_blocks(len(ys), across.size, PRODUCTS_PER_BLOCK):
+                out[rows] += down[rows] @ across

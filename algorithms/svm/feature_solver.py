@@ -1,0 +1,126 @@
+"""Fits the linear and polynomial kernels through their explicit features."""
+
+import math
+
+import numpy as np
+
+from algorithms.arrays import Floats
+from algorithms.control import MEMORY_LIMIT
+from algorithms.svm.crossover import solve_exactly
+from algorithms.svm.kernels import LinearKernel, PolynomialKernel, RBFKernel
+from algorithms.svm.machine import BinaryMachine, Problem
+from algorithms.svm.optimality import EPSILON, midpoint_bias, relative_gap
+from algorithms.svm.polynomial import FeatureMap, feature_map
+from algorithms.svm.separability import NotSeparableError, separating_function
+from algorithms.svm.whitening import Whitening
+
+MAX_FEATURES = 300
+COPIES = 6  # arrays the size of the features that exist at once
+MILD = 1e9  # while C ‖φ‖² is below this, the penalty is not lost to rounding beside the features
+
+
+def has_few_features(problem: Problem) -> bool:
+    kernel, (n, d) = problem.kernel, problem.points.shape
+    if isinstance(kernel, RBFKernel):
+        return False
+    degree = kernel.degree if isinstance(kernel, PolynomialKernel) else 1
+    count = math.comb(d + degree, d)
+    return count <= MAX_FEATURES and degree <= 30 and 8 * COPIES * count * n <= MEMORY_LIMIT
+
+
+def fit_with_features(problem: Problem) -> BinaryMachine:
+    assert not isinstance(problem.kernel, RBFKernel)
+    # Overflow in a hopeless problem ends as a large duality gap, which is how it is reported.
+    with np.errstate(all="ignore"):
+        mapping = feature_map(problem.kernel, problem.points)
+        features = mapping.relative(problem.points)  # (r, n)
+        if problem.C * float(np.vdot(features, features)) < MILD * len(problem.signs):
+            machine = _machine(problem, mapping, features, *_solve(features, problem.signs, problem.C))
+            if machine.converged:
+                return machine
+        return _fit_whitened(problem, mapping, features)
+
+
+def _fit_whitened(problem: Problem, mapping: FeatureMap, features: Floats) -> BinaryMachine:
+    """The slower way, for features that are huge or nearly parallel, and for a hard margin."""
+    whitening = Whitening(features)
+    C = problem.C
+    separator = separating_function(whitening.basis, problem.signs)
+    if separator is not None:
+        # Σα = ‖w‖² for a hard margin, and no separator is shorter than the best: no α reaches this C.
+        C = min(C, 2 * whitening.norm_squared(separator))
+    elif math.isinf(C):
+        shape = "straight boundary" if mapping.terms.degree == 1 else "polynomial of this degree"
+        raise NotSeparableError(f"No {shape} separates the classes, so there is no hard margin.")
+    rotated = whitening.features()
+    w, offset, alpha = _solve(rotated, problem.signs, C)
+    mismatch = _mismatch(rotated, alpha * problem.signs, w)
+    if len(rotated) < _generic_rank(problem, mapping):
+        mismatch += (whitening.discarded * float(np.linalg.norm(alpha))) ** 2 / 2
+    w = whitening.restore(w)
+    return _machine(problem, mapping, features, w, offset - float(w @ whitening.mean), alpha, mismatch)
+
+
+def _generic_rank(problem: Problem, mapping: FeatureMap) -> int:
+    """How many features can be independent on these points. Any beyond that are exactly redundant."""
+    varying = np.count_nonzero(np.ptp(problem.points, axis=0))
+    monomials = math.comb(varying + mapping.terms.degree, varying) - 1
+    return min(monomials, len(mapping.matrix), len(np.unique(problem.points, axis=0)) - 1)
+
+
+def _solve(features: Floats, signs: Floats, C: float) -> tuple[Floats, float, Floats]:
+    """w, the offset and α, for f = w @ features + offset."""
+    A = np.ones((len(features) + 1, len(signs)))
+    A[:-1] = features
+    sizes = np.abs(A).max(axis=1)
+    sizes[sizes == 0] = 1
+    A *= signs
+    A /= sizes[:, None]
+    penalty = np.minimum(1 / (C * sizes**2), 1e250)
+    penalty[-1] = 0
+    v, shares, _ = solve_exactly(A, penalty)
+    w, offset, alpha = v[:-1] / sizes[:-1], float(v[-1]), C * shares
+    if not (shares * (1 - shares)).any() and shares @ signs == 0 and alpha.any():
+        offset = midpoint_bias(alpha, signs, w @ features)
+    return w, offset, alpha
+
+
+def _mismatch(features: Floats, beta: Floats, w: Floats) -> float:
+    """What the duality gap gains because w is not exactly Σ βᵢ φ(xᵢ): half the squared difference.
+
+    For features that are far from parallel, a difference as small as the rounding of that sum could be
+    removed by changing the last digits of α, and costs only its first-order effect.
+    """
+    difference = np.abs(features @ beta - w)
+    rounding = 1e4 * EPSILON * (np.abs(features) @ np.abs(beta))
+    return float(np.where(difference <= rounding, difference * np.abs(w), difference**2 / 2).sum())
+
+
+def _machine(
+    problem: Problem,
+    mapping: FeatureMap,
+    features: Floats,
+    w: Floats,
+    offset: float,
+    alpha: Floats,
+    mismatch: float | None = None,
+) -> BinaryMachine:
+    beta = alpha * problem.signs
+    if mismatch is None:
+        difference = features @ beta - w
+        mismatch = float(difference @ difference) / 2
+    scores = w @ features + offset
+    norm_squared = float(w @ w)
+    rounding = EPSILON * float(np.abs(w) @ (np.abs(features) @ alpha))
+    doubt = mismatch + rounding + abs(float(beta.sum())) * (1 + abs(offset))
+    function, bias = mapping.polynomial(w, offset)
+    return BinaryMachine(
+        **vars(problem),
+        alpha=alpha,
+        bias=bias,
+        scores=scores,
+        norm_squared=norm_squared,
+        weights=w if isinstance(problem.kernel, LinearKernel) else None,
+        duality_gap=relative_gap(alpha, scores * problem.signs, problem.C, norm_squared, doubt),
+        function=function,
+    )
