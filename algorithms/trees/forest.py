@@ -11,6 +11,7 @@ have never seen it, so their vote on it is a test that costs no data: the out-of
 """
 
 from collections.abc import Iterator
+from functools import partial
 from numbers import Integral
 from typing import Self
 
@@ -76,8 +77,9 @@ class RandomForest:
         require_integer("random_state", self.random_state, 0)
         rules = Rules(self.criterion, self.max_depth, self.min_samples_leaf, self.max_features)
         points, classes, codes = as_training_set(X, y)
-        n_draws = _sample_size(self.max_samples, len(points))
-        require_memory(points.shape, len(classes), rules, int(self.n_estimators), n_draws)
+        draws_for = partial(_sample_size, self.max_samples)
+        n_draws = draws_for(len(points))
+        require_memory(points.shape, len(classes), rules, int(self.n_estimators), draws_for)
 
         keys = tree_keys(int(self.random_state), int(self.n_estimators))
         batches = _grow_batches(points, codes, len(classes), keys, n_draws, rules)
