@@ -8,7 +8,7 @@ are subtracted first: the quicker |a|² − 2a·b + |b|² loses the answer far f
 
 import math
 from collections.abc import Callable
-from functools import reduce
+from functools import partial, reduce
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -22,12 +22,12 @@ from algorithms.control import checkpoint
 Gaps = list[Floats] | Floats
 
 FEW_FEATURES = 16
-BLOCK = 32_768  # numbers in a temporary array that stays in the processor's cache
+BLOCK = 65_536  # numbers in a temporary array that stays in the processor's cache
 SMALLEST_SUM, LARGEST_SUM = 1e-280, 1e280  # a sum of powers between these has lost nothing
 LARGEST_PLAIN_P = 32  # above this, plain powers leave that range too often to be worth trying
 
 # Two computed distances further apart than this are in the order of the true ones, with room to spare.
-RELATIVE_ERROR, ABSOLUTE_ERROR = 1e-11, 1e-320
+RELATIVE_ERROR, ABSOLUTE_ERROR = 1e-11, 1e-305
 
 
 def distances(A: ArrayLike, B: ArrayLike, p: float = 2.0) -> Floats:
@@ -76,9 +76,12 @@ def length(gaps: Gaps, p: float) -> Floats:
     if p > LARGEST_PLAIN_P:
         return _rescaled_length(gaps, p)
     sums = _sum_of_powers(gaps, p)
-    spoiled = None if _in_range(sums, p) else np.flatnonzero((sums < SMALLEST_SUM) | (sums > LARGEST_SUM))
+    out_of_range = sums < SMALLEST_SUM
+    if p > 2:  # the argument checks keep squares from overflowing
+        out_of_range |= sums > LARGEST_SUM
+    spoiled = np.flatnonzero(out_of_range)
     result = np.sqrt(sums, out=sums) if p == 2 else np.power(sums, 1 / p, out=sums)
-    if spoiled is not None:
+    if len(spoiled):
         where = np.unravel_index(spoiled, result.shape)
         if isinstance(gaps, list):
             gaps = [np.broadcast_to(gap, result.shape)[where] for gap in gaps]
@@ -88,13 +91,14 @@ def length(gaps: Gaps, p: float) -> Floats:
     return result
 
 
-def rough_length(gaps: Gaps, p: float) -> Floats:
-    """Numbers in the order of the lengths, comparable within one call. Skips the root where that is safe."""
-    if 1 < p <= LARGEST_PLAIN_P:
-        sums = _sum_of_powers(gaps, p)
-        if _in_range(sums, p):
-            return sums
-    return length(gaps, p)
+def ranking(p: float, extent: float) -> Callable[[Gaps], Floats]:
+    """A function in the order of `length`, for gaps up to `extent`. It skips the root where that is safe.
+
+    Small powers may then underflow, but by less than `ABSOLUTE_ERROR`.
+    """
+    if 1 < p <= LARGEST_PLAIN_P and extent > 0 and p * (abs(math.log10(extent)) + 6) < 280:
+        return partial(_sum_of_powers, p=p)
+    return partial(length, p=p)
 
 
 def just_above(distance: Floats) -> Floats:
@@ -103,20 +107,17 @@ def just_above(distance: Floats) -> Floats:
 
 
 def just_below(distance: Floats) -> Floats:
-    """The counterpart of `just_above`."""
-    return distance * (1 - RELATIVE_ERROR) - ABSOLUTE_ERROR
+    """The counterpart of `just_above`, and stricter: a < just_below(b) implies just_above(a) < b."""
+    return distance * (1 - 2 * RELATIVE_ERROR) - 2 * ABSOLUTE_ERROR
 
 
 def _sum_of_powers(gaps: Gaps, p: float) -> Floats:
-    if p == 2:
+    if p == 2 and isinstance(gaps, list):
         return _combine(np.add, np.square, gaps)
+    if p == 2:
+        return np.einsum("...j,...j->...", gaps, gaps)
     with np.errstate(over="ignore"):
         return _combine(np.add, lambda gap: np.abs(gap) ** p, gaps)
-
-
-def _in_range(sums: Floats, p: float) -> bool:
-    # Squares cannot overflow, since the argument checks limit the coordinates.
-    return sums.min(initial=1.0) >= SMALLEST_SUM and (p == 2 or sums.max(initial=1.0) <= LARGEST_SUM)
 
 
 def _rescaled_length(gaps: Gaps, p: float) -> Floats:

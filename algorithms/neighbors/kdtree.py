@@ -16,8 +16,8 @@ from numpy.typing import ArrayLike
 from algorithms.arrays import Floats, Ints
 from algorithms.checks import as_points, require_integer, require_number
 from algorithms.control import checkpoint
-from algorithms.neighbors.distances import arranged, between, just_above
-from algorithms.neighbors.kdtree_arrays import build, search_many
+from algorithms.neighbors.distances import between, just_above
+from algorithms.neighbors.kdtree_arrays import build, measure, search_many
 
 
 class Cells(NamedTuple):
@@ -42,7 +42,7 @@ class KDTree:
 
     def __init__(self, X: ArrayLike, leaf_size: int = 16) -> None:
         require_integer("leaf_size", leaf_size, 1)
-        points = arranged(as_points(X))
+        points = as_points(X)
         if len(points) == 0:
             raise ValueError("there are no points to build a tree on")
         self.leaf_size = leaf_size
@@ -74,10 +74,13 @@ class KDTree:
             feature, threshold = tree.feature[node], tree.threshold[node]
             if feature < 0:
                 checkpoint()
-                points = tree.members(node).tolist()
+                leaf = node - tree.first_leaf
+                real = ~tree.padding[leaf]
+                points = tree.points[leaf, real].tolist()
+                distances = measure(tree, query[:, None], np.array([[leaf]]), p)[0, real].tolist()
                 visited.append(node)
                 measured.extend(points)
-                best.extend(zip(between(tree.X[points], query, p).tolist(), points, strict=True))
+                best.extend(zip(distances, points, strict=True))
                 best[:] = sorted(best)[:k]
                 return
             left, right = 2 * node + 1, 2 * node + 2
@@ -94,7 +97,7 @@ class KDTree:
     def cells(self) -> Cells:
         """The region and the split of every node. A point on a threshold may belong to either side."""
         tree = self._tree
-        boxes = np.empty((len(tree.feature), tree.X.shape[1], 2))
+        boxes = np.empty((len(tree.feature), len(tree.coordinates), 2))
         boxes[0] = -math.inf, math.inf
         for depth in range(tree.height):
             nodes = np.arange(2**depth - 1, 2 ** (depth + 1) - 1)
@@ -107,5 +110,4 @@ class KDTree:
     def _checked(self, X: ArrayLike, k: int, p: float) -> tuple[Floats, int]:
         require_integer("k", k, 1)
         require_number("p", p, at_least=1, finite=False)
-        n, d = self._tree.X.shape
-        return as_points(X, d), min(int(k), n)
+        return as_points(X, len(self._tree.coordinates)), min(int(k), self._tree.n)

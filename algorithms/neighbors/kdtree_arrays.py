@@ -19,65 +19,59 @@ WORKSPACE = 131_072  # coordinates handled in one step
 
 
 class Tree(NamedTuple):
-    X: Floats  # (n, d)
+    """Leaves differ in size by one point at most, and are padded to a common width w."""
+
+    n: int
     height: int  # the depth of the leaves
-    order: Ints  # (n,) the points, leaf by leaf, so that every node's points are a run of it
-    start: Ints  # (nodes,) where each node's run starts
-    size: Ints  # (nodes,)
     feature: Ints  # (nodes,)
     threshold: Floats  # (nodes,)
     low: Floats  # (d, nodes) the smallest box around each node's points
     high: Floats
     copies: Ints  # (nodes,) the least of `earlier_copies` among each node's points
+    points: Ints  # (leaves, w) the indices of each leaf's points, leaves from left to right
+    coordinates: Floats  # (d, leaves, w)
+    padding: Bools  # (leaves, w)
 
-    def members(self, node: int) -> Ints:
-        return self.order[self.start[node] : self.start[node] + self.size[node]]
-
-    def padded_members(self, nodes: Ints) -> tuple[Ints, Bools]:
-        """The points of nodes of one depth, shape (*nodes.shape, w), and which entries are only padding."""
-        sizes = self.size[nodes][..., None]
-        places = np.arange(sizes.max())
-        return self.order.take(self.start[nodes][..., None] + places, mode="clip"), places >= sizes
+    @property
+    def first_leaf(self) -> int:
+        return len(self.points) - 1
 
 
 def build(X: Floats, leaf_size: int) -> Tree:
     n, d = X.shape
     height = min(((n - 1) // int(leaf_size)).bit_length(), n.bit_length() - 1)
     count = 2 ** (height + 1) - 1
-    start, size, copies = np.empty((3, count), np.intp)
+    feature, threshold, copies = np.full(count, -1), np.full(count, np.nan), np.empty(count, np.intp)
     low, high = np.empty((2, d, count))
-    tree = Tree(
-        X, height, np.arange(n), start, size, np.full(count, -1), np.full(count, np.nan), low, high, copies
-    )
     point_copies = earlier_copies(X)
+    order = np.arange(n)  # every node's points are a run of this
     for depth in range(height + 1):
-        nodes = np.arange(2**depth - 1, 2 ** (depth + 1) - 1)
-        edges = np.arange(2 * len(nodes) + 1) * n // (2 * len(nodes))  # of the children's runs
-        start[nodes], size[nodes] = edges[:-1:2], np.diff(edges[::2])
-        copies[nodes] = np.minimum.reduceat(point_copies[tree.order], start[nodes])
+        nodes = slice(2**depth - 1, 2 ** (depth + 1) - 1)
+        child_edges = np.arange(2 ** (depth + 1) + 1) * n // 2 ** (depth + 1)
+        starts, middles, ends = child_edges[:-1:2], child_edges[1::2], child_edges[2::2]
+        copies[nodes] = np.minimum.reduceat(point_copies[order], starts)
         for j in range(d):
             checkpoint()
-            values = X[:, j][tree.order]
-            low[j, nodes] = np.minimum.reduceat(values, start[nodes])
-            high[j, nodes] = np.maximum.reduceat(values, start[nodes])
+            values = X[:, j][order]
+            low[j, nodes] = np.minimum.reduceat(values, starts)
+            high[j, nodes] = np.maximum.reduceat(values, starts)
+        places = starts[:, None] + np.arange((ends - starts).max())
+        points, padding = order.take(places, mode="clip"), places >= ends[:, None]
         if depth < height:
-            _split(tree, nodes, middles=edges[1::2])
-    return tree
-
-
-def _split(tree: Tree, nodes: Ints, middles: Ints) -> None:
-    """Sort each node's run by its widest feature, and put the threshold between the two halves."""
-    features = np.argmax(tree.high[:, nodes] - tree.low[:, nodes], axis=0)
-    points, padding = tree.padded_members(nodes)
-    values = np.where(padding, np.inf, tree.X[points, features[:, None]])
-    tree.order[:] = np.take_along_axis(points, np.argsort(values, axis=1), axis=1)[~padding]
-    below, above = tree.X[tree.order[middles - 1], features], tree.X[tree.order[middles], features]
-    tree.feature[nodes], tree.threshold[nodes] = features, (below + above) / 2
+            feature[nodes] = widest = np.argmax(high[:, nodes] - low[:, nodes], axis=0)
+            values = np.where(padding, np.inf, X[points, widest[:, None]])
+            order = np.take_along_axis(points, np.argsort(values, axis=1), axis=1)[~padding]
+            threshold[nodes] = (X[order[middles - 1], widest] + X[order[middles], widest]) / 2
+    coordinates = np.empty((d, *points.shape))
+    for j in range(d):
+        checkpoint()
+        coordinates[j] = X[:, j][points]
+    return Tree(n, height, feature, threshold, low, high, copies, points, coordinates, padding)
 
 
 def search_many(tree: Tree, queries: Floats, k: int, p: float) -> tuple[Floats, Ints]:
     """The distances and indices (m, k) of the neighbours of every query; k is at most n."""
-    n, d = tree.X.shape
+    n, d = tree.n, queries.shape[1]
     found, neighbors = np.empty((len(queries), k)), np.empty((len(queries), k), np.intp)
     home_depth = min(tree.height, max(1, n // (2 * k)).bit_length() - 1)
     step = max(1, 2 * WORKSPACE // (d * max(32, n >> home_depth)))
@@ -97,9 +91,8 @@ def _first_radius(tree: Tree, queries: Floats, depth: int, k: int, p: float) -> 
     nodes = np.zeros_like(everyone)
     for _ in range(depth):
         nodes = 2 * nodes + 1 + (queries[tree.feature[nodes], everyone] > tree.threshold[nodes])
-    points, padding = tree.padded_members(nodes)
-    table = _measure(tree, queries, points, p)
-    table[padding] = np.inf
+    span = 2 ** (tree.height - depth)
+    table = measure(tree, queries, (nodes[:, None] + 1 - 2**depth) * span + np.arange(span), p)
     return np.partition(table, k - 1, axis=1)[:, k - 1]
 
 
@@ -113,7 +106,7 @@ def _leaves_within(
         checkpoint()
         depth, owners, nodes = pending.pop()
         if depth == tree.height:
-            yield owners, nodes
+            yield owners, nodes - tree.first_leaf
         elif len(owners) * len(queries) > WORKSPACE and owners[0] != owners[-1]:
             cut = owners.searchsorted((owners[0] + owners[-1]) // 2, side="right")
             pending += [(depth, owners[:cut], nodes[:cut]), (depth, owners[cut:], nodes[cut:])]
@@ -133,20 +126,22 @@ def _measure_leaves(
     tree: Tree, queries: Floats, owners: Ints, leaves: Ints, p: float
 ) -> Iterator[tuple[Ints, Floats, Ints]]:
     """Batches of queries (m,), each with the distances (m, w) to the points (m, w) of all its leaves."""
-    rows, firsts, counts = np.unique(owners, return_index=True, return_counts=True)
-    for batch in batches(counts, WORKSPACE // (len(queries) * int(tree.size[-1]))):
+    firsts = np.flatnonzero(np.diff(owners, prepend=-1))
+    rows, counts = owners[firsts], np.diff(firsts, append=len(owners))
+    for batch in batches(counts, WORKSPACE // (len(queries) * tree.points.shape[1])):
         checkpoint()
         places = np.arange(counts[batch[0]])
-        points, padding = tree.padded_members(leaves.take(firsts[batch, None] + places, mode="clip"))
-        padding[places >= counts[batch, None]] = True
-        points = points.reshape(len(batch), -1)
-        table = _measure(tree, queries[:, rows[batch]], points, p)
-        table[padding.reshape(table.shape)] = np.inf
-        yield rows[batch], table, points
+        lists = leaves.take(firsts[batch, None] + places, mode="clip")
+        table = measure(tree, queries[:, rows[batch]], lists, p)
+        table.reshape(*lists.shape, -1)[places >= counts[batch, None]] = np.inf
+        yield rows[batch], table, tree.points.take(lists, axis=0).reshape(table.shape)
 
 
-def _measure(tree: Tree, queries: Floats, points: Ints, p: float) -> Floats:
-    """The distance from each query (d, m) to its row of points (m, w), rounded as `between` rounds it."""
-    if len(queries) > FEW_FEATURES:
-        return length(np.subtract(tree.X[points], queries.T[:, None], order="C"), p)
-    return length([column[points] - at[:, None] for column, at in zip(tree.X.T, queries, strict=True)], p)
+def measure(tree: Tree, queries: Floats, leaves: Ints, p: float) -> Floats:
+    """The distances (m, l·w) from each query (d, m) to the points of its leaves (m, l); ∞ for padding."""
+    gaps = tree.coordinates.take(leaves, axis=1).reshape(*queries.shape, -1)
+    gaps -= queries[:, :, None]
+    # The form of the gaps sets the order of the sum, which must be that of `between`.
+    table = length(list(gaps) if len(gaps) <= FEW_FEATURES else gaps.transpose(1, 2, 0).copy(), p)
+    np.putmask(table, tree.padding.take(leaves, axis=0), np.inf)
+    return table

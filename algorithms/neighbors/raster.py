@@ -8,8 +8,9 @@ import numpy as np
 
 from algorithms.arrays import Bools, Floats, Ints
 from algorithms.control import checkpoint
-from algorithms.neighbors.selection import earlier_copies, most_repeats, nearest
-from algorithms.neighbors.tiles import Pixels, Plane, Tiles, Words
+from algorithms.neighbors.plane import SMALLEST_TILE, Plane
+from algorithms.neighbors.selection import earlier_copies, nearest
+from algorithms.neighbors.tiles import Pixels, Tiles, Words
 from algorithms.neighbors.voting import (
     SHORTEST_DISTANCE,
     inverse_distance_weights,
@@ -18,8 +19,7 @@ from algorithms.neighbors.voting import (
     verdict_types,
 )
 
-SMALLEST_TILE = 16  # pixels; quartering a tile of this size costs more than it saves
-MOST_CANDIDATES = 1_000_000  # in one group of tiles; a larger group is finished half at a time
+MOST_CANDIDATES = 250_000  # in one group of tiles; a larger group is finished half at a time
 CLOSE_VOTE = 1e-9  # a relative lead that the order of a sum cannot overturn
 
 Layers = Sequence[np.ndarray]  # one array for each image of a map
@@ -44,19 +44,18 @@ def paint(painter: Painter, X: Floats, k: int, p: float, xs: Floats, ys: Floats)
     if len(xs) == 0 or len(ys) == 0:
         return [np.empty((len(ys), len(xs)), dtype) for dtype in painter.dtypes]
     (xs, columns), (ys, rows) = _ascending(xs), _ascending(ys)
-    plane = Plane(X, p, xs, ys)
+    plane = Plane(X, k, p, xs, ys)
     images = [np.empty((len(plane.ys), len(plane.xs)), dtype) for dtype in painter.dtypes]
-    flat_ties = p == math.inf and max(map(most_repeats, X.T)) > k + 8
     words = 0 if painter.tokens is None else len(painter.tokens)
-    pending = [plane.whole(np.flatnonzero(earlier_copies(X) < k), k, words)]
+    first = plane.first_tiles(np.flatnonzero(earlier_copies(X) < k), words)
+    pending = _fill_flat(images, painter, first)
     while pending:
         left = sum(len(tiles) * tiles.height * tiles.width for tiles in pending)
         checkpoint(max(0.0, 1 - left / (len(xs) * len(ys))))
         tiles = pending.pop()
-        area = tiles.height * tiles.width
-        if len(tiles) > 1 and tiles.count.sum() + words * len(tiles) > MOST_CANDIDATES // 4:
+        if len(tiles) > 1 and tiles.count.sum() + words * len(tiles) > MOST_CANDIDATES:
             pending += [tiles.select(half) for half in np.array_split(np.arange(len(tiles)), 2)]
-        elif area <= SMALLEST_TILE:
+        elif _ready_for_pixels(tiles, painter):
             for pixels in plane.resolve(tiles):
                 _fill(
                     images,
@@ -64,16 +63,17 @@ def paint(painter: Painter, X: Floats, k: int, p: float, xs: Floats, ys: Floats)
                     [layer.transpose(2, 0, 1) for layer in painter.detailed(pixels)],
                 )
         else:
-            # An odd number of halvings starts with three, so that the last tiles have the best size.
-            halvings = (area // SMALLEST_TILE).bit_length() - 1
-            parts = plane.divide(tiles, 2 if halvings % 2 == 0 else min(3, halvings))
-            parts = plane.prune(parts, painter.tokens, flat_ties)
-            labels, settled = _common_label(parts, painter.labels)
-            done = parts.select(np.flatnonzero(settled))
-            _fill(images, done, [layer[:, None, None] for layer in painter.flat(done, labels[settled])])
-            if not settled.all():
-                pending.append(parts.select(np.flatnonzero(~settled)))
+            parts = plane.divide(tiles, halvings=2)
+            pending += _fill_flat(images, painter, plane.prune(parts, painter.tokens))
     return [np.ascontiguousarray(image[rows][:, columns]) for image in images]
+
+
+def _ready_for_pixels(tiles: Tiles, painter: Painter) -> bool:
+    """Whether dividing the tiles again would cost more than it saves."""
+    area = tiles.height * tiles.width
+    if painter.tokens is None and area <= 8 * SMALLEST_TILE and tiles.count.sum() < 1.5 * tiles.need.sum():
+        return True  # the neighbours themselves stay listed, so these lists cannot get much shorter
+    return area <= 2 * SMALLEST_TILE
 
 
 def _ascending(axis: Floats) -> tuple[Floats, slice | Ints]:
@@ -83,6 +83,15 @@ def _ascending(axis: Floats) -> tuple[Floats, slice | Ints]:
     if (axis[1:] < axis[:-1]).all():
         return axis[::-1], slice(len(axis) - 1, None, -1)
     return np.unique(axis, return_inverse=True)
+
+
+def _fill_flat(images: Layers, painter: Painter, tiles: Tiles) -> list[Tiles]:
+    """Paint the tiles that are of one colour, and return the others, if there are any."""
+    labels, flat = _common_label(tiles, painter.labels)
+    if flat.any():
+        done = tiles.select(np.flatnonzero(flat))
+        _fill(images, done, [layer[:, None, None] for layer in painter.flat(done, labels[flat])])
+    return [] if flat.all() else [tiles.select(np.flatnonzero(~flat))]
 
 
 def _common_label(tiles: Tiles, labels: Ints) -> tuple[Ints, Bools]:
@@ -167,16 +176,19 @@ class WeightPainter:
         points = batch.lists(batch.points)[0, 0]
         # One small matrix product a tile: (classes, candidates) @ (candidates, pixels).
         membership = self.labels[points][:, None] == np.arange(self._n_classes)[:, None]
-        votes = membership.astype(np.float64) @ weights.reshape(-1, count, longest).transpose(1, 2, 0)
-        votes = np.ascontiguousarray(votes.transpose(1, 2, 0)).reshape(-1, height, width, count)
+        votes = np.empty((self._n_classes, count, height * width))
+        by_tile = weights.reshape(-1, count, longest).transpose(1, 2, 0)
+        np.matmul(membership.astype(np.float64), by_tile, out=votes.transpose(1, 0, 2))
         result = verdict(votes, CLOSE_VOTE)
 
         # `predict` adds the weights nearest first and treats exact matches apart. Where either could
         # matter, do just as it does.
         doubtful = np.nonzero(result.tied | (votes.max(axis=0) >= 0.5 / SHORTEST_DISTANCE))
-        if len(doubtful[0]):
-            found, neighbors = nearest(batch.lists(distances)[doubtful], points[doubtful[2]], self._k)
+        tile, pixel = doubtful
+        if len(tile):
+            table = batch.lists(distances)[pixel // width, pixel % width, tile]
+            found, neighbors = nearest(table, points[tile], self._k)
             exact = verdict(tally(self.labels[neighbors], inverse_distance_weights(found), self._n_classes))
             for layer, values in zip(result, exact, strict=True):
                 layer[doubtful] = values
-        return result[: len(self.dtypes)]
+        return [layer.T.reshape(height, width, count) for layer in result[: len(self.dtypes)]]

@@ -17,18 +17,26 @@ def nearest(table: Floats, points: Ints, k: int) -> tuple[Floats, Ints]:
     """
     rows = np.arange(len(table))[:, None]
     points = np.broadcast_to(points, table.shape)
-    # NumPy's quick sorts break ties anyhow. Keeping one extra entry shows which rows have a tie that matters.
     if table.shape[1] > 2 * k + 32:
-        columns = np.argpartition(table, k, axis=1)[:, : k + 1]
+        columns = _shortlist(table, k)
         columns = columns[rows, np.argsort(table[rows, columns], axis=1)]
     else:
         columns = np.argsort(table, axis=1)[:, : k + 1]
+    # NumPy's quick sorts break ties anyhow, so rows with a tie that matters are done again.
     found = table[rows, columns]
     tied = np.flatnonzero((found[:, 1:] == found[:, :-1]).any(axis=1))
     found, neighbors = found[:, :k], points[rows, columns[:, :k]]
     if len(tied):
         neighbors[tied] = _earliest(table[tied], points[tied], found[tied, -1:], k)
     return found, neighbors
+
+
+def _shortlist(table: Floats, k: int) -> Ints:
+    """The columns of each row's k smallest entries, in any order; k + 1 if a row ties at the k-th."""
+    inside = table <= np.partition(table, k - 1, axis=1)[:, k - 1 : k]
+    if np.count_nonzero(inside) == k * len(table):
+        return np.flatnonzero(inside).reshape(-1, k) % table.shape[1]
+    return np.argpartition(table, k, axis=1)[:, : k + 1]
 
 
 def _earliest(table: Floats, points: Ints, radius: Floats, k: int) -> Ints:
@@ -48,6 +56,8 @@ def mark_nearest(table: Floats, wanted: Ints, axis: int) -> Bools:
     if axis == 0 and len(table) <= SHORT_LIST:
         nearer = (table[:, None] < table).view(np.uint8).sum(axis=0, dtype=np.uint8)
         marked = nearer < wanted.astype(np.uint8)
+    elif wanted.min() == (k := wanted.max()):
+        marked = table <= np.partition(table, k - 1, axis=axis).take([k - 1], axis=axis)
     else:
         marked = table <= np.take_along_axis(np.sort(table, axis=axis), wanted - 1, axis=axis)
     lists = table.size // table.shape[axis]
@@ -59,7 +69,7 @@ def mark_nearest(table: Floats, wanted: Ints, axis: int) -> Bools:
 def _unmark_late_ties(marked: Bools, table: Floats, wanted: Ints) -> None:
     surplus = marked.sum(axis=-1) - wanted[..., 0]
     crowded = np.nonzero(surplus)
-    inside = np.where(marked[crowded], table[crowded], -1.0)
+    inside = np.where(marked[crowded], table[crowded], -np.inf)
     on_edge = inside == inside.max(axis=1, keepdims=True)
     place_from_end = np.cumsum(on_edge[:, ::-1], axis=1)[:, ::-1]
     marked[crowded] &= ~on_edge | (place_from_end > surplus[crowded][:, None])
