@@ -7,6 +7,7 @@ from itertools import count
 from string import ascii_uppercase
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from algorithms.arrays import Bools, Floats, Ints
 from playground.core.errors import UserError
@@ -39,12 +40,13 @@ class Dataset:
             raise UserError(f"That would be {len(self.classes)} classes; the limit is {MAX_CLASSES}.")
 
     @classmethod
-    def of(cls, points: Floats, labels: Ints, class_names: Sequence[str]) -> "Dataset":
+    def of(cls, points: ArrayLike, labels: ArrayLike, class_names: Sequence[str]) -> "Dataset":
         """Training points whose labels index `class_names`."""
-        n = len(points)
+        slots = np.array(labels, dtype=np.int8)
+        n = len(slots)
         return cls(
             np.array(points, dtype=np.float64).reshape(n, 2),
-            np.array(labels, dtype=np.int8),
+            slots,
             np.zeros(n, dtype=bool),
             np.zeros(n, dtype=bool),
             np.full(n, -1, dtype=np.int32),

@@ -1,13 +1,14 @@
 """A Family is all that the app knows about one kind of model."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from numpy.typing import NDArray
 
 from algorithms.arrays import Bools, Floats, Ints
+from playground.core.contours import class_boundaries, straight_edges
 from playground.core.errors import UserError
 from playground.core.fit import Fit
 from playground.core.geometry import Grid, Point
@@ -33,7 +34,17 @@ class Field:
     lead: NDArray[Any] | None = None  # falls smoothly to 0 at the boundary, placing it between pixels
     ties: Bools | None = None
     boundary: Floats | None = None  # exact segments (n, 2, 2), where the family knows them
+    square_corners: bool = False  # the boundary is parallel to the axes, so it is not smoothed
     detail: Any = None  # whatever the family's own overlays can reuse
+
+    def outline(self, grid: Grid) -> list[Floats] | Floats:
+        """The decision boundary, as the paths of a Lines mark."""
+        if self.boundary is not None:
+            return self.boundary
+        winners = self.winners
+        if self.square_corners:
+            return straight_edges(winners[:, 1:] != winners[:, :-1], winners[1:] != winners[:-1], *grid.walls)
+        return class_boundaries(grid, winners, self.lead)
 
 
 @dataclass(frozen=True)
@@ -47,9 +58,14 @@ class Showing:
 class Script:
     """The same model in scikit-learn."""
 
-    imports: tuple[str, ...]
+    import_line: str
     constructor: str
-    differences: tuple[str, ...] = field(default=())
+    differences: Sequence[str]
+
+    @classmethod
+    def calling(cls, module: str, name: str, arguments: Params, differences: Sequence[str]) -> "Script":
+        listed = ", ".join(f"{key}={value!r}" for key, value in arguments.items())
+        return cls(f"from {module} import {name}", f"{name}({listed})", differences)
 
 
 class Family(ABC):

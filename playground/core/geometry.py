@@ -116,6 +116,12 @@ class Grid:
     def ys(self) -> Floats:
         return self.box.bottom + (np.arange(self.rows) + 0.5) * (self.box.height / self.rows)
 
+    @property
+    def walls(self) -> tuple[Floats, Floats]:
+        """The positions of the cells' sides along each axis."""
+        left, right, bottom, top = self.box
+        return np.linspace(left, right, self.columns + 1), np.linspace(bottom, top, self.rows + 1)
+
     def locate(self, cells: Floats) -> Floats:
         """Data coordinates of fractional (column, row) positions, shape (..., 2)."""
         step = np.array([self.box.width / self.columns, self.box.height / self.rows])

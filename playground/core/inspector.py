@@ -41,7 +41,7 @@ class Inquiry:
         return value if isinstance(value, tuple) and len(value) == count else None
 
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
-        """Compute once for these points. Put `fit.key` in the key if the model matters; keep results small."""
+        """Compute once for these points. Put `fit.key` in the key if the model matters."""
         if key not in self.memory:
             if len(self.memory) >= MEMORY_ENTRIES:
                 del self.memory[next(iter(self.memory))]

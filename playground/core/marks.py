@@ -5,7 +5,7 @@ Marks are painted in order, and one with a `legend` gets an entry in its chart's
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from numpy.typing import NDArray
@@ -22,7 +22,7 @@ class Regions:
     """A raster of class tints, row 0 at the bottom."""
 
     box: Box
-    labels: Ints  # (rows, columns) class slots
+    labels: Ints | None  # (rows, columns) class slots; None shades in grey
     strength: NDArray[Any] | None = None  # (rows, columns) from 0 to 1; None is an even tint
 
 
@@ -50,6 +50,9 @@ class Points:
     width: float = 1.4  # of the outline of a hollow symbol or a cross
     opacity: float = 1.0
     legend: str = ""
+
+    def scaled(self, factor: float) -> "Points":
+        return replace(self, size=self.size * factor, width=self.width * factor)
 
 
 @dataclass(frozen=True, eq=False)

@@ -80,7 +80,7 @@ class Number(Param):
     special: Special | None = None
     from_data: Callable[[Floats], float] | None = None  # what Auto sets
     or_share: bool = False  # a fraction up to 1.0 is a share of the points, as in scikit-learn
-    contrast: tuple[Value, Value, Value] | None = None  # low, middle and high, for comparing
+    contrast: tuple[Any, ...] = ()  # low, middle, high; with `from_data`, factors of Auto
     unit: str = ""
 
     def parse(self, value: Value) -> Value:

@@ -35,6 +35,7 @@ class Chart:
     x: Axis | None = None  # with neither axis there is no frame
     y: Axis | None = None
     title: str = ""
+    note: str = ""  # at the right of the title
     weight: float = 1.0  # its share of the sheet, where charts are stacked
     legend: bool = True
     # These run on the GUI thread, so they only do arithmetic. Positions are in the chart's coordinates.
@@ -57,6 +58,8 @@ class Sheet:
     charts: Sequence[Chart] = ()
     text: Sequence[Block] = ()
     columns: int = 0  # lays the charts out as a grid of equal cells
+    legend: Sequence[Mark] = ()  # one legend for all the charts
+    type_size: float = 12.0
 
     # The rest is for the Inside panel.
     plane: Sequence[Mark] = ()  # drawn over the canvas, in the data's units

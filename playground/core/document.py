@@ -1,0 +1,105 @@
+"""The Document: all that makes the picture. Undo, saving, lessons and export work on Documents."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
+
+from playground.core.dataset import Dataset
+from playground.core.generators import Recipe
+from playground.core.geometry import Point, View
+from playground.core.params import Number, Params
+from playground.core.sheet import Knob
+
+MAX_PANES = 4
+TEST_SHARE = Number(
+    "test", "Test points", "The share of points that the model never trains on, drawn hollow.", 0,
+    low=0, high=50, integer=True, unit="%",
+)  # fmt: skip
+
+# How the user is looking at the work. Changing these is no undo step and no modification.
+PRESENTATION = ("view", "active", "inside", "knobs", "probe")
+
+
+@dataclass(frozen=True)
+class Pane:
+    """A chosen model. The other models' settings wait here until they are chosen again."""
+
+    model: str
+    settings: Mapping[str, Params]
+
+    @property
+    def params(self) -> Params:
+        return self.settings[self.model]
+
+    def with_params(self, changes: Params) -> "Pane":
+        return replace(self, settings={**self.settings, self.model: {**self.params, **changes}})
+
+
+@dataclass(frozen=True)
+class Subject:
+    """All that a fit depends on."""
+
+    dataset: Dataset
+    model: str
+    params: Params
+    standardize: bool
+
+
+@dataclass(frozen=True)
+class Document:
+    dataset: Dataset
+    panes: tuple[Pane, ...]
+    overlays: frozenset[str]
+    view: View
+    active: int = 0  # the pane that the controls and the Inside panel follow
+    standardize: bool = False
+    test_percent: int = 0
+    recipe: Recipe | None = None  # where the points came from a generator
+    builtin: str | None = None  # ... or from a built-in data set
+    pair: tuple[int, int] | None = None  # the classes whose margins show
+    ghost: Subject | None = None  # an earlier boundary, pinned
+    inside: str | None = None  # the open Inside view
+    knobs: Mapping[str, Mapping[str, Knob]] = field(default_factory=dict)  # of each Inside view
+    probe: Point | None = None
+
+    @property
+    def pane(self) -> Pane:
+        return self.panes[self.active]
+
+    def subject(self, index: int | None = None) -> Subject:
+        pane = self.panes[self.active if index is None else index]
+        return Subject(self.dataset, pane.model, pane.params, self.standardize)
+
+    def with_pane(self, pane: Pane) -> "Document":
+        return replace(self, panes=(*self.panes[: self.active], pane, *self.panes[self.active + 1 :]))
+
+    def with_panes(self, panes: tuple[Pane, ...], active: int = 0) -> "Document":
+        return replace(self, panes=panes, active=active)
+
+    def with_model(self, model: str) -> "Document":
+        return self.with_pane(replace(self.pane, model=model))
+
+    def with_params(self, changes: Params) -> "Document":
+        return self.with_pane(self.pane.with_params(changes))
+
+    def with_overlay(self, name: str, shown: bool) -> "Document":
+        return replace(self, overlays=self.overlays | {name} if shown else self.overlays - {name})
+
+    def with_knobs(self, inspector: str, changes: Mapping[str, Knob]) -> "Document":
+        return replace(self, knobs={**self.knobs, inspector: {**self.knobs.get(inspector, {}), **changes}})
+
+    def with_test_percent(self, percent: int) -> "Document":
+        if self.recipe:
+            dataset = self.recipe.with_test_sample(self.dataset, percent / 100)
+        else:
+            dataset = self.dataset.holding_out(percent / 100)
+        return replace(self, dataset=dataset, test_percent=percent)
+
+    def fitted_to_data(self) -> "Document":
+        return replace(self, view=View.fitting(self.dataset.points, self.standardize))
+
+    def cleared(self) -> "Document":
+        return replace(self, dataset=self.dataset.cleared(), recipe=None, builtin=None)
+
+    def same_work(self, other: "Document") -> bool:
+        names = (item.name for item in fields(self) if item.name not in PRESENTATION)
+        return all(getattr(self, name) == getattr(other, name) for name in names)

@@ -1,0 +1,120 @@
+"""Seeded toy data sets.
+
+A shape maps each point's class and two uniform numbers to its place; Gaussian noise is added on
+top. Every point keeps its own numbers, so the size and noise sliders change a sample smoothly.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from string import ascii_uppercase
+
+import numpy as np
+
+from algorithms.arrays import Floats, Ints
+from playground.core.dataset import MAX_POINTS, Dataset
+from playground.core.params import Number
+
+SIZE = Number(
+    "size", "Points", "How many training points to generate.", 200,
+    low=10, high=20_000, log=True, integer=True, accepts=(2, MAX_POINTS // 2),
+)  # fmt: skip
+NOISE = Number("noise", "Noise", "How far the points scatter from their pattern.", 0.25, low=0, high=1)
+
+# labels (n,), uniform numbers (n, 2), Gaussian noise (n, 2) -> points (n, 2)
+Shape = Callable[[Ints, Floats, Floats], Floats]
+
+
+def _polar(radius: Floats, angle: Floats) -> Floats:
+    return np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])
+
+
+def _separable(labels: Ints, uniform: Floats, noise: Floats) -> Floats:
+    """Two clouds on either side of an empty street, which noise never enters."""
+    cloud = _polar(np.sqrt(uniform[:, 0]), 2 * np.pi * uniform[:, 1]) * [0.75, 1.3] + noise
+    across = (2 * labels - 1) * (0.45 + np.abs(cloud[:, 0] + 0.75))
+    return np.column_stack([across, cloud[:, 1]]) @ np.array([[0.8, 0.6], [-0.6, 0.8]])
+
+
+def _blobs(labels: Ints, uniform: Floats, noise: Floats) -> Floats:
+    return np.array([[-0.8, -0.5], [0.8, 0.5]])[labels] + 3 * noise
+
+
+def _moons(labels: Ints, uniform: Floats, noise: Floats) -> Floats:
+    arc = _polar(np.ones(len(labels)), np.pi * uniform[:, 0])
+    return np.where(labels[:, None] == 0, arc, [1.0, 0.5] - arc) + noise
+
+
+def _circles(labels: Ints, uniform: Floats, noise: Floats) -> Floats:
+    return _polar(np.where(labels == 0, 1.6, 0.6), 2 * np.pi * uniform[:, 0]) + noise * 0.7
+
+
+def _xor(labels: Ints, uniform: Floats, noise: Floats) -> Floats:
+    side = np.where(np.arange(len(labels)) // 2 % 2, -1, 1)
+    signs = np.column_stack([side, side * (1 - 2 * labels)])
+    return signs * (0.15 + 1.5 * uniform) + noise * 0.7
+
+
+def _spirals(labels: Ints, uniform: Floats, noise: Floats) -> Floats:
+    along = np.sqrt(0.02 + uniform[:, 0])
+    return _polar(2 * along, 2.6 * np.pi * along + np.pi * labels) + noise * 0.35
+
+
+def _several(labels: Ints, uniform: Floats, noise: Floats) -> Floats:
+    return np.array([[-1.3, 0.9], [0.8, 1.2], [-0.8, -1.1], [1.3, -0.7]])[labels] + 2.2 * noise
+
+
+def _unequal(labels: Ints, uniform: Floats, noise: Floats) -> Floats:
+    """The class shows in x₁, but x₂ is in units a thousand times smaller and swamps any distance."""
+    x = 2.0 * labels + 2.2 * noise[:, 0]
+    y = 1500 + 3000 * uniform[:, 1] + 300 * labels
+    return np.column_stack([x, y])
+
+
+@dataclass(frozen=True)
+class Generator:
+    title: str
+    shape: Shape
+    classes: int = 2
+    outlier: tuple[float, float] | None = None  # where the first training point is put instead
+
+    def sample(self, size: int, noise: float, seed: int, *, test: bool = False) -> tuple[Floats, Ints]:
+        labels = np.arange(size) % self.classes
+        uniform = np.random.default_rng([seed, test, 0]).random((size, 2))
+        gaussian = np.random.default_rng([seed, test, 1]).standard_normal((size, 2))
+        points = self.shape(labels, uniform, noise * gaussian)
+        if self.outlier and not test:
+            points[:1] = self.outlier
+        return points, labels
+
+
+GENERATORS = {
+    "separable": Generator("Separable", _separable),
+    "outlier": Generator("One outlier", _separable, outlier=(-0.5, 1.0)),
+    "blobs": Generator("Overlapping blobs", _blobs),
+    "moons": Generator("Moons", _moons),
+    "circles": Generator("Circles", _circles),
+    "xor": Generator("XOR", _xor),
+    "spirals": Generator("Spirals", _spirals),
+    "multiclass": Generator("Several classes", _several, classes=4),
+    "scales": Generator("Unequal scales", _unequal),
+}
+
+
+@dataclass(frozen=True)
+class Recipe:
+    name: str
+    size: int = 200
+    noise: float = 0.25
+    seed: int = 0
+
+    def dataset(self) -> Dataset:
+        generator = GENERATORS[self.name]
+        points, labels = generator.sample(self.size, self.noise, self.seed)
+        return Dataset.of(points, labels, ascii_uppercase[: generator.classes])
+
+    def with_test_sample(self, dataset: Dataset, share: float) -> Dataset:
+        """The training points as they stand, and a fresh sample that makes up that share of the whole."""
+        size = round(self.size * share / (1 - share))
+        points, labels = GENERATORS[self.name].sample(size, self.noise, self.seed, test=True)
+        known = np.isin(labels, list(dataset.classes))
+        return dataset.keeping(~dataset.is_test).adding(points[known], labels[known], test=True)

@@ -1,0 +1,111 @@
+"""Document edits that need to know the families: new documents, new data, comparisons."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+from playground.core.builtin import BUILTINS
+from playground.core.dataset import Dataset
+from playground.core.document import Document, Pane
+from playground.core.errors import UserError
+from playground.core.fit import model_space
+from playground.core.generators import GENERATORS, Recipe
+from playground.core.geometry import View
+from playground.core.params import Number, Value
+from playground.families import ALL_OVERLAYS, FAMILIES
+
+AUTO = ("auto", "scale")
+
+
+def blank_document() -> Document:
+    dataset = Dataset.of([], [], ("A", "B"))
+    pane = Pane(next(iter(FAMILIES)), {name: family.defaults() for name, family in FAMILIES.items()})
+    overlays = frozenset(name for name, overlay in ALL_OVERLAYS.items() if overlay.default)
+    return Document(dataset, (pane,), overlays, View.fitting(dataset.points))
+
+
+def opening_example() -> Document:
+    return with_recipe(replace(blank_document(), test_percent=20), Recipe("moons", size=120, noise=0.22))
+
+
+def with_dataset(document: Document, dataset: Dataset) -> Document:
+    """Other data, with nothing left over from the old. It keeps any test points that it came with."""
+    percent = min(round(100 * float(dataset.is_test.mean())), 50) if len(dataset) else 0
+    return retuned(replace(_without_data(document), dataset=dataset, test_percent=percent))
+
+
+def with_recipe(document: Document, recipe: Recipe) -> Document:
+    return retuned(resampled(_without_data(document), recipe))
+
+
+def resampled(document: Document, recipe: Recipe) -> Document:
+    """Another sample of a generator, under the same settings and view."""
+    return replace(document, dataset=recipe.dataset(), recipe=recipe).with_test_percent(document.test_percent)
+
+
+def with_named_data(document: Document, name: str) -> Document:
+    if name in GENERATORS:
+        return with_recipe(document, replace(document.recipe, name=name) if document.recipe else Recipe(name))
+    if name not in BUILTINS:
+        raise UserError(f"There is no data set “{name}”. Choose from {', '.join([*GENERATORS, *BUILTINS])}.")
+    loaded = replace(_without_data(document), dataset=BUILTINS[name].dataset(), builtin=name)
+    return retuned(loaded.with_test_percent(document.test_percent))
+
+
+def with_plane(document: Document, dataset: Dataset) -> Document:
+    """The same table seen on another plane, where positions on the old one mean nothing."""
+    return retuned(replace(document, dataset=dataset, ghost=None, probe=None, knobs={}))
+
+
+def with_standardize(document: Document, standardize: bool) -> Document:
+    return retuned(replace(document, standardize=standardize))
+
+
+def retuned(document: Document) -> Document:
+    """The model's units have changed: set the view and the data-dependent parameters afresh."""
+    automatic = {
+        name: {p.name: value_from_data(document, p) for p in _numbers(family.params) if p.from_data}
+        for name, family in FAMILIES.items()
+    }
+    panes = tuple(
+        replace(pane, settings={name: {**pane.settings[name], **automatic[name]} for name in FAMILIES})
+        for pane in document.panes
+    )
+    return replace(document, panes=panes).fitted_to_data()
+
+
+def value_from_data(document: Document, param: Number) -> Any:
+    points = document.dataset.points[document.dataset.train_rows]
+    if param.from_data is None or len(points) < 2:
+        return param.default
+    return param.from_data(model_space(points, document.standardize).transform(points))
+
+
+def with_setting(document: Document, name: str, value: Value) -> Document:
+    """One parameter of the active model, from typed text or a file."""
+    param = FAMILIES[document.pane.model].param(name)
+    if isinstance(param, Number) and param.from_data and str(value).strip().lower() in AUTO:
+        return document.with_params({param.name: value_from_data(document, param)})
+    return document.with_params({param.name: param.parse(value)})
+
+
+def comparing_models(document: Document) -> Document:
+    panes = tuple(replace(document.pane, model=name) for name in FAMILIES)
+    return document.with_panes(panes, list(FAMILIES).index(document.pane.model))
+
+
+def comparing_values(document: Document, param: Number) -> Document:
+    """Low, middle and high. A parameter that is set from the data is varied about that value."""
+    values = param.contrast
+    if param.from_data:
+        centre = value_from_data(document, param)
+        values = tuple(float(f"{centre * factor:.2g}") for factor in values)
+    return document.with_panes(tuple(document.pane.with_params({param.name: v}) for v in values), 1)
+
+
+def _without_data(document: Document) -> Document:
+    return replace(document, recipe=None, builtin=None, pair=None, ghost=None, probe=None, knobs={})
+
+
+def _numbers(params: Iterable[object]) -> list[Number]:
+    return [param for param in params if isinstance(param, Number)]

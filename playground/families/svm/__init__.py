@@ -1,0 +1,1 @@
+"""The support vector machine: its parameters, overlays and Inside views."""

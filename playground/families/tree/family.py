@@ -1,0 +1,71 @@
+"""The decision tree, as the app sees it."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, ClassVar
+
+import numpy as np
+
+from algorithms.arrays import Floats, Ints
+from algorithms.trees import DecisionTree
+from playground.core.family import Family, Field, Overlay, Script, Showing
+from playground.core.fit import Fit
+from playground.core.geometry import Grid
+from playground.core.marks import Mark
+from playground.core.params import Params
+from playground.core.text import counted
+from playground.families.shared.views import SHARED_VIEWS
+from playground.families.shared.votes import confidence_of
+from playground.families.tree.overlays import exact_boundary, split_marks
+from playground.families.tree.params import CRITERION, MAX_DEPTH, MIN_LEAF
+from playground.families.tree.views import VIEWS
+
+
+def tree_script(params: Params) -> tuple[dict[str, Any], list[str]]:
+    """scikit-learn's arguments for these settings, and how its trees differ."""
+    settings = dict(params)
+    differences = ["Where two splits gain the same, scikit-learn may take the other one."]
+    if settings["criterion"] == "error":
+        settings["criterion"] = "gini"
+        differences.append("scikit-learn cannot split by classification error; Gini stands in for it.")
+    return settings, differences
+
+
+class TreeFamily(Family):
+    name = "tree"
+    title = "Decision tree"
+    short_title = "Tree"
+    params = (CRITERION, MAX_DEPTH, MIN_LEAF)
+    overlays = (Overlay("splits", "Splits", "Draw every split; those nearer the root are heavier."),)
+    inspectors = (*VIEWS, *SHARED_VIEWS)
+    measures: ClassVar[Mapping[str, Callable[[Fit], float]]] = {
+        "leaves": lambda fit: int((fit.model.tree_.feature < 0).sum()),
+        "depth": lambda fit: int(fit.model.tree_.depth.max()),
+    }
+    draft_cells = 60_000
+
+    def train(self, params: Params, X: Floats, y: Ints, earlier: Any) -> DecisionTree:
+        return DecisionTree(**params).fit(X, y)
+
+    def evaluate(self, fit: Fit, grid: Grid) -> Field:
+        tree = fit.model.tree_
+        leaves = tree.leaf_grid(*fit.axes(grid))
+        top = tree.counts.max(axis=1)
+        tied = ((tree.counts == top[:, None]).sum(axis=1) > 1) & (tree.feature < 0)
+        return Field(
+            tree.counts.argmax(axis=1).astype(np.uint8).take(leaves),
+            confidence_of(top / tree.counts.sum(axis=1), len(fit.slots)).take(leaves),
+            ties=tied.take(leaves) if tied.any() else None,
+            boundary=exact_boundary(tree, fit.scaler, grid),
+            square_corners=True,
+        )
+
+    def overlay_marks(self, fit: Fit, grid: Grid, field: Field, showing: Showing) -> list[Mark]:
+        return split_marks(fit.model.tree_, fit.scaler, grid.box) if "splits" in showing.overlays else []
+
+    def summary(self, fit: Fit) -> str:
+        leaves, depth = (int(self.measures[name](fit)) for name in ("leaves", "depth"))
+        return f"{counted(leaves, 'leaf', 'leaves')}, depth {depth}"
+
+    def script(self, fit: Fit) -> Script:
+        settings, differences = tree_script({**fit.params, "random_state": 0})
+        return Script.calling("sklearn.tree", "DecisionTreeClassifier", settings, differences)

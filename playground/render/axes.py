@@ -1,0 +1,135 @@
+"""Ticks, and the frame round a chart."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QLineF, QRectF, Qt
+
+from playground.core.geometry import Box
+from playground.core.sheet import Axis, Chart
+from playground.core.text import coordinate, number
+from playground.render.painter import Placement, Surface, elided, text_width
+
+TICK_TYPE = 11.0
+TITLE_TYPE = 12.0
+TICK = 4.0
+TITLE_ROOM = 17.0
+HEADING_ROOM = 20.0
+
+
+def ticks(axis: Axis, low: float, high: float, pixels: float, level: bool) -> list[tuple[float, str]]:
+    """Round values with their labels, as many as leave room between them. `level` is for an x-axis."""
+    if axis.ticks is not None:
+        return [(value, text) for value, text in axis.ticks.items() if low <= value <= high]
+    if not high > low:
+        return []
+    most = max(int(pixels / (55 if level else 34)), 2)
+    while True:
+        found = _log_ticks(low, high, most) if axis.log else _linear_ticks(axis, low, high, most)
+        needed = sum(text_width(text, TICK_TYPE) + 16 for _, text in found) if level else 0
+        if needed <= pixels or most == 1:
+            return found
+        most -= 1
+
+
+def _linear_ticks(axis: Axis, low: float, high: float, most: int) -> list[tuple[float, str]]:
+    rough = (high - low) / most
+    unit = 10.0 ** math.floor(math.log10(rough))
+    step = next(unit * factor for factor in (1, 2, 5, 10) if unit * factor >= rough * 0.85)
+    step = max(step, 1.0) if axis.integer else step
+    values = [index * step for index in range(math.ceil(low / step), math.floor(high / step) + 1)]
+    if axis.percent:
+        return [(value, f"{number(100 * value, 5)}%") for value in values]
+    return [(value, coordinate(value, step / 10)) for value in values]
+
+
+def _log_ticks(low: float, high: float, most: int) -> list[tuple[float, str]]:
+    decades = range(math.floor(low), math.ceil(high) + 1)
+    for factors in ((1, 2, 5), (1, 3), (1,)):
+        places = [d + math.log10(f) for d in decades for f in factors if low <= d + math.log10(f) <= high]
+        if len(places) <= most + 1:
+            break
+    stride = math.ceil(len(places) / (most + 1)) or 1
+    return [(place, _log_label(place)) for place in places if stride == 1 or place % stride == 0]
+
+
+def _log_label(place: float) -> str:
+    if abs(place) > 3 and place == int(place):
+        return "10" + str(int(place)).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
+    return number(10**place)
+
+
+@dataclass(frozen=True)
+class Frame:
+    """A chart's heading and axes, and the rectangle that they leave for its marks."""
+
+    chart: Chart
+    outer: QRectF
+    place: Placement
+
+    @classmethod
+    def within(cls, chart: Chart, outer: QRectF) -> "Frame":
+        top = HEADING_ROOM if chart.title or chart.note else 5.0 * (chart.y is not None)
+        bottom = 0.0 if chart.x is None else TICK + TICK_TYPE + 5 + TITLE_ROOM * bool(chart.x.title)
+        height = max(outer.height() - top - bottom, 8.0)
+        left = right = 0.0
+        if chart.y is not None:
+            box = chart.view.filling(max(outer.width() - 50, 8.0), height)
+            labels = [text for _, text in ticks(chart.y, box.bottom, box.top, height, level=False)]
+            widest = max((text_width(text, TICK_TYPE) for text in labels), default=0.0)
+            left, right = math.ceil(max(widest, 24)) + TICK + 5 + TITLE_ROOM * bool(chart.y.title), 8.0
+        rect = QRectF(outer.x() + left, outer.y() + top, max(outer.width() - left - right, 8.0), height)
+        return cls(chart, outer, Placement(chart.view.filling(rect.width(), rect.height()), rect))
+
+    def paint(self, surface: Surface) -> None:
+        chart, rect = self.chart, self.place.rect
+        paint_heading(surface, rect, chart.title, chart.note)
+        if chart.x is None and chart.y is None:
+            return
+        surface.painter.setPen(surface.pen("faint"))
+        surface.painter.setBrush(Qt.BrushStyle.NoBrush)
+        surface.painter.drawRect(rect)
+        if chart.x is not None:
+            self._paint_x(surface, chart.x, self.place.box)
+        if chart.y is not None:
+            self._paint_y(surface, chart.y, self.place.box)
+
+    def _paint_x(self, surface: Surface, axis: Axis, box: Box) -> None:
+        rect, taken = self.place.rect, -math.inf
+        baseline = rect.bottom() + TICK + TICK_TYPE + 1
+        for value, text in ticks(axis, box.left, box.right, rect.width(), level=True):
+            x, width = self.place.to_pixels(np.array([value, box.top]))[0], text_width(text, TICK_TYPE)
+            surface.painter.setPen(surface.pen("muted", 0.8))
+            surface.painter.drawLine(QLineF(x, rect.bottom(), x, rect.bottom() + TICK))
+            left = min(x - width / 2, self.outer.right() - width)
+            if left > taken:
+                surface.write(left, baseline, text, TICK_TYPE, "muted")
+                taken = left + width + 3
+        title = elided(axis.title, rect.width(), TITLE_TYPE)
+        left = rect.center().x() - text_width(title, TITLE_TYPE) / 2
+        surface.write(left, baseline + TITLE_ROOM - 1, title, TITLE_TYPE, "text")
+
+    def _paint_y(self, surface: Surface, axis: Axis, box: Box) -> None:
+        rect, taken = self.place.rect, math.inf
+        for value, text in ticks(axis, box.bottom, box.top, rect.height(), level=False):
+            y = self.place.to_pixels(np.array([box.left, value]))[1]
+            surface.painter.setPen(surface.pen("muted", 0.8))
+            surface.painter.drawLine(QLineF(rect.left() - TICK, y, rect.left(), y))
+            if abs(y - taken) >= TICK_TYPE:
+                left = rect.left() - TICK - 3 - text_width(text, TICK_TYPE)
+                surface.write(left, y + TICK_TYPE * 0.36, text, TICK_TYPE, "muted")
+                taken = y
+        title = elided(axis.title, rect.height() + 20, TITLE_TYPE)
+        with surface.saved() as painter:
+            painter.translate(self.outer.left() + TITLE_TYPE, rect.center().y())
+            painter.rotate(-90)
+            surface.write(-text_width(title, TITLE_TYPE) / 2, 0, title, TITLE_TYPE, "text")
+
+
+def paint_heading(surface: Surface, rect: QRectF, title: str, note: str) -> None:
+    """A title and a note on the line above `rect`. The note holds numbers, so the title gives way."""
+    note_width = text_width(note, TITLE_TYPE)
+    title = elided(title, rect.width() - (note_width + 10 if note else 0), TITLE_TYPE, bold=True)
+    surface.write(rect.left(), rect.top() - 6, title, TITLE_TYPE, "text", bold=True)
+    surface.write(rect.right() - note_width, rect.top() - 6, note, TITLE_TYPE, "muted")

@@ -1,0 +1,73 @@
+"""A Sheet laid out at a size: its charts, their legends and its text."""
+
+import math
+from collections.abc import Iterator
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QImage
+
+from playground.core.sheet import Sheet
+from playground.render.axes import Frame
+from playground.render.legend import Legend
+from playground.render.painter import Surface, blank_image, paint_marks, painting
+from playground.render.theme import Theme
+from playground.render.typeset import Typeset
+
+MARGIN = 8.0
+GAP = 8.0
+SHORTEST_CHART = 130.0
+WIDE = 1.7  # from this ratio of width to height, charts stand side by side
+
+
+class Layout:
+    """`height` is the one asked for, or more where the text needs it."""
+
+    def __init__(self, sheet: Sheet, width: float, height: float) -> None:
+        self.width = width
+        inner = max(width - 2 * MARGIN, 20.0)
+        self._text = Typeset(sheet.text, inner, sheet.type_size)
+        self._key = Legend(sheet.legend, inner)
+        below = self._key.height + self._text.height + GAP * bool(sheet.text and sheet.charts)
+        columns = sheet.columns or (len(sheet.charts) if width > WIDE * height else 1)
+        rows = math.ceil(len(sheet.charts) / max(columns, 1))
+        least = SHORTEST_CHART * (min(rows, 1) if sheet.columns else rows)
+        area = QRectF(MARGIN, MARGIN, inner, max(height - 2 * MARGIN - below, least) if rows else 0.0)
+        self.frames: list[Frame] = []
+        self._legends: list[Legend] = []
+        for chart, cell in zip(sheet.charts, _cells(sheet, area, columns, rows), strict=True):
+            self._legends.append(Legend(chart.marks if chart.legend else (), cell.width()))
+            self.frames.append(Frame.within(chart, cell.adjusted(0, 0, 0, -self._legends[-1].height)))
+        self._charts_end = area.bottom()
+        self.height = max(height, math.floor(area.bottom() + below + MARGIN))
+        self._text_top = area.bottom() + below - self._text.height
+
+    def paint(self, surface: Surface) -> None:
+        for frame, legend in zip(self.frames, self._legends, strict=True):
+            with surface.saved() as painter:
+                painter.setClipRect(frame.place.rect, Qt.ClipOperation.IntersectClip)
+                paint_marks(surface, frame.place, frame.chart.marks)
+            frame.paint(surface)
+            legend.paint(surface, frame.outer.left(), frame.outer.bottom())
+        self._key.paint(surface, MARGIN, self._charts_end)
+        self._text.paint(surface, MARGIN, self._text_top)
+
+    def image(self, theme: Theme, density: float) -> QImage:
+        """For the screen."""
+        image = blank_image(self.width, self.height, density)
+        image.fill(theme.colour("paper"))
+        with painting(image, density) as painter:
+            self.paint(Surface(painter, theme, quick=True))
+        return image
+
+
+def _cells(sheet: Sheet, area: QRectF, columns: int, rows: int) -> Iterator[QRectF]:
+    if not sheet.charts:
+        return
+    stacked = columns == 1 and not sheet.columns
+    weights = [chart.weight for chart in sheet.charts] if stacked else [1.0] * rows
+    width = (area.width() - GAP * (columns - 1)) / columns
+    unit = (area.height() - GAP * (rows - 1)) / sum(weights)
+    for number in range(len(sheet.charts)):
+        row, column = divmod(number, columns)
+        top = area.top() + unit * sum(weights[:row]) + GAP * row
+        yield QRectF(area.left() + column * (width + GAP), top, width, unit * weights[row])

@@ -1,0 +1,66 @@
+"""The legend: a strip under the chart, so that it never hides a point."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QRectF
+
+from playground.core.geometry import Box
+from playground.core.marks import POINT_SIZE, Boxes, Lines, Mark, Points, Polygons
+from playground.core.text import shortened
+from playground.render.painter import Placement, Surface, paint_marks, text_width
+
+TYPE = 11.0
+ROW = 18.0
+GAP = 13.0
+Key = Lines | Points | Boxes | Polygons
+
+
+def legend_keys(marks: Iterable[Mark]) -> list[Key]:
+    """A miniature, in the box ±1, of each mark that has a legend and something to show."""
+    keys: dict[tuple[str, object], Key] = {}
+    for mark in marks:
+        match mark:
+            case Points(legend=text) if text and len(mark.xy):
+                size = float(np.clip(np.mean(mark.size), POINT_SIZE - 1, 12))
+                width = min(max(mark.width, 0.9), 2.0)
+                keys[text, mark.ink] = replace(mark, xy=np.zeros((1, 2)), size=size, width=width)
+            case Lines(legend=text) if text and len(mark.paths):
+                line = [np.array([[-0.9, 0.0], [0.9, 0.0]])]
+                keys[text, mark.ink] = replace(mark, paths=line, opacity=max(mark.opacity, 0.35))
+            case Boxes(legend=text) if text and len(mark.edges):
+                square = np.array([[-0.7, 0.7, -0.55, 0.55]])
+                keys[text, mark.fill] = replace(mark, edges=square, opacity=float(np.max(mark.opacity)))
+            case Polygons(legend=text) if text and len(mark.paths):
+                corners = np.array([[-0.7, -0.55], [0.7, -0.55], [0.7, 0.55], [-0.7, 0.55]])
+                keys[text, mark.fill] = replace(mark, paths=[corners])
+    return list(keys.values())
+
+
+class Legend:
+    def __init__(self, marks: Iterable[Mark], width: float) -> None:
+        self._rows: list[list[tuple[Key, str, float, float]]] = []  # key, text, left, the key's width
+        self._width = width
+        left = width
+        for key in legend_keys(marks):
+            text, swatch = shortened(key.legend, 36), 14.0 if isinstance(key, Points) else 20.0
+            needed = swatch + 4 + text_width(text, TYPE)
+            if left + needed > width:
+                self._rows.append([])
+                left = 0.0
+            self._rows[-1].append((key, text, left, swatch))
+            left += needed + GAP
+
+    @property
+    def height(self) -> float:
+        return ROW * len(self._rows)
+
+    def paint(self, surface: Surface, left: float, top: float) -> None:
+        for number, row in enumerate(self._rows):
+            _, last_text, last_left, last_swatch = row[-1]
+            indent = max(self._width - (last_left + last_swatch + 4 + text_width(last_text, TYPE)), 0) / 2
+            for key, text, x, swatch in row:
+                cell = QRectF(left + indent + x, top + number * ROW, swatch, ROW)
+                paint_marks(surface, Placement(Box(-1, 1, -1, 1), cell), [key])
+                surface.write(cell.right() + 4, cell.center().y() + TYPE * 0.36, text, TYPE, "text")

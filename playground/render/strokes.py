@@ -1,0 +1,84 @@
+"""Drawing many lines quickly.
+
+Qt holds Python's lock for the whole of a drawing call, and its time for one wide anti-aliased
+path grows faster than the path's length. So pixels are drawn in short pieces, which is both
+quicker and lets the window run in between. Vector output keeps each curve whole.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from pyqtgraph import functions
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QLineF
+from PySide6.QtGui import QPainter, QPen, QPolygonF
+
+from algorithms.arrays import Floats
+from algorithms.control import checkpoint
+
+PIECE = 40  # vertices
+BATCH = 600  # segments
+FAR = 20_000.0  # pixels; Qt's rasteriser crawls or overflows on coordinates much beyond
+
+
+def polygon(pixels: Floats) -> QPolygonF:
+    result: QPolygonF = functions.create_qpolygonf(len(pixels))
+    functions.ndarray_from_qpolygonf(result)[:] = pixels
+    return result
+
+
+def draw_curves(painter: QPainter, pen: QPen, curves: Sequence[Floats], vector: bool) -> None:
+    painter.setPen(pen)
+    hairline = pen.widthF() * painter.deviceTransform().m11() <= 1
+    for number, curve in enumerate(curves):
+        if number % 200 == 199:
+            checkpoint()
+        if len(curve) < 2:
+            continue
+        if not np.abs(curve).max() < FAR:
+            draw_segments(painter, pen, np.stack([curve[:-1], curve[1:]], axis=1), vector)
+        elif vector or hairline or len(curve) <= PIECE:
+            painter.drawPolyline(polygon(curve))
+        else:
+            _draw_in_pieces(painter, pen, curve)
+
+
+def draw_segments(painter: QPainter, pen: QPen, segments: Floats, vector: bool) -> None:
+    painter.setPen(pen)
+    if len(segments) and not np.abs(segments).max() < FAR:
+        segments = _clipped(segments)
+    if vector and len(segments):
+        painter.drawPath(functions.arrayToQPath(*segments.reshape(-1, 2).T, connect="pairs"))
+        return
+    lines = PrimitiveArray(QLineF, 4)
+    for start in range(0, len(segments), BATCH):
+        checkpoint()
+        batch = segments[start : start + BATCH]
+        lines.resize(len(batch))
+        lines.ndarray()[:] = batch.reshape(-1, 4)
+        painter.drawLines(*lines.drawargs())
+
+
+def _draw_in_pieces(painter: QPainter, pen: QPen, curve: Floats) -> None:
+    dashed = bool(pen.dashPattern())
+    travelled = np.cumsum(np.hypot(*np.diff(curve, axis=0, prepend=curve[:1]).T)) if dashed else None
+    for start in range(0, len(curve) - 1, PIECE):
+        if travelled is not None:
+            continued = QPen(pen)
+            continued.setDashOffset(travelled[start] / pen.widthF())
+            painter.setPen(continued)
+        painter.drawPolyline(polygon(curve[start : start + PIECE + 1]))
+    painter.setPen(pen)
+
+
+def _clipped(segments: Floats) -> Floats:
+    """The part of each segment inside the square ±FAR (Liang and Barsky's method)."""
+    segments = segments[np.isfinite(segments).all(axis=(1, 2))]
+    start, step = segments[:, 0], segments[:, 1] - segments[:, 0]
+    with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
+        first, second = (-FAR - start) / step, (FAR - start) / step
+    enter = np.fmin(first, second).max(axis=1).clip(min=0)
+    leave = np.fmax(first, second).min(axis=1).clip(max=1)
+    keep = enter < leave
+    along = np.stack([enter[keep], leave[keep]], axis=1)
+    return np.asarray(start[keep, None] + along[:, :, None] * step[keep, None]).clip(-FAR, FAR)

@@ -1,0 +1,163 @@
+"""Paragraphs and tables of mixed text and formulas, laid out to a width."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from PySide6.QtCore import QLineF
+
+from playground.core.text import Block, Math, Span, Styled, Table
+from playground.render.formulas import Formula, formula
+from playground.render.painter import Surface, elided, text_width
+
+ASCENT, DESCENT = 1.0, 0.38  # of a line, in units of the type size
+BLOCK_GAP = 0.45
+COLUMN_GAP = 1.0
+
+
+@dataclass(frozen=True)
+class _Piece:
+    content: Styled | Formula
+    size: float
+    left: float = 0.0
+    baseline: float = 0.0
+
+    @property
+    def width(self) -> float:
+        if isinstance(self.content, Formula):
+            return self.content.width * self.size
+        return text_width(self.content.text, self.size, self.content.bold)
+
+    @property
+    def extent(self) -> tuple[float, float]:
+        """Room needed above and below the baseline."""
+        above, below = ASCENT, DESCENT
+        if isinstance(self.content, Formula):
+            above, below = max(above, self.content.ascent + 0.1), max(below, self.content.descent + 0.1)
+        return above * self.size, below * self.size
+
+    @property
+    def ends_word(self) -> bool:
+        return isinstance(self.content, Styled) and self.content.text.endswith(" ")
+
+
+class Typeset:
+    def __init__(self, blocks: Sequence[Block], width: float, size: float) -> None:
+        self._width, self._size = width, size
+        self._pieces: list[_Piece] = []
+        self._rules: list[tuple[float, float]] = []  # y, length
+        self.height = 0.0
+        for block in blocks:
+            self.height += BLOCK_GAP * size if self.height else 0.0
+            if isinstance(block, Table):
+                self._set_table(block)
+            else:
+                self._set_paragraph(block)
+
+    def paint(self, surface: Surface, left: float, top: float) -> None:
+        for piece in self._pieces:
+            x, y, content = left + piece.left, top + piece.baseline, piece.content
+            if isinstance(content, Formula):
+                content.paint(surface, x, y, piece.size)
+            else:
+                surface.write(x, y, content.text, piece.size, content.ink, content.bold)
+        surface.painter.setPen(surface.pen("faint"))
+        for y, length in self._rules:
+            surface.painter.drawLine(QLineF(left, top + y, left + length, top + y))
+
+    def _piece(self, span: Span) -> _Piece:
+        if not isinstance(span, Math):
+            styled = Styled(span) if isinstance(span, str) else span
+            return _Piece(replace(styled, text=re.sub(r"[\x00-\x1f]", " ", styled.text)), self._size)
+        outline = formula(span.tex)
+        if outline is None:
+            return _Piece(Styled(f"${span.tex}$", "danger"), self._size)
+        return _Piece(outline, min(self._size, self._width / max(outline.width, 1e-9)))
+
+    def _words(self, spans: Sequence[Span]) -> Iterator[list[_Piece]]:
+        """Runs that a line may not break inside, such as a formula and its comma."""
+        word: list[_Piece] = []
+        for whole in map(self._piece, spans):
+            for piece in self._split(whole):
+                if word and sum(part.width for part in word) + piece.width > self._width:
+                    yield word
+                    word = []
+                word.append(piece)
+                if piece.ends_word:
+                    yield word
+                    word = []
+        yield word
+
+    def _split(self, piece: _Piece) -> Iterator[_Piece]:
+        styled = piece.content
+        if isinstance(styled, Formula):
+            yield piece
+            return
+        for text in re.findall(r"[^ ]* +|[^ ]+", styled.text):
+            fits = text_width(text, piece.size, styled.bold) <= self._width
+            for part in [text] if fits else text:
+                yield replace(piece, content=replace(styled, text=part))
+
+    def _set_paragraph(self, spans: Sequence[Span]) -> None:
+        line: list[_Piece] = []
+        x = 0.0
+        for word in self._words(spans):
+            widths = [piece.width for piece in word]
+            if line and x + sum(widths) > self._width:
+                self._add_line(_joined(line))
+                line, x = [], 0.0
+            for piece, width in zip(word, widths, strict=True):
+                line.append(replace(piece, left=x))
+                x += width
+        self._add_line(_joined(line))
+
+    def _set_table(self, table: Table) -> None:
+        header = [Styled(cell, "muted") if isinstance(cell, str) else cell for cell in table.header]
+        rows = [[self._piece(cell) for cell in row] for row in (header, *table.rows) if row]
+        widths = [max(piece.width for piece in column) for column in zip(*rows, strict=True)]
+        gaps = max(len(widths) - 1, 1)
+        gap = min(max((self._width - sum(widths)) / gaps, COLUMN_GAP * self._size / 2), 3 * self._size)
+        while (excess := sum(widths) + gap * gaps - self._width) > 0.5 and max(widths) > 2 * self._size:
+            widths[widths.index(max(widths))] -= min(excess, self._size / 2)
+        for number, row in enumerate(rows):
+            cells = [_squeezed(piece, width) for piece, width in zip(row, widths, strict=True)]
+            rights = [sum(widths[: column + 1]) + gap * column for column in range(len(cells))]
+            aligned = [
+                replace(cell, left=right - cell.width) for cell, right in zip(cells, rights, strict=True)
+            ]
+            self._add_line([cells[0], *aligned[1:]])
+            if number == 0 and header:
+                self._rules.append((self.height + 1, rights[-1]))
+                self.height += 3
+
+    def _add_line(self, pieces: Sequence[_Piece]) -> None:
+        baseline = self.height + max((piece.extent[0] for piece in pieces), default=0.0)
+        self._pieces += [replace(piece, baseline=baseline) for piece in pieces]
+        self.height = baseline + max((piece.extent[1] for piece in pieces), default=0.0)
+
+
+def _squeezed(piece: _Piece, width: float) -> _Piece:
+    content = piece.content
+    if piece.width <= width:
+        return piece
+    if isinstance(content, Formula):
+        return replace(piece, size=width / content.width)
+    return replace(
+        piece, content=replace(content, text=elided(content.text, width, piece.size, content.bold))
+    )
+
+
+def _joined(line: Sequence[_Piece]) -> list[_Piece]:
+    """Neighbouring words in one style become one string, so that exported text can be edited and found."""
+    pieces: list[_Piece] = []
+    for piece in line:
+        last, new = pieces[-1].content if pieces else None, piece.content
+        if (
+            isinstance(last, Styled)
+            and isinstance(new, Styled)
+            and (last.ink, last.bold) == (new.ink, new.bold)
+        ):
+            pieces[-1] = replace(pieces[-1], content=replace(last, text=last.text + new.text))
+        else:
+            pieces.append(piece)
+    return pieces
