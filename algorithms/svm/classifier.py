@@ -146,10 +146,7 @@ def _fit_pair(problem: Problem, earlier: BinaryMachine | None) -> BinaryMachine:
         return replace(earlier, rows=problem.rows)
     if has_few_features(problem):
         return fit_with_features(problem)
-    machine = fit_with_kernel(problem, earlier)
-    if earlier is not None and not machine.converged:
-        return fit_with_kernel(problem, None)
-    return machine
+    return fit_with_kernel(problem, earlier)
 
 
 def _machines_by_labels(model: SVM | None) -> dict[tuple[object, object], BinaryMachine]:

@@ -1,149 +1,99 @@
-"""Fits any kernel from its values alone, without ever forming the whole kernel matrix.
-
-Each round takes a working set (the free points, and those nearest to breaking a KKT condition), solves
-the dual with every other β held still, and updates all the scores. The first rounds of a cold fit use
-SMO, to find roughly which points are support vectors; the rest use the exact active-set method.
-The notation is that of `active_set`.
-"""
+"""Fits a machine from kernel values alone: for the RBF kernel, and where features are too many to list."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
-from algorithms.arrays import Ints
-from algorithms.control import MEMORY_LIMIT, TooLargeError
-from algorithms.svm.active_set import pivot_to_optimum
+from algorithms.arrays import Floats, Ints
+from algorithms.svm.dual import Dual
 from algorithms.svm.expansion import Expansion
-from algorithms.svm.kernels import LinearKernel, gram_matrix, kernel_sum
+from algorithms.svm.kernels import LinearKernel, RBFKernel
 from algorithms.svm.machine import BinaryMachine, Problem
 from algorithms.svm.optimality import EPSILON, midpoint_bias, relative_gap
+from algorithms.svm.polynomial import Polynomial, monomials
 from algorithms.svm.separability import NotSeparableError
-from algorithms.svm.smo import improve_pairs
-from algorithms.svm.warm_start import Start, resume
+from algorithms.svm.warm_start import resume
+from algorithms.svm.working_sets import approach, finish, refuse_if_too_narrow
 
-HARD_MARGIN_CAP = 1e8
-TOLERANCE = 1e-10
-ROUGH = 0.03
-SMO_SET = 256
-MAX_WORKING_SET = math.isqrt(MEMORY_LIMIT // 32)
+HARD_MARGIN_CAP = 1e8  # for α K(x, x): beyond it, rounding alone moves the scores by more than 1e-8
+AT_BOUND = 1e-13
 
 
 def fit_with_kernel(problem: Problem, earlier: BinaryMachine | None) -> BinaryMachine:
-    dual = Dual(problem, earlier)
-    if dual.cold:
-        dual.approach()
-    dual.finish()
-    return dual.machine()
+    if isinstance(problem.kernel, LinearKernel):
+        return _fit_centred(problem)
+    return _fit(problem, earlier)
 
 
-class Dual:
-    def __init__(self, problem: Problem, earlier: BinaryMachine | None) -> None:
-        self.problem = problem
-        self.kernel, self.points, self.signs = problem.kernel, problem.points, problem.signs
-        self.scale = float(self.kernel.diagonal(self.points).max()) or 1.0
-        self.cap = problem.C if math.isfinite(problem.C) else HARD_MARGIN_CAP / self.scale
-        self.high = np.maximum(self.cap * self.signs, 0.0)
-        self.low = self.high - self.cap
-        start = resume(problem, self.cap, earlier)
-        self.cold = start is None
-        n = len(self.signs)
-        self.beta, self.sums, self.drift = start or Start(np.zeros(n), np.zeros(n), 0.0)
+def _fit(problem: Problem, earlier: BinaryMachine | None) -> BinaryMachine:
+    is_rbf = isinstance(problem.kernel, RBFKernel)
+    scale = 1.0 if is_rbf else float(problem.kernel.diagonal(problem.points).max()) or 1.0
+    cap = problem.C if math.isfinite(problem.C) else HARD_MARGIN_CAP / scale
+    start = resume(problem, cap, scale, earlier)
+    dual = Dual(problem, cap, scale, start)
+    if start is None:
+        refuse_if_too_narrow(dual)
+        approach(dual)
+    finish(dual)
+    machine = _machine(problem, dual)
+    # Where rounding decides the outcome, it must not depend on the history.
+    return machine if machine.converged or start is None else _fit(problem, None)
 
-    def approach(self) -> None:
-        n = len(self.signs)
-        steps = 2 * n
-        while steps > 0:
-            wishes = self.signs - self.sums
-            rising = np.where(self.beta < self.high, wishes, -np.inf)
-            falling = np.where(self.beta > self.low, wishes, np.inf)
-            spread = rising.max() - falling.min()
-            if spread < ROUGH:
-                return
-            if n <= SMO_SET:
-                self._improve(np.arange(n), improve_pairs, ROUGH, steps)
-                return
-            half = SMO_SET // 2
-            working = np.union1d(np.argpartition(-rising, half)[:half], np.argpartition(falling, half)[:half])
-            steps -= 16 + self._improve(working, improve_pairs, max(ROUGH, 0.2 * spread), SMO_SET)
 
-    def finish(self) -> None:
-        n = len(self.signs)
-        pivots = 2000 + 50 * n
-        while pivots > 0:
-            noise = self._noise()
-            tolerance = max(TOLERANCE, 4 * noise)
-            if self.drift > tolerance:
-                support = self.beta.nonzero()[0]
-                self.sums = kernel_sum(self.kernel, self.points[support], self.beta[support], self.points)
-                self.drift = 0.0
-            working = self._working_set(tolerance)
-            if working is None:
-                return
-            pivots -= 20 + self._improve(working, pivot_to_optimum, tolerance / 2, pivots)
+def _fit_centred(problem: Problem) -> BinaryMachine:
+    """Moving the origin changes only the bias of a linear machine, and saves the digits of an offset."""
+    centre = problem.points.mean(axis=0)
+    machine = _fit(replace(problem, points=problem.points - centre), None)
+    w = (machine.alpha * machine.signs) @ machine.points
+    function = Polynomial(monomials(len(w), 1), centre, np.append(machine.bias, w))
+    bias = machine.bias - float(w @ centre)
+    return replace(machine, points=problem.points, weights=w, bias=bias, function=function)
 
-    def _noise(self) -> float:
-        return EPSILON * self.scale * math.sqrt(self.beta.dot(self.beta))
 
-    def _working_set(self, tolerance: float) -> Ints | None:
-        wishes = self.signs - self.sums
-        rising = np.where(self.beta < self.high, wishes, -np.inf)
-        falling = np.where(self.beta > self.low, wishes, np.inf)
-        top, bottom = rising.max(), falling.min()
-        if not top - bottom > 2 * tolerance:
-            return None
-        free = rising == falling
-        m = int(np.count_nonzero(free))
-        bias = wishes[free].sum() / m if m else (top + bottom) / 2
-        contentment = np.minimum(bias - rising, falling - bias)
-        size = m + 16 + m // 4 + min(3 * int(np.count_nonzero(contentment < 0)), 256) + len(wishes) // 100
-        if size >= len(wishes):
-            return np.arange(len(wishes))
-        if size > MAX_WORKING_SET:
-            raise TooLargeError("This fit would need too much memory.", MAX_WORKING_SET)
-        contentment[free] = -np.inf
-        contentment[rising.argmax()] = contentment[falling.argmin()] = -np.inf
-        return contentment.argpartition(size)[:size]
+def _machine(problem: Problem, dual: Dual) -> BinaryMachine:
+    signs, sums, cap = problem.signs, dual.sums, dual.cap
+    alpha = np.abs(dual.beta)
+    largest = alpha.max()
+    alpha[alpha < AT_BOUND * largest] = 0
+    alpha[alpha > (1 - AT_BOUND) * cap] = cap
+    if math.isinf(problem.C) and largest > (1 - AT_BOUND) * cap:
+        raise NotSeparableError("The classes touch, or come too close for a hard margin with this kernel.")
 
-    def _improve(self, working: Ints, method, tolerance: float, budget: int) -> int:  # type: ignore[no-untyped-def]
-        points, before = self.points[working], self.beta[working]
-        low, high = self.low[working], self.high[working]
-        beta, wishes = before.copy(), self.signs[working] - self.sums[working]
-        spent = method(gram_matrix(self.kernel, points), beta, wishes, low, high, tolerance, budget)
-        self.beta[working] = beta = np.minimum(np.maximum(beta, low), high)
-        change = beta - before
-        moved = change.nonzero()[0]
-        self.sums += kernel_sum(self.kernel, points[moved], change[moved], self.points)
-        self.drift += EPSILON * (1 + self.scale * math.sqrt(change.dot(change)))
-        return spent
+    wishes = signs - sums
+    free = ((alpha > 0) & (alpha < cap)).nonzero()[0]
+    if len(free):
+        on_margin = (np.abs(wishes - wishes[free[0]]) < 1e-6).nonzero()[0]
+        if len(set(problem.points[on_margin, 0].tolist())) < len(on_margin):
+            _settle_duplicates(problem, alpha, on_margin, cap)
+            free = ((alpha > 0) & (alpha < cap)).nonzero()[0]
+    bias = float(wishes[free].sum()) / len(free) if len(free) else midpoint_bias(alpha, signs, sums)
 
-    def machine(self) -> BinaryMachine:
-        problem, signs = self.problem, self.signs
-        alpha = np.abs(self.beta)
-        largest = alpha.max()
-        if math.isinf(problem.C) and largest >= self.cap:
-            raise NotSeparableError(
-                "The classes touch, or come too close for a hard margin with this kernel."
-            )
-        alpha[alpha < 1e-14 * largest] = 0
-        alpha[alpha > (1 - 1e-14) * self.cap] = self.cap
-        support = alpha.nonzero()[0]
-        free = support[alpha[support] < self.cap]
-        if len(free):
-            bias = float((signs[free] - self.sums[free]).sum()) / len(free)
-        else:
-            bias = midpoint_bias(alpha, signs, self.sums)
-        beta = alpha * signs
-        scores = self.sums + bias
-        norm_squared = max(0.0, float(beta.dot(self.sums)))
-        doubt = (self._noise() + self.drift) * float(alpha.sum()) + abs(bias * float(beta.sum()))
-        return BinaryMachine(
-            **vars(problem),
-            alpha=alpha,
-            bias=bias,
-            scores=scores,
-            norm_squared=norm_squared,
-            weights=beta @ self.points if isinstance(self.kernel, LinearKernel) else None,
-            duality_gap=relative_gap(alpha, scores * signs, problem.C, norm_squared, doubt),
-            function=Expansion(self.kernel, self.points[support], beta[support], bias),
-            drift=self.drift + EPSILON * (1 + abs(bias)),
-        )
+    beta, support, scores = alpha * signs, alpha.nonzero()[0], sums + bias
+    norm_squared = max(0.0, float(beta.dot(sums)))
+    doubt = (dual.noise() + dual.drift) * float(alpha.sum()) + abs(bias * float(beta.sum()))
+    return BinaryMachine(
+        **vars(problem),
+        alpha=alpha,
+        bias=bias,
+        scores=scores,
+        norm_squared=norm_squared,
+        weights=None,
+        duality_gap=relative_gap(alpha, scores * signs, problem.C, norm_squared, doubt),
+        function=Expansion(problem.kernel, problem.points.take(support, axis=0), beta[support], bias),
+        drift=dual.drift + EPSILON * (1 + abs(bias)),
+    )
+
+
+def _settle_duplicates(problem: Problem, alpha: Floats, rows: Ints, cap: float) -> None:
+    """Copies of a point may split their α in any way. Fill them in order, so that all fits agree."""
+    copies: dict[tuple[float, ...], list[int]] = {}
+    for row, point in zip(rows.tolist(), problem.points[rows].tolist(), strict=True):
+        copies.setdefault((problem.signs[row], *point), []).append(row)
+    for group in copies.values():
+        if len(group) > 1:
+            total = alpha[group].sum()
+            shares = np.clip(total - cap * np.arange(len(group)), 0, cap)
+            shares[shares < AT_BOUND * total] = 0
+            shares[shares > (1 - AT_BOUND) * cap] = cap
+            alpha[group] = shares

@@ -4,20 +4,14 @@ Any β within its bounds with Σβ = 0 leads to the optimum, so a poor guess her
 """
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
 from algorithms.arrays import Floats, Ints
+from algorithms.svm.dual import Start
 from algorithms.svm.kernels import kernel_sum
 from algorithms.svm.machine import BinaryMachine, Problem
 from algorithms.svm.optimality import EPSILON
-
-
-class Start(NamedTuple):
-    beta: Floats  # (n,) αᵢ yᵢ
-    sums: Floats  # (n,) Kβ
-    drift: float  # rounding error that updates have added to the sums
 
 
 def is_same_problem(problem: Problem, earlier: Problem) -> bool:
@@ -28,7 +22,7 @@ def is_same_problem(problem: Problem, earlier: Problem) -> bool:
     )
 
 
-def resume(problem: Problem, cap: float, earlier: BinaryMachine | None) -> Start | None:
+def resume(problem: Problem, cap: float, scale: float, earlier: BinaryMachine | None) -> Start | None:
     """A start with |β| ≤ cap, or None if `earlier` is of no use."""
     if (
         earlier is None
@@ -66,7 +60,7 @@ def resume(problem: Problem, cap: float, earlier: BinaryMachine | None) -> Start
         weights = np.concatenate([change[changed], beta[arrived]])
         sums = factor * (earlier.scores[source] - earlier.bias) + kernel_sum(kernel, centres, weights, points)
         sums[arrived] = kernel_sum(kernel, points[support], beta[support], points[arrived])
-        drift = factor * earlier.drift + _rounding(problem, beta)
+        drift = factor * earlier.drift + EPSILON * scale * math.sqrt(beta.dot(beta))
     else:
         sums, drift = kernel_sum(kernel, points[support], beta[support], points), 0.0
     is_better_than_zero = beta @ signs > beta @ sums / 2
@@ -80,10 +74,6 @@ def _after_drag(problem: Problem, earlier: BinaryMachine, beta: Floats, row: int
     sums = earlier.scores - earlier.bias + beta[row] * (after - before)
     sums[row] = after.dot(beta)
     return Start(beta, sums, earlier.drift + EPSILON * abs(beta[row]) * after[row])
-
-
-def _rounding(problem: Problem, beta: Floats) -> float:
-    return EPSILON * float(problem.kernel.diagonal(problem.points).max()) * math.sqrt(beta.dot(beta))
 
 
 def _match_rows(problem: Problem, earlier: Problem) -> Ints:

@@ -1,0 +1,126 @@
+"""Solves the dual a working set at a time, so that the whole kernel matrix never exists.
+
+The choice of working sets decides only the speed. `finish` ends when every point, in a working set or
+not, meets the KKT conditions.
+"""
+
+import math
+
+import numpy as np
+
+from algorithms.arrays import Bools, Floats, Ints
+from algorithms.control import MEMORY_LIMIT, TooLargeError
+from algorithms.svm.active_set import pivot_to_optimum
+from algorithms.svm.dual import Dual
+from algorithms.svm.kernels import RBFKernel, squared_distances
+from algorithms.svm.optimality import EPSILON
+from algorithms.svm.smo import improve_pairs
+
+TOLERANCE = 1e-10  # on the margins, at the end
+ROUGH = 0.03  # on the margins, when SMO hands over
+SMO_SET = 192
+PATCH = 320
+MANY_FREE = 200  # with more free points than this, patches pay
+MAX_ROUNDS = 500
+MAX_STALLS = 6
+SPARE = 400  # room in a working set for points that are not free
+# The exact method holds the working set's kernel matrix, its factor and, while that grows, a copy.
+MAX_FREE = math.isqrt(MEMORY_LIMIT // (8 * 3)) - SPARE
+
+
+def approach(dual: Dual) -> None:
+    """Find out roughly which points are support vectors, by SMO."""
+    steps = 2 * dual.n
+    if dual.n <= 1.5 * SMO_SET:
+        dual.improve(np.arange(dual.n), improve_pairs, ROUGH, steps)
+        return
+    while steps > 0:
+        least, greatest = dual.bias_limits()
+        top, bottom = least.max(), greatest.min()
+        if top - bottom < ROUGH:
+            return
+        _require_room(dual.count_free())
+        middle = (top + bottom) / 2
+        working = np.union1d(_worst_and_various(least - middle), _worst_and_various(middle - greatest))
+        steps -= 8 + dual.improve(working, improve_pairs, max(ROUGH, (top - bottom) / 10), SMO_SET)
+
+
+def _worst_and_various(unhappiness: Floats) -> Ints:
+    """The unhappiest points tend to be neighbours, which one step satisfies together; so add others."""
+    count = max(SMO_SET // 2, int(np.count_nonzero(unhappiness > 0)))
+    ranked = np.argpartition(-unhappiness, [SMO_SET // 8, count - 1])[:count]
+    worst, others = ranked[: SMO_SET // 8], ranked[SMO_SET // 8 :]
+    return np.concatenate([worst, others[:: len(others) // (3 * SMO_SET // 8)]])
+
+
+def finish(dual: Dual) -> None:
+    """Reach the optimum with the active-set method, or stop where rounding prevents all progress."""
+    stalls, best, patched = 0, -math.inf, False
+    for _ in range(MAX_ROUNDS):
+        tolerance = max(TOLERANCE, 4 * dual.noise())
+        if dual.drift > tolerance:
+            dual.recompute_sums()
+        least, greatest = dual.bias_limits()
+        highest, lowest = least.argmax(), greatest.argmin()
+        if not least[highest] - greatest[lowest] > 2 * tolerance:
+            return
+
+        free = (least == greatest).nonzero()[0]
+        _require_room(len(free))
+        bias = least[free].sum() / len(free) if len(free) else (least[highest] + greatest[lowest]) / 2
+        contentment = np.minimum(bias - least, greatest - bias)
+        if len(free) > MANY_FREE and isinstance(dual.kernel, RBFKernel) and not patched:
+            _solve_patches(dual, contentment < min(-1e-6, contentment.min() / 100))
+            patched = True
+            continue
+        patched = False
+
+        # All the free points, the unhappy ones, and as many again that may soon be.
+        contentment[free] = contentment[highest] = contentment[lowest] = 0
+        unhappy = int(np.count_nonzero(contentment < 0))
+        size = len(free) + min(SPARE, 16 + len(free) // 4 + 2 * unhappy + dual.n // 100)
+        contentment[free] = contentment[highest] = contentment[lowest] = -np.inf
+        working = contentment.argpartition(size)[:size] if size < dual.n else np.arange(dual.n)
+        dual.improve(working, pivot_to_optimum, tolerance / 2, 100 + 20 * len(working))
+
+        objective = dual.objective()
+        stalls += objective <= best * (1 + 10 * EPSILON)
+        best = max(best, objective)
+        if stalls == MAX_STALLS:
+            return
+
+
+def _solve_patches(dual: Dual, unhappy: Bools) -> None:
+    """Solve exactly in the neighbourhood of each unhappy point.
+
+    A pivot costs the square of the number of free points. Many are free when the kernel is narrow, and then
+    far points hardly interact: overlapping patches find nearly all the pivots, at a fraction of the cost.
+    """
+    while unhappy.any():
+        centre = int(unhappy.argmax())
+        distances = squared_distances(dual.points[centre : centre + 1], dual.points)[0]
+        size = min(PATCH, dual.n // 2)
+        nearest = distances.argpartition([size // 2, size])[:size]
+        unhappy[nearest[: size // 2]] = unhappy[centre] = False
+        dual.improve(nearest, pivot_to_optimum, max(1e-7, 4 * dual.noise()), 4 * size)
+
+
+def refuse_if_too_narrow(dual: Dual) -> None:
+    """Foresee too many free points: in the plane, each occupied cell as wide as the kernel has about one."""
+    if (
+        dual.n > MAX_FREE
+        and isinstance(dual.kernel, RBFKernel)
+        and dual.points.shape[1] <= 2
+        and dual.cap >= 1
+    ):
+        cells = np.floor(dual.points * (math.sqrt(dual.kernel.gamma) / 1.5))
+        _require_room(len(np.unique(cells[:, 0] + 1j * cells[:, -1])))
+
+
+def _require_room(free_points: int) -> None:
+    if free_points > MAX_FREE:
+        raise TooLargeError(
+            f"More than {MAX_FREE:,} points would lie on the margin, which needs too much memory. "
+            "Use fewer points or a smaller gamma.",
+            affordable_points=MAX_FREE // 1000 * 1000,
+        )
