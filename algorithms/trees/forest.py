@@ -28,15 +28,16 @@ from algorithms.checks import (
     require_number,
 )
 from algorithms.control import checkpoint
+from algorithms.trees.batching import batches
 from algorithms.trees.growth import Grower, Grown, Rules
 from algorithms.trees.memory import require_memory
+from algorithms.trees.out_of_bag import Bits, running_errors
 from algorithms.trees.raster import first_largest, paint_votes
 from algorithms.trees.routing import Routes
 from algorithms.trees.sampling import Keys, bootstrap, tree_keys
 from algorithms.trees.tree import Tree, tree_with_counts
 
 MOST_DRAWS = 10_000_000
-BATCH_SIZE = 2**16  # trees × points handled together: many to share NumPy's overhead, few to stay in cache
 
 
 class RandomForest:
@@ -82,9 +83,11 @@ class RandomForest:
         require_memory(points.shape, len(classes), rules, int(self.n_estimators), draws_for)
 
         keys = tree_keys(int(self.random_state), int(self.n_estimators))
-        batches = _grow_batches(points, codes, len(classes), keys, n_draws, rules)
-        self._routes = Routes.to_classes(batches, len(classes), points.shape[1])
-        self._points, self._codes, self._keys, self._n_draws = points, codes, keys, n_draws
+        left_out = np.empty((len(keys), (len(points) + 7) // 8), dtype=np.uint8)
+        grown = _grow_batches(points, codes, len(classes), keys, n_draws, rules, left_out)
+        self._routes = Routes.to_classes(grown, len(classes), points.shape[1])
+        self._points, self._codes = np.ascontiguousarray(points), codes
+        self._keys, self._n_draws, self._left_out = keys, n_draws, left_out
         self._oob_errors: Floats | None = None
         self.classes_ = classes
         return self
@@ -135,59 +138,33 @@ class RandomForest:
         """The out-of-bag error of the first 1, 2, … trees, shape (trees,); NaN while no point is left out."""
         require_fitted(self)
         if self._oob_errors is None:
-            self._oob_errors = np.fromiter(self._running_oob_errors(), dtype=np.float64)
+            self._oob_errors = running_errors(self._routes, self._left_out, self._points, self._codes)
         return self._oob_errors.copy()
 
     def _votes(self, X: ArrayLike) -> Ints:
         """The votes for each class, shape (n, classes)."""
         require_fitted(self)
-        points = as_points(X, self._points.shape[1])
+        points = np.ascontiguousarray(as_points(X, self._points.shape[1]))
         votes = np.zeros((len(points), len(self.classes_)), dtype=np.int64)
         row_starts = np.arange(len(points)) * len(self.classes_)
-        for trees in _batches(len(self._keys), len(points)):
+        for trees in batches(len(self._keys), len(points)):
             checkpoint(trees.start / len(self._keys))
             np.add.at(votes.ravel(), (row_starts + self._routes.outcomes(points, trees)).ravel(), 1)
         return votes
 
-    def _running_oob_errors(self) -> Iterator[float]:
-        n_points = len(self._points)
-        votes = np.zeros((n_points, len(self.classes_)), dtype=np.int32)
-        leader = np.full(n_points, -1)  # −1 until some tree leaves the point out
-        for left_out, choice in self._oob_votes():
-            votes[left_out, choice] += 1
-            # Only the class that has just gained a vote can take the lead.
-            holder = leader[left_out]
-            lead = votes[left_out, choice] - votes[left_out, holder]
-            overtakes = (holder < 0) | (lead > 0) | ((lead == 0) & (choice < holder))
-            leader[left_out] = np.where(overtakes, choice, holder)
-            tested = np.count_nonzero(leader >= 0)
-            yield float(1 - np.count_nonzero(leader == self._codes) / tested) if tested else np.nan
-
-    def _oob_votes(self) -> Iterator[tuple[Ints, Ints]]:
-        """For each tree in turn, the points that it left out and the classes that it gives them."""
-        for trees in _batches(len(self._keys), len(self._points)):
-            progress = trees.start / len(self._keys)
-            samples = bootstrap(self._keys[trees], len(self._points), self._n_draws, progress)
-            for drawn, choices in zip(samples, self._routes.outcomes(self._points, trees), strict=True):
-                checkpoint(progress)
-                left_out = np.flatnonzero(drawn == 0)
-                yield left_out, choices[left_out]
-
 
 def _grow_batches(
-    points: Floats, codes: Ints, n_classes: int, keys: Keys, n_draws: int, rules: Rules
+    points: Floats, codes: Ints, n_classes: int, keys: Keys, n_draws: int, rules: Rules, left_out: Bits
 ) -> Iterator[Grown]:
+    """Grow one tree for each key, and note in the bits of `left_out` which points it never drew."""
     n_points, n_features = points.shape
     grower = Grower(points, codes, n_classes, n_draws, rules)
-    width = 1 + max(n_features, n_classes) // 16  # many features or classes make each point cost more
-    for trees in _batches(len(keys), n_points * width):
+    width = 1 + n_features // 8 + n_classes // 16  # many features or classes make each point cost more
+    for trees in batches(len(keys), n_points * width, large=True):
         span = trees.start / len(keys), trees.stop / len(keys)
-        yield grower.grow(bootstrap(keys[trees], n_points, n_draws, span[0]), keys[trees], span)
-
-
-def _batches(n_trees: int, n_points: int) -> Iterator[slice]:
-    step = max(1, BATCH_SIZE // max(1, n_points))
-    return (slice(first, min(first + step, n_trees)) for first in range(0, n_trees, step))
+        weights = bootstrap(keys[trees], n_points, n_draws, span[0])
+        left_out[trees] = np.packbits(weights == 0, axis=1)
+        yield grower.grow(weights, keys[trees], span)
 
 
 def _sample_size(max_samples: int | float | None, n_points: int) -> int:

@@ -9,12 +9,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.arrays import Floats, Ints
+from algorithms.arrays import Bools, Floats, Ints
 from algorithms.checks import require_choice, require_integer
+from algorithms.trees.frontier import Frontier, SortedColumns, child_slots, root_slots
 from algorithms.trees.impurity import CRITERIA
 from algorithms.trees.sampling import Keys, child_keys, shuffled_features
 from algorithms.trees.scoring import Scorer
-from algorithms.trees.search import Nodes, SortedColumns, Splits, SplitSearch
+from algorithms.trees.search import Splits, SplitSearch
 
 
 @dataclass(frozen=True)
@@ -47,8 +48,8 @@ class Grower:
     """Grows trees on one training set. Each tree's weights add up to `sample_size`."""
 
     def __init__(self, points: Floats, codes: Ints, n_classes: int, sample_size: int, rules: Rules) -> None:
-        self._codes = codes
-        self._columns = SortedColumns(points, codes)
+        self._codes = codes.astype(np.min_scalar_type(n_classes))
+        self._columns = SortedColumns(points)
         self._scorer = Scorer(rules.criterion, n_classes, sample_size)
         self._max_depth = rules.max_depth
         self._min_samples_leaf = int(rules.min_samples_leaf)
@@ -60,73 +61,90 @@ class Grower:
         With `keys` (trees,), every node takes the features in an order of its own. The progress that is
         reported runs through `span`.
         """
-        packing = self._scorer.packing
-        tallies = packing.pack(self._codes, weights)
-        nodes = _roots(weights, tallies)
+        tallies = self._scorer.packing.pack(self._codes, weights)  # (words, trees, n)
         search = SplitSearch(
             self._columns,
             self._scorer,
-            tallies.reshape(packing.n_words, -1),
+            np.tile(self._codes, len(weights)),
+            tallies.reshape(-1, weights.size),
             self._min_samples_leaf,
             self._max_features,
         )
-        n_points = len(nodes.pool)
-        levels: list[Grown] = []
-        while True:
-            counts = packing.unpack(nodes.tally)
-            level = Grown(np.full(len(nodes.size), -1), np.full(len(nodes.size), np.nan), counts)
-            is_open = (counts.max(axis=0) < counts.sum(axis=0)) & (nodes.size >= 2 * self._min_samples_leaf)
-            opened = is_open.nonzero()[0]
+        level, frontier = self._roots(weights > 0, tallies.sum(axis=2), keys, span[0])
+        levels, n_open = [level], frontier.slots.shape[1]
+        while len(frontier.size):
+            progress = span[0] + (span[1] - span[0]) * (1 - frontier.slots.shape[1] / n_open)
+            parents, splits = search.best_splits(frontier, self._feature_orders(frontier), progress)
+            places = frontier.place.take(parents)
+            level.feature[places] = splits.feature
+            level.threshold[places] = search.thresholds(frontier, parents, splits)
+            child_places = _child_places(level, places)
+            level, frontier = self._children(frontier, parents, splits, child_places, len(levels), progress)
             levels.append(level)
-            if len(opened) == 0 or len(levels) - 1 == self._max_depth:
-                return _join(levels)
+        return _join(levels)
 
-            nodes = nodes.take(opened)
-            progress = span[0] + (span[1] - span[0]) * (1 - int(nodes.size.sum()) / n_points)
-            splits = search.best_splits(nodes, self._feature_orders(opened, keys), progress)
-            found = (splits.score > -np.inf).nonzero()[0]
-            parents = opened[found]
-            level.feature[parents] = splits.feature[found]
-            level.threshold[parents] = splits.threshold[found]
-            nodes = _children(nodes, splits, found)
-            keys = None if keys is None else child_keys(keys[parents])
+    def _roots(
+        self, drawn: Bools, tallies: Ints, keys: Keys | None, progress: float
+    ) -> tuple[Grown, Frontier]:
+        """The first level, and those of its nodes that may split."""
+        sizes, counts = drawn.sum(axis=1), self._scorer.packing.unpack(tallies)
+        is_open = self._may_split(counts, sizes, depth=0)
+        opened = is_open.nonzero()[0]
+        return _leaves(counts), Frontier(
+            slots=root_slots(self._columns, drawn & is_open[:, None], progress),
+            size=sizes[opened],
+            tree=opened,
+            tally=tallies[:, opened],
+            place=opened,
+            keys=None if keys is None else keys[opened],
+            n_slots=drawn.size,
+        )
 
-    def _feature_orders(self, opened: Ints, keys: Keys | None) -> Ints:
-        n_features = self._columns.n_features
-        if keys is None:
-            return np.broadcast_to(np.arange(n_features), (len(opened), n_features))
-        return shuffled_features(keys[opened], n_features)
+    def _children(
+        self, frontier: Frontier, parents: Ints, splits: Splits, places: Ints, depth: int, progress: float
+    ) -> tuple[Grown, Frontier]:
+        """The next level, and those of its nodes that may split: the left children, then the right ones."""
+        sizes = _with_remainder(splits.left_size, frontier.size.take(parents))
+        tallies = _with_remainder(splits.left_tally, frontier.tally.take(parents, axis=1))
+        counts = self._scorer.packing.unpack(tallies)
+        level = _leaves(np.empty_like(counts))
+        level.counts[:, places] = counts
+        is_open = self._may_split(counts, sizes, depth)
+        opened = is_open.nonzero()[0]
+        return level, Frontier(
+            slots=child_slots(frontier, parents, splits.feature, sizes, is_open, progress),
+            size=sizes.take(opened),
+            tree=frontier.tree.take(parents.take(opened, mode="wrap")),
+            tally=tallies.take(opened, axis=1),
+            place=places.take(opened),
+            keys=None if frontier.keys is None else child_keys(frontier.keys.take(parents)).take(opened),
+            n_slots=frontier.n_slots,
+        )
+
+    def _may_split(self, counts: Ints, sizes: Ints, depth: int) -> Bools:
+        if depth == self._max_depth:
+            return np.zeros(len(sizes), dtype=bool)
+        return (counts.max(axis=0) < counts.sum(axis=0)) & (sizes >= 2 * self._min_samples_leaf)
+
+    def _feature_orders(self, frontier: Frontier) -> Ints:
+        if frontier.keys is None:
+            return np.arange(self._columns.n_features)[None].repeat(len(frontier.size), axis=0)
+        return shuffled_features(frontier.keys, self._columns.n_features)
 
 
-def _roots(weights: Ints, tallies: Ints) -> Nodes:
-    n_trees, n_points = weights.shape
-    drawn = weights > 0
-    size = drawn.sum(axis=1)
-    trees = np.arange(n_trees)
-    pool = np.flatnonzero(drawn) - (trees * n_points).repeat(size)
-    return Nodes(pool, size.cumsum() - size, size, trees, tallies.sum(axis=2))
+def _leaves(counts: Ints) -> Grown:
+    n_nodes = counts.shape[1]
+    return Grown(np.full(n_nodes, -1), np.full(n_nodes, np.nan), counts)
 
 
-def _children(nodes: Nodes, splits: Splits, found: Ints) -> Nodes:
-    """The left and right child of each node in `found`, in turn."""
-    start, left_size, left_tally = (
-        splits.start[found],
-        splits.left_size[found],
-        splits.left_tally.take(found, 1),
-    )
-    return Nodes(
-        splits.pool,
-        _interleave(start, start + left_size),
-        _interleave(left_size, nodes.size[found] - left_size),
-        nodes.tree[found].repeat(2),
-        _interleave(left_tally, nodes.tally.take(found, 1) - left_tally),
-    )
+def _with_remainder(left: Ints, whole: Ints) -> Ints:
+    return np.concatenate([left, whole - left], axis=-1)
 
 
-def _interleave(left: Ints, right: Ints) -> Ints:
-    both = np.empty((*left.shape[:-1], 2 * left.shape[-1]), dtype=left.dtype)
-    both[..., 0::2], both[..., 1::2] = left, right
-    return both
+def _child_places(level: Grown, parents: Ints) -> Ints:
+    """Where the left, then the right, children of these splits stand in the next level."""
+    after_right = 2 * (level.feature >= 0).cumsum().take(parents)
+    return np.concatenate([after_right - 2, after_right - 1])
 
 
 def _join(levels: list[Grown]) -> Grown:

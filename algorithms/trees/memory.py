@@ -61,5 +61,5 @@ def bytes_needed(
         PER_BATCH
         + n_points * (PER_VALUE * n_features + PER_POINT + PER_POINT_AND_CLASS * n_classes)
         + 2 * leaves * (PER_NODE + PER_NODE_AND_CLASS * n_classes)
-        + n_trees * (PER_TREE + PER_STORED_SPLIT * leaves)
+        + n_trees * (PER_TREE + n_points // 8 + PER_STORED_SPLIT * leaves)
     )

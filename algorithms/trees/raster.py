@@ -14,9 +14,8 @@ import numpy as np
 
 from algorithms.arrays import Floats, Ints
 from algorithms.control import checkpoint
+from algorithms.trees.batching import batches
 from algorithms.trees.routing import Routes
-
-ROWS_AT_ONCE = 2**17  # of the table of routes
 
 
 def paint_values(routes: Routes, values: Ints, xs: Floats, ys: Floats) -> Ints:
@@ -53,13 +52,12 @@ def _leaf_rectangles(routes: Routes, xs: Floats, ys: Floats) -> Iterator[tuple[I
     A rectangle is (first column, first row, last column + 1, last row + 1).
     """
     n_trees = len(routes.roots)
-    step = max(1, ROWS_AT_ONCE * n_trees // len(routes.feature))
-    for first in range(0, n_trees, step):
-        rows: Ints = routes.roots[first : first + step].astype(np.intp)
+    for trees in batches(n_trees, len(routes.feature) // n_trees, large=True):
+        rows: Ints = routes.roots[trees].astype(np.intp)
         rectangles = np.tile([0, 0, len(xs), len(ys)], (len(rows), 1))
         levels = []
         while len(rows):
-            checkpoint(first / n_trees)
+            checkpoint(trees.start / n_trees)
             levels.append((rows, rectangles))
             splits = (rows >= routes.n_outcomes).nonzero()[0]
             rows, rectangles = _cut(routes, rows.take(splits), rectangles.take(splits, axis=0), xs, ys)

@@ -7,10 +7,10 @@ import numpy as np
 
 from algorithms.arrays import Floats, Ints
 from algorithms.control import checkpoint
+from algorithms.trees.batching import batches
 from algorithms.trees.growth import Grown
 
-WALKS_AT_ONCE = 2**16
-STEPS_BETWEEN_SWEEPS = 4
+STEPS_BETWEEN_SWEEPS = 4  # a sweep for finished walks costs about as much as a step
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Routes:
     children: Ints  # (rows, 2): the rows to the left and to the right
 
     @staticmethod
-    def to_classes(batches: Iterable[Grown], n_classes: int, n_features: int) -> "Routes":
+    def to_classes(grown: Iterable[Grown], n_classes: int, n_features: int) -> "Routes":
         """Routes to the majority class of each leaf. Only one batch need be in memory at a time."""
         feature_type = np.min_scalar_type(n_features)
         # A bytearray grows in place, where joining arrays at the end would hold the forest twice.
@@ -37,7 +37,7 @@ class Routes:
         threshold = bytearray(np.zeros(n_classes).data)
         children = bytearray(np.arange(n_classes, dtype=np.int32).repeat(2).data)
         n_rows = n_classes
-        for batch in batches:
+        for batch in grown:
             splits = np.flatnonzero(batch.feature >= 0)
             row = batch.counts.argmax(axis=0).astype(np.int32)
             row[splits] = n_rows + np.arange(len(splits))
@@ -73,14 +73,31 @@ class Routes:
 
     def outcomes(self, points: Floats, trees: slice = slice(None)) -> Ints:
         """Where each point ends in each of these trees, shape (trees, points)."""
-        roots = self.roots[trees]
+        roots, points = self.roots[trees], np.ascontiguousarray(points)
         ends = np.empty((len(roots), len(points)), dtype=np.min_scalar_type(-self.n_outcomes))
-        n_points = max(1, min(len(points), WALKS_AT_ONCE))
-        n_trees = WALKS_AT_ONCE // n_points
-        for tree in range(0, len(roots), n_trees):
-            for point in range(0, len(points), n_points):
-                block = self._walk(roots[tree : tree + n_trees], points[point : point + n_points])
-                ends[tree : tree + n_trees, point : point + n_points] = block
+        for some_points in batches(len(points), 1):
+            point = np.arange(some_points.start, some_points.stop)
+            for some_trees in batches(len(roots), len(point)):
+                starts = roots[some_trees]
+                walks = self.walk(starts.repeat(len(point)), points, np.tile(point, len(starts)))
+                ends[some_trees, some_points] = walks.reshape(len(starts), len(point))
+        return ends
+
+    def walk(self, roots: Ints, points: Floats, point: Ints) -> Ints:
+        """The outcome of each walk w, which sends points[point[w]] down from roots[w]."""
+        values, children = points.ravel(), self.children.ravel()
+        row, point_start = roots.astype(np.intp), point * points.shape[1]
+        walk = np.arange(len(row))
+        ends = np.empty_like(row)
+        while len(walk):
+            checkpoint()
+            for _ in range(STEPS_BETWEEN_SWEEPS):
+                goes_right = values.take(point_start + self.feature.take(row)) > self.threshold.take(row)
+                row += row + goes_right
+                row[:] = children.take(row)
+            ends[walk] = row
+            going = (row >= self.n_outcomes).nonzero()[0]
+            walk, row, point_start = walk.take(going), row.take(going), point_start.take(going)
         return ends
 
     def tests_of(self, tree: int) -> tuple[Ints, Floats]:
@@ -92,19 +109,3 @@ class Routes:
         is_split = rows >= self.n_outcomes
         feature = self.feature[rows].astype(np.intp)
         return np.where(is_split, feature, -1), np.where(is_split, self.threshold[rows], np.nan)
-
-    def _walk(self, roots: Ints, points: Floats) -> Ints:
-        values, children = points.ravel(), self.children.ravel()
-        row = roots.astype(np.intp).repeat(len(points))
-        point_start = np.tile(np.arange(0, points.size, points.shape[1]), len(roots))
-        walk = np.arange(len(row))
-        ends = np.empty_like(row)
-        while len(walk):
-            checkpoint()
-            for _ in range(STEPS_BETWEEN_SWEEPS):
-                goes_right = values.take(point_start + self.feature.take(row)) > self.threshold.take(row)
-                row = children.take(2 * row + goes_right).astype(np.intp, copy=False)
-            ends[walk] = row
-            unfinished = (row >= self.n_outcomes).nonzero()[0]
-            walk, row, point_start = walk.take(unfinished), row.take(unfinished), point_start.take(unfinished)
-        return ends.reshape(len(roots), len(points))

@@ -10,13 +10,12 @@ from numpy.typing import NDArray
 
 from algorithms.arrays import Ints
 from algorithms.control import checkpoint
+from algorithms.trees.batching import batches
 
 Keys = NDArray[np.uint64]
 
-DRAWS_AT_ONCE = 2**16
-
 # What a key is derived for. Numbered purposes count upwards from their constant.
-_LEFT_AND_RIGHT = np.array([1, 2], dtype=np.uint64)
+_LEFT_AND_RIGHT = np.array([[1], [2]], dtype=np.uint64)
 _FEATURE, _DRAW, _RETRY = 1 << 32, 2 << 32, 3 << 32
 
 
@@ -27,24 +26,23 @@ def tree_keys(seed: int, n_trees: int) -> Keys:
 
 
 def child_keys(keys: Keys) -> Keys:
-    """The keys of each node's left and right child in turn, shape (2 nodes,)."""
-    return _derive(keys[:, None], _LEFT_AND_RIGHT).ravel()
+    """The keys of the nodes' left children, then of their right children, shape (2 nodes,)."""
+    return _derive(keys, _LEFT_AND_RIGHT).ravel()
 
 
 def shuffled_features(keys: Keys, n_features: int) -> Ints:
     """For each node, all features in random order, shape (nodes, d)."""
     lots = _derive(keys[:, None], np.arange(_FEATURE, _FEATURE + n_features, dtype=np.uint64))
-    return lots.argsort(axis=1)
+    return lots.argsort(axis=1, kind="stable")
 
 
 def bootstrap(keys: Keys, n_points: int, n_draws: int, progress: float | None = None) -> Ints:
     """How often each point comes up in `n_draws` draws with replacement, shape (trees, n)."""
     counts = np.zeros(len(keys) * n_points, dtype=np.int64)
     row_starts = np.arange(len(keys))[:, None] * n_points
-    step = max(1, DRAWS_AT_ONCE // len(keys))
-    for first in range(0, n_draws, step):
+    for some in batches(n_draws, len(keys)):
         checkpoint(progress)
-        draws = np.arange(_DRAW + first, _DRAW + min(first + step, n_draws), dtype=np.uint64)
+        draws = np.arange(_DRAW + some.start, _DRAW + some.stop, dtype=np.uint64)
         points = draw_points(_derive(keys[:, None], draws).ravel(), n_points)
         np.add.at(counts, (points.reshape(len(keys), -1) + row_starts).ravel(), 1)
     return counts.reshape(len(keys), n_points)

@@ -14,8 +14,7 @@ import numpy as np
 
 from algorithms.arrays import Floats, Ints
 from algorithms.control import checkpoint
-
-COUNTS_AT_ONCE = 2**16
+from algorithms.trees.batching import batches
 
 
 class Packing:
@@ -58,10 +57,8 @@ class Scorer:
     def score(self, left: Ints, right: Ints, progress: float) -> Floats:
         """The scores (splits,) of children with these tallies (words, splits)."""
         scores = np.empty(left.shape[1])
-        step = max(1, COUNTS_AT_ONCE // self.packing.n_classes)
-        for first in range(0, len(scores), step):
+        for part in batches(len(scores), self.packing.n_classes, large=True):
             checkpoint(progress)
-            part = slice(first, first + step)
             scores[part] = self._score(
                 self.packing.unpack(left[:, part]), self.packing.unpack(right[:, part])
             )

@@ -9,71 +9,36 @@ the limit set by the minimum leaf size.
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from algorithms.arrays import Floats, Ints
 from algorithms.control import checkpoint
+from algorithms.trees.batching import batches
+from algorithms.trees.frontier import Frontier, SortedColumns
 from algorithms.trees.impurity import midpoint
 from algorithms.trees.scoring import Scorer
 
-POINTS_AT_ONCE = 2**17
 
+class Splits(NamedTuple):
+    """One split for each of some nodes."""
 
-class SortedColumns:
-    """Each feature sorted once. Entry f·n + r describes the point that has rank r in feature f."""
-
-    def __init__(self, points: Floats, codes: Ints) -> None:
-        self.n_points, self.n_features = points.shape
-        order = np.empty(points.shape[::-1], dtype=np.intp)
-        values = np.empty(order.shape)
-        rank = np.empty(order.shape, dtype=np.int32)
-        for feature, column in enumerate(points.T):
-            checkpoint(0.0)
-            order[feature] = column.argsort()
-            values[feature] = column[order[feature]]
-            rank[feature, order[feature]] = np.arange(self.n_points)
-        self.point, self.value = order.ravel(), values.ravel()
-        self.code = codes.astype(np.min_scalar_type(codes.max())).take(self.point)
-        self.rank = rank.ravel()  # the inverse: entry f·n + i is the rank of point i
-        self.has_ties = bool((values[:, 1:] == values[:, :-1]).any())
-
-
-@dataclass
-class Nodes:
-    """Nodes that await a split. Node i holds the points pool[start[i] : start[i] + size[i]]."""
-
-    pool: Ints
-    start: Ints
-    size: Ints
-    tree: Ints
-    tally: Ints  # (words, nodes)
-
-    def take(self, index: Ints) -> "Nodes":
-        return Nodes(
-            self.pool, self.start[index], self.size[index], self.tree[index], self.tally.take(index, 1)
-        )
-
-
-@dataclass
-class Splits:
-    """Each node's best split. Its points begin at pool[start], those of the left child first."""
-
-    pool: Ints
-    start: Ints
     score: Floats  # −inf for a node with no allowed split; its other entries then mean nothing
     feature: Ints
-    threshold: Floats
     left_size: Ints
     left_tally: Ints  # (words, nodes)
 
-    def improve(self, index: Ints, rival: "Splits", size: Ints) -> None:
-        """Adopt the strictly better splits of `rival`, which covers the nodes `index`, of these sizes."""
-        better = np.flatnonzero(rival.score > self.score[index])
-        nodes, size = index[better], size[better]
-        self.pool[_ranges(self.start[nodes], size)] = rival.pool[_ranges(rival.start[better], size)]
-        for name in ("score", "feature", "threshold", "left_size", "left_tally"):
-            getattr(self, name)[..., nodes] = getattr(rival, name)[..., better]
+    def take(self, nodes: Ints) -> "Splits":
+        return Splits(
+            self.score[nodes], self.feature[nodes], self.left_size[nodes], self.left_tally[:, nodes]
+        )
+
+    def improve(self, nodes: Ints, rival: "Splits") -> None:
+        """Adopt the strictly better splits of `rival`, which covers only `nodes`."""
+        better = (rival.score > self.score[nodes]).nonzero()[0]
+        for ours, theirs in zip(self, rival, strict=True):
+            ours[..., nodes[better]] = theirs[..., better]
 
 
 @dataclass
@@ -82,82 +47,80 @@ class SplitSearch:
 
     columns: SortedColumns
     scorer: Scorer
-    tallies: Ints  # (words, trees·n): what point i adds to a node of tree t is in column t·n + i
+    codes: Ints  # (slots,)
+    tallies: Ints  # (words, slots): what each slot adds to its node
     min_samples_leaf: int
     max_features: int
 
-    def best_splits(self, nodes: Nodes, features: Ints, progress: float) -> Splits:
-        """The best split of each node among the first `max_features` in its row of `features` (nodes, d).
+    def best_splits(self, frontier: Frontier, features: Ints, progress: float) -> tuple[Ints, Splits]:
+        """The nodes that can be split, and the best split of each.
 
-        Ties go to the earlier feature, then to the lower threshold. A node that none of those features
-        can split goes on along its row until one can.
+        A node tries the first `max_features` in its row of `features` (nodes, d). If none of those can split
+        it, it goes on until one can. Ties go to the earlier feature, then to the lower threshold.
         """
-        step = max(1, POINTS_AT_ONCE // int(nodes.size.sum()))
-        drawn = features[:, : self.max_features]
-        best = self._search(nodes, drawn[:, :step], progress)
-        for first in range(step, self.max_features, step):
-            rival = self._search(nodes, drawn[:, first : first + step], progress)
-            best.improve(np.arange(len(features)), rival, nodes.size)
+        nodes = np.arange(len(features))
+        first, *rest = batches(self.max_features, frontier.slots.shape[1], large=True)
+        best = self._search(frontier, nodes, features[:, first], progress)
+        for more in rest:
+            best.improve(nodes, self._search(frontier, nodes, features[:, more], progress))
+        if best.score.min() > -np.inf:
+            return nodes, best
+
         for spare in range(self.max_features, self.columns.n_features):
-            stuck = np.flatnonzero(best.score == -np.inf)
+            stuck = nodes[best.score == -np.inf]
             if len(stuck) == 0:
                 break
-            rival = self._search(nodes.take(stuck), features[stuck, spare : spare + 1], progress)
-            best.improve(stuck, rival, nodes.size[stuck])
-        return best
+            best.improve(stuck, self._search(frontier, stuck, features[stuck, spare : spare + 1], progress))
+        found = nodes[best.score > -np.inf]
+        return found, best.take(found)
 
-    def _search(self, nodes: Nodes, features: Ints, progress: float) -> Splits:
+    def thresholds(self, frontier: Frontier, nodes: Ints, splits: Splits) -> Floats:
+        """Halfway between the last point that goes left and the first that goes right."""
+        first_right = frontier.first_positions(nodes, splits.feature) + splits.left_size
+        neighbours = frontier.slots.take(first_right - [[1], [0]])
+        below, above = self.columns.values.take(
+            neighbours + self._slot_to_value(frontier, nodes, splits.feature)
+        )
+        return midpoint(below, above)
+
+    def _search(self, frontier: Frontier, nodes: Ints, features: Ints, progress: float) -> Splits:
         """Try every feature in `features` (nodes, k) on its node."""
         checkpoint(progress)
-        n_nodes, k = features.shape
-        trials = nodes if k == 1 else nodes.take(np.arange(n_nodes).repeat(k))
-        feature = features.ravel()
-        end = trials.size.cumsum()
-        start = end - trials.size
-        trial = np.arange(len(end)).repeat(trials.size)
+        k = features.shape[1]
+        node, feature = nodes.repeat(k), features.ravel()  # (trials,)
+        size, total = frontier.size.take(node), frontier.tally.take(node, axis=1)
+        end = size.cumsum()
+        start = end - size
 
-        entry = self._sort(trials, feature, start, trial)
-        pool = self.columns.point.take(entry)
-        running = self.tallies.take(pool + (trials.tree * self.columns.n_points).take(trial), axis=1)
-        running[:, start[1:]] -= trials.tally[:, :-1]  # restarts the sum at each trial
+        slots = frontier.sorted_slots(node, feature)
+        running = self.tallies.take(slots, axis=1)
+        running[:, start[1:]] -= total[:, :-1]  # restarts the sum at each trial
         running.cumsum(axis=1, out=running)
 
-        cuts = self._candidate_cuts(entry, start, end, trial)
+        values = None
+        if self.columns.has_ties:
+            values = self.columns.values.take(
+                slots + self._slot_to_value(frontier, node, feature).repeat(size)
+            )
+        trial = np.arange(len(node)).repeat(size)
+        cuts = self._candidate_cuts(self.codes.take(slots), values, start, end, trial)
         owner = trial.take(cuts)
         left = running.take(cuts, axis=1)
-        scores = self.scorer.score(left, trials.tally.take(owner, axis=1) - left, progress)
-        score, cut = _first_best(scores, cuts, owner if k == 1 else owner // k, start[::k])
+        scores = self.scorer.score(left, total.take(owner, axis=1) - left, progress)
 
+        score, cut = _first_best(scores, cuts, owner if k == 1 else owner // k, end[k - 1 :: k] - 1)
         winner = trial.take(cut)
-        threshold = midpoint(
-            self.columns.value.take(entry.take(cut)), self.columns.value.take(entry.take(cut + 1))
-        )
-        start = start.take(winner)
-        return Splits(
-            pool, start, score, feature.take(winner), threshold, cut + 1 - start, running.take(cut, 1)
-        )
+        return Splits(score, feature.take(winner), cut + 1 - start.take(winner), running.take(cut, axis=1))
 
-    def _sort(self, trials: Nodes, feature: Ints, start: Ints, trial: Ints) -> Ints:
-        """Each trial's points in the order of its feature, as entries of the sorted columns."""
-        n = self.columns.n_points
-        points = trials.pool.take(np.arange(len(trial)) + (trials.start - start).take(trial))
-        column_start = (feature * n).take(trial)
-        # Sorting trial·n + rank keeps every trial in its place. 32-bit integers sort twice as fast.
-        trial_base = trial.astype(np.int32 if len(start) * n < 2**31 else np.int64) * n
-        keys = trial_base + self.columns.rank.take(column_start + points)
-        keys.sort()
-        keys -= trial_base
-        return column_start + keys
-
-    def _candidate_cuts(self, entry: Ints, start: Ints, end: Ints, trial: Ints) -> Ints:
-        """The positions after which the best cut of a trial may lie."""
-        codes = self.columns.code.take(entry)
+    def _candidate_cuts(
+        self, codes: Ints, values: Floats | None, start: Ints, end: Ints, trial: Ints
+    ) -> Ints:
+        """The positions after which the best cut of a trial may lie. `values` is None if all differ."""
         candidate = codes[1:] != codes[:-1]
         smallest = self.min_samples_leaf
         if smallest > 1:
             candidate[start + smallest - 1] = candidate[end - smallest - 1] = True
-        if self.columns.has_ties:
-            values = self.columns.value.take(entry)
+        if values is not None:
             tied = values[1:] == values[:-1]
             candidate[1:] |= tied[:-1]
             candidate[:-1] |= tied[1:]
@@ -169,17 +132,16 @@ class SplitSearch:
             cuts = cuts[(cuts >= (start + smallest - 1).take(owner)) & (cuts < (end - smallest).take(owner))]
         return cuts
 
+    def _slot_to_value(self, frontier: Frontier, nodes: Ints, feature: Ints) -> Ints:
+        """What turns a slot t·n + i of each node into f·n + i, its place in the flattened columns."""
+        return (feature - frontier.tree.take(nodes)) * self.columns.n_points
 
-def _first_best(scores: Floats, cuts: Ints, node: Ints, fallback: Ints) -> tuple[Floats, Ints]:
-    """Each node's highest score and the first cut that has it; −inf and `fallback` if it has no cut."""
-    top = np.full(len(fallback), -np.inf)
+
+def _first_best(scores: Floats, cuts: Ints, node: Ints, last: Ints) -> tuple[Floats, Ints]:
+    """Each node's highest score and the first cut that has it; with no cut, −inf and `last`."""
+    top = np.full(len(last), -np.inf)
     np.maximum.at(top, node, scores)
     best = (scores == top.take(node)).nonzero()[0]
-    first = np.where(top > -np.inf, np.iinfo(np.intp).max, fallback)
+    first = last.copy()
     np.minimum.at(first, node.take(best), cuts.take(best))
     return top, first
-
-
-def _ranges(start: Ints, size: Ints) -> Ints:
-    """The ranges start[i] … start[i] + size[i] − 1, end to end."""
-    return np.arange(size.sum()) + (start - size.cumsum() + size).repeat(size)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.ensemble import RandomForestClassifier
 
-from algorithms.trees import RandomForest, forest, raster, routing, sampling, scoring, search
+from algorithms.trees import RandomForest, batching, sampling
 from algorithms.trees.impurity import CRITERIA
 from tests.algorithms.trees.reference import INPUTS, check_tree, same_tree, walk
 from tests.samples import blobs, grid_axes, moons
@@ -65,7 +65,8 @@ def test_first_trees_depend_on_the_seed_but_not_on_the_number_of_trees():
 
 
 @pytest.mark.parametrize("name", ["blobs", "six sparse features"])
-def test_the_sizes_of_batches_change_nothing(name, monkeypatch):
+@pytest.mark.parametrize("batch_size", [17, 90])
+def test_the_sizes_of_batches_change_nothing(name, batch_size, monkeypatch):
     X, y = INPUTS[name]
 
     def results():
@@ -80,12 +81,8 @@ def test_the_sizes_of_batches_change_nothing(name, monkeypatch):
         ]
 
     expected = results()
-    monkeypatch.setattr(forest, "BATCH_SIZE", 90)
-    monkeypatch.setattr(search, "POINTS_AT_ONCE", 60)
-    monkeypatch.setattr(scoring, "COUNTS_AT_ONCE", 20)
-    monkeypatch.setattr(sampling, "DRAWS_AT_ONCE", 14)
-    monkeypatch.setattr(routing, "WALKS_AT_ONCE", 17)
-    monkeypatch.setattr(raster, "ROWS_AT_ONCE", 30)
+    monkeypatch.setattr(batching, "SMALL_BATCH", batch_size)
+    monkeypatch.setattr(batching, "LARGE_BATCH", batch_size)
     np.testing.assert_equal(results(), expected)
 
 
