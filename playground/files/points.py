@@ -13,7 +13,7 @@ from playground.files.tables.table import unique_names
 
 
 def csv_text(dataset: Dataset, predictions: Ints | Sequence[int] | None = None) -> str:
-    """x, y and the class; then `predicted`, if given as class slots; then `split`, if there are test points."""
+    """x, y and the class; then `predicted`, if given (as slots); then `split`, if there are test points."""
     cells = _class_cells(dataset)
     names = [dataset.x_name, dataset.y_name, dataset.label_name]
     columns = [*dataset.points.T.tolist(), [cells[slot] for slot in dataset.labels.tolist()]]

@@ -77,8 +77,8 @@ def _attributes(statements: Iterator[tuple[int, str]]) -> list[_Attribute]:
             attributes.append(_Attribute(name, kind.lower().startswith(_NUMERIC_TYPES)))
         else:
             raise UserError(
-                f"Line {line} gives {quoted(name)} the type {quoted(kind)}; only numeric, nominal, string and "
-                "date attributes can be read, and a name with spaces needs quotation marks."
+                f"Line {line} gives {quoted(name)} the type {quoted(kind)}; only numeric, nominal, string "
+                "and date attributes can be read, and a name with spaces needs quotation marks."
             )
         check_size(0, len(attributes))
     raise UserError("The ARFF file needs @attribute lines and then a @data line.")
@@ -87,9 +87,7 @@ def _attributes(statements: Iterator[tuple[int, str]]) -> list[_Attribute]:
 def _cells(line: int, text: str, attributes: Sequence[_Attribute]) -> list[str]:
     tokens = _tokens(text)
     if len(tokens) > 4 and tokens[-4:-2] == [",", "{"] and tokens[-1] == "}":
-        raise UserError(
-            f"Line {line} gives its row a weight, which the models do not use; remove the weights."
-        )
+        raise UserError(f"Line {line} gives its row a weight, which the models cannot use; remove it.")
     if tokens[0] == "{":
         cells = _sparse_cells(line, tokens, attributes)
     else:

@@ -11,18 +11,20 @@ _MISSING_NUMBERS = DASHES | {".", "..", "...", "none", "nil", "missing", "unknow
 _NOT_FINITE = re.compile(r"[-+−]?(inf|infinity|∞|nan|1\.#(inf|ind|qnan)0*)")
 
 _PLAIN_NUMBER = re.compile(r"[-+−]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
-TOTAL = re.compile(r"(.{1,60} )?(sub-?)?totals?:?|total .{1,30}|sum:?|summe|gesamt", re.IGNORECASE)
+TOTAL = re.compile(r"(.{1,60} )?(sub-?)?totals?:?|total \D{1,30}|sum:?|summe|gesamt", re.IGNORECASE)
 STATISTIC = re.compile(
     r"(mean|average|avg|median|count|min|max|minimum|maximum|sd|std|stdev|std\.? dev\.?):?", re.IGNORECASE
 )
-_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\x1a"))
+_NUMPY_STYLE = re.compile(r"-?\d\.\d{6,}e[-+]\d\d")  # how savetxt spells the label 1
+_BREAKS = re.compile(r" *[\x00-\x1f\xa0]+ *")
+_INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\x1a]")
 
 
 def visible(text: str) -> str:
     """Without the marks that copying and joining files leave behind, and with one spelling of each accent."""
     if text.isascii():
         return text.replace("\x1a", "")
-    return unicodedata.normalize("NFC", text.translate(_INVISIBLE))
+    return unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
 
 
 def is_missing_label(cell: str) -> bool:
@@ -31,18 +33,24 @@ def is_missing_label(cell: str) -> bool:
 
 
 def is_missing_number(cell: str) -> bool:
+    if cell[-1:].isdigit() and "#" not in cell:
+        return False  # the usual case, kept quick
     folded = cell.lower()
     return is_missing_label(cell) or folded in _MISSING_NUMBERS or bool(_NOT_FINITE.fullmatch(folded))
 
 
+def is_plain_number(cell: str) -> bool:
+    return _PLAIN_NUMBER.fullmatch(cell) is not None
+
+
 def plain_number(cell: str) -> float | None:
     """The value of a bare number such as -1, +1 or 2,5: the only kind that a class's name is taken for."""
-    return float(cell.replace(",", ".").replace("−", "-")) if _PLAIN_NUMBER.fullmatch(cell) else None
+    return float(cell.replace(",", ".").replace("−", "-")) if is_plain_number(cell) else None
 
 
 def guarded(name: str, *, keep_number: bool = False) -> str:
-    """A name as a CSV cell. A leading apostrophe keeps it from being run as a formula or misread on import."""
-    if keep_number and plain_number(name) is not None:
+    """A name as a CSV cell. A leading apostrophe keeps it from being run as a formula, or misread."""
+    if keep_number and is_plain_number(name) and as_name(name) == name:
         return name
     return "'" + name if _is_special(name) else name
 
@@ -51,12 +59,19 @@ def unguarded(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _is_special(cell) else cell
 
 
+def as_name(cell: str) -> str:
+    """The name of a class or a column, on one line."""
+    if _NUMPY_STYLE.fullmatch(cell):
+        return repr(float(cell)).removesuffix(".0")
+    return _BREAKS.sub(" ", unguarded(cell)).strip() or cell.encode("unicode_escape").decode()
+
+
 def _is_special(name: str) -> bool:
     name = name.lstrip("'")  # so that a name which already looks guarded is guarded again
     return (
         name.lstrip().startswith(("=", "+", "-", "@", "#"))
-        or name[:1].isdigit()
-        or plain_number(name) is not None
+        or is_plain_number(name)
+        or name[:1].isdigit()  # a spreadsheet would make a date of 1-2
         or is_missing_number(name)
         or bool(TOTAL.fullmatch(name) or STATISTIC.fullmatch(name))
     )

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from playground.core.errors import UserError
-from playground.files.tables.cells import is_missing_label, plain_number
+from playground.files.tables.cells import is_missing_label, is_plain_number
 from playground.files.tables.limits import filled_rows
 from playground.files.tables.numbers import is_number
 from playground.files.tables.table import Row
@@ -19,11 +19,13 @@ _WIDE_GAP = re.compile(r"\s{2,}|\t")
 
 def split_rows(lines: Sequence[str]) -> tuple[list[Row], str]:
     """The rows that are not blank, and the delimiter."""
-    filled = [line for line in lines if line and not line.isspace()]
+    filled = [line for line in lines if line.strip(" \t,;")]
     spread = filled[:: len(filled) // _SAMPLE_LINES + 1]
     sample = [line for line in spread if not line.lstrip().startswith("#")] or spread
+    if sample and all(_has_spaced_commas(line) for line in sample[1:] or sample):
+        return split_rows([line.replace(", ", "\t") for line in lines])
     delimiter = _delimiter([line[:_SAMPLE_WIDTH] for line in sample])
-    if delimiter in ("\t", SPACES) and _is_aligned(sample, delimiter):
+    if delimiter in ("\t", SPACES) and _is_aligned(filled, sample, delimiter):
         lines, delimiter = [_WIDE_GAP.sub("\t", line.strip()) for line in lines], "\t"
     return filled_rows(_rows(lines, delimiter)), delimiter
 
@@ -31,7 +33,7 @@ def split_rows(lines: Sequence[str]) -> tuple[list[Row], str]:
 def looks_like_data(text: str) -> bool:
     """Whether text that was taken for one cell is more likely a whole row."""
     pieces = re.split(r"[\s,;|]+", text[:_SAMPLE_WIDTH].strip())
-    numbers = sum(plain_number(piece) is not None for piece in pieces)
+    numbers = sum(is_plain_number(piece) for piece in pieces)
     return numbers >= 2 and 2 * numbers >= len(pieces)
 
 
@@ -80,13 +82,21 @@ def _delimiter(sample: Sequence[str]) -> str:
     return next(delimiter for delimiter in _DELIMITERS if 2 * votes[delimiter] >= max(votes.values()))
 
 
+def _has_spaced_commas(line: str) -> bool:
+    """As in “1,5, 2,5, A”, where only a comma with a space after it parts the cells."""
+    cells = line[:_SAMPLE_WIDTH].split(", ")
+    return sum(map(is_number, cells)) >= 2 and any("," in cell and is_number(cell) for cell in cells)
+
+
 def _has_pair(cells: Sequence[str]) -> bool:
     numbers = sum(map(is_number, cells[:40]))
     return numbers >= 2 or (numbers == 1 and len(cells) > 2 and any(map(is_missing_label, cells)))
 
 
-def _is_aligned(sample: Sequence[str], delimiter: str) -> bool:
+def _is_aligned(lines: Sequence[str], sample: Sequence[str], delimiter: str) -> bool:
     """Whether the columns were lined up by eye, so that any wide gap parts them and one space does not."""
-    gaps = {len(_WIDE_GAP.findall(line.strip())) for line in sample}
-    widths = {len(_split(line, delimiter)) for line in sample}
-    return len(gaps) == 1 and len(widths) > 1 and (delimiter != SPACES or min(gaps) >= 2) and min(gaps) >= 1
+    if len({len(_split(line, delimiter)) for line in sample}) < 2:
+        return False
+    # Every line must agree, or a wide gap might hide an empty cell.
+    gaps = {len(_WIDE_GAP.findall(line.strip())) for line in lines if not line.lstrip().startswith("#")}
+    return len(gaps) == 1 and min(gaps) >= (2 if delimiter == SPACES else 1)

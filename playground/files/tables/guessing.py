@@ -7,10 +7,10 @@ from playground.core.dataset import MAX_CLASSES
 from playground.core.errors import UserError
 from playground.files.tables.cells import is_missing_number
 from playground.files.tables.importing import too_many_classes
-from playground.files.tables.names import label_strength, names_a_prediction
+from playground.files.tables.names import label_strength
 from playground.files.tables.numbers import is_number
 from playground.files.tables.phrases import quoted, quoted_list
-from playground.files.tables.roles import could_be_label, is_id, split_column
+from playground.files.tables.roles import could_be_label, is_id, without_results
 from playground.files.tables.table import Columns, Table
 
 NO_LABEL = "none"
@@ -27,7 +27,7 @@ class Guess:
 def guess_columns(
     table: Table, x: str | None = None, y: str | None = None, label: str | None = None
 ) -> Guess:
-    """Each override is a column's name or its number from 1. A label of “none” puts all points in one class."""
+    """An override is a column's name, or its number from 1. The label “none” makes all points one class."""
     is_unlabelled = label is not None and label.lower() == NO_LABEL and label not in table.names
     x_index, y_index, label_index = (_find(table, each) for each in (x, y, None if is_unlabelled else label))
     chosen = [index for index in (x_index, y_index, label_index) if index is not None]
@@ -35,7 +35,7 @@ def guess_columns(
         raise UserError("Choose different columns for x, y and the label.")
 
     ids = {index for index in range(len(table.names)) if is_id(table, index)}
-    core = [index for index in _without_results(table) if index not in ids and table.columns[index].levels]
+    core = [index for index in without_results(table) if index not in ids and table.columns[index].levels]
     free = [index for index in core if index not in chosen]
     needed = (x_index is None) + (y_index is None)
     is_sure = True
@@ -56,10 +56,12 @@ def guess_columns(
     if len(features) < needed:
         problem = _too_few_features(table, sorted(ids), label_index)
     elif label is None and label_index is None:
-        problem = _no_label(table, [index for index in free if index not in (columns.x, columns.y)], core)
+        counter = any(could_be_label(table, index) for index in features) and _counter(table, sorted(ids))
+        unused = [index for index in free if index not in (columns.x, columns.y)]
+        problem = f"Column {counter}" if counter and not unused else _no_label(table, unused, core)
     else:
         problem = table.columns[columns.x].problem or table.columns[columns.y].problem
-    is_plain = len(core) == 3 and len(table.names) - len(_without_results(table)) + 3 == len(table.names)
+    is_plain = len(core) == 3 and len(without_results(table)) == 3
     has_notes = table.notes or table.columns[columns.x].notes or table.columns[columns.y].notes
     return Guess(columns, is_plain and is_sure and not problem and not has_notes, problem)
 
@@ -78,27 +80,13 @@ def _find(table: Table, text: str | None) -> int | None:
     raise UserError(f"There is no column {quoted(text)}; the columns are {quoted_list(table.names, 30)}.")
 
 
-def _without_results(table: Table) -> list[int]:
-    """The columns other than the predictions and the train-or-test marks that follow exported points."""
-    indices = list(range(len(table.names)))
-    if len(indices) > 3 and (split := split_column(table)) is not None:
-        indices.remove(split)
-    if len(indices) > 3 and names_a_prediction(table.names[indices[-1]]):
-        has_other_label = label_strength(table.names[indices[-2]]) or could_be_label(table, indices[-2])
-        if has_other_label and could_be_label(table, indices[-1]):
-            indices.pop()
-    return indices
-
-
 def _guess_label(
     table: Table, core: Sequence[int], free: Sequence[int], needed: int
 ) -> tuple[int | None, bool]:
     """The likeliest label, and whether it has no real rival."""
     numeric = set(table.numeric_columns).intersection(free)
-    if table.declared_label in free:
-        return (
-            table.declared_label if table.columns[table.declared_label].levels <= MAX_CLASSES else None
-        ), True
+    if (declared := table.declared_label) is not None and declared in free:
+        return (declared if table.columns[declared].levels <= MAX_CLASSES else None), True
     if any(_is_overfull_label(table, index) for index in free):
         return None, False  # any other column would be the wrong answer
     candidates = [i for i in free if could_be_label(table, i) and (i not in numeric or len(numeric) > needed)]
@@ -119,13 +107,16 @@ def _guess_label(
         return evidence(index), -max(table.columns[index].levels, _FEW_CLASSES), index == core[-1], -index
 
     best = max(candidates, key=rank)
-    return best, sum(evidence(index) == evidence(best) for index in candidates) == 1
+    rivals = [index for index in candidates if index != best and evidence(index) == evidence(best)]
+    is_usual = best == core[-1] and all(table.columns[i].levels >= table.columns[best].levels for i in rivals)
+    return best, is_usual or not rivals
 
 
 def _is_overfull_label(table: Table, index: int) -> bool:
-    name = table.names[index]
-    is_only_one = sum(label_strength(other) == 3 for other in table.names) == 1
-    return label_strength(name) == 3 and is_only_one and table.columns[index].levels > MAX_CLASSES
+    """Whether the one column that is plainly named as the label has too many values."""
+    if label_strength(table.names[index]) < 3 or table.columns[index].levels <= MAX_CLASSES:
+        return False
+    return sum(label_strength(name) == 3 for name in table.names) == 1
 
 
 def _by_preference(table: Table, features: list[int]) -> list[int]:
@@ -144,21 +135,43 @@ def _take_named(table: Table, axis: str, features: Sequence[int], spare: list[in
 
 
 def _too_few_features(table: Table, ids: Sequence[int], label: int | None) -> str:
-    start = "Two columns of numbers are needed for x and y"
+    start = "Two columns of numbers are needed for x and y, but"
     if len(table.names) == 1:
         return (
-            f"{start}, but line {table.lines[0]} is the single value {quoted(table.preview(1)[0][0])}; "
-            "separate the columns with commas, semicolons, tabs or spaces."
+            f"{start} line {table.lines[0]} is the single value {quoted(table.preview(1)[0][0])}; "
+            "give each value its own cell, with no quotation marks around the whole line."
         )
-    if counters := [index for index in ids if index in table.numeric_columns]:
-        name = quoted(table.names[counters[0]])
-        return f"{start}, but {name} looks like an ID or a row number; choose it as x or y to use it anyway."
+    if counter := _counter(table, ids):
+        return f"{start} {counter}"
+    if empty := _empty_column(table):
+        return f"{start} {empty}"
     texts = [index for index in range(len(table.names)) if index not in table.numeric_columns]
     for index in sorted(texts, key=lambda index: index == label):
         for line, cell in zip(table.lines, table.columns[index].texts(), strict=True):
-            if not is_missing_number(cell) and not is_number(cell) and table.columns[index].levels:
-                return f"{start}, but {quoted(table.names[index])} holds text, such as {quoted(cell)} on line {line}."
-    return f"{start}, but the table has only {len(table.numeric_columns)}."
+            if not is_missing_number(cell) and not is_number(cell):
+                return (
+                    f"{start} {quoted(table.names[index])} holds text, such as {quoted(cell)} on line {line}."
+                )
+    return f"{start} the table has only {len(table.numeric_columns)}."
+
+
+def _counter(table: Table, ids: Sequence[int]) -> str:
+    names = [quoted(table.names[index]) for index in ids if index in table.numeric_columns]
+    return (
+        f"{names[0]} looks like an ID or a row number; choose it as x or y to use it anyway." if names else ""
+    )
+
+
+def _empty_column(table: Table) -> str:
+    names = [
+        quoted(name) for name, column in zip(table.names, table.columns, strict=True) if not column.levels
+    ]
+    fix = (
+        "if it holds formulas, open the workbook in a spreadsheet and save it"
+        if table.sheets
+        else "fill it in"
+    )
+    return f"column {names[0]} has no values; {fix}." if names else ""
 
 
 def _no_label(table: Table, unused: Sequence[int], core: Sequence[int]) -> str:
@@ -167,6 +180,8 @@ def _no_label(table: Table, unused: Sequence[int], core: Sequence[int]) -> str:
         is_meant = index == table.declared_label or _is_overfull_label(table, index) or is_text
         if is_meant and table.columns[index].levels > MAX_CLASSES:
             return too_many_classes(table.names[index], table.columns[index].levels)
+    if empty := _empty_column(table):
+        return f"No column looks like a label, and {empty}"
     return (
         f"No column looks like a label, with at most {MAX_CLASSES} classes that repeat; "
         f"choose one with the Label option, or “{NO_LABEL}” to put all points in one class."

@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from algorithms.arrays import Ints
+from algorithms.arrays import Floats, Ints
 from algorithms.control import checkpoint
 from playground.core.dataset import MAX_CLASSES, MAX_POINTS, Dataset
 from playground.core.errors import UserError
 from playground.core.features import from_features
 from playground.core.projection import ColumnPair
 from playground.core.text import counted
-from playground.files.tables.cells import DASHES, is_missing_label, is_missing_number, plain_number, unguarded
+from playground.files.tables.cells import DASHES, as_name, is_missing_label, is_missing_number, plain_number
 from playground.files.tables.limits import check_features, too_many_rows
 from playground.files.tables.names import names_a_prediction
 from playground.files.tables.phrases import on_lines, quoted, quoted_list
@@ -49,11 +49,14 @@ def too_many_classes(name: str, count: int) -> str:
 def import_table(table: Table, columns: Columns) -> Imported:
     _check(table, columns)
     notes = list(table.notes)
+    if empty := [name for name, column in zip(table.names, table.columns, strict=True) if not column.levels]:
+        notes.append(f"There are no values under {quoted_list(empty)}.")
     features = _features(table, columns, notes)
     values = np.column_stack([_numbers(table, index) for index in features])
     pair = ColumnPair(features.index(columns.x), features.index(columns.y))
-    is_placed = np.isfinite(pair.project(values)).all(axis=1)
+    is_placed = np.isfinite(values[:, pair.x]) & np.isfinite(values[:, pair.y])
 
+    labels: Ints
     if columns.label is None:
         labels, class_names = np.zeros(len(table), dtype=np.int64), [_ONLY_CLASS]
     else:
@@ -100,7 +103,7 @@ def _check(table: Table, columns: Columns) -> None:
             raise UserError(table.columns[index].problem)
 
 
-def _numbers(table: Table, index: int) -> np.ndarray:
+def _numbers(table: Table, index: int) -> Floats:
     numbers = table.columns[index].numbers
     assert numbers is not None
     return numbers
@@ -143,28 +146,37 @@ def _classes(table: Table, index: int, cells: Sequence[str], notes: list[str]) -
         raise UserError(too_many_classes(table.names[index], len(spellings)))
     groups = list(spellings.values())
     notes += [f"Took {quoted_list(group)} for the same class." for group in groups if len(group) > 1]
-    if all(plain_number(unguarded(group[0])) is not None for group in groups):
-        groups.sort(key=lambda group: (plain_number(unguarded(group[0])), group))
+    if all(plain_number(as_name(group[0])) is not None for group in groups):
+        groups.sort(key=lambda group: (plain_number(as_name(group[0])), group))
     else:
-        groups.sort(key=lambda group: (unguarded(group[0]).casefold(), group))
+        groups.sort(key=lambda group: (as_name(group[0]).casefold(), group))
 
-    names = [unguarded(group[0]) for group in groups]
+    names = [as_name(group[0]) for group in groups]
     folded = Counter(name.casefold() for name in names)
     if alike := [name for name in names if folded[name.casefold()] > 1]:
         notes.append(f"The classes {quoted_list(alike)} differ only in capitals and were kept apart.")
-    if not table.has_header and table.declared_label is None and counts[cells[0]] == 1 < len(cells) / 10:
-        notes.append(
-            f"Only line {table.lines[0]} is in class {quoted(cells[0])}; "
-            "turn the Header option on if that line names the columns."
-        )
+    notes += _lone_points(table, cells, [group[0] for group in groups if counts[group[0]] == len(group) == 1])
     slots = {cell: slot for slot, group in enumerate(groups) for cell in group}
     return np.array([slots.get(cell, _NO_CLASS) for cell in cells]), names
+
+
+def _lone_points(table: Table, cells: Sequence[str], lone: Sequence[str]) -> list[str]:
+    """Among well-filled classes, one with a single point is often a misspelling or a header."""
+    if len(cells) < 5 * len(lone):
+        return []
+    notes = []
+    for cell in lone:
+        row = cells.index(cell)
+        may_be_header = row == 0 and not table.has_header and table.declared_label is None
+        fix = "; turn the Header option on if it names the columns" * may_be_header
+        notes.append(f"Only line {table.lines[row]} is in the class {quoted(as_name(cell))}{fix}.")
+    return notes
 
 
 def _identity(cell: str) -> float | str:
     number = plain_number(cell)
     if number is None or abs(number) >= 2**53:  # beyond that, different whole numbers share a float
-        return unguarded(cell).replace("\xa0", " ")
+        return as_name(cell)
     return number
 
 

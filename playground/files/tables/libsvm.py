@@ -46,7 +46,7 @@ def read_libsvm(lines: Sequence[str]) -> Table:
         if len(numbers) % 256 == 0:
             checkpoint()
         label, *pairs = text.split()
-        if plain_number(label) is None and not re.search(r"(^|\s)\d+:[^\s:]+(\s|$)", text):
+        if plain_number(label) is None and not re.search(r"(^|\s)\d+[:=][^\s:]+(\s|$)", text):
             titles.append(line)
             continue
         features = _features(line, label, pairs)
@@ -80,7 +80,7 @@ def read_libsvm(lines: Sequence[str]) -> Table:
 def _statements(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
     for line, text in enumerate(lines, 1):
         if text := text.partition("#")[0].strip():
-            yield line, text
+            yield line, text.replace(": ", ":").replace(" :", ":")
 
 
 def _features(line: int, label: str, pairs: Sequence[str]) -> dict[int, float]:

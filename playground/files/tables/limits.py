@@ -1,6 +1,6 @@
 """How much can be imported. Readers check as they go, so a refusal comes early."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from algorithms.control import checkpoint
 from playground.core.dataset import MAX_POINTS
@@ -12,6 +12,7 @@ MAX_BYTES = 100_000_000
 MAX_UNPACKED_BYTES = 200_000_000  # a workbook is a zip archive of wordy XML
 MAX_CELLS = 10_000_000
 MAX_LINES = 2_000_000  # blank ones too: a spreadsheet may save a million
+MAX_LINE_LENGTH = 1_000_000
 SPARE = 100  # room for titles and totals among the rows, and for labels and IDs among the columns
 
 
@@ -22,6 +23,15 @@ def too_many_rows() -> UserError:
 def check_lines(lines: int) -> None:
     if lines > MAX_LINES:
         raise UserError(f"There are more than {MAX_LINES:,} lines; the limit is {MAX_POINTS:,} points.")
+
+
+def check_line_lengths(lines: Sequence[str]) -> None:
+    longest = max(lines, key=len)
+    if len(longest) > MAX_LINE_LENGTH:
+        raise UserError(
+            f"Line {lines.index(longest) + 1} is over {MAX_LINE_LENGTH:,} characters long; "
+            f"give each point its own line, with at most {MAX_FEATURES:,} features."
+        )
 
 
 def check_features(features: int) -> None:

@@ -4,7 +4,7 @@ import re
 
 _LABEL_WORDS = {
     *("class", "label", "target", "species", "category", "outcome", "diagnosis", "variety", "survived"),
-    *("classes", "labels", "klasse", "classe", "clase", "yc"),
+    *("classes", "labels", "klasse", "classe", "clase"),
 }
 _GROUP_WORDS = {"group", "cluster", "type", "kind", "result", "response"}
 _ID_WORDS = {"id", "uuid", "idx", "rowid", "rownames", "rownum", "unnamed"}
@@ -12,9 +12,9 @@ _ID_NAMES = {"#", "index", "row", "row number", "row no", "row names", "row inde
 _COUNTER_WORDS = {"no", "nr", "n", "num", "number", "sample", "subject", "case", "obs", "record", "code"}
 _PREDICTION_WORDS = {"predicted", "prediction", "pred"}
 _UNITS = re.compile(
-    r"[(\[].*[)\]]|in \w+|[-–—%°$€£]|°[CFK]|[kcmµμn]?(m|g|s|l|v|w|hz|pa|mol)[23²³]?(/\w+)?|units?|unitless|none"
-    r"|inch(es)?|in|ft|lbs?|oz|sec|min|h|hours?|days?|years?|yrs?|deg|degrees|usd|eur|a\.?u\.?|ppm|count"
-    r"|text|string|float|int|integer|real|numeric|continuous|discrete",
+    r"[(\[].*[)\]]|in \w+|[-–—%°$€£]|°[CFK]|[kcmµμn]?(m|g|s|l|v|w|hz|pa|mol)[23²³]?(/\w+)?"
+    r"|units?|unitless|none|inch(es)?|in|ft|lbs?|oz|sec|min|h|hours?|days?|years?|yrs?|deg|degrees"
+    r"|usd|eur|a\.?u\.?|ppm|count|text|string|float|int|integer|real|numeric|continuous|discrete",
     re.IGNORECASE,
 )
 

@@ -10,8 +10,8 @@ import numpy as np
 
 from algorithms.arrays import Floats
 from algorithms.control import checkpoint
-from playground.core.dataset import MAX_COORDINATE
-from playground.files.tables.cells import is_missing_number
+from playground.core.dataset import MAX_CLASSES, MAX_COORDINATE
+from playground.files.tables.cells import is_missing_number, is_plain_number
 from playground.files.tables.phrases import quoted
 from playground.files.tables.table import Column
 
@@ -74,7 +74,7 @@ def reading(cell: str) -> Reading | None:
 
 
 def is_number(cell: str) -> bool:
-    return reading(cell) is not None
+    return len(cell) <= _LONGEST_NUMBER and (is_plain_number(cell) or reading(cell) is not None)
 
 
 def read_columns(
@@ -107,7 +107,7 @@ class _ColumnReader:
         self.name, self.cells, self.lines = name, cells, lines
         self.marks: set[str] = set()  # the decimal marks that some cell proves
         self.readings: dict[str, Reading | None] = {}
-        self.missing = {cell for cell in set(cells) if not cell[-1:].isdigit() and is_missing_number(cell)}
+        self.missing = {cell for cell in set(cells) if is_missing_number(cell)}
         self.bare = self._bare_numbers()
         self.is_numeric = self.bare is not None or self._mostly_numbers()
 
@@ -147,7 +147,12 @@ class _ColumnReader:
             elif found is not None and (found.point is None or found.comma is None):
                 self.marks.add("," if found.point is None else ".")
         # Labels such as 1a, 1b and 2a are not measurements in the unit “a”.
-        is_code = self.unit.isalpha() and len(counts) <= 32 and units[self.unit] < 0.8 * counts.total()
+        is_code = (
+            self.unit.isalpha()
+            and len(counts) <= MAX_CLASSES
+            and units[self.unit] < 0.8 * counts.total()
+            and not any(" " in cell for cell in counts)
+        )
         return bool(units) and 2 * units.total() >= counts.total() and not is_code
 
     def column(self, decimal: str | None, table_marks: set[str], points_may_group: bool) -> Column:
@@ -158,9 +163,13 @@ class _ColumnReader:
         if self.bare is not None:
             self._mostly_numbers()
         marks = {decimal} if decimal else self.marks or table_marks
+        # Among whole numbers such as 987, a 1.234 may well be one of them.
+        points_may_group = points_may_group or any(
+            len(cell) == 3 and cell.isdigit() for cell in self.readings
+        )
         values, problem, notes = {}, "", dict[str, str]()
         for cell, found in self.readings.items():
-            value = None if found is None else self._value(cell, found, marks, decimal)
+            value = None if found is None else _value(cell, found, marks, decimal)
             values[cell] = nan if value is None else value
             if value is None:
                 problem = problem or self._problem(cell, found, decimal)
@@ -178,16 +187,6 @@ class _ColumnReader:
         numbers = np.array([values.get(cell, nan) for cell in self.cells])
         return self._finished(numbers, problem, list(notes.values()))
 
-    @staticmethod
-    def _value(cell: str, found: Reading, marks: set[str], decimal: str | None) -> float | None:
-        if decimal:
-            return found.under(decimal)
-        if not _is_ambiguous(found):
-            return found.comma if found.point is None else found.point
-        if len(marks) == 1:
-            return found.under(*marks)
-        return found.point if not marks and "." in cell else None
-
     def _bare_among_percentages(self) -> str:
         for cell, found in self.readings.items():
             if found and not found.unit and (found.point or found.comma):
@@ -200,7 +199,7 @@ class _ColumnReader:
             like = f" in {quoted(self.unit)} like the rest" if self.unit else ""
             return f"{start} is not a number{like}; correct it, or leave it empty to skip the row."
         if decimal:
-            return f"{start} does not have the decimal mark “{decimal}”; correct it or change the Decimal option."
+            return f"{start} lacks the decimal mark “{decimal}”; correct it or change the Decimal option."
         return f"{start} could mean {found.point:g} or {found.comma:g}; set the Decimal option to say which."
 
     def _where(self, cell: str) -> str:
@@ -210,6 +209,16 @@ class _ColumnReader:
         numbers[np.abs(numbers) == inf] = nan
         problem = problem or size_problem(self.name, numbers, self.lines)
         return Column(self.cells, numbers, problem, tuple(notes))
+
+
+def _value(cell: str, found: Reading, marks: set[str], decimal: str | None) -> float | None:
+    if decimal:
+        return found.under(decimal)
+    if not _is_ambiguous(found):
+        return found.comma if found.point is None else found.point
+    if len(marks) == 1:
+        return found.under(*marks)
+    return found.point if not marks and "." in cell else None
 
 
 def _is_ambiguous(found: Reading) -> bool:

@@ -8,7 +8,7 @@ from playground.files.tables.cells import visible
 from playground.files.tables.delimited import split_rows
 from playground.files.tables.layout import build_table
 from playground.files.tables.libsvm import is_libsvm, read_libsvm
-from playground.files.tables.limits import MAX_BYTES, check_features, check_lines
+from playground.files.tables.limits import MAX_BYTES, check_features, check_line_lengths, check_lines
 from playground.files.tables.phrases import quoted
 from playground.files.tables.table import ReadOptions, Table
 from playground.files.tables.workbook import read_workbook
@@ -38,7 +38,8 @@ def parse_text(text: str, options: ReadOptions = _DEFAULTS) -> Table:
         raise UserError("This is not plain text; if it is UTF-16, set the Encoding option to utf-16.")
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     check_lines(text.count("\n"))
-    lines = [visible(line) for line in text.split("\n")]
+    lines = visible(text).split("\n")
+    check_line_lengths(lines)
     if is_arff(lines):
         return _within_limits(read_arff(lines))
     if is_libsvm(lines):

@@ -7,6 +7,7 @@ from playground.files.tables.names import (
     label_strength,
     may_name_a_counter,
     names_a_coordinate,
+    names_a_prediction,
     names_a_split,
     names_an_id,
 )
@@ -22,10 +23,10 @@ def is_id(table: Table, index: int) -> bool:
     if names_a_coordinate(name):
         return False
     if column.numbers is None:
-        return names_an_id(name) and not label_strength(name)
+        return names_an_id(name) and not label_strength(name) and 2 * column.levels > len(table)
     numbers = column.numbers[np.isfinite(column.numbers)]
     if len(numbers) == 0 or (numbers % 1).any():
-        return names_an_id(name) and column.levels == len(numbers) and name.lower() == "id"
+        return False
     if names_an_id(name) or (index == table.row_names and 2 * column.levels >= len(numbers)):
         return not label_strength(name)
     if label_strength(name):
@@ -40,7 +41,10 @@ def is_id(table: Table, index: int) -> bool:
     if may_name_a_counter(name):
         return True
     spread = numbers.max() - numbers.min() + 1
-    has_spare_column = len(table.names) > 3 and index == 0
+    has_spare_column = len(table.names) > 5 or len(without_results(table)) > 3
+    if table.has_header and not has_spare_column:
+        return False  # in “hours, score, passed”, the hours may well count up
+    has_spare_column = has_spare_column and index == 0
     if len(numbers) < _FEW_ROWS:
         return has_spare_column and numbers[0] in (0, 1) and bool((np.diff(numbers) == 1).all())
     # Row numbers may have been shuffled, or have gaps where rows were deleted.
@@ -55,15 +59,33 @@ def could_be_label(table: Table, index: int) -> bool:
         return False
     if column.numbers is None:
         return is_named or column.levels < len(table) or len(table) < _FEW_ROWS or len(table.names) == 3
-    if (column.numbers[np.isfinite(column.numbers)] % 1).any():
-        return 2 * column.levels <= len(table) if is_named else column.levels <= min(3, len(table) / 5)
+    numbers = column.numbers[np.isfinite(column.numbers)]
+    if (numbers % 1).any():
+        return column.levels <= (max(2, len(table) / 2) if is_named else min(3, len(table) / 5))
+    if len(table) < _FEW_ROWS and (np.abs(numbers) <= column.levels).all():
+        return True  # classes 0, 1, 2 with a point each
     return is_named or column.levels <= max(2, len(table) / 2) or column.levels == 3 < len(table)
+
+
+def without_results(table: Table) -> list[int]:
+    """The columns other than the predictions and the train-or-test marks that follow exported points."""
+    indices = list(range(len(table.names)))
+    if len(indices) > 3 and (split := split_column(table)) is not None:
+        indices.remove(split)
+    if len(indices) > 3 and names_a_prediction(table.names[indices[-1]]):
+        label, last = (table.columns[index] for index in indices[-2:])
+        has_classes = (
+            label.numbers is None or not (np.nan_to_num(label.numbers) % 1).any() or len(indices) == 4
+        )
+        if has_classes and max(label.levels, last.levels) <= MAX_CLASSES:
+            indices.pop()
+    return indices
 
 
 def split_column(table: Table) -> int | None:
     """The column that marks each row as train or test, if there is one."""
     for index in reversed(range(len(table.names))):
-        if names_a_split(table.names[index]) and table.columns[index].numbers is None:
+        if table.columns[index].numbers is None and names_a_split(table.names[index]):
             values = {cell.lower() for cell in set(table.columns[index].texts())} - {""}
             if values and values <= _TRAIN | _TEST:
                 return index

@@ -1,7 +1,7 @@
 """Excel workbooks. A formula counts as the value that was saved with it."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from io import BytesIO
 from typing import Any
@@ -25,31 +25,32 @@ def read_workbook(contents: bytes, name: str, options: ReadOptions) -> Table:
         raise UserError(f"There is no sheet named {quoted(options.sheet)}; there are {quoted_list(names)}.")
     shown = [title for title in names if sheets[title].sheet_state == "visible"]
 
-    best: Table | None = None
-    refusal: UserError | None = None
+    tables, refusals = list[Table](), list[UserError]()
     for title in shown if options.sheet is None else [options.sheet]:
+        rows = None
         try:
             rows = filled_rows(_rows(sheets[title], name))
-            if not rows:
-                continue
-            table = replace(build_table(rows, options, ""), sheets=names, sheet=title)
+            tables.append(replace(build_table(rows, options, ""), sheets=names, sheet=title))
         except UserError as error:
-            if len(names) == 1:
-                raise
-            refusal = UserError(
-                f"{str(error).removesuffix('.')} (sheet {quoted(title)}; see the Sheet option)."
-            )
+            refusals.insert(0 if rows else len(refusals), _on_sheet(error, title, names))
+            if rows is None:  # too large or damaged, so not a cover sheet to pass over
+                raise refusals[-1] from None
+        if tables and all(_promise(tables[-1])):
             break
-        if best is None or _promise(table) > _promise(best):
-            best = table
-        if all(_promise(table)):
-            break
-    if refusal or best is None:
-        raise refusal or UserError("There is no data on the sheet.")
+    if not tables:
+        raise refusals[0] if refusals else UserError("The workbook has no sheet of data.")
+    best = max(tables, key=_promise)
     if options.sheet is None and len(shown) > 1:
         note = f"Read the sheet {quoted(best.sheet or '')}; the Sheet option picks another."
         return replace(best, notes=(note, *best.notes))
     return best
+
+
+def _on_sheet(error: UserError, title: str, names: Sequence[str]) -> UserError:
+    if len(names) == 1:
+        return error
+    where = f"on the sheet {quoted(title)}; the Sheet option picks from {quoted_list(names)}"
+    return UserError(f"{str(error).removesuffix('.')} ({where}).")
 
 
 def _promise(table: Table) -> tuple[bool, bool, bool]:
