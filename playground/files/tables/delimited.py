@@ -73,10 +73,8 @@ def _delimiter(sample: Sequence[str]) -> str:
     splits = {delimiter: [_split(line, delimiter) for line in sample] for delimiter in _DELIMITERS}
     pairs = {delimiter: sum(map(_has_pair, rows)) for delimiter, rows in splits.items()}
     cut = {delimiter: sum(len(row) > 1 for row in rows) for delimiter, rows in splits.items()}
-    spaced_data = [row for row in splits[SPACES] if _has_pair(row)]
-    if 2 * len(spaced_data) > len(sample) and all(
-        is_number(cell) for row in spaced_data for cell in row if "," in cell
-    ):
+    with_commas = [row for row in splits[SPACES] if _has_pair(row) and "," in "".join(row)]
+    if len(with_commas) >= pairs[","] and all(is_number(c) for row in with_commas for c in row if "," in c):
         pairs[","] = 0  # the commas of “1,5 2,5” are decimal marks
     votes = pairs if 4 * max(pairs.values()) > len(sample) else cut
     return next(delimiter for delimiter in _DELIMITERS if 2 * votes[delimiter] >= max(votes.values()))

@@ -13,13 +13,14 @@ import numpy as np
 from algorithms.control import checkpoint
 from playground.core.errors import UserError
 from playground.core.projection import MAX_FEATURES
-from playground.files.tables.cells import guarded, is_missing_number, plain_number
+from playground.files.tables.cells import guarded, is_missing_number, is_plain_number, plain_number
 from playground.files.tables.limits import check_features, check_size
 from playground.files.tables.numbers import size_problem
 from playground.files.tables.phrases import on_lines, quoted
 from playground.files.tables.table import Column, Table
 
-_ROW = re.compile(r"(\S+\s+)?(qid:\d+\s+)?\d+:[^\s:]+(\s+\d+:[^\s:]*)*")
+_ROW = re.compile(r"([^\s;]+ )?(qid:\d+ )?\d+:[^\s:;]+( \d+:[^\s:]*)*")
+_PAIR = re.compile(r"(^|\s)\d+[:=][-+.\d][^\s:]*(\s|$)")
 _CLASS_NAME = re.compile(r'#\s*class (".*")\s*$')
 _SAMPLE_LINES = 50
 
@@ -30,11 +31,11 @@ def class_comment(name: str) -> str:
 
 
 def is_libsvm(lines: Sequence[str]) -> bool:
-    sample = [text for _, text in islice(_statements(lines), _SAMPLE_LINES) if len(text.split(None, 1)) > 1]
-    # Matching whole words only keeps a very long line cheap.
-    starts = [" ".join(text.split(None, 6)[:6]) for text in sample]
-    rows = [text for text in starts if _ROW.fullmatch(text) and not re.search(r"[,;].*[,;]", text.split()[0])]
-    return bool(rows) and 2 * len(rows) >= len(starts)
+    """A label alone is a point at the origin, so such lines count neither way."""
+    top = (text for _, text in islice(_statements(lines), _SAMPLE_LINES))
+    starts = [" ".join(text.split(None, 6)[:6]) for text in top if not is_plain_number(text)]
+    rows = sum(bool(_ROW.fullmatch(text)) and text.split()[0].count(",") < 2 for text in starts)
+    return rows > 0 and 2 * rows >= len(starts)
 
 
 def read_libsvm(lines: Sequence[str]) -> Table:
@@ -46,7 +47,7 @@ def read_libsvm(lines: Sequence[str]) -> Table:
         if len(numbers) % 256 == 0:
             checkpoint()
         label, *pairs = text.split()
-        if plain_number(label) is None and not re.search(r"(^|\s)\d+[:=][^\s:]+(\s|$)", text):
+        if not is_plain_number(label) and not _PAIR.search(text):
             titles.append(line)
             continue
         features = _features(line, label, pairs)
@@ -61,6 +62,10 @@ def read_libsvm(lines: Sequence[str]) -> Table:
         highest = max(highest, max(features, default=0))
         check_size(len(numbers), highest)
 
+    if not numbers:
+        raise UserError(
+            f"Line {titles[0]} should be a label and then index:value pairs, such as “+1 1:0.5 2:3”."
+        )
     first = min(min(indices, default=1), 1)
     check_features(highest + 1 - first)
     dense = np.zeros((highest + 1, len(numbers)))

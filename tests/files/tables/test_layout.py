@@ -22,6 +22,8 @@ SAME_AS_CLEAN = {
     "spaces with decimal commas": SPACED.replace(".", ","),
     "spaces with unquoted labels": CLEAN.replace(",", " "),
     "spaces under a title": "My fine data\n" + SPACED,
+    "spaces and decimal commas among much text": "Survey\nMay\nAnn\n" + SPACED.replace(".", ",") + "Ends\n",
+    "a title that looks like LIBSVM": "Table 1: results\n" + CLEAN,
     "padded": CLEAN.replace(",", " , "),
     "all quoted": "".join('"' + line.replace(",", '","') + '"\n' for line in CLEAN.splitlines()),
     "quoted decimal commas": "".join('"' + line.replace(";", '","') + '"\n' for line in GERMAN.splitlines()),
