@@ -29,7 +29,7 @@ from algorithms.checks import (
 )
 from algorithms.control import checkpoint
 from algorithms.trees.batching import batches
-from algorithms.trees.growth import Grower, Grown, Rules
+from algorithms.trees.growth import Grower, Rules
 from algorithms.trees.memory import require_memory
 from algorithms.trees.out_of_bag import Bits, running_errors
 from algorithms.trees.raster import first_largest, paint_votes
@@ -155,7 +155,7 @@ class RandomForest:
 
 def _grow_batches(
     points: Floats, codes: Ints, n_classes: int, keys: Keys, n_draws: int, rules: Rules, left_out: Bits
-) -> Iterator[Grown]:
+) -> Iterator[tuple[Ints, Floats, Ints]]:
     """Grow one tree for each key, and note in the bits of `left_out` which points it never drew."""
     n_points, n_features = points.shape
     grower = Grower(points, codes, n_classes, n_draws, rules)
@@ -164,7 +164,8 @@ def _grow_batches(
         span = trees.start / len(keys), trees.stop / len(keys)
         weights = bootstrap(keys[trees], n_points, n_draws, span[0])
         left_out[trees] = np.packbits(weights == 0, axis=1)
-        yield grower.grow(weights, keys[trees], span)
+        nodes = grower.grow(weights, keys[trees], span)
+        yield nodes.feature, nodes.threshold, first_largest(nodes.counts, span[1])
 
 
 def _sample_size(max_samples: int | float | None, n_points: int) -> int:

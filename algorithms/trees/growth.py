@@ -11,6 +11,8 @@ import numpy as np
 
 from algorithms.arrays import Bools, Floats, Ints
 from algorithms.checks import require_choice, require_integer
+from algorithms.control import checkpoint
+from algorithms.trees.batching import batches
 from algorithms.trees.frontier import Frontier, SortedColumns, child_slots, root_slots
 from algorithms.trees.impurity import CRITERIA
 from algorithms.trees.sampling import Keys, child_keys, shuffled_features
@@ -81,7 +83,7 @@ class Grower:
             child_places = _child_places(level, places)
             level, frontier = self._children(frontier, parents, splits, child_places, len(levels), progress)
             levels.append(level)
-        return _join(levels)
+        return _join(levels, span[1])
 
     def _roots(
         self, drawn: Bools, tallies: Ints, keys: Keys | None, progress: float
@@ -147,9 +149,11 @@ def _child_places(level: Grown, parents: Ints) -> Ints:
     return np.concatenate([after_right - 2, after_right - 1])
 
 
-def _join(levels: list[Grown]) -> Grown:
-    return Grown(
-        np.concatenate([level.feature for level in levels]),
-        np.concatenate([level.threshold for level in levels]),
-        np.concatenate([level.counts for level in levels], axis=1),
-    )
+def _join(levels: list[Grown], progress: float) -> Grown:
+    feature = np.concatenate([level.feature for level in levels])
+    threshold = np.concatenate([level.threshold for level in levels])
+    counts = np.empty((len(levels[0].counts), len(feature)), dtype=np.int64)
+    for classes in batches(*counts.shape, large=True):
+        checkpoint(progress)
+        np.concatenate([level.counts[classes] for level in levels], axis=1, out=counts[classes])
+    return Grown(feature, threshold, counts)

@@ -11,15 +11,16 @@ from collections.abc import Callable
 from algorithms.control import MEMORY_LIMIT, TooLargeError
 from algorithms.trees.growth import Rules
 
-# Bytes, rounded up from the sizes of the arrays and from measured peaks.
+# Bytes, from the sizes of the arrays and from measured peaks.
 PER_BATCH = 30_000_000  # scratch space that the batch sizes bound
-PER_VALUE = 40  # the data, its sorted columns and the nodes' feature orders
-PER_POINT = 200  # the split search
+PER_VALUE = 56  # the data, its sorted orders and the nodes' feature orders
+PER_POINT = 100  # the split search
 PER_POINT_AND_CLASS = 12  # its tallies
 PER_NODE = 100  # the tree being grown
 PER_NODE_AND_CLASS = 16  # its counts, twice while the levels are joined
-PER_STORED_SPLIT = 19  # the trees already grown
+PER_STORED_SPLIT = 19  # the trees already grown: 17 in arrays that keep some room to grow
 PER_TREE = 32
+PER_DRAW = 16  # the table of n log n, for entropy
 
 
 def require_memory(
@@ -61,5 +62,6 @@ def bytes_needed(
         PER_BATCH
         + n_points * (PER_VALUE * n_features + PER_POINT + PER_POINT_AND_CLASS * n_classes)
         + 2 * leaves * (PER_NODE + PER_NODE_AND_CLASS * n_classes)
+        + (PER_DRAW * (n_draws or n_points) if rules.criterion == "entropy" else 0)
         + n_trees * (PER_TREE + n_points // 8 + PER_STORED_SPLIT * leaves)
     )

@@ -21,7 +21,8 @@ def running_errors(routes: Routes, left_out: Bits, points: Floats, codes: Ints) 
     errors = np.full(n_trees, np.nan)
     so_far = np.zeros((n_classes, n_points), dtype=np.min_scalar_type(n_trees))
     for trees in batches(n_trees, n_points * (1 + n_classes // 16), large=True):
-        checkpoint(trees.start / n_trees)
+        progress = trees.start / n_trees
+        checkpoint(progress)
         pairs = np.unpackbits(left_out[trees], axis=1, count=n_points).view(bool).ravel().nonzero()[0]
         tree = pairs // n_points
         point = pairs - tree * n_points
@@ -34,7 +35,7 @@ def running_errors(routes: Routes, left_out: Bits, points: Floats, codes: Ints) 
             so_far = one_tree
 
         tested = votes.max(axis=1) > 0  # (trees, n)
-        wrong = tested & (first_largest(votes.swapaxes(0, 1)) != codes)
+        wrong = tested & (first_largest(votes.swapaxes(0, 1), progress) != codes)
         n_tested = tested.sum(axis=1)
         np.divide(wrong.sum(axis=1), n_tested, out=errors[trees], where=n_tested > 0)
     return errors

@@ -9,6 +9,7 @@ and back, so only the final values need fit their type.
 """
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 
@@ -17,30 +18,32 @@ from algorithms.control import checkpoint
 from algorithms.trees.batching import batches
 from algorithms.trees.routing import Routes
 
+WIDE_ROW = 300  # pixels; from here on, adding whole rows is quicker than a cumsum down the columns
+
 
 def paint_values(routes: Routes, values: Ints, xs: Floats, ys: Floats) -> Ints:
     """For one tree, values[outcome] at each pixel, shape (len(ys), len(xs))."""
-    corners = np.zeros((1, len(ys) + 1, len(xs) + 1), dtype=values.dtype)
+    corners = _blank_corners(1, xs, ys, values)
     for outcome, rectangles in _leaf_rectangles(routes, np.sort(xs), np.sort(ys)):
         _mark_corners(corners, 0, rectangles, values[outcome])
-    return _fill(corners, xs, ys)[0]
+    return _fill(corners, xs, ys)[0].copy()
 
 
 def paint_votes(routes: Routes, xs: Floats, ys: Floats) -> Ints:
     """How many trees end in each outcome at each pixel, shape (outcomes, len(ys), len(xs))."""
     vote: Ints = np.ones(1, dtype=np.int16 if len(routes.roots) < 2**15 else np.int32)
-    corners = np.zeros((routes.n_outcomes, len(ys) + 1, len(xs) + 1), dtype=vote.dtype)
+    corners = _blank_corners(routes.n_outcomes, xs, ys, vote)
     for outcome, rectangles in _leaf_rectangles(routes, np.sort(xs), np.sort(ys)):
         _mark_corners(corners, outcome, rectangles, vote.repeat(len(outcome)))
     return _fill(corners, xs, ys)
 
 
-def first_largest(layers: Ints) -> Ints:
+def first_largest(layers: Ints, progress: float | None = None) -> Ints:
     """`layers.argmax(axis=0)` in a small type, and several times sooner for a few large layers."""
     index = np.zeros(layers.shape[1:], dtype=np.min_scalar_type(-len(layers)))
     largest = layers[0].copy()
     for position in range(1, len(layers)):
-        checkpoint()
+        checkpoint(progress)
         np.maximum(index, (layers[position] > largest) * index.dtype.type(position), out=index)
         np.maximum(largest, layers[position], out=largest)
     return index
@@ -79,6 +82,14 @@ def _cut(routes: Routes, rows: Ints, rectangles: Ints, xs: Floats, ys: Floats) -
     return routes.children.take(rows, axis=0).take(visible).astype(np.intp), halves.take(visible, axis=0)
 
 
+def _blank_corners(n_layers: int, xs: Floats, ys: Floats, like: Ints) -> Ints:
+    corners = np.empty((n_layers, len(ys) + 1, len(xs) + 1), dtype=like.dtype)
+    for layer in corners:  # one at a time, since first touching a large array is slow
+        checkpoint()
+        layer.fill(0)
+    return corners
+
+
 def _mark_corners(corners: Ints, layer: Ints | int, rectangles: Ints, values: Ints) -> None:
     _, height, width = corners.shape
     left, bottom, right, top = rectangles.T
@@ -90,15 +101,20 @@ def _mark_corners(corners: Ints, layer: Ints | int, rectangles: Ints, values: In
 
 
 def _fill(corners: Ints, xs: Floats, ys: Floats) -> Ints:
-    """Turn marked corners into filled rectangles, with the pixels in the order of `xs` and `ys`."""
-    filled = np.empty((len(corners), len(ys), len(xs)), dtype=corners.dtype)
+    """Turn marked corners into filled rectangles, in place, with the pixels in the order of `xs` and `ys`."""
     columns, rows = _sorted_positions(xs), _sorted_positions(ys)
-    for layer, marks in enumerate(corners):
+    for marks in corners:
         checkpoint()
-        marks.cumsum(axis=0, dtype=marks.dtype, out=marks)
-        marks.cumsum(axis=1, dtype=marks.dtype, out=marks)
-        filled[layer] = marks[rows][:, columns]
-    return filled
+        changes = marks.any(axis=1)  # a row with no mark repeats the one before it
+        changes[0] = True
+        sums = marks[changes].cumsum(axis=1, dtype=np.int32)  # NumPy is quickest with this type
+        if len(xs) < WIDE_ROW:
+            sums.cumsum(axis=0, dtype=np.int32, out=sums)
+        else:
+            for earlier, row in pairwise(sums):
+                row += earlier
+        marks[:-1, :-1] = sums.astype(marks.dtype)[changes.cumsum()[rows] - 1][:, columns]
+    return corners[:, :-1, :-1]
 
 
 def _sorted_positions(axis: Floats) -> Ints | slice:

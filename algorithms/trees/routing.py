@@ -8,7 +8,6 @@ import numpy as np
 from algorithms.arrays import Floats, Ints
 from algorithms.control import checkpoint
 from algorithms.trees.batching import batches
-from algorithms.trees.growth import Grown
 
 STEPS_BETWEEN_SWEEPS = 4  # a sweep for finished walks costs about as much as a step
 
@@ -28,8 +27,11 @@ class Routes:
     children: Ints  # (rows, 2): the rows to the left and to the right
 
     @staticmethod
-    def to_classes(grown: Iterable[Grown], n_classes: int, n_features: int) -> "Routes":
-        """Routes to the majority class of each leaf. Only one batch need be in memory at a time."""
+    def to_classes(grown: Iterable[tuple[Ints, Floats, Ints]], n_classes: int, n_features: int) -> "Routes":
+        """Routes to the class of each leaf. Only one batch of trees need be in memory at a time.
+
+        A batch is the feature, threshold and majority class of its nodes, breadth-first.
+        """
         feature_type = np.min_scalar_type(n_features)
         # A bytearray grows in place, where joining arrays at the end would hold the forest twice.
         roots = bytearray()
@@ -37,15 +39,15 @@ class Routes:
         threshold = bytearray(np.zeros(n_classes).data)
         children = bytearray(np.arange(n_classes, dtype=np.int32).repeat(2).data)
         n_rows = n_classes
-        for batch in grown:
-            splits = np.flatnonzero(batch.feature >= 0)
-            row = batch.counts.argmax(axis=0).astype(np.int32)
+        for node_feature, node_threshold, majority in grown:
+            splits = np.flatnonzero(node_feature >= 0)
+            row = majority.astype(np.int32)
             row[splits] = n_rows + np.arange(len(splits))
             n_roots = len(row) - 2 * len(splits)
             roots += row[:n_roots].data
             children += row[n_roots:].data
-            feature += batch.feature[splits].astype(feature_type).data
-            threshold += batch.threshold[splits].data
+            feature += node_feature[splits].astype(feature_type).data
+            threshold += node_threshold[splits].data
             n_rows += len(splits)
         return Routes(
             n_classes,

@@ -141,7 +141,7 @@ def test_500_trees_on_100_000_points_of_32_classes_are_allowed():
         RandomForest(500).fit(moons(100_000)[0], np.arange(100_000) % 32)
 
 
-@pytest.mark.parametrize(("n", "n_features", "n_classes"), [(30_000, 2, 2), (4000, 2, 32), (3000, 40, 3)])
+@pytest.mark.parametrize(("n", "n_features", "n_classes"), [(30_000, 2, 2), (8000, 2, 32), (5000, 40, 3)])
 def test_the_memory_estimate_covers_random_labels(n, n_features, n_classes):
     rng = np.random.default_rng(0)
     X, y = rng.normal(size=(n, n_features)), rng.integers(0, n_classes, n)
@@ -149,4 +149,7 @@ def test_the_memory_estimate_covers_random_labels(n, n_features, n_classes):
     DecisionTree().fit(X, y)
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    assert peak < memory.bytes_needed(n, n_features, n_classes, Rules("gini", None, 1, n_features))
+    assert (
+        peak
+        < memory.bytes_needed(n, n_features, n_classes, Rules("gini", None, 1, n_features)) - memory.PER_BATCH
+    )

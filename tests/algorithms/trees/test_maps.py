@@ -29,7 +29,7 @@ def test_maps_equal_predictions_on_and_beside_every_threshold(name):
 
 
 @pytest.mark.parametrize(
-    ("width", "height"), [(0, 0), (0, 3), (3, 0), (1, 1), (1, 70), (300, 1), (37, 53), (300, 9)]
+    ("width", "height"), [(0, 0), (0, 3), (3, 0), (1, 1), (1, 70), (400, 1), (37, 53), (400, 9)]
 )
 @pytest.mark.parametrize("zoom", [1e-2, 1, -1, 1e2])
 def test_maps_equal_predictions_for_any_shape_zoom_and_direction(width, height, zoom):
