@@ -5,7 +5,7 @@ import numpy as np
 from algorithms.arrays import Bools, Floats, Ints
 from algorithms.control import checkpoint
 from algorithms.neighbors.distances import BLOCK, between, distance_table
-from algorithms.neighbors.selection import nearest
+from algorithms.neighbors.selection import kth_bound, nearest, packed
 
 PRODUCT_BLOCK = 2048  # points in one matrix product
 FARTHEST_QUERY = 1e12  # in units of the data's extent; its square fits in float32
@@ -26,36 +26,38 @@ class EuclideanScreen:
 
     def __init__(self, X: Floats) -> None:
         self._X = X
-        self._centre = X.mean(axis=0)
-        self._extent = max(float(np.ptp(X, axis=0).max()), 1e-200)
+        sample = X[:: 1 + len(X) // 256]
+        self._centre = np.median(sample, axis=0)  # any centre is valid; an outlier should not drag it away
+        blocks = [slice(start, start + PRODUCT_BLOCK) for start in range(0, len(X), PRODUCT_BLOCK)]
+        self._extent = 1e-200
+        for block in blocks:
+            checkpoint()
+            self._extent = max(self._extent, float(np.abs(X[block] - self._centre).max()))
         self._error = 2 * (X.shape[1] + 8) * float(np.finfo(np.float32).eps)
         self._points = np.empty(X.shape, np.float32)
-        for start in range(0, len(X), PRODUCT_BLOCK):
+        self._squares = np.empty(len(X), np.float32)
+        for block in blocks:
             checkpoint()
-            block = slice(start, start + PRODUCT_BLOCK)
             self._points[block] = (X[block] - self._centre) / self._extent
-        self._squares = np.einsum("ij,ij->i", self._points, self._points)
+            self._squares[block] = np.square(self._points[block]).sum(axis=1)
 
     def search(self, queries: Floats, k: int) -> tuple[Floats, Ints]:
         centred = queries - self._centre
         if np.abs(centred).max() > FARTHEST_QUERY * self._extent:
             return brute_search(self._X, queries, k, 2.0)
         possible = self._possible((centred / self._extent).astype(np.float32), k)
-        counts = np.count_nonzero(possible, axis=1)
-        if counts.sum() > possible.size // 2:
+        if np.count_nonzero(possible) > possible.size // 2:
             return brute_search(self._X, queries, k, 2.0)
 
-        rows, points = np.divmod(np.flatnonzero(possible), len(self._X))
-        places = np.arange(len(rows)) - (np.cumsum(counts) - counts)[rows]
-        table = np.full((len(queries), counts.max()), np.inf)
-        names = np.zeros(table.shape, np.intp)
-        names[rows, places] = points
-        step = max(1, BLOCK // queries.shape[1])
+        points, real = packed(possible)
+        rows, places = np.nonzero(real)
+        table = np.full(points.shape, np.inf)
+        step = max(1, BLOCK // (2 * queries.shape[1]))
         for start in range(0, len(rows), step):
             checkpoint()
-            part = slice(start, start + step)
-            table[rows[part], places[part]] = between(queries[rows[part]], self._X[points[part]], 2.0)
-        return nearest(table, names, k)
+            row, place = rows[start : start + step], places[start : start + step]
+            table[row, place] = between(queries[row], self._X[points[row, place]], 2.0)
+        return nearest(table, points, k)
 
     def _possible(self, queries: np.ndarray, k: int) -> Bools:
         """Which points (m, n) may be among each query's k nearest. The bounds omit |q|², common to a row."""
@@ -67,5 +69,5 @@ class EuclideanScreen:
             upper[:, block] = doubled @ self._points[block].T
         upper += (1 + self._error) * self._squares
         query_error = self._error * np.einsum("ij,ij->i", queries, queries) + 1e-30  # and underflow
-        radius = np.partition(upper, k - 1, axis=1)[:, k - 1] + 2 * query_error
-        return upper - 2 * self._error * self._squares <= radius[:, None]
+        radius = kth_bound(upper, k) + 2 * query_error[:, None]
+        return upper - 2 * self._error * self._squares <= radius

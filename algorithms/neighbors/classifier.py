@@ -25,14 +25,19 @@ from algorithms.checks import (
     require_integer,
     require_number,
 )
+from algorithms.control import MEMORY_LIMIT, TooLargeError
 from algorithms.neighbors.kdtree import KDTree
-from algorithms.neighbors.raster import CellPainter, CountPainter, Layers, WeightPainter, paint
+from algorithms.neighbors.painters import CellPainter, CountPainter, Layers, WeightPainter
+from algorithms.neighbors.raster import paint
 from algorithms.neighbors.search import Searcher
 from algorithms.neighbors.voting import Verdict, inverse_distance_weights, tally
 
 EXPONENTS = {"euclidean": 2.0, "manhattan": 1.0, "chebyshev": math.inf}
 METRICS = (*EXPONENTS, "minkowski")
 WEIGHTS = ("uniform", "distance")
+MOST_MAP_CLASSES = 256
+MOST_TALLIES = 500_000  # held at once by `predict`
+BYTES_PER_VALUE = 12  # the model's copy of X, and a float32 copy for searches
 
 
 class KNN:
@@ -59,6 +64,7 @@ class KNN:
         require_choice("metric", self.metric, METRICS)
         require_number("p", self.p, at_least=1, finite=False)
         require_choice("weights", self.weights, WEIGHTS)
+        _require_memory(X)
         points, self.classes_, self._point_classes = as_training_set(X, y)
         self.k_ = min(int(self.n_neighbors), len(points))
         self.p_ = EXPONENTS.get(self.metric, float(self.p))
@@ -122,7 +128,8 @@ class KNN:
 
     def _votes(self, queries: Floats) -> Iterator[tuple[slice, Floats]]:
         """Blocks of queries with their votes (classes, block), so that memory does not grow with k."""
-        for rows, distances, neighbors in self._searcher.blocks(queries):
+        longest_run = 1 + MOST_TALLIES // len(self.classes_)
+        for rows, distances, neighbors in self._searcher.blocks(queries, longest_run):
             yield (
                 rows,
                 tally(self._point_classes[neighbors], self.vote_weights(distances), len(self.classes_)),
@@ -131,6 +138,15 @@ class KNN:
     def _vote_map(self, xs: ArrayLike, ys: ArrayLike, layers: int) -> Layers:
         require_fitted(self)
         X = self._searcher.X
+        if len(self.classes_) > MOST_MAP_CLASSES:
+            raise ValueError(f"a map can show at most {MOST_MAP_CLASSES} classes, not {len(self.classes_)}")
         kind = WeightPainter if self._weighted and self.k_ > 1 else CountPainter
         painter = kind(self._point_classes, len(self.classes_), self.k_, layers)
         return paint(painter, X, self.k_, self.p_, *as_grid_axes(xs, ys, X.shape[1]))
+
+
+def _require_memory(X: ArrayLike) -> None:
+    if isinstance(X, np.ndarray) and X.ndim == 2 and X.size * BYTES_PER_VALUE > MEMORY_LIMIT:
+        n, d = X.shape
+        message = f"KNN on {n:,} points of {d:,} features needs more than {MEMORY_LIMIT // 10**6} MB"
+        raise TooLargeError(message, MEMORY_LIMIT // (d * BYTES_PER_VALUE))

@@ -13,7 +13,7 @@ import numpy as np
 from algorithms.arrays import Bools, Floats, Ints
 from algorithms.control import checkpoint
 from algorithms.neighbors.distances import FEW_FEATURES, just_above, length
-from algorithms.neighbors.selection import batches, earlier_copies, nearest
+from algorithms.neighbors.selection import batches, earlier_copies, kth_bound, nearest
 
 WORKSPACE = 131_072  # coordinates handled in one step
 
@@ -86,14 +86,14 @@ def search_many(tree: Tree, queries: Floats, k: int, p: float) -> tuple[Floats, 
 
 
 def _first_radius(tree: Tree, queries: Floats, depth: int, k: int, p: float) -> Floats:
-    """The k-th distance from each query (d, m) among the points of its own node at `depth`."""
+    """A distance from each query (d, m) that takes in k points of its own node at `depth`."""
     everyone = np.arange(queries.shape[1])
     nodes = np.zeros_like(everyone)
     for _ in range(depth):
         nodes = 2 * nodes + 1 + (queries[tree.feature[nodes], everyone] > tree.threshold[nodes])
     span = 2 ** (tree.height - depth)
     table = measure(tree, queries, (nodes[:, None] + 1 - 2**depth) * span + np.arange(span), p)
-    return np.partition(table, k - 1, axis=1)[:, k - 1]
+    return kth_bound(table, k)[:, 0]
 
 
 def _leaves_within(

@@ -10,11 +10,11 @@ from algorithms.arrays import Bools, Floats, Ints
 from algorithms.control import checkpoint
 from algorithms.neighbors.distances import just_above, length, ranking
 from algorithms.neighbors.pruning import behind_in_a_tie, not_beaten, sure_neighbors, thinned
-from algorithms.neighbors.selection import batches, mark_nearest, most_repeats
+from algorithms.neighbors.selection import batches, kth_bound, mark_nearest, most_repeats
 from algorithms.neighbors.tiles import Batch, Pixels, Tiles, Words
 
 SMALLEST_TILE = 16  # pixels
-FIRST_PAIRS = 100_000  # pairs of a tile and a point in the first pass
+FIRST_PAIRS = 200_000  # pairs of a tile and a point in the first pass
 FIRST_LISTS = 25  # lists that the average point may be on after it
 TILE_BATCH = 24_000  # candidates pruned in one step
 PIXEL_BATCH = 48_000  # distances measured in one step
@@ -33,9 +33,7 @@ class Plane:
         )
         self._rank = ranking(p, extent=widest_gap)
         self.rows, self.columns = len(ys), len(xs)
-        self.xs, self.ys = (
-            axis.take(np.arange(1 << (len(axis) - 1).bit_length()), mode="clip") for axis in (xs, ys)
-        )
+        self.xs, self.ys = _padded(xs), _padded(ys)
         self._pixel_width, self._pixel_height = ((axis[-1] - axis[0]) / len(axis) for axis in (xs, ys))
 
     def first_tiles(self, points: Ints, words: int) -> Tiles:
@@ -83,11 +81,8 @@ class Plane:
         step = max(1, PIXEL_BATCH // least[0].size)
         for top in range(0, len(possible), step):
             band = slice(top, top + step)
-            reach = self._rank([greatest[0], greatest[1][band, None]])
-            reach.partition(self.k - 1)
-            possible[band] = self._rank([least[0], least[1][band, None]]) <= just_above(
-                reach[..., self.k - 1, None]
-            )
+            reach = kth_bound(self._rank([greatest[0], greatest[1][band, None]]), self.k)
+            possible[band] = self._rank([least[0], least[1][band, None]]) <= just_above(reach)
         return possible
 
     def _halved(self, height: int, width: int) -> tuple[int, int]:
@@ -118,10 +113,8 @@ class Plane:
         order, need, total, count, pool = (
             np.concatenate(arrays, axis=-1) for arrays in zip(*parts, strict=True)
         )
-        start = np.cumsum(count) - count
-        return Tiles(
-            tiles.height, tiles.width, tiles.row[order], tiles.column[order], need, total, start, count, pool
-        )
+        row, column, start = tiles.row[order], tiles.column[order], np.cumsum(count) - count
+        return Tiles(tiles.height, tiles.width, row, column, need, total, start, count, pool)
 
     def resolve(self, tiles: Tiles) -> Iterator[Pixels]:
         """Pick the neighbours of each pixel of the tiles."""
@@ -132,9 +125,8 @@ class Plane:
             gaps = [self.x[batch.points] - batch.spread(xs), self.y[batch.points] - batch.spread(ys)]
             distances = length(gaps, self.p)
             distances += np.where(batch.real, 0.0, np.inf)
-            yield Pixels(
-                batch, distances, mark_nearest(distances, batch.spread(batch.tiles.need), batch.axis)
-            )
+            chosen = mark_nearest(distances, batch.spread(batch.tiles.need), batch.axis)
+            yield Pixels(batch, distances, chosen)
 
     def _coordinates(self, tiles: Tiles, across: Ints, down: Ints) -> tuple[Floats, Floats]:
         """The x (1, len(across), T) and y (len(down), 1, T) of some pixel columns and rows of each tile."""
@@ -164,3 +156,7 @@ class Plane:
             keep &= ~sure
             need, total = need - sure.sum(axis).ravel(), batch.add_tokens(tokens, sure)[:, 0, 0]
         return need, total, keep.sum(axis).ravel(), batch.lists(batch.points)[batch.lists(keep)]
+
+
+def _padded(axis: Floats) -> Floats:
+    return axis.take(np.arange(1 << (len(axis) - 1).bit_length()), mode="clip")

@@ -26,7 +26,7 @@ MOST_ROUNDS = 6
 def not_beaten(batch: Batch, from_corners: Floats, team: Bools) -> Bools:
     """The candidates that are as near to some corner as the team's farthest member."""
     worst = just_above((from_corners * team).max(batch.axis, keepdims=True))
-    return (from_corners <= worst).any(batch.spot_axes, keepdims=True)
+    return np.logical_or.reduce(from_corners <= worst, batch.spot_axes, keepdims=True)
 
 
 def sure_neighbors(batch: Batch, from_corners: Floats, team: Bools, keep: Bools) -> Bools:
@@ -44,7 +44,7 @@ def thinned(batch: Batch, from_corners: Floats, keep: Bools) -> Bools:
     """
     tiles, axis = batch.tiles, batch.axis
     before = tiles.count
-    if before[0] <= WORTH_THINNING:
+    if keep.shape[axis] <= WORTH_THINNING:
         return keep
     for turn in range(MOST_ROUNDS):
         count = keep.sum(axis).ravel()
@@ -52,6 +52,7 @@ def thinned(batch: Batch, from_corners: Floats, keep: Bools) -> Bools:
         worthwhile = (count > 0.5 * before) if turn == 0 else (count < 0.8 * before)
         if 4 * spare[worthwhile & (spare > WORTH_THINNING)].sum() <= count.sum():
             break
+        # Each round aims at a survivor from a different part of the list.
         places = np.cumsum(keep, axis)
         target = (places > batch.spread(count * (2 * turn + 1) // (2 * MOST_ROUNDS))).argmax(
             axis, keepdims=True

@@ -30,9 +30,10 @@ class Searcher:
             self._tree = KDTree(self.X)
         return self._tree
 
-    def blocks(self, queries: Floats) -> Iterator[tuple[slice, Floats, Ints]]:
+    def blocks(self, queries: Floats, longest_run: int = BLOCK) -> Iterator[tuple[slice, Floats, Ints]]:
         """Runs of queries, each with the distances and indices (run, k) of their neighbours."""
         search, step = self._plan(len(queries))
+        step = min(step, longest_run)
         for start in range(0, len(queries), step):
             checkpoint(start / len(queries))
             rows = slice(start, start + step)
@@ -42,10 +43,10 @@ class Searcher:
         """The quickest search, and how many queries to give it at a time."""
         (n, d), k = self.X.shape, self.k
         # A tree search costs about as much as this many distances; it grows exponentially with d.
-        tree_cost = (100 + 4 * k) * 2.0 ** min(d, 30)
+        tree_cost = (200 + 6 * k) * 2.0 ** min(d, 30)
         if n > tree_cost and n_queries >= (200 if self._tree is None else 1 + 100_000 // n):
             return partial(self.tree.query, k=k, p=self.p), max(1, 4 * BLOCK // (k + 16))
-        if self.p == 2 and d > 3 and n > 4 * k and n_queries >= 8:
+        if self.p == 2 and n > 4 * k and n_queries >= 8 and n_queries * self.X.size > 4 * BLOCK:
             if self._screen is None:
                 self._screen = EuclideanScreen(self.X)
             return partial(self._screen.search, k=k), max(1, min(128, 64 * BLOCK // n))

@@ -17,12 +17,11 @@ def nearest(table: Floats, points: Ints, k: int) -> tuple[Floats, Ints]:
     """
     rows = np.arange(len(table))[:, None]
     points = np.broadcast_to(points, table.shape)
-    if table.shape[1] > 2 * k + 32:
-        columns = _shortlist(table, k)
-        columns = columns[rows, np.argsort(table[rows, columns], axis=1)]
-    else:
-        columns = np.argsort(table, axis=1)[:, : k + 1]
-    # NumPy's quick sorts break ties anyhow, so rows with a tie that matters are done again.
+    if table.shape[1] > 2 * k + 48:
+        table, columns = _shortlist(table, k)
+        points = points[rows, columns]
+    # NumPy's quick sort breaks ties anyhow. One extra entry shows the rows where that matters.
+    columns = np.argsort(table, axis=1)[:, : k + 1]
     found = table[rows, columns]
     tied = np.flatnonzero((found[:, 1:] == found[:, :-1]).any(axis=1))
     found, neighbors = found[:, :k], points[rows, columns[:, :k]]
@@ -31,12 +30,33 @@ def nearest(table: Floats, points: Ints, k: int) -> tuple[Floats, Ints]:
     return found, neighbors
 
 
-def _shortlist(table: Floats, k: int) -> Ints:
-    """The columns of each row's k smallest entries, in any order; k + 1 if a row ties at the k-th."""
-    inside = table <= np.partition(table, k - 1, axis=1)[:, k - 1 : k]
-    if np.count_nonzero(inside) == k * len(table):
-        return np.flatnonzero(inside).reshape(-1, k) % table.shape[1]
-    return np.argpartition(table, k, axis=1)[:, : k + 1]
+def kth_bound(table: np.ndarray, k: int) -> np.ndarray:
+    """A value (..., 1) that at least k entries of each row (..., w) do not exceed, and few more than k.
+
+    The k-th smallest of the minima of many groups is such a value, and much quicker to find than the k-th
+    smallest entry. A group takes entries from all along the row, in case the row is sorted.
+    """
+    size = table.shape[-1] // (4 * k + 32)
+    if size > 1:
+        groups = table.shape[-1] // size
+        table = table[..., : size * groups].reshape(*table.shape[:-1], size, groups).min(axis=-2)
+    return np.partition(table, k - 1)[..., k - 1 : k]
+
+
+def packed(mask: Bools) -> tuple[Ints, Bools]:
+    """The columns of each row's True entries, as a padded table, and which of its entries are real."""
+    rows, columns = np.divmod(np.flatnonzero(mask), mask.shape[1])
+    counts = np.bincount(rows, minlength=len(mask))
+    real = np.arange(counts.max()) < counts[:, None]
+    table = np.zeros(real.shape, np.intp)
+    table[real] = columns
+    return table, real
+
+
+def _shortlist(table: Floats, k: int) -> tuple[Floats, Ints]:
+    """A narrow table with the k smallest entries of each row and their ties, and their columns."""
+    columns, real = packed(table <= kth_bound(table, k))
+    return np.where(real, table[np.arange(len(table))[:, None], columns], np.inf), columns
 
 
 def _earliest(table: Floats, points: Ints, radius: Floats, k: int) -> Ints:
@@ -56,14 +76,21 @@ def mark_nearest(table: Floats, wanted: Ints, axis: int) -> Bools:
     if axis == 0 and len(table) <= SHORT_LIST:
         nearer = (table[:, None] < table).view(np.uint8).sum(axis=0, dtype=np.uint8)
         marked = nearer < wanted.astype(np.uint8)
-    elif wanted.min() == (k := wanted.max()):
-        marked = table <= np.partition(table, k - 1, axis=axis).take([k - 1], axis=axis)
     else:
-        marked = table <= np.take_along_axis(np.sort(table, axis=axis), wanted - 1, axis=axis)
+        marked = table <= _kth_smallest(table, wanted, axis)
     lists = table.size // table.shape[axis]
     if np.count_nonzero(marked) > wanted.sum() * (lists // wanted.size):
         _unmark_late_ties(marked.swapaxes(axis, -1), table.swapaxes(axis, -1), wanted.swapaxes(axis, -1))
     return marked
+
+
+def _kth_smallest(table: Floats, wanted: Ints, axis: int) -> Floats:
+    k = int(wanted.max())
+    if axis == -1 and table.shape[-1] > 8 * k + 200:
+        table = _shortlist(table.reshape(-1, table.shape[-1]), k)[0].reshape(*table.shape[:-1], -1)
+    if wanted.min() == k:
+        return np.partition(table, k - 1, axis=axis).take([k - 1], axis=axis)
+    return np.take_along_axis(np.sort(table, axis=axis), wanted - 1, axis=axis)
 
 
 def _unmark_late_ties(marked: Bools, table: Floats, wanted: Ints) -> None:

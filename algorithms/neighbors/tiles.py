@@ -10,7 +10,7 @@ from algorithms.arrays import Bools, Floats, Ints
 
 Words = NDArray[np.uint64]
 
-LONG_LIST = 64  # from this length on, a batch keeps each list together in memory
+LONG_LIST = 48  # from this length on, a batch keeps each list together in memory
 
 
 @dataclass(frozen=True)

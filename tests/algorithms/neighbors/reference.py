@@ -1,0 +1,43 @@
+"""Slow, obvious KNN, and the awkward point sets that the tests run on."""
+
+import numpy as np
+
+from algorithms.neighbors.distances import distances
+
+EXPONENTS = [1, 2, np.inf, 3, 1.5, 200]
+
+LAYOUTS = {
+    "scattered": lambda X, rng: X,
+    "lattice": lambda X, rng: np.round(2 * X),
+    "nearly a lattice": lambda X, rng: np.round(X) + 1e-15 * rng.normal(size=X.shape),
+    "level line": lambda X, rng: np.column_stack([X[:, 0], np.full(len(X), 0.25)]),
+    "upright lines": lambda X, rng: np.column_stack([np.round(X[:, 0]), X[:, 1]]),
+    "diagonal": lambda X, rng: X[:, [0, 0]],
+    "duplicates": lambda X, rng: X[rng.integers(1 + len(X) // 12, size=len(X))],
+    "one spot": lambda X, rng: np.ones_like(X),
+}
+
+
+def layout(name, n, rng):
+    return LAYOUTS[name](rng.normal(size=(n, 2)), rng)
+
+
+def brute_neighbors(X, queries, k, p):
+    table = distances(queries, X, p)
+    order = np.argsort(table, axis=1, kind="stable")[:, :k]
+    return np.take_along_axis(table, order, axis=1), order
+
+
+def brute_votes(X, y, queries, k, p, weights):
+    """The votes (queries, classes), added up nearest first."""
+    classes, codes = np.unique(y, return_inverse=True)
+    found, neighbors = brute_neighbors(X, queries, k, p)
+    strength = np.ones_like(found)
+    if weights == "distance":
+        matched = found[:, 0] == 0
+        strength[matched] = found[matched] == 0
+        strength[~matched] = 1 / found[~matched]
+    votes = np.zeros((len(queries), len(classes)))
+    for rank in range(found.shape[1]):
+        votes[np.arange(len(queries)), codes[neighbors[:, rank]]] += strength[:, rank]
+    return votes
