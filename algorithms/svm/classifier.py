@@ -30,10 +30,17 @@ from algorithms.checks import (
     require_integer,
     require_number,
 )
-from algorithms.control import checkpoint
+from algorithms.control import MEMORY_LIMIT, TooLargeError, checkpoint
 from algorithms.svm.feature_solver import fit_with_features, has_few_features
 from algorithms.svm.kernel_solver import fit_with_kernel
-from algorithms.svm.kernels import Kernel, LinearKernel, PolynomialKernel, RBFKernel, scale_gamma
+from algorithms.svm.kernels import (
+    Kernel,
+    LinearKernel,
+    PolynomialKernel,
+    RBFKernel,
+    require_finite_values,
+    scale_gamma,
+)
 from algorithms.svm.machine import BinaryMachine, Problem
 from algorithms.svm.voting import Election
 from algorithms.svm.warm_start import is_same_problem
@@ -73,6 +80,8 @@ class SVM:
         points, classes, codes = as_training_set(X, y)
         gamma = scale_gamma(points) if isinstance(self.gamma, str) else float(self.gamma)
         kernel = self._make_kernel(gamma)
+        require_finite_values(kernel, points)
+        _require_memory(*points.shape, len(classes))
         earlier = _machines_by_labels(warm_start)
         labels = classes.tolist()
         members = [codes == index for index in range(len(classes))]
@@ -147,6 +156,18 @@ def _fit_pair(problem: Problem, earlier: BinaryMachine | None) -> BinaryMachine:
     if has_few_features(problem):
         return fit_with_features(problem)
     return fit_with_kernel(problem, earlier)
+
+
+def _require_memory(n: int, d: int, n_classes: int) -> None:
+    """Each point belongs to a machine for every other class, which keeps it with its α and score."""
+    pairs = n_classes * (n_classes - 1) // 2
+    budget = MEMORY_LIMIT // 2 - 4000 * pairs  # the other half is for the solver
+    if budget <= 0:
+        raise ValueError(f"{n_classes:,} classes are too many: an SVM needs a machine for every pair")
+    affordable = budget // (8 * (2 * d + 5) * max(1, n_classes - 1))
+    if n > affordable:
+        message = f"An SVM on {n:,} points in {n_classes} classes needs too much memory. Use fewer points."
+        raise TooLargeError(message, affordable)
 
 
 def _machines_by_labels(model: SVM | None) -> dict[tuple[object, object], BinaryMachine]:

@@ -12,36 +12,84 @@ import numpy as np
 from algorithms.arrays import Bools, Floats
 from algorithms.control import checkpoint
 from algorithms.svm.interior_point import Iterate, central_path
-from algorithms.svm.optimality import EPSILON
+from algorithms.svm.kernels import row_blocks
+from algorithms.svm.optimality import EPSILON, relative_gap
 
-FIRST_TRY = 1e-3  # the gap below which a guess is worth trying
-LAST_TRY = 1e-15
+FIRST_TRY = 1e-4  # the gap below which a guess is worth trying
+LAST_TRY = 1e-17
 MARGIN_TOLERANCE = 1e-9
-GUESSES = 3
+SUM_ROUNDING = 1e4 * EPSILON  # a generous share of a sum's terms that rounding can explain
+AT_BOUND = 1e-13
+GUESSES = 4
 
 
-class Vertex(NamedTuple):
+class Solution(NamedTuple):
     v: Floats
     shares: Floats  # (n,) α / C
-    error: float  # the largest violation of a KKT condition
 
 
-def solve_exactly(A: Floats, penalty: Floats) -> Vertex:
-    """Follow the central path until a guess is right; failing that, return the best one."""
-    best, next_try = None, FIRST_TRY
-    iterate = Iterate(np.zeros(len(A)), np.full((2, A.shape[1]), 0.5), np.ones((2, A.shape[1])), 1.0)
+def solve_exactly(A: Floats, penalty: Floats) -> Solution:
+    """Follow the central path until a guess is right; failing that, return the one with the least gap."""
+    best = Solution(np.zeros(len(A)), np.zeros(A.shape[1]))
+    least_gap, next_try = 1.0, FIRST_TRY
+    iterate = None
     for iterate in central_path(A, penalty):
-        if iterate.gap <= next_try:
-            vertex = _cross_over(A, penalty, iterate, give_up_early=iterate.gap > 1e-7)
-            if vertex is not None and (best is None or vertex.error < best.error):
-                best = vertex
-            if (best is not None and best.error <= MARGIN_TOLERANCE) or iterate.gap < LAST_TRY:
-                break
-            next_try = iterate.gap / 3
-    if best is None or best.error > 1e-4:
-        shares, _ = _guess(iterate)
-        return Vertex(iterate.v, shares, np.inf)
+        if not iterate.gap <= next_try:
+            continue
+        next_try, is_early = iterate.gap / 3, iterate.gap > 1e-7
+        shares, free = _guess(iterate)
+        if is_early and np.count_nonzero(free) > 2 * len(A):
+            continue
+        solution, is_exact = correct_guess(A, penalty, Solution(iterate.v, shares), free)
+        if is_exact:
+            return solution
+        if not is_early:
+            for rough in (solution, Solution(iterate.v.copy(), shares)):
+                candidate = _rebalance(A, penalty, rough)
+                if (gap := _gap(A, penalty, candidate)) < least_gap:
+                    best, least_gap = candidate, gap
+        if iterate.gap < LAST_TRY:
+            break
+    if least_gap > 1e-3 and iterate is not None and np.isfinite(iterate.v).all():
+        return Solution(iterate.v, _guess(iterate)[0])  # nothing can be proved, but this v is usually good
     return best
+
+
+def correct_guess(A: Floats, penalty: Floats, start: Solution, free: Bools) -> tuple[Solution, bool]:
+    """Solve for the free points, change the sides of those that prove wrong, and say if all came right."""
+    for _ in range(GUESSES):
+        checkpoint()
+        v, shares = solution = _solve_equalities(A, penalty, start, free)
+        outside = free & ((shares <= AT_BOUND * shares.max()) | (shares >= 1 - AT_BOUND))
+        shares[outside] = shares[outside] > 0.5
+        excess = v @ A - 1
+        wrong = np.where(excess > 0, shares > 0, shares < 1) & (np.abs(excess) > MARGIN_TOLERANCE)
+        if not wrong.any():
+            rounding = SUM_ROUNDING * (np.abs(A) @ shares + penalty * np.abs(v))
+            if (np.abs(A @ shares - penalty * v) <= rounding).all():
+                return solution, True
+        next_free = (free & ~outside) | wrong
+        if np.array_equal(next_free, free) or np.count_nonzero(wrong) > 2 * len(A):
+            break
+        start, free = Solution(start.v, shares), next_free
+    return solution, False
+
+
+def imbalance_cost(A: Floats, penalty: Floats, solution: Solution) -> float:
+    """What the duality gap, divided by C, gains because w is not exactly Σ αᵢ yᵢ φ(xᵢ).
+
+    That is half the squared difference. But a difference as small as the rounding of the sum is the work of
+    the last digits of α and φ; provided the features are far from parallel, it has only a first-order effect.
+    """
+    v, shares = solution
+    difference = np.abs(A @ shares - penalty * v)
+    is_rounding = (difference <= SUM_ROUNDING * (np.abs(A) @ shares)) | (penalty == 0)
+    return float(np.where(is_rounding, difference * np.abs(v), difference**2 / (2 * penalty)).sum())
+
+
+def _gap(A: Floats, penalty: Floats, solution: Solution) -> float:
+    v, shares = solution
+    return relative_gap(shares, v @ A, 1.0, float(v @ (penalty * v)), imbalance_cost(A, penalty, solution))
 
 
 def _guess(iterate: Iterate) -> tuple[Floats, Bools]:
@@ -52,51 +100,65 @@ def _guess(iterate: Iterate) -> tuple[Floats, Bools]:
     return shares, ~(inactive | bounded)
 
 
-def _cross_over(A: Floats, penalty: Floats, iterate: Iterate, give_up_early: bool) -> Vertex | None:
-    shares, free = _guess(iterate)
-    if give_up_early and np.count_nonzero(free) > len(A) + 1:
-        return None
-    best = None
-    for _ in range(GUESSES):
-        checkpoint()
-        v, shares = _solve_equalities(A, penalty, iterate.v, shares, free)
-        # A share within rounding of its bound is at the bound.
-        tiny = 1e-13 * shares.max()
-        outside = free & ((shares <= tiny) | (shares >= 1 - 1e-13))
-        shares[outside] = shares[outside] > 0.5
-        excess = v @ A - 1
-        violation = np.maximum(excess * (shares > 0), -excess * (shares < 1))
-        unbalanced = np.abs(A @ shares - penalty * v) / (
-            np.abs(A) @ shares + EPSILON * penalty * np.abs(v) + 1e-300
-        )
-        error = max(float(violation.max()), 1e3 * float(unbalanced.max()))
-        if best is None or error < best.error:
-            best = Vertex(v, shares, error)
-        if error <= MARGIN_TOLERANCE:
-            break
-        free = (free & ~outside) | (violation > MARGIN_TOLERANCE)
-        if give_up_early and np.count_nonzero(free) > len(A) + 1:
-            break
-    return best
+def _solve_equalities(A: Floats, penalty: Floats, start: Solution, free: Bools) -> Solution:
+    """The solution nearest `start` in which the free points have margin 1 and penalty * v = A @ shares.
 
-
-def _solve_equalities(
-    A: Floats, penalty: Floats, v: Floats, shares: Floats, free: Bools
-) -> tuple[Floats, Floats]:
-    """The nearest v and shares for which the free points have margin 1 and penalty * v = A @ shares.
-
-    The SVD splits v into directions that the free points fix and directions that only the penalty does.
+    The SVD splits v into directions that the free points fix and loose ones that only the penalty does.
     It also copes with free points that repeat each other, as duplicates and collinear points do.
     """
-    shares = shares.copy()
+    # A feature that the penalty makes too dear to use must not count as a way to fix a margin.
+    scale = 1 / np.sqrt(1 + penalty / (1e3 * start.shares.max() + 1e-50))
     on_margin = A[:, free]
-    left, sizes, right = np.linalg.svd(on_margin, full_matrices=on_margin.shape[1] < len(A))
+    left, sizes, right = _svd(on_margin * scale[:, None])
+    left *= scale[:, None]
     rank = np.count_nonzero(sizes > 1e-13 * sizes[:1])
     inverse = (left[:, :rank] / sizes[:rank]) @ right[:rank]
-    loose = left[:, rank:]
-    v = v + inverse @ (1 - v @ on_margin)
+    v = start.v + inverse @ (1 - start.v @ on_margin)
+    shares = np.where(free, 0.0, start.shares)
     pull = A @ shares
-    if loose.size:
-        v += loose @ np.linalg.lstsq((loose.T * penalty) @ loose, (pull - penalty * v) @ loose)[0]
-    shares[free] += (penalty * v - pull) @ inverse
-    return v, shares
+    if rank < len(v):
+        v += _settle_loose(left[:, rank:], penalty, scale, pull - penalty * v)
+    free_shares = start.shares[free]
+    for _ in range(2):  # the second pass removes the rounding of the first
+        free_shares += (penalty * v - pull - on_margin @ free_shares) @ inverse
+    shares[free] = free_shares
+    return Solution(v, shares)
+
+
+def _svd(wide: Floats) -> tuple[Floats, Floats, Floats]:
+    """An SVD with a square left factor, a strip of columns at a time where there are very many."""
+    if wide.size <= 2**16:
+        return np.linalg.svd(wide, full_matrices=wide.shape[1] < len(wide))
+    triangle = np.empty((0, len(wide)))
+    for part in row_blocks(wide.shape[1], len(wide), 2**17):
+        triangle = np.linalg.qr(np.vstack([triangle, wide[:, part].T]), mode="r")
+    left, sizes, _ = np.linalg.svd(triangle.T)
+    return left, sizes, (left[:, : len(sizes)] / (sizes + 1e-300)).T @ wide
+
+
+def _settle_loose(loose: Floats, penalty: Floats, scale: Floats, force: Floats) -> Floats:
+    """The move along the loose directions after which the penalty balances the force."""
+    if loose.shape[1] > 1:
+        # Penalties differ hugely. In echelon form, the large ones do not touch the later directions.
+        order = np.argsort(-penalty)
+        echelon = np.linalg.qr((loose / scale[:, None])[order].T, mode="r")
+        loose = echelon.T[np.argsort(order)] * scale[:, None]
+    stiffness = penalty @ loose**2
+    loose = loose[:, stiffness > 0] / np.sqrt(stiffness[stiffness > 0])
+    matrix = (loose.T * penalty) @ loose + 1e-15 * np.eye(loose.shape[1])
+    return loose @ np.linalg.solve(matrix, force @ loose)
+
+
+def _rebalance(A: Floats, penalty: Floats, solution: Solution) -> Solution:
+    """Keep v, and adjust the free shares to lower `imbalance_cost`. Those near a bound move least."""
+    v, shares = solution.v, solution.shares.copy()
+    free = (shares > 0) & (shares < 1)
+    affordable = SUM_ROUNDING * (np.abs(A) @ shares) + 1e-6 * np.sqrt(penalty * shares.sum()) + 1e-300
+    room = np.minimum(shares[free], 1 - shares[free])
+    system = A[:, free] * room / affordable[:, None]
+    if not free.any() or not np.isfinite(system).all():
+        return solution
+    left, sizes, right = _svd(system)
+    wanted = ((penalty * v - A @ shares) / affordable) @ left[:, : len(sizes)]
+    shares[free] += room * ((wanted * sizes / (sizes**2 + 1)) @ right)
+    return Solution(v, shares.clip(0, 1))

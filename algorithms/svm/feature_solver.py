@@ -6,7 +6,7 @@ import numpy as np
 
 from algorithms.arrays import Floats
 from algorithms.control import MEMORY_LIMIT
-from algorithms.svm.crossover import solve_exactly
+from algorithms.svm.crossover import imbalance_cost, solve_exactly
 from algorithms.svm.kernels import LinearKernel, PolynomialKernel, RBFKernel
 from algorithms.svm.machine import BinaryMachine, Problem
 from algorithms.svm.optimality import EPSILON, midpoint_bias, relative_gap
@@ -35,7 +35,7 @@ def fit_with_features(problem: Problem) -> BinaryMachine:
         mapping = feature_map(problem.kernel, problem.points)
         features = mapping.relative(problem.points)  # (r, n)
         if problem.C * float(np.vdot(features, features)) < MILD * len(problem.signs):
-            machine = _machine(problem, mapping, features, *_solve(features, problem.signs, problem.C))
+            machine = _machine(problem, mapping, features, *_solve(features, problem.signs, problem.C)[:3])
             if machine.converged:
                 return machine
         return _fit_whitened(problem, mapping, features)
@@ -45,16 +45,15 @@ def _fit_whitened(problem: Problem, mapping: FeatureMap, features: Floats) -> Bi
     """The slower way, for features that are huge or nearly parallel, and for a hard margin."""
     whitening = Whitening(features)
     C = problem.C
-    separator = separating_function(whitening.basis, problem.signs)
-    if separator is not None:
+    if math.isinf(C):
+        separator = separating_function(whitening.basis, problem.signs)
+        if separator is None:
+            shape = "straight boundary" if mapping.terms.degree == 1 else "polynomial of this degree"
+            raise NotSeparableError(f"No {shape} separates the classes, so there is no hard margin.")
         # Σα = ‖w‖² for a hard margin, and no separator is shorter than the best: no α reaches this C.
-        C = min(C, 2 * whitening.norm_squared(separator))
-    elif math.isinf(C):
-        shape = "straight boundary" if mapping.terms.degree == 1 else "polynomial of this degree"
-        raise NotSeparableError(f"No {shape} separates the classes, so there is no hard margin.")
+        C = 2 * whitening.norm_squared(separator)
     rotated = whitening.features()
-    w, offset, alpha = _solve(rotated, problem.signs, C)
-    mismatch = _mismatch(rotated, alpha * problem.signs, w)
+    w, offset, alpha, mismatch = _solve(rotated, problem.signs, C)
     if len(rotated) < _generic_rank(problem, mapping):
         mismatch += (whitening.discarded * float(np.linalg.norm(alpha))) ** 2 / 2
     w = whitening.restore(w)
@@ -68,8 +67,8 @@ def _generic_rank(problem: Problem, mapping: FeatureMap) -> int:
     return min(monomials, len(mapping.matrix), len(np.unique(problem.points, axis=0)) - 1)
 
 
-def _solve(features: Floats, signs: Floats, C: float) -> tuple[Floats, float, Floats]:
-    """w, the offset and α, for f = w @ features + offset."""
+def _solve(features: Floats, signs: Floats, C: float) -> tuple[Floats, float, Floats, float]:
+    """w, the offset and α, for f = w @ features + offset; and what their mismatch adds to the gap."""
     A = np.ones((len(features) + 1, len(signs)))
     A[:-1] = features
     sizes = np.abs(A).max(axis=1)
@@ -78,22 +77,11 @@ def _solve(features: Floats, signs: Floats, C: float) -> tuple[Floats, float, Fl
     A /= sizes[:, None]
     penalty = np.minimum(1 / (C * sizes**2), 1e250)
     penalty[-1] = 0
-    v, shares, _ = solve_exactly(A, penalty)
+    v, shares = solution = solve_exactly(A, penalty)
     w, offset, alpha = v[:-1] / sizes[:-1], float(v[-1]), C * shares
     if not (shares * (1 - shares)).any() and shares @ signs == 0 and alpha.any():
         offset = midpoint_bias(alpha, signs, w @ features)
-    return w, offset, alpha
-
-
-def _mismatch(features: Floats, beta: Floats, w: Floats) -> float:
-    """What the duality gap gains because w is not exactly Σ βᵢ φ(xᵢ): half the squared difference.
-
-    For features that are far from parallel, a difference as small as the rounding of that sum could be
-    removed by changing the last digits of α, and costs only its first-order effect.
-    """
-    difference = np.abs(features @ beta - w)
-    rounding = 1e4 * EPSILON * (np.abs(features) @ np.abs(beta))
-    return float(np.where(difference <= rounding, difference * np.abs(w), difference**2 / 2).sum())
+    return w, offset, alpha, C * imbalance_cost(A, penalty, solution)
 
 
 def _machine(

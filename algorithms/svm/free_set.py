@@ -14,23 +14,19 @@ from algorithms.control import checkpoint
 from algorithms.svm.kernels import row_blocks
 
 RIDGE = 1e-14  # added to the diagonal, so that a duplicate gives a long step and no division by zero
+DIRECT_SOLVES = 4  # a drag seldom takes more steps, and W costs about as much to build
 PANEL = 48
+STRIP = 256
 
 
 class FreeSet:
     def __init__(self, gram: Floats, members: Ints, shift: float) -> None:
         self._gram, self._shift = gram, shift
-        self.size = m = len(members)
+        self.size = len(members)
         self._members = np.empty(len(gram), dtype=np.intp)
-        self._members[:m] = members
-        self._factor = np.zeros((min(len(gram), m + 32),) * 2)
-        ridge = RIDGE * shift
-        while m:
-            try:
-                self._factorise(members, ridge)
-                break
-            except np.linalg.LinAlgError:
-                ridge *= 10
+        self._members[: self.size] = members
+        self._factor: Floats | None = None
+        self._direct_solves = DIRECT_SOLVES if self.size < 900 else 0  # larger ones could not be cancelled
 
     @property
     def members(self) -> Ints:
@@ -38,17 +34,39 @@ class FreeSet:
 
     def newton_step(self, wishes: Floats) -> Floats:
         """The change d of the free β, with Σd = 0, after which all free points wish for the same bias."""
-        W = self._factor[: self.size, : self.size]
-        ones = W @ np.ones(self.size)
-        u = W @ (wishes - wishes[0])
-        u -= ones * (ones.dot(u) / ones.dot(ones))
-        step = u @ W
+        wishes = wishes - wishes[0]
+        step = self._solve_directly(wishes) if self._direct_solves else None
+        if step is None:
+            if self._factor is None:
+                self._factor, self._direct_solves = self._factorise(), 0
+            W = self._factor[: self.size, : self.size]
+            ones, u = W @ np.ones(self.size), W @ wishes
+            u -= ones * (ones.dot(u) / ones.dot(ones))
+            step = u @ W
         step -= step.sum() / self.size
         return step
+
+    def _solve_directly(self, wishes: Floats) -> Floats | None:
+        """K_FF d + b = wishes and Σd = 0 as one system; None if it is too near singular to trust."""
+        self._direct_solves -= 1
+        m, members = self.size, self.members
+        system, target = np.empty((m + 1, m + 1)), np.zeros(m + 1)
+        system[:m, :m], target[:m] = self._gram.take(members, axis=0).take(members, axis=1), wishes
+        system[m] = system[:, m] = self._shift
+        system[m, m] = 0
+        try:
+            step = np.linalg.solve(system, target)[:m]
+        except np.linalg.LinAlgError:
+            return None
+        return step if step.dot(wishes) >= 100 * RIDGE * self._shift * step.dot(step) else None
 
     def add(self, point: int) -> None:
         """One more row of a Cholesky factorisation."""
         m = self.size
+        self._members[m] = point
+        self.size += 1
+        if self._factor is None:
+            return
         if m == len(self._factor):
             self._factor = np.pad(self._factor, (0, min(len(self._gram) - m, 32 + m // 4)))
         W = self._factor[:m, :m]
@@ -59,39 +77,43 @@ class FreeSet:
         self._factor[m, :m] = (known @ W) * -scale
         self._factor[:m, m] = 0
         self._factor[m, m] = scale
-        self._members[m] = point
-        self.size += 1
 
     def remove(self, position: int) -> None:
         """A reflection, which leaves WᵀW alone, gathers the column into the last row; both then go."""
-        W = self._factor[: self.size, : self.size]
         self.size = last = self.size - 1
+        self._members[position] = self._members[last]
+        if self._factor is None:
+            return
+        W = self._factor[: last + 1, : last + 1]
         normal = W[:, position].copy()
         normal[last] += math.copysign(math.sqrt(normal.dot(normal)), normal[last])
-        image = normal @ W
-        image *= 2 / normal.dot(normal)
-        if last < 180:
-            W -= normal[:, None] * image
-        else:
-            for rows in row_blocks(last, last):
-                W[rows] -= normal[rows, None] * image
+        image = (normal @ W)[None] * (2 / normal.dot(normal))
+        for rows in row_blocks(last + 1, last + 1):
+            W[rows] -= normal[rows, None].dot(image)
         W[:, position] = W[:, last]
-        self._members[position] = self._members[last]
 
-    def _factorise(self, members: Ints, ridge: float) -> None:
-        """`add` for a panel of points at a time."""
-        W = self._factor
-        for start in range(0, len(members), PANEL):
-            end = min(start + PANEL, len(members))
-            rows = self._gram.take(members[start:end], axis=0).take(members[:end], axis=1)
-            rows += self._shift
-            corner = rows[:, start:]
-            if start:
-                checkpoint()
-                known = rows[:, :start] @ W[:start, :start].T
-                corner = corner - known @ known.T
-            corner.flat[:: end - start + 1] += ridge
-            W[start:end, start:end] = inverse = np.linalg.inv(np.linalg.cholesky(corner))
-            if start:
-                checkpoint()
-                W[start:end, :start] = -(inverse @ known) @ W[:start, :start]
+    def _factorise(self) -> Floats:
+        W = np.zeros((min(len(self._gram), self.size + 32),) * 2)
+        ridge = RIDGE * self._shift
+        while True:
+            try:
+                for start in range(0, self.size, PANEL):
+                    self._add_panel(W, start, min(start + PANEL, self.size), ridge)
+                return W
+            except np.linalg.LinAlgError:
+                ridge *= 10
+
+    def _add_panel(self, W: Floats, start: int, end: int, ridge: float) -> None:
+        """`add` for several points at once. W is still triangular, so each strip stops at the diagonal."""
+        rows = self._gram.take(self._members[start:end], axis=0).take(self._members[:end], axis=1)
+        rows += self._shift
+        known, mixed = np.empty((end - start, start)), np.zeros((end - start, start))
+        for first in range(0, start, STRIP):
+            checkpoint()
+            last = min(first + STRIP, start)
+            known[:, first:last] = rows[:, :last] @ W[first:last, :last].T
+            mixed[:, :last] += known[:, first:last] @ W[first:last, :last]
+        novelty = rows[:, start:] - known @ known.T
+        novelty.flat[:: end - start + 1] += ridge
+        W[start:end, start:end] = scale = np.tril(np.linalg.inv(np.linalg.cholesky(novelty)))
+        W[start:end, :start] = -scale @ mixed

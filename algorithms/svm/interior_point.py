@@ -21,8 +21,8 @@ from algorithms.control import checkpoint
 from algorithms.svm.kernels import row_blocks
 
 MAX_STEPS = 200
+FIRST_SHARE = 0.15  # most points end at α = 0
 TO_BOUNDARY = 0.995  # how much of the way to the nearest bound a step may go
-UP_DOWN = np.array([[1.0], [-1.0]])
 
 
 class Iterate(NamedTuple):
@@ -39,23 +39,25 @@ def central_path(A: Floats, penalty: Floats) -> Iterator[Iterate]:
     state, change = np.empty((2, 4, n))
     shares, slacks = state[:2], state[2:]
     share_change, slack_change = change[:2], change[2:]
-    shares[:], slacks[:] = 0.5, 2.0
-    gap = 2.0 * n
+    shares[0], shares[1], slacks[:] = FIRST_SHARE, 1 - FIRST_SHARE, 1.0
+    gap = float(n)
 
     def newton(wanted: Floats) -> tuple[Floats, float]:
         """Fill `change` so that shares * slacks moves by shares * wanted; return Δv and the longest step."""
         pull = wanted[0] - wanted[1]
         pull -= margin_error
         pull *= weights
-        dv = np.linalg.solve(matrix, A @ pull + balance_error)
-        pull -= (dv @ A) * weights
-        np.multiply(UP_DOWN, pull, out=share_change)
+        dv = np.linalg.solve(matrix, A.dot(pull) + balance_error)
+        pull -= dv.dot(A) * weights
+        share_change[0] = pull
+        np.negative(pull, out=share_change[1])
         np.subtract(wanted, ratios * share_change, out=slack_change)
-        return dv, 1 / max(1e-9, -float((change / state).min()))
+        growth = change / state
+        return dv, 1 / max(1e-9, -growth.item(growth.argmin()))
 
     for _ in range(MAX_STEPS):
-        margin_error = v @ A - 1 + slacks[1] - slacks[0]
-        balance_error = A @ shares[0] - penalty * v
+        margin_error = v.dot(A) + slacks[1] - slacks[0] - 1
+        balance_error = A.dot(shares[0]) - penalty * v
         ratios = slacks / shares
         weights = 1 / (ratios[0] + ratios[1])
         matrix = _weighted_gram(A, weights)
@@ -69,7 +71,7 @@ def central_path(A: Floats, penalty: Floats) -> Iterator[Iterate]:
             predicted = (1 - step) * gap + step * step * float(overshoot.sum())
             mu = min(1.0, predicted / gap) ** 3 * gap / (2 * n)
             checkpoint()
-            dv, step = newton((mu - step * overshoot) / shares - slacks)
+            dv, step = newton((mu - overshoot) / shares - slacks)
         except np.linalg.LinAlgError:
             return
         step = min(1.0, TO_BOUNDARY * step)
@@ -78,7 +80,7 @@ def central_path(A: Floats, penalty: Floats) -> Iterator[Iterate]:
         gap = float(np.vdot(shares, slacks))
         if not 1e-290 < gap < np.inf:
             return
-        yield Iterate(v, shares, slacks, gap / float(v @ (penalty * v) / 2 + slacks[1].sum()))
+        yield Iterate(v, shares, slacks, gap / float(v.dot(penalty * v) / 2 + slacks[1].sum()))
 
 
 def _weighted_gram(A: Floats, weights: Floats) -> Floats:

@@ -17,7 +17,7 @@ class DecisionFunction(Protocol):
 
     @property
     def rounding(self) -> float:
-        """The most by which `on_grid` and `at` can differ. A score within twice this of 0 is a tie."""
+        """The most by which `on_grid` and `at` can differ."""
 
     def at(self, points: Floats) -> Floats: ...
 

@@ -92,14 +92,17 @@ def feature_map(kernel: LinearKernel | PolynomialKernel, points: Floats) -> Feat
     far = np.abs(middle) > 0.75 * (high - low)
     centre = middle * far
     if far.any():
-        matrix = terms.weights[:, None] * terms.substitute(_rotation(kernel, centre, high - low))
+        narrowest_first = np.argsort(high - low) + 1
+        matrix = terms.weights[:, None] * terms.substitute(_rotation(kernel, centre, narrowest_first))
+        if kernel.coef0:
+            _isolate_constant(matrix, terms, narrowest_first)
     else:
         scales = np.sqrt([kernel.coef0] + [kernel.gamma] * d)
         matrix = np.diag(terms.weights * scales[terms.factors].prod(axis=1))
     return FeatureMap(terms, centre, matrix[matrix[:, 1:].any(axis=1)])
 
 
-def _rotation(kernel: PolynomialKernel, centre: Floats, spread: Floats) -> Floats:
+def _rotation(kernel: PolynomialKernel, centre: Floats, narrowest_first: Ints) -> Floats:
     """The entries of a = (√coef0, √γ x) after a rotation, as linear forms in (1, x − centre).
 
     Far from the origin, 1, x and x² are almost parallel, and what tells them apart is lost to rounding.
@@ -108,12 +111,32 @@ def _rotation(kernel: PolynomialKernel, centre: Floats, spread: Floats) -> Float
     """
     forms = np.diag(np.sqrt([kernel.coef0] + [kernel.gamma] * len(centre)))
     forms[1:, 0] = math.sqrt(kernel.gamma) * centre
-    for row in np.argsort(spread) + 1:
+    for row in narrowest_first:
         if forms[row, 0]:
-            cos, sin = forms[[0, row], 0] / math.hypot(forms[0, 0], forms[row, 0])
-            forms[0], forms[row] = cos * forms[0] + sin * forms[row], cos * forms[row] - sin * forms[0]
-            forms[row, 0] = 0
+            _rotate_rows(forms, keep=0, clear=row, column=0)
     return forms
+
+
+def _isolate_constant(matrix: Floats, terms: Monomials, narrowest_first: Ints) -> None:
+    """Rotate the features until the first is constant, as one combination of them must be.
+
+    Left among the others, it would be a dependence that holds only to within rounding, and a large C would
+    fit the rounding. In the order used here the matrix is triangular, so a cleared entry stays cleared.
+    """
+    rank = np.zeros(len(narrowest_first) + 1, dtype=int)
+    rank[narrowest_first[::-1]] = np.arange(1, len(rank))
+    for k in np.lexsort(np.sort(rank[terms.factors]).T[::-1])[1:]:
+        if matrix[0, k]:
+            _rotate_rows(matrix, keep=k, clear=0, column=k)
+
+
+def _rotate_rows(matrix: Floats, keep: int, clear: int, column: int) -> None:
+    """The plane rotation of two rows that makes matrix[clear, column] zero."""
+    kept, cleared = matrix[[keep, clear]]
+    length = math.hypot(kept[column], cleared[column])
+    cos, sin = kept[column] / length, cleared[column] / length
+    matrix[keep], matrix[clear] = cos * kept + sin * cleared, cos * cleared - sin * kept
+    matrix[clear, column] = 0
 
 
 @dataclass(frozen=True, eq=False)

@@ -21,6 +21,7 @@ from algorithms.svm.machine import DecisionFunction
 
 VALUES_AT_ONCE = 2**22
 LARGEST_TILE = 256
+LARGEST_ZERO = 1e-8
 
 
 class Election:
@@ -28,22 +29,24 @@ class Election:
 
     def __init__(self, functions: Sequence[DecisionFunction], n_classes: int) -> None:
         self.functions, self.n_classes = functions, n_classes
-        self.rounding = np.array([function.rounding for function in functions])[:, None]
+        self.rounding = [function.rounding for function in functions]
+        # Far from symmetric data an RBF score is nothing but rounding error, whose sign means nothing.
+        self.zeros = [min(2 * rounding, LARGEST_ZERO) for rounding in self.rounding]
         self.pairs = list(combinations(range(n_classes), 2))
         self.index_type = np.min_scalar_type(n_classes)
 
     def values_at(self, points: Floats) -> Floats:
         """Shape (pairs, n). A value that rounding alone could explain becomes 0."""
         values = np.empty((len(self.functions), len(points)))
-        for row, function in zip(values, self.functions, strict=True):
+        for row, function, zero in zip(values, self.functions, self.zeros, strict=True):
             row[:] = function.at(points)
-            row[np.abs(row) <= 2 * function.rounding] = 0
+            row[np.abs(row) <= zero] = 0
         return values
 
     def winners_at(self, points: Floats) -> Ints:
         winners = np.zeros(len(points), dtype=self.index_type)
         for rows in row_blocks(len(points), len(self.functions), VALUES_AT_ONCE):
-            winners[rows], _ = self._count(self.values_at(points[rows]))
+            winners[rows], _ = self._count(self.values_at(points[rows]), are_exact=True)
         return winners
 
     def on_grid(self, xs: Floats, ys: Floats, lead: Floats | None = None) -> Ints:
@@ -60,7 +63,7 @@ class Election:
             values = store[: len(self.functions) * len(y) * len(x)].reshape(len(self.functions), -1)
             for row, function in zip(values, self.functions, strict=True):
                 function.on_grid(x, y, row.reshape(len(y), len(x)))
-            tile, doubtful = self._count(values)
+            tile, doubtful = self._count(values, are_exact=False)
             if doubtful.any():
                 down, across = np.divmod(np.flatnonzero(doubtful), len(x))
                 tile[doubtful] = self.winners_at(np.column_stack([x[across], y[down]]))
@@ -69,15 +72,15 @@ class Election:
                 lead[rows, columns] = self._lead(values, tile).reshape(len(y), len(x))
         return winners
 
-    def _count(self, values: Floats) -> tuple[Ints, Bools]:
+    def _count(self, values: Floats, are_exact: bool) -> tuple[Ints, Bools]:
         """The winner of each column of `values` (pairs, n), and whether rounding could have changed it."""
         n = values.shape[1]
         votes = np.zeros((self.n_classes, n), dtype=self.index_type)
         doubtful = np.zeros(n, dtype=bool)
-        for (i, j), row, rounding in zip(self.pairs, values, self.rounding[:, 0], strict=True):
-            second_wins = row > rounding
-            if rounding:
-                doubtful |= second_wins ^ (row > 3 * rounding)
+        for (i, j), row, zero, rounding in zip(self.pairs, values, self.zeros, self.rounding, strict=True):
+            second_wins = row > (zero if are_exact else zero + rounding)
+            if rounding and not are_exact:
+                doubtful |= second_wins ^ (row > zero - rounding)
             votes[j] += second_wins.view(np.uint8)
             votes[i] += (~second_wins).view(np.uint8)
         checkpoint()
@@ -99,7 +102,7 @@ class Election:
                 totals[j] += row
                 totals[i] -= row
             totals = np.where(leaders, np.nan_to_num(totals), -np.inf)
-            rivals = totals > totals.max(axis=0) - 8 * self.rounding.sum()
+            rivals = totals > totals.max(axis=0) - 8 * sum(self.rounding)
         return totals.argmax(axis=0), rivals.sum(axis=0) > 1
 
     def _lead(self, values: Floats, winners: Ints) -> Floats:
