@@ -1,0 +1,72 @@
+"""What the SVM's Inside views have in common."""
+
+import math
+
+import numpy as np
+
+from algorithms.arrays import Floats
+from playground.core.errors import UserError
+from playground.core.geometry import FARTHEST
+from playground.core.inspector import Inquiry
+from playground.core.marks import Mark, Points
+from playground.core.text import Styled, number, shortened
+from playground.families.svm.pairs import ON_MARGIN, Pair
+
+MOST_DRAWN = 1_500  # points in one chart
+
+
+def picked_pair(inquiry: Inquiry) -> Pair:
+    pair = Pair.picked(inquiry.fit, inquiry.pair)
+    if pair is None:
+        raise UserError("An SVM separates two classes. Add points of a second class.")
+    return pair
+
+
+def is_roomy(inquiry: Inquiry) -> bool:
+    width, height = inquiry.size
+    return width >= 440 and height >= 440
+
+
+def ink_of(pair: Pair, sign: float) -> int:
+    """The slot of the class that a score of this sign stands for."""
+    return int(pair.fit.slots[pair.positive if sign > 0 else pair.negative])
+
+
+def name_of(pair: Pair, sign: float, length: int = 10) -> str:
+    return shortened(pair.fit.dataset.classes[ink_of(pair, sign)], length)
+
+
+def class_span(pair: Pair, sign: float) -> Styled:
+    return Styled(name_of(pair, sign), ink_of(pair, sign), bold=True)
+
+
+def versus(pair: Pair) -> str:
+    """Names the pair, where there is a choice."""
+    return f"{name_of(pair, -1)} vs {name_of(pair, 1)}" if len(pair.fit.slots) > 2 else ""
+
+
+def hinge(margins: Floats) -> Floats:
+    """ξ = max(0, 1 − y·f), without the rounding error that a large C would magnify."""
+    return np.where(margins < 1 - ON_MARGIN, 1 - margins, 0.0)
+
+
+def amount(value: float, digits: int = 3) -> str:
+    return "∞" if math.isinf(value) else number(value, digits)
+
+
+def vector(values: Floats, digits: int = 3) -> str:
+    return f"({', '.join(number(value, digits) for value in values)})"
+
+
+def placed(inquiry: Inquiry, knob: str, count: int) -> Floats | None:
+    """The `count` positions that a knob holds, shape (count, 2). None if it is unset or unusable."""
+    values = inquiry.numbers(knob, 2 * count)
+    if values is None or not all(abs(value) < FARTHEST for value in values):
+        return None
+    return np.array(values, dtype=float).reshape(count, 2)
+
+
+def spotlight(at: Floats) -> list[Mark]:
+    """A ring that picks out the same point in a chart and on the plane."""
+    xy = at.reshape(1, 2)
+    return [Points(xy, "paper", 21, "circle", True, 5.0), Points(xy, "accent", 21, "circle", True, 2.4)]

@@ -1,0 +1,203 @@
+"""Why this prediction: f(x) = Σ αᵢ yᵢ K(xᵢ, x) + b, one support vector's pull at a time."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from algorithms.arrays import Floats, Ints
+from playground.core.errors import UserError
+from playground.core.geometry import Box, Point, View
+from playground.core.inspector import Inquiry, Inspector
+from playground.core.marks import Boxes, Lines, Mark
+from playground.core.sheet import Axis, Chart, Sheet
+from playground.core.text import Block, Math, Styled, counted, number
+from playground.families.svm.common import (
+    class_span,
+    ink_of,
+    is_roomy,
+    name_of,
+    picked_pair,
+    spotlight,
+    versus,
+)
+from playground.families.svm.pairs import Pair
+from playground.families.svm.vote import Vote
+
+FORMULA = Math(r"f(x) = \sum \alpha_i y_i K(x_i, x) + b")
+TOO_FAR = "The kernel's values here are too large for 64-bit numbers. Move the probe nearer the points."
+PIXELS_PER_BAR = 14
+MOST_THREADS = 24
+FAINTEST_THREAD = 0.02  # of the strongest pull
+# Along the chart, the pulls fill 0 to 1 and these two bars follow.
+BIAS_BAR, SCORE_BAR = (1.03, 1.11), (1.15, 1.23)
+
+
+@dataclass(frozen=True, eq=False)
+class Pulls:
+    """The terms of f at one place, strongest first."""
+
+    pair: Pair
+    rows: Ints  # (s,) the support vectors among the machine's points
+    similarities: Floats  # (s,) K(xᵢ, x)
+    values: Floats  # (s,) αᵢ yᵢ K(xᵢ, x)
+    score: float
+
+    @classmethod
+    def at(cls, pair: Pair, probe: Point) -> "Pulls":
+        machine, x = pair.machine, pair.fit.to_model(probe)
+        rows = np.flatnonzero(machine.alpha > 0)
+        with np.errstate(over="ignore", invalid="ignore"):
+            similarities = machine.kernel(machine.points[rows], x)[:, 0]
+            values = machine.alpha[rows] * machine.signs[rows] * similarities
+            if not np.abs(values).sum() < 1e300:
+                raise UserError(TOO_FAR)
+        order = np.argsort(-np.abs(values), kind="stable")
+        score = float(machine.decision_function(x)[0])
+        return cls(pair, rows[order], similarities[order], values[order], score)
+
+    def towards(self, sign: int) -> Ints:
+        return np.flatnonzero(self.values > 0 if sign > 0 else self.values <= 0)
+
+    def bars(self, most: int) -> list[Ints]:
+        """The pulls in each bar: up, then down. Beyond the `most` strongest, each side's share one bar."""
+        bars: list[Ints] = []
+        for side in (self.towards(1), self.towards(-1)):
+            bars += [*side[side < most, None], side[side >= most]]
+        return [bar for bar in bars if len(bar)]
+
+
+def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
+    fit, probe, pair = inquiry.fit, inquiry.probe, picked_pair(inquiry)
+    if probe is None:
+        hint = Styled("Hover over the plane, or pin a probe, to see each support vector's pull.", "muted")
+        yield Sheet(text=[(FORMULA,), (hint,)])
+        return
+    vote = Vote.at(fit, probe) if len(fit.slots) > 2 else None
+    if vote and inquiry.pair is None:
+        pair = vote.closest_contest
+    pulls = Pulls.at(pair, probe)
+    bars = pulls.bars(int(inquiry.size[0] / PIXELS_PER_BAR))
+    hovered = _hovered(inquiry, len(bars))
+    chosen = np.arange(len(pulls.rows))[:1] if hovered is None else bars[hovered]
+
+    charts = [_waterfall(pulls, bars, hovered)]
+    text: list[Block] = [(FORMULA,), _sum_line(pulls), _term_line(pulls, chosen, hovered is not None)]
+    if vote:
+        text.append(vote.line(6 if is_roomy(inquiry) else 4))
+    if is_roomy(inquiry):
+        charts += [vote.chart()] if vote else []
+        text.append((Styled(_explanation(pulls), "muted"),))
+    plane = _threads(pulls, probe)
+    if len(chosen) == 1:
+        plane += spotlight(pair.points[pulls.rows[chosen]])
+    yield Sheet(charts, text, plane=plane)
+
+
+def _hovered(inquiry: Inquiry, n_bars: int) -> int | None:
+    if inquiry.pointer is None or not n_bars:
+        return None
+    chart, (x, _) = inquiry.pointer
+    return int(x * n_bars) if chart == 0 and 0 <= x < 1 else None
+
+
+def _waterfall(pulls: Pulls, bars: list[Ints], hovered: int | None) -> Chart:
+    """Each bar starts where the last one ended, so the final height is the sum."""
+    pair, bias = pulls.pair, pulls.pair.machine.bias
+    steps = np.array([pulls.values[bar].sum() for bar in bars])
+    levels = np.append(0.0, steps.cumsum())
+    walls = np.linspace(0, 1, len(bars) + 1)
+    gap = 0.08 / max(len(bars), 1)
+    edges = np.column_stack([walls[:-1] + gap, walls[1:] - gap, levels[:-1], levels[1:]])
+    opacity = np.array([1.0 if len(bar) == 1 else 0.45 for bar in bars])
+
+    marks: list[Mark] = []
+    if hovered is not None:
+        marks.append(Boxes(np.array([[*walls[hovered : hovered + 2], -np.inf, np.inf]]), "accent", 0.15))
+    marks.append(Lines([np.array([[-1.0, 0.0], [2.0, 0.0]])], "muted", 1.0))
+    treads = np.column_stack([np.append(walls[:-1], BIAS_BAR[0]), np.append(walls[1:], BIAS_BAR[1])])
+    trail = np.column_stack([treads.ravel(), np.repeat(np.append(levels[1:], levels[-1]), 2)])
+    marks.append(Lines([trail], "muted", 0.8, opacity=0.6))
+    ticks = {sum(BIAS_BAR) / 2: "b", sum(SCORE_BAR) / 2: "f"}
+    for sign, side in ((1, steps > 0), (-1, steps <= 0)):
+        marks.append(Boxes(edges[side], ink_of(pair, sign), opacity[side]))
+        if side.any():
+            middle = float(np.clip(edges[side, :2].mean(), 0.2, 0.8))
+            ticks[middle] = f"towards {name_of(pair, sign, 8)}"
+    marks += [
+        Boxes(np.array([[*BIAS_BAR, levels[-1], levels[-1] + bias]]), "muted"),
+        Boxes(np.array([[*SCORE_BAR, 0.0, pulls.score]]), ink_of(pair, pulls.score), outline="text"),
+    ]
+    low, high = min(levels.min(), pulls.score), max(levels.max(), pulls.score)
+    room = 0.08 * (high - low) if high - low > 1e-12 else 1.0
+    return Chart(
+        marks,
+        View(Box(-0.02, 1.26, low - room, high + room), None),
+        Axis(ticks=dict(sorted(ticks.items()))),
+        Axis("running total"),
+        title=versus(pair) or "Pulls on the probe",
+        note=counted(len(pulls.rows), "support vector"),
+    )
+
+
+def _decimal(value: float) -> str:
+    """Scores are measured against a margin of 1, and terms with equal decimals visibly add up."""
+    return number(round(value, 3), 8) if abs(value) < 1e4 else number(value, 4)
+
+
+def _sum_line(pulls: Pulls) -> Block:
+    up, down = (float(pulls.values[pulls.towards(sign)].sum()) for sign in (1, -1))
+    pair, bias, score = pulls.pair, pulls.pair.machine.bias, pulls.score
+    return (
+        "= ",
+        Styled(_decimal(up), ink_of(pair, 1)),
+        Styled(f" − {_decimal(-down)}", ink_of(pair, -1)),
+        f" {'−' if bias < 0 else '+'} {_decimal(abs(bias))} = ",
+        Styled(_decimal(score) if abs(score) >= 1e-3 else number(score, 2), bold=True),
+        ", so ",
+        class_span(pair, score),
+    )
+
+
+def _term_line(pulls: Pulls, chosen: Ints, hovered: bool) -> Block:
+    total = number(float(pulls.values[chosen].sum()))
+    if len(chosen) != 1:
+        return (f"The other {len(chosen):,} on this side add up to {total}",)
+    machine, row = pulls.pair.machine, pulls.rows[chosen[0]]
+    factors = (machine.alpha[row], machine.signs[row], pulls.similarities[chosen[0]])
+    product = " × ".join(number(factor) for factor in factors)
+    return ("This pull: " if hovered else "Strongest: ", Math(r"\alpha y K"), f" = {product} = {total}")
+
+
+def _explanation(pulls: Pulls) -> str:
+    pair = pulls.pair
+    if abs(pulls.values.sum() + pair.machine.bias - pulls.score) > 1e-3 * max(abs(pulls.score), 1):
+        return "These pulls are so large that rounding hides their sum. Standardise to see it."
+    return (
+        f"y is +1 for {name_of(pair, 1)} and −1 for {name_of(pair, -1)}, and K is a point's similarity to "
+        "the probe. Every other point has α = 0 and does not pull."
+    )
+
+
+def _threads(pulls: Pulls, probe: Point) -> list[Mark]:
+    """A line from the probe to each of the strongest support vectors, as thick as its pull."""
+    values = pulls.values[:MOST_THREADS]
+    if not values.any():
+        return []
+    points = pulls.pair.points[pulls.rows[:MOST_THREADS]]
+    shares = np.abs(values / values[0])
+    return [
+        Lines([np.array([probe, point])], ink_of(pulls.pair, value), 0.6 + 4 * share, opacity=0.7)
+        for point, value, share in zip(points, values, shares, strict=True)
+        if share >= FAINTEST_THREAD
+    ]
+
+
+WHY = Inspector(
+    "why",
+    "Why",
+    "Each support vector's pull on the probe. With b, the pulls add up to the score f(x).",
+    sheets,
+    follows_probe=True,
+    follows_pointer=True,
+)
