@@ -1,0 +1,66 @@
+import numpy as np
+import pytest
+from sklearn.metrics import confusion_matrix
+from sklearn.neighbors import KNeighborsClassifier
+
+from playground.core.marks import Boxes
+from playground.families.shared.confusion import CONFUSION
+from playground.families.shared.names import short_names
+from tests.families.shared.asking import as_percent, final, fitted, labels, of_type, words
+from tests.samples import blobs
+
+X, CODES = blobs(200)
+SLOTS = np.array([0, 2, 3, 7])  # with gaps, as after removing classes
+Y, TEST = SLOTS[CODES], np.arange(200) % 4 == 0
+FIT = fitted("knn", X, Y, test=TEST)
+PREDICTED = KNeighborsClassifier().fit(X[~TEST], Y[~TEST]).predict(X)
+
+
+@pytest.mark.parametrize(("kind", "rows"), [("training", ~TEST), ("test", TEST)])
+def test_every_cell_shows_its_count_and_lights_its_points(kind, rows):
+    expected = confusion_matrix(Y[rows], PREDICTED[rows])
+    for (i, j), count in np.ndenumerate(expected):
+        centre = (j + 0.5, -i - 0.5)
+        sheet = final(CONFUSION, FIT, knobs={"points": kind}, pointer=(0, centre))
+        assert labels(sheet.charts[0])[centre] == str(count)
+        assert np.array_equal(sheet.plane[0].xy, X[rows & (SLOTS[i] == Y) & (SLOTS[j] == PREDICTED)])
+        assert f"{count} of {expected[i].sum()} ({as_percent(count / expected[i].sum())})" in words(sheet)
+    right, total = expected.trace(), rows.sum()
+    assert f"{as_percent(right / total)} right: {right} of {total} {kind} points" in words(sheet)
+
+
+def test_a_click_keeps_a_cell_and_another_lets_it_go():
+    idle = final(CONFUSION, FIT)
+    change = idle.charts[0].on_press((1.5, -3.5))
+    assert change.knobs == {"cell": (7.0, 2.0)}
+    kept = final(CONFUSION, FIT, knobs=change.knobs)
+    assert "c7 taken for c2" in words(kept)
+    assert (len(idle.plane), len(kept.plane), len(kept.text)) == (0, 1, len(idle.text))
+    assert kept.charts[0].on_press((1.5, -3.5)).knobs == {"cell": None}
+
+
+@pytest.mark.parametrize("cell", [(1.0, 0.0), (0.5, 2.0), (np.nan, 0.0), (0.0,), "x", None])
+def test_a_stale_cell_is_ignored(cell):
+    assert not final(CONFUSION, FIT, knobs={"cell": cell}, pointer=(0, (9.0, 1.0))).plane
+
+
+def test_without_test_points_the_control_stays():
+    sheet = final(CONFUSION, fitted("tree", X, Y), knobs={"points": "test"})
+    assert "no test points" in words(sheet)
+    assert sheet.controls[0][1] == "test"
+
+
+def test_many_classes_are_shaded_without_numbers_and_keep_distinct_names():
+    y = np.arange(320) % 32
+    points = np.column_stack([y, y]) + np.random.default_rng(0).normal(0, 0.5, (320, 2))
+    fit = fitted("knn", points, y, names=[f"Species number {i}" for i in range(32)])
+    (chart,) = final(CONFUSION, fit).charts
+    shaded = np.concatenate([boxes.edges for boxes in of_type(chart.marks, Boxes) if boxes.fill])
+    assert {(-top, left) for left, _, _, top in shaded} == set(zip(y, fit.predictions, strict=True))
+    assert not labels(chart)
+    assert len(set(chart.x.ticks.values())) == len(chart.x.ticks) > 3
+
+
+def test_short_names_keep_the_end_only_where_the_start_does_not_tell_them_apart():
+    assert short_names({0: "Chinstrap", 3: "Gentoo"}, 6) == {0: "Chins…", 3: "Gentoo"}
+    assert short_names({0: "Iris-setosa", 1: "Iris-virginica"}, 6) == {0: "Ir…osa", 1: "Ir…ica"}
