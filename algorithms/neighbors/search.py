@@ -1,5 +1,6 @@
 """The choice between brute force and the KD-tree. All ways give the same answer, to the last bit."""
 
+import math
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -44,6 +45,8 @@ class Searcher:
         (n, d), k = self.X.shape, self.k
         # A tree search costs about as much as this many distances; it grows exponentially with d.
         tree_cost = (200 + 6 * k) * 2.0 ** min(d, 30)
+        if self.p not in (1, 2, math.inf):
+            tree_cost /= 3  # general powers make each distance dearer
         if n > tree_cost and n_queries >= (200 if self._tree is None else 1 + 100_000 // n):
             return partial(self.tree.query, k=k, p=self.p), max(1, 4 * BLOCK // (k + 16))
         if self.p == 2 and n > 4 * k and n_queries >= 8 and n_queries * self.X.size > 4 * BLOCK:
