@@ -28,12 +28,12 @@ class Solution(NamedTuple):
     shares: Floats  # (n,) α / C
 
 
-def solve_exactly(A: Floats, penalty: Floats) -> Solution:
+def solve_exactly(A: Floats, penalty: Floats, carefully: bool) -> Solution:
     """Follow the central path until a guess is right; failing that, return the one with the least gap."""
     best = Solution(np.zeros(len(A)), np.zeros(A.shape[1]))
     least_gap, next_try = 1.0, FIRST_TRY
     iterate = None
-    for iterate in central_path(A, penalty):
+    for iterate in central_path(A, penalty, carefully):
         if not iterate.gap <= next_try:
             continue
         next_try, is_early = iterate.gap / 3, iterate.gap > 1e-7

@@ -35,7 +35,9 @@ def fit_with_features(problem: Problem) -> BinaryMachine:
         mapping = feature_map(problem.kernel, problem.points)
         features = mapping.relative(problem.points)  # (r, n)
         if problem.C * float(np.vdot(features, features)) < MILD * len(problem.signs):
-            machine = _machine(problem, mapping, features, *_solve(features, problem.signs, problem.C)[:3])
+            machine = _machine(
+                problem, mapping, features, *_solve(features, problem.signs, problem.C, False)[:3]
+            )
             if machine.converged:
                 return machine
         return _fit_whitened(problem, mapping, features)
@@ -53,7 +55,7 @@ def _fit_whitened(problem: Problem, mapping: FeatureMap, features: Floats) -> Bi
         # Σα = ‖w‖² for a hard margin, and no separator is shorter than the best: no α reaches this C.
         C = 2 * whitening.norm_squared(separator)
     rotated = whitening.features()
-    w, offset, alpha, mismatch = _solve(rotated, problem.signs, C)
+    w, offset, alpha, mismatch = _solve(rotated, problem.signs, C, True)
     if len(rotated) < _generic_rank(problem, mapping):
         mismatch += (whitening.discarded * float(np.linalg.norm(alpha))) ** 2 / 2
     w = whitening.restore(w)
@@ -67,7 +69,7 @@ def _generic_rank(problem: Problem, mapping: FeatureMap) -> int:
     return min(monomials, len(mapping.matrix), len(np.unique(problem.points, axis=0)) - 1)
 
 
-def _solve(features: Floats, signs: Floats, C: float) -> tuple[Floats, float, Floats, float]:
+def _solve(features: Floats, signs: Floats, C: float, carefully: bool) -> tuple[Floats, float, Floats, float]:
     """w, the offset and α, for f = w @ features + offset; and what their mismatch adds to the gap."""
     A = np.ones((len(features) + 1, len(signs)))
     A[:-1] = features
@@ -77,7 +79,7 @@ def _solve(features: Floats, signs: Floats, C: float) -> tuple[Floats, float, Fl
     A /= sizes[:, None]
     penalty = np.minimum(1 / (C * sizes**2), 1e250)
     penalty[-1] = 0
-    v, shares = solution = solve_exactly(A, penalty)
+    v, shares = solution = solve_exactly(A, penalty, carefully)
     w, offset, alpha = v[:-1] / sizes[:-1], float(v[-1]), C * shares
     if not (shares * (1 - shares)).any() and shares @ signs == 0 and alpha.any():
         offset = midpoint_bias(alpha, signs, w @ features)

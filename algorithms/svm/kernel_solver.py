@@ -17,19 +17,22 @@ from algorithms.svm.warm_start import resume
 from algorithms.svm.working_sets import approach, finish, refuse_if_too_narrow
 
 HARD_MARGIN_CAP = 1e8  # for α K(x, x): beyond it, rounding alone moves the scores by more than 1e-8
+LARGEST_CAP = 1e100  # keeps sums of squares finite; a fit that reaches it has not converged
 AT_BOUND = 1e-13
 
 
 def fit_with_kernel(problem: Problem, earlier: BinaryMachine | None) -> BinaryMachine:
-    if isinstance(problem.kernel, LinearKernel):
-        return _fit_centred(problem)
-    return _fit(problem, earlier)
+    # Overflow in a hopeless problem ends as a large duality gap, which is how it is reported.
+    with np.errstate(all="ignore"):
+        return _fit_centred(problem) if isinstance(problem.kernel, LinearKernel) else _fit(problem, earlier)
 
 
 def _fit(problem: Problem, earlier: BinaryMachine | None) -> BinaryMachine:
     is_rbf = isinstance(problem.kernel, RBFKernel)
     scale = 1.0 if is_rbf else float(problem.kernel.diagonal(problem.points).max()) or 1.0
-    cap = problem.C if math.isfinite(problem.C) else HARD_MARGIN_CAP / scale
+    cap = min(problem.C, LARGEST_CAP / max(scale, 1))
+    if math.isinf(problem.C):
+        cap = min(cap, HARD_MARGIN_CAP / scale)
     start = resume(problem, cap, scale, earlier)
     dual = Dual(problem, cap, scale, start)
     if start is None:
@@ -46,7 +49,7 @@ def _fit_centred(problem: Problem) -> BinaryMachine:
     centre = problem.points.mean(axis=0)
     machine = _fit(replace(problem, points=problem.points - centre), None)
     w = (machine.alpha * machine.signs) @ machine.points
-    function = Polynomial(monomials(len(w), 1), centre, np.append(machine.bias, w))
+    function = Polynomial(monomials(len(w), 1), centre, 1.0, np.append(machine.bias, w))
     bias = machine.bias - float(w @ centre)
     return replace(machine, points=problem.points, weights=w, bias=bias, function=function)
 

@@ -59,22 +59,23 @@ def monomials(n_features: int, degree: int) -> Monomials:
 
 @dataclass(frozen=True, eq=False)
 class FeatureMap:
-    """φ(x) = matrix @ monomials(x − centre)"""
+    """φ(x) = matrix @ monomials(u), where u = zoom (x − centre)."""
 
     terms: Monomials
     centre: Floats  # (d,)
+    zoom: float  # a power of two near √γ, so that the monomials overflow no sooner than the kernel
     matrix: Floats  # (features, r)
 
     def relative(self, points: Floats) -> Floats:
         """φ(x) − φ(centre), shape (features, n). The bias absorbs the part that all points share."""
-        return self.matrix[:, 1:] @ self.terms.at(points - self.centre)[1:]
+        return self.matrix[:, 1:] @ self.terms.at(self.zoom * (points - self.centre))[1:]
 
     def polynomial(self, w: Floats, value_at_centre: float) -> tuple["Polynomial", float]:
         """The function w·φ(x) + b that has this value at the centre, and its b."""
         coefficients = w @ self.matrix
         bias = value_at_centre - float(coefficients[0])
         coefficients[0] = value_at_centre
-        return Polynomial(self.terms, self.centre, coefficients), bias
+        return Polynomial(self.terms, self.centre, self.zoom, coefficients), bias
 
 
 def feature_map(kernel: LinearKernel | PolynomialKernel, points: Floats) -> FeatureMap:
@@ -86,35 +87,35 @@ def feature_map(kernel: LinearKernel | PolynomialKernel, points: Floats) -> Feat
     if isinstance(kernel, LinearKernel):
         matrix = np.eye(d, d + 1, 1)
         matrix[:, 0] = middle
-        return FeatureMap(monomials(d, 1), middle, matrix)
+        return FeatureMap(monomials(d, 1), middle, 1.0, matrix)
 
     terms = monomials(d, kernel.degree)
     far = np.abs(middle) > 0.75 * (high - low)
     centre = middle * far
+    zoom = 2.0 ** round(math.log2(kernel.gamma) / 2)
+    scales = np.array([math.sqrt(kernel.coef0)] + [math.sqrt(kernel.gamma) / zoom] * d)
     if far.any():
+        forms = np.diag(scales)  # the entries of a, as linear forms in (1, u)
+        forms[1:, 0] = math.sqrt(kernel.gamma) * centre
         narrowest_first = np.argsort(high - low) + 1
-        matrix = terms.weights[:, None] * terms.substitute(_rotation(kernel, centre, narrowest_first))
+        _isolate_offset(forms, narrowest_first)
+        matrix = terms.weights[:, None] * terms.substitute(forms)
         if kernel.coef0:
             _isolate_constant(matrix, terms, narrowest_first)
     else:
-        scales = np.sqrt([kernel.coef0] + [kernel.gamma] * d)
         matrix = np.diag(terms.weights * scales[terms.factors].prod(axis=1))
-    return FeatureMap(terms, centre, matrix[matrix[:, 1:].any(axis=1)])
+    return FeatureMap(terms, centre, zoom, matrix[matrix[:, 1:].any(axis=1)])
 
 
-def _rotation(kernel: PolynomialKernel, centre: Floats, narrowest_first: Ints) -> Floats:
-    """The entries of a = (√coef0, √γ x) after a rotation, as linear forms in (1, x − centre).
+def _isolate_offset(forms: Floats, narrowest_first: Ints) -> None:
+    """Rotate the entries of a, which leaves a·a' as it is, until the first holds the whole offset.
 
     Far from the origin, 1, x and x² are almost parallel, and what tells them apart is lost to rounding.
-    A rotation leaves a·a' as it is, and this one moves the whole offset into the first entry. It is a
-    chain of plane rotations, narrowest feature first, so that no wide feature swamps a narrow one.
+    The narrowest feature goes first, so that no wide feature swamps a narrow one.
     """
-    forms = np.diag(np.sqrt([kernel.coef0] + [kernel.gamma] * len(centre)))
-    forms[1:, 0] = math.sqrt(kernel.gamma) * centre
     for row in narrowest_first:
         if forms[row, 0]:
             _rotate_rows(forms, keep=0, clear=row, column=0)
-    return forms
 
 
 def _isolate_constant(matrix: Floats, terms: Monomials, narrowest_first: Ints) -> None:
@@ -141,10 +142,11 @@ def _rotate_rows(matrix: Floats, keep: int, clear: int, column: int) -> None:
 
 @dataclass(frozen=True, eq=False)
 class Polynomial:
-    """f(x) = coefficients · monomials(x − centre)"""
+    """f(x) = coefficients · monomials(zoom (x − centre))"""
 
     terms: Monomials
     centre: Floats
+    zoom: float
     coefficients: Floats
     rounding = 0.0  # in the plane, points and grids go through the very same operations
 
@@ -152,7 +154,7 @@ class Polynomial:
         values = np.empty(len(points))
         with np.errstate(over="ignore", invalid="ignore"):
             for rows in row_blocks(len(points), len(self.coefficients), 2**19):
-                u = points[rows] - self.centre
+                u = self.zoom * (points[rows] - self.centre)
                 if len(self.centre) == 2:
                     _horner(self._powers_of_y(u[:, 0]), u[:, 1], values[rows])
                 else:
@@ -161,9 +163,9 @@ class Polynomial:
 
     def on_grid(self, xs: Floats, ys: Floats, out: Floats) -> None:
         with np.errstate(over="ignore", invalid="ignore"):
-            in_y = self._powers_of_y(xs - self.centre[0])
+            in_y = self._powers_of_y(self.zoom * (xs - self.centre[0]))
             for rows in row_blocks(len(ys), len(xs), 2**16):
-                _horner(in_y, ys[rows, None] - self.centre[1], out[rows])
+                _horner(in_y, self.zoom * (ys[rows, None] - self.centre[1]), out[rows])
 
     def _powers_of_y(self, x: Floats) -> Floats:
         """At each x, f is a polynomial in y. Its coefficients, shape (degree + 1, len(x))."""

@@ -23,8 +23,8 @@ class Whitening:
         self.mean = features.mean(axis=1)
         self._noise = NEGLIGIBLE * _lengths(features)
         self.basis, self._mixing, self._pivots = _gram_schmidt(features - self.mean[:, None], self._noise)
-        self._others = np.setdiff1d(np.arange(len(features)), self._pivots)
-        rotation, self._triangle = np.linalg.qr(self._mixing[np.r_[self._pivots, self._others]])
+        self._others = sorted(set(range(len(features))) - set(self._pivots))
+        rotation, self._triangle = np.linalg.qr(self._mixing[self._pivots + self._others])
         self._rotation = rotation[len(self._pivots) :]
 
     def features(self) -> Floats:
