@@ -74,6 +74,7 @@ class Score(NamedTuple):
     training: float  # the mean, on the points that each refit saw
     validation: float  # the mean, on the points that it did not
     spread: float  # the standard deviation of the latter
+    converged: bool  # whether every refit is known to have reached its optimum
 
 
 class CrossValidation:
@@ -105,4 +106,7 @@ class CrossValidation:
                 return None
         training, validation = np.transpose(accuracies)
         # Rounding makes equal scores equal, in whatever order their folds were summed.
-        return Score(float(training.mean()), round(float(validation.mean()), 12), float(validation.std()))
+        mean = round(float(validation.mean()), 12)
+        check = fit.family.measures.get("converged")
+        converged = check is None or all(map(check, self._latest.values()))
+        return Score(float(training.mean()), mean, float(validation.std()), converged)

@@ -64,6 +64,8 @@ def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
         text = [_verdict(param, scored, progress), (Styled(f"{folds.description}.", "muted"),)]
         if scored and len(scored) < len(scores):
             text.append((Styled("Values without a dot could not be fitted.", "muted"),))
+        if not all(score.converged for score in scored.values()):
+            text.append((Styled("At a cross, the fits may miss their optimum.", "muted"),))
         if inquiry.size[1] >= ROOMY:
             text.append((_READING,))
         chart = _chart(sweep, scored, fit.params[name])
@@ -96,7 +98,7 @@ def _verdict(param: Number, scored: dict[float, Score], progress: float | None) 
 def _chart(sweep: Sweep, scored: dict[float, Score], current: Any) -> Chart:
     param = sweep.param
     xs = np.array([sweep.x(value) for value in scored])
-    training, validation, spread = np.array(list(scored.values())).reshape(-1, 3).T
+    training, validation, spread, converged = np.array(list(scored.values())).reshape(-1, 4).T
     low, high = np.maximum(validation - spread, 0), np.minimum(validation + spread, 1)
     floor = math.floor(10 * min(low.min(initial=0.8), training.min(initial=0.8))) / 10
     box = Box(
@@ -116,6 +118,7 @@ def _chart(sweep: Sweep, scored: dict[float, Score], current: Any) -> Chart:
             Points(seen, "second", 5),
             Lines([held], "accent", 2.0, legend="cross-validated"),
             Points(held, "accent", 6),
+            Points(held[converged == 0], "text", 10, "cross"),
             Points(held[[list(scored).index(_best(scored))]], "accent", 12, hollow=True, legend="best"),
         ]
     side = 1 if now < box.centre[0] else -1

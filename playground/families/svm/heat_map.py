@@ -65,6 +65,8 @@ def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
             setting = Styled(_written(lattice.params(best)), bold=True)
             text = [("Best: ", setting, ", ", Styled(percent(accuracies[best]), "accent", bold=True))]
         text.append((Styled(f"% right in {folds.description}.", "muted"),))
+        if not all(score.converged for score in scores if score):
+            text.append((Styled("? marks fits that may miss their optimum.", "muted"),))
         if inquiry.size[1] >= ROOMY:
             text.append((_READING if gammas else "The linear kernel has no γ, so only C matters.",))
         chart = _chart(lattice, done, accuracies, best, fit.params)
@@ -102,10 +104,7 @@ def _chart(
     # The cube spends most of the shades on the good cells, which are the ones to tell apart.
     shades = (1 - (highest - values) / max(highest - lowest, 0.05)) ** 3
     marks: list[Mark] = [Boxes(squares(list(accuracies)), "accent", 0.03 + 0.5 * shades, outline="paper")]
-    marks += [
-        Label(cell, _whole_percent(score.validation) if score else "–", size=11, bold=cell == best)
-        for cell, score in done.items()
-    ]
+    marks += [Label(cell, _caption(score), size=11, bold=cell == best) for cell, score in done.items()]
     now = lattice.nearest(params)
     current = {name: params[name] for name in lattice.params(now)}
     legend = _written(current) if current == lattice.params(now) else f"nearest to {_written(current)}"
@@ -121,9 +120,12 @@ def _chart(
     )
 
 
-def _whole_percent(share: float) -> str:
-    """Only all is 100."""
-    return str(min(round(100 * share), 100 if share == 1 else 99))
+def _caption(score: Score | None) -> str:
+    """A whole percentage; only all is 100."""
+    if score is None:
+        return "–"
+    share = score.validation
+    return f"{min(round(100 * share), 100 if share == 1 else 99)}{'' if score.converged else '?'}"
 
 
 HEAT_MAP = Inspector(

@@ -13,7 +13,7 @@ from sklearn.svm import SVC
 
 from algorithms.scores import stratified_folds
 from playground.core.errors import UserError
-from playground.core.marks import Boxes, Lines, Polygons
+from playground.core.marks import Boxes, Lines, Points, Polygons
 from playground.families import FAMILIES
 from playground.families.shared import refits
 from playground.families.shared.validation import VALIDATION
@@ -168,3 +168,12 @@ def test_the_linear_kernel_has_one_row():
     (chart,) = final(HEAT_MAP, fitted("svm", X, Y, kernel="linear")).charts
     assert len(labels(chart)) == 10
     assert chart.on_press((4.0, 0.0)).params == {"C": 10.0}
+
+
+def test_fits_that_did_not_converge_are_flagged(monkeypatch):
+    fit = fitted("svm", X, Y, kernel="linear")
+    monkeypatch.setitem(fit.family.measures, "converged", lambda refit: refit.params["C"] < 1e6)
+    assert [cell for cell, text in labels(final(HEAT_MAP, fit).charts[0]).items() if "?" in text] == [(9, 0)]
+    marks = final(VALIDATION, fit).charts[0].marks
+    (crosses,) = (mark for mark in of_type(marks, Points) if mark.symbol == "cross")
+    assert crosses.xy[:, 0].tolist() == [6]
