@@ -1,0 +1,150 @@
+"""The tree as a diagram that is linked to the plane, and grows a split at a time.
+
+Knobs: `splits` is how many splits are made. `top` names the top card by its turns from the root, such as
+"LR", which outlasts a refit better than its number. While the tree is growing the diagram follows the newest
+split, except at the step `held_at`, where the user chose the top card.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from algorithms.trees import Tree
+from algorithms.trees.impurity import information_gain
+from playground.core.geometry import Point
+from playground.core.inspector import Inquiry, Inspector
+from playground.core.marks import Label, Lines, Mark
+from playground.core.params import Number, Special
+from playground.core.sheet import Change, Sheet
+from playground.core.text import Span, counted, number, shortened
+from playground.families.tree.board import Board, box_under, fixed_lines, hint
+from playground.families.tree.cards import Cards, Room
+from playground.families.tree.overlays import node_boxes
+from playground.families.tree.plane import cut_across, lit, tree_marks
+from playground.families.tree.wording import Wording
+
+BACK_BUTTON = np.array([[0.0, 60.0, -22.0, 0.0]])
+
+
+def splits_control(total: int) -> Number:
+    return Number(
+        "splits", "Splits", "Grow the tree a split at a time, level by level.", None,
+        low=0, high=max(total, 1), integer=True, accepts=(0, 10**9),
+        special=Special(None, "all", "All", "Show the whole tree.", lambda _: 0),
+    )  # fmt: skip
+
+
+def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
+    fit, whole = inquiry.fit, inquiry.fit.model.tree_
+    total = len(whole.feature) // 2
+    control = splits_control(total)
+    setting = inquiry.setting(control)
+    made = total if setting is None else min(setting, total)
+    tree = whole if made == total else whole.truncated(made)
+    newest = int(tree.parent[-1]) if setting is not None and made else None
+
+    words, board = Wording(fit, tree), Board.above(2, inquiry)
+    cards = _cards(inquiry, tree, Room(board), newest, made)
+    pointed = _pointed_node(inquiry, tree, cards)
+    focus = newest if pointed is None else pointed
+    boxes = inquiry.remember(("boxes", fit.key), lambda: node_boxes(whole, fit.scaler))
+
+    plane: list[Mark] = tree_marks(fit, tree, inquiry.box) if made < total else []
+    if focus is not None:
+        plane.append(lit(boxes[focus]))
+        if tree.feature[focus] >= 0:
+            cut = cut_across(boxes[focus], tree.feature[focus], words.threshold(focus), inquiry.box)
+            plane.append(Lines([cut], "second", 3.0))
+
+    marks = cards.marks(words, [] if focus is None else _lineage(tree, focus))
+    if cards.nodes[0]:
+        marks.append(Label((2, -9), "↑ back", "accent", cards.type_size + 1, (0, 0.5), bold=True))
+    if focus is None:
+        text = _overview(words, cards, made, total)
+    else:
+        place = f"Depth {tree.depth[focus]}" if pointed is not None else f"Split {made:,} of {total:,}"
+        text = _details(words, focus, place, board.letters)
+    yield Sheet(
+        [board.chart(marks, lambda at: _clicked(tree, cards, at, made))],
+        [fixed_lines(*text)],
+        plane=plane,
+        covers_model=made < total,
+        controls=[(control, None if setting is None else made)],
+    )
+
+
+def _cards(inquiry: Inquiry, tree: Tree, room: Room, newest: int | None, made: int) -> Cards:
+    route = [] if newest is None else _lineage(tree, newest)
+    top = _node_at(tree, str(inquiry.knobs.get("top", "")))
+    if route and inquiry.knobs.get("held_at") != made:
+        top = route[max(len(route) + 1 - room.levels, 0)]
+    return Cards.below(top, tree, room, route)
+
+
+def _pointed_node(inquiry: Inquiry, tree: Tree, cards: Cards) -> int | None:
+    """The card under the pointer, or else the leaf under the probe."""
+    card = box_under(cards.edges, inquiry.pointer[1]) if inquiry.pointer else None
+    if card is not None:
+        return cards.nodes[card]
+    return int(tree.path(inquiry.fit.to_model(inquiry.probe)[0])[-1]) if inquiry.probe else None
+
+
+def _clicked(tree: Tree, cards: Cards, at: Point, made: int) -> Change | None:
+    """A split's card moves to the top. The top card and the back button lead up a level."""
+    card = 0 if box_under(BACK_BUTTON, at) is not None else box_under(cards.edges, at)
+    if card is None:
+        return None
+    top = cards.nodes[card] if card else int(tree.parent[cards.nodes[0]])
+    if top < 0 or tree.feature[top] < 0:
+        return None
+    turns = "".join("L" if node % 2 else "R" for node in _lineage(tree, top)[1:])
+    return Change({"top": turns, "held_at": made})
+
+
+def _overview(words: Wording, cards: Cards, made: int, total: int) -> tuple[Span, Span]:
+    fit = words.fit
+    if words.names_within(cards.name_letters) == words.axis_names:
+        names = " · ".join(shortened(fit.class_name(index), 14) for index in range(len(fit.slots)))
+        key = f"Class counts read {names}." if len(fit.slots) <= 4 else "Bars show the share of each class."
+    else:
+        key = words.symbol_key
+    if made == 0:
+        return key, hint("Raise Splits to grow the tree." if total else "The tree is a single leaf.")
+    if len(cards.nodes) < len(words.tree.feature):
+        return key, hint(f"{counted(made, 'split')}. Click a node to go down to it.")
+    return key, hint("Hover over a node, or over the plane.")
+
+
+def _details(words: Wording, node: int, place: str, letters: int) -> tuple[Span, Span]:
+    tree, mix = words.tree, words.impurity(node)
+    contents = f"{words.contents(node, letters - len(mix) - 2)}; {mix}"
+    if tree.feature[node] < 0:
+        return f"{place}: a leaf that predicts {words.winner(node)}", contents
+    children = tree.counts[tree.left[node]], tree.counts[tree.right[node]]
+    gain = round(float(information_gain(*children, words.fit.params["criterion"])), 12)
+    return f"{place}: {words.test(node, letters - len(place) - 22)} gains {number(gain)}", contents
+
+
+def _lineage(tree: Tree, node: int) -> list[int]:
+    """The nodes from the root down to this one."""
+    nodes = [node]
+    while nodes[-1]:
+        nodes.append(int(tree.parent[nodes[-1]]))
+    return nodes[::-1]
+
+
+def _node_at(tree: Tree, turns: str) -> int:
+    """The last split that these turns lead to."""
+    node = 0
+    for turn in turns:
+        child = {"L": tree.left, "R": tree.right}[turn][node] if turn in "LR" else -1
+        if child < 0 or tree.feature[child] < 0:
+            break
+        node = int(child)
+    return node
+
+
+DIAGRAM = Inspector(
+    "diagram", "Tree", "Each node's test, class counts and impurity. Grow it a split at a time.", sheets,
+    follows_probe=True, follows_pointer=True,
+)  # fmt: skip

@@ -1,0 +1,51 @@
+"""What the Inside views draw on the plane: a lit rectangle, or a tree in place of the model."""
+
+import numpy as np
+
+from algorithms.arrays import Floats
+from algorithms.trees import Tree
+from playground.core.contours import straight_edges
+from playground.core.fit import Fit
+from playground.core.geometry import Box, Grid
+from playground.core.marks import Boxes, Lines, Mark
+from playground.families.shared.votes import confidence_of
+from playground.families.tree.overlays import exact_boundary, node_boxes, split_marks
+
+TINT = (0.07, 0.26)  # the opacity of an evenly mixed leaf, and of a pure one
+BOUNDARY_CELLS = 700
+
+
+def surroundings(box: Box) -> Box:
+    """Endless lines are cut off here, well out of sight."""
+    return box.scaled(1.5, 1.5)
+
+
+def lit(edges: Floats) -> Boxes:
+    return Boxes(edges.reshape(1, 4), "accent", 0.16, "accent", 2.2)
+
+
+def cut_across(edges: Floats, feature: int, position: float, box: Box) -> Floats:
+    """The segment (2, 2) along which a test cuts a node's rectangle."""
+    low, high = np.reshape(surroundings(box), (2, 2)).T
+    ends = edges.reshape(2, 2).T.clip(low, high)
+    ends[:, feature] = position
+    return ends
+
+
+def tree_marks(fit: Fit, tree: Tree, box: Box) -> list[Mark]:
+    """The leaves' tints, the splits and the boundary."""
+    leaves = np.flatnonzero(tree.feature < 0)
+    edges, counts = node_boxes(tree, fit.scaler)[leaves], tree.counts[leaves]
+    opacity = np.interp(confidence_of(counts.max(axis=1) / counts.sum(axis=1), len(fit.slots)), (0, 1), TINT)
+    slots = fit.slots[tree.majority[leaves]]
+    tints = [Boxes(edges[slots == slot], int(slot), opacity[slots == slot]) for slot in np.unique(slots)]
+    grid = Grid(surroundings(box), BOUNDARY_CELLS, BOUNDARY_CELLS)
+    return [*tints, *split_marks(tree, fit.scaler, grid.box), Lines(_boundary(fit, tree, grid), "text", 1.8)]
+
+
+def _boundary(fit: Fit, tree: Tree, grid: Grid) -> Floats:
+    exact = exact_boundary(tree, fit.scaler, grid)
+    if exact is not None:
+        return exact
+    winners = tree.class_grid(*fit.axes(grid))
+    return straight_edges(winners[:, 1:] != winners[:, :-1], winners[1:] != winners[:-1], *grid.walls)

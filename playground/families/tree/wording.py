@@ -1,0 +1,83 @@
+"""A tree's nodes in words, in the data's own units."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from algorithms.arrays import Ints
+from algorithms.trees import Tree
+from algorithms.trees.impurity import impurity
+from playground.core.fit import Fit
+from playground.core.text import coordinate, counted, number, shortened
+
+IMPURITY_NAMES = {"entropy": "entropy", "gini": "Gini", "error": "error"}
+SYMBOLS = ("x₁", "x₂")
+STEPS_ACROSS = 300  # positions are written to at least this fraction of the points' range
+
+
+@dataclass(frozen=True, eq=False)
+class Wording:
+    fit: Fit
+    tree: Tree
+
+    @property
+    def axis_names(self) -> tuple[str, str]:
+        return self.fit.dataset.x_name, self.fit.dataset.y_name
+
+    def names_within(self, letters: int) -> tuple[str, str]:
+        """The axes' names, or symbols for both where one is too long: cut short, they might look alike."""
+        return self.axis_names if max(map(len, self.axis_names)) <= letters else SYMBOLS
+
+    @property
+    def symbol_key(self) -> str:
+        return ", ".join(
+            f"{s}: {shortened(name, 20)}" for s, name in zip(SYMBOLS, self.axis_names, strict=True)
+        )
+
+    def threshold(self, node: int) -> float:
+        feature, scaler = self.tree.feature[node], self.fit.scaler
+        return float(self.tree.threshold[node] * scaler.scale[feature] + scaler.mean[feature])
+
+    def position(self, value: float, feature: int, apart: float = 0.0) -> str:
+        """With enough digits to tell it from a value that lies `apart` from it."""
+        step = self._steps[feature]
+        step = min(step, abs(apart) / 2) if apart else step
+        decimals = -math.floor(math.log10(max(step, 1e-100)))
+        return coordinate(round(value, decimals), 10.0**-decimals)
+
+    def test(self, node: int, letters: int = 20) -> str:
+        feature = int(self.tree.feature[node])
+        return f"{self.names_within(letters)[feature]} ≤ {self.position(self.threshold(node), feature)}"
+
+    def winner(self, node: int, letters: int = 18) -> str:
+        return shortened(self.fit.class_name(self.tree.majority[node]), letters)
+
+    def impurity(self, node: int) -> str:
+        criterion = self.fit.params["criterion"]
+        value = float(impurity(self.tree.counts[node], criterion))
+        return f"{IMPURITY_NAMES[criterion]} {number(round(value, 3) or value)}"
+
+    def contents(self, node: int, letters: int) -> str:
+        return tally(self.fit, self.tree.counts[node], letters)
+
+    @cached_property
+    def _steps(self) -> list[float]:
+        return [(float(np.ptp(column)) or 1.0) / STEPS_ACROSS for column in self.fit.points.T]
+
+
+def tally(fit: Fit, counts: Ints, letters: int) -> str:
+    """Such as “12 A, 3 B”, commonest first. Classes that do not fit in `letters` are summed."""
+    order = [index for index in np.argsort(-counts, kind="stable") if counts[index]]
+    parts = [f"{counts[index]:,} {shortened(fit.class_name(index), 14)}" for index in order]
+    for shown in range(len(parts), 0, -1):
+        rest = int(counts[order[shown:]].sum())
+        text = ", ".join(parts[:shown] + [counted(rest, "other")] * (rest > 0))
+        if len(text) <= letters:
+            break
+    return text
+
+
+def tied(counts: Ints) -> bool:
+    return int((counts == counts.max()).sum()) > 1
