@@ -1,0 +1,118 @@
+"""How much the trees disagree, for each bootstrap size n and number of features d.
+
+Disagreement is the chance that two different trees give different classes to a spot in the training points'
+bounding box. With v_c of T trees voting for class c there, it is 1 − Σ v_c (v_c − 1) / (T (T − 1)).
+The training points would be a poor place to ask, since a tree gets right nearly every point that it drew.
+"""
+
+import math
+import time
+from collections.abc import Iterator, Mapping
+from functools import partial
+
+import numpy as np
+
+from algorithms.arrays import Floats, Ints
+from playground.core.errors import UserError
+from playground.core.fit import Fit
+from playground.core.geometry import Box, Grid, Point, View
+from playground.core.inspector import Inquiry, Inspector
+from playground.core.marks import Lines, Mark, Points, Regions
+from playground.core.sheet import Axis, Change, Chart, Sheet
+from playground.core.text import Styled, percent
+from playground.families.tree.board import fixed_lines, hint
+
+Setting = tuple[int, int]  # n, d
+
+INKS = {1: "accent", 2: "second"}  # for each d
+SHARES = (1 / 32, 1 / 16, 1 / 8, 1 / 4, 1 / 2, 1, 2)  # the values of n, as shares of the training points
+TREES, FEWER_TREES, FEWER_FROM = 60, 10, 3000  # trees in each trial forest; fewer from that many points
+TRIAL_CELLS, SHADING_CELLS = 48, 360
+SECONDS_BETWEEN_SHEETS = 0.15
+
+
+def disagreement(votes: Ints) -> Floats:
+    """The share of pairs of trees that differ, from votes (classes, ...); 0 for a lone tree."""
+    trees = votes.sum(axis=0, dtype=np.float64)
+    differing_pairs = trees**2 - sum(np.square(own, dtype=np.float64) for own in votes)
+    return np.asarray(differing_pairs / np.maximum(trees * (trees - 1), 1))
+
+
+def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
+    fit = inquiry.fit
+    if len(fit.slots) < 2:
+        raise UserError("With one class, all the trees agree. Add points of another class.")
+    n_points = len(fit.rows)
+    current = int(fit.model.bootstrap_counts(0).sum()), fit.params["max_features"]
+    sizes = sorted({current[0], *(max(round(share * n_points), 1) for share in SHARES)})
+    settings = list(dict.fromkeys([current, *((n, d) for n in sizes for d in INKS)]))
+    n_trees = TREES if n_points < FEWER_FROM else FEWER_TREES
+    plane = _shading(fit, inquiry.box)
+
+    found: dict[Setting, float] = {}
+    shown_at = -math.inf
+    for n, d in settings:
+        trial = {**fit.params, "n_estimators": n_trees, "max_samples": n, "max_features": d}
+        found[n, d] = inquiry.remember(("disagreement", repr(trial)), partial(_measure, fit, trial))
+        finished = len(found) == len(settings)
+        if finished or time.monotonic() - shown_at > SECONDS_BETWEEN_SHEETS:
+            lines = fixed_lines(
+                Styled(
+                    f"n = {current[0]:,}, d = {current[1]}: two trees differ on {percent(found[current])}",
+                    bold=True,
+                ),
+                f"of the points' bounding box (mean over {n_trees} trees).",
+                hint("Click to set n and d. Grey shows where they differ."),
+            )
+            yield Sheet(
+                [_chart(dict(found), sizes, current, n_points)],
+                [lines],
+                plane=plane,
+                covers_model=True,
+                progress=None if finished else len(found) / len(settings),
+            )
+            shown_at = time.monotonic()
+
+
+def _measure(fit: Fit, params: Mapping[str, object]) -> float:
+    try:
+        forest = fit.family.train(params, fit.X, fit.y, None)
+    except ValueError as error:
+        raise UserError(str(error)) from error
+    grid = Grid(Box.around(fit.points, padding=0.0), TRIAL_CELLS, TRIAL_CELLS)
+    return float(disagreement(forest.vote_grid(*fit.axes(grid))).mean())
+
+
+def _shading(fit: Fit, box: Box) -> list[Mark]:
+    """Where the present forest's trees disagree, under its boundary. An even vote is darkest."""
+    grid = Grid.covering(box, SHADING_CELLS, SHADING_CELLS)
+    field = fit.family.evaluate(fit, grid)
+    strength = disagreement(field.detail) / (1 - 1 / len(fit.slots))
+    return [Regions(grid.box, None, strength), Lines(field.outline(grid), "text", 1.4)]
+
+
+def _chart(found: Mapping[Setting, float], sizes: list[int], current: Setting, n_points: int) -> Chart:
+    spots = {(n, d): (math.log10(n), value) for (n, d), value in sorted(found.items())}
+    top = 1.15 * max(0.02, *found.values())
+    view = Box(math.log10(sizes[0]) - 0.1, math.log10(sizes[-1]) + 0.1, -0.03 * top, top)
+    marks: list[Mark] = []
+    for features, ink in INKS.items():
+        path = np.array([spot for (_, d), spot in spots.items() if d == features]).reshape(-1, 2)
+        marks += [
+            Lines([path] if len(path) else [], ink, 1.8, legend=f"d = {features}"),
+            Points(path, ink, 6),
+        ]
+    marks.append(Points(np.array([spots[current]]), "text", 14, "circle", True, 1.6, legend="now"))
+
+    def choose(at: Point) -> Change:
+        """The nearest n, and there the nearer curve."""
+        n, d = min(spots, key=lambda s: (abs(spots[s][0] - at[0]), abs(spots[s][1] - at[1])))
+        return Change(params={"max_samples": None if n == n_points else n, "max_features": d})
+
+    axes = Axis("bootstrap sample n", log=True), Axis("disagreement", percent=True)
+    return Chart(marks, View(view, aspect=None), *axes, on_press=choose)
+
+
+DISAGREEMENT = Inspector(
+    "disagreement", "Variety", "How much the trees disagree as n and d change.", sheets, slow=True
+)
