@@ -105,8 +105,10 @@ def _chart(found: Mapping[Setting, float], sizes: list[int], current: Setting, n
     marks.append(Points(np.array([spots[current]]), "text", 14, "circle", True, 1.6, legend="now"))
 
     def choose(at: Point) -> Change:
-        """The nearest n, and there the nearer curve."""
-        n, d = min(spots, key=lambda s: (abs(spots[s][0] - at[0]), abs(spots[s][1] - at[1])))
+        """The nearest n, and there the nearer curve. Where the curves meet, d stays as it is."""
+        n, d = min(
+            spots, key=lambda s: (abs(spots[s][0] - at[0]), abs(spots[s][1] - at[1]), s[1] != current[1])
+        )
         return Change(params={"max_samples": None if n == n_points else n, "max_features": d})
 
     axes = Axis("bootstrap sample n", log=True), Axis("disagreement", percent=True)

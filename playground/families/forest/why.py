@@ -45,7 +45,7 @@ def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
         words = Wording(fit, fit.model.member(pointed))
         leaf = int(words.tree.apply(query)[0])
         detail = f"Tree {pointed + 1} votes {words.winner(leaf)}: its leaf holds "
-        detail += f"{words.contents(leaf, board.letters - len(detail))}."
+        detail += f"{words.contents(leaf, board.letters - len(detail))}"
         marks.append(Boxes(seats[[pointed]], outline="accent", width=1.6, radius=3))
         plane.append(lit(node_boxes(words.tree, fit.scaler)[leaf]))
 
@@ -60,7 +60,8 @@ def _majority(votes: Ints) -> str:
 
 def _tally(fit: Fit, votes: Ints, rows: int, board: Board) -> list[Mark]:
     """A bar for each class. Where they do not all fit, the leaders, and one bar for the rest."""
-    shown = np.arange(rows) if rows == len(votes) else np.argsort(-votes, kind="stable")[: rows - 1]
+    leaders = np.argsort(-votes, kind="stable")[: min(rows - 1, np.count_nonzero(votes))]
+    shown = np.arange(rows) if rows == len(votes) else leaders
     bars: list[tuple[str, int | str, int]] = [(fit.class_name(c), int(fit.slots[c]), votes[c]) for c in shown]
     if rows < len(votes):
         bars.append(("others", "muted", votes.sum() - votes[shown].sum()))

@@ -71,6 +71,10 @@ class Cards:
             reach = max(pitch / 2, width / 2 ** (depth + 1))
             ideal = np.array([x[tree.parent[node]] + (-reach if node % 2 else reach) for node in level])
             x.update(zip(level, _spread(ideal, pitch, width).tolist(), strict=True))
+        for level in levels[-2::-1]:  # back up, drawing each parent towards the middle of its children
+            ideal = np.array([sum(x.get(c, x[n]) for c in (tree.left[n], tree.right[n])) / 2 for n in level])
+            x.update(zip(level, _spread(ideal, pitch, width).tolist(), strict=True))
+        x[top] = min(max(x[top], 0.37 * width), 0.63 * width)  # clear of the back button
         half = (pitch - CARD_GAP) / 2
         edges = [
             (x[node] - half, x[node] + half, -1 - depth * drop - height, -1 - depth * drop)
@@ -112,6 +116,8 @@ class Cards:
         ]
         for node, x, (left, right, _, top) in zip(self.nodes, middles, self.edges, strict=True):
             heading = words.test(node, self.name_letters) if tree.feature[node] >= 0 else words.winner(node)
+            if len(heading) > self.letters + 1:
+                heading = heading.replace(" ≤ ", "≤")
             for line, text in enumerate([heading, self._counts(tree.counts[node]), words.impurity(node)]):
                 at, ink = (x, top - size * (0.72 + 1.15 * line)), "muted" if line == 2 else "text"
                 marks.append(Label(at, text, ink, size, bold=line == 0, room=right - left - 2))

@@ -15,15 +15,15 @@ from algorithms.trees.impurity import gain_curve, impurity, information_gain
 from playground.core.fit import Fit
 from playground.core.geometry import FARTHEST, Box, Point, View
 from playground.core.inspector import Inquiry, Inspector
-from playground.core.marks import Boxes, Lines, Mark, Points
+from playground.core.marks import Boxes, Label, Lines, Mark, Points
 from playground.core.params import Choice, Number
 from playground.core.sheet import Axis, Change, Chart, Handle, Sheet
-from playground.core.text import Block, Math, Span, Styled, Table, counted, shortened
+from playground.core.text import Block, Math, Span, Styled, Table, counted
 from playground.families.tree.board import Board, fixed_lines, hint
 from playground.families.tree.overlays import node_boxes
 from playground.families.tree.params import CRITERION
 from playground.families.tree.plane import cut_across
-from playground.families.tree.wording import Wording, tally
+from playground.families.tree.wording import Wording
 
 INKS = {"entropy": "accent", "gini": "second", "error": "muted"}
 FEATURES = ("x", "y")
@@ -149,6 +149,7 @@ def _chart(
     if words.tree.feature[node] == axis:
         chosen = dot(words.threshold(node), criterion)
         marks.append(Points(chosen, "text", 11, "circle", hollow=True, legend="the tree's split"))
+        marks.append(Label(tuple(chosen[0]), "tree", size=10, anchor=(0.5, 1), offset=(0, -8), backdrop=True))
     if feature == axis:
         upright = np.array([[grip[axis], view.bottom], [grip[axis], view.top]])
         marks.append(Lines([upright], "text", 1.3, dashed=True, legend="your split"))
@@ -174,10 +175,11 @@ def _arithmetic(
         label = Styled(CRITERION.show(name), ink, bold=True)
         rows.append([label, " − ".join([before, *terms]), Styled(gain, bold=True)])
 
-    name = shortened(words.names_within(board.letters // 4)[feature])
-    test = f"{name} ≤ {words.position(threshold, feature)}"
-    letters = (board.letters - len(test) - 10) // 2
-    sides = (tally(words.fit, side, letters) if side.any() else "none" for side in (left, right))
+    test = f"{words.names_within(board.letters // 3 + 1)[feature]} ≤ {words.position(threshold, feature)}"
+    present = left + right > 0
+    sides = " | ".join(f"({', '.join(map(str, side[present]))})" for side in (left, right))
+    if len(test) + len(sides) > board.letters:
+        sides = f"{left.sum():,} | {right.sum():,} points"
     if words.tree.feature[node] < 0:
         advice = f"A leaf of {counted(n, 'point')}. Drag the grip out, or lower the depth."
     elif depth == 0:
@@ -185,7 +187,7 @@ def _arithmetic(
     else:
         advice = "Drag the grip into another node to select it."
     return [
-        fixed_lines(f"Yours, {test}:  {'  |  '.join(sides)}"),
+        fixed_lines(f"Yours, {test}: {sides}"),
         Table(["", FORMULA, "gain"], rows),
         fixed_lines(hint(advice)),
     ]

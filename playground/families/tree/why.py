@@ -18,7 +18,7 @@ from playground.families.tree.wording import Wording, tied
 HEADING = 20.0
 ROW = (19.0, 48.0)  # the least and the most height
 INDENT = 18.0
-COUNT_ROOM = 44.0
+COUNT_ROOM = 4.1  # in units of the type size
 ANSWERS, BARS = 0.42, 0.7  # where these columns start, as shares of the width
 
 
@@ -36,7 +36,7 @@ def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
 
     verdict = f"Predicts {words.winner(leaf)} after {counted(len(tests), 'test')}"
     verdict += ": a tie goes to the first class." if tied(tree.counts[leaf]) else "."
-    holds = f"The leaf holds {words.contents(leaf, board.letters - 16)}."
+    holds = f"The leaf holds {words.contents(leaf, board.letters - 16)}"
     yield Sheet(
         [board.chart(_ladder(words, path, probe, board))],
         [fixed_lines(Styled(verdict, bold=True), holds, *key)],
@@ -50,7 +50,7 @@ def _ladder(words: Wording, path: list[int], probe: Point, board: Board) -> list
     pitch = min((board.height - HEADING) / len(rows), ROW[1])
     ys = -HEADING - pitch * (np.arange(len(rows)) + 0.5)
     size = _type_size(board)
-    answers, bars, bars_end = ANSWERS * board.width, BARS * board.width, board.width - COUNT_ROOM
+    answers, bars, bars_end = ANSWERS * board.width, BARS * board.width, board.width - COUNT_ROOM * size
     marks: list[Mark] = [
         Label((INDENT, -8), "test", "muted", size, (0, 0.5)),
         Label((answers, -8), "probe", "muted", size, (0, 0.5)),

@@ -60,23 +60,20 @@ class Wording:
         return f"{IMPURITY_NAMES[criterion]} {number(round(value, 3) or value)}"
 
     def contents(self, node: int, letters: int) -> str:
-        return tally(self.fit, self.tree.counts[node], letters)
+        """Such as “12 A, 3 B”, commonest first. Classes that do not fit in `letters` are summed."""
+        counts = self.tree.counts[node]
+        order = [index for index in np.argsort(-counts, kind="stable") if counts[index]]
+        parts = [f"{counts[index]:,} {shortened(self.fit.class_name(index), 14)}" for index in order]
+        for shown in range(len(parts), 0, -1):
+            rest = int(counts[order[shown:]].sum())
+            text = ", ".join(parts[:shown] + [counted(rest, "other")] * (rest > 0))
+            if len(text) <= letters:
+                break
+        return text
 
     @cached_property
     def _steps(self) -> list[float]:
         return [(float(np.ptp(column)) or 1.0) / STEPS_ACROSS for column in self.fit.points.T]
-
-
-def tally(fit: Fit, counts: Ints, letters: int) -> str:
-    """Such as “12 A, 3 B”, commonest first. Classes that do not fit in `letters` are summed."""
-    order = [index for index in np.argsort(-counts, kind="stable") if counts[index]]
-    parts = [f"{counts[index]:,} {shortened(fit.class_name(index), 14)}" for index in order]
-    for shown in range(len(parts), 0, -1):
-        rest = int(counts[order[shown:]].sum())
-        text = ", ".join(parts[:shown] + [counted(rest, "other")] * (rest > 0))
-        if len(text) <= letters:
-            break
-    return text
 
 
 def tied(counts: Ints) -> bool:

@@ -1,0 +1,245 @@
+import numpy as np
+import pytest
+from pytest import approx
+
+from playground.core.dataset import Dataset
+from playground.core.errors import UserError
+from playground.core.marks import Boxes, Lines, Points
+from playground.families.tree.diagram import DIAGRAM
+from playground.families.tree.gain import GAIN
+from playground.families.tree.views import VIEWS
+from playground.families.tree.why import WHY
+from playground.render.layout import Layout
+from tests.families.tree.reading import (
+    LARGE,
+    PANEL,
+    awkward_datasets,
+    fitted,
+    inside,
+    labels_of,
+    lines_of,
+    numbers_in,
+    of_kind,
+    sheet_of,
+    slow_gain,
+    slow_impurity,
+    uneven_blobs,
+)
+from tests.samples import moons
+
+CRITERIA = ("entropy", "gini", "error")
+AXES = {"x₁": 0, "x₂": 1}
+
+
+@pytest.fixture(scope="module", params=[False, True], ids=["raw", "standardised"])
+def fit(request):
+    return fitted("tree", uneven_blobs(), request.param)
+
+
+@pytest.fixture(scope="module")
+def deep():
+    points, labels = moons(400)
+    labels[::5] ^= 1
+    return fitted("tree", Dataset.of(points, labels, "AB"))
+
+
+def lit_box(sheet):
+    (mark,) = [mark for mark in of_kind(sheet.plane, Boxes) if mark.outline]
+    return mark.edges[0]
+
+
+def cards_of(sheet):
+    """Each card's middle and its three lines."""
+    labels = [label for label in labels_of(sheet) if label.room]
+    return [(labels[i + 1].at, [one.text for one in labels[i : i + 3]]) for i in range(0, len(labels), 3)]
+
+
+def test_the_written_path_leads_to_the_lit_leaf(fit):
+    for probe in map(tuple, fit.dataset.points[::4]):
+        sheet = sheet_of(WHY, fit, LARGE, probe=probe)
+        *steps, leaf, last_count = [label.text for label in labels_of(sheet)][3:]
+        reach = np.ones(len(fit.y), dtype=bool)
+        for test, answer, count in zip(steps[::3], steps[1::3], steps[2::3], strict=True):
+            axis, (threshold,), (value,) = AXES[test[:2]], numbers_in(test), numbers_in(answer)
+            assert int(count) == reach.sum()
+            assert value == approx(probe[axis], abs=np.ptp(fit.points[:, axis]) / 300)
+            assert answer.endswith("yes") == (value <= threshold) == (probe[axis] <= threshold)
+            reach &= (fit.points[:, axis] <= threshold) == (value <= threshold)
+        name = fit.dataset.classes[fit.predict(np.array([probe]))[0]]
+        assert (leaf, int(last_count)) == (f"leaf: {name}", reach.sum())
+        assert (inside(lit_box(sheet), fit.points) == reach).all()
+        assert lines_of(sheet)[0].startswith(f"Predicts {name} after {len(steps) // 3} test")
+        assert lines_of(sheet)[1] == f"The leaf holds {reach.sum()} {name}"
+
+
+def test_a_probe_beside_a_threshold_gets_the_digits_that_decide():
+    fit = fitted("tree", Dataset.of([[0, 0], [1, 0]], [0, 1], "AB"))
+    texts = [label.text for label in labels_of(sheet_of(WHY, fit, probe=(0.500001, 0)))]
+    assert texts[3:5] == ["x₁ ≤ 0.5?", "0.500001: no"]
+
+
+def test_a_long_path_counts_the_tests_that_it_skips(deep):
+    tree = deep.model.tree_
+    probe = deep.points[tree.depth[tree.apply(deep.X)].argmax()]
+    texts = [label.text for label in labels_of(sheet_of(WHY, deep, probe=tuple(probe)))]
+    (skipped,) = [numbers_in(text)[0] for text in texts if "more tests" in text]
+    assert skipped + sum(text.endswith("?") for text in texts) == tree.depth.max()
+
+
+def test_why_names_a_tie_and_asks_for_a_probe():
+    fit = fitted("tree", awkward_datasets()["duplicates"])
+    assert "tie" in lines_of(sheet_of(WHY, fit, probe=(0, 0)))[0]
+    with pytest.raises(UserError, match="pin a probe"):
+        sheet_of(WHY, fit)
+
+
+@pytest.mark.parametrize("criterion", CRITERIA)
+def test_each_card_describes_the_rectangle_that_it_lights(criterion):
+    fit = fitted("tree", uneven_blobs(), True, criterion=criterion, max_depth=3)
+    cards = cards_of(sheet_of(DIAGRAM, fit, LARGE))
+    assert len(cards) == len(fit.model.tree_.feature)
+    for at, (heading, counts, mix) in cards:
+        sheet = sheet_of(DIAGRAM, fit, LARGE, pointer=(0, at))
+        own = inside(lit_box(sheet), fit.points)
+        labels = fit.y[own]
+        assert numbers_in(counts) == [(labels == slot).sum() for slot in (0, 2, 3)]
+        assert numbers_in(mix) == approx([slow_impurity(labels, criterion)], abs=0.006)
+        if "≤" in heading:
+            axis, (cut,) = AXES[heading[:2]], sheet.plane[-1].paths
+            _, threshold, gain = numbers_in(lines_of(sheet)[0])
+            assert numbers_in(heading) == [threshold] == approx([cut[0, axis]], abs=0.005 * 30**axis)
+            assert gain == approx(slow_gain(labels, fit.points[own, axis] <= cut[0, axis], criterion), 0.006)
+        else:
+            assert heading == "ABCD"[np.bincount(labels).argmax()]
+
+
+def test_the_probe_lights_its_leafs_card(fit):
+    for probe in map(tuple, fit.points[::9]):
+        sheet = sheet_of(DIAGRAM, fit, (1400, 1400), probe=probe)
+        (route,) = [m.edges for m in of_kind(sheet.charts[0].marks, Boxes) if m.outline == "accent"]
+        pointed = sheet_of(DIAGRAM, fit, (1400, 1400), pointer=(0, route[-1].reshape(2, 2).mean(axis=1)))
+        assert inside(lit_box(sheet), [probe]).all()
+        assert (lit_box(pointed) == lit_box(sheet)).all()
+        assert lines_of(sheet)[0].startswith(f"Depth {len(route) - 1}: a leaf")
+
+
+def test_clicks_reach_every_node_of_a_large_tree_and_cards_never_overlap(deep):
+    seen, tops, waiting = set(), {""}, [{}]
+    while waiting:
+        knobs = waiting.pop()
+        sheet = sheet_of(DIAGRAM, deep, knobs=knobs)
+        chart = sheet.charts[0]
+        edges = of_kind(chart.marks, Boxes)[0].edges
+        assert chart.view.box.contains(np.vstack([edges[:, [0, 2]], edges[:, [1, 3]]])).all()
+        meets = (edges[:, None, [0, 2]] < edges[None, :, [1, 3]]).all(axis=2)
+        assert (meets & meets.T).sum() == len(edges)
+        seen |= {lines[0] for _, lines in cards_of(sheet)}
+        for at, _ in cards_of(sheet)[1:]:
+            change = chart.on_press(at)
+            if change and change.knobs["top"] not in tops:
+                tops.add(change.knobs["top"])
+                waiting.append(change.knobs)
+        if knobs:
+            assert chart.on_press((10, -10)).knobs["top"] == knobs["top"][:-1]
+    assert len(tops) == (deep.model.tree_.feature >= 0).sum() > 60
+    assert {"A", "B"} < seen
+
+
+def test_growing_adds_one_tinted_rectangle_a_step(fit):
+    total = (fit.model.tree_.feature >= 0).sum()
+    for made in range(total):
+        sheet = sheet_of(DIAGRAM, fit, knobs={"splits": made})
+        tints = [(m.fill, edges) for m in of_kind(sheet.plane, Boxes) if not m.outline for edges in m.edges]
+        assert sheet.covers_model
+        assert len(tints) == made + 1
+        assert (sum(inside(edges, fit.points) for _, edges in tints) == 1).all()
+        assert all(slot == np.bincount(fit.y[inside(edges, fit.points)]).argmax() for slot, edges in tints)
+        assert made == 0 or numbers_in(lines_of(sheet)[0])[:2] == [made, total]
+    assert not sheet_of(DIAGRAM, fit, knobs={"splits": total + 5}).covers_model
+
+
+def test_the_diagram_follows_the_newest_split_until_a_click(deep):
+    for made in range(1, 60, 7):
+        sheet = sheet_of(DIAGRAM, deep, knobs={"splits": made})
+        test = lines_of(sheet)[0].split(": ")[1].split(" gains")[0]
+        assert test.replace(" ", "") in [lines[0].replace(" ", "") for _, lines in cards_of(sheet)]
+    change = sheet.charts[0].on_press((10, -10))
+    above = sheet_of(DIAGRAM, deep, knobs={"splits": made, **change.knobs})
+    assert cards_of(sheet)[0][1] in [lines for _, lines in cards_of(above)[1:3]]
+
+
+@pytest.mark.parametrize("depth", [0, 1, 2])
+def test_gain_curves_and_formula(fit, depth):
+    sheet = sheet_of(GAIN, fit, knobs={"depth": depth, "feature": "y"})
+    own = inside(lit_box(sheet), fit.points)
+    points, labels = fit.points[own], fit.y[own]
+    assert own.all() == (depth == 0)
+    for axis, chart in enumerate(sheet.charts):
+        for criterion, curve in zip(CRITERIA, of_kind(chart.marks, Lines), strict=False):
+            starts = curve.paths[0][1:-1:2]
+            assert starts[:, 0].tolist() == sorted(points[:, axis])[:-1]
+            expected = [slow_gain(labels, points[:, axis] <= start, criterion) for start in starts[:, 0]]
+            assert starts[:, 1] == approx(expected, abs=1e-12)
+
+    (ring,) = [m for c in sheet.charts for m in of_kind(c.marks, Points) if m.hollow]
+    assert ring.xy[0, 1] == approx(max(c.marks[1].paths[0][:, 1].max() for c in sheet.charts))
+
+    left = points[:, 1] <= sheet.handles[0].at[1]
+    counts = [(labels[side] == slot).sum() for side in (left, ~left) for slot in np.unique(labels)]
+    assert numbers_in(lines_of(sheet)[0])[1:] == counts
+    for criterion, line in zip(CRITERIA, lines_of(sheet)[1:], strict=False):
+        terms = [(side.sum(), own.sum(), slow_impurity(labels[side], criterion)) for side in (left, ~left)]
+        expected = [
+            slow_impurity(labels, criterion),
+            *terms[0],
+            *terms[1],
+            slow_gain(labels, left, criterion),
+        ]
+        assert numbers_in(line) == approx(expected, abs=0.00051)
+
+
+def test_error_cannot_tell_two_splits_apart_where_gini_and_entropy_can():
+    cells = {(0, 0, 0): 20, (0, 1, 0): 10, (1, 1, 0): 10, (0, 0, 1): 10, (1, 0, 1): 30}
+    rows = np.repeat(list(cells), list(cells.values()), axis=0)
+    fit = fitted("tree", Dataset.of(rows[:, :2], rows[:, 2], "AB"))
+    for feature, sides, gains in [
+        ("x", "(30, 10) | (10, 30)", [0.189, 0.125, 0.25]),
+        ("y", "(20, 40) | (20, 0)", [0.311, 0.167, 0.25]),
+    ]:
+        lines = lines_of(sheet_of(GAIN, fit, knobs={"at": (0.5, 0.5), "feature": feature}))
+        assert lines[0].endswith(sides)
+        assert [numbers_in(line)[-1] for line in lines[1:4]] == gains
+
+
+def test_the_grip_selects_a_node_and_the_charts_keep_it(fit):
+    first = sheet_of(GAIN, fit, knobs={"depth": 1})
+    elsewhere = tuple(fit.points[~inside(lit_box(first), fit.points)][0])
+    knobs = {"depth": 1, **first.handles[0].on_drag(elsewhere).knobs}
+    second = sheet_of(GAIN, fit, knobs=knobs)
+    assert second.handles[0].at == elsewhere
+    assert inside(lit_box(second), [elsewhere]).all()
+    heights = fit.points[inside(lit_box(second), fit.points), 1]
+    for to, lands in [(heights.mean(), heights.mean()), (1e9, heights.max()), (-1e9, heights.min())]:
+        moved = sheet_of(GAIN, fit, knobs={**knobs, **second.charts[1].on_drag((0, 0), (to, 0)).knobs})
+        assert (lit_box(moved) == lit_box(second)).all()
+        assert moved.plane[-1].paths[0][:, 1].tolist() == [lands, lands]
+
+
+def test_a_thinned_curve_keeps_its_peak():
+    points, labels = moons(20_000)
+    fit = fitted("tree", Dataset.of(points, labels, "AB"), max_depth=1)
+    curve = sheet_of(GAIN, fit).charts[1].marks[1].paths[0]
+    assert len(curve) < 1500
+    assert curve[:, 1].max() == approx(
+        slow_gain(labels, points[:, 1] <= fit.model.tree_.threshold[0], "gini")
+    )
+
+
+@pytest.mark.parametrize("view", VIEWS, ids=lambda view: view.name)
+@pytest.mark.parametrize("name", awkward_datasets())
+def test_awkward_data_and_stale_knobs_fit_the_panel(qapp, view, name):
+    fit = fitted("tree", awkward_datasets()[name])
+    stale = {"splits": 3, "top": "RRLx", "depth": 99, "feature": 7, "at": (1e80, -4.0)}
+    for knobs in ({}, stale, {"splits": "many", "top": (1.0,), "at": (np.nan, 0.0)}):
+        sheet = sheet_of(view, fit, knobs=knobs, probe=(0.0, 0.0), pointer=(0, (150.0, -20.0)))
+        assert Layout(sheet, *PANEL).height == PANEL[1]
