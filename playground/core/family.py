@@ -51,7 +51,6 @@ class Field:
 class Showing:
     overlays: frozenset[str]
     pair: tuple[int, int] | None = None  # class slots
-    draft: bool = False  # a gesture is under way
 
 
 @dataclass(frozen=True)

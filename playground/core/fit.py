@@ -2,8 +2,7 @@
 
 import time
 from collections.abc import Hashable
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -36,6 +35,7 @@ class Fit:
     X: Floats  # those rows in the model's units
     model: Any  # its `classes_` are class slots
     seconds: float
+    _predictions: list[Ints] = field(default_factory=list, init=False, repr=False)
 
     @classmethod
     def train(
@@ -99,10 +99,13 @@ class Fit:
             return np.zeros(0, dtype=np.int8)
         return np.asarray(self.model.predict(self.scaler.transform(points)))
 
-    @cached_property
+    @property
     def predictions(self) -> Ints:
         """For every point of the data set, test points too."""
-        return self.predict(self.dataset.points)
+        # Not a cached_property: on Python 3.11 that holds one lock for all fits on all threads.
+        if not self._predictions:
+            self._predictions.append(self.predict(self.dataset.points))
+        return self._predictions[0]
 
     @property
     def mistakes(self) -> Bools:

@@ -24,7 +24,7 @@ class Param:
     default: Value
     applies: Callable[[Params], bool] = always
 
-    def parse(self, value: Value) -> Value:
+    def parse(self, value: Value) -> Any:
         """A checked value, from typed text or from a file."""
         raise NotImplementedError
 
@@ -36,7 +36,7 @@ class Param:
 class Choice(Param):
     options: Mapping[str, str]  # value -> label
 
-    def parse(self, value: Value) -> Value:
+    def parse(self, value: Value) -> Any:
         text = str(value).strip()
         for option in self.options:
             if option.lower() == text.lower():
@@ -49,7 +49,7 @@ class Choice(Param):
 
 @dataclass(frozen=True)
 class Switch(Param):
-    def parse(self, value: Value) -> Value:
+    def parse(self, value: Value) -> Any:
         if not isinstance(value, bool):
             raise UserError(f"{self.name} must be true or false, not “{value}”.")
         return value
@@ -83,7 +83,7 @@ class Number(Param):
     contrast: tuple[Any, ...] = ()  # low, middle, high; with `from_data`, factors of Auto
     unit: str = ""
 
-    def parse(self, value: Value) -> Value:
+    def parse(self, value: Value) -> Any:
         text = str(value).strip().lower().replace("−", "-").removesuffix(self.unit).strip()
         special = self.special
         if special and text in (str(special.value).lower(), special.text.lower(), special.button.lower()):

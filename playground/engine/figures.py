@@ -72,9 +72,9 @@ def pane_marks(
     under: list[Mark] = []
     over: list[Mark] = []
     if outcome.fit and not inside.covers_model:
-        fit, grid = outcome.fit, viewport.grid(outcome.fit)
+        fit = outcome.fit
         showing = Showing(document.overlays, document.pair)
-        picture = picture_of(fit, viewport, grid, fit.family.evaluate(fit, grid), showing)
+        picture = picture_of(fit, viewport, showing)
         under, over = picture.model, picture.annotations
         if document.probe:
             over += fit.family.cursor_marks(fit, document.probe, showing)

@@ -7,7 +7,7 @@ import numpy as np
 
 from playground.core.contours import hatching
 from playground.core.dataset import Dataset
-from playground.core.family import Field, Showing
+from playground.core.family import Showing
 from playground.core.fit import Fit
 from playground.core.geometry import Box, Grid, Point
 from playground.core.marks import POINT_SIZE, Lines, Mark, Points, Regions
@@ -44,7 +44,9 @@ class Picture:
     annotations: list[Mark]
 
 
-def picture_of(fit: Fit, viewport: Viewport, grid: Grid, field: Field, showing: Showing) -> Picture:
+def picture_of(fit: Fit, viewport: Viewport, showing: Showing, draft: bool = False) -> Picture:
+    grid = viewport.grid(fit, draft)
+    field = fit.family.evaluate(fit, grid)
     shown = showing.overlays
     model: list[Mark] = []
     if "regions" in shown:
@@ -82,7 +84,7 @@ def point_size(count: int) -> float:
     return float(np.clip(round(2 * POINT_SIZE * (250 / max(count, 1)) ** 0.25) / 2, 3.0, POINT_SIZE))
 
 
-def point_marks(dataset: Dataset) -> list[Mark]:
+def point_marks(dataset: Dataset) -> list[Points]:
     """Test points are hollow. In a crowd the classes take turns, so that none buries the others."""
     size, turns = point_size(len(dataset)), min(len(dataset) // 1_000 + 1, 12)
     groups = [

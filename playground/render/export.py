@@ -24,21 +24,19 @@ from playground.render.theme import LIGHT, Theme
 
 FORMATS = (".png", ".svg", ".pdf")
 SMALLEST_SIDE, LARGEST_SIDE = 100, 10_000
-PRESETS = {"slide": (1920, 1080), "column": (1050, 900), "square": (1600, 1600)}
-SLIDE_AREA = 900.0 * 506.0  # layout units in a full-size figure: its type suits a slide
-COLUMN_AREA = 400.0 * 343.0  # ... and in a small one, which is printed a column wide
+SLIDE_AREA = 900.0 * 506.0
 
 
 @dataclass(frozen=True)
 class FigureOptions:
     """`width` and `height` are pixels. They set the resolution; type and lines keep their proportions."""
 
-    width: int = PRESETS["slide"][0]
-    height: int = PRESETS["slide"][1]
+    width: int = 1920
+    height: int = 1080
+    layout_area: float = SLIDE_AREA  # in the units of type sizes: the smaller it is, the larger they look
     theme: Theme = LIGHT
     legend: bool = True
     caption: bool = True
-    large_type: bool = False
 
     def __post_init__(self) -> None:
         if not SMALLEST_SIDE <= min(self.width, self.height) <= max(self.width, self.height) <= LARGEST_SIDE:
@@ -47,13 +45,18 @@ class FigureOptions:
     @property
     def density(self) -> float:
         """Pixels to a layout unit."""
-        return math.sqrt(self.width * self.height / (COLUMN_AREA if self.large_type else SLIDE_AREA))
+        return math.sqrt(self.width * self.height / self.layout_area)
 
     @property
     def size(self) -> tuple[float, float]:
         return self.width / self.density, self.height / self.density
 
 
+PRESETS = {
+    "slide": FigureOptions(),
+    "column": FigureOptions(1050, 1050, 420.0 * 420.0),  # 3.5 inches at 300 dpi, with 7-point type
+    "square": FigureOptions(1600, 1600),
+}
 Composer = Callable[[FigureOptions], Sheet]
 
 

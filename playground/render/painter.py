@@ -27,7 +27,7 @@ class Placement:
     box: Box
     rect: QRectF
 
-    def to_pixels(self, points: Floats) -> Floats:
+    def to_pixels(self, points: Floats | Point) -> Floats:
         # Subtracting the corner first keeps every digit at large offsets.
         box, rect = self.box, self.rect
         scale = np.array([rect.width() / box.width, -rect.height() / box.height])

@@ -60,7 +60,7 @@ def stamp(painter: QPainter, look: Look, pixels: Floats) -> None:
         table = fragments.ndarray()  # centre, source rectangle, scale, rotation, opacity
         table[:, :2] = batch
         table[:, 2:] = (0, 0, side, side, 1 / density, 1 / density, 0, 1)
-        painter.drawPixmapFragments(*fragments.drawargs(), picture)
+        painter.drawPixmapFragments(*fragments.drawargs(), picture)  # type: ignore[call-arg]
 
 
 @lru_cache(maxsize=512)

@@ -1,1 +1,3 @@
 """The window."""
+
+import playground.render  # noqa: F401  imports Qt before pyqtgraph can pick another binding

@@ -15,6 +15,7 @@ from playground.core.marks import Mark
 from playground.core.params import Params
 from playground.core.text import counted
 from playground.families.shared.views import SHARED_VIEWS
+from playground.families.svm.heat_map import HEAT_MAP
 from playground.families.svm.overlays import OVERLAYS, pair_marks
 from playground.families.svm.pairs import Pair
 from playground.families.svm.params import COEF0, DEGREE, GAMMA, KERNEL, PENALTY
@@ -30,7 +31,7 @@ class SvmFamily(Family):
     short_title = "SVM"
     params = (KERNEL, PENALTY, GAMMA, DEGREE, COEF0)
     overlays = OVERLAYS
-    inspectors = (*VIEWS, *SHARED_VIEWS)
+    inspectors = (*VIEWS, *SHARED_VIEWS, HEAT_MAP)
     measures: ClassVar[Mapping[str, Callable[[Fit], float]]] = {
         "support_vectors": lambda fit: len(fit.model.support_),
         "converged": lambda fit: bool(fit.model.converged_),

@@ -36,7 +36,7 @@ class Imported:
         if self.skipped_lines:
             rows = counted(len(self.skipped_lines), "row")
             text += f" Skipped {rows} with missing values ({on_lines(self.skipped_lines)})."
-        return text
+        return " ".join([text, *self.notes])
 
 
 def too_many_classes(name: str, count: int) -> str:

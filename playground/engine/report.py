@@ -1,0 +1,32 @@
+"""The figures that `--report` prints."""
+
+import math
+from typing import Any
+
+from playground.core.fit import Fit
+
+
+def report(fit: Fit, skipped_rows: int) -> dict[str, Any]:
+    dataset = fit.dataset
+    return {
+        "points": len(dataset),
+        "test_points": int(dataset.is_test.sum()),
+        "skipped_rows": skipped_rows,
+        "classes": {name: dataset.class_sizes[slot] for slot, name in dataset.classes.items()},
+        "x": dataset.x_name,
+        "y": dataset.y_name,
+        "label": dataset.label_name,
+        "model": fit.family.name,
+        "params": {name: _strict(value) for name, value in fit.params.items()},
+        "standardize": fit.standardize,
+        "train_accuracy": fit.train_accuracy,
+        "test_accuracy": fit.test_accuracy,
+        **{name: _strict(measure(fit)) for name, measure in fit.family.measures.items()},
+    }
+
+
+def _strict(value: Any) -> Any:
+    """Strict JSON has neither infinity nor NaN."""
+    if isinstance(value, float) and not math.isfinite(value):
+        return None if math.isnan(value) else "inf"
+    return value

@@ -1,0 +1,133 @@
+"""The .blab file: a whole Document. docs/files.md describes the format."""
+
+import math
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from playground.core.builtin import BUILTINS
+from playground.core.dataset import MAX_CLASSES
+from playground.core.document import MAX_PANES, TEST_SHARE, Document, Pane, Subject
+from playground.core.errors import UserError
+from playground.core.generators import GENERATORS, NOISE, SIZE, Recipe
+from playground.core.geometry import FARTHEST, Box, Point, View
+from playground.core.params import Params
+from playground.core.sheet import Knob
+from playground.families import ALL_OVERLAYS, FAMILIES
+from playground.files.envelope import Json, numbers, one_of, read_json, typed, whole, write_json
+from playground.files.saved_data import decode_dataset, encode_dataset
+
+SUFFIX = ".blab"
+KIND = "Boundary Lab"
+VERSION = 1
+
+
+def save_document(document: Document, path: Path) -> None:
+    write_json(path, KIND, VERSION, encode_document(document))
+
+
+def load_document(path: Path) -> Document:
+    return read_json(path, KIND, VERSION, decode_document)
+
+
+def encode_document(document: Document) -> Json:
+    ghost = document.ghost
+    return {
+        "panes": [
+            {"model": pane.model, "settings": {name: _encode_params(p) for name, p in pane.settings.items()}}
+            for pane in document.panes
+        ],
+        "active": document.active,
+        "standardize": document.standardize,
+        "test_percent": document.test_percent,
+        "generator": document.recipe and asdict(document.recipe),
+        "builtin": document.builtin,
+        "overlays": {name: name in document.overlays for name in ALL_OVERLAYS},
+        "pair": document.pair,
+        "view": {"box": document.view.box, "aspect": document.view.aspect},
+        "inside": document.inside,
+        "knobs": document.knobs,
+        "probe": document.probe,
+        "ghost": ghost
+        and {
+            "model": ghost.model,
+            "params": _encode_params(ghost.params),
+            "standardize": ghost.standardize,
+            "data": encode_dataset(ghost.dataset),
+        },
+        "data": encode_dataset(document.dataset),
+    }
+
+
+def decode_document(saved: Json) -> Document:
+    """A model, parameter or overlay that is newer than the file takes its default."""
+    panes = tuple(_decode_pane(pane) for pane in saved["panes"])
+    if not 1 <= len(panes) <= MAX_PANES:
+        raise UserError(f"“panes” must hold 1 to {MAX_PANES} panes.")
+    shown = {name: saved["overlays"].get(name, overlay.default) for name, overlay in ALL_OVERLAYS.items()}
+    return Document(
+        dataset=decode_dataset(saved["data"]),
+        panes=panes,
+        overlays=frozenset(name for name, on in shown.items() if typed(on, bool, name)),
+        view=decode_view(saved["view"]),
+        active=whole(saved["active"], "active", 0, len(panes) - 1),
+        standardize=typed(saved["standardize"], bool, "standardize"),
+        test_percent=TEST_SHARE.parse(saved["test_percent"]),
+        recipe=None if saved["generator"] is None else decode_recipe(saved["generator"]),
+        builtin=None if saved["builtin"] is None else one_of(saved["builtin"], "builtin", BUILTINS),
+        pair=None if saved["pair"] is None else _decode_pair(saved["pair"]),
+        ghost=None if saved["ghost"] is None else _decode_ghost(saved["ghost"]),
+        inside=None if saved["inside"] is None else typed(saved["inside"], str, "inside"),
+        knobs={view: decode_knobs(knobs) for view, knobs in saved["knobs"].items()},
+        probe=None if saved["probe"] is None else decode_point(saved["probe"], "probe"),
+    )
+
+
+def decode_recipe(saved: Json) -> Recipe:
+    name, seed = one_of(saved["name"], "name", GENERATORS), whole(saved["seed"], "seed", 0, 2**63)
+    return Recipe(name, SIZE.parse(saved["size"]), NOISE.parse(saved["noise"]), seed)
+
+
+def decode_view(saved: Json) -> View:
+    box = Box(*numbers(saved["box"], "box", 4))
+    aspect = None if saved["aspect"] is None else numbers([saved["aspect"]], "aspect")[0]
+    if not box.drawable or (aspect is not None and aspect <= 0):
+        raise UserError("“view” is not a rectangle that can be drawn.")
+    return View(box, aspect)
+
+
+def decode_point(saved: Any, name: str) -> Point:
+    x, y = numbers(saved, name, 2)
+    if max(abs(x), abs(y)) > FARTHEST:
+        raise UserError(f"“{name}” is too far from the origin.")
+    return x, y
+
+
+def decode_knobs(saved: Json) -> dict[str, Knob]:
+    plain = (str, int, float, type(None))
+    return {name: knob if isinstance(knob, plain) else numbers(knob, name) for name, knob in saved.items()}
+
+
+def _encode_params(params: Params) -> Json:
+    return {name: "inf" if value == math.inf else value for name, value in params.items()}
+
+
+def _decode_params(model: str, saved: Json) -> Params:
+    family = FAMILIES[model]
+    return family.defaults() | {family.param(k).name: family.param(k).parse(v) for k, v in saved.items()}
+
+
+def _decode_pane(saved: Json) -> Pane:
+    settings = {name: _decode_params(name, saved["settings"].get(name, {})) for name in FAMILIES}
+    return Pane(one_of(saved["model"], "model", FAMILIES), settings)
+
+
+def _decode_pair(saved: Any) -> tuple[int, int]:
+    first, second = (whole(slot, "pair", 0, MAX_CLASSES - 1) for slot in saved)
+    return first, second
+
+
+def _decode_ghost(saved: Json) -> Subject:
+    model = one_of(saved["model"], "model", FAMILIES)
+    standardize = typed(saved["standardize"], bool, "standardize")
+    return Subject(decode_dataset(saved["data"]), model, _decode_params(model, saved["params"]), standardize)

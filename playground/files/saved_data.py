@@ -1,0 +1,117 @@
+"""A Dataset as JSON. Python writes each float with just the digits that read back exactly."""
+
+from collections.abc import Collection
+from typing import Any
+
+import numpy as np
+
+from algorithms.arrays import Bools, Floats, Ints
+from playground.core.dataset import MAX_CLASSES, MAX_COORDINATE, Dataset
+from playground.core.errors import UserError
+from playground.core.projection import ColumnPair, Components, FeatureTable
+from playground.files.envelope import Json, numbers, typed, whole
+
+
+def encode_dataset(dataset: Dataset) -> Json:
+    return {
+        "x_name": dataset.x_name,
+        "y_name": dataset.y_name,
+        "label_name": dataset.label_name,
+        "classes": [{"slot": slot, "name": name} for slot, name in dataset.classes.items()],
+        "points": dataset.points.tolist(),
+        "labels": dataset.labels.tolist(),
+        "test": np.flatnonzero(dataset.is_test).tolist(),
+        "drawn": np.flatnonzero(dataset.is_drawn).tolist(),
+        "table": dataset.table and _encode_table(dataset.table, dataset.table_rows),
+    }
+
+
+def decode_dataset(saved: Json) -> Dataset:
+    classes = {
+        whole(entry["slot"], "slot", 0, MAX_CLASSES - 1): typed(entry["name"], str, "name")
+        for entry in saved["classes"]
+    }
+    if not classes or len(set(classes.values())) != len(saved["classes"]):
+        raise UserError("“classes” must list at least one class, each with its own slot and name.")
+    points = _matrix(saved["points"], "points", 2)
+    if np.isnan(points).any():
+        raise UserError("“points” lacks a coordinate.")
+    n = len(points)
+    table, rows = None, np.full(n, -1, dtype=np.int32)
+    if saved["table"] is not None:
+        table = _decode_table(saved["table"], classes)
+        rows = _members(saved["table"]["rows"], "rows", range(-1, len(table.values)), n).astype(np.int32)
+    return Dataset(
+        points,
+        _members(saved["labels"], "labels", classes, n).astype(np.int8),
+        _flags(saved["test"], "test", n),
+        _flags(saved["drawn"], "drawn", n),
+        rows,
+        dict(sorted(classes.items())),
+        typed(saved["x_name"], str, "x_name"),
+        typed(saved["y_name"], str, "y_name"),
+        typed(saved["label_name"], str, "label_name"),
+        table,
+    )
+
+
+def _encode_table(table: FeatureTable, rows: Ints) -> Json:
+    plane = table.plane
+    return {
+        "names": list(table.names),
+        "values": [[None if value != value else value for value in row.tolist()] for row in table.values],
+        "rows": rows.tolist(),
+        "hidden_rows": table.hidden_rows.tolist(),
+        "hidden_labels": table.hidden_labels.tolist(),
+        "plane": {"columns": [plane.x, plane.y]}
+        if isinstance(plane, ColumnPair)
+        else {
+            "mean": plane.mean.tolist(),
+            "scale": plane.scale.tolist(),
+            "directions": plane.directions.tolist(),
+        },
+    }
+
+
+def _decode_table(saved: Json, classes: Collection[int]) -> FeatureTable:
+    names = tuple(typed(name, str, "names") for name in saved["names"])
+    width, plane = len(names), saved["plane"]
+    values = _matrix(saved["values"], "values", width)
+    hidden = _members(saved["hidden_rows"], "hidden_rows", range(len(values)))
+    hidden_labels = _members(saved["hidden_labels"], "hidden_labels", classes, len(hidden)).astype(np.int8)
+    if "columns" in plane:
+        pair = ColumnPair(*_members(plane["columns"], "columns", range(width), 2).tolist())
+        return FeatureTable(names, values, pair, hidden, hidden_labels)
+    mean, scale = (np.array(numbers(plane[key], key, width)) for key in ("mean", "scale"))
+    first, second = (numbers(row, "directions", width) for row in plane["directions"])
+    if not (scale > 0).all():
+        raise UserError("“scale” must be positive.")
+    return FeatureTable(
+        names, values, Components(mean, scale, np.array([first, second])), hidden, hidden_labels
+    )
+
+
+def _matrix(saved: Any, name: str, width: int) -> Floats:
+    """null becomes NaN."""
+    rows = typed(saved, list, name)
+    if not all(len(row) == width and all(v is None or type(v) in (int, float) for v in row) for row in rows):
+        raise UserError(f"each row of “{name}” must hold {width} numbers.")
+    matrix = np.array(rows, dtype=np.float64).reshape(len(rows), width)
+    if (np.abs(matrix) > MAX_COORDINATE).any():
+        raise UserError(f"“{name}” has a value beyond ±{MAX_COORDINATE:g}.")
+    return matrix
+
+
+def _members(saved: Any, name: str, allowed: Collection[int], count: int | None = None) -> Ints:
+    items = typed(saved, list, name)
+    if count not in (None, len(items)):
+        raise UserError(f"“{name}” has {len(items)} entries where {count} are needed.")
+    if not all(type(item) is int and item in allowed for item in items):
+        raise UserError(f"“{name}” refers to something that is not in the file.")
+    return np.array(items, dtype=np.intp)
+
+
+def _flags(saved: Any, name: str, n: int) -> Bools:
+    flags = np.zeros(n, dtype=bool)
+    flags[_members(saved, name, range(n))] = True
+    return flags

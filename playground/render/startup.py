@@ -1,0 +1,61 @@
+"""Starting Qt, with a sentence in place of an abort where the machine lacks something."""
+
+import ctypes
+import os
+import sys
+from pathlib import Path
+
+from PySide6.QtCore import QLibraryInfo, QMessageLogContext, QtMsgType, qInstallMessageHandler
+from PySide6.QtGui import QFontDatabase
+from PySide6.QtWidgets import QApplication
+
+from playground.core.errors import UserError
+
+X11_LIBRARIES = (
+    "libx11-xcb1 libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 libxcb-image0 libxcb-keysyms1 "
+    "libxcb-randr0 libxcb-render-util0 libxcb-shape0 libxcb-xkb1"
+)
+WITHOUT_DISPLAY = "Start it from a desktop session, or use --export or --report, which need no display."
+
+
+def start_without_display() -> QApplication:
+    # Elsewhere the native platform needs no display, and the offscreen one would find no fonts.
+    return _start(["-platform", "offscreen"] if sys.platform == "linux" else [])
+
+
+def start_with_display() -> QApplication:
+    chosen = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    if sys.platform == "linux" and not any(os.environ.get(variable) for variable in chosen):
+        raise UserError(f"There is no display to open a window on. {WITHOUT_DISPLAY}")
+    return _start([])
+
+
+def _start(flags: list[str]) -> QApplication:
+    application = QApplication.instance()
+    if not isinstance(application, QApplication):
+        qInstallMessageHandler(_explain_abort)
+        application = QApplication(["boundary-lab", *flags])
+        qInstallMessageHandler(None)
+    if not QFontDatabase.families():
+        raise UserError("No font is installed. On Debian or Ubuntu, run: sudo apt install fonts-dejavu-core")
+    return application
+
+
+def _explain_abort(kind: QtMsgType, _: QMessageLogContext, message: str) -> None:
+    """Qt blames xcb-cursor0 whatever is wrong. Loading its plugin ourselves shows the real cause."""
+    if kind != QtMsgType.QtFatalMsg:
+        return
+    cause = f"Cannot connect to the display “{os.environ.get('DISPLAY', '')}”. {WITHOUT_DISPLAY}"
+    if os.environ.get("QT_QPA_PLATFORM", "xcb") not in ("", "xcb"):
+        cause = f"Qt cannot start the platform “{os.environ['QT_QPA_PLATFORM']}”. Unset QT_QPA_PLATFORM."
+    elif sys.platform == "linux":
+        try:
+            plugins = Path(QLibraryInfo.path(QLibraryInfo.LibraryPath.PluginsPath))
+            ctypes.CDLL(str(plugins / "platforms" / "libqxcb.so"))
+        except OSError as error:
+            cause = f"A system library is missing ({error}). On Debian or Ubuntu, run: "
+            cause += f"sudo apt install {X11_LIBRARIES}"
+    else:
+        cause = " ".join(message.split())
+    print(f"boundary-lab: {cause}", file=sys.stderr, flush=True)
+    os._exit(1)  # returning would abort

@@ -1,0 +1,1 @@
+"""The plane: its plots, layers, mouse tools and live training."""

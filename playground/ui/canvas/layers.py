@@ -1,0 +1,105 @@
+"""The layers of a plot, as one pyqtgraph item."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QImage, QPainter
+
+from playground.core.geometry import Box
+from playground.core.marks import Boxes, Lines, Mark, Points, Polygons, Regions
+from playground.engine.picture import Viewport
+from playground.render.live import layer_image
+from playground.render.painter import Placement, Surface, paint_marks
+from playground.render.strokes import FAR
+from playground.render.theme import Theme
+from playground.ui.workers import Lane, never
+
+LIGHT_ENOUGH = 3_000  # points' worth of drawing that the GUI thread does itself, in about 2 ms
+
+
+def weight(marks: Sequence[Mark]) -> int:
+    total = 0
+    for mark in marks:
+        match mark:
+            case Points():
+                total += 20 + len(mark.xy)
+            case Lines() | Polygons():
+                total += 20 + (sum(map(len, mark.paths)) if len(mark.paths) < LIGHT_ENOUGH else LIGHT_ENOUGH)
+            case Boxes():
+                total += 20 + 10 * len(mark.edges)
+            case Regions():
+                total += LIGHT_ENOUGH
+            case _:
+                total += 50
+    return total
+
+
+class Layer:
+    """A few marks are painted on the spot; many are painted into an image by a worker.
+
+    An image is pinned to its box of the plane, so it pans and zooms until a new one arrives.
+    """
+
+    def __init__(self, lane: Lane, repaint: Callable[[], None]) -> None:
+        self.marks: Sequence[Mark] = ()
+        self.image: QImage | None = None
+        self.opacity = 1.0
+        self.visible = True
+        self._box = Box(0, 1, 0, 1)
+        self._lane, self._repaint = lane, repaint
+
+    def show_marks(self, marks: Sequence[Mark], viewport: Viewport, theme: Theme) -> None:
+        if weight(marks) < LIGHT_ENOUGH:
+            self._lane.cancel()
+            self.marks, self.image = marks, None
+            self._repaint()
+        else:
+            self._lane.run(
+                lambda: layer_image(marks, viewport, theme),
+                lambda image: self.show_image(image, viewport.box),
+                interrupts=never,
+            )
+
+    def show_image(self, image: QImage | None, box: Box) -> None:
+        self.marks, self.image, self._box = (), image, box
+        self._repaint()
+
+    def paint(self, surface: Surface, place: Placement) -> None:
+        surface.painter.setOpacity(self.opacity)
+        if self.image is not None:
+            target = place.rect_of(self._box)
+            if target.intersects(place.rect) and max(target.width(), target.height()) < FAR:
+                surface.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
+                surface.painter.drawImage(target, self.image)
+        elif self.marks:
+            paint_marks(surface, place, self.marks)
+
+
+class LayerStack(pg.GraphicsObject):
+    """Paints in pixels, not through the ViewBox's transform, which loses digits at large offsets."""
+
+    def __init__(self, view_box: pg.ViewBox, theme: Theme) -> None:
+        super().__init__(view_box)
+        self.layers: list[Layer] = []
+        self.theme = theme
+        self.place = Placement(Box(0, 1, 0, 1), QRectF(0, 0, 1, 1))  # in layout units
+        self.zoom = 1.0
+
+    def set_placement(self, place: Placement, zoom: float) -> None:
+        self.prepareGeometryChange()
+        self.place, self.zoom = place, zoom
+        self.update()
+
+    def boundingRect(self) -> QRectF:
+        return QRectF(self.place.rect.topLeft(), self.place.rect.size() * self.zoom)
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        surface = Surface(painter, self.theme, quick=True)
+        with surface.saved():
+            painter.setClipRect(self.boundingRect())
+            painter.scale(self.zoom, self.zoom)
+            for layer in self.layers:
+                if layer.visible:
+                    layer.paint(surface, self.place)

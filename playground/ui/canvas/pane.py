@@ -1,0 +1,254 @@
+"""One model's picture of the plane: a heading, and a plot whose layers follow the store."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QWidget
+
+from playground.core.dataset import Dataset
+from playground.core.family import Showing
+from playground.core.fit import Fit
+from playground.core.geometry import Point
+from playground.core.marks import Mark, Points
+from playground.core.sheet import Sheet
+from playground.engine.figures import pane_title
+from playground.engine.picture import point_marks, probe_marks
+from playground.render.live import Request, Result
+from playground.ui import edits
+from playground.ui.canvas.layers import LIGHT_ENOUGH, Layer
+from playground.ui.canvas.mouse import Mouse
+from playground.ui.canvas.notice import Notice
+from playground.ui.canvas.plot import Plot
+from playground.ui.canvas.tools import TOOLS
+from playground.ui.canvas.trainer import Trainer
+from playground.ui.store import Store
+from playground.ui.widgets.basics import ElidedLabel, column, label, row
+from playground.ui.workers import never
+
+NOTICEABLY_LATE = 300  # ms without a new picture, after which the old one is marked
+OUTDATED_OPACITY = 0.35
+
+
+class PaneView(QWidget):
+    def __init__(self, store: Store, index: int) -> None:
+        super().__init__()
+        self._store, self._index = store, index
+        self.plot = Plot()
+        self.trainer = Trainer(store, index)
+        self.notice = Notice(self.plot)
+        self.title, self.accuracy = ElidedLabel("strong"), label(style="muted")
+        header = row(self.title, self.accuracy)
+        header.setStretch(0, 1)
+        header.setContentsMargins(12, 2, 11, 0)
+        self.setLayout(column(header, self.plot, spacing=1))
+
+        self.model, self.cover, self.points, self.annotations, self.inside, self.links, self.tools = (
+            layers
+        ) = [Layer(store.workers.lane(), self.plot.stack.update) for _ in range(7)]
+        self.plot.stack.layers = layers
+        self._links_lane = store.workers.lane()
+        self._late = QTimer(self, interval=NOTICEABLY_LATE)
+        self._late.timeout.connect(self._show_lateness)
+        self._viewport = self.plot.shown()
+        self._settle = QTimer(self, singleShot=True, interval=0)
+        self._settle.timeout.connect(self._reshaped)
+        self.plot.reshaped.connect(self._settle.start)
+        Mouse(store, self.plot, index)
+        self._watch()
+
+    @property
+    def in_use(self) -> bool:
+        return self._index < len(self._store.document.panes)
+
+    @property
+    def result(self) -> Result | None:
+        return self._store.session.results[self._index]
+
+    @property
+    def settled(self) -> bool:
+        return not self._settle.isActive()
+
+    def cancel(self) -> None:
+        self.trainer.cancel()
+        self._show_lateness()
+
+    def _watch(self) -> None:
+        store = self._store
+
+        def look() -> tuple[Any, ...]:
+            dataset = store.document.dataset
+            return store.session.theme, store.session.zoom, (dataset.x_name, dataset.y_name)
+
+        store.watch(look, lambda values: self.plot.set_look(*values))
+        store.watch(lambda: store.document.view, self.plot.set_view)
+        store.watch(self._request, self._want)
+        store.watch(lambda: self.result, self._show_result)
+        store.watch(self._heading, self._show_heading)
+        store.watch(self._sheet, self._cover)
+        store.watch(self._link_query, self._show_links)
+        self._keep(self.points, self._resting_points, self._point_marks)
+        self._keep(self.annotations, lambda: self.result, lambda result: result.annotations if result else ())
+        self._keep(self.cover, self._sheet, lambda sheet: sheet.plane if sheet and sheet.covers_model else ())
+        self._keep(
+            self.inside, self._sheet, lambda sheet: sheet.plane if sheet and not sheet.covers_model else ()
+        )
+        self._keep(self.tools, self._tool_state, lambda state: _tool_marks(*state))
+
+    def _keep(self, layer: Layer, select: Callable[[], Any], marks: Callable[[Any], Sequence[Mark]]) -> None:
+        """Keep a layer showing the marks of the selected value, at the present view and theme."""
+        self._store.watch(
+            lambda: self.in_use and (select(), self._viewport, self._store.session.theme),
+            lambda state: layer.show_marks(marks(state[0]), *state[1:]) if state else None,
+        )
+
+    def _reshaped(self) -> None:
+        """One turn of the event loop late, so that a run of resizes asks for one picture."""
+        self._viewport = self.plot.shown()
+        self.notice.place()
+        self._store.notify()
+
+    def _request(self) -> Request | None:
+        store, document = self._store, self._store.document
+        if not self.in_use or not self.isVisible():
+            return None
+        showing = Showing(document.overlays, document.pair)
+        subject, draft = document.subject(self._index), store.gesture is not None
+        return Request(subject, document.ghost, showing, self._viewport, store.session.theme, draft)
+
+    def showEvent(self, event: Any) -> None:
+        self._settle.start()
+
+    def _want(self, request: Request | None) -> None:
+        self.trainer.want(request)
+        if not self._late.isActive():
+            self._late.start()
+
+    def _show_result(self, result: Result | None) -> None:
+        self.model.show_image(
+            result.image if result else None, result.request.viewport.box if result else self._viewport.box
+        )
+        self._late.start()
+        self._show_outcome()
+
+    def _show_outcome(self) -> None:
+        outcome = self.result and self.result.outcome
+        offer = None
+        if outcome and (size := outcome.affordable_points):
+            offer = f"Use {size:,} points", lambda: edits.subsample(self._store, size)
+        self._fade(1.0)
+        self.notice.say(outcome.notice if outcome else "", offer)
+
+    def _show_lateness(self) -> None:
+        lane, result = self.trainer.lane, self.result
+        outdated = self.in_use and (
+            not result or result.request.subject != self._store.document.subject(self._index)
+        )
+        if self.in_use and self.trainer.cancelled == self._store.document.subject(self._index):
+            self._late.stop()
+            self._fade(OUTDATED_OPACITY)
+            self.notice.say("Cancelled. This picture is out of date.", ("Try again", self._retry))
+        elif lane.busy:
+            self._fade(OUTDATED_OPACITY if outdated else 1.0)
+            text = "Fitting… This picture is out of date." if outdated else "Sharpening the picture…"
+            self.notice.say(text, ("Cancel", self.cancel), True, lane.progress)
+        else:
+            self._late.stop()
+            self._show_outcome()
+
+    def _retry(self) -> None:
+        self.trainer.resume()
+        self._late.start()
+        self._show_lateness()
+
+    def _fade(self, opacity: float) -> None:
+        if opacity != self.model.opacity:
+            self.model.opacity = self.annotations.opacity = opacity
+            self.accuracy.setEnabled(opacity == 1)
+            self.plot.stack.update()
+
+    def _heading(self) -> tuple[str, str]:
+        document, result = self._store.document, self.result
+        if not self.in_use:
+            return "", ""
+        title = pane_title(document, self._index)
+        if len(document.panes) > 1 and document.active == self._index:
+            title = f"● {title}"
+        covered = (sheet := self._sheet()) and sheet.covers_model
+        return title, result.accuracy if result and "accuracy" in document.overlays and not covered else ""
+
+    def _show_heading(self, texts: tuple[str, str]) -> None:
+        self.title.setText(texts[0])
+        self.accuracy.setText(texts[1])
+
+    def _sheet(self) -> Sheet | None:
+        return self._store.session.inside_sheet if self._store.document.active == self._index else None
+
+    def _cover(self, sheet: Sheet | None) -> None:
+        self.points.visible = not (sheet and sheet.covers_points)
+        self.model.visible = not (sheet and sheet.covers_model)
+        self.annotations.visible = self.points.visible and self.model.visible
+        self.plot.stack.update()
+
+    def _resting_points(self) -> tuple[Dataset, int | None]:
+        """A crowd is painted once, without the dragged point, which then moves by itself."""
+        store = self._store
+        if (
+            store.gesture
+            and store.session.held is not None
+            and len(store.document.dataset) > LIGHT_ENOUGH / 2
+        ):
+            return store.gesture.before.dataset, store.session.held
+        return store.document.dataset, None
+
+    def _point_marks(self, state: tuple[Dataset, int | None]) -> Sequence[Mark]:
+        dataset, held = state
+        return point_marks(dataset if held is None else dataset.keeping(np.arange(len(dataset)) != held))
+
+    def _link_query(self) -> tuple[Fit, Point, Showing] | None:
+        store, document = self._store, self._store.document
+        fit = self.result and self.result.outcome.fit
+        idle = store.gesture is None and not TOOLS[store.session.tool].has_radius
+        point = document.probe or (store.session.cursor if idle else None)
+        return (fit, point, Showing(document.overlays, document.pair)) if fit and point else None
+
+    def _show_links(self, query: tuple[Fit, Point, Showing] | None) -> None:
+        def show(marks: Sequence[Mark]) -> None:
+            if marks or self.links.marks or self.links.image:
+                self.links.show_marks(marks, self._viewport, self._store.session.theme)
+
+        if query is None:
+            self._links_lane.cancel()
+            show(())
+        else:
+            self._links_lane.run(lambda: query[0].family.cursor_marks(*query), show, interrupts=never)
+
+    def _tool_state(self) -> tuple[Any, ...]:
+        session, document, sheet = self._store.session, self._store.document, self._sheet()
+        brush = (
+            (session.cursor, session.radius) if TOOLS[session.tool].has_radius and session.cursor else None
+        )
+        held = None if session.held is None else (document.dataset, session.held)
+        return brush, held, document.probe, tuple(handle.at for handle in sheet.handles) if sheet else ()
+
+
+def _tool_marks(
+    brush: tuple[Point, int] | None,
+    held: tuple[Dataset, int] | None,
+    probe: Point | None,
+    grips: tuple[Point, ...],
+) -> list[Mark]:
+    marks = probe_marks(probe)
+    if grips:
+        grip = Points(np.array(grips), "paper", 13, "circle")
+        marks += [grip, replace(grip, ink="second", hollow=True, width=2.5)]
+    if held:
+        dataset, row = held
+        marks.append(
+            Points(dataset.points[[row]], int(dataset.labels[row]), 13, hollow=bool(dataset.is_test[row]))
+        )
+    if brush:
+        marks.append(Points(np.array([brush[0]]), "text", 2 * brush[1], "circle", True, 1.2, 0.7))
+    return marks

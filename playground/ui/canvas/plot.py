@@ -1,0 +1,137 @@
+"""A pyqtgraph plot that shows a View and passes the mouse on, in the data's units."""
+
+import html
+from typing import Any, NamedTuple
+
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QWheelEvent
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsView
+
+from playground.core.geometry import Box, Point, View
+from playground.core.sheet import Axis
+from playground.core.text import shortened
+from playground.engine.picture import Viewport
+from playground.render.axes import TICK_TYPE, TITLE_TYPE, ticks
+from playground.render.painter import Placement, text_width
+from playground.render.theme import LIGHT, Theme, font
+from playground.ui.canvas.layers import LayerStack
+
+
+class Pointer(NamedTuple):
+    at: Point
+    pixel: QPointF  # in the plot's layout units
+    button: Qt.MouseButton
+    shift: bool
+
+
+class _Axis(pg.AxisItem):
+    """Has the same ticks as an exported figure."""
+
+    zoom = 1.0
+
+    def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
+        self._texts = dict(ticks(Axis(), low, high, size / self.zoom, self.orientation == "bottom"))
+        return [(1.0, list(self._texts))]
+
+    def tickStrings(self, values: list[float], *_: Any) -> list[str]:
+        return [self._texts.get(value, "") for value in values]
+
+
+class Plot(pg.PlotWidget):
+    pressed = Signal(object)  # each carries a Pointer
+    moved = Signal(object)
+    released = Signal(object)
+    wheeled = Signal(object, float)  # and the number of notches
+    left = Signal()
+    reshaped = Signal()
+
+    def __init__(self) -> None:
+        axes = {side: _Axis(side) for side in ("left", "bottom")}
+        super().__init__(enableMenu=False, axisItems=axes)
+        self._axes = axes
+        self._view = View(Box(0, 1, 0, 1))
+        self.stack = LayerStack(self.plotItem.vb, LIGHT)
+        self.setAccessibleName("Plane")
+        self.setAcceptDrops(False)  # dropped files go to the window
+        self.viewport().setAcceptDrops(False)
+        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.BoundingRectViewportUpdate)
+        self.setMinimumSize(150, 120)
+        self.plotItem.hideButtons()
+        self.plotItem.layout.setContentsMargins(4, 1, 10, 2)
+        self.plotItem.vb.disableAutoRange()
+        self.plotItem.vb.setFlag(QGraphicsItem.GraphicsItemFlag.ItemClipsChildrenToShape, False)
+        self.plotItem.vb.sigResized.connect(self._reshape)
+        for axis in axes.values():
+            axis.enableAutoSIPrefix(False)
+
+    @property
+    def place(self) -> Placement:
+        return self.stack.place
+
+    def shown(self) -> Viewport:
+        rect = self.place.rect
+        return Viewport(
+            self.place.box, rect.width(), rect.height(), self.stack.zoom * self.devicePixelRatioF()
+        )
+
+    def pixel_of(self, point: Point) -> QPointF:
+        """Where a point of the plane is in this widget."""
+        return QPointF(*self.place.to_pixels(point)) * self.stack.zoom + self.plotItem.vb.scenePos()
+
+    def set_look(self, theme: Theme, zoom: float, names: tuple[str, str]) -> None:
+        self.stack.theme, self.stack.zoom = theme, zoom
+        self.setBackground(theme.colour("paper"))
+        for axis, name in zip((self._axes["bottom"], self._axes["left"]), names, strict=True):
+            axis.zoom = zoom
+            axis.setPen(theme.colour("faint"))
+            axis.setTickPen(theme.colour("muted"))
+            axis.setTextPen(theme.colour("muted"))
+            axis.setStyle(tickFont=font(TICK_TYPE * zoom), tickLength=4, tickAlpha=255, tickTextOffset=3)
+            axis.label.setFont(font(TITLE_TYPE * zoom))
+            axis.setLabel(html.escape(shortened(name, 48)), color=theme.roles["text"])
+        self._axes["bottom"].setHeight(round(36 * zoom))
+        self._reshape()
+
+    def set_view(self, view: View) -> None:
+        self._view = view
+        self._reshape()
+
+    def _reshape(self) -> None:
+        view_box, zoom = self.plotItem.vb, self.stack.zoom
+        width, height = (max(int(side), 10) / zoom for side in (view_box.width(), view_box.height()))
+        box = self._view.filling(width, height)
+        self.stack.set_placement(Placement(box, QRectF(0, 0, width, height)), zoom)
+        self._axes["bottom"].setRange(box.left, box.right)
+        self._axes["left"].setRange(box.bottom, box.top)
+        # The width follows the view's own box, which does not depend on the width in turn.
+        labels = ticks(Axis(), self._view.box.bottom, self._view.box.top, height, level=False)
+        widest = max((text_width(text, TICK_TYPE) for _, text in labels), default=0.0)
+        room = round((22 + 12 * max(-(-widest // 12), 3)) * zoom) - 6
+        if room != self._axes["left"].fixedWidth:
+            self._axes["left"].setWidth(room)
+        self.reshaped.emit()
+
+    def _pointer(self, event: QMouseEvent | QWheelEvent) -> Pointer:
+        pixel = (event.position() - self.plotItem.vb.scenePos()) / self.stack.zoom
+        shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+        return Pointer(self.place.to_data(pixel), pixel, event.button(), shift)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.place.rect.contains((pointer := self._pointer(event)).pixel):
+            self.pressed.emit(pointer)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)  # the second of two quick clicks is a click like any other
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.moved.emit(self._pointer(event))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.released.emit(self._pointer(event))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.wheeled.emit(self._pointer(event), event.angleDelta().y() / 120)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.left.emit()

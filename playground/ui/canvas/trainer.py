@@ -1,0 +1,66 @@
+"""Live training of one pane: which requests go to the worker, and which running ones they stop."""
+
+from dataclasses import replace
+
+from playground.core.document import Subject
+from playground.engine.fitting import Outcome
+from playground.render.live import Illustrator, Request, Result
+from playground.ui.store import Store
+
+PATIENCE = 0.08  # seconds that an outdated fit may run on ...
+PATIENCE_IN_GESTURE = 1.0  # ... and during a gesture, where stopping every one would starve the picture
+
+
+class Trainer:
+    def __init__(self, store: Store, index: int) -> None:
+        self.lane = store.workers.lane()
+        self.cancelled: Subject | None = None  # stays unfitted until the user asks again
+        self._store, self._index = store, index
+        self._illustrator = Illustrator()
+        self._wanted: Request | None = None
+
+    def want(self, request: Request | None) -> None:
+        """None where the pane is not shown."""
+        last = self._wanted
+        if request and last and request.draft and replace(request, draft=last.draft) == last:
+            return  # a gesture has begun, but has changed nothing here yet
+        self._wanted = request
+        if request is None:
+            self.lane.cancel()
+            self._publish(None)
+        elif request.subject != self.cancelled and request != last:
+            self.resume()
+
+    def cancel(self) -> None:
+        if self._wanted and self.lane.busy:
+            self.cancelled = self._wanted.subject
+            self.lane.cancel()
+
+    def resume(self) -> None:
+        request, self.cancelled = self._wanted, None
+        if request:
+            self.lane.stream(
+                lambda: self._illustrator.results(request),
+                self._publish,
+                failed=lambda message: self._publish(
+                    Result(request, Outcome(request.subject, notice=message))
+                ),
+                interrupts=lambda seconds: self._interrupts(request, seconds),
+            )
+
+    def _interrupts(self, newer: Request, seconds: float) -> bool:
+        """Asked by the worker, at each checkpoint of the running job."""
+        fitting = self._illustrator.fitting
+        if fitting is None:
+            return self._illustrator.refining  # a draft is quick, and is shown
+        if fitting == newer.subject:
+            return False  # only the view changed, and it needs this very fit
+        if fitting.model != newer.subject.model:
+            return True
+        return seconds > (PATIENCE_IN_GESTURE if newer.draft else PATIENCE)
+
+    def _publish(self, result: Result | None) -> None:
+        results = list(self._store.session.results)
+        if results[self._index] is not result:
+            results[self._index] = result
+            self._store.set(results=tuple(results))

@@ -1,0 +1,65 @@
+"""Commands by name. Each is one QAction, which menus, the tool bar, shortcuts and Help all share."""
+
+from collections.abc import Callable
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QMenu
+
+from playground.ui.store import Store
+from playground.ui.style import icon
+from playground.ui.widgets.basics import tooltip
+
+
+class Actions:
+    def __init__(self, window: QMainWindow, store: Store) -> None:
+        self.window, self.store = window, store
+        self.menus: dict[str, QMenu] = {}
+        self._actions: dict[str, QAction] = {}
+        store.requested.connect(lambda name: self._actions[name].trigger() if name in self._actions else None)
+
+    def __getitem__(self, name: str) -> QAction:
+        return self._actions[name]
+
+    def menu(self, title: str, within: QMenu | None = None) -> QMenu:
+        menu = QMenu(title, self.window)
+        (within or self.window.menuBar()).addMenu(menu)
+        self.menus[title.replace("&", "")] = menu
+        return menu
+
+    def add(
+        self,
+        menu: QMenu,
+        name: str,
+        text: str,
+        run: Callable[[], object],
+        *keys: str,
+        checked: Callable[[], bool] | None = None,
+        enabled: Callable[[], object] | None = None,
+        visible: Callable[[], bool] | None = None,
+        picture: str = "",
+        short: str = "",
+    ) -> QAction:
+        """`checked`, `enabled` and `visible` are read from the store whenever it changes."""
+        self._actions[name] = action = QAction(text, self.window)
+        action.setShortcuts([QKeySequence(key) for key in keys])
+        shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        action.setToolTip(tooltip(action.iconText() + (f" ({shortcut})" if shortcut else "")))
+        action.triggered.connect(lambda: run())
+        if checked:
+            action.setCheckable(True)
+            action.triggered.connect(lambda: action.setChecked(checked()))
+            self.store.watch(checked, action.setChecked)
+        if enabled:
+            self.store.watch(lambda: bool(enabled()), action.setEnabled)
+        if visible:
+            self.store.watch(visible, action.setVisible)
+        if picture:
+            action.setIconVisibleInMenu(False)
+            self.store.watch(
+                lambda: self.store.session.theme, lambda theme: action.setIcon(icon(picture, theme))
+            )
+        if short:
+            action.setIconText(short)
+        menu.addAction(action)
+        self.window.addAction(action)  # so that its keys still work when presenting hides the menus
+        return action

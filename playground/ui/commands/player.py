@@ -1,0 +1,43 @@
+"""Play: sweeps one slider through its range, as one gesture."""
+
+from PySide6.QtCore import QObject, QTimer
+
+from playground.ui import edits
+from playground.ui.store import Store
+
+FRAMES = 150
+FRAME_TIME = 40  # ms
+
+
+class Player(QObject):
+    """Each step waits for the last one's picture, so a slow model skips nothing."""
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self._store = store
+        self._timer = QTimer(self, interval=FRAME_TIME)
+        self._timer.timeout.connect(self._advance)
+
+    def toggle(self) -> None:
+        """Stopping keeps the value reached; playing to the end returns to the one before."""
+        store = self._store
+        if store.session.playing:
+            store.finish_gesture()
+            return
+        self._param, self._frame = edits.swept_param(store), 0
+        self._gesture = store.begin(f"Set {self._param.label}")
+        store.set(playing=True)
+        self._timer.start()
+
+    def _advance(self) -> None:
+        store, param, gesture = self._store, self._param, self._gesture
+        if not gesture.live or store.document.active != gesture.before.active:
+            self._timer.stop()
+            gesture.finish()
+        elif self._frame > FRAMES:
+            gesture.update(lambda document: document.with_pane(gesture.before.pane))
+            gesture.finish()
+        elif store.result and store.result.request.subject == store.document.subject():
+            value = param.value_at(self._frame / FRAMES, len(store.document.dataset.train_rows))
+            gesture.update(lambda document: document.with_params({param.name: value}))
+            self._frame += 1

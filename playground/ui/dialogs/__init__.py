@@ -1,0 +1,1 @@
+"""Dialogs. None of them blocks: each is opened and answers through signals."""

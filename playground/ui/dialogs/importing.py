@@ -1,0 +1,202 @@
+"""The import dialog: a preview of the table and the scatter, and the columns to use."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QTableWidget, QTableWidgetItem, QWidget
+
+from playground.core.errors import UserError
+from playground.core.geometry import Box, View
+from playground.core.sheet import Axis, Chart, Sheet
+from playground.core.text import shortened
+from playground.engine.picture import point_legend, point_marks
+from playground.files.tables import Columns, Imported, ReadOptions, Table, guess_columns, import_table
+from playground.render.layout import Layout
+from playground.ui.store import Store
+from playground.ui.widgets.basics import button, column, combo, label, row
+from playground.ui.widgets.picture import ImageView
+
+Reader = Callable[[ReadOptions], Table]
+PREVIEW_ROWS, PREVIEW_COLUMNS = 30, 60
+SCATTER = (380, 290)
+ENCODINGS = (
+    "utf-8",
+    "utf-16",
+    "windows-1252",
+    "windows-1250",
+    "windows-1251",
+    "mac-roman",
+    "shift_jis",
+    "gb18030",
+)
+OPTION_NAMES = ("Encoding", "Decimal", "Header", "Sheet")
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """How far an import got."""
+
+    table: Table | None = None
+    columns: Columns | None = None
+    imported: Imported | None = None
+    obvious: bool = False
+    problem: str = ""
+
+    @property
+    def options_may_help(self) -> bool:
+        return any(f"{name} option" in self.problem for name in OPTION_NAMES)
+
+
+def try_import(read: Reader, options: ReadOptions = ReadOptions()) -> Attempt:  # noqa: B008  it is frozen
+    try:
+        table = read(options)
+    except UserError as error:
+        return Attempt(problem=str(error))
+    try:
+        guess = guess_columns(table)
+    except UserError as error:
+        return Attempt(table, problem=str(error))
+    attempt = try_columns(table, guess.columns)
+    return replace(
+        attempt, obvious=guess.obvious and not guess.problem, problem=guess.problem or attempt.problem
+    )
+
+
+def try_columns(table: Table, columns: Columns) -> Attempt:
+    try:
+        return Attempt(table, columns, import_table(table, columns))
+    except UserError as error:
+        return Attempt(table, columns, problem=str(error))
+
+
+class ImportDialog(QDialog):
+    chosen = Signal(object)  # an Imported
+
+    def __init__(
+        self, parent: QWidget, store: Store, read: Reader, attempt: Attempt, path: Path | None
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(f"Import {path.name}" if path else "Import the pasted table")
+        self._store, self._read, self._lane = store, read, store.workers.lane()
+        self._attempt = Attempt()
+        self.preview = QTableWidget()
+        self.preview.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+        self.preview.setAccessibleName("Preview of the table")
+        self.preview.setTabKeyNavigation(False)
+        self.preview.verticalHeader().hide()
+        self.preview.verticalHeader().setDefaultSectionSize(22)
+        self.scatter = ImageView("Preview of the points")
+        self.scatter.setFixedSize(*SCATTER)
+        self.x_column, self.y_column, self.label_column = combo("x"), combo("y"), combo("Label")
+        self.header = _options(
+            "Header", {"Work it out": None, "First row has names": True, "No header": False}
+        )
+        self.decimal = _options("Decimal", {"Work it out": None, "Point: 1.5": ".", "Comma: 1,5": ","})
+        self.encoding = _options("Encoding", {name: name for name in ENCODINGS})
+        self.encoding.setEditable(True)
+        self.sheet = combo("Sheet")
+        self._form = QFormLayout()
+        for box in (self.x_column, self.y_column, self.label_column):
+            self._form.addRow(box.accessibleName(), box)
+            box.activated.connect(self._reimport)
+        for box in (self.header, self.decimal, self.encoding, self.sheet):
+            self._form.addRow(box.accessibleName(), box)
+            box.activated.connect(self._reread)
+        self._form.setRowVisible(self.encoding, path is not None)
+        self.summary, self.problem = label(wrap=True), label(style="error", wrap=True)
+        self.confirm = button(
+            "Import", "Replace the points with these. You can undo it.", self.accept, "primary"
+        )
+        self.confirm.setDefault(True)
+        choices = row(column(self._form, self.summary, self.problem, None), self.scatter, spacing=16)
+        buttons = row(None, button("Cancel", "", self.reject), self.confirm)
+        self.setLayout(column(self.preview, choices, buttons, spacing=10, margins=(14, 12)))
+        self.resize(780, 570)
+        self.accepted.connect(lambda: self.chosen.emit(self._attempt.imported))
+        self.finished.connect(self._tidy)
+        self._compute(lambda: attempt)
+        self._show((attempt, None))
+
+    def _tidy(self) -> None:
+        self._store.workers.retire(self._lane)
+        self.deleteLater()
+
+    def _reread(self) -> None:
+        sheet = self.sheet.currentText() or None
+        options = ReadOptions(
+            self.encoding.currentText(), self.header.currentData(), self.decimal.currentData(), sheet
+        )
+        self._compute(lambda: try_import(self._read, options))
+
+    def _reimport(self) -> None:
+        table, x, y = self._attempt.table, self.x_column.currentData(), self.y_column.currentData()
+        if table is not None and x is not None and y is not None:
+            columns = Columns(x, y, self.label_column.currentData())
+            self._compute(lambda: try_columns(table, columns))
+
+    def _compute(self, work: Callable[[], Attempt]) -> None:
+        theme, density = self._store.session.theme, self.devicePixelRatioF()
+
+        def illustrated() -> tuple[Attempt, QImage | None]:
+            attempt = work()
+            if attempt.imported is None:
+                return attempt, None
+            return attempt, Layout(_scatter(attempt.imported), *SCATTER).image(theme, density)
+
+        self.confirm.setEnabled(False)
+        self._lane.run(illustrated, self._show)
+
+    def _show(self, outcome: tuple[Attempt, QImage | None]) -> None:
+        attempt, image = outcome
+        if attempt.table is not self._attempt.table or attempt.table is None:
+            self._show_table(attempt.table)
+        self._attempt = attempt
+        if columns := attempt.columns:
+            for box, index in (
+                (self.x_column, columns.x),
+                (self.y_column, columns.y),
+                (self.label_column, columns.label),
+            ):
+                box.setCurrentIndex(box.count() - 1 if index is None else box.findData(index))
+        self.scatter.show_image(image)
+        self.summary.setText(attempt.imported.summary() if attempt.imported else "")
+        self.problem.setText(attempt.problem)
+        self.confirm.setEnabled(attempt.imported is not None)
+
+    def _show_table(self, table: Table | None) -> None:
+        names = [] if table is None else [shortened(name, 40) for name in table.names]
+        rows = [] if table is None else table.preview(PREVIEW_ROWS)
+        self.preview.setColumnCount(min(len(names), PREVIEW_COLUMNS))
+        self.preview.setRowCount(len(rows))
+        self.preview.setHorizontalHeaderLabels(names)
+        for number, cells in enumerate(rows):
+            for index, cell in enumerate(cells[:PREVIEW_COLUMNS]):
+                self.preview.setItem(number, index, QTableWidgetItem(shortened(cell, 40)))
+        self.preview.resizeColumnsToContents()
+        for box in (self.x_column, self.y_column, self.label_column):
+            box.clear()
+            for index, name in enumerate(names):
+                if box is self.label_column or (table is not None and index in table.numeric_columns):
+                    box.addItem(name, index)
+        self.label_column.addItem("(none: one class)", None)
+        if table is not None and self.sheet.count() == 0:
+            self.sheet.addItems(table.sheets)
+            self.sheet.setCurrentText(table.sheet or "")
+        self._form.setRowVisible(self.sheet, self.sheet.count() > 1)
+
+
+def _options(name: str, options: dict[str, object]) -> QComboBox:
+    box = combo(name)
+    for text, value in options.items():
+        box.addItem(text, value)
+    return box
+
+
+def _scatter(imported: Imported) -> Sheet:
+    dataset = imported.dataset
+    marks = [mark.scaled(0.7) for mark in point_marks(dataset)]
+    chart = Chart(marks, View(Box.around(dataset.points), None), Axis(dataset.x_name), Axis(dataset.y_name))
+    return Sheet([chart], legend=point_legend(dataset)[:8])

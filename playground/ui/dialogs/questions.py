@@ -1,0 +1,78 @@
+"""Short questions: a choice, a name, a file."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QMessageBox, QWidget
+
+from playground.ui.widgets.basics import caption
+
+
+def show_once(dialog: QDialog) -> None:
+    dialog.finished.connect(dialog.deleteLater)
+    dialog.open()
+
+
+def ask(
+    parent: QWidget,
+    title: str,
+    text: str,
+    answers: Mapping[str, Callable[[], object]],
+    otherwise: tuple[str, Callable[[], object]] = ("Cancel", lambda: None),
+) -> None:
+    """The first answer is the default, and Escape gives `otherwise`."""
+    box = QMessageBox(QMessageBox.Icon.NoIcon, title, text, parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    choices = {
+        box.addButton(caption(name), QMessageBox.ButtonRole.AcceptRole): run for name, run in answers.items()
+    }
+    for first in list(choices)[:1]:
+        box.setDefaultButton(first)
+        first.setObjectName("primary")
+    box.setEscapeButton(box.addButton(otherwise[0], QMessageBox.ButtonRole.RejectRole))
+    box.finished.connect(
+        lambda _: next((run for b, run in choices.items() if b is box.clickedButton()), otherwise[1])()
+    )
+    show_once(box)
+
+
+def ask_text(parent: QWidget, title: str, prompt: str, text: str, then: Callable[[str], None]) -> None:
+    dialog = QInputDialog(parent)
+    dialog.setWindowTitle(title)
+    dialog.setLabelText(prompt)
+    dialog.setTextValue(text)
+    dialog.textValueSelected.connect(then)
+    show_once(dialog)
+
+
+def ask_path_to_open(
+    parent: QWidget, title: str, filters: Sequence[str], then: Callable[[Path], None]
+) -> None:
+    dialog = QFileDialog(parent, title)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    dialog.setNameFilters(list(filters))
+    dialog.accepted.connect(lambda: then(Path(dialog.selectedFiles()[0])))
+    show_once(dialog)
+
+
+def ask_path_to_save(
+    parent: QWidget, title: str, suggestion: Path, kind: str, then: Callable[[Path], None]
+) -> None:
+    """A name such as “run 1.5” gets the suggestion's suffix too, since the suffix says how to open it."""
+    dialog = QFileDialog(parent, title, str(suggestion), f"{kind} (*{suggestion.suffix})")
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(suggestion.suffix)
+
+    def chosen() -> None:
+        path = Path(dialog.selectedFiles()[0])
+        whole = path.with_name(path.name + suggestion.suffix)
+        if path.suffix.lower() == suggestion.suffix.lower():
+            then(path)
+        elif whole.exists():
+            ask(parent, title, f"{whole.name} already exists.", {"Replace": lambda: then(whole)})
+        else:
+            then(whole)
+
+    dialog.accepted.connect(chosen)
+    show_once(dialog)

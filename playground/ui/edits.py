@@ -1,0 +1,121 @@
+"""Edits that more than one control offers, such as a button and its menu entry."""
+
+from dataclasses import replace
+
+from playground.core.dataset import Dataset
+from playground.core.document import MAX_PANES, Document
+from playground.core.geometry import Point
+from playground.core.params import Number
+from playground.core.sheet import Change
+from playground.core.text import number
+from playground.engine.inside import open_inspector
+from playground.families import FAMILIES, documents
+from playground.ui.store import Store
+
+LOPSIDED = 4.0  # ratio of the axes' spreads at which distances all but ignore one of them
+
+
+def next_class(dataset: Dataset, slot: int) -> tuple[Dataset, int]:
+    """The class after this one; a new one where there is no other."""
+    slots = list(dataset.classes)
+    if len(slots) == 1:
+        return dataset.with_new_class()
+    return dataset, slots[(slots.index(slot) + 1) % len(slots)]
+
+
+def with_probe(document: Document, at: Point) -> Document:
+    """Pinning the probe opens the view that explains it, unless the open one follows it too."""
+    inspector = open_inspector(document)
+    if document.probe is None and not (inspector and inspector.follows_probe):
+        document = replace(document, inside=FAMILIES[document.pane.model].inspectors[0].name)
+    return replace(document, probe=at)
+
+
+def with_change(document: Document, change: Change | None) -> Document:
+    inspector = open_inspector(document)
+    if change is None or inspector is None:
+        return document
+    params = {name: value for name, value in change.params.items() if name in document.pane.params}
+    return document.with_knobs(inspector.name, change.knobs).with_params(params)
+
+
+def zoom(store: Store, factor: float, about: Point | None = None) -> None:
+    view = store.document.view
+    zoomed = view.moved_to(view.box.scaled(factor, factor, about))
+    if store.session.playing:
+        store.amend(lambda document: replace(document, view=zoomed))
+    else:
+        store.nudge("Zoom", lambda document: replace(document, view=zoomed))
+
+
+def choose_model(store: Store, name: str) -> None:
+    store.edit(f"Choose {FAMILIES[name].title}", lambda document: document.with_model(name))
+
+
+def choose_data(store: Store, name: str) -> None:
+    store.edit("Load data set", lambda document: documents.with_named_data(document, name))
+    greet_data(store)
+
+
+def greet_data(store: Store, news: str = "") -> None:
+    """Say what was loaded, and offer to standardise where one axis dwarfs the other."""
+    points = store.document.dataset.points
+    spreads = sorted((points - points[0]).std(axis=0)) if len(points) else [0.0, 0.0]
+    if not store.document.standardize and 0 < spreads[0] * LOPSIDED < spreads[1]:
+        ratio = number(spreads[1] / spreads[0], 2)
+        hint = f"One axis spreads {ratio} times as far as the other, so it rules every distance."
+        store.tell(f"{news} {hint}".strip(), ("Standardise", lambda: standardize(store, True)))
+    elif news:
+        store.tell(news)
+    else:
+        store.set(message=None)
+
+
+def standardize(store: Store, on: bool) -> None:
+    store.set(message=None)
+    store.edit("Standardise", lambda document: documents.with_standardize(document, on))
+
+
+def new_sample(store: Store) -> None:
+    if recipe := store.document.recipe:
+        store.edit("New sample", lambda doc: documents.resampled(doc, replace(recipe, seed=recipe.seed + 1)))
+
+
+def clear(store: Store) -> None:
+    store.edit("Clear", Document.cleared)
+
+
+def subsample(store: Store, size: int) -> None:
+    store.edit("Subsample", lambda document: replace(document, dataset=document.dataset.subsample(size)))
+
+
+def show_overlay(store: Store, name: str, shown: bool) -> None:
+    store.edit("Show" if shown else "Hide", lambda document: document.with_overlay(name, shown))
+
+
+def open_inside(store: Store, name: str | None) -> None:
+    store.amend(lambda document: replace(document, inside=name))
+
+
+def add_class(store: Store) -> None:
+    before = store.document.dataset.classes
+    store.edit("Add class", lambda document: replace(document, dataset=document.dataset.with_new_class()[0]))
+    for slot in store.document.dataset.classes.keys() - before.keys():
+        store.set(active_class=slot)
+
+
+def add_pane(store: Store) -> None:
+    panes = (*store.document.panes, store.document.pane)[:MAX_PANES]
+    store.edit("Add pane", lambda document: document.with_panes(panes, len(panes) - 1))
+
+
+def close_pane(store: Store) -> None:
+    panes = tuple(pane for index, pane in enumerate(store.document.panes) if index != store.document.active)
+    if panes:
+        store.edit("Close pane", lambda document: document.with_panes(panes))
+
+
+def swept_param(store: Store) -> Number:
+    """The parameter that Play and Compare vary: the last one touched, or else the model's first."""
+    sliders = store.family.sliders(store.document.pane.params)
+    return next((param for param in sliders if param.name == store.session.touched), sliders[0])

@@ -1,0 +1,1 @@
+"""The panels round the plane. Each gets the store, never the window or another panel."""

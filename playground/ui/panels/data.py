@@ -1,0 +1,120 @@
+"""The Data panel: data sets to pick from, and how much of them to use."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QToolButton, QWidget
+
+from playground.core.builtin import BUILTINS
+from playground.core.document import TEST_SHARE, Document
+from playground.core.generators import GENERATORS, NOISE, SIZE, Recipe
+from playground.families import documents
+from playground.render.theme import Theme
+from playground.ui import edits
+from playground.ui.store import Store
+from playground.ui.style import icon
+from playground.ui.widgets.basics import button, column, describe, heading, label, row
+from playground.ui.widgets.controls import NumberControl
+from playground.ui.widgets.picture import thumbnail
+
+THUMBNAIL = 50
+COLUMNS = 4
+STANDARDIZE_HELP = "Give both axes unit variance for the model; the plot keeps the data's units."
+
+
+class DataPanel(QWidget):
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self._store = store
+        self.thumbnails: dict[str, QToolButton] = {}
+        self._gallery = QGridLayout()
+        self._gallery.setSpacing(1)
+        for name, generator in GENERATORS.items():
+            self._add_thumbnail(name, generator.title, generator.title)
+        for name, builtin in BUILTINS.items():
+            self._add_thumbnail(name, builtin.title, f"{builtin.title}. {builtin.credit}")
+        self._add_thumbnail(
+            "", "Open a file", "Open a table or a saved file. You can also drop or paste one."
+        )
+
+        self._source, self._credit = label(style="muted"), label(style="credit", wrap=True)
+        self.size_control = NumberControl(store, SIZE, partial(_with_recipe_field, "size"))
+        self.noise_control = NumberControl(store, NOISE, partial(_with_recipe_field, "noise"))
+        self.test_control = NumberControl(store, TEST_SHARE, Document.with_test_percent)
+        self._new = button(
+            "New sample", "Draw other points from the same pattern.", lambda: edits.new_sample(store)
+        )
+        self._clear = button("Clear", "Remove every point, on screen or off.", lambda: edits.clear(store))
+        self._standardize = QCheckBox("Standardise")
+        describe(self._standardize, "Standardise", STANDARDIZE_HELP)
+        self._standardize.clicked.connect(lambda on: edits.standardize(store, on))
+        self.setLayout(
+            column(
+                row(heading("Data"), None, self._source),
+                self._gallery,
+                self._credit,
+                self.size_control,
+                self.noise_control,
+                self.test_control,
+                row(self._new, self._clear),
+                self._standardize,
+                spacing=5,
+            )
+        )
+        store.watch(lambda: store.session.theme, self._paint_thumbnails)
+        store.watch(lambda: (store.document.recipe, store.document.builtin), lambda _: self._show_source())
+        store.watch(lambda: store.document.standardize, self._standardize.setChecked)
+        store.watch(lambda: len(store.document.dataset) > 0, self._clear.setEnabled)
+        store.watch(lambda: store.document.test_percent, partial(self.test_control.display, TEST_SHARE))
+        store.watch(
+            lambda: bool(store.document.recipe) or not store.document.dataset.is_drawn.all(),
+            self.test_control.setVisible,  # drawn points always train, so there may be none to hold out
+        )
+
+    def _add_thumbnail(self, name: str, title: str, help: str) -> None:
+        tile = QToolButton()
+        tile.setObjectName("thumbnail")
+        tile.setCheckable(True)
+        tile.setIconSize(QSize(THUMBNAIL, THUMBNAIL) if name else QSize(22, 22))
+        tile.setFixedSize(THUMBNAIL + 5, THUMBNAIL + 5)
+        tile.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        describe(tile, title, help)
+        tile.clicked.connect(lambda: self._pick(name))
+        self._gallery.addWidget(tile, *divmod(len(self.thumbnails), COLUMNS))
+        self.thumbnails[name] = tile
+
+    def _pick(self, name: str) -> None:
+        if name:
+            edits.choose_data(self._store, name)
+        else:
+            self._store.requested.emit("open")
+        self._show_source()
+
+    def _paint_thumbnails(self, theme: Theme) -> None:
+        self.thumbnails[""].setIcon(icon("open", theme))
+        for name in GENERATORS:
+            self.thumbnails[name].setIcon(thumbnail(Recipe(name, 130, 0.14).dataset(), THUMBNAIL, theme))
+        for name, builtin in BUILTINS.items():
+            self.thumbnails[name].setIcon(thumbnail(builtin.dataset(), THUMBNAIL, theme))
+
+    def _show_source(self) -> None:
+        recipe, builtin = self._store.document.recipe, self._store.document.builtin
+        chosen = recipe.name if recipe else builtin
+        for name, tile in self.thumbnails.items():
+            tile.setChecked(name == chosen)
+        self._source.setText(self.thumbnails[chosen].accessibleName() if chosen else "")
+        self._credit.setText(BUILTINS[builtin].credit if builtin else "")
+        self._credit.setVisible(bool(builtin))
+        for widget in (self.size_control, self.noise_control, self._new):
+            widget.setVisible(bool(recipe))
+        if recipe:
+            self.size_control.display(SIZE, recipe.size)
+            self.noise_control.display(NOISE, recipe.noise)
+
+
+def _with_recipe_field(field: str, document: Document, value: Any) -> Document:
+    if document.recipe is None:
+        return document
+    return documents.resampled(document, replace(document.recipe, **{field: value})).fitted_to_data()

@@ -1,0 +1,107 @@
+"""Keeps the open Inside view up to date on a worker, without ever getting in the canvas's way."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from playground.core.document import Document
+from playground.core.geometry import Box, Point
+from playground.core.inspector import Inspector
+from playground.engine.fitting import Outcome
+from playground.engine.inside import Inquirer, message_sheet, open_inspector
+from playground.ui.store import Store
+from playground.ui.widgets.sheet_view import Canvas, Painted, SheetView
+
+SHORTEST_REST = 0.1  # seconds between updates while the model is being dragged about ...
+REST_FACTOR = 12  # ... and at least this many times what the last update took
+PATIENCE = 0.3  # seconds before a newer question stops a quick view's answer
+
+
+@dataclass(frozen=True)
+class Question:
+    inspector: Inspector
+    outcome: Outcome
+    box: Box
+    canvas: Canvas
+    inputs: object  # the parts of the document that the view reads
+    cursor: Point | None
+    pointer: tuple[int, Point] | None
+    document: Document = field(compare=False)
+
+
+class InsideUpdater(QObject):
+    answered = Signal(object)  # a Painted
+
+    def __init__(self, store: Store, view: SheetView) -> None:
+        super().__init__(view)
+        self.pointer: tuple[int, Point] | None = None
+        self._store, self._view = store, view
+        self._lane, self._inquirer = store.workers.lane(), Inquirer()
+        self._cost = 0.0
+        self._asked: Question | None = None
+        self._rest = QTimer(self, singleShot=True)
+        self._rest.timeout.connect(self._ask)
+        store.watch(self._question, lambda _: self._ask())
+
+    @property
+    def resting(self) -> bool:
+        return self._rest.isActive()
+
+    def _question(self) -> Question | None:
+        store, document, result = self._store, self._store.document, self._store.result
+        inspector = open_inspector(document)
+        if not (inspector and result and self._view.isVisible()):
+            return None
+        subject = result.request.subject
+        if subject.model != document.pane.model:
+            return None
+        if inspector.slow and not (subject == document.subject() and self._canvas_is_done()):
+            return None
+        follows = inspector.follows_probe
+        cursor = store.session.cursor if follows and not document.probe else None
+        inputs = document.knobs.get(inspector.name), document.pair, follows and document.probe
+        canvas = self._view.canvas(store.session.theme, store.session.zoom)
+        pointer = self.pointer if inspector.follows_pointer else None
+        box = result.request.viewport.box
+        return Question(inspector, result.outcome, box, canvas, inputs, cursor, pointer, document)
+
+    def _canvas_is_done(self) -> bool:
+        results = self._store.session.results[: len(self._store.document.panes)]
+        return all(result and result.exact for result in results)
+
+    def _ask(self) -> None:
+        question, last = self._question(), self._asked
+        if question == last:
+            return
+        if question is None or (last and last.inspector is not question.inspector):
+            self._lane.cancel()
+            self._view.fade()
+        elif self._rest.isActive() and self._store.gesture:
+            return
+        self._asked = question
+        self._rest.stop()
+        if question is None:
+            return
+        sheet = self._store.session.inside_sheet
+        if self._store.gesture and not self._canvas_is_done() and not (sheet and sheet.covers_model):
+            self._rest.start(round(1000 * max(SHORTEST_REST, REST_FACTOR * min(self._cost, 0.1))))
+        self._lane.stream(
+            lambda: self._answers(question),
+            self.answered.emit,
+            failed=lambda message: self.answered.emit(question.canvas.paint(message_sheet(message))),
+            interrupts=lambda seconds: seconds > (PATIENCE / 6 if question.inspector.slow else PATIENCE),
+        )
+
+    def _answers(self, q: Question) -> Iterator[Painted]:
+        started = time.thread_time()
+        if q.outcome.fit is None:
+            yield q.canvas.paint(message_sheet("There is no fitted model to look into."))
+            return
+        size = q.canvas.width, q.canvas.height
+        for sheet in self._inquirer.sheets(
+            q.inspector, q.document, q.outcome.fit, q.box, size, q.cursor, q.pointer
+        ):
+            yield q.canvas.paint(sheet)
+        self._cost = time.thread_time() - started

@@ -1,0 +1,37 @@
+"""The status bar: the fit in a few words, and where the cursor is."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QStatusBar
+
+from playground.core.text import coordinate, counted, number
+from playground.ui.store import Store
+from playground.ui.widgets.basics import ElidedLabel
+
+
+class StatusBar(QStatusBar):
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self._store = store
+        self.summary, self.position = ElidedLabel("muted"), ElidedLabel("muted")
+        self.position.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.setSizeGripEnabled(False)
+        self.setContentsMargins(8, 0, 10, 0)
+        self.addPermanentWidget(self.summary, 3)
+        self.addPermanentWidget(self.position, 1)
+        store.watch(lambda: store.result, lambda _: self._show_summary())
+        store.watch(lambda: store.session.cursor, lambda _: self._show_position())
+
+    def _show_summary(self) -> None:
+        result = self._store.result
+        parts = [counted(len(result.request.subject.dataset), "point")] if result else []
+        if result and (fit := result.outcome.fit):
+            parts += [result.accuracy, result.summary, f"fitted in {number(fit.seconds * 1000, 2)} ms"]
+        self.summary.setText("  ·  ".join(parts))
+
+    def _show_position(self) -> None:
+        cursor, box = self._store.session.cursor, self._store.document.view.box
+        if cursor is None:
+            self.position.setText("")
+        else:
+            x, y = coordinate(cursor[0], box.width / 200), coordinate(cursor[1], box.height / 200)
+            self.position.setText(f"x {x}    y {y}")

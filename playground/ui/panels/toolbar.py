@@ -1,0 +1,133 @@
+"""The tool bar: tools, classes, and the commands that are wanted most."""
+
+from PySide6.QtCore import QPoint, QSize, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
+
+from playground.core.text import shortened
+from playground.ui.canvas.tools import TOOLS
+from playground.ui.commands.actions import Actions
+from playground.ui.store import Store
+from playground.ui.style import icon
+from playground.ui.widgets.basics import caption, describe, holding, row, tooltip
+from playground.ui.widgets.picture import class_icon
+from playground.ui.widgets.slider import Slider
+
+SMALLEST_RADIUS, LARGEST_RADIUS = 8, 100
+
+
+class ClassBar(QToolBar):
+    """One button a class. Those that do not fit go behind the bar's own overflow button."""
+
+    def __init__(self, store: Store, actions: Actions) -> None:
+        super().__init__("Classes")
+        self._store, self._actions = store, actions
+        self.chips: dict[int, QAction] = {}
+        self.setStyleSheet("QToolBar { border: none; padding: 0; }")
+        self.setIconSize(QSize(16, 16))
+        self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.customContextMenuRequested.connect(self._offer_menu)
+        self.addAction(actions["add class"])
+        store.watch(lambda: (store.document.dataset.classes, store.session.theme), lambda _: self._rebuild())
+        store.watch(lambda: store.active_class, lambda _: self._mark_active())
+
+    def _rebuild(self) -> None:
+        for chip in self.chips.values():
+            self.removeAction(chip)
+            chip.deleteLater()
+        self.chips = {}
+        for number, (slot, name) in enumerate(self._store.document.dataset.classes.items(), start=1):
+            chip = QAction(class_icon(slot, self._store.session.theme), caption(shortened(name, 14)), self)
+            chip.setIconText(chip.text())
+            chip.setCheckable(True)
+            key = f" (key {number})" if number <= 9 else ""
+            chip.setToolTip(tooltip(f"Draw {name}{key}. Right-click to rename or remove."))
+            chip.triggered.connect(lambda _=False, slot=slot: self._choose(slot))
+            self.insertAction(self._actions["add class"], chip)
+            self.widgetForAction(chip).setAccessibleName(f"Class {name}")
+            self.chips[slot] = chip
+        self._mark_active()
+
+    def _choose(self, slot: int) -> None:
+        self._store.set(active_class=slot)
+        self._mark_active()
+
+    def _mark_active(self) -> None:
+        for slot, chip in self.chips.items():
+            chip.setChecked(slot == self._store.active_class)
+
+    def _offer_menu(self, position: QPoint) -> None:
+        for slot, chip in self.chips.items():
+            if chip is self.actionAt(position):
+                self._choose(slot)
+                menu = QMenu(self)
+                menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+                menu.addActions([self._actions["rename class"], self._actions["remove class"]])
+                menu.popup(self.mapToGlobal(position))
+
+
+class ToolBar(QToolBar):
+    def __init__(self, store: Store, actions: Actions) -> None:
+        super().__init__("Tools")
+        self._store = store
+        self.setMovable(False)
+        self.toggleViewAction().setVisible(False)
+        self.setIconSize(QSize(16, 16))
+        self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.addActions([actions[tool] for tool in TOOLS])
+        self._add_radius()
+        self.addSeparator()
+        self.classes = ClassBar(store, actions)
+        self.addWidget(_stretching(self.classes))
+        for name in ("undo", "redo", "fit"):
+            self.addAction(actions[name])
+            self._button(actions[name]).setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
+        self.addSeparator()
+        for title in ("Compare", "Lessons"):
+            self._add_menu_button(title, actions.menus[title])
+        self.addActions([actions["export figure"], actions["present"]])
+        for bar in (self, self.classes):
+            for action in bar.actions():
+                if action.text():
+                    bar.widgetForAction(action).setAccessibleName(action.iconText())
+            for child in bar.findChildren(QToolButton, "qt_toolbar_ext_button"):
+                child.setAccessibleName("More")
+
+    def _button(self, action: QAction) -> QToolButton:
+        widget = self.widgetForAction(action)
+        assert isinstance(widget, QToolButton)
+        return widget
+
+    def _add_radius(self) -> None:
+        store, span = self._store, LARGEST_RADIUS - SMALLEST_RADIUS
+        slider = Slider()
+        slider.setFixedWidth(90)
+        describe(slider, "Radius", "The radius of the brush and the eraser.")
+
+        def resize(radius: float) -> None:
+            store.set(radius=round(min(max(radius, SMALLEST_RADIUS), LARGEST_RADIUS)))
+
+        slider.dragged.connect(lambda position: resize(SMALLEST_RADIUS + position * span))
+        slider.stepped.connect(lambda steps: resize(store.session.radius + 3 * steps))
+        store.watch(lambda: (store.session.radius - SMALLEST_RADIUS) / span, slider.show_position)
+        store.watch(lambda: TOOLS[store.session.tool].has_radius, self.addWidget(slider).setVisible)
+
+    def _add_menu_button(self, title: str, menu: QMenu) -> None:
+        opener = QToolButton()
+        opener.setText(title)
+        opener.setAccessibleName(title)
+        opener.setMenu(menu)
+        opener.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        opener.setToolButtonStyle(self.toolButtonStyle())
+        self._store.watch(
+            lambda: self._store.session.theme, lambda theme: opener.setIcon(icon(title.lower(), theme))
+        )
+        self.addWidget(opener)
+
+
+def _stretching(bar: QToolBar) -> QWidget:
+    holder = holding(row(bar))
+    holder.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+    return holder

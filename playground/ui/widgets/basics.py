@@ -1,0 +1,114 @@
+"""Labels, buttons and layouts, made so that users' text stays plain text."""
+
+import html
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QSizePolicy,
+    QVBoxLayout,
+    QWidget,
+)
+
+STRETCH = None
+
+
+def label(text: str = "", style: str = "", wrap: bool = False) -> QLabel:
+    widget = QLabel(text)
+    widget.setTextFormat(Qt.TextFormat.PlainText)
+    widget.setObjectName(style)
+    widget.setWordWrap(wrap)
+    return widget
+
+
+class ElidedLabel(QLabel):
+    """One line that ends in an ellipsis where it does not fit, and never pushes its neighbours."""
+
+    def __init__(self, style: str = "") -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setObjectName(style)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), self.alignment(), text)
+
+
+def heading(text: str) -> QLabel:
+    return label(text.upper(), "heading")
+
+
+def tooltip(text: str) -> str:
+    """Tooltips guess at HTML, so this gives them HTML that spells out the text."""
+    return f"<qt>{html.escape(text)}</qt>"
+
+
+def caption(text: str) -> str:
+    """Buttons and menus take & for a shortcut's mark."""
+    return " ".join(text.split()).replace("&", "&&")
+
+
+def describe(widget: QWidget, name: str, help: str = "") -> None:
+    widget.setAccessibleName(name)
+    widget.setAccessibleDescription(help)
+    widget.setToolTip(tooltip(help) if help else "")
+
+
+def button(text: str, help: str, on_click: Callable[[], object], style: str = "") -> QPushButton:
+    widget = QPushButton(caption(text))
+    widget.setObjectName(style)
+    widget.setAutoDefault(False)
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    describe(widget, text, help)
+    widget.clicked.connect(lambda: on_click())
+    return widget
+
+
+def combo(name: str, help: str = "") -> QComboBox:
+    """One that a long entry cannot widen."""
+    widget = QComboBox()
+    widget.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    widget.setMinimumContentsLength(4)
+    widget.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+    describe(widget, name, help)
+    return widget
+
+
+def row(*parts: QWidget | QLayout | None, spacing: int = 6, margins: tuple[int, int] = (0, 0)) -> QBoxLayout:
+    return _filled(QHBoxLayout(), parts, spacing, margins)
+
+
+def column(
+    *parts: QWidget | QLayout | None, spacing: int = 6, margins: tuple[int, int] = (0, 0)
+) -> QBoxLayout:
+    return _filled(QVBoxLayout(), parts, spacing, margins)
+
+
+def holding(layout: QLayout) -> QWidget:
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+def _filled(
+    layout: QBoxLayout, parts: tuple[QWidget | QLayout | None, ...], spacing: int, margins: tuple[int, int]
+) -> QBoxLayout:
+    layout.setSpacing(spacing)
+    layout.setContentsMargins(*margins, *margins)
+    for part in parts:
+        if part is None:
+            layout.addStretch(1)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part)
+        else:
+            layout.addWidget(part)
+    return layout

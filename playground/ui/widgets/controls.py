@@ -1,0 +1,183 @@
+"""A control for each kind of Param. Controls hold no state: they are told what to show."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QPushButton, QWidget
+
+from playground.core.document import Document
+from playground.core.errors import UserError
+from playground.core.params import Choice, Number, Param
+from playground.families.documents import value_from_data
+from playground.ui.store import Gesture, Store
+from playground.ui.widgets.basics import button, caption, combo, describe, label, row
+from playground.ui.widgets.slider import STEPS, Slider
+
+Apply = Callable[[Document, Any], Document]
+KEY_STRIDE = 15  # slider steps to one key press, for parameters that are not whole numbers
+LABEL_WIDTH = 5.6  # in type sizes, like the widths below
+BOX_WIDTH = 4.7
+BUTTON_WIDTH = 3.3
+
+
+class Control(QWidget):
+    def __init__(self, store: Store, param: Param, apply: Apply) -> None:
+        super().__init__()
+        self.store, self.param, self.value = store, param, param.default
+        self.name = label(param.label)
+        describe(self.name, param.label, param.help)
+        self._apply = apply
+        self._widths: dict[QWidget, float] = {self.name: LABEL_WIDTH}
+
+    def display(self, param: Param, value: Any) -> None:
+        self.param, self.value = param, value
+
+    def choose(self, value: Any) -> None:
+        self.store.edit(f"Set {self.param.label}", self._setter(value))
+        self.display(self.param, self.value)  # a click may have toggled a button that should stay as it was
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.FontChange, QEvent.Type.Show):
+            for widget, width in self._widths.items():
+                widget.setMinimumWidth(round(width * self.fontInfo().pixelSize()))
+                if widget is not self.name:
+                    widget.setMaximumWidth(widget.minimumWidth())
+            self.name.setMinimumWidth(max(self.name.minimumWidth(), self.name.sizeHint().width()))
+        return super().event(event)
+
+    def _setter(self, value: Any) -> Callable[[Document], Document]:
+        return lambda document: self._apply(document, value)
+
+
+class NumberControl(Control):
+    param: Number
+
+    def __init__(self, store: Store, param: Number, apply: Apply) -> None:
+        super().__init__(store, param, apply)
+        self.slider, self.box = Slider(), QLineEdit()
+        self.box.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        describe(self.slider, param.label, param.help)
+        describe(self.box, f"{param.label} value", param.help)
+        self._widths[self.box] = BOX_WIDTH
+        self._gesture: Gesture | None = None
+        self._usual: Any = None  # the value to return to when the special one is turned off
+        self.extra = self._extra_button(param)
+        self.setLayout(row(self.name, self.slider, *filter(None, [self.extra]), self.box, spacing=5))
+        self.slider.sliderPressed.connect(self._press)
+        self.slider.dragged.connect(self._drag)
+        self.slider.sliderReleased.connect(lambda: self._gesture and self._gesture.finish())
+        self.slider.stepped.connect(self._step)
+        self.box.editingFinished.connect(self._typed)
+        self.box.returnPressed.connect(self.slider.setFocus)  # so that 1 to 9 pick classes again
+
+    def display(self, param: Param, value: Any) -> None:
+        super().display(param, value)
+        self.slider.show_position(self.param.position_of(value, self._points))
+        self.box.setText(self.param.show(value))
+        self.box.setCursorPosition(0)
+        if self.extra and (special := self.param.special):
+            self.extra.setChecked(value == special.value)
+            self._usual = self._usual if value == special.value else value
+
+    @property
+    def _points(self) -> int:
+        return len(self.store.document.dataset.train_rows)
+
+    def _extra_button(self, param: Number) -> QPushButton | None:
+        if param.special:
+            extra = button(param.special.button, param.special.help, self._toggle_special, "segment")
+            extra.setCheckable(True)
+        elif param.from_data:
+            help = f"Set {param.label} from the spread of the points."
+            extra = button(
+                "Auto", help, lambda: self.choose(value_from_data(self.store.document, param)), "segment"
+            )
+        else:
+            return None
+        self._widths[extra] = BUTTON_WIDTH
+        return extra
+
+    def _toggle_special(self) -> None:
+        if special := self.param.special:
+            usual = special.otherwise(self._points) if self._usual is None else self._usual
+            self.choose(usual if self.value == special.value else special.value)
+
+    def _press(self) -> None:
+        self._gesture = self.store.begin(f"Set {self.param.label}")
+
+    def _drag(self, position: float) -> None:
+        value = self.param.value_at(position, self._points)
+        if self._gesture and repr(value) != repr(self.value):
+            self._gesture.update(self._setter(value))
+
+    def _step(self, steps: int) -> None:
+        """To the next value that differs, however far along the slider that is."""
+        position = self.slider.value() + steps * (1 if self.param.integer else KEY_STRIDE)
+        while 0 < position < STEPS and self.param.value_at(position / STEPS, self._points) == self.value:
+            position += steps
+        value = self.param.value_at(min(max(position / STEPS, 0.0), 1.0), self._points)
+        self.store.nudge(f"Set {self.param.label}", self._setter(value))
+
+    def _typed(self) -> None:
+        if not self.box.isModified():
+            return  # the box shows a rounded value, which must not replace the exact one
+        self.box.setModified(False)
+        try:
+            self.choose(self.param.parse(self.box.text()))
+        except UserError as error:
+            self.display(self.param, self.value)
+            self.store.complain(str(error))
+
+
+class ChoiceControl(Control):
+    """Buttons for up to three short options, and a list for more."""
+
+    param: Choice
+
+    def __init__(self, store: Store, param: Choice, apply: Apply) -> None:
+        super().__init__(store, param, apply)
+        self.buttons: dict[str, QPushButton] = {}
+        self.list = None
+        if len(param.options) <= 3 and sum(map(len, param.options.values())) <= 24:
+            for value, text in param.options.items():
+                self.buttons[value] = button(text, param.help, partial(self.choose, value), "segment")
+                self.buttons[value].setCheckable(True)
+            options = row(*self.buttons.values(), spacing=3)
+        else:
+            self.list = combo(param.label, param.help)
+            self.list.addItems(list(param.options.values()))
+            self.list.activated.connect(lambda index: self.choose(list(param.options)[index]))
+            options = row(self.list)
+        layout = row(self.name, spacing=5)
+        layout.addLayout(options, 1)
+        self.setLayout(layout)
+
+    def display(self, param: Param, value: Any) -> None:
+        super().display(param, value)
+        for option, widget in self.buttons.items():
+            widget.setChecked(option == value)
+        if self.list:
+            self.list.setCurrentIndex(list(self.param.options).index(value))
+
+
+class SwitchControl(Control):
+    def __init__(self, store: Store, param: Param, apply: Apply) -> None:
+        super().__init__(store, param, apply)
+        self.box = QCheckBox(caption(param.label))
+        describe(self.box, param.label, param.help)
+        self.box.clicked.connect(self.choose)
+        self.setLayout(row(self.box))
+
+    def display(self, param: Param, value: Any) -> None:
+        super().display(param, value)
+        self.box.setChecked(bool(value))
+
+
+def control_for(store: Store, param: Param, apply: Apply) -> Control:
+    if isinstance(param, Number):
+        return NumberControl(store, param, apply)
+    if isinstance(param, Choice):
+        return ChoiceControl(store, param, apply)
+    return SwitchControl(store, param, apply)

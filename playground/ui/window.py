@@ -1,0 +1,98 @@
+"""The main window. It only puts the parts together."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow
+
+from playground.render.theme import LIGHT, THEMES
+from playground.ui.commands import menus
+from playground.ui.commands.actions import Actions
+from playground.ui.commands.exports import ExportCommands
+from playground.ui.commands.files import FileCommands
+from playground.ui.commands.recovery import Recovery
+from playground.ui.commands.teaching import LessonCommands
+from playground.ui.dialogs.help import add_help_menu
+from playground.ui.panels.status import StatusBar
+from playground.ui.panels.toolbar import ToolBar
+from playground.ui.store import Store
+from playground.ui.style import apply_style, icon
+from playground.ui.workspace import Workspace
+
+
+class Window(QMainWindow):
+    def __init__(self, store: Store, home: Path) -> None:
+        """`home` is the folder for the settings and the copies of unsaved work."""
+        super().__init__()
+        self.store = store
+        self._may_close = False
+        settings = QSettings(str(home / "settings.ini"), QSettings.Format.IniFormat, self)
+        store.set(theme=THEMES.get(str(settings.value("theme")), LIGHT))
+        store.watch(lambda: store.session.theme.name, lambda name: settings.setValue("theme", name))
+        store.watch(lambda: (store.session.theme, store.session.zoom), lambda look: apply_style(self, *look))
+
+        self.commands = actions = Actions(self, store)
+        self.files = FileCommands(actions, settings)
+        ExportCommands(actions)
+        actions.add(actions.menus["File"], "quit", "&Quit", self.close, "Ctrl+Q")
+        for add_menu in (
+            menus.add_edit_menu,
+            menus.add_data_menu,
+            menus.add_model_menu,
+            menus.add_compare_menu,
+        ):
+            add_menu(actions)
+        menus.add_view_menu(actions)
+        self.lessons = LessonCommands(actions)
+        add_help_menu(actions)
+
+        self.tools, self.workspace, self.status = ToolBar(store, actions), Workspace(store), StatusBar(store)
+        self.addToolBar(self.tools)
+        self.setCentralWidget(self.workspace)
+        self.setStatusBar(self.status)
+        self.recovery = Recovery(self, store, home / "unsaved")
+        self.setWindowIcon(icon("app", LIGHT))
+        self.setAcceptDrops(True)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        self.workspace.stage.panes[0].plot.setFocus()
+        store.watch(
+            lambda: (store.own_work.path, store.own_work.modified), lambda state: self._show_title(*state)
+        )
+        store.watch(lambda: store.session.presenting, self._present)
+
+    def _show_title(self, path: Path | None, modified: bool) -> None:
+        self.setWindowTitle(f"{path.name if path else 'Untitled'}[*] – Boundary Lab")
+        self.setWindowModified(modified)
+
+    def _present(self, presenting: bool) -> None:
+        for bar in (self.menuBar(), self.tools, self.status):
+            bar.setVisible(not presenting)
+        if presenting != self.isFullScreen():
+            self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if event.mimeData().hasUrls() or event.mimeData().hasText():
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        urls = event.mimeData().urls()
+        if not urls:
+            self.files.import_text(event.mimeData().text())
+        elif len(urls) == 1 and urls[0].isLocalFile():
+            self.files.open(Path(urls[0].toLocalFile()))
+        else:
+            self.store.complain("Drop one file from this computer at a time.")
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        """The questions do not block, so a close that needs one is refused now and repeated after it."""
+        if not self._may_close:
+            self.lessons.after_saving(lambda: self.files.after_saving(self.close_without_asking))
+        event.setAccepted(self._may_close)
+
+    def close_without_asking(self) -> None:
+        self._may_close = True
+        self.store.finish_gesture()
+        self.store.workers.shut_down()
+        self.recovery.close()
+        self.close()

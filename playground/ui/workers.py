@@ -1,0 +1,166 @@
+"""Worker threads. Nothing slow runs on the GUI thread; it goes down a Lane."""
+
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from algorithms.control import Cancelled, watching
+from playground.core.errors import as_sentence
+
+T = TypeVar("T")
+
+
+def at_once(_: float) -> bool:
+    return True
+
+
+def never(_: float) -> bool:
+    return False
+
+
+@dataclass(eq=False)
+class _Job:
+    work: Callable[[], Iterable[Any]]
+    deliver: Callable[[Any], None]
+    failed: Callable[[str], None]
+    interrupts: Callable[[float], bool]
+    cancelled: bool = False
+
+
+class Workers(QObject):
+    """Owns the lanes, and carries their results to the GUI thread."""
+
+    failed = Signal(str)
+    _posted = Signal(object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._lanes: list[Lane] = []
+        self.closed = False
+        self._posted.connect(self._run_posted, Qt.ConnectionType.QueuedConnection)
+
+    def lane(self, keeps_all: bool = False) -> "Lane":
+        self._lanes.append(Lane(self, keeps_all))
+        return self._lanes[-1]
+
+    @property
+    def idle(self) -> bool:
+        return not any(lane.busy for lane in self._lanes)
+
+    def post(self, call: Callable[[], None]) -> None:
+        self._posted.emit(call)
+
+    def retire(self, lane: "Lane") -> None:
+        lane.cancel()
+        self._lanes = [kept for kept in self._lanes if kept is not lane or kept.alive]
+
+    def shut_down(self) -> None:
+        """Cancel what can be cancelled, let writes finish, and wait for the threads."""
+        self.closed = True
+        for lane in self._lanes:
+            if not lane.keeps_all:
+                lane.cancel()
+        for lane in self._lanes:
+            lane.join()
+
+    def _run_posted(self, call: Callable[[], None]) -> None:
+        if not self.closed:
+            call()
+
+
+class Lane:
+    """One running job and one waiting job, which a newer one replaces (unless the lane keeps all)."""
+
+    def __init__(self, workers: Workers, keeps_all: bool) -> None:
+        self.keeps_all = keeps_all
+        self.progress: float | None = None
+        self._workers = workers
+        self._lock = threading.Lock()
+        self._waiting: deque[_Job] = deque()
+        self._unfinished: set[_Job] = set()  # the GUI thread's own record
+        self._thread: threading.Thread | None = None
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._unfinished)
+
+    @property
+    def alive(self) -> bool:
+        return self._thread is not None
+
+    def run(self, work: Callable[[], T], deliver: Callable[[T], None], **options: Any) -> None:
+        self.stream(lambda: [work()], deliver, **options)
+
+    def stream(
+        self,
+        work: Callable[[], Iterable[T]],
+        deliver: Callable[[T], None],
+        failed: Callable[[str], None] | None = None,
+        interrupts: Callable[[float], bool] = at_once,
+    ) -> None:
+        """Deliver each of the work's results on the GUI thread.
+
+        `interrupts(seconds)` says whether this job stops one that has been running for so long.
+        """
+        if self._workers.closed:
+            return
+        job = _Job(
+            work, deliver, failed or self._workers.failed.emit, never if self.keeps_all else interrupts
+        )
+        self._unfinished.add(job)
+        with self._lock:
+            if self._waiting and not self.keeps_all:
+                self._unfinished.discard(self._waiting.pop())
+            self._waiting.append(job)
+            if self._thread is None:
+                self._thread = threading.Thread(target=self._serve, daemon=True)
+                self._thread.start()
+
+    def cancel(self) -> None:
+        for job in self._unfinished:
+            job.cancelled = True
+
+    def join(self) -> None:
+        if thread := self._thread:
+            thread.join()
+
+    def _serve(self) -> None:
+        while True:
+            with self._lock:
+                if not self._waiting:
+                    self._thread = None
+                    return
+                job = self._waiting.popleft()
+            self._do(job)
+
+    def _do(self, job: _Job) -> None:
+        started = time.perf_counter()
+
+        def watch(progress: float | None) -> None:
+            if progress is not None:
+                self.progress = progress
+            with self._lock:
+                newer = self._waiting[0] if self._waiting else None
+            if job.cancelled or (newer and newer.interrupts(time.perf_counter() - started)):
+                raise Cancelled
+
+        def post(receiver: Callable[[Any], None], value: Any) -> None:
+            self._workers.post(lambda: None if job.cancelled else receiver(value))
+
+        self.progress = None
+        try:
+            with watching(watch):
+                watch(None)
+                for result in job.work():
+                    post(job.deliver, result)
+                    watch(None)
+        except Cancelled:
+            pass
+        except Exception as error:
+            post(job.failed, as_sentence(error))
+        self._workers.post(lambda: self._unfinished.discard(job))
