@@ -81,7 +81,7 @@ class SVM:
         gamma = scale_gamma(points) if isinstance(self.gamma, str) else float(self.gamma)
         kernel = self._make_kernel(gamma)
         require_finite_values(kernel, points)
-        _require_memory(*points.shape, len(classes))
+        _require_memory(len(points), points.shape[1], len(classes))
         earlier = _machines_by_labels(warm_start)
         labels = classes.tolist()
         members = [codes == index for index in range(len(classes))]
@@ -128,7 +128,9 @@ class SVM:
 
     def _election(self) -> Election:
         require_fitted(self)
-        return Election([machine.function for machine in self.machines_.values()], len(self.classes_))
+        return Election(
+            {pair: machine.function for pair, machine in self.machines_.items()}, len(self.classes_)
+        )
 
     def _make_kernel(self, gamma: float) -> Kernel:
         if self.kernel == "linear":

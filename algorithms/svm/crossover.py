@@ -45,6 +45,7 @@ def solve_exactly(A: Floats, penalty: Floats, carefully: bool) -> Solution:
             return solution
         if not is_early:
             for rough in (solution, Solution(iterate.v.copy(), shares)):
+                checkpoint()
                 candidate = _rebalance(A, penalty, rough)
                 if (gap := _gap(A, penalty, candidate)) < least_gap:
                     best, least_gap = candidate, gap
@@ -65,6 +66,7 @@ def correct_guess(A: Floats, penalty: Floats, start: Solution, free: Bools) -> t
         excess = v @ A - 1
         wrong = np.where(excess > 0, shares > 0, shares < 1) & (np.abs(excess) > MARGIN_TOLERANCE)
         if not wrong.any():
+            checkpoint()
             rounding = SUM_ROUNDING * (np.abs(A) @ shares + penalty * np.abs(v))
             if (np.abs(A @ shares - penalty * v) <= rounding).all():
                 return solution, True
@@ -129,11 +131,16 @@ def _svd(wide: Floats) -> tuple[Floats, Floats, Floats]:
     """An SVD with a square left factor, a strip of columns at a time where there are very many."""
     if wide.size <= 2**16:
         return np.linalg.svd(wide, full_matrices=wide.shape[1] < len(wide))
-    triangle = np.empty((0, len(wide)))
+    triangle: Floats = np.empty((0, len(wide)))
     for part in row_blocks(wide.shape[1], len(wide), 2**17):
-        triangle = np.linalg.qr(np.vstack([triangle, wide[:, part].T]), mode="r")
+        triangle = _triangle(np.vstack([triangle, wide[:, part].T]))
     left, sizes, _ = np.linalg.svd(triangle.T)
     return left, sizes, (left[:, : len(sizes)] / (sizes + 1e-300)).T @ wide
+
+
+def _triangle(matrix: Floats) -> Floats:
+    """The R of a QR factorisation."""
+    return np.asarray(np.linalg.qr(matrix, mode="r"))
 
 
 def _settle_loose(loose: Floats, penalty: Floats, scale: Floats, force: Floats) -> Floats:
@@ -141,7 +148,7 @@ def _settle_loose(loose: Floats, penalty: Floats, scale: Floats, force: Floats) 
     if loose.shape[1] > 1:
         # Penalties differ hugely. In echelon form, the large ones do not touch the later directions.
         order = np.argsort(-penalty)
-        echelon = np.linalg.qr((loose / scale[:, None])[order].T, mode="r")
+        echelon = _triangle((loose / scale[:, None])[order].T)
         loose = echelon.T[np.argsort(order)] * scale[:, None]
     stiffness = penalty @ loose**2
     loose = loose[:, stiffness > 0] / np.sqrt(stiffness[stiffness > 0])

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from algorithms.arrays import Floats
-from algorithms.control import MEMORY_LIMIT
+from algorithms.control import MEMORY_LIMIT, checkpoint
 from algorithms.svm.crossover import imbalance_cost, solve_exactly
 from algorithms.svm.kernels import LinearKernel, PolynomialKernel, RBFKernel
 from algorithms.svm.machine import BinaryMachine, Problem
@@ -54,6 +54,7 @@ def _fit_whitened(problem: Problem, mapping: FeatureMap, features: Floats) -> Bi
             raise NotSeparableError(f"No {shape} separates the classes, so there is no hard margin.")
         # Σα = ‖w‖² for a hard margin, and no separator is shorter than the best: no α reaches this C.
         C = 2 * whitening.norm_squared(separator)
+    checkpoint()
     rotated = whitening.features()
     w, offset, alpha, mismatch = _solve(rotated, problem.signs, C, True)
     if len(rotated) < _generic_rank(problem, mapping):
@@ -71,10 +72,12 @@ def _generic_rank(problem: Problem, mapping: FeatureMap) -> int:
 
 def _solve(features: Floats, signs: Floats, C: float, carefully: bool) -> tuple[Floats, float, Floats, float]:
     """w, the offset and α, for f = w @ features + offset; and what their mismatch adds to the gap."""
+    checkpoint()
     A = np.ones((len(features) + 1, len(signs)))
     A[:-1] = features
     sizes = np.abs(A).max(axis=1)
     sizes[sizes == 0] = 1
+    checkpoint()
     A *= signs
     A /= sizes[:, None]
     penalty = np.minimum(1 / (C * sizes**2), 1e250)
@@ -99,6 +102,7 @@ def _machine(
     if mismatch is None:
         difference = features @ beta - w
         mismatch = float(difference @ difference) / 2
+    checkpoint()
     scores = w @ features + offset
     norm_squared = float(w @ w)
     rounding = EPSILON * float(np.abs(w) @ (np.abs(features) @ alpha))

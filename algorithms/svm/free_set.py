@@ -55,7 +55,7 @@ class FreeSet:
         system[m] = system[:, m] = self._shift
         system[m, m] = 0
         try:
-            step = np.linalg.solve(system, target)[:m]
+            step = np.asarray(np.linalg.solve(system, target)[:m], dtype=np.float64)
         except np.linalg.LinAlgError:
             return None
         return step if step.dot(wishes) >= 100 * RIDGE * self._shift * step.dot(step) else None

@@ -17,6 +17,7 @@ from algorithms.svm.warm_start import resume
 from algorithms.svm.working_sets import approach, finish, refuse_if_too_narrow
 
 HARD_MARGIN_CAP = 1e8  # for α K(x, x): beyond it, rounding alone moves the scores by more than 1e-8
+HARD_MARGIN_CEILING = 20  # a dual objective of this many caps is as hopeless, and is seen sooner
 LARGEST_CAP = 1e100  # keeps sums of squares finite; a fit that reaches it has not converged
 AT_BOUND = 1e-13
 
@@ -30,15 +31,20 @@ def fit_with_kernel(problem: Problem, earlier: BinaryMachine | None) -> BinaryMa
 def _fit(problem: Problem, earlier: BinaryMachine | None) -> BinaryMachine:
     is_rbf = isinstance(problem.kernel, RBFKernel)
     scale = 1.0 if is_rbf else float(problem.kernel.diagonal(problem.points).max()) or 1.0
-    cap = min(problem.C, LARGEST_CAP / max(scale, 1))
+    cap, ceiling = min(problem.C, LARGEST_CAP / max(scale, 1)), math.inf
     if math.isinf(problem.C):
         cap = min(cap, HARD_MARGIN_CAP / scale)
+        ceiling = HARD_MARGIN_CEILING * cap
     start = resume(problem, cap, scale, earlier)
     dual = Dual(problem, cap, scale, start)
     if start is None:
         refuse_if_too_narrow(dual)
         approach(dual)
-    finish(dual)
+    finish(dual, ceiling)
+    if math.isinf(problem.C) and (
+        np.abs(dual.beta).max() > (1 - AT_BOUND) * cap or dual.objective() > ceiling
+    ):
+        raise NotSeparableError("The classes touch, or come too close for a hard margin with this kernel.")
     machine = _machine(problem, dual)
     # Where rounding decides the outcome, it must not depend on the history.
     return machine if machine.converged or start is None else _fit(problem, None)
@@ -57,20 +63,15 @@ def _fit_centred(problem: Problem) -> BinaryMachine:
 def _machine(problem: Problem, dual: Dual) -> BinaryMachine:
     signs, sums, cap = problem.signs, dual.sums, dual.cap
     alpha = np.abs(dual.beta)
-    largest = alpha.max()
-    alpha[alpha < AT_BOUND * largest] = 0
+    alpha[alpha < AT_BOUND * alpha.max()] = 0
     alpha[alpha > (1 - AT_BOUND) * cap] = cap
-    if math.isinf(problem.C) and largest > (1 - AT_BOUND) * cap:
-        raise NotSeparableError("The classes touch, or come too close for a hard margin with this kernel.")
 
     wishes = signs - sums
     free = ((alpha > 0) & (alpha < cap)).nonzero()[0]
-    if len(free):
-        on_margin = (np.abs(wishes - wishes[free[0]]) < 1e-6).nonzero()[0]
-        if len(set(problem.points[on_margin, 0].tolist())) < len(on_margin):
-            _settle_duplicates(problem, alpha, on_margin, cap)
-            free = ((alpha > 0) & (alpha < cap)).nonzero()[0]
     bias = float(wishes[free].sum()) / len(free) if len(free) else midpoint_bias(alpha, signs, sums)
+    on_margin = (np.abs(wishes - bias) < 1e-6).nonzero()[0]
+    if len(set(problem.points[on_margin, 0].tolist())) < len(on_margin):
+        _settle_duplicates(problem, alpha, on_margin, cap)
 
     beta, support, scores = alpha * signs, alpha.nonzero()[0], sums + bias
     norm_squared = max(0.0, float(beta.dot(sums)))

@@ -82,7 +82,7 @@ def require_finite_values(kernel: Kernel, points: Floats) -> None:
         base = kernel.gamma * float(LinearKernel().diagonal(points).max()) + kernel.coef0
         if base > 1 and kernel.degree > 150 / math.log10(min(base, 1e300)):
             raise ValueError(
-                "the polynomial kernel overflows on these points: standardise them, or lower gamma or the degree"
+                "the polynomial kernel overflows on these points: standardise them, or lower gamma or degree"
             )
 
 
@@ -101,7 +101,7 @@ def _squared_differences(a: Floats, b: Floats) -> Floats:
     if len(a) <= 2 or len(a) * len(b) < 2000:
         differences = a[:, None] - b
     else:
-        # (a, −1)·(1, b) is a − b to the last bit, and a matrix product is three times as fast as broadcasting.
+        # (a, −1)·(1, b) is a − b to the last bit, and a product is three times as fast as broadcasting.
         left, right = np.empty((2, len(a))), np.empty((2, len(b)))
         left[0], left[1], right[0], right[1] = a, -1.0, 1.0, b
         differences = left.T @ right

@@ -9,8 +9,7 @@ again as points. The two therefore agree on every pixel.
 """
 
 import math
-from collections.abc import Sequence
-from itertools import combinations, product
+from itertools import product
 
 import numpy as np
 
@@ -19,34 +18,32 @@ from algorithms.control import checkpoint
 from algorithms.svm.kernels import row_blocks
 from algorithms.svm.machine import DecisionFunction
 
-VALUES_AT_ONCE = 2**22
+VALUES_AT_ONCE = 2**23
 LARGEST_TILE = 256
 LARGEST_ZERO = 1e-8
 
+Pair = tuple[int, int]
+
 
 class Election:
-    """`functions` holds one decision function for each pair of classes: (0, 1), (0, 2), …, (1, 2), …"""
+    """`functions` holds one decision function for each pair of classes, in the order (0, 1), (0, 2), …"""
 
-    def __init__(self, functions: Sequence[DecisionFunction], n_classes: int) -> None:
+    def __init__(self, functions: dict[Pair, DecisionFunction], n_classes: int) -> None:
         self.functions, self.n_classes = functions, n_classes
-        self.rounding = [function.rounding for function in functions]
-        # Far from symmetric data an RBF score is nothing but rounding error, whose sign means nothing.
-        self.zeros = [min(2 * rounding, LARGEST_ZERO) for rounding in self.rounding]
-        self.pairs = list(combinations(range(n_classes), 2))
         self.index_type = np.min_scalar_type(n_classes)
 
     def values_at(self, points: Floats) -> Floats:
-        """Shape (pairs, n). A value that rounding alone could explain becomes 0."""
-        values = np.empty((len(self.functions), len(points)))
-        for row, function, zero in zip(values, self.functions, self.zeros, strict=True):
-            row[:] = function.at(points)
-            row[np.abs(row) <= zero] = 0
-        return values
+        """Shape (pairs, n)."""
+        values = [_value_at(function, points) for function in self.functions.values()]
+        return np.array(values).reshape(len(values), len(points))
 
     def winners_at(self, points: Floats) -> Ints:
         winners = np.zeros(len(points), dtype=self.index_type)
-        for rows in row_blocks(len(points), len(self.functions), VALUES_AT_ONCE):
-            winners[rows], _ = self._count(self.values_at(points[rows]), are_exact=True)
+        for rows in row_blocks(len(points), len(self.functions), VALUES_AT_ONCE // 4):
+            tally = Tally(self.n_classes, len(points[rows]))
+            for pair, function in self.functions.items():
+                tally.record(pair, _value_at(function, points[rows]), zero=0.0, rounding=0.0)
+            winners[rows] = tally.winners()
         return winners
 
     def on_grid(self, xs: Floats, ys: Floats, lead: Floats | None = None) -> Ints:
@@ -56,67 +53,105 @@ class Election:
             return winners
         side = min(LARGEST_TILE, math.isqrt(VALUES_AT_ONCE // len(self.functions)) + 1)
         tiles = list(product(_even_slices(len(ys), side), _even_slices(len(xs), side)))
-        store = np.empty(len(self.functions) * min(side, len(ys)) * min(side, len(xs)))
+        store = np.empty((len(self.functions), min(side, len(ys)) * min(side, len(xs))))
+        favourite = 0
         for done, (rows, columns) in enumerate(tiles):
             checkpoint(done / len(tiles))
             x, y = xs[columns], ys[rows]
-            values = store[: len(self.functions) * len(y) * len(x)].reshape(len(self.functions), -1)
-            for row, function in zip(values, self.functions, strict=True):
-                function.on_grid(x, y, row.reshape(len(y), len(x)))
-            tile, doubtful = self._count(values, are_exact=False)
-            if doubtful.any():
-                down, across = np.divmod(np.flatnonzero(doubtful), len(x))
-                tile[doubtful] = self.winners_at(np.column_stack([x[across], y[down]]))
+            tally = self._tally_tile(x, y, favourite, store[:, : len(y) * len(x)])
+            tile = tally.winners()
+            if tally.doubtful.any():
+                down, across = np.divmod(np.flatnonzero(tally.doubtful), len(x))
+                tile[tally.doubtful] = self.winners_at(np.column_stack([x[across], y[down]]))
             winners[rows, columns] = tile.reshape(len(y), len(x))
             if lead is not None:
-                lead[rows, columns] = self._lead(values, tile).reshape(len(y), len(x))
+                lead[rows, columns] = tally.lead(tile).reshape(len(y), len(x))
+            favourite = int(tile[-1])
         return winners
 
-    def _count(self, values: Floats, are_exact: bool) -> tuple[Ints, Bools]:
-        """The winner of each column of `values` (pairs, n), and whether rounding could have changed it."""
-        n = values.shape[1]
-        votes = np.zeros((self.n_classes, n), dtype=self.index_type)
-        doubtful = np.zeros(n, dtype=bool)
-        for (i, j), row, zero, rounding in zip(self.pairs, values, self.zeros, self.rounding, strict=True):
-            second_wins = row > (zero if are_exact else zero + rounding)
-            if rounding and not are_exact:
-                doubtful |= second_wins ^ (row > zero - rounding)
-            votes[j] += second_wins.view(np.uint8)
-            votes[i] += (~second_wins).view(np.uint8)
-        checkpoint()
-        leaders = votes == votes.max(axis=0)
-        winners, n_leaders = np.zeros((2, n), dtype=self.index_type)
+    def _tally_tile(self, x: Floats, y: Floats, candidate: int, store: Floats) -> "Tally":
+        """Hold only the contests that matter: a class that already trails everywhere cannot catch up."""
+        tally, spare = Tally(self.n_classes, store.shape[1]), iter(store)
+        untried = list(range(self.n_classes))
+        while True:
+            untried.remove(candidate)
+            for rival in untried:
+                pair = (min(candidate, rival), max(candidate, rival))
+                function, values = self.functions[pair], next(spare)
+                function.on_grid(x, y, values.reshape(len(y), len(x)))
+                tally.record(pair, values, _zero(function), function.rounding)
+            if len(untried) <= 1:
+                return tally
+            fewest = tally.defeats.min(axis=0)
+            hopes = [np.count_nonzero(tally.defeats[index] == fewest) for index in untried]
+            if not any(hopes):
+                return tally
+            candidate = untried[int(np.argmax(hopes))]
+
+
+class Tally:
+    """The contests held so far at n places. The most votes are the fewest defeats."""
+
+    def __init__(self, n_classes: int, n: int) -> None:
+        self.defeats = np.zeros((n_classes, n), dtype=np.min_scalar_type(n_classes))
+        self.doubtful = np.zeros(n, dtype=bool)  # where rounding could change the winner
+        self._values: dict[Pair, Floats] = {}
+        self._rounding = 0.0
+
+    def record(self, pair: Pair, values: Floats, zero: float, rounding: float) -> None:
+        """The second class wins where the values are above `zero`; they may be off by `rounding`."""
+        second_wins = values > zero + rounding
+        if rounding:
+            self.doubtful |= second_wins ^ (values > zero - rounding)
+        self.defeats[pair[0]] += second_wins.view(np.uint8)
+        self.defeats[pair[1]] += (~second_wins).view(np.uint8)
+        self._values[pair] = values
+        self._rounding += rounding + zero
+
+    def winners(self) -> Ints:
+        leaders = self.defeats == self.defeats.min(axis=0)
+        winners, n_leaders = np.zeros((2, leaders.shape[1]), dtype=self.defeats.dtype)
         for index, leads in enumerate(leaders.view(np.uint8)):
-            winners += leads * self.index_type.type(index)
+            winners += leads * winners.dtype.type(index)
             n_leaders += leads
         tied = np.flatnonzero(n_leaders > 1)
         if len(tied):
-            winners[tied], close = self._break_ties(values[:, tied], leaders[:, tied])
-            doubtful[tied] |= close
-        return winners, doubtful
+            winners[tied] = self._break_ties(tied, leaders[:, tied])
+        return winners
 
-    def _break_ties(self, values: Floats, leaders: Bools) -> tuple[Ints, Bools]:
+    def lead(self, winners: Ints) -> Floats:
+        """The least |f| of the winner against any other class. Overwrites the recorded values."""
+        if len(self.defeats) == 2:
+            return np.abs(self._values[0, 1], out=self._values[0, 1])
+        lead = np.full(len(winners), np.inf)
+        won = {index: where for index in range(len(self.defeats)) if (where := winners == index).any()}
+        for pair, values in self._values.items():
+            for index in won.keys() & pair:
+                np.minimum(lead, np.abs(values, out=values), out=lead, where=won[index])
+        return lead
+
+    def _break_ties(self, places: Ints, leaders: Bools) -> Ints:
         totals = np.zeros(leaders.shape)
         with np.errstate(over="ignore", invalid="ignore"):
-            for (i, j), row in zip(self.pairs, values, strict=True):
-                totals[j] += row
-                totals[i] -= row
+            for i, j in sorted(self._values):  # always the same order, so always the same rounding
+                values = self._values[i, j][places]
+                totals[j] += values
+                totals[i] -= values
             totals = np.where(leaders, np.nan_to_num(totals), -np.inf)
-            rivals = totals > totals.max(axis=0) - 8 * sum(self.rounding)
-        return totals.argmax(axis=0), rivals.sum(axis=0) > 1
+            rivals = totals > totals.max(axis=0) - 4 * self._rounding
+        self.doubtful[places] |= rivals.sum(axis=0) > 1
+        return totals.argmax(axis=0)
 
-    def _lead(self, values: Floats, winners: Ints) -> Floats:
-        """min over the other classes j of |f(winner, j)|. Overwrites `values`."""
-        np.abs(values, out=values)
-        if self.n_classes == 2:
-            return values[0]
-        lead = np.full(len(winners), np.inf)
-        won = {index: winners == index for index in np.flatnonzero(np.bincount(winners)).tolist()}
-        for pair, row in zip(self.pairs, values, strict=True):
-            for index in pair:
-                if index in won:
-                    np.minimum(lead, row, out=lead, where=won[index])
-        return lead
+
+def _zero(function: DecisionFunction) -> float:
+    """Values up to this size count as 0. Far from symmetric data, an RBF score is rounding error alone."""
+    return min(2 * function.rounding, LARGEST_ZERO)
+
+
+def _value_at(function: DecisionFunction, points: Floats) -> Floats:
+    values = function.at(points)
+    values[np.abs(values) <= _zero(function)] = 0
+    return values
 
 
 def _even_slices(length: int, longest: int) -> list[slice]:

@@ -21,7 +21,6 @@ ROUGH = 0.03  # on the margins, when SMO hands over
 SMO_SET = 192
 PATCH = 320
 MANY_FREE = 200  # with more free points than this, patches pay
-MAX_ROUNDS = 500
 MAX_STALLS = 6
 SPARE = 400  # room in a working set for points that are not free
 # The exact method holds the working set's kernel matrix, its factor and, while that grows, a copy.
@@ -53,10 +52,10 @@ def _worst_and_various(unhappiness: Floats) -> Ints:
     return np.concatenate([worst, others[:: len(others) // (3 * SMO_SET // 8)]])
 
 
-def finish(dual: Dual) -> None:
-    """Reach the optimum with the active-set method, or stop where rounding prevents all progress."""
+def finish(dual: Dual, ceiling: float) -> None:
+    """Pivot to the optimum. Stop short if rounding prevents progress or the objective passes `ceiling`."""
     stalls, best, patched = 0, -math.inf, False
-    for _ in range(MAX_ROUNDS):
+    for _ in range(200 + dual.n // 10):
         tolerance = max(TOLERANCE, 4 * dual.noise())
         if dual.drift > tolerance:
             dual.recompute_sums()
@@ -86,7 +85,7 @@ def finish(dual: Dual) -> None:
         objective = dual.objective()
         stalls += objective <= best * (1 + 10 * EPSILON)
         best = max(best, objective)
-        if stalls == MAX_STALLS:
+        if stalls == MAX_STALLS or objective > ceiling:
             return
 
 
