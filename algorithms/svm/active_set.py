@@ -14,7 +14,7 @@ If they arrive, the fixed point that is most unhappy with b is set free.
 
 import numpy as np
 
-from algorithms.arrays import Floats
+from algorithms.arrays import Floats, Ints
 from algorithms.control import checkpoint
 from algorithms.svm.free_set import FreeSet
 
@@ -68,7 +68,7 @@ def pivot_to_optimum(
     return pivots
 
 
-def _combine_rows(gram: Floats, rows: np.ndarray, weights: Floats) -> Floats:
+def _combine_rows(gram: Floats, rows: Ints, weights: Floats) -> Floats:
     """weights @ gram[rows], without copying the rows where they are most of the matrix."""
     if 4 * len(rows) < len(gram) or len(gram) < 64:
         return weights @ gram.take(rows, axis=0)

@@ -10,7 +10,10 @@ none. With a Lagrange multiplier αᵢ for each point and the kernel K(a, b) = �
     maximise  Σ αᵢ − ½ ΣΣ αᵢ αⱼ yᵢ yⱼ K(xᵢ, xⱼ)    subject to    0 ≤ αᵢ ≤ C  and  Σ αᵢ yᵢ = 0,
 
 and f(x) = Σ αᵢ yᵢ K(xᵢ, x) + b. Only the support vectors, the points with αᵢ > 0, take part.
-With more classes, each pair gets a machine of its own, and the machines vote.
+With more classes, each pair gets a machine of its own, and the machines vote (`voting`).
+
+Where φ is short enough to write out, `feature_solver` works on the first problem. Otherwise
+`kernel_solver` works on the second. `optimality` judges what either returns.
 """
 
 from dataclasses import replace

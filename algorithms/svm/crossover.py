@@ -20,7 +20,6 @@ LAST_TRY = 1e-17
 MARGIN_TOLERANCE = 1e-9
 SUM_ROUNDING = 1e4 * EPSILON  # a generous share of a sum's terms that rounding can explain
 AT_BOUND = 1e-13
-GUESSES = 4
 
 
 class Solution(NamedTuple):
@@ -38,9 +37,11 @@ def solve_exactly(A: Floats, penalty: Floats, carefully: bool) -> Solution:
             continue
         next_try, is_early = iterate.gap / 3, iterate.gap > 1e-7
         shares, free = _guess(iterate)
-        if is_early and np.count_nonzero(free) > 2 * len(A):
+        if is_early and np.count_nonzero(free) > len(A):
             continue
-        solution, is_exact = correct_guess(A, penalty, Solution(iterate.v, shares), free)
+        solution, is_exact = _correct_guess(
+            A, penalty, Solution(iterate.v, shares), free, is_early and not carefully
+        )
         if is_exact:
             return solution
         if not is_early:
@@ -56,21 +57,25 @@ def solve_exactly(A: Floats, penalty: Floats, carefully: bool) -> Solution:
     return best
 
 
-def correct_guess(A: Floats, penalty: Floats, start: Solution, free: Bools) -> tuple[Solution, bool]:
+def _correct_guess(
+    A: Floats, penalty: Floats, start: Solution, free: Bools, quickly: bool
+) -> tuple[Solution, bool]:
     """Solve for the free points, change the sides of those that prove wrong, and say if all came right."""
-    for _ in range(GUESSES):
+    for _ in range(3 if quickly else 5):
         checkpoint()
-        v, shares = solution = _solve_equalities(A, penalty, start, free)
+        v, shares = solution = (_solve_directly if quickly else _solve_equalities)(A, penalty, start, free)
         outside = free & ((shares <= AT_BOUND * shares.max()) | (shares >= 1 - AT_BOUND))
         shares[outside] = shares[outside] > 0.5
         excess = v @ A - 1
-        wrong = np.where(excess > 0, shares > 0, shares < 1) & (np.abs(excess) > MARGIN_TOLERANCE)
+        wrong = np.where(excess > 0, shares > 0, shares < 1) & ~(np.abs(excess) <= MARGIN_TOLERANCE)
         if not wrong.any():
             checkpoint()
             rounding = SUM_ROUNDING * (np.abs(A) @ shares + penalty * np.abs(v))
             if (np.abs(A @ shares - penalty * v) <= rounding).all():
                 return solution, True
-        next_free = (free & ~outside) | wrong
+        next_free = free & ~outside
+        if wrong.any():
+            next_free[(np.abs(excess) * wrong).argmax()] = True  # freeing several at once tends to overshoot
         if np.array_equal(next_free, free) or np.count_nonzero(wrong) > 2 * len(A):
             break
         start, free = Solution(start.v, shares), next_free
@@ -100,6 +105,23 @@ def _guess(iterate: Iterate) -> tuple[Floats, Bools]:
     inactive, bounded = share < room * share.max(), headroom < slack
     shares = np.where(inactive, 0.0, np.where(bounded, 1.0, np.minimum(share, 1.0)))
     return shares, ~(inactive | bounded)
+
+
+def _solve_directly(A: Floats, penalty: Floats, start: Solution, free: Bools) -> Solution:
+    """`_solve_equalities` as one linear system, for the usual case of a few independent free points."""
+    on_margin, r = A[:, free], len(A)
+    size = r + on_margin.shape[1]
+    system = np.zeros((size, size))
+    system.flat[: r * size : size + 1] = penalty
+    system[:r, r:], system[r:, :r] = -on_margin, on_margin.T
+    errors = np.concatenate([A.dot(start.shares) - penalty * start.v, 1 - start.v.dot(on_margin)])
+    try:
+        change = np.linalg.solve(system, errors)
+    except np.linalg.LinAlgError:
+        return _solve_equalities(A, penalty, start, free)
+    shares = start.shares.copy()
+    shares[free] += change[r:]
+    return Solution(start.v + change[:r], shares)
 
 
 def _solve_equalities(A: Floats, penalty: Floats, start: Solution, free: Bools) -> Solution:

@@ -2,14 +2,17 @@
 
 import math
 from collections.abc import Callable
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from algorithms.arrays import Floats, Ints
-from algorithms.svm.kernels import gram_matrix, kernel_sum
+from algorithms.svm.kernels import BLOCK, SMALLEST_EXPONENT, RBFKernel, gram_matrix, kernel_sum, row_blocks
 from algorithms.svm.machine import Problem
 from algorithms.svm.optimality import EPSILON
+
+AFFORDABLE_ERROR = 2e-12
 
 # (gram, beta, wishes, low, high, tolerance, most steps) -> steps taken
 Method = Callable[[Floats, Floats, Floats, Floats, Floats, float, int], int]
@@ -57,11 +60,61 @@ class Dual:
         self.beta[working] = beta = np.minimum(np.maximum(beta, low), high)
         change = beta - before
         moved = change.nonzero()[0]
-        self.sums += kernel_sum(self.kernel, points.take(moved, axis=0), change[moved], self.points)
-        self.drift += EPSILON * self.scale * math.sqrt(change.dot(change))
+        self._add_to_sums(points.take(moved, axis=0), change[moved])
         return steps
 
     def recompute_sums(self) -> None:
         support = self.beta.nonzero()[0]
         self.sums = kernel_sum(self.kernel, self.points[support], self.beta[support], self.points)
         self.drift = 0.0
+
+    def _add_to_sums(self, centres: Floats, change: Floats) -> None:
+        """Most of a large fit is spent here, so take a short cut where its error cannot matter."""
+        rounding = EPSILON * self.scale * math.sqrt(change.dot(change))
+        if (
+            isinstance(self.kernel, RBFKernel)
+            and len(change) * self.n > BLOCK
+            and rounding * self._lifted.magnification < AFFORDABLE_ERROR
+        ):
+            self.sums += self._lifted.kernel_sum(centres, change)
+            self.drift += rounding * self._lifted.magnification
+        else:
+            self.sums += kernel_sum(self.kernel, centres, change, self.points)
+            self.drift += rounding
+
+    @cached_property
+    def _lifted(self) -> "LiftedPoints":
+        assert isinstance(self.kernel, RBFKernel)
+        return LiftedPoints(self.kernel.gamma, self.points)
+
+
+class LiftedPoints:
+    """RBF sums with the exponent as one matrix product: −‖a − b‖² = (2a, −‖a‖², −1)·(b, 1, ‖b‖²).
+
+    It is twice as fast as subtracting first, but its terms cancel, which magnifies their rounding errors.
+    """
+
+    def __init__(self, gamma: float, points: Floats) -> None:
+        self._origin, self._unit = points[0], math.sqrt(gamma)
+        self._columns = self._lift(points)
+        self.magnification = 1 + 2 * float(self._columns[-1].max())
+
+    def kernel_sum(self, centres: Floats, weights: Floats) -> Floats:
+        lifted = self._lift(centres)
+        rows = np.vstack([2 * lifted[:-2], -lifted[-1], -lifted[-2]]).T
+        total = np.zeros(self._columns.shape[1])
+        for part in row_blocks(len(rows), len(total), 2 * BLOCK):
+            exponent = rows[part] @ self._columns
+            exponent.clip(SMALLEST_EXPONENT, 0.0, out=exponent)
+            total += weights[part] @ np.exp(exponent, out=exponent)
+        return total
+
+    def _lift(self, points: Floats) -> Floats:
+        """Each point as a column (b, 1, ‖b‖²), from a nearby origin and in units of the kernel's width."""
+        lifted = np.ones((points.shape[1] + 2, len(points)))
+        coordinates = lifted[:-2]
+        coordinates[:] = points.T
+        coordinates -= self._origin[:, None]
+        coordinates *= self._unit
+        lifted[-1] = np.einsum("ij,ij->j", coordinates, coordinates)
+        return lifted

@@ -1,6 +1,7 @@
 """Fits the linear and polynomial kernels through their explicit features."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,6 +20,13 @@ COPIES = 6  # arrays the size of the features that exist at once
 MILD = 1e9  # while C ‖φ‖² is below this, the penalty is not lost to rounding beside the features
 
 
+class _Solution(NamedTuple):
+    w: Floats
+    offset: float  # f = w @ features + offset
+    alpha: Floats
+    mismatch: float  # what the duality gap gains because w is not exactly Σ αᵢ yᵢ φ(xᵢ)
+
+
 def has_few_features(problem: Problem) -> bool:
     kernel, (n, d) = problem.kernel, problem.points.shape
     if isinstance(kernel, RBFKernel):
@@ -35,9 +43,8 @@ def fit_with_features(problem: Problem) -> BinaryMachine:
         mapping = feature_map(problem.kernel, problem.points)
         features = mapping.relative(problem.points)  # (r, n)
         if problem.C * float(np.vdot(features, features)) < MILD * len(problem.signs):
-            machine = _machine(
-                problem, mapping, features, *_solve(features, problem.signs, problem.C, False)[:3]
-            )
+            solution = _solve(features, problem.signs, problem.C, whitened=False)
+            machine = _machine(problem, mapping, features, solution)
             if machine.converged:
                 return machine
         return _fit_whitened(problem, mapping, features)
@@ -56,11 +63,12 @@ def _fit_whitened(problem: Problem, mapping: FeatureMap, features: Floats) -> Bi
         C = 2 * whitening.norm_squared(separator)
     checkpoint()
     rotated = whitening.features()
-    w, offset, alpha, mismatch = _solve(rotated, problem.signs, C, True)
+    w, offset, alpha, mismatch = _solve(rotated, problem.signs, C, whitened=True)
     if len(rotated) < _generic_rank(problem, mapping):
         mismatch += (whitening.discarded * float(np.linalg.norm(alpha))) ** 2 / 2
     w = whitening.restore(w)
-    return _machine(problem, mapping, features, w, offset - float(w @ whitening.mean), alpha, mismatch)
+    offset -= float(w @ whitening.mean)
+    return _machine(problem, mapping, features, _Solution(w, offset, alpha, mismatch))
 
 
 def _generic_rank(problem: Problem, mapping: FeatureMap) -> int:
@@ -70,8 +78,8 @@ def _generic_rank(problem: Problem, mapping: FeatureMap) -> int:
     return min(monomials, len(mapping.matrix), len(np.unique(problem.points, axis=0)) - 1)
 
 
-def _solve(features: Floats, signs: Floats, C: float, carefully: bool) -> tuple[Floats, float, Floats, float]:
-    """w, the offset and α, for f = w @ features + offset; and what their mismatch adds to the gap."""
+def _solve(features: Floats, signs: Floats, C: float, whitened: bool) -> _Solution:
+    """Scale each feature to ±1, which moves its size into its penalty, and solve."""
     checkpoint()
     A = np.ones((len(features) + 1, len(signs)))
     A[:-1] = features
@@ -82,31 +90,25 @@ def _solve(features: Floats, signs: Floats, C: float, carefully: bool) -> tuple[
     A /= sizes[:, None]
     penalty = np.minimum(1 / (C * sizes**2), 1e250)
     penalty[-1] = 0
-    v, shares = solution = solve_exactly(A, penalty, carefully)
+    v, shares = solution = solve_exactly(A, penalty, carefully=whitened)
     w, offset, alpha = v[:-1] / sizes[:-1], float(v[-1]), C * shares
     if not (shares * (1 - shares)).any() and shares @ signs == 0 and alpha.any():
+        # Where the classes cancel exactly, as in XOR, w is 0 and its rounding error must not draw a boundary.
+        w[np.abs(v[:-1]) < np.minimum(1e-10, 8 * EPSILON * shares.sum() / penalty[:-1])] = 0
         offset = midpoint_bias(alpha, signs, w @ features)
-    return w, offset, alpha, C * imbalance_cost(A, penalty, solution)
+    if whitened:
+        return _Solution(w, offset, alpha, C * imbalance_cost(A, penalty, solution))
+    difference = features @ (alpha * signs) - w
+    return _Solution(w, offset, alpha, float(difference @ difference) / 2)
 
 
-def _machine(
-    problem: Problem,
-    mapping: FeatureMap,
-    features: Floats,
-    w: Floats,
-    offset: float,
-    alpha: Floats,
-    mismatch: float | None = None,
-) -> BinaryMachine:
-    beta = alpha * problem.signs
-    if mismatch is None:
-        difference = features @ beta - w
-        mismatch = float(difference @ difference) / 2
+def _machine(problem: Problem, mapping: FeatureMap, features: Floats, solution: _Solution) -> BinaryMachine:
+    w, offset, alpha, mismatch = solution
     checkpoint()
     scores = w @ features + offset
     norm_squared = float(w @ w)
     rounding = EPSILON * float(np.abs(w) @ (np.abs(features) @ alpha))
-    doubt = mismatch + rounding + abs(float(beta.sum())) * (1 + abs(offset))
+    doubt = mismatch + rounding + abs(float(alpha @ problem.signs)) * (1 + abs(offset))
     function, bias = mapping.polynomial(w, offset)
     return BinaryMachine(
         **vars(problem),

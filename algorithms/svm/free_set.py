@@ -14,7 +14,6 @@ from algorithms.control import checkpoint
 from algorithms.svm.kernels import row_blocks
 
 RIDGE = 1e-14  # added to the diagonal, so that a duplicate gives a long step and no division by zero
-DIRECT_SOLVES = 4  # a drag seldom takes more steps, and W costs about as much to build
 PANEL = 48
 STRIP = 256
 
@@ -26,7 +25,8 @@ class FreeSet:
         self._members = np.empty(len(gram), dtype=np.intp)
         self._members[: self.size] = members
         self._factor: Floats | None = None
-        self._direct_solves = DIRECT_SOLVES if self.size < 900 else 0  # larger ones could not be cancelled
+        # A drag often needs so few steps that building W would not pay. A large solve cannot be cancelled.
+        self._direct_solves = 4 if self.size < 100 else 2 if self.size < 900 else 0
 
     @property
     def members(self) -> Ints:

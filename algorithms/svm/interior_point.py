@@ -90,7 +90,7 @@ def central_path(A: Floats, penalty: Floats, carefully: bool) -> Iterator[Iterat
 def _normal_solver(A: Floats, weights: Floats, penalty: Floats) -> Solver:
     """Through the matrix A diag(weights) Aᵀ + diag(penalty), which is quick."""
     if A.size <= 2**17:
-        matrix = (A * weights) @ A.T
+        matrix = (A * weights).dot(A.T)
     else:
         matrix = np.zeros((len(A), len(A)))
         for part in row_blocks(len(weights), len(A), 2**16):
@@ -99,9 +99,10 @@ def _normal_solver(A: Floats, weights: Floats, penalty: Floats) -> Solver:
     diagonal = matrix.reshape(-1)[:: len(A) + 1]
     diagonal *= 1 + 1e-15
     diagonal += penalty
+    inverse = np.linalg.inv(matrix)
 
     def solve(pull: Floats, imbalance: Floats) -> tuple[Floats, Floats]:
-        dv = np.linalg.solve(matrix, A.dot(weights * pull) + imbalance)
+        dv = inverse.dot(A.dot(weights * pull) + imbalance)
         return dv, weights * (pull - dv.dot(A))
 
     return solve

@@ -8,7 +8,7 @@ A fit with a huge C is no such test: it cannot tell a narrow gap from none.
 
 import numpy as np
 
-from algorithms.arrays import Floats
+from algorithms.arrays import Floats, Ints
 from algorithms.control import checkpoint
 
 TOUCHING = 1e-13  # a hull this near the origin contains it, as far as float64 can tell
@@ -25,7 +25,8 @@ def separating_function(basis: Floats, signs: Floats) -> Floats | None:
     """
     vectors = np.vstack([basis * np.sqrt(len(signs)), np.ones(len(signs))]) * signs
     units = vectors / np.linalg.norm(vectors, axis=0)
-    corners, shares = np.array([0]), np.array([0.5])
+    corners: Ints = np.array([0])
+    shares = np.array([0.5])
     for _ in range(50 * len(units)):
         checkpoint()
         if len(corners) > len(units) or np.linalg.norm(units[:, corners] @ shares) < TOUCHING:
@@ -42,7 +43,7 @@ def separating_function(basis: Floats, signs: Floats) -> Floats | None:
     return None
 
 
-def _nearest_face(units: Floats, corners: np.ndarray, shares: Floats) -> tuple[np.ndarray, Floats]:
+def _nearest_face(units: Floats, corners: Ints, shares: Floats) -> tuple[Ints, Floats]:
     """Move the shares towards the least-squares ones, dropping each corner whose share reaches 0."""
     target = np.append(np.zeros(len(units)), 1.0)  # the origin, with shares that sum to 1
     while True:

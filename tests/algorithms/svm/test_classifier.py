@@ -154,3 +154,11 @@ def test_everything_can_be_cancelled_and_leaves_the_model_as_it_was(kernel):
         with watching(cancel_third_time), pytest.raises(Cancelled):
             work()
     assert np.array_equal(model.decision_function(X), before)
+
+
+def test_classes_that_cancel_exactly_draw_no_boundary():
+    X = np.array([[0.1, 0.1], [0.1, 0.7], [0.7, 0.1], [0.7, 0.7]])
+    model = SVM("linear").fit(X, [0, 1, 1, 0])
+    assert model.converged_
+    assert model.machines_[0, 1].weights.tolist() == [0, 0]
+    assert not model.predict_grid(*grid_axes(X, 9)).any()
