@@ -1,6 +1,7 @@
 """The short way to write a lesson's scene: a few changes to a starting Document."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -8,7 +9,14 @@ from playground.core.document import MAX_PANES, TEST_SHARE, Document
 from playground.core.errors import UserError
 from playground.core.generators import GENERATORS, Recipe
 from playground.families import ALL_OVERLAYS, FAMILIES
-from playground.families.documents import with_named_data, with_recipe, with_setting, with_standardize
+from playground.families.documents import (
+    resampled,
+    retuned,
+    with_named_data,
+    with_recipe,
+    with_setting,
+    with_standardize,
+)
 from playground.files.envelope import Json, one_of, typed
 from playground.files.saved import decode_knobs, decode_point, decode_recipe, decode_view
 
@@ -16,40 +24,67 @@ FIELDS = (
     "dataset", "size", "noise", "seed", "test", "pin", "add", "standardize", "model", "set", "compare",
     "show", "hide", "inside", "knobs", "probe", "view",
 )  # fmt: skip
+PANE_FIELDS = ("model", "set")
+SAMPLE_FIELDS = ("size", "noise", "seed")
 
 
 def with_scene(document: Document, scene: Json) -> Document:
     """The fields take effect in the order of FIELDS."""
-    for name in typed(scene, dict, "scene"):
-        one_of(name, "scene", FIELDS)
+    _check_fields(scene, "scene", FIELDS)
     document = _with_model(_with_data(document, scene), scene)
     if "compare" in scene:
+        for pane in typed(scene["compare"], list, "compare"):
+            _check_fields(pane, "compare", PANE_FIELDS)
         panes = tuple(_with_model(document, pane).pane for pane in scene["compare"])
         if not 1 <= len(panes) <= MAX_PANES:
             raise UserError(f"“compare” must hold 1 to {MAX_PANES} panes.")
         document = document.with_panes(panes)
     for field, shown in (("show", True), ("hide", False)):
-        for name in scene.get(field, ()):
+        for name in typed(scene.get(field, []), list, field):
             document = document.with_overlay(one_of(name, field, ALL_OVERLAYS), shown)
     return _with_presentation(document, scene)
 
 
+def _check_fields(given: Json, name: str, known: tuple[str, ...]) -> None:
+    for field in typed(given, dict, name):
+        if field not in known:
+            raise UserError(f"“{name}” has no field “{field}”. Its fields are {', '.join(known)}.")
+
+
+def _with_source(document: Document, scene: Json) -> Document:
+    """Without a data set, size, noise and seed draw the present generator's sample again."""
+    name = typed(scene.get("dataset", ""), str, "dataset")
+    if name in GENERATORS:
+        return with_recipe(document, decode_recipe({**vars(Recipe(name)), **scene}))
+    if "dataset" in scene:
+        document = with_named_data(document, name)
+    if scene.keys().isdisjoint(SAMPLE_FIELDS):
+        return document
+    if document.recipe is None:
+        raise UserError("“size”, “noise” and “seed” need a generated data set.")
+    return resampled(document, decode_recipe({**vars(document.recipe), **scene}))
+
+
+def _with_points(document: Document, points: list[Any]) -> Document:
+    dataset = document.dataset
+    slots = {name: slot for slot, name in dataset.classes.items()}
+    for point in points:
+        if len(typed(point, list, "add")) != 3:
+            raise UserError("Each point of “add” must be [x, y, class].")
+        place, slot = decode_point(point[:2], "add"), slots[one_of(point[2], "add", slots)]
+        dataset = dataset.adding(np.array([place]), slot)
+    added = replace(document, dataset=dataset)
+    return added if len(document.dataset) else retuned(added)
+
+
 def _with_data(document: Document, scene: Json) -> Document:
-    if scene.get("dataset") in GENERATORS:
-        recipe = {**vars(Recipe(scene["dataset"])), **scene}
-        document = with_recipe(document, decode_recipe(recipe))
-    elif "dataset" in scene:
-        document = with_named_data(document, scene["dataset"])
+    document = _with_source(document, scene)
     if "test" in scene:
         document = document.with_test_percent(TEST_SHARE.parse(scene["test"])).fitted_to_data()
     if typed(scene.get("pin", False), bool, "pin"):
         document = replace(document, ghost=document.subject())
-    slots = {name: slot for slot, name in document.dataset.classes.items()}
-    for *point, name in scene.get("add", ()):
-        added = document.dataset.adding(
-            np.array([decode_point(point, "add")]), slots[one_of(name, "add", slots)]
-        )
-        document = replace(document, dataset=added)
+    if "add" in scene:
+        document = _with_points(document, typed(scene["add"], list, "add"))
     if "standardize" in scene:
         document = with_standardize(document, typed(scene["standardize"], bool, "standardize"))
     return document
@@ -58,7 +93,7 @@ def _with_data(document: Document, scene: Json) -> Document:
 def _with_model(document: Document, scene: Json) -> Document:
     if "model" in scene:
         document = document.with_model(one_of(scene["model"], "model", FAMILIES))
-    for name, value in scene.get("set", {}).items():
+    for name, value in typed(scene.get("set", {}), dict, "set").items():
         document = with_setting(document, name, value)
     return document
 
@@ -66,9 +101,12 @@ def _with_model(document: Document, scene: Json) -> Document:
 def _with_presentation(document: Document, scene: Json) -> Document:
     if "inside" in scene:
         views = [view.name for view in FAMILIES[document.pane.model].inspectors]
-        document = replace(document, inside=scene["inside"] and one_of(scene["inside"], "inside", views))
+        inside = None if scene["inside"] is None else one_of(scene["inside"], "inside", views)
+        document = replace(document, inside=inside)
     if "knobs" in scene:
-        document = document.with_knobs(typed(document.inside, str, "inside"), decode_knobs(scene["knobs"]))
+        if document.inside is None:
+            raise UserError("“knobs” needs an Inside view: name one with “inside”.")
+        document = document.with_knobs(document.inside, decode_knobs(typed(scene["knobs"], dict, "knobs")))
     if "probe" in scene:
         document = replace(
             document, probe=None if scene["probe"] is None else decode_point(scene["probe"], "probe")

@@ -33,7 +33,8 @@ class ForestFamily(Family):
     overlays = (Overlay("members", "Member trees", "Draw each tree's own boundary faintly."),)
     inspectors = (*VIEWS, *SHARED_VIEWS)
     measures: ClassVar[Mapping[str, Callable[[Fit], float]]] = {
-        "oob_accuracy": lambda fit: float(fit.model.oob_score_)
+        "oob_accuracy": lambda fit: float(fit.model.oob_score_),
+        "first_tree_points": lambda fit: int(np.count_nonzero(fit.model.bootstrap_counts(0))),
     }
     draft_cells = 40_000
 

@@ -1,8 +1,7 @@
 """The support vector machine, as the app sees it."""
 
 import math
-from collections.abc import Callable, Mapping
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
@@ -16,6 +15,7 @@ from playground.core.params import Params
 from playground.core.text import counted
 from playground.families.shared.views import SHARED_VIEWS
 from playground.families.svm.heat_map import HEAT_MAP
+from playground.families.svm.measures import MEASURES
 from playground.families.svm.overlays import OVERLAYS, pair_marks
 from playground.families.svm.pairs import Pair
 from playground.families.svm.params import COEF0, DEGREE, GAMMA, KERNEL, PENALTY
@@ -32,10 +32,7 @@ class SvmFamily(Family):
     params = (KERNEL, PENALTY, GAMMA, DEGREE, COEF0)
     overlays = OVERLAYS
     inspectors = (*VIEWS, *SHARED_VIEWS, HEAT_MAP)
-    measures: ClassVar[Mapping[str, Callable[[Fit], float]]] = {
-        "support_vectors": lambda fit: len(fit.model.support_),
-        "converged": lambda fit: bool(fit.model.converged_),
-    }
+    measures = MEASURES
     works_in_pairs = True
 
     def train(self, params: Params, X: Floats, y: Ints, earlier: Any) -> SVM:

@@ -7,6 +7,7 @@ import numpy as np
 
 from algorithms.arrays import Floats, Ints
 from algorithms.trees import DecisionTree
+from algorithms.trees.impurity import information_gain
 from playground.core.family import Family, Field, Overlay, Script, Showing
 from playground.core.fit import Fit
 from playground.core.geometry import Grid
@@ -30,6 +31,12 @@ def tree_script(params: Params) -> tuple[dict[str, Any], list[str]]:
     return settings, differences
 
 
+def root_gain(fit: Fit) -> float:
+    """The information gain of the first split, by the tree's own criterion; 0 where there is none."""
+    counts = fit.model.tree_.counts
+    return float(information_gain(counts[1], counts[2], fit.params["criterion"])) if len(counts) > 1 else 0.0
+
+
 class TreeFamily(Family):
     name = "tree"
     title = "Decision tree"
@@ -40,6 +47,7 @@ class TreeFamily(Family):
     measures: ClassVar[Mapping[str, Callable[[Fit], float]]] = {
         "leaves": lambda fit: int((fit.model.tree_.feature < 0).sum()),
         "depth": lambda fit: int(fit.model.tree_.depth.max()),
+        "root_gain": root_gain,
     }
     draft_cells = 60_000
 
