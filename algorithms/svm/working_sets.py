@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from algorithms.arrays import Bools, Floats, Ints
+from algorithms.arrays import Floats, Ints
 from algorithms.control import MEMORY_LIMIT, TooLargeError
 from algorithms.svm.active_set import pivot_to_optimum
 from algorithms.svm.dual import Dual
@@ -54,7 +54,7 @@ def _worst_and_various(unhappiness: Floats) -> Ints:
 
 def finish(dual: Dual, ceiling: float) -> None:
     """Pivot to the optimum. Stop short if rounding prevents progress or the objective passes `ceiling`."""
-    stalls, best, patched = 0, -math.inf, False
+    stalls, best, sweeps = 0, -math.inf, 0
     for _ in range(200 + dual.n // 10):
         tolerance = max(TOLERANCE, 4 * dual.noise())
         if dual.drift > tolerance:
@@ -68,11 +68,11 @@ def finish(dual: Dual, ceiling: float) -> None:
         _require_room(len(free))
         bias = least[free].sum() / len(free) if len(free) else (least[highest] + greatest[lowest]) / 2
         contentment = np.minimum(bias - least, greatest - bias)
-        if len(free) > MANY_FREE and isinstance(dual.kernel, RBFKernel) and not patched:
-            _solve_patches(dual, contentment < min(-1e-6, contentment.min() / 100))
-            patched = True
+        if _patches_pay(dual, contentment, len(free), sweeps):
+            _solve_patches(dual, contentment, free)
+            sweeps += 1
             continue
-        patched = False
+        sweeps = 0
 
         # All the free points, the unhappy ones, and as many again that may soon be.
         contentment[free] = contentment[highest] = contentment[lowest] = 0
@@ -89,19 +89,32 @@ def finish(dual: Dual, ceiling: float) -> None:
             return
 
 
-def _solve_patches(dual: Dual, unhappy: Bools) -> None:
+def _patches_pay(dual: Dual, contentment: Floats, n_free: int, sweeps: int) -> bool:
+    """One sweep of patches is usually enough. With very many free points, a few more help."""
+    if n_free <= MANY_FREE or not isinstance(dual.kernel, RBFKernel):
+        return False
+    return sweeps == 0 or (
+        sweeps < min(5, dual.n // 3000, n_free // 250) and (contentment < -1e-6).sum() > n_free / 4
+    )
+
+
+def _solve_patches(dual: Dual, contentment: Floats, free: Ints) -> None:
     """Solve exactly in the neighbourhood of each unhappy point.
 
     A pivot costs the square of the number of free points. Many are free when the kernel is narrow, and then
     far points hardly interact: overlapping patches find nearly all the pivots, at a fraction of the cost.
     """
-    while unhappy.any():
-        centre = int(unhappy.argmax())
-        distances = squared_distances(dual.points[centre : centre + 1], dual.points)[0]
-        size = min(PATCH, dual.n // 2)
+    unhappy = contentment < min(-1e-6, contentment.min() / 100)
+    contentment[free] = -np.inf
+    # Contented points would only crowd a patch, which must be several kernel widths across.
+    rows = contentment.argsort()[: max(2 * len(free), len(free) + 2 * int(np.count_nonzero(unhappy)))]
+    points, waiting, size = dual.points[rows], unhappy[rows], min(PATCH, len(rows) // 2)
+    while waiting.any():
+        centre = int(waiting.argmax())
+        distances = squared_distances(points[centre : centre + 1], points)[0]
         nearest = distances.argpartition([size // 2, size])[:size]
-        unhappy[nearest[: size // 2]] = unhappy[centre] = False
-        dual.improve(nearest, pivot_to_optimum, max(1e-7, 4 * dual.noise()), 4 * size)
+        waiting[nearest[: size // 2]] = waiting[centre] = False
+        dual.improve(rows[nearest], pivot_to_optimum, max(1e-7, 4 * dual.noise()), 4 * size)
 
 
 def refuse_if_too_narrow(dual: Dual) -> None:
