@@ -27,7 +27,7 @@ def pivot_to_optimum(
     """Update `beta` and `wishes` in place until no wish is off by `tolerance`; return the pivots taken."""
     # +1 where a fixed β can only rise, −1 where it can only fall, 0 where it is free.
     way = (beta < high).astype(np.float64) - (beta > low)
-    free = FreeSet(gram, (way == 0).nonzero()[0], float(gram.diagonal().max()) or 1.0)
+    free = FreeSet(gram, (way == 0).nonzero()[0], max(gram.diagonal().tolist()) or 1.0)
     refinements = 0
     for taken in range(1, pivots + 1):
         checkpoint()

@@ -42,10 +42,15 @@ class Expansion:
             for row, y in enumerate(ys):
                 out[row] = self.at(np.column_stack([xs, np.full(len(xs), y)]))
             return
-        out[:] = self.bias
+        if not len(self.beta):
+            out[:] = 0
         for part in row_blocks(len(self.beta), len(xs) + len(ys), FACTORS_PER_BLOCK):
             across = self.kernel(self.vectors[part, :1], xs[:, None])  # (s, width)
             down = self.kernel(ys[:, None], self.vectors[part, 1:])  # (height, s)
             down *= self.beta[part]
             for rows in row_blocks(len(ys), across.size, PRODUCTS_PER_BLOCK):
-                out[rows] += down[rows] @ across
+                if part.start == 0:
+                    np.matmul(down[rows], across, out=out[rows])
+                else:
+                    out[rows] += down[rows] @ across
+        out += self.bias

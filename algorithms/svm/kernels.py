@@ -135,6 +135,8 @@ def gram_matrix(kernel: Kernel, points: Floats) -> Floats:
 
 def kernel_sum(kernel: Kernel, centres: Floats, weights: Floats, points: Floats) -> Floats:
     """Σᵢ weightsᵢ K(centresᵢ, x) at each of the points."""
+    if len(centres) * len(points) <= BLOCK:
+        return weights.dot(kernel(centres, points))
     total = np.zeros(len(points))
     for rows, block in kernel_blocks(kernel, centres, points):
         total += weights[rows] @ block

@@ -26,7 +26,7 @@ def relative_gap(alpha: Floats, margins: Floats, C: float, norm_squared: float, 
     dual = float(alpha.sum()) - norm_squared / 2
     gap = math.inf
     if math.isfinite(C):
-        gap = float(alpha @ excess) - C * float(np.minimum(excess, 0).sum())
+        gap = float(alpha.dot(excess)) - C * float(np.minimum(excess, 0).sum())
     if not gap <= 1e-3 * GAP_LIMIT * dual:
         gap = min(gap, _stretched_gap(alpha, margins, C, norm_squared))
     gap = abs(gap) + doubt
