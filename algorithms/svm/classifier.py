@@ -16,6 +16,7 @@ Where φ is short enough to write out, `feature_solver` works on the first probl
 `kernel_solver` works on the second. `optimality` judges what either returns.
 """
 
+from dataclasses import replace
 from itertools import combinations
 from typing import Self
 
@@ -156,7 +157,7 @@ class SVM:
 
 def _fit_pair(problem: Problem, earlier: BinaryMachine | None) -> BinaryMachine:
     if earlier is not None and is_same_problem(problem, earlier):
-        return BinaryMachine(**vars(earlier) | {"rows": problem.rows})
+        return replace(earlier, rows=problem.rows)
     if has_few_features(problem):
         return fit_with_features(problem)
     return fit_with_kernel(problem, earlier)
