@@ -78,6 +78,10 @@ class Narrator:
         value = self.measure(request)
         if value is None:
             return UNMEASURABLE
+        if isinstance(value, bool):
+            return "yes" if value else "no"
+        if math.isinf(value):
+            return "∞"
         if name.endswith(SHARES):
             return percent(value)
         return f"{value:,}" if isinstance(value, int) else number(value)
@@ -92,7 +96,10 @@ class Narrator:
             elif name == "model":
                 document = document.with_model(family_named(value).name)
             elif name == "standardize":
-                document = with_standardize(document, value == "yes")
+                if value not in ("yes", "no"):
+                    raise UserError(f"standardize must be yes or no, not “{value}”.")
+                if (value == "yes") != document.standardize:  # switching sets γ afresh
+                    document = with_standardize(document, value == "yes")
             else:
                 document = with_setting(document, name, value)
         return document

@@ -5,14 +5,18 @@ from typing import Any
 
 import numpy as np
 
+from playground.core.dataset import Dataset
 from playground.core.document import MAX_PANES, TEST_SHARE, Document
 from playground.core.errors import UserError
+from playground.core.features import on_best_pair, on_components, on_pair
 from playground.core.generators import GENERATORS, Recipe
+from playground.core.projection import ColumnPair
 from playground.families import ALL_OVERLAYS, FAMILIES
 from playground.families.documents import (
     resampled,
     retuned,
     with_named_data,
+    with_plane,
     with_recipe,
     with_setting,
     with_standardize,
@@ -21,10 +25,11 @@ from playground.files.envelope import Json, one_of, typed
 from playground.files.saved import decode_knobs, decode_point, decode_recipe, decode_view
 
 FIELDS = (
-    "dataset", "size", "noise", "seed", "test", "pin", "add", "standardize", "model", "set", "compare",
-    "show", "hide", "inside", "knobs", "probe", "view",
+    "dataset", "size", "noise", "seed", "test", "plane", "pin", "add", "standardize", "model", "set",
+    "compare", "show", "hide", "inside", "knobs", "probe", "view", "stretch",
 )  # fmt: skip
 PANE_FIELDS = ("model", "set")
+PLANES = {"best": on_best_pair, "components": on_components}
 SAMPLE_FIELDS = ("size", "noise", "seed")
 
 
@@ -65,6 +70,16 @@ def _with_source(document: Document, scene: Json) -> Document:
     return resampled(document, decode_recipe({**vars(document.recipe), **scene}))
 
 
+def _on_plane(dataset: Dataset, plane: Any) -> Dataset:
+    if isinstance(plane, str):
+        return PLANES[one_of(plane, "plane", PLANES)](dataset)
+    names = dataset.table.names if dataset.table else (dataset.x_name, dataset.y_name)
+    columns = [names.index(one_of(name, "plane", names)) for name in typed(plane, list, "plane")]
+    if len(columns) != 2 or columns[0] == columns[1]:
+        raise UserError("“plane” must name two different features.")
+    return on_pair(dataset, ColumnPair(*columns))
+
+
 def _with_points(document: Document, points: list[Any]) -> Document:
     dataset = document.dataset
     slots = {name: slot for slot, name in dataset.classes.items()}
@@ -81,6 +96,8 @@ def _with_data(document: Document, scene: Json) -> Document:
     document = _with_source(document, scene)
     if "test" in scene:
         document = document.with_test_percent(TEST_SHARE.parse(scene["test"])).fitted_to_data()
+    if "plane" in scene:
+        document = with_plane(document, _on_plane(document.dataset, scene["plane"]))
     if typed(scene.get("pin", False), bool, "pin"):
         document = replace(document, ghost=document.subject())
     if "add" in scene:
@@ -113,4 +130,6 @@ def _with_presentation(document: Document, scene: Json) -> Document:
         )
     if "view" in scene:
         document = replace(document, view=decode_view({"box": scene["view"], "aspect": document.view.aspect}))
+    if typed(scene.get("stretch", False), bool, "stretch"):
+        document = replace(document, view=replace(document.view, aspect=None))
     return document

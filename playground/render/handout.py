@@ -18,15 +18,16 @@ from playground.render.painter import Surface
 from playground.render.theme import Theme
 
 A4_LANDSCAPE = (2970, 2100)
-PAGE_MARGIN = 26.0
-PLANE_SHARE = 0.56  # of the width, beside an Inside view
+A4_AREA = 297 * 210 * (96 / 25.4) ** 2  # in layout units, which are 96 to the inch
+PAGE_MARGIN = 44.0
+TYPE_SIZE = 17.0
 
 
 def export_handout(lesson: Lesson, theme: Theme, path: Path) -> None:
     """A question and its answer get a page each, so that the reader can predict before turning."""
     if path.suffix.lower() != ".pdf":
         raise UserError(f"A handout's name must end in .pdf, which “{path.name}” does not.")
-    options = FigureOptions(*A4_LANDSCAPE, theme=theme, caption=False)
+    options = FigureOptions(*A4_LANDSCAPE, A4_AREA, theme=theme, caption=False)
     pages, place = [], Bookmark(lesson)
     while True:
         pages.append(partial(_paint_page, place, options))
@@ -40,12 +41,13 @@ def _paint_page(place: Bookmark, options: FigureOptions, surface: Surface, page:
     area = page.adjusted(PAGE_MARGIN, PAGE_MARGIN, -PAGE_MARGIN, -PAGE_MARGIN)
     scene = Scene(place.scene)
     heading = (Styled(place.step.title, bold=True), Styled(f"   {place.position}", "muted"))
-    words = Sheet(text=[heading, *Narrator(place.scene, scene.outcomes).blocks(place)], type_size=14.0)
+    words = Sheet(text=[heading, *Narrator(place.scene, scene.outcomes).blocks(place)], type_size=TYPE_SIZE)
     height = min(Layout(words, area.width(), 0).height, area.height() / 2)
     paint_sheet(surface, words, QRectF(area.left(), area.top(), area.width(), height))
     area.setTop(area.top() + height)
     if place.scene.inside:
-        beside = area.adjusted(area.width() * PLANE_SHARE, 0, 0, 0)
+        # Equal halves show the same part of the plane, so the view's marks and its numbers agree.
+        beside = area.adjusted(area.width() / 2, 0, 0, 0)
         area.setRight(beside.left())
         paint_sheet(surface, scene.inside(_sized(options, beside)), beside)
     paint_sheet(surface, scene.plane(_sized(options, area)), area)

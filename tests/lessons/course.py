@@ -1,0 +1,55 @@
+"""The built-in lessons, as the tests look at them."""
+
+from functools import cache
+
+import numpy as np
+
+from playground.engine.fitting import attempt
+from playground.engine.narration import Narrator
+from playground.files.lessons import builtin_lessons, load_lesson
+from playground.files.scenes import with_scene
+
+OTHER_SEEDS = range(100, 106)
+
+
+@cache
+def lesson(name):
+    return load_lesson(builtin_lessons()[name])
+
+
+def step(name, title):
+    (found,) = (step for step in lesson(name).steps if step.title == title)
+    return found
+
+
+def places(start):
+    """Every click from this one to the end of its lesson."""
+    while start:
+        yield start
+        start = start.following()
+
+
+def fit_of(scene, pane=1):
+    return attempt(scene.subject(pane - 1)).fit
+
+
+def measure(scene, request):
+    return Narrator(scene).measure(request)
+
+
+def samples(scene):
+    """The scene on other samples of its generator: a claim must not rest on a lucky one."""
+    return [with_scene(scene, {"seed": seed}) for seed in OTHER_SEEDS]
+
+
+def here_and_in_general(scene, *requests):
+    """The measurements on the lesson's own sample, then their means over other samples."""
+    table = np.array([[measure(one, request) for request in requests] for one in (scene, *samples(scene))])
+    return table[0], table[1:].mean(axis=0)
+
+
+def words(blocks):
+    spans = (span for block in blocks for span in block)
+    return "".join(
+        span if isinstance(span, str) else getattr(span, "text", None) or span.tex for span in spans
+    )

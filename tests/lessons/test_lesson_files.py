@@ -1,0 +1,191 @@
+"""Scenes, .lesson files and handouts."""
+
+import json
+import math
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+from pytest import approx
+
+from playground.core.errors import UserError
+from playground.core.generators import Recipe
+from playground.core.lesson import Bookmark, Lesson, LessonStep
+from playground.engine.narration import UNMEASURABLE, Narrator
+from playground.families.documents import blank_document, opening_example
+from playground.files.lessons import KIND, find_lesson, load_lesson, save_lesson
+from playground.files.saved import encode_document
+from playground.files.scenes import FIELDS, with_scene
+from playground.render.handout import export_handout
+from playground.render.startup import start_without_display
+from playground.render.theme import LIGHT
+from tests.lessons.course import lesson, places, words
+
+VERSION_1 = Path(__file__).parent / "samples" / "version-1.lesson"  # frozen: it must open for ever
+MANUAL = Path(__file__).parents[2] / "docs" / "teaching.md"
+
+
+def written(tmp_path, steps, **fields):
+    path = tmp_path / "mine.lesson"
+    path.write_text(json.dumps({"format": KIND, "version": 1, "title": "Mine", "steps": steps, **fields}))
+    return path
+
+
+def script(whole):
+    return [words(Narrator(place.scene).blocks(place)) for place in places(Bookmark(whole))]
+
+
+@pytest.mark.parametrize(
+    ("scene", "complaint"),
+    [
+        ([], "“scene” must be an object"),
+        ({"colour": "red"}, "“scene” has no field “colour”"),
+        ({"dataset": "planets"}, "no data set “planets”"),
+        ({"dataset": ["moons"]}, "“dataset” must be text"),
+        ({"dataset": "moons", "size": 10**9}, "size must be a whole number"),
+        ({"dataset": "iris", "size": 20}, "need a generated data set"),
+        ({"dataset": "moons", "test": 90}, "test must be a whole number"),
+        ({"dataset": "moons", "plane": "best"}, "only the two features"),
+        ({"dataset": "iris", "plane": ["height", "weight"]}, "not “height”"),
+        ({"dataset": "iris", "plane": ["petal width (cm)"]}, "two different features"),
+        ({"add": [[0, 0]]}, "[x, y, class]"),
+        ({"add": [[0, 0, "Z"]]}, "one of A, B, not “Z”"),
+        ({"standardize": "yes"}, "must be true or false"),
+        ({"model": "oracle"}, "not “oracle”"),
+        ({"set": {"depth": 3}}, "“depth”"),
+        ({"set": {"C": -1}}, "C must be a number from"),
+        ({"compare": [{}] * 5}, "1 to 4 panes"),
+        ({"compare": [{"C": 1}]}, "“compare” has no field “C”"),
+        ({"show": "slack"}, "“show” must be a list"),
+        ({"hide": ["everything"]}, "not “everything”"),
+        ({"model": "knn", "inside": "lift"}, "not “lift”"),
+        ({"knobs": {"rise": 0}}, "needs an Inside view"),
+        ({"probe": [1]}, "list of 2 numbers"),
+        ({"view": [1, 0, 0, 1]}, "not a rectangle"),
+    ],
+)
+def test_a_bad_scene_is_refused_with_its_cause(tmp_path, scene, complaint):
+    with pytest.raises(UserError, match=re.escape(complaint)):
+        load_lesson(written(tmp_path, [{"title": "", "text": "", "scene": scene}]))
+
+
+@pytest.mark.parametrize(
+    ("steps", "fields", "complaint"),
+    [
+        ([], {}, "1 to 200 steps"),
+        ([{"title": "", "scene": {}}], {}, "“text” is missing"),
+        ([{"title": "", "text": ""}], {}, "“scene” is missing"),
+        ([{"title": "", "text": "", "scene": {}}], {"version": 2}, "newer Boundary Lab"),
+    ],
+)
+def test_a_bad_lesson_is_refused_with_its_cause(tmp_path, steps, fields, complaint):
+    with pytest.raises(UserError, match=complaint):
+        load_lesson(written(tmp_path, steps, **fields))
+
+
+def test_an_unknown_name_lists_the_lessons():
+    with pytest.raises(UserError, match="margin, soft-margin"):
+        find_lesson("astrology")
+
+
+def test_a_new_seed_alone_redraws_the_sample_under_the_same_settings():
+    before = with_scene(blank_document(), {"dataset": "xor", "size": 20, "test": 50, "set": {"gamma": 7}})
+    after = with_scene(before, {"seed": 3})
+    assert after.recipe == Recipe("xor", 20, seed=3)
+    assert (after.panes, after.view, len(after.dataset)) == (before.panes, before.view, 40)
+    assert (after.dataset.points != before.dataset.points).all()
+
+
+def test_points_added_to_an_empty_plane_are_in_view():
+    scene = with_scene(blank_document(), {"add": [[100, 100, "A"], [120, 110, "B"]]})
+    assert scene.view.box.contains(scene.dataset.points).all()
+
+
+def test_a_teachers_lesson_survives_saving(tmp_path):
+    own = LessonStep(
+        "Größe ≤ 5 <b>", 'Line one, "quoted"\n$x_1$ costs $5: {train_accuracy}', opening_example()
+    )
+    borrowed = (
+        lesson("soft-margin").steps[0],  # a ghost and a hard margin
+        lesson("kernels").steps[1],  # knobs
+        lesson("trees").steps[-1],  # panes
+        lesson("dimensions").steps[2],  # a table of features
+    )
+    before = Lesson("Week 3 – γ", (own, *borrowed))
+    save_lesson(before, tmp_path / "week.lesson")
+    after = load_lesson(find_lesson(str(tmp_path / "week.lesson")))
+    assert script(after) == script(before)
+    for old, new in zip(places(Bookmark(before)), places(Bookmark(after)), strict=True):
+        assert (new.position, new.step.title, new.step.controls) == (
+            old.position,
+            old.step.title,
+            old.step.controls,
+        )
+        assert encode_document(new.scene) == encode_document(old.scene)
+        assert (new.scene.dataset.points == old.scene.dataset.points).all()
+
+
+def test_a_version_1_file_opens_in_both_forms():
+    whole = load_lesson(VERSION_1)
+    short, table, full = whole.steps
+    assert script(whole) == [
+        r"How wide is 2/\|w\| on these 20 points?",
+        "With 21 points and C = ∞, see pane 2: 3 neighbours.",
+        "150 irises.",
+        "The margin is 3.",
+        "Now it is 2.",
+    ]
+    assert (short.scene.recipe, short.scene.test_percent) == (Recipe("separable", 20, 0.1, 7), 20)
+    assert (short.scene.inside, short.scene.probe, short.controls) == ("beat", (0.5, 1.0), ("C", "model"))
+    assert short.scene.knobs == {"beat": {"perceptrons": True, "line": (0, -1, 0, 1)}}
+    assert short.scene.overlays & {"slack", "accuracy"} == {"slack"}
+    assert (short.scene.view.box, short.scene.view.aspect) == ((-3, 3, -2, 2), None)
+    assert short.revealed.ghost == short.scene.subject()
+    assert (short.revealed.inside, short.revealed.probe) == (None, None)
+    assert (table.scene.dataset.y_name, table.scene.standardize) == ("petal width (cm)", True)
+    assert full.scene.dataset.points.tolist() == [[0, 0], [-1, 1], [3, 0]]
+    assert (full.scene.pane.params["C"], full.scene.inside, full.controls) == (math.inf, "why", None)
+
+
+def test_the_manuals_example_works_and_it_lists_every_field(tmp_path):
+    manual = MANUAL.read_text(encoding="utf-8")
+    (example,) = re.findall(r"```json\n(.*?)```", manual, re.DOTALL)
+    (tmp_path / "example.lesson").write_text(example, encoding="utf-8")
+    question, answer = script(load_lesson(tmp_path / "example.lesson"))
+    assert "100%" in answer
+    assert not {"{", UNMEASURABLE} & set(question + answer)
+    assert [field for field in FIELDS if f"`{field}`" not in manual] == []
+
+
+@pytest.fixture(scope="module")
+def handout(tmp_path_factory):
+    start_without_display()
+    path = tmp_path_factory.mktemp("handout") / "handout.pdf"
+    export_handout(load_lesson(VERSION_1), LIGHT, path)
+    return path
+
+
+def test_a_handout_has_an_a4_page_for_each_click(handout):
+    sizes = re.findall(rb"/MediaBox \[0 0 ([\d.]+) ([\d.]+)\]", handout.read_bytes())
+    assert [(float(width), float(height)) for width, height in sizes] == [approx((842, 595), abs=1)] * 5
+
+
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="reading a PDF needs pdftotext")
+def test_a_handout_has_the_text_the_figure_and_the_inside_view(handout):
+    text = subprocess.run(
+        ["pdftotext", handout, "-"], capture_output=True, encoding="utf-8", check=True
+    ).stdout
+    question, answer, irises, *_ = ("".join(page.split()) for page in text.split("\f"))
+    assert "these20points?" in question
+    assert "Bestperceptron" in question
+    assert "With21points" in answer
+    assert "With21points" not in question
+    assert "petalwidth(cm)" in irises
+
+
+def test_a_handout_must_be_a_pdf(tmp_path):
+    with pytest.raises(UserError, match=r"must end in \.pdf"):
+        export_handout(lesson("margin"), LIGHT, tmp_path / "handout.png")
+    assert not list(tmp_path.iterdir())

@@ -1,0 +1,135 @@
+"""A lesson's markup and its live numbers."""
+
+import math
+
+import numpy as np
+import pytest
+from pytest import approx
+from sklearn.svm import SVC
+
+from playground.core.lesson import Bookmark, Lesson, LessonStep
+from playground.core.text import Math, Styled
+from playground.engine import narration
+from playground.engine.fitting import attempt
+from playground.engine.narration import UNMEASURABLE, Narrator
+from playground.families.documents import blank_document
+from playground.files.scenes import with_scene
+from playground.render.formulas import formula
+from tests.lessons.course import fit_of, measure, words
+
+
+def scene(**fields):
+    return with_scene(blank_document(), fields)
+
+
+# The street runs from x = 0 to x = 3.
+STREET = scene(add=[[0, 0, "A"], [-1, 1, "A"], [3, 0, "B"]], set={"kernel": "linear", "C": "inf"})
+
+
+def told(text, document=STREET):
+    return words(Narrator(document).paragraphs(text))
+
+
+def test_formulas_bold_and_numbers_become_spans():
+    assert Narrator(STREET).paragraphs("A $\\frac{C}{2}$ **wide** {margin}.\n\nNext") == [
+        ("A ", Math(r"\frac{C}{2}"), " ", Styled("wide", bold=True), " ", Styled("3", "accent", True), "."),
+        ("Next",),
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "It costs $5 and $6.",
+        "From $5-$6.",
+        "Either 5$ or 6$.",
+        "A lone $ sign, and $ x $ with spaces.",
+        "The set {a, b}, {unknown}, {unknown C=1}, {} and {margin",
+        "2 ** 3, a * b * c and ****",
+        "<b>Tags</b> &amp; entities",
+    ],
+)
+def test_other_text_stays_as_typed(text):
+    (spans,) = Narrator(STREET).paragraphs(text)
+    assert all(isinstance(span, str) for span in spans)
+    assert "".join(spans) == text
+
+
+def test_bad_tex_is_kept_for_the_typesetter_to_flag():
+    ((span,),) = Narrator(STREET).paragraphs(r"$\left( x^$")
+    assert span == Math(r"\left( x^")
+    assert formula(span.tex) is None
+
+
+def test_each_kind_of_number_has_its_own_form():
+    text = "{points}, {train_accuracy}, {margin}, {converged}, {kernel}, {C}, {C C=0.5}"
+    assert told(text) == "3, 100%, 3, yes, Linear, ∞, 0.5"
+    assert told("{margin}", scene(add=[[0, 0, "A"], [0, 0, "B"]], set={"kernel": "linear"})) == "∞"
+
+
+@pytest.mark.parametrize(
+    "request_",
+    [
+        "test_accuracy",
+        "leaves",
+        "n_neighbors",
+        "margin pane=2",
+        "margin pane=first",
+        "margin model=oracle",
+        "margin C=-1",
+        "margin colour=red",
+        "margin standardize=maybe",
+    ],
+)
+def test_what_the_scene_cannot_measure_is_a_dash(request_):
+    assert told(f"{{{request_}}}") == UNMEASURABLE
+
+
+def test_a_scene_without_a_fit_has_dashes():
+    assert told("{train_accuracy}", blank_document()) == UNMEASURABLE
+    assert told("{margin}", with_scene(STREET, {"add": [[6, 0, "A"]]})) == UNMEASURABLE
+
+
+def test_numbers_follow_the_points_and_the_settings():
+    assert told("{margin}", with_scene(STREET, {"add": [[1, 0, "A"]]})) == "2"
+    assert told("{leaves model=tree} {leaves model=tree min_samples_leaf=2}") == "2 1"
+    assert told("{root_gain model=tree} {root_gain model=tree min_samples_leaf=2}") == "0.444 0"
+    compared = with_scene(STREET, {"compare": [{}, {"model": "knn", "set": {"n_neighbors": 3}}]})
+    assert told("{train_accuracy} {train_accuracy pane=2} {n_neighbors pane=2}", compared) == "100% 66.7% 3"
+
+
+def test_asking_for_the_present_units_keeps_gamma():
+    tuned = scene(dataset="moons", size=30, standardize=True, set={"gamma": 40})
+    assert told("{gamma standardize=yes}", tuned) == "40"
+    assert told("{gamma standardize=no}", tuned) != "40"
+
+
+def test_a_known_fit_is_reused_and_another_is_made_once(monkeypatch):
+    fitted = []
+    narrator = Narrator(STREET, [attempt(STREET.subject())])
+    monkeypatch.setattr(narration, "attempt", lambda subject: fitted.append(subject) or attempt(subject))
+    narrator.paragraphs("{margin} {points} {margin C=0.1} {points C=0.1}")
+    assert [subject.params["C"] for subject in fitted] == [0.1]
+
+
+def test_the_answer_replaces_the_question():
+    place = Bookmark(Lesson("Lesson", (LessonStep("Step", "How wide?", STREET, "It is {margin}."),)))
+    assert words(Narrator(STREET).blocks(place)) == "How wide?"
+    assert words(Narrator(STREET).blocks(place.following())) == "It is 3."
+
+
+@pytest.mark.parametrize("dataset", ["blobs", "multiclass"])
+def test_the_svms_measures_agree_with_scikit_learn(dataset):
+    document = scene(dataset=dataset, size=80, noise=0.35, set={"kernel": "linear"})
+    fit = fit_of(document)
+    lowest = np.full(len(fit.y), math.inf)
+    for pair in fit.model.machines_:
+        rows = np.isin(fit.y, pair)
+        reference = SVC(kernel="linear", tol=1e-9).fit(fit.X[rows], fit.y[rows])
+        signs = np.where(fit.y[rows] == pair[1], 1, -1)
+        lowest[rows] = np.minimum(lowest[rows], signs * reference.decision_function(fit.X[rows]))
+    counts = np.histogram(lowest, [-math.inf, 0, 0.9999, 1.0001])[0].tolist()
+    kinds = "misclassified", "inside_margin", "on_margin"
+    assert [measure(document, f"support_{kind}") for kind in kinds] == counts
+    width = approx(2 / np.linalg.norm(reference.coef_), rel=1e-4)
+    assert measure(document, "margin") == (width if dataset == "blobs" else None)
