@@ -13,7 +13,7 @@ from playground.core.inspector import Inquiry, Inspector
 from playground.core.marks import Lines
 from playground.core.params import Switch
 from playground.core.sheet import Change, Handle, Sheet
-from playground.core.text import Block, Styled, Table, number, percent
+from playground.core.text import Block, Span, Styled, Table, number, percent
 from playground.families.svm.beat_marks import (
     Entrant,
     across,
@@ -63,7 +63,8 @@ def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
     if stands_in and (roomy or not shown):
         remarks.append((Styled("The plane shows a linear SVM with the same C.", "muted"),))
     charts = [objective_bars(entrants, machine.C, versus(pair))]
-    if roomy and not math.isinf(machine.C):
+    width, height = inquiry.size
+    if roomy and not math.isinf(machine.C) and (height >= 560 or width >= 880 or not shown):
         charts.append(scaling_curves(entrants[:2], machine))
     yield Sheet(
         charts,
@@ -114,7 +115,7 @@ def _handle(ends: Floats, which: int) -> Handle:
 
 def _table(entrants: list[Entrant], roomy: bool) -> Table:
     header = ["", "margin", "mistakes", *(["½‖w‖²", "Σξ"] if roomy else []), "objective"]
-    rows = []
+    rows: list[list[Span]] = []
     for entrant in entrants:
         line = entrant.line
         allowed = not math.isinf(line.objective)
@@ -146,8 +147,8 @@ def _verdict(yours: ScoredLine, best: ScoredLine) -> Block:
 def _scaling_note(roomy: bool) -> str:
     if roomy:
         return (
-            "A line fixes the direction of w but not its length, so each line gets the ‖w‖ that makes its own "
-            "objective least. Its margin is then 2/‖w‖."
+            "A line fixes the direction of w but not its length, so each line gets the ‖w‖ that makes its "
+            "own objective least. Its margin is then 2/‖w‖."
         )
     return "Each line is scored at its own best ‖w‖."
 

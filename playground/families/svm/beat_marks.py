@@ -95,7 +95,7 @@ def objective_bars(entrants: list[Entrant], C: float, pair_name: str) -> Chart:
         Axis(),
         Axis(ticks=names),
         title="Objective",
-        note=pair_name or "lower is better",
+        note=pair_name or "each at its best ‖w‖",
     )
 
 

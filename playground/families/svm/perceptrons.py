@@ -38,7 +38,9 @@ class Perceptrons:
                 "No line separates these classes, so a perceptron cannot converge. These were stopped early."
             )
         if self.unfinished:
-            return f"The gap is so narrow that {self.unfinished} of {len(SEEDS)} perceptrons had not converged when stopped."
+            return (
+                f"The gap is so narrow that {self.unfinished} of {len(SEEDS)} perceptrons ran out of steps."
+            )
         return f"All {len(SEEDS)} perceptrons separate the classes. Each stopped at the first line that did."
 
 

@@ -3,6 +3,7 @@
 from playground.core.inspector import Inspector
 from playground.families.svm.arithmetic import ARITHMETIC
 from playground.families.svm.beat import BEAT
+from playground.families.svm.lift import LIFT
 from playground.families.svm.why import WHY
 
-VIEWS: tuple[Inspector, ...] = (WHY, ARITHMETIC, BEAT)
+VIEWS: tuple[Inspector, ...] = (WHY, ARITHMETIC, BEAT, LIFT)

@@ -1,0 +1,191 @@
+"""The kernel trick in 3D: the points rise into a feature space, where a flat plane divides them."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from algorithms.arrays import Floats
+from algorithms.svm.kernels import PolynomialKernel, RBFKernel
+from playground.core.contours import level_curves
+from playground.core.geometry import Grid, Point
+from playground.core.inspector import Inquiry, Inspector
+from playground.core.marks import Label, Lines, Mark, Points
+from playground.core.params import Choice, Number
+from playground.core.sheet import Change, Chart, Handle, Sheet
+from playground.core.text import Block, Math, Styled, number
+from playground.families.svm.camera import SCREEN, STEEPEST, Camera
+from playground.families.svm.common import is_roomy, picked_pair, placed, vector, versus
+from playground.families.svm.pairs import Pair
+from playground.families.svm.scene import Scene, risen
+from playground.families.svm.spaces import BOWL, SQUARES, FeatureMap, feature_space, score_space
+
+RISE = Number(
+    "rise", "Rise", "Lift the points from the flat plane (0) into three dimensions (1).", 1.0, low=0, high=1
+)
+SPACE = Choice(
+    "space", "Lift by", "A feature map with three coordinates, or the model's score as the height.", "auto",
+    options={
+        "auto": "Auto", "squares": "x₁², √2·x₁x₂, x₂²", "bowl": "x₁, x₂, x₁² + x₂²", "score": "Score f(x)",
+    },
+)  # fmt: skip
+MAPS = {"squares": SQUARES, "bowl": BOWL}
+MARKED = ("a", "b")
+OPENING = Camera(-28.0, 16.0)
+OVERHEAD = 24.0  # degrees higher while the points lie flat
+LEVEL = 0.98  # a normal this upright belongs to a plane that looks alike from every side
+GLANCING = 0.14  # the sine of an angle at which a plane shows both itself and the gap round it
+CURVE_CELLS = 120
+
+
+def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
+    pair, rise, choice = picked_pair(inquiry), inquiry.setting(RISE), inquiry.setting(SPACE)
+    machine, roomy = pair.machine, is_roomy(inquiry)
+    automatic = "score" if isinstance(machine.kernel, RBFKernel) else "squares"
+    phi = MAPS.get(automatic if choice == "auto" else choice)
+    key = ("scene", inquiry.fit.key, pair.negative, pair.positive, phi)
+    scene = inquiry.remember(
+        key, lambda: Scene.of(pair, feature_space(phi, machine) if phi else score_space(machine), phi is None)
+    )
+    camera = _camera(inquiry, scene, rise)
+    marked = _marked(inquiry, pair)
+    a, b = in_model = inquiry.fit.scaler.transform(marked)
+
+    size = (8.0 if roomy else 6.0) * (1.0 if len(scene.rows) < 400 else 0.65)
+    with np.errstate(over="ignore", invalid="ignore"):  # a and b can be dragged anywhere
+        lifted = np.nan_to_num(camera.project(risen(scene.stages(in_model), rise))).clip(-9, 9)
+        text = _trick(scene, phi, a, b, roomy) if phi else _surface_text(pair, a, b, roomy)
+    if len(scene.rows) < len(machine.rows):
+        note = f"{len(scene.rows):,} of {len(machine.rows):,} points"
+    else:
+        note = versus(pair) or "drag to turn"
+
+    def turned(start: Point, stop: Point) -> Change:
+        moved = camera.dragged(start, stop)
+        return Change(knobs={"angles": (moved.azimuth, moved.elevation)})
+
+    marks = [*scene.marks(camera, rise, size), *_tags(lifted)]
+    title = "Feature space" if phi else "Score surface"
+    yield Sheet(
+        [Chart(marks, SCREEN, title=title, note=note, on_drag=turned)],
+        text,
+        plane=[*inquiry.remember((key, "cut"), lambda: _cut_on_canvas(inquiry, scene)), *_tags(marked)],
+        handles=[_handle(name, at) for name, at in zip(MARKED, marked, strict=True)],
+        controls=[(RISE, rise), (SPACE, choice)],
+    )
+
+
+def _camera(inquiry: Inquiry, scene: Scene, rise: float) -> Camera:
+    """Until the user turns it, it looks nearly along the plane, so that the two sides show apart."""
+    angles = inquiry.numbers("angles", 2)
+    if angles and all(map(math.isfinite, angles)):
+        return Camera(angles[0] % 360, min(max(angles[1], -STEEPEST), STEEPEST))
+    elevation = OPENING.elevation + (1 - rise) * OVERHEAD
+    if scene.plane is None or abs(scene.plane[0][2]) > LEVEL:
+        return Camera(OPENING.azimuth, elevation)
+    normal, _ = scene.plane
+
+    def awkwardness(camera: Camera) -> float:
+        return abs(abs(float(normal @ camera.eye)) - GLANCING) + abs(camera.azimuth - OPENING.azimuth) / 900
+
+    choices = (Camera(OPENING.azimuth + turn, OPENING.elevation) for turn in range(-90, 91, 5))
+    return Camera(min(choices, key=awkwardness).azimuth, elevation)
+
+
+def _marked(inquiry: Inquiry, pair: Pair) -> Floats:
+    """a and b in the data's units, shape (2, 2). They start on the first point of each class."""
+    firsts = (pair.points[pair.machine.signs == sign][:1] for sign in (-1, 1))
+    knobs = (placed(inquiry, name, 1) for name in MARKED)
+    return np.concatenate(
+        [first if knob is None else knob for first, knob in zip(firsts, knobs, strict=True)]
+    )
+
+
+def _handle(name: str, at: Floats) -> Handle:
+    return Handle((float(at[0]), float(at[1])), lambda to: Change(knobs={name: to}))
+
+
+def _tags(places: Floats) -> list[Mark]:
+    labels = (
+        Label((x, y), name, "second", 13, anchor=(0, 0), offset=(9, 6), bold=True, backdrop=True)
+        for name, (x, y) in zip(MARKED, places.tolist(), strict=True)
+    )
+    return [Points(places, "second", 14, "circle", hollow=True, width=2.0), *labels]
+
+
+def _cut_on_canvas(inquiry: Inquiry, scene: Scene) -> list[Mark]:
+    """The boundary of a plane that is not the canvas's own model."""
+    if scene.space.own or scene.plane is None:
+        return []
+    grid = Grid.covering(inquiry.box, CURVE_CELLS, CURVE_CELLS)
+    nodes = np.stack(np.meshgrid(*inquiry.fit.axes(grid)), axis=-1).reshape(-1, 2)
+    scores = scene.space.scores(scene.space.lift(nodes)).reshape(grid.rows, grid.columns)
+    return [Lines(level_curves(grid, scores, 0.0), "accent", 2.2, legend="the 3D plane's boundary")]
+
+
+def _trick(scene: Scene, phi: FeatureMap, a: Floats, b: Floats, roomy: bool) -> list[Block]:
+    """The same number twice: by way of φ, and from the kernel alone."""
+    kernel, own = scene.pair.machine.kernel, scene.space.own
+    lifted_a, lifted_b = scene.space.lift(np.array([a, b]))
+    tex, value = phi.kernel_tex, kernel(a[None], b[None])[0, 0] if own else phi.kernel(a, b)
+    text: list[Block] = [
+        (
+            Math(r"\varphi(a) \cdot \varphi(b)"),
+            f" = {vector(lifted_a, 2 + roomy)} · {vector(lifted_b, 2 + roomy)}",
+        ),
+        (
+            "= ",
+            Styled(number(lifted_a @ lifted_b), bold=True),
+            ", and ",
+            Math("K(a, b) = " + (r"(\gamma\, a \cdot b)^2" if own else tex)),
+            " = ",
+            Styled(number(value), bold=True),
+        ),
+        (Styled(_whose_plane(scene, phi, roomy), "muted"),),
+    ]
+    if roomy:
+        gamma = f",  γ = {number(kernel.gamma)}" if own and isinstance(kernel, PolynomialKernel) else ""
+        text.insert(
+            0, (f"φ(x) = ({', '.join(scene.space.axes)}){gamma},  a = {vector(a)},  b = {vector(b)}",)
+        )
+    return text
+
+
+def _whose_plane(scene: Scene, phi: FeatureMap, roomy: bool) -> str:
+    if scene.space.weights is None:
+        return "No plane separates the classes here, so there is no hard margin."
+    total = len(scene.pair.machine.rows)
+    result = f"gets {total - scene.wrong:,} of {total:,} right" if scene.wrong else "separates the classes"
+    if scene.space.own:
+        return f"This plane is the model on the canvas. It {result}."
+    advice = " To make it the canvas's own, choose Polynomial, degree 2, coef0 = 0." * (
+        roomy and phi is SQUARES
+    )
+    return f"This plane is a second SVM, fitted in 3D with the same C. It {result}.{advice}"
+
+
+def _surface_text(pair: Pair, a: Floats, b: Floats, roomy: bool) -> list[Block]:
+    kernel = pair.machine.kernel
+    value = Styled(number(kernel(a[None], b[None])[0, 0]), bold=True)
+    why = "The height is the score f(x), not a feature. The boundary is where it crosses zero."
+    if isinstance(kernel, RBFKernel):
+        tex, filled = (
+            r"\exp({-\gamma} \|a - b\|^2)",
+            f"exp(−{number(kernel.gamma)} × {number(float((a - b) @ (a - b)))})",
+        )
+        why += " The RBF kernel's φ has infinitely many coordinates, so it cannot be drawn." * roomy
+    elif isinstance(kernel, PolynomialKernel):
+        tex = r"(\gamma\, a \cdot b + c)^d"
+        filled = f"({number(kernel.gamma)} × {number(float(a @ b))} + {number(kernel.coef0)})^{kernel.degree}"
+    else:
+        tex, filled = r"a \cdot b", f"{vector(a)} · {vector(b)}"
+    return [
+        (Math(r"K(a, b) = \varphi(a) \cdot \varphi(b) = " + tex),),
+        (f"= {filled} = ", value),
+        (Styled(why, "muted"),),
+    ]
+
+
+LIFT = Inspector(
+    "lift", "3D", "The kernel trick: lift the points into a space where a flat plane divides them.", sheets
+)
