@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from contourpy import LineType, contour_generator
+from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
 from numpy.typing import NDArray
 
 from algorithms.arrays import Bools, Floats, Ints
@@ -85,8 +85,23 @@ def hatching(grid: Grid, mask: Bools, spacing: int) -> Floats:
 def _trace(values: NDArray[Any], levels: Any) -> list[Any]:
     if min(values.shape) < 2:
         return []
-    tracer = contour_generator(z=values, line_type=LineType.Separate)
+    # Made directly: contour_generator's search for missing values takes longer than a draft's tracing.
+    tracer = SerialContourGenerator(
+        *_cell_positions(*values.shape),
+        values,
+        None,  # type: ignore[arg-type]
+        corner_mask=False,
+        line_type=LineType.Separate,
+        fill_type=FillType.OuterOffset,
+        quad_as_tri=False,
+        z_interp=ZInterp.Linear,
+    )
     return [line for level in levels for line in tracer.lines(level)]
+
+
+def _cell_positions(rows: int, columns: int) -> tuple[Floats, Floats]:
+    column, row = np.arange(columns, dtype=float), np.arange(rows, dtype=float)
+    return np.tile(column, (rows, 1)), row.repeat(columns).reshape(rows, columns)
 
 
 def _surroundings(occupied: Bools) -> slice:

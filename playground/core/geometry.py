@@ -10,7 +10,7 @@ from algorithms.arrays import Bools, Floats
 
 Point = tuple[float, float]
 
-USEFUL_ASPECT = 8.0  # beyond this ratio of ranges, equal axes would squash the data into a line
+USEFUL_ASPECT = 5.0  # beyond this ratio of ranges, equal axes would squash the data into a line
 FARTHEST = 1e99
 
 

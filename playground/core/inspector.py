@@ -25,7 +25,7 @@ class Inquiry:
     pointer: tuple[int, Point] | None = None  # the cursor in one of the sheet's charts
     pair: tuple[int, int] | None = None  # the two classes that the user picked
     knobs: Mapping[str, Knob] = field(default_factory=dict)
-    memory: dict[Hashable, Any] = field(default_factory=dict)  # emptied when the data or the view changes
+    memory: dict[Hashable, Any] = field(default_factory=dict)  # emptied when the points change
 
     def setting(self, control: Param) -> Any:
         """A control's value: its default where it is unset or no longer in range."""
@@ -41,7 +41,7 @@ class Inquiry:
         return value if isinstance(value, tuple) and len(value) == count else None
 
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
-        """Compute once for these points. Put `fit.key` in the key if the model matters."""
+        """Compute once for these points. Put `fit.key` and `box` in the key if they matter."""
         if key not in self.memory:
             if len(self.memory) >= MEMORY_ENTRIES:
                 del self.memory[next(iter(self.memory))]

@@ -26,7 +26,7 @@ def message_sheet(message: str) -> Sheet:
 
 
 class Inquirer:
-    """Keeps what views have worked out for as long as the points and the view stay the same."""
+    """Keeps what views have worked out for as long as the points stay the same."""
 
     def __init__(self) -> None:
         self._about: object = None
@@ -42,7 +42,7 @@ class Inquirer:
         cursor: Point | None = None,
         pointer: tuple[int, Point] | None = None,
     ) -> Iterator[Sheet]:
-        about = (fit.dataset, fit.standardize, box)
+        about = (fit.dataset, fit.standardize)
         if about != self._about:
             self._about, self._memory = about, {}
         knobs = document.knobs.get(inspector.name, {})

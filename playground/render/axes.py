@@ -24,7 +24,7 @@ def ticks(axis: Axis, low: float, high: float, pixels: float, level: bool) -> li
         return [(value, text) for value, text in axis.ticks.items() if low <= value <= high]
     if not high > low:
         return []
-    most = max(int(pixels / (55 if level else 34)), 2)
+    most = max(int(pixels / (60 if level else np.clip(pixels / 6, 30, 60))), 2)
     while True:
         found = _log_ticks(low, high, most) if axis.log else _linear_ticks(axis, low, high, most)
         needed = sum(text_width(text, TICK_TYPE) + 16 for _, text in found) if level else 0

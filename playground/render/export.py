@@ -11,6 +11,7 @@ from PySide6.QtSvg import QSvgGenerator
 
 from playground.core.document import Document
 from playground.core.errors import UserError
+from playground.core.geometry import Box
 from playground.core.marks import Mark
 from playground.core.sheet import Sheet
 from playground.engine.figures import empty_figure, pane_marks, with_marks
@@ -24,6 +25,7 @@ from playground.render.theme import LIGHT, Theme
 
 FORMATS = (".png", ".svg", ".pdf")
 SMALLEST_SIDE, LARGEST_SIDE = 100, 10_000
+DRAFT_DENSITY = 0.3
 SLIDE_AREA = 900.0 * 506.0
 
 
@@ -71,26 +73,29 @@ class Scene:
         self._inquirer = Inquirer()
 
     def plane(self, options: FigureOptions) -> Sheet:
+        """The legend's height depends on the marks, and their grid on that height: draft, then settle."""
         document = self.document
         figure = empty_figure(document, self.outcomes, options.size, options.caption)
-        # The legend's height depends on the marks and the marks' grid on the height: draft first.
-        for density in (0.3, options.density):
-            frames = Layout(figure, *options.size).frames
-            marks: list[list[Mark]] = []
-            for index, (outcome, frame) in enumerate(zip(self.outcomes, frames, strict=True)):
-                box, rect = frame.place.box, frame.place.rect
-                viewport = Viewport(box.scaled(1.1, 1.1), rect.width() * 1.1, rect.height() * 1.1, density)
-                inside = self.inside(options) if document.inside and index == document.active else None
-                marks.append(pane_marks(document, outcome, self._ghost, viewport, inside))
-            figure = with_marks(figure, document, marks, options.legend)
+        done: list[Viewport] = []
+        for density in (DRAFT_DENSITY, options.density, options.density):
+            places = (frame.place for frame in Layout(figure, *options.size).frames)
+            viewports = [Viewport(p.box, p.rect.width(), p.rect.height(), density) for p in places]
+            if viewports == done:
+                break
+            marks = [self._marks(index, viewport, options) for index, viewport in enumerate(viewports)]
+            figure, done = with_marks(figure, document, marks, options.legend), viewports
         return figure
 
-    def inside(self, options: FigureOptions) -> Sheet:
+    def _marks(self, index: int, viewport: Viewport, options: FigureOptions) -> list[Mark]:
+        inside = self.inside(options, viewport.box) if index == self.document.active else None
+        return pane_marks(self.document, self.outcomes[index], self._ghost, viewport, inside)
+
+    def inside(self, options: FigureOptions, box: Box | None = None) -> Sheet:
         document, outcome = self.document, self.outcomes[self.document.active]
         inspector = open_inspector(document)
         if inspector is None or outcome.fit is None:
             return message_sheet(outcome.notice or "No Inside view is open.")
-        box = document.view.filling(*options.size)
+        box = box or document.view.filling(*options.size)
         *_, sheet = self._inquirer.sheets(inspector, document, outcome.fit, box, options.size)
         return replace(sheet, charts=[replace(c, legend=c.legend and options.legend) for c in sheet.charts])
 
@@ -110,8 +115,7 @@ def paint_sheet(surface: Surface, sheet: Sheet, rect: QRectF) -> None:
 
 
 def as_image(sheet: Sheet, options: FigureOptions) -> QImage:
-    image = blank_image(options.width, options.height, 1.0)
-    image.fill(options.theme.colour("paper"))
+    image = blank_image(options.width, options.height, 1.0, options.theme)
     with painting(image, options.density) as painter:
         paint_sheet(Surface(painter, options.theme), sheet, QRectF(0, 0, *options.size))
     return image

@@ -53,8 +53,7 @@ class Layout:
 
     def image(self, theme: Theme, density: float) -> QImage:
         """For the screen."""
-        image = blank_image(self.width, self.height, density)
-        image.fill(theme.colour("paper"))
+        image = blank_image(self.width, self.height, density, theme)
         with painting(image, density) as painter:
             self.paint(Surface(painter, theme, quick=True))
         return image

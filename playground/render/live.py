@@ -42,8 +42,8 @@ class Result:
     summary: str = ""
 
 
-def layer_image(marks: Sequence[Mark], viewport: Viewport, theme: Theme) -> QImage:
-    image = blank_image(viewport.width, viewport.height, viewport.density)
+def layer_image(marks: Sequence[Mark], viewport: Viewport, theme: Theme, opaque: bool = False) -> QImage:
+    image = blank_image(viewport.width, viewport.height, viewport.density, theme if opaque else None)
     with painting(image, viewport.density) as painter:
         place = Placement(viewport.box, QRectF(0, 0, viewport.width, viewport.height))
         paint_marks(Surface(painter, theme, quick=True), place, marks)
@@ -87,7 +87,7 @@ def _painted(
     picture = picture_of(fit, viewport, request.showing, draft)
     marks = picture.model + (ghost_marks(ghost, viewport.grid(ghost, draft)) if ghost else [])
     return (
-        layer_image(marks, viewport, request.theme),
+        layer_image(marks, viewport, request.theme, opaque=True),
         picture.annotations,
-        legend_keys(marks + picture.annotations),
+        () if draft else legend_keys(marks + picture.annotations),
     )

@@ -1,5 +1,6 @@
 """The one place where marks become paint. The canvas, the Inside panel and export all use it."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -63,7 +64,7 @@ class Surface:
     def write(self, x: float, baseline: float, text: str, size: float, ink: Ink, bold: bool = False) -> None:
         self.painter.setFont(font(size, bold))
         self.painter.setPen(self.theme.colour(ink))
-        self.painter.drawText(QPointF(x, baseline), text)
+        self.painter.drawText(QPointF(x, baseline), printable(text))
 
     @contextmanager
     def saved(self) -> Iterator[QPainter]:
@@ -74,8 +75,13 @@ class Surface:
             self.painter.restore()
 
 
+def printable(text: str) -> str:
+    """Control characters would make an SVG file malformed."""
+    return re.sub("[\\x00-\\x1f\\ud800-\\udfff\\ufffe\\uffff]", " ", text)
+
+
 def text_width(text: str, size: float, bold: bool = False) -> float:
-    return QFontMetricsF(font(size, bold)).horizontalAdvance(text)
+    return QFontMetricsF(font(size, bold)).horizontalAdvance(printable(text))
 
 
 def elided(text: str, room: float, size: float, bold: bool = False) -> str:
@@ -90,12 +96,15 @@ def painting(image: QImage, density: float) -> Iterator[QPainter]:
         yield painter
 
 
-def blank_image(width: float, height: float, density: float) -> QImage:
+def blank_image(width: float, height: float, density: float, paper_of: Theme | None = None) -> QImage:
+    """Transparent, or the theme's paper, which is quicker to paint on and to show."""
     size = max(round(width * density), 1), max(round(height * density), 1)
-    image = QImage(*size, QImage.Format.Format_ARGB32_Premultiplied)
+    image = QImage(
+        *size, QImage.Format.Format_RGB32 if paper_of else QImage.Format.Format_ARGB32_Premultiplied
+    )
     if image.isNull():
         raise MemoryError
-    image.fill(0)
+    image.fill(paper_of.colour("paper") if paper_of else Qt.GlobalColor.transparent)
     return image
 
 
@@ -140,7 +149,8 @@ def _paint_lines(surface: Surface, place: Placement, mark: Lines) -> None:
         strokes.draw_segments(surface.painter, pen, place.to_pixels(mark.paths), surface.vector)
     elif len(mark.paths):
         ends = np.cumsum([len(path) for path in mark.paths])[:-1]
-        curves = np.split(place.to_pixels(np.concatenate(list(mark.paths))), ends)
+        # Contours cross exactly at pixel centres, where the last bit would decide which pixel a dash takes.
+        curves = np.split(place.to_pixels(np.concatenate(list(mark.paths))).round(3), ends)
         strokes.draw_curves(surface.painter, pen, curves, surface.vector)
 
 
@@ -152,8 +162,8 @@ def _paint_points(surface: Surface, place: Placement, mark: Points) -> None:
     visible = Box(reach.left(), reach.right(), reach.top(), reach.bottom()).contains(pixels)
     draw = symbols.stamp if surface.quick else symbols.draw_shapes
     symbol = symbol_of(mark.ink, mark.symbol)
-    sizes = np.round(np.asarray(mark.size) * 2) / 2
-    for size in np.unique(sizes).tolist():
+    sizes = np.rint(2 * mark.size) / 2  # few distinct sizes, so few stamps
+    for size in sorted(set(sizes.ravel().tolist())):
         look = symbols.Look(surface.theme, mark.ink, symbol, size, mark.hollow, mark.width, mark.opacity)
         draw(surface.painter, look, pixels[visible & (sizes == size)])
 

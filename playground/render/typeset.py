@@ -67,8 +67,7 @@ class Typeset:
 
     def _piece(self, span: Span) -> _Piece:
         if not isinstance(span, Math):
-            styled = Styled(span) if isinstance(span, str) else span
-            return _Piece(replace(styled, text=re.sub(r"[\x00-\x1f]", " ", styled.text)), self._size)
+            return _Piece(Styled(span) if isinstance(span, str) else span, self._size)
         outline = formula(span.tex)
         if outline is None:
             return _Piece(Styled(f"${span.tex}$", "danger"), self._size)

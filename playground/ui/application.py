@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
+import numpy as np
 from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QSize, QStandardPaths, QTimer
 from PySide6.QtWidgets import QApplication
@@ -38,6 +39,8 @@ class Opening:
 def prepare_process() -> GarbageCollector:
     QApplication.setStyle("Fusion")
     sys.setswitchinterval(0.001)  # or a busy worker holds the GUI thread up for 5 ms at a time
+    # Having freed one large block, glibc keeps smaller ones for reuse, so frames cause no page faults.
+    np.empty(30_000_000, dtype=np.uint8)
     # Collects cycles on the GUI thread only: a worker that frees a QObject with a live timer crashes.
     return GarbageCollector(interval=1.0)
 

@@ -44,6 +44,14 @@ class Gesture:
             self.store.finish_gesture()
 
 
+@dataclass(slots=True)
+class _Watcher:
+    select: Callable[[], Any]
+    react: Callable[[Any], object]
+    seen: Any
+    in_gestures: bool
+
+
 class Store(QObject):
     requested = Signal(str)  # a panel asks for a command by name
 
@@ -54,7 +62,7 @@ class Store(QObject):
         self.gesture: Gesture | None = None
         self.workers = Workers(self)
         self.workers.failed.connect(self.complain)
-        self._watchers: list[list[Any]] = []  # each is select, react, last value
+        self._watchers: list[_Watcher] = []
         self._notifying = self._unseen = False
         self._nudge_timer = QTimer(self, singleShot=True, interval=NUDGE_ENDS_AFTER)
         self._nudge_timer.timeout.connect(self.finish_gesture)
@@ -82,10 +90,15 @@ class Store(QObject):
         classes = self.document.dataset.classes
         return self.session.active_class if self.session.active_class in classes else next(iter(classes))
 
-    def watch(self, select: Callable[[], T], react: Callable[[T], object]) -> None:
-        """Call `react` now, and again whenever the selected value changes."""
+    def watch(
+        self, select: Callable[[], T], react: Callable[[T], object], *, in_gestures: bool = True
+    ) -> None:
+        """Call `react` now, and again whenever the selected value changes.
+
+        Every watcher is asked at every mouse move, unless it can wait for the gesture to end.
+        """
         value = select()
-        self._watchers.append([select, react, value])
+        self._watchers.append(_Watcher(select, react, value, in_gestures))
         react(value)
 
     def notify(self) -> None:
@@ -97,10 +110,11 @@ class Store(QObject):
             while self._unseen:
                 self._unseen = False
                 for watcher in self._watchers:
-                    value = watcher[0]()
-                    if value != watcher[2]:
-                        watcher[2] = value
-                        watcher[1](value)
+                    if (watcher.in_gestures or not self.gesture) and (
+                        value := watcher.select()
+                    ) != watcher.seen:
+                        watcher.seen = value
+                        watcher.react(value)
         finally:
             self._notifying = False
 

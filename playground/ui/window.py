@@ -57,7 +57,9 @@ class Window(QMainWindow):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.workspace.stage.panes[0].plot.setFocus()
         store.watch(
-            lambda: (store.own_work.path, store.own_work.modified), lambda state: self._show_title(*state)
+            lambda: (store.own_work.path, store.own_work.modified),
+            lambda state: self._show_title(*state),
+            in_gestures=False,
         )
         store.watch(lambda: store.session.presenting, self._present)
 

@@ -34,11 +34,9 @@ def pair_marks(pair: Pair, grid: Grid, scores: Floats, showing: Showing) -> list
         points = pair.points
         marks += [
             Points(
-                points[pair.violators], "muted", 15, "circle", True, 0.9, legend="support vector, violator"
-            ),
-            Points(
                 points[pair.on_margin], "text", 17, "circle", True, 2.0, legend="support vector on margin"
             ),
+            Points(points[pair.violators], "muted", 15, "circle", True, 0.9, legend="violator"),
         ]
     return marks
 

@@ -49,7 +49,7 @@ class TreeFamily(Family):
         "depth": lambda fit: int(fit.model.tree_.depth.max()),
         "root_gain": root_gain,
     }
-    draft_cells = 60_000
+    draft_cells = 40_000
 
     def train(self, params: Params, X: Floats, y: Ints, earlier: Any) -> DecisionTree:
         return DecisionTree(**params).fit(X, y)

@@ -39,12 +39,16 @@ class Mouse(QObject):
     def _move(self, pointer: Pointer) -> None:
         place = self._plot.place
         inside = place.rect.contains(pointer.pixel)
+        # Set quietly, since the stroke's edit tells the watchers of both changes at once.
+        self._store.session = replace(self._store.session, cursor=pointer.at if inside else None)
+        before = self._store.document
         if self._stroke:
             self._stroke.move(pointer)
         if not self._stroking:
             shape = cursor_shape(self._store, place, pointer.pixel) if inside else Qt.CursorShape.ArrowCursor
             self._plot.viewport().setCursor(shape)
-        self._store.set(cursor=self._plot.place.to_data(pointer.pixel) if inside else None)
+        if self._store.document is before:
+            self._store.notify()
 
     def _release(self, pointer: Pointer) -> None:
         if self._stroke and pointer.button == self._stroke.press.button:

@@ -32,6 +32,10 @@ class Notice(QFrame):
         working: bool = False,
         progress: float | None = None,
     ) -> None:
+        if not text:
+            self.text.clear()
+            self.hide()
+            return
         self.text.setText(text)
         self._on_click = offer[1] if offer else None
         self.button.setVisible(bool(offer))
@@ -42,7 +46,7 @@ class Notice(QFrame):
         self._bar.setMaximum(0 if progress is None and working else 100)
         self._bar.setValue(round(100 * (progress or 0)))
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, not offer)
-        self.setVisible(bool(text))
+        self.show()
         self.place()
 
     def place(self) -> None:

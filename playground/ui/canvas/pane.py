@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QWidget
 
 from playground.core.dataset import Dataset
@@ -30,6 +30,7 @@ from playground.ui.workers import never
 
 NOTICEABLY_LATE = 300  # ms without a new picture, after which the old one is marked
 OUTDATED_OPACITY = 0.35
+POINTS_WAIT = 25  # ms
 
 
 class PaneView(QWidget):
@@ -45,9 +46,11 @@ class PaneView(QWidget):
         header.setContentsMargins(12, 2, 11, 0)
         self.setLayout(column(header, self.plot, spacing=1))
 
+        self._frame = QTimer(self, singleShot=True, interval=POINTS_WAIT, timerType=Qt.TimerType.PreciseTimer)
+        self._frame.timeout.connect(self.plot.stack.update)
         self.model, self.cover, self.points, self.annotations, self.inside, self.links, self.tools = (
             layers
-        ) = [Layer(store.workers.lane(), self.plot.stack.update) for _ in range(7)]
+        ) = [Layer(store.workers.lane(), self._repaint) for _ in range(7)]
         self.plot.stack.layers = layers
         self._links_lane = store.workers.lane()
         self._late = QTimer(self, interval=NOTICEABLY_LATE)
@@ -104,6 +107,16 @@ class PaneView(QWidget):
             lambda state: layer.show_marks(marks(state[0]), *state[1:]) if state else None,
         )
 
+    def _repaint(self) -> None:
+        """In a drag, points wait a moment for their boundary, which saves painting twice."""
+        result, store = self.result, self._store
+        if store.gesture and result and result.request.subject.dataset is not store.document.dataset:
+            if not self._frame.isActive():
+                self._frame.start()
+        else:
+            self._frame.stop()
+            self.plot.stack.update()
+
     def _reshaped(self) -> None:
         """One turn of the event loop late, so that a run of resizes asks for one picture."""
         self._viewport = self.plot.shown()
@@ -130,6 +143,8 @@ class PaneView(QWidget):
         self.model.show_image(
             result.image if result else None, result.request.viewport.box if result else self._viewport.box
         )
+        self.plot.stack.update()
+        self._frame.stop()
         self._late.start()
         self._show_outcome()
 

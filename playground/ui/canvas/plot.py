@@ -64,6 +64,7 @@ class Plot(pg.PlotWidget):
         self.plotItem.vb.sigResized.connect(self._reshape)
         for axis in axes.values():
             axis.enableAutoSIPrefix(False)
+            axis.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
 
     @property
     def place(self) -> Placement:

@@ -10,7 +10,7 @@ from playground.core.document import MAX_PANES
 from playground.core.marks import Mark
 from playground.engine.figures import pane_columns
 from playground.engine.picture import point_legend
-from playground.render.legend import Legend, legend_keys
+from playground.render.legend import ROW, Legend, legend_keys
 from playground.render.painter import Surface
 from playground.ui.canvas.pane import PaneView
 from playground.ui.store import Store
@@ -56,7 +56,8 @@ class LegendStrip(QWidget):
     def _fit_height(self) -> None:
         """It shrinks only along with the data or the model, so passing keys cannot shake the plot."""
         store = self._store
-        needed = round((self._legend().height + 4) * store.session.zoom) if self._keys else 0
+        needed = round((max(self._legend().height, ROW) + 4) * store.session.zoom)
+        needed *= "legend" in store.document.overlays
         occasion = (
             store.document.panes[0].model,
             store.document.dataset.classes,

@@ -1,6 +1,7 @@
 """Commands by name. Each is one QAction, which menus, the tool bar, shortcuts and Help all share."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
@@ -45,19 +46,18 @@ class Actions:
         shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         action.setToolTip(tooltip(action.iconText() + (f" ({shortcut})" if shortcut else "")))
         action.triggered.connect(lambda: run())
+        watch = partial(self.store.watch, in_gestures=False)
         if checked:
             action.setCheckable(True)
             action.triggered.connect(lambda: action.setChecked(checked()))
-            self.store.watch(checked, action.setChecked)
+            watch(checked, action.setChecked)
         if enabled:
-            self.store.watch(lambda: bool(enabled()), action.setEnabled)
+            watch(lambda: bool(enabled()), action.setEnabled)
         if visible:
-            self.store.watch(visible, action.setVisible)
+            watch(visible, action.setVisible)
         if picture:
             action.setIconVisibleInMenu(False)
-            self.store.watch(
-                lambda: self.store.session.theme, lambda theme: action.setIcon(icon(picture, theme))
-            )
+            watch(lambda: self.store.session.theme, lambda theme: action.setIcon(icon(picture, theme)))
         if short:
             action.setIconText(short)
         menu.addAction(action)

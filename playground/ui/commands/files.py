@@ -26,7 +26,7 @@ OPENABLE = " ".join(f"*{suffix}" for suffix in (saved.SUFFIX, lessons.SUFFIX, *F
 class FileCommands:
     def __init__(self, actions: Actions, settings: QSettings) -> None:
         self._window, self._store, self._settings = actions.window, actions.store, settings
-        self._reading = self._store.workers.lane()
+        self.reading = self._store.workers.lane()
         self._writing = self._store.workers.lane(keeps_all=True)
         self._stamps: dict[Path, int | None] = {}  # when each file last changed, as far as this window knows
         if path := self._store.work.path:
@@ -45,9 +45,9 @@ class FileCommands:
     def open(self, path: Path) -> None:
         store, suffix = self._store, path.suffix.lower()
         if suffix == saved.SUFFIX:
-            self._reading.run(partial(saved.load_document, path), partial(self._opened, path))
+            self.reading.run(partial(saved.load_document, path), partial(self._opened, path))
         elif suffix == lessons.SUFFIX:
-            self._reading.run(lambda: Bookmark(lessons.load_lesson(path)), store.go_to)
+            self.reading.run(lambda: Bookmark(lessons.load_lesson(path)), store.go_to)
         else:
             self._import(partial(read_table, path), path)
 
@@ -100,7 +100,7 @@ class FileCommands:
                 dialog.open()
 
         self._store.tell(f"Reading {path.name if path else 'the table'}…")
-        self._reading.run(partial(try_import, read), decide)
+        self.reading.run(partial(try_import, read), decide)
 
     def _imported(self, path: Path | None, imported: Imported) -> None:
         self._store.go_to(None)

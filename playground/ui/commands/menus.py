@@ -29,10 +29,8 @@ def add_edit_menu(actions: Actions) -> None:
             f"&{verb} {steps[0].name[0].lower()}{steps[0].name[1:]}" if steps else f"&{verb}"
         )
 
-    def can_undo() -> bool:
-        return bool(store.work.history.done or store.gesture)
-
-    add(menu, "undo", "&Undo", store.undo, "Ctrl+Z", enabled=can_undo, picture="undo")
+    add(menu, "undo", "&Undo", store.undo, "Ctrl+Z", picture="undo")
+    store.watch(lambda: bool(store.work.history.done or store.gesture), actions["undo"].setEnabled)
     add(
         menu,
         "redo",

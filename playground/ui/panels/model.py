@@ -32,8 +32,9 @@ class ModelPanel(QWidget):
         self.play = button("Play", help, lambda: store.requested.emit("play"), "tab")
         self._heading = heading("Model")
         self._chooser = holding(row(*self.models.values(), spacing=3))
+        self.pair = PairPicker(store)
         header = row(self._heading, None, self.play)
-        self.setLayout(column(header, self._chooser, *self.controls.values(), PairPicker(store), spacing=4))
+        self.setLayout(column(header, self._chooser, *self.controls.values(), self.pair, spacing=4))
         store.watch(self._state, lambda _: self._show())
         store.watch(
             lambda: (edits.swept_param(store), store.session.playing, store.session.theme), self._show_play

@@ -23,7 +23,11 @@ class OverlaysPanel(QWidget):
             self.switches[name] = switch = QCheckBox(overlay.label, self)
             describe(switch, overlay.label, overlay.help)
             switch.clicked.connect(lambda shown, name=name: edits.show_overlay(store, name, shown))
-            store.watch(partial(lambda name: name in store.document.overlays, name), switch.setChecked)
+            store.watch(
+                partial(lambda name: name in store.document.overlays, name),
+                switch.setChecked,
+                in_gestures=False,
+            )
         self.setLayout(column(heading("Show"), self._grid, spacing=5))
         store.watch(lambda: store.family, lambda _: self._arrange())
 
@@ -47,7 +51,11 @@ class PairPicker(QWidget):
         self.setLayout(row(label("Margins of"), self.boxes[0], label("vs"), self.boxes[1], spacing=5))
         for side, box in enumerate(self.boxes):
             box.activated.connect(lambda _, side=side: self._pick(side))
-        store.watch(lambda: (self._classes(), self._pair(), store.session.theme), lambda _: self._show())
+        store.watch(
+            lambda: (self._classes(), self._pair(), store.session.theme),
+            lambda _: self._show(),
+            in_gestures=False,
+        )
 
     def _classes(self) -> dict[int, str]:
         dataset = self._store.document.dataset

@@ -1,11 +1,13 @@
 """The status bar: the fit in a few words, and where the cursor is."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QStatusBar
 
 from playground.core.text import coordinate, counted, number
 from playground.ui.store import Store
 from playground.ui.widgets.basics import ElidedLabel
+
+READABLE = 120  # ms between updates during a gesture; faster would only cost frames
 
 
 class StatusBar(QStatusBar):
@@ -18,8 +20,19 @@ class StatusBar(QStatusBar):
         self.setContentsMargins(8, 0, 10, 0)
         self.addPermanentWidget(self.summary, 3)
         self.addPermanentWidget(self.position, 1)
-        store.watch(lambda: store.result, lambda _: self._show_summary())
-        store.watch(lambda: store.session.cursor, lambda _: self._show_position())
+        self._soon = QTimer(self, singleShot=True, interval=READABLE)
+        self._soon.timeout.connect(self._show)
+        store.watch(lambda: (store.result, store.session.cursor, store.gesture), lambda _: self._changed())
+
+    def _changed(self) -> None:
+        if self._store.gesture is None:
+            self._show()
+        elif not self._soon.isActive():
+            self._soon.start()
+
+    def _show(self) -> None:
+        self._show_summary()
+        self._show_position()
 
     def _show_summary(self) -> None:
         result = self._store.result
