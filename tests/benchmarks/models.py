@@ -1,0 +1,123 @@
+"""The library against scikit-learn. Each row times both sides in turn and takes the median ratio."""
+
+import time
+import tracemalloc
+from functools import partial
+from statistics import median
+
+import numpy as np
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.svm import SVC
+from sklearn.tree import DecisionTreeClassifier
+
+from algorithms import KNN, SVM, DecisionTree, RandomForest
+from tests.samples import blobs, grid_axes, grid_points, moons
+
+SIZES = (200, 2_000, 20_000)
+MAP = 512
+METRICS = ("euclidean", "manhattan", "chebyshev", "minkowski")
+SECONDS_A_CELL = 1.5
+MOST_ROUNDS = 15
+
+
+def seconds(run):
+    started = time.perf_counter()
+    run()
+    return time.perf_counter() - started
+
+
+def ratio(ours, theirs):
+    """Theirs ÷ ours. A slow cell gets a single round; a quick one is warmed up first."""
+    started, ratios = time.perf_counter(), []
+    ours()
+    while not ratios or (time.perf_counter() - started < SECONDS_A_CELL and len(ratios) < MOST_ROUNDS):
+        ratios.append(seconds(theirs) / seconds(ours))
+    return median(ratios)
+
+
+def peak_megabytes(run):
+    tracemalloc.start()
+    run()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / 1e6
+
+
+def fit_only(X, y, **settings):
+    y = y % 2
+    return [(lambda: SVM(**settings).fit(X, y), lambda: SVC(**settings).fit(X, y))]
+
+
+def refit(X, y, gamma):
+    """Each round drags another support vector by 0.02, about three pixels."""
+    earlier = SVM(gamma=gamma).fit(X, y)
+    rows = iter(np.random.default_rng(0).choice(earlier.support_, 100))
+
+    def ours():
+        moved = X.copy()
+        moved[next(rows)] += 0.02 / np.sqrt(2)
+        SVM(gamma=gamma).fit(moved, y, warm_start=earlier)
+
+    return [(ours, lambda: SVC(gamma=gamma).fit(X, y))]
+
+
+def fit_and_map(X, y, ours, theirs, their_side=MAP):
+    axes, points = grid_axes(X, MAP), grid_points(*grid_axes(X, their_side))
+    return [(lambda: ours().fit(X, y).predict_grid(*axes), lambda: theirs().fit(X, y).predict(points))]
+
+
+def rbf_and_map(X, y, gamma):
+    return fit_and_map(X, y, partial(SVM, gamma=gamma), partial(SVC, gamma=gamma), their_side=100)
+
+
+def knn_maps(X, y):
+    settings = ({"metric": metric, "p": 3} for metric in METRICS)
+    return [fit_and_map(X, y, partial(KNN, **s), partial(KNeighborsClassifier, **s))[0] for s in settings]
+
+
+ROWS = {  # the pairs of runs to compare, and the target at each size
+    "linear SVM fit": (partial(fit_only, kernel="linear"), (1, 4, 25)),
+    "cubic SVM fit": (partial(fit_only, kernel="poly", gamma=1.0, coef0=1.0), (1, 4, 25)),
+    "RBF refit, γ = 1": (partial(refit, gamma=1.0), (2, 5, 20)),
+    "RBF refit, γ = 10": (partial(refit, gamma=10.0), (2, 5)),
+    "RBF fit + map, γ = 1": (partial(rbf_and_map, gamma=1.0), (2, 2, 1.5)),
+    "RBF fit + map, γ = 100": (partial(rbf_and_map, gamma=100.0), (1, 1)),
+    "tree fit + map": (partial(fit_and_map, ours=DecisionTree, theirs=DecisionTreeClassifier), (1, 1, 1.5)),
+    "forest fit + map": (
+        partial(fit_and_map, ours=RandomForest, theirs=RandomForestClassifier),
+        (15, 4, 1.5),
+    ),
+    "KNN fit + map": (knn_maps, (10, 5, 1.5)),
+}
+
+
+def print_ratios(sizes=SIZES):
+    print("| moons / blobs (target) |", " | ".join(f"n = {n:,}" for n in sizes), "| our peak memory |")
+    print("| --- " * (len(sizes) + 2) + "|")
+    for name, (pairs_of, targets) in ROWS.items():
+        cells, peak = ["–"] * len(sizes), 0.0
+        for column, (n, target) in enumerate(zip(sizes, targets, strict=False)):
+            found = []
+            for sample in (moons, blobs):
+                pairs = pairs_of(*sample(n))
+                found.append(median(ratio(*pair) for pair in pairs))
+                peak = max(peak, peak_megabytes(pairs[0][0]))
+            shown = (f"{value:.3g}" if value >= target else f"**{value:.3g}**" for value in found)
+            cells[column] = f"{' / '.join(shown)} ({target:g})"
+        print(f"| {name} | {' | '.join(cells)} | {peak:.0f} MB |", flush=True)
+
+
+def print_zoom():
+    X, y = moons(2_000)
+    centre, axes = X.mean(axis=0), grid_axes(X, MAP)
+    print("| map at n = 2,000 | normal view | 100× in | 100× out |\n| --- | --- | --- | --- |")
+    for model in (SVM(), DecisionTree(), RandomForest(), KNN()):
+        model.fit(X, y)
+        times = []
+        for factor in (1, 0.01, 100):
+            zoomed = [middle + (axis - middle) * factor for middle, axis in zip(centre, axes, strict=True)]
+            times.append(median(seconds(partial(model.predict_grid, *zoomed)) for _ in range(7)))
+        normal, inside, outside = times
+        print(f"| {type(model).__name__} | {normal * 1e3:.1f} ms |", end=" ")
+        print(f"{inside / normal:.2f}× | {outside / normal:.2f}× |")

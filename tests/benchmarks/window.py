@@ -1,0 +1,170 @@
+"""The window: from a mouse move to the new boundary painted, against today's usual loop."""
+
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QEvent, QEventLoop, QObject, QPoint, QTimer
+
+from playground.core.generators import Recipe
+from playground.families import FAMILIES, documents
+from playground.ui import edits
+from tests.driver import Driver, spin
+
+MOVES = 60
+ROUNDS = 3
+
+
+def moons_document(size, model):
+    return documents.with_recipe(documents.blank_document(), Recipe("moons", size)).with_model(model)
+
+
+def circling(start, step):
+    return start + QPoint(round(40 * np.sin(step / 6)) + 6, round(40 - 40 * np.cos(step / 6)))
+
+
+def hardest_row(driver):
+    """A point near the middle, where moving it moves the boundary."""
+    return int(np.argmin(np.hypot(*(driver.dataset.points - (0.5, 0.25)).T)))
+
+
+class PaintWatcher(QObject):
+    """Waits until a paint that shows what `ready` asks for has reached the window."""
+
+    def __init__(self, driver):
+        super().__init__()
+        self._store, self._loop, self._ready = driver.store, QEventLoop(), lambda: False
+        self._patience = QTimer(self, singleShot=True, interval=10_000)
+        self._patience.timeout.connect(self._loop.quit)
+        driver.pane.plot.viewport().installEventFilter(self)
+
+    def eventFilter(self, _, event):
+        if event.type() == QEvent.Type.Paint and self._ready():
+            self._painted = True
+            self._loop.quit()  # takes effect after this paint and its flush
+        return False
+
+    def seconds(self, act, ready):
+        before = self._store.result
+        self._ready, self._painted = lambda: self._store.result is not before and ready(), False
+        self._patience.start()
+        started = time.perf_counter()
+        act()
+        if not self._painted:
+            self._loop.exec()
+        assert self._painted, "the awaited picture was never painted"
+        self._ready = lambda: False
+        return time.perf_counter() - started
+
+
+def drag_latencies(driver):
+    start = driver.spot(driver.dataset.points[hardest_row(driver)])
+    watcher, store = PaintWatcher(driver), driver.store
+    driver.press(start)
+    times = [
+        watcher.seconds(lambda step=step: driver.move(circling(start, step)), lambda: store.current_fit)
+        for step in range(MOVES)
+    ]
+    sharp = watcher.seconds(lambda: driver.release(start), lambda: store.result.exact)
+    store.undo()
+    driver.settle()
+    return times, sharp
+
+
+def usual_loop(dataset, model):
+    """A scikit-learn fit, DecisionBoundaryDisplay at its default 100×100, and a matplotlib redraw."""
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
+    from matplotlib.figure import Figure
+    from sklearn import ensemble, inspection, neighbors, svm, tree
+
+    estimator = {
+        "svm": svm.SVC,
+        "tree": tree.DecisionTreeClassifier,
+        "forest": ensemble.RandomForestClassifier,
+        "knn": neighbors.KNeighborsClassifier,
+    }[model]
+    X, y = dataset.points.copy(), dataset.labels
+    canvas = FigureCanvasAgg(Figure(figsize=(6.8, 5.6), dpi=100))
+    axes = canvas.figure.add_subplot()
+
+    def frame():
+        started = time.perf_counter()
+        X[0] += 0.01
+        axes.clear()
+        inspection.DecisionBoundaryDisplay.from_estimator(estimator().fit(X, y), X, ax=axes, alpha=0.3)
+        axes.scatter(*X.T, c=y)
+        canvas.draw()
+        return time.perf_counter() - started
+
+    frame()
+    return [frame() for _ in range(6)]
+
+
+def print_latency():
+    print("| 500 points | median | 95th percentile | exact, on release | usual loop | ratio |", end="")
+    print(" median, Inside closed | median, slowest Inside view |\n" + "| --- " * 8 + "|")
+    for name, family in FAMILIES.items():
+        with tempfile.TemporaryDirectory() as home:
+            driver = Driver(moons_document(500, name), Path(home)).settle()
+            ours, sharp, theirs = [], [], []
+            for _ in range(ROUNDS):
+                times, release = drag_latencies(driver)
+                ours, sharp = ours + times, [*sharp, release]
+                theirs += usual_loop(driver.dataset, name)
+            views = {}
+            for view in (None, *family.inspectors):
+                edits.open_inside(driver.store, view and view.name)
+                views[view and view.title] = np.median(drag_latencies(driver.settle())[0])
+            driver.close()
+        closed, slowest = views.pop(None), max(views, key=views.get)
+        figures = (np.median(ours), np.percentile(ours, 95), np.median(sharp), np.median(theirs))
+        print(f"| {family.title} |", " | ".join(f"{1e3 * value:.1f} ms" for value in figures), end=" | ")
+        print(f"{np.median(theirs) / np.median(ours):.1f} | {1e3 * closed:.1f} ms |", end=" ")
+        print(f"{1e3 * views[slowest]:.1f} ms ({slowest}) |", flush=True)
+
+
+def stalls(driver, start):
+    """How long each mouse move keeps the GUI thread, its repaint included, at 60 moves a second."""
+    times = []
+    driver.press(start)
+    for step in range(2 * MOVES):
+        started = time.perf_counter()
+        driver.move(circling(start, step))
+        spin(0)
+        times.append(time.perf_counter() - started)
+        spin(max(round(16 - 1e3 * times[-1]), 0))
+    driver.release(start)
+    driver.store.undo()
+    driver.settle()
+    return f"{1e3 * np.median(times):.1f} / {1e3 * np.percentile(times, 95):.1f} ms"
+
+
+def print_crowd():
+    print(
+        "| 20,000 points, median / 95th percentile | drag a point | pan | move a slider |\n"
+        + "| --- " * 4
+        + "|"
+    )
+    for name, family in FAMILIES.items():
+        with tempfile.TemporaryDirectory() as home:
+            driver = Driver(moons_document(20_000, name), Path(home)).settle()
+            slider = driver.control(edits.swept_param(driver.store).name).slider
+            point = driver.spot(driver.dataset.points[hardest_row(driver)])
+            spots = point, driver.on(driver.pane.plot, 0.2, 0.05), driver.on(slider, 0.35)
+            print(f"| {family.title} |", " | ".join(stalls(driver, spot) for spot in spots), "|", flush=True)
+            driver.close()
+    print(f"\nPeak memory of the process: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")
+
+
+def print_launch():
+    times = []
+    for _ in range(5):
+        with tempfile.TemporaryDirectory() as home:
+            started = time.time()
+            command = [sys.executable, "-m", "tests.benchmarks.launch", home]
+            times.append(float(subprocess.run(command, capture_output=True, check=True).stdout) - started)
+    print(f"Launch to the first boundary: {np.median(times):.2f} s")
