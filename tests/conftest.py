@@ -1,4 +1,40 @@
+import logging
 import os
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.setdefault("MPLBACKEND", "Agg")
+
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def no_unexpected_errors(caplog):
+    """The app turns any exception into a message, which must not hide a fault from the tests."""
+    caplog.set_level(logging.DEBUG, logger="playground")
+    yield
+    faults = [record for record in caplog.get_records("call") if record.name == "playground"]
+    if faults:
+        raise faults[0].exc_info[1]
+
+
+@pytest.fixture
+def launch(qtbot, tmp_path):
+    """Opens the real window on a document, and closes it after the test."""
+    from playground.families.documents import opening_example
+    from tests.driver import Driver
+
+    drivers = []
+
+    def open_on(document=None, **options):
+        drivers.append(Driver(document or opening_example(), tmp_path / "home", **options))
+        return drivers[-1]
+
+    yield open_on
+    for driver in drivers:
+        driver.close()
+
+
+@pytest.fixture
+def app(launch):
+    return launch().settle()

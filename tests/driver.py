@@ -1,0 +1,194 @@
+"""Works the real window through real events. The tests, the benchmark and the pictures share it."""
+
+import time
+
+import numpy as np
+from PySide6.QtCore import QEvent, QEventLoop, QPoint, QPointF, Qt, QTimer
+from PySide6.QtGui import QKeySequence, QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QLineEdit, QScrollArea
+
+from playground.engine.fitting import attempt
+from playground.engine.picture import ghost_marks, picture_of
+from playground.render.live import layer_image
+from playground.ui.application import Opening, open_window
+
+LEFT, RIGHT, MIDDLE = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.MouseButton.MiddleButton
+PLAIN, SHIFT = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier
+
+
+def spin(milliseconds=1):
+    """Runs the event loop. QTest.qWait would keep Python's lock from the workers."""
+    loop = QEventLoop()
+    timer = QTimer(singleShot=True, timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(loop.quit)
+    timer.start(milliseconds)
+    loop.exec()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "the window never got there"
+        spin()
+
+
+class Driver:
+    def __init__(self, document, home, size=(1280, 720), **opening):
+        self.window = open_window(Opening(document, **opening), home)
+        self.window.showNormal()
+        self.window.resize(*size)
+        self.store, self.workspace = self.window.store, self.window.workspace
+        self.focus()
+
+    @property
+    def document(self):
+        return self.store.document
+
+    @property
+    def dataset(self):
+        return self.store.document.dataset
+
+    @property
+    def pane(self):
+        return self.workspace.stage.panes[self.document.active]
+
+    @property
+    def message(self):
+        return self.store.session.message.text if self.store.session.message else ""
+
+    def focus(self):
+        self.window.activateWindow()
+        wait_until(self.window.isActiveWindow)
+
+    def settle(self):
+        """Until no worker, timer or layout has anything left to do."""
+
+        def quiet():
+            panes_done = all(pane.settled for pane in self.workspace.stage.panes)
+            return self.store.workers.idle and panes_done and not self.workspace.inside.updater.resting
+
+        for _ in range(3):
+            spin()
+            wait_until(quiet)
+        return self
+
+    def rest(self):
+        """Also waits for a run of key presses or wheel notches to count as over."""
+        wait_until(lambda: self.store.gesture is None)
+        return self.settle()
+
+    def close(self):
+        for dialog in self.window.findChildren(QDialog):
+            dialog.reject()
+        self.window.close_without_asking()
+        self.window.deleteLater()
+        spin()
+
+    def spot(self, point, pane=None):
+        """The window position of a point of the plane."""
+        plot = (self.pane if pane is None else self.workspace.stage.panes[pane]).plot
+        return plot.mapTo(self.window, plot.pixel_of(tuple(point)).toPoint())
+
+    def on(self, widget, x=0.5, y=0.5):
+        for area in widget.window().findChildren(QScrollArea):
+            if area.widget().isAncestorOf(widget):
+                area.ensureWidgetVisible(widget, 0, 0)
+        assert widget.isVisible()
+        return widget.mapTo(widget.window(), QPoint(int(widget.width() * x), int(widget.height() * y)))
+
+    def press(self, spot, button=LEFT, modifier=PLAIN):
+        QTest.mousePress(self.window.windowHandle(), button, modifier, spot)
+
+    def move(self, spot):
+        QTest.mouseMove(self.window.windowHandle(), spot)
+
+    def release(self, spot, button=LEFT, modifier=PLAIN):
+        QTest.mouseRelease(self.window.windowHandle(), button, modifier, spot)
+
+    def click(self, spot, button=LEFT, modifier=PLAIN):
+        self.drag(spot, spot, button, modifier, steps=0)
+
+    def double_click(self, spot):
+        QTest.mouseDClick(self.window.windowHandle(), LEFT, PLAIN, spot)
+
+    def drag(self, start, end, button=LEFT, modifier=PLAIN, steps=4):
+        self.move(start)
+        self.press(start, button, modifier)
+        for step in range(1, steps + 1):
+            self.move(start + (end - start) * (step / steps))
+            spin()
+        self.release(end, button, modifier)
+
+    def wheel(self, spot, notches):
+        where = QPointF(spot), QPointF(self.window.mapToGlobal(spot))
+        turn = QPoint(), QPoint(0, 120 * notches), Qt.MouseButton.NoButton, PLAIN
+        QApplication.sendEvent(
+            self.window.windowHandle(), QWheelEvent(*where, *turn, Qt.NoScrollPhase, False)
+        )
+
+    def key(self, keys):
+        self.focus()
+        QTest.keySequence(self.window.windowHandle(), QKeySequence(keys))
+
+    def type(self, box, text):
+        box.setFocus()
+        box.selectAll()
+        box.insert(text)
+        QTest.keyClick(box, Qt.Key.Key_Return)
+
+    def tap(self, widget):
+        spin()
+        QTest.mouseClick(widget.window().windowHandle(), LEFT, PLAIN, self.on(widget, x=0.2))
+
+    def push(self, name, within=None):
+        """Clicks the visible button of that name."""
+        spin()
+        buttons = (within or self.window).findChildren(QAbstractButton)
+        self.tap(next(b for b in buttons if b.isVisible() and name in (b.accessibleName(), b.text())))
+
+    def pick(self, box, text):
+        box.showPopup()
+        box.view().setCurrentIndex(box.model().index(box.findText(text), 0))
+        QTest.keyClick(box.view(), Qt.Key.Key_Return)
+        self.settle()
+
+    def command(self, name):
+        self.window.commands[name].trigger()
+
+    def control(self, name):
+        return self.workspace.model.controls[self.document.pane.model, name]
+
+    def dialog(self, kind=QDialog):
+        def shown():
+            return [dialog for dialog in self.window.findChildren(kind) if dialog.isVisible()]
+
+        wait_until(shown)
+        return shown()[-1]
+
+    def choose_file(self, path):
+        dialog = self.dialog(QFileDialog)
+        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+        dialog.accept()
+        self.settle()
+
+    def differs_from_fresh_fit(self, index=0):
+        """The share of pixels where a pane's picture is visibly not that of a cold fit of the document."""
+        result, document = self.store.session.results[index], self.document
+        request, fit = result.request, attempt(document.subject(index)).fit
+        assert result.exact and request.subject == document.subject(index)
+        assert request.viewport == self.workspace.stage.panes[index].plot.shown()
+        assert (request.showing.overlays, request.ghost) == (document.overlays, document.ghost)
+        if fit is None:
+            return float(result.image is not None)
+        marks = picture_of(fit, request.viewport, request.showing).model
+        if document.ghost and (ghost := attempt(document.ghost).fit):
+            marks += ghost_marks(ghost, request.viewport.grid(ghost))
+        fresh = layer_image(marks, request.viewport, self.store.session.theme, opaque=True)
+        return float((np.abs(pixels(fresh) - pixels(result.image)).max(axis=2) > 8).mean())
+
+
+def pixels(image):
+    """Blue, green, red and alpha, shape (rows, columns, 4)."""
+    return np.array(image.constBits(), dtype=int).reshape(image.height(), image.width(), 4)

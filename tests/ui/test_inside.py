@@ -1,0 +1,100 @@
+import pytest
+from PySide6.QtCore import QPoint
+
+from playground.families import FAMILIES
+from tests.documents import generated
+from tests.driver import RIGHT
+
+
+def words(app):
+    return app.settle().workspace.inside.view.accessibleDescription()
+
+
+def in_chart(app, point, chart=0):
+    page = app.settle().workspace.inside.view.page
+    x, y = page.painted.layout.frames[chart].place.to_pixels(point)
+    return page.mapTo(app.window, QPoint(round(x), round(y)))
+
+
+@pytest.mark.parametrize("name", FAMILIES)
+def test_every_tab_opens_fits_the_panel_and_exports(launch, name, tmp_path):
+    app = launch(generated(model=name, size=40)).settle()
+    app.key("R")
+    app.click(app.spot((0.4, 0.3)))
+    assert app.document.inside == "why"
+    app.push("Why")
+    for inspector in FAMILIES[name].inspectors:
+        app.tap(app.workspace.inside.tabs[inspector])
+        assert words(app) and app.document.inside == inspector.name
+        assert app.workspace.inside.view.verticalScrollBar().maximum() == 0, inspector.name
+    app.push("Export", app.workspace.inside)
+    app.push("Save…", app.dialog())
+    app.choose_file(tmp_path / "view.png")
+    assert (tmp_path / "view.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_explanation_follows_the_cursor_then_the_pinned_probe(app):
+    app.push("Why")
+    app.move(app.spot((0, 1)))
+    first = words(app)
+    app.move(app.spot((1, -0.5)))
+    assert words(app) != first
+    app.push("Probe")
+    app.click(app.spot((0, 1)))
+    app.move(app.spot((1, -0.5)))
+    assert words(app) == first
+    app.click(app.spot((0, 1)), RIGHT)
+    assert app.document.probe is None
+
+
+def test_a_view_updates_while_a_point_is_dragged(app):
+    before, start = words(app), app.spot(app.dataset.points[0])
+    app.press(start)
+    app.move(app.spot((1.3, -0.6)))
+    assert words(app) != before
+
+
+def test_a_click_on_the_validation_curve_sets_the_parameter(app):
+    app.push("Curve")
+    box = app.settle().workspace.inside.view.page.painted.layout.frames[0].place.box
+    app.click(in_chart(app, (3.0, box.centre[1])))
+    assert app.document.pane.params["C"] == pytest.approx(1000, rel=0.5)
+    app.key("Ctrl+Z")
+    assert app.document.pane.params["C"] == 1
+
+
+def test_a_handle_on_the_plane_drags_the_users_line_and_no_point(launch):
+    app = launch(generated("separable", kernel="linear")).settle()
+    app.push("Beat it")
+    before, dataset = words(app), app.dataset
+    grip = app.spot(app.store.session.inside_sheet.handles[0].at)
+    app.drag(grip, grip + QPoint(50, 10))
+    assert words(app) != before and app.dataset is dataset
+
+
+def test_a_views_slider_keeps_working_through_a_whole_drag(launch):
+    app = launch(generated(model="tree")).settle()
+    app.push("Tree", app.workspace.inside)
+    (control,) = app.settle().workspace.inside.controls.values()
+    app.press(app.on(control.slider, 0.6))
+    app.settle().move(app.on(control.slider, 0.0))
+    assert app.document.knobs["diagram"]["splits"] == 0
+    assert app.settle().store.session.inside_sheet.covers_model and not app.pane.model.visible
+
+
+def test_a_closed_view_computes_nothing_and_leaves_the_plane_clean(app):
+    app.push("Variance")
+    assert app.settle().pane.inside.marks or app.pane.inside.image
+    app.push("Variance")
+    shown = app.workspace.inside.view.page.painted
+    app.click(app.spot((-1.2, -1.0)))
+    assert app.settle().workspace.inside.view.page.painted is shown
+    assert not app.pane.inside.marks and app.pane.inside.image is None
+
+
+def test_enlarging_gives_the_view_more_room(app):
+    small = app.workspace.inside.view.page.size()
+    app.push("Enlarge")
+    large = app.settle().workspace.inside.view.page.size()
+    assert large.width() > small.width() and large.height() > small.height()
+    assert app.workspace.model.isVisible() and app.differs_from_fresh_fit() == 0
