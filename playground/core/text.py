@@ -21,8 +21,14 @@ class Styled:
     bold: bool = False
 
 
+@dataclass(frozen=True)
+class Advice(Styled):
+    """What to do with the mouse. Exported figures leave it out."""
+
+    ink: Ink = "muted"
+
+
 Span = str | Math | Styled
-Paragraph = Sequence[Span]
 
 
 @dataclass(frozen=True)
@@ -34,6 +40,17 @@ class Table:
 
 
 Block = tuple[Span, ...] | Table  # a tuple is a paragraph, which wraps
+
+
+def without_advice(blocks: Sequence[Block]) -> list[Block]:
+    kept: list[Block] = []
+    for block in blocks:
+        if isinstance(block, Table):
+            if rows := [row for row in block.rows if not isinstance(row[0], Advice)]:
+                kept.append(Table(block.header, rows))
+        elif spans := tuple(span for span in block if not isinstance(span, Advice)):
+            kept.append(spans)
+    return kept
 
 
 def number(value: float, digits: int = 3) -> str:

@@ -1,5 +1,6 @@
 """A document as a Sheet, for export."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -36,11 +37,13 @@ def pane_title(document: Document, index: int) -> str:
 
 
 def pane_columns(count: int, width: float, height: float) -> int:
-    """The arrangement that gives each pane the largest picture."""
-    return max(
-        (columns for columns in range(1, count + 1) if count % columns == 0 or columns == 2),
-        key=lambda columns: min(width / columns / 1.15, height / -(-count // columns)),
-    )
+    """The arrangement that gives each pane the largest picture. A gap in the grid counts against it."""
+
+    def picture_size(columns: int) -> float:
+        rows = math.ceil(count / columns)
+        return min(width / columns / 1.15, height / rows) * count / (rows * columns)
+
+    return max(range(1, count + 1), key=picture_size)
 
 
 def empty_figure(

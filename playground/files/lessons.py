@@ -1,6 +1,7 @@
 """The .lesson file. docs/teaching.md describes the format."""
 
 import json
+from functools import cache
 from pathlib import Path
 
 from playground.core.assets import ASSETS
@@ -22,9 +23,18 @@ def builtin_lessons() -> dict[str, Path]:
     return {path.stem.split("-", 1)[1]: path for path in sorted((ASSETS / "lessons").glob(f"*{SUFFIX}"))}
 
 
+@cache
 def builtin_title(path: Path) -> str:
     """Without building the lesson's scenes, for the menu."""
     return str(json.loads(path.read_text(encoding="utf-8"))["title"])
+
+
+def adjoining_lesson(lesson: Lesson, step: int) -> Path | None:
+    """The built-in lessons follow one another, so that a clicker can run through the whole course."""
+    paths = list(builtin_lessons().values())
+    titles = [builtin_title(path) for path in paths]
+    index = titles.index(lesson.title) + step if lesson.title in titles else -1
+    return paths[index] if 0 <= index < len(paths) else None
 
 
 def find_lesson(name: str) -> Path:

@@ -14,6 +14,7 @@ from playground.core.errors import UserError
 from playground.core.geometry import Box
 from playground.core.marks import Mark
 from playground.core.sheet import Sheet
+from playground.core.text import without_advice
 from playground.engine.figures import empty_figure, pane_marks, with_marks
 from playground.engine.fitting import Outcome, attempt
 from playground.engine.inside import Inquirer, message_sheet, open_inspector
@@ -97,7 +98,8 @@ class Scene:
             return message_sheet(outcome.notice or "No Inside view is open.")
         box = box or document.view.filling(*options.size)
         *_, sheet = self._inquirer.sheets(inspector, document, outcome.fit, box, options.size)
-        return replace(sheet, charts=[replace(c, legend=c.legend and options.legend) for c in sheet.charts])
+        charts = [replace(chart, legend=chart.legend and options.legend) for chart in sheet.charts]
+        return replace(sheet, charts=charts, text=without_advice(sheet.text))
 
 
 def paint_sheet(surface: Surface, sheet: Sheet, rect: QRectF) -> None:

@@ -46,7 +46,6 @@ def _paint_page(place: Bookmark, options: FigureOptions, surface: Surface, page:
     paint_sheet(surface, words, QRectF(area.left(), area.top(), area.width(), height))
     area.setTop(area.top() + height)
     if place.scene.inside:
-        # Equal halves show the same part of the plane, so the view's marks and its numbers agree.
         beside = area.adjusted(area.width() / 2, 0, 0, 0)
         area.setRight(beside.left())
         paint_sheet(surface, scene.inside(_sized(options, beside)), beside)

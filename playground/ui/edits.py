@@ -116,6 +116,7 @@ def close_pane(store: Store) -> None:
 
 
 def swept_param(store: Store) -> Number:
-    """The parameter that Play and Compare vary: the last one touched, or else the model's first."""
+    """The parameter that Play sweeps: the last one touched, or else the model's first."""
     sliders = store.family.sliders(store.document.pane.params)
+    sliders = [param for param in sliders if param.name in (store.session.kept_controls or ())] or sliders
     return next((param for param in sliders if param.name == store.session.touched), sliders[0])

@@ -12,8 +12,6 @@ from playground.core.sheet import Sheet
 from playground.render.live import Result
 from playground.render.theme import LIGHT, Theme
 
-PRESENTING_ZOOM = 1.45
-
 
 @dataclass(frozen=True)
 class Message:
@@ -31,6 +29,7 @@ class Session:
     held: int | None = None  # the row of the point being dragged
     theme: Theme = LIGHT
     presenting: bool = False
+    zoom: float = 1.0  # of type, points and lines
     enlarged: bool = False  # the Inside panel
     touched: str | None = None  # the parameter last changed: the one that Play sweeps
     playing: bool = False
@@ -40,8 +39,9 @@ class Session:
     inside_sheet: Sheet | None = None
 
     @property
-    def zoom(self) -> float:
-        return PRESENTING_ZOOM if self.presenting else 1.0
+    def kept_controls(self) -> tuple[str, ...] | None:
+        """When presenting a lesson, only the controls that its step uses stay. None keeps all."""
+        return self.lesson.step.controls if self.presenting and self.lesson else None
 
 
 @dataclass(eq=False)

@@ -20,6 +20,9 @@ from playground.ui.store import Store
 from playground.ui.style import apply_style, icon
 from playground.ui.workspace import Workspace
 
+SLIDE = (960, 560)  # presenting lays the window out at about this size, and magnifies it
+SMALLEST_ZOOM = 1.2
+
 
 class Window(QMainWindow):
     def __init__(self, store: Store, home: Path) -> None:
@@ -70,6 +73,9 @@ class Window(QMainWindow):
     def _present(self, presenting: bool) -> None:
         for bar in (self.menuBar(), self.tools, self.status):
             bar.setVisible(not presenting)
+        screen = self.screen().size()
+        fitting = min(screen.width() / SLIDE[0], screen.height() / SLIDE[1])
+        self.store.set(zoom=max(round(fitting, 1), SMALLEST_ZOOM) if presenting else 1.0)
         if presenting != self.isFullScreen():
             self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QLayout, QScrollArea, QSplitter, QWidget
 
 from playground.ui.canvas.stage import Stage
@@ -51,37 +52,48 @@ class Workspace(QWidget):
         self._splitter.setStretchFactor(1, 1)
         self.setLayout(layout := column(self._splitter, self.lesson, spacing=0))
         layout.setStretch(0, 1)
-        store.watch(self._mode, lambda _: self._arrange())
+        store.watch(
+            lambda: (self._mode(), self._wants_left(), store.session.zoom),
+            lambda _: self._arrange(),
+            in_gestures=False,
+        )
+
+    def _wants_left(self) -> bool:
+        """A lesson's comparison needs the room more than it needs other data sets."""
+        session = self._store.session
+        return not (session.presenting or (session.lesson and len(self._store.document.panes) > 1))
 
     def _mode(self) -> tuple[bool, bool, bool, bool]:
         """Whether presenting, whether enlarged, and whether the Inside and Model panels are wanted."""
         session, is_open = self._store.session, self._store.document.inside is not None
         if not session.presenting:
             return False, session.enlarged, True, True
-        return True, is_open, is_open, not session.lesson or session.lesson.step.controls != ()
+        return True, is_open, is_open, session.kept_controls != ()
 
     def resizeEvent(self, event: object) -> None:
         self._share_width()
 
     def _arrange(self) -> None:
         presenting, enlarged, inside, model = self._mode()
-        home = self._left_column if enlarged and not presenting else self._right_column
+        home = self._left_column if enlarged and self._wants_left() else self._right_column
         if home.indexOf(self._model_box) < 0:
             home.insertWidget(0, self._model_box)
         self._model_box.setVisible(model)
         self._data_box.setVisible(not enlarged)
-        self._left.setVisible(not presenting)
+        self._left.setVisible(self._wants_left())
         self._left.setMinimumWidth(RIGHT_WIDTH - 40 if enlarged else LEFT_WIDTH)
         self.inside.setVisible(inside)
         self._right_column.setStretchFactor(self.inside, 1_000)
         self._right.setVisible(inside or model)
+        self._right.setBackgroundRole(QPalette.ColorRole.Base if presenting else QPalette.ColorRole.Window)
+        self._right.setAutoFillBackground(True)
         self._share_width()
         self._set_tab_order()
 
     def _share_width(self) -> None:
         presenting, enlarged, _, _ = self._mode()
-        width, left = self.width(), 0 if presenting else self._left.minimumWidth()
-        usual = max(RIGHT_WIDTH * min(self._store.session.zoom, 1.2), RIGHT_SHARE * width)
+        width, left = self.width(), self._left.minimumWidth() if self._wants_left() else 0
+        usual = max((RIGHT_WIDTH - 60 * presenting) * self._store.session.zoom, RIGHT_SHARE * width)
         right = round((width - left) * ENLARGED_SHARE + 30 if enlarged else usual)
         self._splitter.setSizes([left, width - left - right, right])
 

@@ -19,8 +19,8 @@ from playground.core.geometry import Box, Grid, Point, View
 from playground.core.inspector import Inquiry, Inspector
 from playground.core.marks import Lines, Mark, Points, Regions
 from playground.core.sheet import Axis, Change, Chart, Sheet
-from playground.core.text import Styled, percent
-from playground.families.tree.board import fixed_lines, hint
+from playground.core.text import Advice, Styled, percent
+from playground.families.tree.board import fixed_lines
 
 Setting = tuple[int, int]  # n, d
 
@@ -62,7 +62,7 @@ def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
                     bold=True,
                 ),
                 f"of the points' bounding box (mean over {n_trees} trees).",
-                hint("Click to set n and d. Grey shows where they differ."),
+                Advice("Click to set n and d. Grey shows where they differ."),
             )
             yield Sheet(
                 [_chart(dict(found), sizes, current, n_points)],

@@ -96,7 +96,7 @@ def _about_sample(drawn: Ints) -> tuple[Span, Span]:
     draws, points = counted(int(drawn.sum()), "draw"), counted(len(drawn) - left_out, "point")
     return (
         f"{draws} hit {points}; {percent(left_out / len(drawn))} left out",
-        hint("Click a tree. Large: drawn often. Hollow: left out."),
+        hint("Large points were drawn often, hollow ones never."),
     )
 
 

@@ -38,7 +38,7 @@ def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
     marks = _tally(fit, votes, rows, board)
     marks += [Points(centres[choices == c], int(fit.slots[c]), size) for c in np.flatnonzero(votes)]
 
-    detail: Span = hint("Each symbol is one tree's vote. Point at one.")
+    detail: Span = hint("Each symbol is one tree's vote.")
     plane: list[Mark] = []
     pointed = box_under(seats, inquiry.pointer[1]) if inquiry.pointer else None
     if pointed is not None:

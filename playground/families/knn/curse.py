@@ -62,7 +62,7 @@ def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
 
 _READING = (
     "Selection and PCA see each fold's training points only. PCA ignores the classes and keeps the widest "
-    "directions, so it helps only while the noise is much narrower than the data: try a scale of 1. "
+    "directions, so it helps only while the noise is much narrower than the data. "
     "Selection compares the classes' means one feature at a time, so it misses patterns such as XOR."
 )
 

@@ -13,7 +13,7 @@ from playground.core.inspector import Inquiry, Inspector
 from playground.core.marks import Boxes, Label, Lines, Mark, Points
 from playground.core.params import Number
 from playground.core.sheet import Chart, Sheet
-from playground.core.text import Block, Styled, counted, number
+from playground.core.text import Advice, Block, Styled, counted, number
 from playground.families.knn.overlays import neighbourhood_marks
 
 LEAF_SIZE = Number(
@@ -72,7 +72,7 @@ def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
     opened: Ints = np.zeros(0, dtype=np.intp)
     text: list[Block] = [
         (f"{counted(n, 'point')} in {counted(leaves, 'cell')}.",),
-        (Styled("Hover over the plane, or pin a probe.", "muted"),),
+        (Advice("Hover over the plane, or pin a probe."),),
     ]
     measured = None
     if probe is not None:

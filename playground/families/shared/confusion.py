@@ -13,7 +13,7 @@ from playground.core.inspector import Inquiry, Inspector
 from playground.core.marks import Boxes, Label, Mark, Points
 from playground.core.params import Choice
 from playground.core.sheet import Axis, Change, Chart, Sheet
-from playground.core.text import Block, Styled, counted, percent
+from playground.core.text import Advice, Block, Styled, counted, percent
 from playground.families.shared.names import short_names
 
 POINTS = Choice(
@@ -77,7 +77,7 @@ def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
         plane.append(Points(members, "second", size, "circle", True, size / 9, legend="in the chosen cell"))
         text.append(_reading(inquiry, matrix, lit))
     else:
-        text.append((Styled("Hover over a cell to find its points; click to keep.", "muted"),))
+        text.append((Advice("Hover over a cell to find its points; click to keep."),))
     yield Sheet([_chart(inquiry, matrix, lit)], text, plane=plane, controls=controls)
 
 

@@ -69,7 +69,9 @@ def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
         if inquiry.size[1] >= ROOMY:
             text.append((_READING,))
         chart = _chart(sweep, scored, fit.params[name])
-        yield Sheet([chart], text, controls=[(control, name)], progress=progress)
+        yield Sheet(
+            [chart], text, controls=[(control, name)] if len(control.options) > 1 else [], progress=progress
+        )
 
 
 _READING = (
@@ -129,7 +131,7 @@ def _chart(sweep: Sweep, scored: dict[float, Score], current: Any) -> Chart:
     return Chart(
         marks,
         View(box, None),
-        Axis(f"{param.label} (click to set)", log=param.log, integer=param.integer),
+        Axis(param.label, log=param.log, integer=param.integer),
         Axis("accuracy", percent=True),
         on_press=sweep.choose,
     )

@@ -10,7 +10,7 @@ from playground.core.geometry import Box, Point, View
 from playground.core.inspector import Inquiry, Inspector
 from playground.core.marks import Boxes, Label, Lines, Mark, Points
 from playground.core.sheet import Axis, Chart, Sheet
-from playground.core.text import Block, Math, Styled, Table, number
+from playground.core.text import Advice, Block, Math, Styled, Table, number
 from playground.families.svm.common import (
     MOST_DRAWN,
     amount,
@@ -38,7 +38,7 @@ def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
     pair = picked_pair(inquiry)
     margins = pair.machine.signs * pair.machine.scores
     row = _chosen(inquiry, pair, margins)
-    hint = (Styled("The lowest y·f. Hover over the plane or the curve.", "muted"),)
+    hint = (Styled("The lowest y·f. ", "muted"), Advice("Hover over the plane or the curve."))
     shown = int(margins.argmin()) if row is None else row
     standing = (
         hint if row is None else (Styled("{}: {}.".format(*STANDINGS[_standings(margins)[row]]), "muted"),)

@@ -8,12 +8,12 @@ import numpy as np
 from algorithms.arrays import Floats
 from algorithms.svm import SVM, BinaryMachine, NotSeparableError
 from playground.core.errors import UserError
-from playground.core.geometry import Point
+from playground.core.geometry import Box, Point
 from playground.core.inspector import Inquiry, Inspector
 from playground.core.marks import Lines
 from playground.core.params import Switch
 from playground.core.sheet import Change, Handle, Sheet
-from playground.core.text import Block, Span, Styled, Table, number, percent
+from playground.core.text import Advice, Block, Span, Styled, Table, number, percent
 from playground.families.svm.beat_marks import (
     Entrant,
     across,
@@ -95,7 +95,7 @@ def _ends(inquiry: Inquiry, pair: Pair) -> Floats:
     ends = placed(inquiry, "line", 2)
     if ends is not None and np.ptp(pair.fit.scaler.transform(ends), axis=0).any():
         return ends
-    box, signs = inquiry.box, pair.machine.signs
+    box, signs = Box.around(pair.points), pair.machine.signs
     size = np.array([box.width, box.height])
     first, second = (pair.points[signs == sign].mean(axis=0) for sign in (-1, 1))
     dx, dy = (second - first) / size
@@ -134,14 +134,14 @@ def _table(entrants: list[Entrant], roomy: bool) -> Table:
 
 def _verdict(yours: ScoredLine, best: ScoredLine) -> Block:
     if math.isinf(yours.objective):
-        return ("A hard margin allows no mistakes. Drag the handles.",)
+        return ("A hard margin allows no mistakes. ", Advice("Drag the handles."))
     if yours.objective < best.objective * (1 - MATCHED):
         return ("You win: at these settings, rounding kept the SVM from its optimum.",)
     if yours.objective <= best.objective * (1 + MATCHED):
         return (Styled("You have matched the SVM. No line does better.", bold=True),)
     ratio = yours.objective / best.objective if best.objective else math.inf
     gap = f"{percent(ratio - 1)} above" if ratio < 2 else f"{amount(ratio)} times"
-    return (f"You are {gap} the optimum. Drag the handles.",)
+    return (f"You are {gap} the optimum. ", Advice("Drag the handles."))
 
 
 def _scaling_note(roomy: bool) -> str:

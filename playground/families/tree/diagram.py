@@ -16,7 +16,7 @@ from playground.core.inspector import Inquiry, Inspector
 from playground.core.marks import Label, Lines, Mark
 from playground.core.params import Number, Special
 from playground.core.sheet import Change, Sheet
-from playground.core.text import Span, counted, number, shortened
+from playground.core.text import Advice, Span, counted, number, shortened
 from playground.families.tree.board import Board, box_under, fixed_lines, hint
 from playground.families.tree.cards import Cards, Room
 from playground.families.tree.overlays import node_boxes
@@ -111,8 +111,8 @@ def _overview(words: Wording, cards: Cards, made: int, total: int) -> tuple[Span
     if made == 0:
         return key, hint("Raise Splits to grow the tree." if total else "The tree is a single leaf.")
     if len(cards.nodes) < len(words.tree.feature):
-        return key, hint(f"{counted(made, 'split')}. Click a node to go down to it.")
-    return key, hint("Hover over a node, or over the plane.")
+        return key, Advice(f"{counted(made, 'split')}. Click a node to go down to it.")
+    return key, Advice("Hover over a node, or over the plane.")
 
 
 def _details(words: Wording, node: int, place: str, letters: int) -> tuple[Span, Span]:

@@ -18,8 +18,8 @@ from playground.core.inspector import Inquiry, Inspector
 from playground.core.marks import Boxes, Label, Lines, Mark, Points
 from playground.core.params import Choice, Number
 from playground.core.sheet import Axis, Change, Chart, Handle, Sheet
-from playground.core.text import Block, Math, Span, Styled, Table, counted
-from playground.families.tree.board import Board, fixed_lines, hint
+from playground.core.text import Advice, Block, Math, Span, Styled, Table, counted
+from playground.families.tree.board import Board, fixed_lines
 from playground.families.tree.overlays import node_boxes
 from playground.families.tree.params import CRITERION
 from playground.families.tree.plane import cut_across
@@ -149,7 +149,7 @@ def _chart(
     if words.tree.feature[node] == axis:
         chosen = dot(words.threshold(node), criterion)
         marks.append(Points(chosen, "text", 11, "circle", hollow=True, legend="the tree's split"))
-        marks.append(Label(tuple(chosen[0]), "tree", size=10, anchor=(0.5, 1), offset=(0, -8), backdrop=True))
+        marks.append(Label(tuple(chosen[0]), "tree", size=10, anchor=(1, 0.5), offset=(-9, 3)))
     if feature == axis:
         upright = np.array([[grip[axis], view.bottom], [grip[axis], view.top]])
         marks.append(Lines([upright], "text", 1.3, dashed=True, legend="your split"))
@@ -189,7 +189,7 @@ def _arithmetic(
     return [
         fixed_lines(f"Yours, {test}: {sides}"),
         Table(["", FORMULA, "gain"], rows),
-        fixed_lines(hint(advice)),
+        fixed_lines(Advice(advice)),
     ]
 
 

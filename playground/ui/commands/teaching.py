@@ -18,7 +18,6 @@ class LessonCommands:
     def __init__(self, actions: Actions) -> None:
         self._window, self._store = actions.window, actions.store
         self._reading, self._writing = self._store.workers.lane(), self._store.workers.lane(keeps_all=True)
-        self._builtin = list(lessons.builtin_lessons().values())
         self.editor: LessonEditor | None = None
         store, add, menu = self._store, actions.add, actions.menu("&Lessons")
 
@@ -63,24 +62,20 @@ class LessonCommands:
         else:
             proceed()
 
-    def _neighbour(self, place: Bookmark, step: int) -> Path | None:
-        """The built-in lessons follow one another, so that a clicker can run through the whole course."""
-        titles = [lessons.builtin_title(path) for path in self._builtin]
-        index = titles.index(place.lesson.title) + step if place.lesson.title in titles else -1
-        return self._builtin[index] if 0 <= index < len(titles) else None
-
     def _forward(self) -> None:
         if place := self._store.session.lesson:
-            if place.following() is None and (path := self._neighbour(place, 1)):
+            if following := place.following():
+                self._store.go_to(following)
+            elif path := lessons.adjoining_lesson(place.lesson, 1):
                 self.start(path)
-            else:
-                self._store.go_to(place.following())
+            elif not self._store.session.presenting:  # one click too many must not show the class other work
+                self._store.go_to(None)
 
     def _back(self) -> None:
         if place := self._store.session.lesson:
             if preceding := place.preceding():
                 self._store.go_to(preceding)
-            elif path := self._neighbour(place, -1):
+            elif path := lessons.adjoining_lesson(place.lesson, -1):
                 self.start(path, at_end=True)
 
     def _reset(self) -> None:

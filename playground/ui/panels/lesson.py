@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from playground.core.lesson import Bookmark
 from playground.core.sheet import Sheet
 from playground.engine.narration import Narrator
+from playground.files.lessons import adjoining_lesson
 from playground.ui.store import Store
 from playground.ui.widgets.basics import ElidedLabel, button, column, label, row
 from playground.ui.widgets.sheet_view import Painted, SheetView
@@ -45,8 +46,9 @@ class LessonBar(QWidget):
         if place:
             self._title.setText(place.step.title[:60])
             self._position.setText(place.position)
-            self._back.setEnabled(place.preceding() is not None)
-            onward = "Reveal" if place.asking else "Next" if place.following() else "Finish"
+            self._back.setEnabled(bool(place.preceding() or adjoining_lesson(place.lesson, -1)))
+            last = "Next lesson" if adjoining_lesson(place.lesson, 1) else "Finish"
+            onward = "Reveal" if place.asking else "Next" if place.following() else last
             self._next.setText(onward)
             self._next.setAccessibleName(onward)
             self.view.fade()

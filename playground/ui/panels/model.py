@@ -45,15 +45,10 @@ class ModelPanel(QWidget):
         return (
             document.pane,
             len(document.dataset.train_rows),
-            self._kept(),
+            self._store.session.kept_controls,
             document.active,
             len(document.panes),
         )
-
-    def _kept(self) -> tuple[str, ...] | None:
-        """When presenting a lesson, only the controls that its step uses stay."""
-        session = self._store.session
-        return session.lesson.step.controls if session.presenting and session.lesson else None
 
     def _choose(self, name: str) -> None:
         edits.choose_model(self._store, name)
@@ -66,10 +61,11 @@ class ModelPanel(QWidget):
         return document.with_params({name: value})
 
     def _show(self) -> None:
-        document, kept = self._store.document, self._kept()
+        document, kept = self._store.document, self._store.session.kept_controls
         pane = document.pane
         self._heading.setText("MODEL" if len(document.panes) == 1 else f"MODEL OF PANE {document.active + 1}")
         self._chooser.setVisible(kept is None or "model" in kept)
+        self.play.setVisible(kept is None or edits.swept_param(self._store).name in kept)
         for name, choice in self.models.items():
             choice.setChecked(name == pane.model)
         wanted = {
