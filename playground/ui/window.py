@@ -7,10 +7,10 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow
 
 from playground.render.theme import LIGHT, THEMES
-from playground.ui.commands import menus
 from playground.ui.commands.actions import Actions
 from playground.ui.commands.exports import ExportCommands
 from playground.ui.commands.files import FileCommands
+from playground.ui.commands.menus import MENUS
 from playground.ui.commands.recovery import Recovery
 from playground.ui.commands.teaching import LessonCommands
 from playground.ui.dialogs.help import add_help_menu
@@ -39,14 +39,8 @@ class Window(QMainWindow):
         self.files = FileCommands(actions, settings)
         ExportCommands(actions)
         actions.add(actions.menus["File"], "quit", "&Quit", self.close, "Ctrl+Q")
-        for add_menu in (
-            menus.add_edit_menu,
-            menus.add_data_menu,
-            menus.add_model_menu,
-            menus.add_compare_menu,
-        ):
+        for add_menu in MENUS:
             add_menu(actions)
-        menus.add_view_menu(actions)
         self.lessons = LessonCommands(actions)
         add_help_menu(actions)
 

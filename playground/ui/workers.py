@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, Signal, SignalInstance
 
 from algorithms.control import Cancelled, watching
 from playground.core.errors import as_sentence
@@ -44,9 +44,11 @@ class Workers(QObject):
         self.closed = False
         self._posted.connect(self._run_posted, Qt.ConnectionType.QueuedConnection)
 
-    def lane(self, keeps_all: bool = False) -> "Lane":
-        self._lanes.append(Lane(self, keeps_all))
-        return self._lanes[-1]
+    def lane(self, keeps_all: bool = False, until: SignalInstance | None = None) -> "Lane":
+        self._lanes.append(lane := Lane(self, keeps_all))
+        if until is not None:
+            until.connect(lambda: self._retire(lane))
+        return lane
 
     @property
     def idle(self) -> bool:
@@ -55,7 +57,7 @@ class Workers(QObject):
     def post(self, call: Callable[[], None]) -> None:
         self._posted.emit(call)
 
-    def retire(self, lane: "Lane") -> None:
+    def _retire(self, lane: "Lane") -> None:
         lane.cancel()
         self._lanes = [kept for kept in self._lanes if kept is not lane or kept.alive]
 

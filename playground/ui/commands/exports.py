@@ -15,7 +15,7 @@ from playground.files.writing import write_atomically
 from playground.render.export import FigureOptions
 from playground.ui.commands.actions import Actions
 from playground.ui.dialogs.exporting import ExportDialog, Exporter
-from playground.ui.dialogs.questions import ask_path_to_save
+from playground.ui.dialogs.questions import ask_path_to_save, show_once
 
 
 class ExportCommands:
@@ -70,7 +70,7 @@ class ExportCommands:
     def _show_dialog(self, inside: bool) -> None:
         dialog = ExportDialog(self._window, self._store, self._exporter(inside), self._options)
         dialog.accepted.connect(lambda: setattr(self, "_options", dialog.options()))
-        dialog.open()
+        show_once(dialog)
 
     def _fitter(self) -> Callable[[], Fit]:
         """For a worker: the fit of the document as it is now, which the canvas may not have reached."""

@@ -15,7 +15,7 @@ from playground.files.tables import FILE_SUFFIXES, Imported, parse_text, read_ta
 from playground.ui import edits
 from playground.ui.commands.actions import Actions
 from playground.ui.dialogs.importing import Attempt, ImportDialog, Reader, try_import
-from playground.ui.dialogs.questions import ask, ask_path_to_open, ask_path_to_save
+from playground.ui.dialogs.questions import ask, ask_path_to_open, ask_path_to_save, show_once
 from playground.ui.session import Work
 from playground.ui.widgets.basics import caption
 
@@ -97,7 +97,7 @@ class FileCommands:
                 self._store.set(message=None)
                 dialog = ImportDialog(self._window, self._store, read, attempt, path)
                 dialog.chosen.connect(partial(self._imported, path))
-                dialog.open()
+                show_once(dialog)
 
         self._store.tell(f"Reading {path.name if path else 'the table'}…")
         self.reading.run(partial(try_import, read), decide)

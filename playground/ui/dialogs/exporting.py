@@ -54,7 +54,7 @@ class ExportDialog(QDialog):
     def __init__(self, parent: QWidget, store: Store, exporter: Exporter, options: FigureOptions) -> None:
         super().__init__(parent)
         self.setWindowTitle("Export figure")
-        self._store, self._exporter, self._lane = store, exporter, store.workers.lane()
+        self._exporter, self._lane = exporter, store.workers.lane(until=self.finished)
         self.preview = ImageView("Preview of the figure")
         self.preview.setFixedSize(*PREVIEW)
         self.preset = combo("Size", "A paper column has larger type for its width.")
@@ -88,7 +88,6 @@ class ExportDialog(QDialog):
             *(s.toggled for s in (self.dark, self.legend, self.caption)),
         ):
             signal.connect(self._refresh)
-        self.finished.connect(self._tidy)
         self._refresh()
 
     def options(self) -> FigureOptions:
@@ -100,10 +99,6 @@ class ExportDialog(QDialog):
             legend=self.legend.isChecked(),
             caption=self.caption.isChecked(),
         )
-
-    def _tidy(self) -> None:
-        self._store.workers.retire(self._lane)
-        self.deleteLater()
 
     def _use_preset(self) -> None:
         preset = PRESETS[self.preset.currentData()]

@@ -37,12 +37,14 @@ def _show_shortcuts(actions: Actions) -> None:
     tree.setRootIsDecorated(False)
     tree.setAlternatingRowColors(True)
     tree.setAccessibleName("Shortcuts")
-    for title, entries in {
-        "Mouse": MOUSE,
-        **{title: _keys(menu) for title, menu in actions.menus.items()},
-    }.items():
+    tree.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)
+    heading = tree.font()
+    heading.setBold(True)
+    groups = {"Mouse": MOUSE} | {title: _keys(menu) for title, menu in actions.menus.items()}
+    for title, entries in groups.items():
         if entries:
-            group = QTreeWidgetItem(tree, [title.upper()])
+            group = QTreeWidgetItem(tree, [title])
+            group.setFont(0, heading)
             group.addChildren([QTreeWidgetItem(list(entry)) for entry in entries.items()])
     tree.expandAll()
     tree.setColumnWidth(0, 290)

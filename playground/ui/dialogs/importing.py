@@ -80,7 +80,7 @@ class ImportDialog(QDialog):
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle(f"Import {path.name}" if path else "Import the pasted table")
-        self._store, self._read, self._lane = store, read, store.workers.lane()
+        self._store, self._read, self._lane = store, read, store.workers.lane(until=self.finished)
         self._attempt = Attempt()
         self.preview = QTableWidget()
         self.preview.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
@@ -116,13 +116,8 @@ class ImportDialog(QDialog):
         self.setLayout(column(self.preview, choices, buttons, spacing=10, margins=(14, 12)))
         self.resize(780, 570)
         self.accepted.connect(lambda: self.chosen.emit(self._attempt.imported))
-        self.finished.connect(self._tidy)
         self._compute(lambda: attempt)
         self._show((attempt, None))
-
-    def _tidy(self) -> None:
-        self._store.workers.retire(self._lane)
-        self.deleteLater()
 
     def _reread(self) -> None:
         sheet = self.sheet.currentText() or None
