@@ -34,10 +34,12 @@ class Player(QObject):
         if not gesture.live or store.document.active != gesture.before.active:
             self._timer.stop()
             gesture.finish()
+        elif not store.result or store.result.request.subject != store.document.subject():
+            return
         elif self._frame > FRAMES:
             gesture.update(lambda document: document.with_pane(gesture.before.pane))
             gesture.finish()
-        elif store.result and store.result.request.subject == store.document.subject():
+        else:
             value = param.value_at(self._frame / FRAMES, len(store.document.dataset.train_rows))
             gesture.update(lambda document: document.with_params({param.name: value}))
             self._frame += 1
