@@ -33,10 +33,11 @@ def as_training_set(X: ArrayLike, y: ArrayLike) -> tuple[Floats, Labels, Ints]:
     if (labels != labels).any():
         raise ValueError("y contains NaN")
     try:
-        classes, codes = np.unique(labels, return_inverse=True)
+        in_order = np.sort(labels)
     except TypeError:
         raise ValueError("the labels in y cannot be sorted: use all integers or all text") from None
-    return points, classes, codes
+    classes = np.concatenate([in_order[:1], in_order[1:][in_order[1:] != in_order[:-1]]])
+    return points, classes, classes.searchsorted(labels)
 
 
 def as_grid_axes(xs: ArrayLike, ys: ArrayLike, n_features: int) -> tuple[Floats, Floats]:
@@ -60,14 +61,14 @@ def require_choice(name: str, value: object, choices: Collection[str]) -> None:
 
 
 def require_integer(name: str, value: object, minimum: int) -> None:
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < minimum:
+    if isinstance(value, bool) or not isinstance(value, (int, Integral)) or int(value) < minimum:
         raise ValueError(f"{name} must be a whole number of at least {minimum}, not {value!r}")
 
 
 def require_number(
     name: str, value: object, *, above: float = -math.inf, at_least: float = -math.inf, finite: bool = True
 ) -> None:
-    if isinstance(value, bool) or not isinstance(value, Real) or math.isnan(value):
+    if isinstance(value, bool) or not isinstance(value, (float, Real)) or math.isnan(value):
         raise ValueError(f"{name} must be a number, not {value!r}")
     if finite and math.isinf(value):
         raise ValueError(f"{name} must be finite, not {value!r}")
@@ -82,8 +83,9 @@ def _as_numbers(values: ArrayLike, name: str) -> Floats:
         numbers = np.array(values, dtype=np.float64)
     except (TypeError, ValueError, OverflowError):
         raise ValueError(f"{name} must be a rectangular array of numbers") from None
-    if not np.isfinite(numbers).all():
+    largest = np.abs(numbers).max(initial=0.0)
+    if not math.isfinite(largest):
         raise ValueError(f"{name} contains NaN or infinity")
-    if numbers.size and np.abs(numbers).max() > LARGEST_VALUE:
+    if largest > LARGEST_VALUE:
         raise ValueError(f"{name} contains values beyond ±{LARGEST_VALUE:g}")
     return numbers

@@ -52,5 +52,6 @@ class Searcher:
         if self.p == 2 and n > 4 * k and n_queries >= 8 and n_queries * self.X.size > 4 * BLOCK:
             if self._screen is None:
                 self._screen = EuclideanScreen(self.X)
-            return partial(self._screen.search, k=k), max(1, min(128, 64 * BLOCK // n))
+            step = min(max(128, 10 * BLOCK // self.X.size), 64 * BLOCK // n)
+            return partial(self._screen.search, k=k), max(1, step)
         return partial(brute_search, self.X, k=k, p=self.p), max(1, BLOCK // n)

@@ -16,7 +16,6 @@ Where φ is short enough to write out, `feature_solver` works on the first probl
 `kernel_solver` works on the second. `optimality` judges what either returns.
 """
 
-from dataclasses import replace
 from itertools import combinations
 from typing import Self
 
@@ -45,8 +44,9 @@ from algorithms.svm.kernels import (
     scale_gamma,
 )
 from algorithms.svm.machine import BinaryMachine, Problem
+from algorithms.svm.optimality import GAP_LIMIT
 from algorithms.svm.voting import Election
-from algorithms.svm.warm_start import is_same_problem
+from algorithms.svm.warm_start import still_optimal
 
 KERNELS = ("linear", "poly", "rbf")
 
@@ -104,7 +104,7 @@ class SVM:
         self.support_: Ints = is_support.nonzero()[0]
         self.gamma_ = gamma
         self.duality_gap_ = max((machine.duality_gap for machine in machines.values()), default=0.0)
-        self.converged_ = all(machine.converged for machine in machines.values())
+        self.converged_ = self.duality_gap_ <= GAP_LIMIT
         self._n_features = points.shape[1]
         self.classes_: Labels = classes
         return self
@@ -156,8 +156,8 @@ class SVM:
 
 
 def _fit_pair(problem: Problem, earlier: BinaryMachine | None) -> BinaryMachine:
-    if earlier is not None and is_same_problem(problem, earlier):
-        return replace(earlier, rows=problem.rows)
+    if earlier is not None and (kept := still_optimal(problem, earlier)):
+        return kept
     if has_few_features(problem):
         return fit_with_features(problem)
     return fit_with_kernel(problem, earlier)

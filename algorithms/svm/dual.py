@@ -46,7 +46,7 @@ class Dual:
 
     def noise(self) -> float:
         """The typical rounding error of one of the sums."""
-        return EPSILON * self.scale * math.sqrt(self.beta.dot(self.beta))
+        return self._rounding(self.beta)
 
     def objective(self) -> float:
         return float(self.beta.dot(self.signs) - self.beta.dot(self.sums) / 2)
@@ -56,11 +56,18 @@ class Dual:
         points, before = self.points.take(working, axis=0), self.beta[working]
         low, high = self.low[working], self.high[working]
         beta, wishes = before.copy(), self.signs[working] - self.sums[working]
-        steps = method(gram_matrix(self.kernel, points), beta, wishes, low, high, tolerance, most_steps)
+        # In a small problem, one evaluation of the kernel serves both the method and the sums.
+        rows = self.kernel(points, self.points) if len(working) * self.n <= BLOCK // 2 else None
+        gram = gram_matrix(self.kernel, points) if rows is None else rows.take(working, axis=1)
+        steps = method(gram, beta, wishes, low, high, tolerance, most_steps)
         self.beta[working] = beta = np.minimum(np.maximum(beta, low), high)
         change = beta - before
-        moved = change.nonzero()[0]
-        self._add_to_sums(points.take(moved, axis=0), change[moved])
+        if rows is None:
+            moved = change.nonzero()[0]
+            self._add_to_sums(points.take(moved, axis=0), change[moved])
+        else:
+            self.sums += change.dot(rows)
+            self.drift += self._rounding(change)
         return steps
 
     def recompute_sums(self) -> None:
@@ -68,9 +75,12 @@ class Dual:
         self.sums = kernel_sum(self.kernel, self.points[support], self.beta[support], self.points)
         self.drift = 0.0
 
+    def _rounding(self, weights: Floats) -> float:
+        return EPSILON * self.scale * math.sqrt(weights.dot(weights))
+
     def _add_to_sums(self, centres: Floats, change: Floats) -> None:
         """Most of a large fit is spent here, so take a short cut where its error cannot matter."""
-        rounding = EPSILON * self.scale * math.sqrt(change.dot(change))
+        rounding = self._rounding(change)
         if (
             isinstance(self.kernel, RBFKernel)
             and len(change) * self.n > BLOCK

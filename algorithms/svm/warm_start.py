@@ -4,22 +4,52 @@ Any β within its bounds with Σβ = 0 leads to the optimum, so a poor guess her
 """
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
 from algorithms.arrays import Floats, Ints
 from algorithms.svm.dual import Start
-from algorithms.svm.kernels import kernel_sum
+from algorithms.svm.kernels import RBFKernel, kernel_sum
 from algorithms.svm.machine import BinaryMachine, Problem
 from algorithms.svm.optimality import EPSILON
 
+CLEAR_OF_MARGIN = 1e-6
 
-def is_same_problem(problem: Problem, earlier: Problem) -> bool:
+
+def still_optimal(problem: Problem, earlier: BinaryMachine) -> BinaryMachine | None:
+    """The earlier solution, if nothing has changed or the one point that moved makes no difference."""
+    if not _differs_only_in_places(problem, earlier):
+        return None
+    if problem.points.tobytes() == earlier.points.tobytes():
+        same_rows = problem.rows.tobytes() == earlier.rows.tobytes()
+        return earlier if same_rows else replace(earlier, rows=problem.rows)
+    row, alpha = _dragged_row(problem, earlier), earlier.alpha
+    if row is None or alpha[row] > 0 or not earlier.converged or not isinstance(problem.kernel, RBFKernel):
+        return None
+    # A point with α = 0 that stays outside its margin meets its KKT condition, and enters no other.
+    # Unless some α is free, though, the bias is the middle of an interval that this point may limit.
+    score = problem.kernel(problem.points[row : row + 1], problem.points)[0].dot(alpha * problem.signs)
+    score += earlier.bias
+    if score * problem.signs[row] < 1 + CLEAR_OF_MARGIN or not alpha.dot(alpha < problem.C):
+        return None
+    scores = earlier.scores.copy()
+    scores[row] = score
+    return replace(earlier, rows=problem.rows, points=problem.points, scores=scores)
+
+
+def _differs_only_in_places(problem: Problem, earlier: Problem) -> bool:
     return (
-        (problem.kernel, problem.C, problem.points.shape) == (earlier.kernel, earlier.C, earlier.points.shape)
-        and problem.points.tobytes() == earlier.points.tobytes()
+        problem.points.shape == earlier.points.shape
+        and (problem.kernel, problem.C) == (earlier.kernel, earlier.C)
         and problem.signs.tobytes() == earlier.signs.tobytes()
     )
+
+
+def _dragged_row(problem: Problem, earlier: Problem) -> int | None:
+    """The row that has moved, if exactly one has."""
+    moved = (problem.points != earlier.points).nonzero()[0]
+    return int(moved[0]) if len(moved) and moved[0] == moved[-1] else None
 
 
 def resume(problem: Problem, cap: float, scale: float, earlier: BinaryMachine | None) -> Start | None:
@@ -33,10 +63,10 @@ def resume(problem: Problem, cap: float, scale: float, earlier: BinaryMachine | 
         return None
     kernel, points, signs = problem.kernel, problem.points, problem.signs
     old_beta = earlier.alpha * earlier.signs
-    if cap == earlier.C and kernel == earlier.kernel and signs.tobytes() == earlier.signs.tobytes():
-        moved = (points != earlier.points).nonzero()[0]
-        if len(moved) and moved[0] == moved[-1]:
-            return _after_drag(problem, earlier, old_beta, int(moved[0]))
+    if cap == earlier.C and _differs_only_in_places(problem, earlier):
+        row = _dragged_row(problem, earlier)
+        if row is not None:
+            return _after_drag(problem, earlier, old_beta, row)
 
     source = _match_rows(problem, earlier)
     alpha = np.where(source >= 0, earlier.alpha[source], 0.0)

@@ -115,6 +115,9 @@ def test_the_earlier_model_is_neither_changed_nor_kept():
     del earlier
     gc.collect()
     assert all(model.converged_ for model in models)
+    still_in_use = [None, *(machine for model in models for machine in model.machines_.values())]
+    assert all(reference() in still_in_use for reference in references)
+    del models, still_in_use
     assert not any(reference() for reference in references)
 
 
@@ -126,3 +129,22 @@ def test_deleting_a_point_that_is_no_support_vector_changes_nothing(kernel):
     smaller = SVM(kernel, gamma=1).fit(X[keep], y[keep], model)
     assert_same(smaller, model, X)
     assert np.flatnonzero(keep)[smaller.support_].tolist() == model.support_.tolist()
+
+
+def test_dragging_a_point_that_stays_outside_its_margin_changes_no_digit():
+    X, y = moons(100)
+    earlier = SVM(C=10, gamma=1).fit(X, y)
+    row = np.abs(earlier.decision_function(X)).argmax()
+    X[row] += 0.01
+    model = SVM(C=10, gamma=1).fit(X, y, earlier)
+    assert model.decision_function(X).tolist() == earlier.decision_function(X).tolist()
+    assert model.machines_[0, 1].scores == pytest.approx(SVM(C=10, gamma=1).fit(X, y).decision_function(X))
+
+
+def test_an_outsider_can_still_limit_the_bias_when_no_point_is_on_the_margin():
+    X, y = np.array([[0.0, 0], [0.3, 0], [-0.5, 0], [0.9, 0]]), np.array([0, 1, 0, 1])
+    model = SVM(C=5, gamma=1).fit(X, y)
+    for x in np.linspace(0.9, 0.5, 21):
+        X[3, 0] = x
+        model = SVM(C=5, gamma=1).fit(X, y, model)
+        assert_same(model, SVM(C=5, gamma=1).fit(X, y), X)
