@@ -71,6 +71,11 @@ def straight_edges(across: Bools, along: Bools, xs: Floats, ys: Floats) -> Float
     return np.concatenate([upright, level]).reshape(-1, 2, 2)
 
 
+def square_boundary(winners: NDArray[Any], xs: Floats, ys: Floats) -> Floats:
+    """The walls between cells of different class."""
+    return straight_edges(winners[:, 1:] != winners[:, :-1], winners[1:] != winners[:-1], xs, ys)
+
+
 def hatching(grid: Grid, mask: Bools, spacing: int) -> Floats:
     """Diagonal segments (n, 2, 2) over the flagged pixels, `spacing` columns apart."""
     rows = np.arange(grid.rows)

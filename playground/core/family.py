@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 from numpy.typing import NDArray
 
 from algorithms.arrays import Bools, Floats, Ints
-from playground.core.contours import class_boundaries, straight_edges
+from playground.core.contours import class_boundaries, square_boundary
 from playground.core.errors import UserError
 from playground.core.fit import Fit
 from playground.core.geometry import Grid, Point
@@ -41,10 +41,9 @@ class Field:
         """The decision boundary, as the paths of a Lines mark."""
         if self.boundary is not None:
             return self.boundary
-        winners = self.winners
         if self.square_corners:
-            return straight_edges(winners[:, 1:] != winners[:, :-1], winners[1:] != winners[:-1], *grid.walls)
-        return class_boundaries(grid, winners, self.lead)
+            return square_boundary(self.winners, *grid.walls)
+        return class_boundaries(grid, self.winners, self.lead)
 
 
 @dataclass(frozen=True)

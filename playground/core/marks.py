@@ -24,6 +24,7 @@ class Regions:
     box: Box
     labels: Ints | None  # (rows, columns) class slots; None shades in grey
     strength: NDArray[Any] | None = None  # (rows, columns) from 0 to 1; None is an even tint
+    smooth: bool = True  # whether cells blend into each other when the raster is scaled up
 
 
 @dataclass(frozen=True, eq=False)

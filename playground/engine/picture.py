@@ -51,9 +51,9 @@ def picture_of(fit: Fit, viewport: Viewport, showing: Showing, draft: bool = Fal
     model: list[Mark] = []
     if "regions" in shown:
         strength = field.confidence if "confidence" in shown else None
-        model.append(Regions(grid.box, fit.slots.take(field.winners), strength))
+        model.append(Regions(grid.box, fit.slots.take(field.winners), strength, not field.square_corners))
     elif "confidence" in shown:
-        model.append(Regions(grid.box, None, field.confidence))
+        model.append(Regions(grid.box, None, field.confidence, not field.square_corners))
     if "regions" in shown and field.ties is not None and field.ties.any():
         spacing = max(round(HATCH_SPACING * grid.columns / viewport.width), 1)
         model.append(

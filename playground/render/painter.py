@@ -133,7 +133,7 @@ def _paint_regions(surface: Surface, place: Placement, mark: Regions) -> None:
     row = np.asarray(GREY_TINT if mark.labels is None else mark.labels, dtype=np.uint16)
     pixels = surface.theme.tints.take((row * TINT_LEVELS + level)[::-1])
     image = QImage(pixels.data, pixels.shape[1], pixels.shape[0], QImage.Format.Format_RGB32)
-    surface.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+    surface.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, mark.smooth)
     # A PDF reads its images only when the page ends, by which time `pixels` is gone.
     surface.painter.drawImage(place.rect_of(mark.box), image.copy() if surface.vector else image)
 

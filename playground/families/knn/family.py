@@ -29,7 +29,7 @@ class KnnFamily(Family):
         Overlay("links", "Links", "Join the cursor to its k neighbours, inside the metric's ball."),
     )
     inspectors = (*VIEWS, *SHARED_VIEWS)
-    draft_cells = 9_000
+    draft_cells = 6_400
 
     def train(self, params: Params, X: Floats, y: Ints, earlier: Any) -> KNN:
         return KNN(**params).fit(X, y)

@@ -16,7 +16,7 @@ from playground.core.params import Params
 from playground.core.text import counted
 from playground.families.shared.views import SHARED_VIEWS
 from playground.families.shared.votes import confidence_of
-from playground.families.tree.overlays import exact_boundary, split_marks
+from playground.families.tree.overlays import leaves_and_boundary, split_marks
 from playground.families.tree.params import CRITERION, MAX_DEPTH, MIN_LEAF
 from playground.families.tree.views import VIEWS
 
@@ -56,14 +56,14 @@ class TreeFamily(Family):
 
     def evaluate(self, fit: Fit, grid: Grid) -> Field:
         tree = fit.model.tree_
-        leaves = tree.leaf_grid(*fit.axes(grid))
+        leaves, boundary = leaves_and_boundary(fit, tree, grid)
         top = tree.counts.max(axis=1)
         tied = ((tree.counts == top[:, None]).sum(axis=1) > 1) & (tree.feature < 0)
         return Field(
             tree.counts.argmax(axis=1).astype(np.uint8).take(leaves),
             confidence_of(top / tree.counts.sum(axis=1), len(fit.slots)).take(leaves),
             ties=tied.take(leaves) if tied.any() else None,
-            boundary=exact_boundary(tree, fit.scaler, grid),
+            boundary=boundary,
             square_corners=True,
         )
 

@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from algorithms.arrays import Floats
+from algorithms.arrays import Floats, Ints
 from algorithms.scaling import Scaler
 from algorithms.trees import Tree
-from playground.core.contours import straight_edges
+from playground.core.contours import square_boundary
+from playground.core.fit import Fit
 from playground.core.geometry import Box, Grid
 from playground.core.marks import Lines, Mark
 
@@ -34,16 +35,26 @@ def split_marks(tree: Tree, scaler: Scaler, within: Box) -> list[Mark]:
     ]
 
 
-def exact_boundary(tree: Tree, scaler: Scaler, grid: Grid) -> Floats | None:
-    """Segments between leaves of different class. None where the splits are denser than the grid."""
-    inner, outer = [], []
+def leaves_and_boundary(fit: Fit, tree: Tree, grid: Grid) -> tuple[Ints, Floats]:
+    """Each pixel's leaf, and the segments between leaves of different class.
+
+    The thresholds in view cut the plane into cells, each within one leaf, so the cells' walls give the
+    boundary exactly. Where cells would outnumber the pixels, the pixels' walls serve.
+    """
+    axes = fit.axes(grid)
+    uppers, walls = [], []
     for axis, (low, high) in enumerate(np.reshape(grid.box, (2, 2))):
-        mean, scale = scaler.mean[axis], scaler.scale[axis]
+        mean, scale = fit.scaler.mean[axis], fit.scaler.scale[axis]
+        bottom, top = (low - mean) / scale, (high - mean) / scale
         cuts = np.unique(tree.threshold[tree.feature == axis])
-        cuts = cuts[(cuts * scale + mean > low) & (cuts * scale + mean < high)]
-        inner.append(np.append(cuts, (high - mean) / scale))  # a cell includes its upper wall
-        outer.append(np.concatenate([[low], cuts * scale + mean, [high]]))
-    if len(inner[0]) * len(inner[1]) > grid.columns * grid.rows:
-        return None
-    winners = tree.counts.argmax(axis=1).astype(np.uint8)[tree.leaf_grid(*inner)]
-    return straight_edges(winners[:, 1:] != winners[:, :-1], winners[1:] != winners[:-1], *outer)
+        cuts = cuts[(cuts >= bottom) & (cuts < top)]
+        uppers.append(np.append(cuts, top))  # a cell includes its upper wall
+        walls.append(np.concatenate([[low], cuts * scale + mean, [high]]))
+    if len(uppers[0]) * len(uppers[1]) > grid.columns * grid.rows:
+        cells = leaves = tree.leaf_grid(*axes)
+        walls = list(grid.walls)
+    else:
+        cells = tree.leaf_grid(*uppers)
+        columns, rows = (upper[:-1].searchsorted(pixels) for upper, pixels in zip(uppers, axes, strict=True))
+        leaves = cells.take(columns, axis=1).take(rows, axis=0)
+    return leaves, square_boundary(tree.majority.astype(np.uint8).take(cells), *walls)

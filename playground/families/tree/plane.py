@@ -4,12 +4,11 @@ import numpy as np
 
 from algorithms.arrays import Floats
 from algorithms.trees import Tree
-from playground.core.contours import straight_edges
 from playground.core.fit import Fit
 from playground.core.geometry import Box, Grid
 from playground.core.marks import Boxes, Lines, Mark
 from playground.families.shared.votes import confidence_of
-from playground.families.tree.overlays import exact_boundary, node_boxes, split_marks
+from playground.families.tree.overlays import leaves_and_boundary, node_boxes, split_marks
 
 TINT = (0.07, 0.26)  # the opacity of an evenly mixed leaf, and of a pure one
 BOUNDARY_CELLS = 700
@@ -40,12 +39,5 @@ def tree_marks(fit: Fit, tree: Tree, box: Box) -> list[Mark]:
     slots = fit.slots[tree.majority[leaves]]
     tints = [Boxes(edges[slots == slot], int(slot), opacity[slots == slot]) for slot in np.unique(slots)]
     grid = Grid(surroundings(box), BOUNDARY_CELLS, BOUNDARY_CELLS)
-    return [*tints, *split_marks(tree, fit.scaler, grid.box), Lines(_boundary(fit, tree, grid), "text", 1.8)]
-
-
-def _boundary(fit: Fit, tree: Tree, grid: Grid) -> Floats:
-    exact = exact_boundary(tree, fit.scaler, grid)
-    if exact is not None:
-        return exact
-    winners = tree.class_grid(*fit.axes(grid))
-    return straight_edges(winners[:, 1:] != winners[:, :-1], winners[1:] != winners[:-1], *grid.walls)
+    _, boundary = leaves_and_boundary(fit, tree, grid)
+    return [*tints, *split_marks(tree, fit.scaler, grid.box), Lines(boundary, "text", 1.8)]

@@ -30,7 +30,8 @@ from playground.ui.workers import never
 
 NOTICEABLY_LATE = 300  # ms without a new picture, after which the old one is marked
 OUTDATED_OPACITY = 0.35
-POINTS_WAIT = 25  # ms
+POINTS_WAIT = 33  # ms
+PAUSE = 90  # ms
 
 
 class PaneView(QWidget):
@@ -56,9 +57,9 @@ class PaneView(QWidget):
         self._late = QTimer(self, interval=NOTICEABLY_LATE)
         self._late.timeout.connect(self._show_lateness)
         self._viewport = self.plot.shown()
-        self._settle = QTimer(self, singleShot=True, interval=0)
+        self._settle = QTimer(self, singleShot=True)
         self._settle.timeout.connect(self._reshaped)
-        self.plot.reshaped.connect(self._settle.start)
+        self.plot.reshaped.connect(self._await_stillness)
         Mouse(store, self.plot, index)
         self._watch()
 
@@ -117,8 +118,12 @@ class PaneView(QWidget):
             self._frame.stop()
             self.plot.stack.update()
 
+    def _await_stillness(self) -> None:
+        """A run of resizes asks for one picture. A crowd's images slide along until the mouse pauses."""
+        crowded = len(self._store.document.dataset) > LIGHT_ENOUGH
+        self._settle.start(PAUSE if crowded and self._store.gesture else 0)
+
     def _reshaped(self) -> None:
-        """One turn of the event loop late, so that a run of resizes asks for one picture."""
         self._viewport = self.plot.shown()
         self.notice.place()
         self._store.notify()
@@ -132,7 +137,7 @@ class PaneView(QWidget):
         return Request(subject, document.ghost, showing, self._viewport, store.session.theme, draft)
 
     def showEvent(self, event: Any) -> None:
-        self._settle.start()
+        self._await_stillness()
 
     def _want(self, request: Request | None) -> None:
         self.trainer.want(request)
