@@ -30,7 +30,7 @@ def splits_control(total: int) -> Number:
     return Number(
         "splits", "Splits", "Grow the tree a split at a time, level by level.", None,
         low=0, high=max(total, 1), integer=True, accepts=(0, 10**9),
-        special=Special(None, "all", "All", "Show the whole tree.", lambda _: 0),
+        special=Special(None, "∞", "All", "Show the whole tree.", lambda _: 0),
     )  # fmt: skip
 
 
