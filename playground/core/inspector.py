@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 MEMORY_ENTRIES = 400
+ROOMY = 470  # pixels of height
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +27,11 @@ class Inquiry:
     pair: tuple[int, int] | None = None  # the two classes that the user picked
     knobs: Mapping[str, Knob] = field(default_factory=dict)
     memory: dict[Hashable, Any] = field(default_factory=dict)  # emptied when the points change
+
+    @property
+    def roomy(self) -> bool:
+        """Whether the sheet is tall enough for a second chart or a paragraph on how to read it."""
+        return self.size[1] >= ROOMY
 
     def setting(self, control: Param) -> Any:
         """A control's value: its default where it is unset or no longer in range."""

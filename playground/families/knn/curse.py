@@ -24,7 +24,6 @@ SCALE = Number(
 )  # fmt: skip
 COUNTS = (0, 1, 2, 5, 10, 20, 50, 100, 200, 500)
 MOST_POINTS = 400
-ROOMY = 400  # pixels of height
 CURVES = {  # Trial's fields: the ink and the legend
     "everything": ("second", "all features"),
     "selected": ("accent", "best 2"),
@@ -35,7 +34,7 @@ CURVES = {  # Trial's fields: the ink and the legend
 
 def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
     fit, noise, scale = inquiry.fit, inquiry.setting(NOISE), inquiry.setting(SCALE)
-    rows, roomy = sample_rows(fit, MOST_POINTS), inquiry.size[1] >= ROOMY
+    rows, roomy = sample_rows(fit, MOST_POINTS), inquiry.roomy
     counts = list(dict.fromkeys([noise, *COUNTS]))  # the chosen count first, since the text is about it
     results = (
         inquiry.remember(("curse", fit.key, count, scale), partial(trial, fit, rows, count, scale))

@@ -21,7 +21,6 @@ LEAF_SIZE = Number(
     low=2, high=200, log=True, integer=True,
 )  # fmt: skip
 DRAWN_DEPTH = 6  # below this, the diagram shows only the branches that the search takes
-ROOMY = 400  # pixels of height
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +87,7 @@ def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
             ),
             ("It measures ", Styled(f"{number(100 * measured / n)}%", "second", True), " of the points."),
         ]
-    if inquiry.size[1] >= ROOMY:
+    if inquiry.roomy:
         text.append((_READING,))
     chart = _chart(inquiry, partition, opened, measured)
     yield Sheet([chart], text, plane=plane, covers_model=True, controls=[(LEAF_SIZE, leaf_size)])
@@ -118,9 +117,7 @@ def _chart(inquiry: Inquiry, partition: Partition, opened: Ints, measured: int |
         Lines(partition.branches(taken), "second", 1.8),
         Points(partition.positions(opened), "second", max(dot, 5)),
     ]
-    pixel = max(height, 1) / max(
-        inquiry.size[1] - (210 if inquiry.size[1] >= ROOMY else 150), 40
-    )  # in levels
+    pixel = max(height, 1) / max(inquiry.size[1] - (210 if inquiry.roomy else 150), 40)  # in levels
     bars = [("KD-tree", measured, "second"), ("Brute force", n, "muted")]
     for place, (name, count, ink) in enumerate(bars):
         top = -height - (34 + 33 * place) * pixel

@@ -19,7 +19,6 @@ from playground.families.knn.overlays import neighbourhood_marks
 from playground.families.shared.names import short_names
 
 RUNNERS_UP = 2  # points shown beyond the k that vote
-ROOMY = 400  # pixels of height
 LETTER = 6.8  # the width of a digit or an average letter, in pixels
 MOST_LISTED = 7
 FORMULAS = {
@@ -61,7 +60,7 @@ def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
     ballot = Ballot.at(fit, probe)
     chart, plane = _chart(inquiry, ballot), neighbourhood_marks(fit, probe)
     text = [_tally(inquiry, ballot), _verdict(fit, ballot), (Styled(_remark(fit, ballot), "muted"),)]
-    if inquiry.size[1] >= ROOMY:
+    if inquiry.roomy:
         text += [_table(fit, ballot), (Math(FORMULAS.get(fit.model.p_, MINKOWSKI)),)]
     index = _pointed(inquiry, ballot)
     if index is not None:

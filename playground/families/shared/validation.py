@@ -17,7 +17,6 @@ from playground.families.shared.refits import CrossValidation, Score, for_these_
 
 MOST_POINTS = 1_000
 STEPS = 19  # half-decades of C
-ROOMY = 400  # pixels of height
 
 
 @dataclass(frozen=True)
@@ -66,7 +65,7 @@ def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
             text.append((Styled("Values without a dot could not be fitted.", "muted"),))
         if not all(score.converged for score in scored.values()):
             text.append((Styled("At a cross, the fits may miss their optimum.", "muted"),))
-        if inquiry.size[1] >= ROOMY:
+        if inquiry.roomy:
             text.append((_READING,))
         chart = _chart(sweep, scored, fit.params[name])
         yield Sheet(

@@ -21,7 +21,6 @@ MOST_POINTS = 2_000
 SPOTS = 2_000
 GRID_SIDE = 240
 LEAST_TOP = 0.15  # the bars keep one scale unless they outgrow it, so that a change of setting shows
-ROOMY = 400  # pixels of height
 
 
 class Refit(NamedTuple):
@@ -101,7 +100,7 @@ def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
             ),
         ]
         charts = [_bars(shares)]
-        if inquiry.size[1] >= ROOMY:
+        if inquiry.roomy:
             charts.insert(0, _plane(inquiry, rows, boundaries))
             text.append(
                 (Styled(f"They are compared at {SPOTS:,} spots scattered round the points.", "muted"),)

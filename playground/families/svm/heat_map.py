@@ -17,7 +17,6 @@ from playground.families.svm.params import GAMMA, PENALTY
 
 MOST_POINTS = 500
 COLUMNS, ROWS = 10, 7  # a decade each
-ROOMY = 400  # pixels of height
 
 Cell = tuple[int, int]  # column, row
 
@@ -67,7 +66,7 @@ def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
         text.append((Styled(f"% right in {folds.description}.", "muted"),))
         if not all(score.converged for score in scores if score):
             text.append((Styled("? marks fits that may miss their optimum.", "muted"),))
-        if inquiry.size[1] >= ROOMY:
+        if inquiry.roomy:
             text.append((_READING if gammas else "The linear kernel has no γ, so only C matters.",))
         chart = _chart(lattice, done, accuracies, best, fit.params)
         yield Sheet([chart], text, progress=progress)
