@@ -40,6 +40,12 @@ def drag_frames(app):
     yield photograph(app)
 
 
+def shared_palette(frames):
+    """With one palette, a GIF stores only the pixels that change."""
+    strip = Image.fromarray(np.vstack([np.asarray(frame) for frame in frames]))
+    return strip.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=2)
+
+
 def make_tour(app):
     frames = []
     app.store.edit("Set C", lambda document: document.with_params({"C": 100.0}))
@@ -47,7 +53,8 @@ def make_tour(app):
         app.store.edit("Choose", lambda document, m=model, v=view: replace(document.with_model(m), inside=v))
         frames += drag_frames(app)
     times = ([FRAME_TIME] * FRAMES + [PAUSE]) * 4
-    first, *rest = (frame.quantize(255, dither=Image.Dither.NONE) for frame in frames)
+    palette = shared_palette(frames[:: FRAMES + 1])
+    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     first.save(FOLDER / "tour.gif", save_all=True, append_images=rest, duration=times, loop=0, optimize=True)
 
 
