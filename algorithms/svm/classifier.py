@@ -123,7 +123,10 @@ class SVM:
         return self._election().on_grid(*as_grid_axes(xs, ys, self._n_features))
 
     def vote_grid(self, xs: ArrayLike, ys: ArrayLike) -> tuple[Ints, Floats]:
-        """`predict_grid`, and the winner's lead: its least |f| against another class (∞ if alone)."""
+        """`predict_grid`, and the winner's lead: its least |f| against another class (∞ if alone).
+
+        In a tied vote it is the least |f| of any tied class, or the gap that broke the tie if that is less.
+        """
         election = self._election()
         columns, rows = as_grid_axes(xs, ys, self._n_features)
         lead = np.full((len(rows), len(columns)), np.inf)

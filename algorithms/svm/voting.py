@@ -47,7 +47,7 @@ class Election:
         return winners
 
     def on_grid(self, xs: Floats, ys: Floats, lead: Floats | None = None) -> Ints:
-        """The winners, shape (len(ys), len(xs)). Fills `lead` with each winner's closest contest."""
+        """The winners, shape (len(ys), len(xs)). Fills `lead` with how clearly each one wins."""
         winners = np.zeros((len(ys), len(xs)), dtype=self.index_type)
         if not self.functions or not winners.size:
             return winners
@@ -97,6 +97,7 @@ class Tally:
         self.doubtful = np.zeros(n, dtype=bool)  # where rounding could change the winner
         self._values: dict[Pair, Floats] = {}
         self._rounding = 0.0
+        self._ties: tuple[Ints, Floats] | None = None  # the places, and each leader's summed values there
 
     def record(self, pair: Pair, values: Floats, zero: float, rounding: float) -> None:
         """The second class wins where the values are above `zero`; they may be off by `rounding`."""
@@ -120,7 +121,7 @@ class Tally:
         return winners
 
     def lead(self, winners: Ints) -> Floats:
-        """The least |f| of the winner against any other class. Overwrites the recorded values."""
+        """The least |f| of the winner against any other class, or less in a tie. Overwrites the values."""
         if len(self.defeats) == 2:
             return np.abs(self._values[0, 1], out=self._values[0, 1])
         lead = np.full(len(winners), np.inf)
@@ -128,6 +129,18 @@ class Tally:
         for pair, values in self._values.items():
             for index in won.keys() & pair:
                 np.minimum(lead, np.abs(values, out=values), out=lead, where=won[index])
+        if self._ties:
+            lead[self._ties[0]] = self._lead_in_ties(*self._ties)
+        return lead
+
+    def _lead_in_ties(self, places: Ints, totals: Floats) -> Floats:
+        """A tie ends differently if the runner-up's sum catches up, or if any leader's contest flips."""
+        runner_up, best = np.sort(totals, axis=0)[-2:]
+        with np.errstate(over="ignore"):
+            lead: Floats = best - runner_up
+        leaders = totals > -np.inf
+        for (i, j), values in self._values.items():
+            np.minimum(lead, np.abs(values[places]), out=lead, where=leaders[i] | leaders[j])
         return lead
 
     def _break_ties(self, places: Ints, leaders: Bools) -> Ints:
@@ -139,6 +152,7 @@ class Tally:
                 totals[i] -= values
             totals = np.where(leaders, np.nan_to_num(totals), -np.inf)
             rivals = totals > totals.max(axis=0) - 4 * self._rounding
+        self._ties = places, totals
         self.doubtful[places] |= rivals.sum(axis=0) > 1
         return totals.argmax(axis=0)
 

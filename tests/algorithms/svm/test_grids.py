@@ -1,5 +1,4 @@
 import tracemalloc
-from itertools import combinations
 
 import numpy as np
 import pytest
@@ -10,6 +9,17 @@ from tests.algorithms.svm.reference import vote
 from tests.samples import blobs, grid_axes, grid_points, moons
 
 KERNELS = ["linear", "poly", "rbf"]
+
+
+def lead_by_hand(values, n_classes):
+    """The lead at one place, and whether the vote there is tied."""
+    table = np.zeros((n_classes, n_classes))
+    table[np.triu_indices(n_classes, 1)] = -values
+    table -= table.T
+    votes = (table > 0).sum(axis=1)
+    rows = table[votes == votes.max()]
+    gaps = np.diff(np.sort(rows.sum(axis=1)))[-1:]
+    return min([*np.abs(rows[rows != 0]), *gaps]), len(rows) > 1
 
 
 def assert_grid_equals_predict(model, xs, ys):
@@ -67,9 +77,9 @@ def test_votes_leads_and_decision_grids(kernel):
     values = model.decision_function(grid_points(xs, ys))
     winners, lead = model.vote_grid(xs, ys)
     assert winners.ravel().tolist() == [vote(row, 6) for row in values]
-    pairs = np.array(list(combinations(range(6), 2)))
-    takes_part = (pairs == winners.reshape(-1, 1, 1)).any(axis=2)
-    assert lead.ravel() == pytest.approx(np.where(takes_part, np.abs(values), np.inf).min(axis=1), abs=1e-8)
+    leads, tied = zip(*(lead_by_hand(row, 6) for row in values), strict=True)
+    assert 0 < sum(tied) < len(tied)
+    assert lead.ravel() == pytest.approx(leads, abs=1e-8)
     for machine, column in zip(model.machines_.values(), values.T, strict=True):
         assert machine.decision_grid(xs, ys).ravel() == pytest.approx(column, abs=1e-8)
 
