@@ -36,6 +36,7 @@ class Chart:
     y: Axis | None = None
     title: str = ""
     note: str = ""  # at the right of the title
+    advice: str = ""  # in place of an empty note, on the screen only
     weight: float = 1.0  # its share of the sheet, where charts are stacked
     legend: bool = True
     # These run on the GUI thread, so they only do arithmetic. Positions are in the chart's coordinates.

@@ -84,7 +84,7 @@ class Frame:
 
     def paint(self, surface: Surface) -> None:
         chart, rect = self.chart, self.place.rect
-        paint_heading(surface, rect, chart.title, chart.note)
+        paint_heading(surface, rect, chart.title, chart.note or chart.advice)
         if chart.x is None and chart.y is None:
             return
         surface.painter.setPen(surface.pen("faint"))

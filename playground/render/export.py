@@ -98,7 +98,7 @@ class Scene:
             return message_sheet(outcome.notice or "No Inside view is open.")
         box = box or document.view.filling(*options.size)
         *_, sheet = self._inquirer.sheets(inspector, document, outcome.fit, box, options.size)
-        charts = [replace(chart, legend=chart.legend and options.legend) for chart in sheet.charts]
+        charts = [replace(chart, advice="", legend=chart.legend and options.legend) for chart in sheet.charts]
         return replace(sheet, charts=charts, text=without_advice(sheet.text))
 
 

@@ -37,6 +37,7 @@ QScrollBar::add-page:vertical, QScrollBar::sub-page:vertical {{ background: none
 #lesson {{ background: {paper}; border-top: 1px solid {faint}; }}
 #notice {{ background: {panel}; border: 1px solid {faint}; border-radius: 6px; }}
 QToolButton {{ border: 1px solid transparent; border-radius: 5px; padding: 3px 4px; color: {text}; }}
+QToolBarExtension {{ border: none; padding: 0; }}
 QPushButton {{
     border: 1px solid {faint}; border-radius: 5px; padding: 3px 8px; background: {paper}; color: {text};
 }}

@@ -1,11 +1,12 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QInputDialog
+from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QInputDialog, QToolButton
 
 from playground.families.documents import blank_document
-from tests.documents import of_points
-from tests.driver import MIDDLE, RIGHT, SHIFT
+from tests.documents import of_points, ring_of_classes
+from tests.driver import MIDDLE, RIGHT, SHIFT, pixels
 
 EMPTY_SPOT = (-1.2, -1.0)
 PIXEL = 0.012  # data units, with some to spare
@@ -93,6 +94,21 @@ def test_classes_are_added_renamed_and_removed_and_keep_their_colours(app):
     app.command("remove class")
     assert app.dataset.classes == {1: "B", 2: "R&D <b>"} and set(app.dataset.labels) == {1, 2}
     assert app.settle().differs_from_fresh_fit() == 0
+
+
+def test_classes_that_do_not_fit_on_the_bar_are_behind_a_visible_button(launch):
+    app = launch(ring_of_classes(20, 60, model="tree")).settle()
+    bar = app.window.tools.classes
+    more = bar.findChild(QToolButton, "qt_toolbar_ext_button")
+    assert (pixels(more.grab().toImage())[..., :3].max(axis=2) < 160).sum() > 8
+
+    def choose_the_last():
+        menu = QApplication.activePopupWidget()
+        QTest.mouseClick(menu, Qt.LeftButton, pos=menu.actionGeometry(bar.chips[19]).center())
+
+    more.menu().aboutToShow.connect(lambda: QTimer.singleShot(0, choose_the_last))
+    app.tap(more)
+    assert app.settle().store.active_class == 19
 
 
 def test_clear_removes_points_off_screen_too(app):

@@ -58,7 +58,7 @@ def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
     if len(scene.rows) < len(machine.rows):
         note = f"{len(scene.rows):,} of {len(machine.rows):,} points"
     else:
-        note = versus(pair) or "drag to turn"
+        note = versus(pair)
 
     def turned(start: Point, stop: Point) -> Change:
         moved = camera.dragged(start, stop)
@@ -67,7 +67,7 @@ def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
     marks = [*scene.marks(camera, rise, size), *_tags(lifted)]
     title = "Feature space" if phi else "Score surface"
     yield Sheet(
-        [Chart(marks, SCREEN, title=title, note=note, on_drag=turned)],
+        [Chart(marks, SCREEN, title=title, note=note, advice="drag to turn", on_drag=turned)],
         text,
         plane=[*inquiry.remember((key, "cut"), lambda: _cut_on_canvas(inquiry, scene)), *_tags(marked)],
         handles=[_handle(name, at) for name, at in zip(MARKED, marked, strict=True)],

@@ -1,5 +1,6 @@
 """Making a data set from the chosen columns of a table."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -149,7 +150,7 @@ def _classes(table: Table, index: int, cells: Sequence[str], notes: list[str]) -
     if all(plain_number(as_name(group[0])) is not None for group in groups):
         groups.sort(key=lambda group: (plain_number(as_name(group[0])), group))
     else:
-        groups.sort(key=lambda group: (as_name(group[0]).casefold(), group))
+        groups.sort(key=lambda group: (_reading_order(as_name(group[0])), group))
 
     names = [as_name(group[0]) for group in groups]
     folded = Counter(name.casefold() for name in names)
@@ -158,6 +159,11 @@ def _classes(table: Table, index: int, cells: Sequence[str], notes: list[str]) -
     notes += _lone_points(table, cells, [group[0] for group in groups if counts[group[0]] == len(group) == 1])
     slots = {cell: slot for slot, group in enumerate(groups) for cell in group}
     return np.array([slots.get(cell, _NO_CLASS) for cell in cells]), names
+
+
+def _reading_order(name: str) -> str:
+    """Puts “group 2” before “group 10”."""
+    return re.sub("[0-9]+", lambda digits: digits[0].zfill(20), name.casefold())
 
 
 def _lone_points(table: Table, cells: Sequence[str], lone: Sequence[str]) -> list[str]:

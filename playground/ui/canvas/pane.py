@@ -172,7 +172,8 @@ class PaneView(QWidget):
             self.notice.say("Cancelled. This picture is out of date.", ("Try again", self._retry))
         elif lane.busy:
             self._fade(OUTDATED_OPACITY if outdated else 1.0)
-            text = "Fitting… This picture is out of date." if outdated else "Sharpening the picture…"
+            fitting = "Fitting… This picture is out of date." if self.model.image else "Fitting…"
+            text = fitting if outdated else "Sharpening the picture…"
             self.notice.say(text, ("Cancel", self.cancel), True, lane.progress)
         else:
             self._late.stop()

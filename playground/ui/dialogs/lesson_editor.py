@@ -34,6 +34,8 @@ class LessonEditor(QDialog):
         self.answer.setPlaceholderText(
             "Optional. With an answer, the text is a question and this waits for a click."
         )
+        for box in (self.text, self.answer):  # a few sentences each; the list of steps gets the rest
+            box.setFixedHeight(6 * box.fontMetrics().lineSpacing())
         self.status = label(style="muted", wrap=True)
         fields = QFormLayout()
         fields.setContentsMargins(0, 0, 0, 0)

@@ -5,6 +5,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 
 from playground.core.text import shortened
+from playground.render.theme import Theme
 from playground.ui.canvas.tools import TOOLS
 from playground.ui.commands.actions import Actions
 from playground.ui.store import Store
@@ -92,8 +93,12 @@ class ToolBar(QToolBar):
             for action in bar.actions():
                 if action.text():
                     bar.widgetForAction(action).setAccessibleName(action.iconText())
-            for child in bar.findChildren(QToolButton, "qt_toolbar_ext_button"):
-                child.setAccessibleName("More")
+        store.watch(lambda: store.session.theme, self._mark_overflow_buttons)
+
+    def _mark_overflow_buttons(self, theme: Theme) -> None:
+        for more in self.findChildren(QToolButton, "qt_toolbar_ext_button"):
+            more.setIcon(icon("more", theme))
+            describe(more, "More", "Show what does not fit on the bar.")
 
     def _button(self, action: QAction) -> QToolButton:
         widget = self.widgetForAction(action)

@@ -22,7 +22,10 @@ def assert_optimal(model, tolerance=1e-6):
         assert_kkt(machine, machine.signs * (sums + machine.bias), tolerance)
         assert machine.scores == pytest.approx(sums + machine.bias, abs=tolerance)
         assert machine.decision_function(machine.points) == pytest.approx(machine.scores, abs=tolerance)
-        assert machine.norm_squared == pytest.approx(beta @ sums, rel=1e-3, abs=1e-9)
+        if model.kernel == "linear":  # at a large C, βᵀKβ cancels to three digits; w itself keeps eight
+            assert machine.norm_squared == pytest.approx(np.sum((beta @ machine.points) ** 2), rel=1e-6)
+        else:
+            assert machine.norm_squared == pytest.approx(beta @ sums, rel=1e-3, abs=1e-9)
         primal, dual = objectives(model, machine)
         assert primal - dual <= tolerance / 10 * primal
 
