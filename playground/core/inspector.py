@@ -27,6 +27,7 @@ class Inquiry:
     pair: tuple[int, int] | None = None  # the two classes that the user picked
     knobs: Mapping[str, Knob] = field(default_factory=dict)
     memory: dict[Hashable, Any] = field(default_factory=dict)  # emptied when the points change
+    plane_only: bool = False  # the charts and text will not be shown, so a view may skip costly ones
 
     @property
     def roomy(self) -> bool:

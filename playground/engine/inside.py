@@ -41,13 +41,14 @@ class Inquirer:
         size: tuple[float, float],
         cursor: Point | None = None,
         pointer: tuple[int, Point] | None = None,
+        plane_only: bool = False,
     ) -> Iterator[Sheet]:
         about = (fit.dataset, fit.standardize)
         if about != self._about:
             self._about, self._memory = about, {}
         knobs = document.knobs.get(inspector.name, {})
         inquiry = Inquiry(
-            fit, box, size, document.probe or cursor, pointer, document.pair, knobs, self._memory
+            fit, box, size, document.probe or cursor, pointer, document.pair, knobs, self._memory, plane_only
         )
         try:
             yield from inspector.sheets(inquiry)

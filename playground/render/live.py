@@ -28,6 +28,7 @@ class Request:
     viewport: Viewport
     theme: Theme
     draft: bool
+    covered: bool = False  # a draft that an Inside view hides, so only the fit is wanted
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +71,9 @@ class Illustrator:
         accuracy, summary = accuracy_line(fit), fit.family.summary(fit)
         ghost = self._ghost_fitter.outcome(request.ghost).fit if request.ghost else None
         self.fitting = None
-        if request.draft or self._exact_seconds.get(fit.family.name, 0.0) + fit.seconds > WORTH_A_DRAFT:
+        if request.covered:
+            yield Result(request, outcome, False, accuracy=accuracy, summary=summary)
+        elif request.draft or self._exact_seconds.get(fit.family.name, 0.0) + fit.seconds > WORTH_A_DRAFT:
             yield Result(request, outcome, False, *_painted(request, fit, ghost, True), accuracy, summary)
         if not request.draft:
             self.refining, started = True, time.perf_counter()

@@ -41,6 +41,15 @@ class PaintWatcher(QObject):
         self._patience = QTimer(self, singleShot=True, interval=10_000)
         self._patience.timeout.connect(self._loop.quit)
         driver.pane.plot.viewport().installEventFilter(self)
+        self._store.watch(lambda: self._store.result, self._note_sheet)
+
+    def _note_sheet(self, _):
+        self._old_sheet = self._store.session.inside_sheet
+
+    def shows_the_fit(self):
+        """Where an Inside view stands in for the model's picture, it must have caught up too."""
+        sheet = self._store.session.inside_sheet
+        return self._store.current_fit and not (sheet and sheet.covers_model and sheet is self._old_sheet)
 
     def eventFilter(self, _, event):
         if event.type() == QEvent.Type.Paint and self._ready():
@@ -66,7 +75,7 @@ def drag_latencies(driver):
     watcher, store = PaintWatcher(driver), driver.store
     driver.press(start)
     times = [
-        watcher.seconds(lambda step=step: driver.move(circling(start, step)), lambda: store.current_fit)
+        watcher.seconds(lambda step=step: driver.move(circling(start, step)), watcher.shows_the_fit)
         for step in range(MOVES)
     ]
     sharp = watcher.seconds(lambda: driver.release(start), lambda: store.result.exact)

@@ -1,9 +1,11 @@
+import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
 
+from playground.core.marks import Points, Regions
 from playground.families import FAMILIES
 from tests.documents import generated
-from tests.driver import RIGHT
+from tests.driver import RIGHT, wait_until
 
 
 def words(app):
@@ -52,6 +54,27 @@ def test_a_view_updates_while_a_point_is_dragged(app):
     app.press(start)
     app.move(app.spot((1.3, -0.6)))
     assert words(app) != before
+
+
+def test_a_view_in_the_models_place_follows_every_move_and_its_panel_catches_up(launch):
+    app = launch(generated(model="forest", n_estimators=12)).settle()
+    app.push("Trees", app.workspace.inside)
+    row = int(np.argmin(app.dataset.is_test))
+    start = app.settle().spot(app.dataset.points[row])
+
+    def shows_the_point(sheet):
+        drawn = np.concatenate([mark.xy for mark in sheet.plane if isinstance(mark, Points)])
+        return (drawn == app.dataset.points[row]).all(axis=1).any()
+
+    app.press(start)
+    for step in range(1, 5):
+        app.move(start + QPoint(12 * step, 0))
+        wait_until(lambda: shows_the_point(app.store.session.inside_sheet))
+    panel = app.settle().workspace.inside.view.page.painted.sheet
+    assert shows_the_point(panel) and any(isinstance(mark, Regions) for mark in panel.charts[0].marks)
+    app.release(start + QPoint(48, 0))
+    app.push("Trees", app.workspace.inside)
+    assert app.settle().pane.model.visible and app.differs_from_fresh_fit() == 0
 
 
 def test_a_click_on_the_validation_curve_sets_the_parameter(app):

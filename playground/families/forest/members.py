@@ -38,7 +38,7 @@ def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
     first = chosen - chosen % len(frames)
     frames = frames[: total - first]
     marks: list[Mark] = []
-    for index, frame in enumerate(frames, start=first):
+    for index, frame in enumerate([] if inquiry.plane_only else frames, start=first):
         labels = inquiry.remember(("picture", fit.key, index), partial(_picture, fit, index))
         marks += _framed(labels, Box(*frame), index + 1)
     marks += [

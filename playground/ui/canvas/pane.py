@@ -134,7 +134,8 @@ class PaneView(QWidget):
             return None
         showing = Showing(document.overlays, document.pair)
         subject, draft = document.subject(self._index), store.gesture is not None
-        return Request(subject, document.ghost, showing, self._viewport, store.session.theme, draft)
+        covered = draft and self._covered()
+        return Request(subject, document.ghost, showing, self._viewport, store.session.theme, draft, covered)
 
     def showEvent(self, event: Any) -> None:
         self._await_stillness()
@@ -172,7 +173,7 @@ class PaneView(QWidget):
             self.notice.say("Cancelled. This picture is out of date.", ("Try again", self._retry))
         elif lane.busy:
             self._fade(OUTDATED_OPACITY if outdated else 1.0)
-            fitting = "Fitting… This picture is out of date." if self.model.image else "Fitting…"
+            fitting = "Fitting… This picture is out of date." if result else "Fitting…"
             text = fitting if outdated else "Sharpening the picture…"
             self.notice.say(text, ("Cancel", self.cancel), True, lane.progress)
         else:
@@ -197,8 +198,8 @@ class PaneView(QWidget):
         title = pane_title(document, self._index)
         if len(document.panes) > 1 and document.active == self._index:
             title = f"● {title}"
-        covered = (sheet := self._sheet()) and sheet.covers_model
-        return title, result.accuracy if result and "accuracy" in document.overlays and not covered else ""
+        scored = "accuracy" in document.overlays and not self._covered()
+        return title, result.accuracy if result and scored else ""
 
     def _show_heading(self, texts: tuple[str, str]) -> None:
         self.title.setText(texts[0])
@@ -207,9 +208,13 @@ class PaneView(QWidget):
     def _sheet(self) -> Sheet | None:
         return self._store.session.inside_sheet if self._store.document.active == self._index else None
 
+    def _covered(self) -> bool:
+        sheet = self._sheet()
+        return sheet is not None and sheet.covers_model
+
     def _cover(self, sheet: Sheet | None) -> None:
         self.points.visible = not (sheet and sheet.covers_points)
-        self.model.visible = not (sheet and sheet.covers_model)
+        self.model.visible = not self._covered()
         self.annotations.visible = self.points.visible and self.model.visible
         self.plot.stack.update()
 

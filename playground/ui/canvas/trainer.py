@@ -22,7 +22,7 @@ class Trainer:
     def want(self, request: Request | None) -> None:
         """None where the pane is not shown."""
         last = self._wanted
-        if request and last and request.draft and replace(request, draft=last.draft) == last:
+        if request and request.draft and replace(request, draft=False, covered=False) == last:
             return  # a gesture has begun, but has changed nothing here yet
         self._wanted = request
         if request is None:

@@ -9,10 +9,12 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from playground.core.document import Document
 from playground.core.geometry import Box, Point
 from playground.core.inspector import Inspector
+from playground.core.sheet import Sheet
 from playground.engine.fitting import Outcome
 from playground.engine.inside import Inquirer, message_sheet, open_inspector
 from playground.ui.store import Store
 from playground.ui.widgets.sheet_view import Canvas, Painted, SheetView
+from playground.ui.workers import never
 
 SHORTEST_REST = 0.1  # seconds between updates while the model is being dragged about ...
 REST_FACTOR = 12  # ... and at least this many times what the last update took
@@ -33,6 +35,7 @@ class Question:
 
 class InsideUpdater(QObject):
     answered = Signal(object)  # a Painted
+    plane_answered = Signal(object)  # a Sheet, of which only the part on the plane counts
 
     def __init__(self, store: Store, view: SheetView) -> None:
         super().__init__(view)
@@ -41,6 +44,7 @@ class InsideUpdater(QObject):
         self._lane, self._inquirer = store.workers.lane(), Inquirer()
         self._cost = 0.0
         self._asked: Question | None = None
+        self._panel_is_behind = False
         self._rest = QTimer(self, singleShot=True)
         self._rest.timeout.connect(self._ask)
         store.watch(self._question, lambda _: self._ask())
@@ -73,19 +77,20 @@ class InsideUpdater(QObject):
 
     def _ask(self) -> None:
         question, last = self._question(), self._asked
-        if question == last:
+        resting = self._rest.isActive() and self._store.gesture is not None
+        if question == last and (resting or not self._panel_is_behind):
             return
         if question is None or (last and last.inspector is not question.inspector):
             self._lane.cancel()
             self._view.fade()
-        elif self._rest.isActive() and self._store.gesture:
+        elif resting:
+            self._ask_for_plane(question)
             return
-        self._asked = question
+        self._asked, self._panel_is_behind = question, False
         self._rest.stop()
         if question is None:
             return
-        sheet = self._store.session.inside_sheet
-        if self._store.gesture and not self._canvas_is_done() and not (sheet and sheet.covers_model):
+        if self._store.gesture and not self._canvas_is_done():
             self._rest.start(round(1000 * max(SHORTEST_REST, REST_FACTOR * min(self._cost, 0.1))))
         self._lane.stream(
             lambda: self._answers(question),
@@ -94,14 +99,24 @@ class InsideUpdater(QObject):
             interrupts=lambda seconds: seconds > (PATIENCE / 6 if question.inspector.slow else PATIENCE),
         )
 
+    def _ask_for_plane(self, question: Question) -> None:
+        """A view that stands in for the model's picture follows every move there, while its panel rests."""
+        sheet = self._store.session.inside_sheet
+        if sheet and sheet.covers_model:
+            self._asked, self._panel_is_behind = question, True
+            self._lane.stream(
+                lambda: self._sheets(question, plane_only=True), self.plane_answered.emit, interrupts=never
+            )
+
     def _answers(self, q: Question) -> Iterator[Painted]:
         started = time.thread_time()
-        if q.outcome.fit is None:
-            yield q.canvas.paint(message_sheet("There is no fitted model to look into."))
-            return
-        size = q.canvas.width, q.canvas.height
-        for sheet in self._inquirer.sheets(
-            q.inspector, q.document, q.outcome.fit, q.box, size, q.cursor, q.pointer
-        ):
-            yield q.canvas.paint(sheet)
+        yield from map(q.canvas.paint, self._sheets(q))
         self._cost = time.thread_time() - started
+
+    def _sheets(self, q: Question, plane_only: bool = False) -> Iterator[Sheet]:
+        if q.outcome.fit is None:
+            return iter([message_sheet("There is no fitted model to look into.")])
+        size = q.canvas.width, q.canvas.height
+        return self._inquirer.sheets(
+            q.inspector, q.document, q.outcome.fit, q.box, size, q.cursor, q.pointer, plane_only
+        )

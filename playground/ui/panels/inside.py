@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QGridLayout, QProgressBar, QPushButton, QWidget
 from playground.core.document import Document
 from playground.core.inspector import Inspector
 from playground.core.params import Choice, Param, Value
-from playground.core.sheet import Change
+from playground.core.sheet import Change, Sheet
 from playground.engine.inside import open_inspector
 from playground.families import FAMILIES
 from playground.render.axes import Frame
@@ -62,6 +62,7 @@ class InsidePanel(QWidget):
 
         self.updater = InsideUpdater(store, self.view)
         self.updater.answered.connect(self._show_answer)
+        self.updater.plane_answered.connect(self._show_on_plane)
         self.view.resized.connect(store.notify)
         page = self.view.page
         page.pressed.connect(self._press)
@@ -121,6 +122,9 @@ class InsidePanel(QWidget):
         self._progress.setVisible(sheet.progress is not None)
         self._progress.setGeometry(0, 0, self.view.width(), 3)
         self._progress.setValue(round(100 * (sheet.progress or 0)))
+        self._show_on_plane(sheet)
+
+    def _show_on_plane(self, sheet: Sheet) -> None:
         on_plane = sheet.plane or sheet.handles or sheet.covers_model
         if on_plane or self._store.session.inside_sheet:
             self._store.set(inside_sheet=sheet if on_plane else None)
