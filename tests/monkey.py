@@ -9,7 +9,8 @@ import tempfile
 from pathlib import Path
 
 from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QApplication, QDialog
+from PySide6.QtWidgets import QApplication, QDialog, QLayout, QWidgetItem
+from shiboken6 import Shiboken
 
 from playground.core.builtin import BUILTINS
 from playground.core.generators import GENERATORS
@@ -79,6 +80,7 @@ class Monkey:
         app.command("leave lesson")
         app.store.finish_gesture()
         app.settle().command("leave lesson")
+        assert dangling_layout_items() == 0
         for index in range(len(app.settle().document.panes)):
             assert app.differs_from_fresh_fit(index) < 1e-3
         while app.store.work.history.done:
@@ -152,6 +154,14 @@ class Monkey:
 
     def lesson(self):
         self.app.command(f"lesson {self.random.choice(list(builtin_lessons()))}")
+
+
+def dangling_layout_items():
+    """Wrappers of items that Qt has deleted. PySide takes the next object at such an address for the item."""
+    gc.collect()
+    wrapped = {id(item) for item in Shiboken.getAllValidWrappers() if isinstance(item, QWidgetItem)}
+    layouts = [layout for layout in Shiboken.getAllValidWrappers() if isinstance(layout, QLayout)]
+    return len(wrapped - {id(layout.itemAt(index)) for layout in layouts for index in range(layout.count())})
 
 
 def resident_megabytes():

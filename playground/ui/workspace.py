@@ -77,6 +77,8 @@ class Workspace(QWidget):
         presenting, enlarged, inside, model = self._mode()
         home = self._left_column if enlarged and self._wants_left() else self._right_column
         if home.indexOf(self._model_box) < 0:
+            for side in (self._left_column, self._right_column):
+                side.removeWidget(self._model_box)  # left to Qt, PySide would keep a pointer to the dead item
             home.insertWidget(0, self._model_box)
         self._model_box.setVisible(model)
         self._data_box.setVisible(not enlarged)

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.monkey import Monkey
+from tests.monkey import Monkey, dangling_layout_items
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -10,3 +10,11 @@ def test_random_use_raises_nothing_and_ends_in_a_true_picture(app, seed):
         monkey.act()
     assert app.store.own_work.history.done
     monkey.check()
+
+
+def test_moving_panels_and_dropping_controls_leaves_no_dangling_wrapper(app):
+    for enlarged in (True, False):
+        app.key("I")
+        assert app.settle().store.session.enlarged == enlarged and dangling_layout_items() == 0
+    app.push("Why")
+    assert not app.settle().workspace.inside.controls and dangling_layout_items() == 0

@@ -136,6 +136,7 @@ class InsidePanel(QWidget):
         ]
         if keys != list(self.controls):
             for control in self.controls.values():
+                self._control_rows.removeWidget(control)  # or PySide keeps a pointer to its dead layout item
                 control.hide()
                 control.deleteLater()
             self.controls = {}
