@@ -39,6 +39,11 @@ class Session:
     inside_sheet: Sheet | None = None
 
     @property
+    def model_is_covered(self) -> bool:
+        """Whether the Inside view's picture stands in for the model's in the active pane."""
+        return self.inside_sheet is not None and self.inside_sheet.covers_model
+
+    @property
     def kept_controls(self) -> tuple[str, ...] | None:
         """When presenting a lesson, only the controls that its step uses stay. None keeps all."""
         return self.lesson.step.controls if self.presenting and self.lesson else None

@@ -77,6 +77,18 @@ def test_a_view_in_the_models_place_follows_every_move_and_its_panel_catches_up(
     assert app.settle().pane.model.visible and app.differs_from_fresh_fit() == 0
 
 
+def test_a_slow_view_in_the_models_place_gives_way_to_the_live_picture_in_a_drag(launch):
+    app = launch(generated(model="forest", n_estimators=12)).settle()
+    app.push("Variety")
+    start = app.settle().spot(app.dataset.points[np.argmin(app.dataset.is_test)])
+    assert not app.pane.model.visible
+    app.press(start)
+    app.move(start + QPoint(30, 0))
+    assert app.settle().pane.model.visible and app.pane.model.image and app.store.current_fit
+    app.release(start + QPoint(30, 0))
+    assert not app.settle().pane.model.visible
+
+
 def test_a_click_on_the_validation_curve_sets_the_parameter(app):
     app.push("Curve")
     box = app.settle().workspace.inside.view.page.painted.layout.frames[0].place.box

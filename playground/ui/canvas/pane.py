@@ -209,8 +209,7 @@ class PaneView(QWidget):
         return self._store.session.inside_sheet if self._store.document.active == self._index else None
 
     def _covered(self) -> bool:
-        sheet = self._sheet()
-        return sheet is not None and sheet.covers_model
+        return self._store.session.model_is_covered and self._store.document.active == self._index
 
     def _cover(self, sheet: Sheet | None) -> None:
         self.points.visible = not (sheet and sheet.covers_points)

@@ -83,6 +83,9 @@ class InsideUpdater(QObject):
         if question is None or (last and last.inspector is not question.inspector):
             self._lane.cancel()
             self._view.fade()
+            edited = last and last.document.subject() != self._store.document.subject()
+            if edited and self._store.session.model_is_covered:
+                self.plane_answered.emit(Sheet())  # a slow view must not hide the live picture while it waits
         elif resting:
             self._ask_for_plane(question)
             return
@@ -101,8 +104,7 @@ class InsideUpdater(QObject):
 
     def _ask_for_plane(self, question: Question) -> None:
         """A view that stands in for the model's picture follows every move there, while its panel rests."""
-        sheet = self._store.session.inside_sheet
-        if sheet and sheet.covers_model:
+        if self._store.session.model_is_covered:
             self._asked, self._panel_is_behind = question, True
             self._lane.stream(
                 lambda: self._sheets(question, plane_only=True), self.plane_answered.emit, interrupts=never
