@@ -32,7 +32,11 @@ class _Axis(pg.AxisItem):
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
         self._texts = dict(ticks(Axis(), low, high, size / self.zoom, self.orientation == "bottom"))
-        return [(1.0, list(self._texts))]
+        values = list(self._texts)
+        if self.orientation == "left" and size:  # the widget's edge would cut a label at the very top in half
+            highest = high - (high - low) * 0.4 * TICK_TYPE * self.zoom / size
+            self._texts = {value: text for value, text in self._texts.items() if value < highest}
+        return [(1.0, values)]
 
     def tickStrings(self, values: list[float], *_: Any) -> list[str]:
         return [self._texts.get(value, "") for value in values]
