@@ -43,7 +43,7 @@ class LegendStrip(QWidget):
         document, sheet = self._store.document, self._store.session.inside_sheet
         marks = [*point_legend(document.dataset), *(sheet.plane if sheet else ())]
         for index, result in enumerate(self._store.session.results):
-            if result and not (sheet and sheet.covers_model and index == document.active):
+            if result and not (self._store.session.model_is_covered and index == document.active):
                 marks += result.keys
         self._keys = legend_keys(marks) if "legend" in document.overlays else ()
         self.setAccessibleDescription(", ".join(key.legend for key in self._keys))

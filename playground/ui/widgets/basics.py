@@ -17,8 +17,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-STRETCH = None
-
 
 def label(text: str = "", style: str = "", wrap: bool = False) -> QLabel:
     widget = QLabel(text)
