@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
+from algorithms.errors import Refusal
+
 MEMORY_LIMIT = 800_000_000  # bytes for one fit; with the window around it, about 1 GB
 
 Watcher = Callable[[float | None], None]
@@ -18,7 +20,7 @@ class Cancelled(Exception):
     """Raised by a watcher to abandon the computation that it watches."""
 
 
-class TooLargeError(ValueError):
+class TooLargeError(Refusal):
     """The fit would need more than `MEMORY_LIMIT`; about `affordable_points` points would do."""
 
     def __init__(self, message: str, affordable_points: int) -> None:

@@ -16,6 +16,7 @@ from numpy.typing import ArrayLike
 from algorithms.arrays import Floats, Ints, Labels
 from algorithms.checks import as_grid_axes, as_points, as_training_set, require_fitted, require_integer
 from algorithms.control import checkpoint
+from algorithms.errors import Refusal
 
 MAX_UPDATES = 20_000  # on overlapping classes the corrections never end
 LOOK_AHEAD = 128  # points tested at once in the search for the next mistake
@@ -37,7 +38,7 @@ class Perceptron:
         require_integer("random_state", self.random_state, 0)
         points, classes, codes = as_training_set(X, y)
         if len(classes) > 2:
-            raise ValueError(f"the perceptron separates two classes, not {len(classes)}")
+            raise Refusal(f"the perceptron separates two classes, not {len(classes)}")
 
         # The corrections needed grow with the squared distance from the origin, so learn in standard units.
         self._centre = (points.min(axis=0) + points.max(axis=0)) / 2

@@ -26,6 +26,7 @@ from algorithms.checks import (
     require_number,
 )
 from algorithms.control import MEMORY_LIMIT, TooLargeError
+from algorithms.errors import Refusal
 from algorithms.neighbors.kdtree import KDTree
 from algorithms.neighbors.painters import CellPainter, CountPainter, Layers, WeightPainter
 from algorithms.neighbors.raster import paint
@@ -139,7 +140,7 @@ class KNN:
         require_fitted(self)
         X = self._searcher.X
         if len(self.classes_) > MOST_MAP_CLASSES:
-            raise ValueError(f"a map can show at most {MOST_MAP_CLASSES} classes, not {len(self.classes_)}")
+            raise Refusal(f"a map can show at most {MOST_MAP_CLASSES} classes, not {len(self.classes_)}")
         kind = WeightPainter if self._weighted and self.k_ > 1 else CountPainter
         painter = kind(self._point_classes, len(self.classes_), self.k_, layers)
         return paint(painter, X, self.k_, self.p_, *as_grid_axes(xs, ys, X.shape[1]))

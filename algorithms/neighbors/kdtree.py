@@ -16,6 +16,7 @@ from numpy.typing import ArrayLike
 from algorithms.arrays import Floats, Ints
 from algorithms.checks import as_points, require_integer, require_number
 from algorithms.control import checkpoint
+from algorithms.errors import Refusal
 from algorithms.neighbors.distances import between, just_above
 from algorithms.neighbors.kdtree_arrays import build, measure, search_many
 
@@ -44,7 +45,7 @@ class KDTree:
         require_integer("leaf_size", leaf_size, 1)
         points = as_points(X)
         if len(points) == 0:
-            raise ValueError("there are no points to build a tree on")
+            raise Refusal("there are no points to build a tree on")
         self.leaf_size = leaf_size
         self._tree = build(points, leaf_size)
 
@@ -59,7 +60,7 @@ class KDTree:
     def trace(self, x: ArrayLike, k: int = 1, p: float = 2.0) -> Trace:
         """The textbook search for the one point x, shape (d,), with a record of its work."""
         if np.ndim(x) != 1:
-            raise ValueError(f"x must be one point, shape (features,), not {np.shape(x)}")
+            raise Refusal(f"x must be one point, shape (features,), not {np.shape(x)}")
         (query,), k = self._checked(np.asarray(x)[None], k, p)
         tree = self._tree
         best: list[tuple[float, int]] = []  # (distance, point), nearest first

@@ -33,6 +33,7 @@ from algorithms.checks import (
     require_number,
 )
 from algorithms.control import MEMORY_LIMIT, TooLargeError, checkpoint
+from algorithms.errors import Refusal
 from algorithms.svm.feature_solver import fit_with_features, has_few_features
 from algorithms.svm.kernel_solver import fit_with_kernel
 from algorithms.svm.kernels import (
@@ -150,7 +151,7 @@ class SVM:
         require_number("C", self.C, above=0, finite=False)
         if isinstance(self.gamma, str):
             if self.gamma != "scale":
-                raise ValueError(f'gamma must be a positive number or "scale", not {self.gamma!r}')
+                raise Refusal(f'gamma must be a positive number or "scale", not {self.gamma!r}')
         else:
             require_number("gamma", self.gamma, above=0)
         require_integer("degree", self.degree, 1)
@@ -171,7 +172,7 @@ def _require_memory(n: int, d: int, n_classes: int) -> None:
     pairs = n_classes * (n_classes - 1) // 2
     budget = MEMORY_LIMIT // 2 - 4000 * pairs  # the other half is for the solver
     if budget <= 0:
-        raise ValueError(f"{n_classes:,} classes are too many: an SVM needs a machine for every pair")
+        raise Refusal(f"{n_classes:,} classes are too many: an SVM needs a machine for every pair")
     affordable = budget // (8 * (2 * d + 5) * max(1, n_classes - 1))
     if n > affordable:
         message = f"An SVM on {n:,} points in {n_classes} classes needs too much memory. Use fewer points."
@@ -182,7 +183,7 @@ def _machines_by_labels(model: SVM | None) -> dict[tuple[object, object], Binary
     if model is None:
         return {}
     if not isinstance(model, SVM):
-        raise ValueError(f"warm_start must be a fitted SVM, not {type(model).__name__}")
+        raise Refusal(f"warm_start must be a fitted SVM, not {type(model).__name__}")
     require_fitted(model)
     labels = model.classes_.tolist()
     return {(labels[i], labels[j]): machine for (i, j), machine in model.machines_.items()}

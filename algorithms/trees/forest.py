@@ -28,6 +28,7 @@ from algorithms.checks import (
     require_number,
 )
 from algorithms.control import checkpoint
+from algorithms.errors import Refusal
 from algorithms.trees.batching import batches
 from algorithms.trees.growth import Grower, Rules
 from algorithms.trees.memory import require_memory
@@ -121,7 +122,7 @@ class RandomForest:
         require_fitted(self)
         require_integer("t", t, 0)
         if t >= len(self._keys):
-            raise ValueError(f"there is no tree {t}: the trees are numbered 0 to {len(self._keys) - 1}")
+            raise Refusal(f"there is no tree {t}: the trees are numbered 0 to {len(self._keys) - 1}")
         return bootstrap(self._keys[[t]], len(self._points), self._n_draws)[0]
 
     def member_predictions(self, X: ArrayLike) -> Ints:
@@ -174,5 +175,5 @@ def _sample_size(max_samples: int | float | None, n_points: int) -> int:
     require_number("max_samples", max_samples, above=0)
     size = max_samples if isinstance(max_samples, Integral) else float(max_samples) * n_points
     if size > MOST_DRAWS:
-        raise ValueError(f"max_samples={max_samples!r} asks for more than {MOST_DRAWS:,} draws for each tree")
+        raise Refusal(f"max_samples={max_samples!r} asks for more than {MOST_DRAWS:,} draws for each tree")
     return max(1, int(size))

@@ -1,20 +1,42 @@
-"""Errors that are meant for the user to read."""
+"""Two kinds of failure: one that the user can put right, and a bug. A bug is never worded as advice."""
 
 import logging
+import platform
+import traceback
+from dataclasses import dataclass
+
+from algorithms.errors import Refusal
+from playground import __version__
+from playground.core.messages import tr
+from playground.core.refusals import sentence_for
 
 
 class UserError(ValueError):
     """Something that the user can put right. The message is a plain sentence that names the cause."""
 
 
-def as_sentence(error: BaseException) -> str:
-    """Any error as one line for the user. One that nobody foresaw also names its type."""
-    text = " ".join(str(error).split())
+EXPECTED = (UserError, Refusal, MemoryError)
+
+
+@dataclass(frozen=True)
+class Failure:
+    text: str
+    details: str = ""  # of a bug: what its report needs
+
+
+def as_sentence(error: UserError | Refusal | MemoryError) -> str:
     if isinstance(error, MemoryError):
-        text = "There is not enough memory for this"
-    elif not isinstance(error, ValueError):
-        logging.getLogger("playground").debug("Unexpected error", exc_info=error)
-        text = f"Unexpected {type(error).__name__}: {text}"
-    elif not isinstance(error, UserError):
-        text = text[:1].upper() + text[1:]
-    return text if text.endswith((".", "?")) else text + "."
+        return tr("There is not enough memory for this.")
+    return sentence_for(error) if isinstance(error, Refusal) else " ".join(str(error).split())
+
+
+def failure_of(error: BaseException) -> Failure:
+    """Anything but an expected error is logged, which also fails the test that met it."""
+    if isinstance(error, EXPECTED):
+        return Failure(as_sentence(error))
+    logging.getLogger("playground").error("A bug in Boundary Lab", exc_info=error)
+    versions = f"Boundary Lab {__version__}, Python {platform.python_version()}, {platform.platform()}"
+    return Failure(
+        tr("This is a bug in Boundary Lab ({kind}), not a mistake of yours.", kind=type(error).__name__),
+        "".join([versions, "\n", *traceback.format_exception(error)]),
+    )
