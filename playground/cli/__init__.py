@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 
 from playground.cli.arguments import PROGRAM, parse_arguments
-from playground.core.errors import as_sentence
+from playground.core.errors import failure_of
 
 DEBIAN_LIBRARIES = "libegl1 libgl1 libglib2.0-0 libdbus-1-3 libfontconfig1 libxkbcommon0 fonts-dejavu-core"
 
@@ -27,6 +27,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     except Exception as error:
-        message = as_sentence(error)
+        message = failure_of(error).text
     print(f"{PROGRAM}: {message}", file=sys.stderr)
     return 1

@@ -1,6 +1,6 @@
 """The labelled points. A Dataset never changes; every edit returns a new one."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
@@ -27,6 +27,7 @@ class Dataset:
     is_test: Bools  # (n,)
     is_drawn: Bools  # (n,) placed with the mouse, so never held out
     table_rows: Ints  # (n,) each point's row in `table`, or -1
+    ids: Ints  # (n,) from 1; a point keeps its id through every edit
     classes: Mapping[int, str] = field(default_factory=lambda: {0: "A", 1: "B"})
     x_name: str = "x₁"
     y_name: str = "x₂"
@@ -50,6 +51,7 @@ class Dataset:
             np.zeros(n, dtype=bool),
             np.zeros(n, dtype=bool),
             np.full(n, -1, dtype=np.int32),
+            np.arange(1, n + 1),
             dict(enumerate(class_names)),
         )
 
@@ -65,6 +67,14 @@ class Dataset:
         sizes = np.bincount(self.labels, minlength=MAX_CLASSES)
         return {slot: int(sizes[slot]) for slot in self.classes}
 
+    def rows_of(self, ids: Collection[int]) -> Ints:
+        if not ids:
+            return np.zeros(0, dtype=np.intp)
+        return np.flatnonzero(np.isin(self.ids, np.fromiter(ids, dtype=np.int64)))
+
+    def unused_ids(self, count: int) -> Ints:
+        return np.arange(count) + int(self.ids.max(initial=0)) + 1
+
     def adding(self, points: Floats, labels: Ints | int, *, test: bool = False) -> "Dataset":
         """With more points: drawn ones, or a fresh test sample."""
         n = len(points)
@@ -75,6 +85,7 @@ class Dataset:
             is_test=np.concatenate([self.is_test, np.full(n, test)]),
             is_drawn=np.concatenate([self.is_drawn, np.full(n, not test)]),
             table_rows=np.concatenate([self.table_rows, np.full(n, -1, dtype=np.int32)]),
+            ids=np.concatenate([self.ids, self.unused_ids(n)]),
         )
 
     def moving(self, row: int, to: tuple[float, float]) -> "Dataset":
@@ -92,6 +103,7 @@ class Dataset:
             is_test=self.is_test[keep],
             is_drawn=self.is_drawn[keep],
             table_rows=self.table_rows[keep],
+            ids=self.ids[keep],
         )
 
     def cleared(self) -> "Dataset":

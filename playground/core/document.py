@@ -16,7 +16,7 @@ TEST_SHARE = Number(
 )  # fmt: skip
 
 # How the user is looking at the work. Changing these is no undo step and no modification.
-PRESENTATION = ("view", "active", "inside", "knobs", "probe")
+PRESENTATION = ("view", "active", "inside", "knobs", "probe", "selection")
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,7 @@ class Subject:
     model: str
     params: Params
     standardize: bool
+    recipe: Recipe | None = None  # the distribution that unseen points are drawn from
 
 
 @dataclass(frozen=True)
@@ -60,14 +61,21 @@ class Document:
     inside: str | None = None  # the open Inside view
     knobs: Mapping[str, Mapping[str, Knob]] = field(default_factory=dict)  # of each Inside view
     probe: Point | None = None
+    selection: frozenset[int] = frozenset()  # point ids
 
     @property
     def pane(self) -> Pane:
         return self.panes[self.active]
 
+    @property
+    def selected_row(self) -> int | None:
+        """Where exactly one point is selected."""
+        rows = self.dataset.rows_of(self.selection).tolist() if len(self.selection) == 1 else []
+        return rows[0] if rows else None
+
     def subject(self, index: int | None = None) -> Subject:
         pane = self.panes[self.active if index is None else index]
-        return Subject(self.dataset, pane.model, pane.params, self.standardize)
+        return Subject(self.dataset, pane.model, pane.params, self.standardize, self.recipe)
 
     def with_pane(self, pane: Pane) -> "Document":
         return replace(self, panes=(*self.panes[: self.active], pane, *self.panes[self.active + 1 :]))

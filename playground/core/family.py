@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 from numpy.typing import NDArray
 
 from algorithms.arrays import Bools, Floats, Ints
+from algorithms.errors import Refusal
 from playground.core.contours import class_boundaries, square_boundary
 from playground.core.errors import UserError
 from playground.core.fit import Fit
@@ -15,6 +16,7 @@ from playground.core.geometry import Grid, Point
 from playground.core.inspector import Inspector
 from playground.core.marks import Mark
 from playground.core.params import Number, Param, Params
+from playground.core.sheet import Knob
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,7 @@ class Overlay:
     label: str
     help: str
     default: bool = True
+    key: Mark | None = None  # its swatch in the legend, while it is hidden or has nothing to draw
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,12 +100,19 @@ class Family(ABC):
     def cursor_marks(self, fit: Fit, point: Point, showing: Showing) -> list[Mark]:
         return []
 
+    def view_at(self, fit: Fit, point: Point, reach: Point) -> tuple[str, Mapping[str, Knob]] | None:
+        """The view, and its knobs, that explains the model's own mark within `reach` of a click.
+
+        This runs on the GUI thread, so it only looks things up.
+        """
+        return None
+
     def notice(self, fit: Fit) -> str:
         """A line for the canvas, where the fit needs explaining."""
         return ""
 
-    def remedy(self, error: ValueError) -> str:
-        """What to try after `train` has raised this."""
+    def remedy(self, error: Refusal) -> str:
+        """What to try in the window after `train` has raised this."""
         return ""
 
     def defaults(self) -> dict[str, Any]:

@@ -110,6 +110,9 @@ class _AllRows:
             is_test=self.is_test[shown],
             is_drawn=self._padded(self.dataset.is_drawn)[shown],
             table_rows=np.flatnonzero(shown).astype(np.int32),
+            ids=np.concatenate([self.dataset.ids, self.dataset.unused_ids(len(self.table.hidden_rows))])[
+                shown
+            ],
             x_name=x_name,
             y_name=y_name,
             table=FeatureTable(

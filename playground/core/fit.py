@@ -11,6 +11,7 @@ from algorithms.arrays import Bools, Floats, Ints
 from algorithms.scaling import Scaler
 from algorithms.scores import accuracy
 from playground.core.dataset import Dataset
+from playground.core.generators import Recipe
 from playground.core.geometry import Grid, Point
 from playground.core.params import Params
 
@@ -35,6 +36,7 @@ class Fit:
     X: Floats  # those rows in the model's units
     model: Any  # its `classes_` are class slots
     seconds: float
+    recipe: Recipe | None = None  # the generator that the points came from
     _predictions: list[Ints] = field(default_factory=list, init=False, repr=False)
 
     @classmethod
@@ -46,6 +48,7 @@ class Fit:
         standardize: bool,
         rows: Ints | None = None,
         earlier: "Fit | None" = None,
+        recipe: Recipe | None = None,
     ) -> "Fit":
         started = time.perf_counter()
         rows = dataset.train_rows if rows is None else rows
@@ -55,14 +58,23 @@ class Fit:
         warm = earlier.model if earlier and earlier.family is family else None
         model = family.train(params, X, dataset.labels[rows], warm)
         return cls(
-            dataset, family, params, standardize, rows, scaler, X, model, time.perf_counter() - started
+            dataset,
+            family,
+            params,
+            standardize,
+            rows,
+            scaler,
+            X,
+            model,
+            time.perf_counter() - started,
+            recipe,
         )
 
     def again(self, rows: Ints | None = None, earlier: "Fit | None" = None, **changes: Any) -> "Fit":
         """The same model on other rows (which may repeat), or with other parameters."""
         rows = self.rows if rows is None else rows
         params = {**self.params, **changes}
-        return Fit.train(self.dataset, self.family, params, self.standardize, rows, earlier)
+        return Fit.train(self.dataset, self.family, params, self.standardize, rows, earlier, self.recipe)
 
     @property
     def key(self) -> Hashable:

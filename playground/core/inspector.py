@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from playground.core.errors import UserError
 from playground.core.geometry import Box, Point
@@ -28,6 +28,7 @@ class Inquiry:
     knobs: Mapping[str, Knob] = field(default_factory=dict)
     memory: dict[Hashable, Any] = field(default_factory=dict)  # emptied when the points change
     plane_only: bool = False  # the charts and text will not be shown, so a view may skip costly ones
+    selected: int | None = None  # the data set's row, where exactly one point is selected
 
     @property
     def roomy(self) -> bool:
@@ -60,9 +61,10 @@ class Inquiry:
 @dataclass(frozen=True)
 class Inspector:
     name: str  # in saved files and lessons
-    title: str  # on its tab: one short word
+    title: str  # the question that it answers
     help: str
     sheets: Callable[[Inquiry], Iterator[Sheet]]  # ever more complete; the last is final
     follows_probe: bool = False
     follows_pointer: bool = False
+    group: Literal["decides", "good"] = "decides"  # under “How it decides” or “How good”
     slow: bool = False  # refits many times, so it waits for a gesture to end

@@ -2,6 +2,7 @@
 
 Positions are in data coordinates, y upwards. Sizes and widths are in pixels at normal scale.
 Marks are painted in order, and one with a `legend` gets an entry in its chart's legend.
+On the canvas, a click on that entry hides or shows the mark's `overlay`.
 """
 
 from collections.abc import Sequence
@@ -37,6 +38,7 @@ class Lines:
     dashed: bool = False
     opacity: float = 1.0
     legend: str = ""
+    overlay: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +53,7 @@ class Points:
     width: float = 1.4  # of the outline of a hollow symbol or a cross
     opacity: float = 1.0
     legend: str = ""
+    overlay: str = ""
 
     def scaled(self, factor: float) -> "Points":
         return replace(self, size=self.size * factor, width=self.width * factor)
@@ -65,6 +68,7 @@ class Boxes:
     width: float = 1.0
     radius: float = 0.0
     legend: str = ""
+    overlay: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,6 +79,7 @@ class Polygons:
     outline: Ink | None = None
     width: float = 1.0
     legend: str = ""
+    overlay: str = ""
 
 
 @dataclass(frozen=True, eq=False)

@@ -23,6 +23,7 @@ class Param:
     help: str  # one sentence
     default: Value
     applies: Callable[[Params], bool] = always
+    advanced: bool = False  # its control waits behind More
 
     def parse(self, value: Value) -> Any:
         """A checked value, from typed text or from a file."""
@@ -82,6 +83,8 @@ class Number(Param):
     or_share: bool = False  # a fraction up to 1.0 is a share of the points, as in scikit-learn
     contrast: tuple[Any, ...] = ()  # low, middle, high; with `from_data`, factors of Auto
     unit: str = ""
+    ends: tuple[str, str] | None = None  # what the slider does at its low and high end, in a word each
+    flexibility: int = 0  # +1 where a larger value fits the training points more tightly, −1 where less
 
     def parse(self, value: Value) -> Any:
         text = str(value).strip().lower().replace("−", "-").removesuffix(self.unit).strip()

@@ -62,10 +62,12 @@ class Sheet:
     legend: Sequence[Mark] = ()  # one legend for all the charts
     type_size: float = 12.0
 
+    details: Sequence[Block] = ()  # the arithmetic: folded away on the screen, and written out in a figure
     # The rest is for the Inside panel.
     plane: Sequence[Mark] = ()  # drawn over the canvas, in the data's units
     covers_model: bool = False  # `plane` replaces the canvas's own regions and lines
     covers_points: bool = False  # ... and its points
     handles: Sequence[Handle] = ()
     controls: Sequence[tuple[Param, Value]] = ()  # knobs shown as widgets, with their present values
+    offer: tuple[str, Change] | None = None  # a button's text, and what it changes
     progress: float | None = None  # while more is to come

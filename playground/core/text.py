@@ -1,10 +1,11 @@
 """Text with formulas. A plain `str` is never parsed, so a user's words can be put anywhere."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 Ink = int | str
-"""A class's slot, or a role that the theme colours: text, muted, faint, paper, accent, second, danger."""
+"""A class's slot, or a role that the theme colours: see `render/theme.py`."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,30 @@ class Table:
 
 
 Block = tuple[Span, ...] | Table  # a tuple is a paragraph, which wraps
+
+
+_FIELD = re.compile(r"(\$[^$]+\$|\*\*.+?\*\*|\{\w+\})")
+
+
+def spans(template: str, /, **values: Span | int | tuple[Span, ...]) -> tuple[Span, ...]:
+    """A paragraph from one translated template, with `$TeX$`, `**bold**` and `{name}` fields.
+
+    Only the template is parsed, never a value.
+    """
+    filled: list[Span] = []
+    for index, part in enumerate(_FIELD.split(template)):
+        if index % 2 == 0:
+            filled += [part] if part else []
+        elif part.startswith("$"):
+            filled.append(Math(part[1:-1]))
+        elif part.startswith("*"):
+            inner = spans(part[2:-2], **values)
+            filled += [Styled(span, bold=True) if isinstance(span, str) else span for span in inner]
+        elif isinstance(value := values[part[1:-1]], tuple):
+            filled += value
+        else:
+            filled.append(f"{value:,}" if isinstance(value, int) else value)
+    return tuple(filled)
 
 
 def without_advice(blocks: Sequence[Block]) -> list[Block]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from algorithms.control import TooLargeError
+from algorithms.errors import Refusal
 from playground.core.document import Subject
 from playground.core.errors import as_sentence
 from playground.core.fit import Fit
@@ -37,10 +38,10 @@ def attempt(subject: Subject, earlier: Fit | None = None) -> Outcome:
     if len(dataset.train_rows) == 0:
         return Outcome(subject, notice="There are no training points. Click to add some, or pick a data set.")
     try:
-        fit = Fit.train(dataset, family, subject.params, subject.standardize, earlier=earlier)
+        fit = Fit.train(dataset, family, subject.params, subject.standardize, None, earlier, subject.recipe)
     except TooLargeError as error:
         return Outcome(subject, notice=as_sentence(error), affordable_points=error.affordable_points)
-    except ValueError as error:
+    except Refusal as error:
         return Outcome(subject, notice=f"{as_sentence(error)} {family.remedy(error)}".strip())
     if len(fit.slots) == 1:
         name = shortened(fit.class_name(0))

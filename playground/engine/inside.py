@@ -48,7 +48,16 @@ class Inquirer:
             self._about, self._memory = about, {}
         knobs = document.knobs.get(inspector.name, {})
         inquiry = Inquiry(
-            fit, box, size, document.probe or cursor, pointer, document.pair, knobs, self._memory, plane_only
+            fit,
+            box,
+            size,
+            document.probe or cursor,
+            pointer,
+            document.pair,
+            knobs,
+            self._memory,
+            plane_only,
+            document.selected_row,
         )
         try:
             yield from inspector.sheets(inquiry)

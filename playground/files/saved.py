@@ -14,6 +14,7 @@ from playground.core.geometry import FARTHEST, Box, Point, View
 from playground.core.params import Params
 from playground.core.sheet import Knob
 from playground.families import ALL_OVERLAYS, FAMILIES
+from playground.families.former_views import with_current_views
 from playground.files.envelope import Json, numbers, one_of, read_json, typed, whole, write_json
 from playground.files.saved_data import decode_dataset, encode_dataset
 
@@ -65,7 +66,7 @@ def decode_document(saved: Json) -> Document:
     if not 1 <= len(panes) <= MAX_PANES:
         raise UserError(f"“panes” must hold 1 to {MAX_PANES} panes.")
     shown = {name: saved["overlays"].get(name, overlay.default) for name, overlay in ALL_OVERLAYS.items()}
-    return Document(
+    document = Document(
         dataset=decode_dataset(saved["data"]),
         panes=panes,
         overlays=frozenset(name for name, on in shown.items() if typed(on, bool, name)),
@@ -81,6 +82,7 @@ def decode_document(saved: Json) -> Document:
         knobs={view: decode_knobs(knobs) for view, knobs in saved["knobs"].items()},
         probe=None if saved["probe"] is None else decode_point(saved["probe"], "probe"),
     )
+    return with_current_views(document)
 
 
 def decode_recipe(saved: Json) -> Recipe:

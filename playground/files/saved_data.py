@@ -47,6 +47,7 @@ def decode_dataset(saved: Json) -> Dataset:
         _flags(saved["test"], "test", n),
         _flags(saved["drawn"], "drawn", n),
         rows,
+        np.arange(1, n + 1),
         dict(sorted(classes.items())),
         typed(saved["x_name"], str, "x_name"),
         typed(saved["y_name"], str, "y_name"),

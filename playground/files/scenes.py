@@ -99,7 +99,7 @@ def _with_data(document: Document, scene: Json) -> Document:
     if "plane" in scene:
         document = with_plane(document, _on_plane(document.dataset, scene["plane"]))
     if typed(scene.get("pin", False), bool, "pin"):
-        document = replace(document, ghost=document.subject())
+        document = replace(document, ghost=replace(document.subject(), recipe=None))
     if "add" in scene:
         document = _with_points(document, typed(scene["add"], list, "add"))
     if "standardize" in scene:

@@ -99,7 +99,7 @@ class Scene:
         box = box or document.view.filling(*options.size)
         *_, sheet = self._inquirer.sheets(inspector, document, outcome.fit, box, options.size)
         charts = [replace(chart, advice="", legend=chart.legend and options.legend) for chart in sheet.charts]
-        return replace(sheet, charts=charts, text=without_advice(sheet.text))
+        return replace(sheet, charts=charts, text=without_advice([*sheet.text, *sheet.details]))
 
 
 def paint_sheet(surface: Surface, sheet: Sheet, rect: QRectF) -> None:

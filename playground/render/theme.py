@@ -45,6 +45,7 @@ LIGHT = Theme(
     {
         "paper": "#ffffff", "panel": "#f4f5f7", "faint": "#d9dce2", "muted": "#646b78", "text": "#1d2330",
         "accent": "#5145cd", "second": "#c2255c", "danger": "#c92a2a",
+        "training": "#646b78", "unseen": "#c2255c", "own": "#5145cd", "best": "#087f5b",
     },
     (
         "#0072b2", "#e68a00", "#009e73", "#cc79a7", "#d1490a", "#3aa7e0",
@@ -57,6 +58,7 @@ DARK = Theme(
     {
         "paper": "#15181e", "panel": "#1f232b", "faint": "#3a404c", "muted": "#9ba3b2", "text": "#e9ecf2",
         "accent": "#a59bff", "second": "#ff7aa8", "danger": "#ff8787",
+        "training": "#9ba3b2", "unseen": "#ff7aa8", "own": "#a59bff", "best": "#63e6be",
     },
     (
         "#3fa7f0", "#ffab2e", "#1fc99a", "#e896c4", "#ff7038", "#9bdcff",

@@ -13,7 +13,7 @@ from PySide6.QtCore import QSize, QStandardPaths, QTimer
 from PySide6.QtWidgets import QApplication
 
 from playground.core.document import Document
-from playground.core.errors import as_sentence
+from playground.core.errors import failure_of
 from playground.core.lesson import Bookmark, Lesson
 from playground.files.tables import Imported
 from playground.render.startup import start_with_display
@@ -68,7 +68,7 @@ def run_window(opening: Opening) -> int:
     application.setApplicationName("boundary-lab")
     home = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation))
     window = open_window(opening, home)
-    sys.excepthook = lambda _, error, __: window.store.complain(as_sentence(error))
+    sys.excepthook = lambda _, error, __: window.store.complain(failure_of(error).text)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C ends it like a kill: the work is offered next time
     gc.freeze()  # what exists now is permanent, so later collections need not look at it
     QTimer.singleShot(0, window.recovery.offer)

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, Qt, Signal, SignalInstance
 
 from algorithms.control import Cancelled, watching
-from playground.core.errors import as_sentence
+from playground.core.errors import failure_of
 
 T = TypeVar("T")
 
@@ -164,5 +164,5 @@ class Lane:
         except Cancelled:
             pass
         except Exception as error:
-            post(job.failed, as_sentence(error))
+            post(job.failed, failure_of(error).text)
         self._workers.post(lambda: self._unfinished.discard(job))

@@ -13,6 +13,7 @@ from functools import partial
 import numpy as np
 
 from algorithms.arrays import Floats, Ints
+from algorithms.errors import Refusal
 from playground.core.errors import UserError
 from playground.core.fit import Fit
 from playground.core.geometry import Box, Grid, Point, View
@@ -77,7 +78,7 @@ def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
 def _measure(fit: Fit, params: Mapping[str, object]) -> float:
     try:
         forest = fit.family.train(params, fit.X, fit.y, None)
-    except ValueError as error:
+    except Refusal as error:
         raise UserError(str(error)) from error
     grid = Grid(Box.around(fit.points, padding=0.0), TRIAL_CELLS, TRIAL_CELLS)
     return float(disagreement(forest.vote_grid(*fit.axes(grid))).mean())

@@ -10,6 +10,7 @@ import numpy as np
 
 from algorithms.arrays import Ints
 from algorithms.control import checkpoint
+from algorithms.errors import Refusal
 from algorithms.scores import accuracy, stratified_folds
 from playground.core.errors import UserError
 from playground.core.fit import Fit
@@ -102,7 +103,7 @@ class CrossValidation:
             try:
                 refit = self._latest[fold] = fit.again(parts[0], self._latest.get(fold), **changes)
                 accuracies.append([accuracy(labels[rows], refit.predict(points[rows])) for rows in parts])
-            except ValueError:
+            except Refusal:
                 return None
         training, validation = np.transpose(accuracies)
         # Rounding makes equal scores equal, in whatever order their folds were summed.

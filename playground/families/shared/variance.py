@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from algorithms.arrays import Floats, Ints
+from algorithms.errors import Refusal
 from playground.core.errors import UserError, as_sentence
 from playground.core.fit import Fit
 from playground.core.geometry import Box, Grid, View
@@ -67,7 +68,7 @@ def dissent(predictions: Sequence[Ints]) -> Floats:
 def _refit(fit: Fit, rows: Ints, seed: int) -> Fit:
     try:
         return fit.again(resample(rows, fit.dataset.labels[rows], seed))
-    except ValueError as error:
+    except Refusal as error:
         raise UserError(f"A resample could not be fitted. {as_sentence(error)}") from error
 
 

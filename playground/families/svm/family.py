@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from algorithms.arrays import Floats, Ints
+from algorithms.errors import Refusal
 from algorithms.svm import SVM, NotSeparableError
 from playground.core.family import Family, Field, Script, Showing
 from playground.core.fit import Fit
@@ -70,7 +71,7 @@ class SvmFamily(Family):
             f"To fix it, {', or '.join(remedies)}."
         )
 
-    def remedy(self, error: ValueError) -> str:
+    def remedy(self, error: Refusal) -> str:
         return "Turn Hard off to let points into the margin." if isinstance(error, NotSeparableError) else ""
 
     def script(self, fit: Fit) -> Script:

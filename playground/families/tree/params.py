@@ -1,17 +1,25 @@
 """The parameters that a tree and a forest share."""
 
+from playground.core.messages import tr
 from playground.core.params import Choice, Number, Special
 
 CRITERION = Choice(
-    "criterion", "Impurity", "How mixed a node is; each split lowers this as much as it can.", "gini",
-    options={"entropy": "Entropy", "gini": "Gini", "error": "Error"},
+    "criterion", tr("Impurity"),
+    tr("How mixed a node is; each split lowers this as much as it can."), "gini",
+    options={"entropy": tr("Entropy"), "gini": tr("Gini"), "error": tr("Error")},
 )  # fmt: skip
 MAX_DEPTH = Number(
-    "max_depth", "Depth", "The most tests on the way from the root to a leaf.", None,
+    "max_depth", tr("Depth"),
+    tr("The most tests on the way from the root to a leaf."), None,
     low=1, high=20, integer=True, accepts=(1, 100_000), contrast=(1, 4, 20),
-    special=Special(None, "∞", "Full", "Grow until every leaf is pure or cannot be split.", lambda _: 4),
+    ends=(tr("coarse"), tr("detailed")), flexibility=1,
+    special=Special(
+        None, "∞", tr("Full"), tr("Grow until every leaf is pure or cannot be split."), lambda _: 4
+    ),
 )  # fmt: skip
 MIN_LEAF = Number(
-    "min_samples_leaf", "Min. leaf", "The fewest training points that a leaf may hold.", 1,
+    "min_samples_leaf", tr("Min. leaf"),
+    tr("The fewest training points that a leaf may hold."), 1,
     low=1, high=100, log=True, integer=True, accepts=(1, 100_000), contrast=(1, 8, 40),
+    ends=(tr("detailed"), tr("coarse")), flexibility=-1, advanced=True,
 )  # fmt: skip

@@ -21,7 +21,10 @@ def add_compare_menu(actions: Actions) -> None:
         store.edit("Compare", lambda document: documents.comparing_values(document, param))
 
     def pin() -> None:
-        store.edit("Pin boundary", lambda doc: replace(doc, ghost=None if doc.ghost else doc.subject()))
+        store.edit(
+            "Pin boundary",
+            lambda doc: replace(doc, ghost=None if doc.ghost else replace(doc.subject(), recipe=None)),
+        )
 
     add(
         menu,
