@@ -15,7 +15,6 @@ from playground.core.marks import Mark
 from playground.core.params import Params
 from playground.core.text import counted
 from playground.families.shared.views import SHARED_VIEWS
-from playground.families.svm.heat_map import HEAT_MAP
 from playground.families.svm.measures import MEASURES
 from playground.families.svm.overlays import OVERLAYS, pair_marks
 from playground.families.svm.pairs import Pair
@@ -32,7 +31,7 @@ class SvmFamily(Family):
     short_title = "SVM"
     params = (KERNEL, PENALTY, GAMMA, DEGREE, COEF0)
     overlays = OVERLAYS
-    inspectors = (*VIEWS, *SHARED_VIEWS, HEAT_MAP)
+    inspectors = (*VIEWS, *SHARED_VIEWS)
     measures = MEASURES
     works_in_pairs = True
 
