@@ -8,15 +8,19 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from algorithms.arrays import Bools, Floats, Ints
+from algorithms.control import checkpoint
 from algorithms.scaling import Scaler
 from algorithms.scores import accuracy
 from playground.core.dataset import Dataset
 from playground.core.generators import Recipe
 from playground.core.geometry import Grid, Point
 from playground.core.params import Params
+from playground.core.unseen import UnseenPoints, still_describes, unseen_points
 
 if TYPE_CHECKING:
     from playground.core.family import Family
+
+UNSEEN_BLOCKS = 4  # scoring can be stopped between them
 
 
 def model_space(points: Floats, standardize: bool) -> Scaler:
@@ -38,6 +42,7 @@ class Fit:
     seconds: float
     recipe: Recipe | None = None  # the generator that the points came from
     _predictions: list[Ints] = field(default_factory=list, init=False, repr=False)
+    _unseen_predictions: list[Ints] = field(default_factory=list, init=False, repr=False)
 
     @classmethod
     def train(
@@ -131,3 +136,34 @@ class Fit:
     def test_accuracy(self) -> float | None:
         test = self.dataset.is_test
         return accuracy(self.dataset.labels[test], self.predictions[test]) if test.any() else None
+
+    @property
+    def distribution(self) -> Recipe | None:
+        """The generator, unless the user's edits have left it behind."""
+        return self.recipe if self.recipe and still_describes(self.recipe, self.dataset) else None
+
+    @property
+    def unseen(self) -> UnseenPoints | None:
+        return unseen_points(recipe) if (recipe := self.distribution) else None
+
+    @property
+    def unseen_is_scored(self) -> bool:
+        return bool(self._unseen_predictions)
+
+    def predict_unseen(self, unseen: UnseenPoints) -> Ints:
+        """For this fit's own unseen points. The first call is too slow for a drag."""
+        if not self._unseen_predictions:
+            blocks = []
+            for points in np.array_split(unseen.points, UNSEEN_BLOCKS):
+                checkpoint()
+                blocks.append(self.predict(points))
+            self._unseen_predictions.append(np.concatenate(blocks))
+        return self._unseen_predictions[0]
+
+    @property
+    def unseen_accuracy(self) -> float | None:
+        return accuracy(unseen.labels, self.predict_unseen(unseen)) if (unseen := self.unseen) else None
+
+    @property
+    def best_possible_accuracy(self) -> float | None:
+        return unseen.best_accuracy if (unseen := self.unseen) else None

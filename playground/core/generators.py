@@ -4,24 +4,29 @@ A shape maps each point's class and two uniform numbers to its place; Gaussian n
 top. Every point keeps its own numbers, so the size and noise sliders change a sample smoothly.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from string import ascii_uppercase
 
 import numpy as np
 
 from algorithms.arrays import Floats, Ints
+from playground.core.bayes import Rule, Shape, blurred_curves, by_sign, nearest_centre
 from playground.core.dataset import MAX_POINTS, Dataset
+from playground.core.messages import tr
 from playground.core.params import Number
 
 SIZE = Number(
-    "size", "Points", "How many training points to generate.", 200,
+    "size", tr("Points"), tr("How many training points to generate."), 200,
     low=10, high=20_000, log=True, integer=True, accepts=(2, MAX_POINTS // 2),
 )  # fmt: skip
-NOISE = Number("noise", "Noise", "How far the points scatter from their pattern.", 0.25, low=0, high=1)
+NOISE = Number(
+    "noise", tr("Noise"), tr("How far the points scatter from their pattern."), 0.25, low=0, high=1
+)
 
-# labels (n,), uniform numbers (n, 2), Gaussian noise (n, 2) -> points (n, 2)
-Shape = Callable[[Ints, Floats, Floats], Floats]
+STREET_AXES = np.array([[0.8, 0.6], [-0.6, 0.8]])  # across it, and along it
+TWO_CENTRES = np.array([[-0.8, -0.5], [0.8, 0.5]])
+FOUR_CENTRES = np.array([[-1.3, 0.9], [0.8, 1.2], [-0.8, -1.1], [1.3, -0.7]])
+CIRCLE_SPREAD, SPIRAL_SPREAD = 0.7, 0.35
 
 
 def _polar(radius: Floats, angle: Floats) -> Floats:
@@ -32,11 +37,16 @@ def _separable(labels: Ints, uniform: Floats, noise: Floats) -> Floats:
     """Two clouds on either side of an empty street, which noise never enters."""
     cloud = _polar(np.sqrt(uniform[:, 0]), 2 * np.pi * uniform[:, 1]) * [0.75, 1.3] + noise
     across = (2 * labels - 1) * (0.45 + np.abs(cloud[:, 0] + 0.75))
-    return np.column_stack([across, cloud[:, 1]]) @ np.array([[0.8, 0.6], [-0.6, 0.8]])
+    return np.column_stack([across, cloud[:, 1]]) @ STREET_AXES
+
+
+def _best_separable(points: Floats, noise: float) -> Floats:
+    """Any line within the street is perfect. This one runs down its middle."""
+    return by_sign(points @ STREET_AXES[0])
 
 
 def _blobs(labels: Ints, uniform: Floats, noise: Floats) -> Floats:
-    return np.array([[-0.8, -0.5], [0.8, 0.5]])[labels] + 3 * noise
+    return TWO_CENTRES[labels] + 3 * noise
 
 
 def _moons(labels: Ints, uniform: Floats, noise: Floats) -> Floats:
@@ -45,7 +55,7 @@ def _moons(labels: Ints, uniform: Floats, noise: Floats) -> Floats:
 
 
 def _circles(labels: Ints, uniform: Floats, noise: Floats) -> Floats:
-    return _polar(np.where(labels == 0, 1.6, 0.6), 2 * np.pi * uniform[:, 0]) + noise * 0.7
+    return _polar(np.where(labels == 0, 1.6, 0.6), 2 * np.pi * uniform[:, 0]) + noise * CIRCLE_SPREAD
 
 
 def _xor(labels: Ints, uniform: Floats, noise: Floats) -> Floats:
@@ -54,13 +64,18 @@ def _xor(labels: Ints, uniform: Floats, noise: Floats) -> Floats:
     return signs * (0.15 + 1.5 * uniform) + noise * 0.7
 
 
+def _best_xor(points: Floats, noise: float) -> Floats:
+    """Mirroring in either axis swaps the classes, so the axes are the boundary."""
+    return by_sign(-points[:, 0] * points[:, 1])
+
+
 def _spirals(labels: Ints, uniform: Floats, noise: Floats) -> Floats:
     along = np.sqrt(0.02 + uniform[:, 0])
-    return _polar(2 * along, 2.6 * np.pi * along + np.pi * labels) + noise * 0.35
+    return _polar(2 * along, 2.6 * np.pi * along + np.pi * labels) + noise * SPIRAL_SPREAD
 
 
 def _several(labels: Ints, uniform: Floats, noise: Floats) -> Floats:
-    return np.array([[-1.3, 0.9], [0.8, 1.2], [-0.8, -1.1], [1.3, -0.7]])[labels] + 2.2 * noise
+    return FOUR_CENTRES[labels] + 2.2 * noise
 
 
 def _unequal(labels: Ints, uniform: Floats, noise: Floats) -> Floats:
@@ -70,10 +85,18 @@ def _unequal(labels: Ints, uniform: Floats, noise: Floats) -> Floats:
     return np.column_stack([x, y])
 
 
+def _best_unequal(points: Floats, noise: float) -> Floats:
+    """x₁ decides, except in the strips of x₂ that only one class reaches. Without noise it needs no help."""
+    x, y = points.T
+    stepped = np.maximum((y - 4500) / 1000, np.minimum(x - 1, (y - 1800) / 1000))
+    return by_sign(stepped if noise else x - 1)
+
+
 @dataclass(frozen=True)
 class Generator:
     title: str
     shape: Shape
+    best: Rule
     classes: int = 2
     outlier: tuple[float, float] | None = None  # where the first training point is put instead
 
@@ -88,15 +111,15 @@ class Generator:
 
 
 GENERATORS = {
-    "separable": Generator("Separable", _separable),
-    "outlier": Generator("One outlier", _separable, outlier=(-0.5, 1.0)),
-    "blobs": Generator("Overlapping blobs", _blobs),
-    "moons": Generator("Moons", _moons),
-    "circles": Generator("Circles", _circles),
-    "xor": Generator("XOR", _xor),
-    "spirals": Generator("Spirals", _spirals),
-    "multiclass": Generator("Several classes", _several, classes=4),
-    "scales": Generator("Unequal scales", _unequal),
+    "separable": Generator(tr("Separable"), _separable, _best_separable),
+    "outlier": Generator(tr("One outlier"), _separable, _best_separable, outlier=(-0.5, 1.0)),
+    "blobs": Generator(tr("Overlapping blobs"), _blobs, nearest_centre(TWO_CENTRES)),
+    "moons": Generator(tr("Moons"), _moons, blurred_curves(_moons, 1.0, nodes=64)),
+    "circles": Generator(tr("Circles"), _circles, blurred_curves(_circles, CIRCLE_SPREAD, nodes=128)),
+    "xor": Generator(tr("XOR"), _xor, _best_xor),
+    "spirals": Generator(tr("Spirals"), _spirals, blurred_curves(_spirals, SPIRAL_SPREAD, nodes=160)),
+    "multiclass": Generator(tr("Several classes"), _several, nearest_centre(FOUR_CENTRES), classes=4),
+    "scales": Generator(tr("Unequal scales"), _unequal, _best_unequal),
 }
 
 

@@ -1,24 +1,24 @@
 """A document as a Sheet, for export."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 
 from playground.core.document import Document
 from playground.core.family import Showing
 from playground.core.marks import Mark
+from playground.core.messages import trn
 from playground.core.sheet import Axis, Chart, Sheet
-from playground.core.text import Block, Styled, counted
+from playground.core.text import Block, Styled
 from playground.engine.fitting import Outcome
 from playground.engine.picture import (
     Viewport,
-    accuracy_line,
     ghost_marks,
     picture_of,
     point_legend,
     point_marks,
     probe_marks,
 )
+from playground.engine.scores import scores_of
 from playground.families import FAMILIES
 
 
@@ -37,13 +37,9 @@ def pane_title(document: Document, index: int) -> str:
 
 
 def pane_columns(count: int, width: float, height: float) -> int:
-    """The arrangement that gives each pane the largest picture. A gap in the grid counts against it."""
-
-    def picture_size(columns: int) -> float:
-        rows = math.ceil(count / columns)
-        return min(width / columns / 1.15, height / rows) * count / (rows * columns)
-
-    return max(range(1, count + 1), key=picture_size)
+    """Of the arrangements that leave no gap, the one that gives each pane the largest picture."""
+    even = [columns for columns in range(1, count + 1) if count % columns == 0]
+    return max(even, key=lambda columns: min(width / columns / 1.15, height * columns / count))
 
 
 def empty_figure(
@@ -54,7 +50,7 @@ def empty_figure(
     charts = []
     for index, outcome in enumerate(outcomes):
         title = pane_title(document, index) if len(outcomes) > 1 else ""
-        note = accuracy_line(outcome.fit) if outcome.fit and "accuracy" in document.overlays else ""
+        note = scores_of(outcome.fit).line if outcome.fit and "accuracy" in document.overlays else ""
         charts.append(
             Chart((), document.view, Axis(dataset.x_name), Axis(dataset.y_name), title, note, legend=False)
         )
@@ -95,7 +91,16 @@ def with_marks(figure: Sheet, document: Document, marks: Sequence[Sequence[Mark]
 
 
 def _caption(document: Document, outcomes: Sequence[Outcome]) -> list[Block]:
-    models = dict.fromkeys(FAMILIES[o.subject.model].describe(o.subject.params) for o in outcomes)
-    data = counted(len(document.dataset.train_rows), "training point")
-    data += ", standardised." if document.standardize else "."
-    return [(". ".join([*models, data]),)]
+    """The settings come last, where no full stop can join their numbers to another."""
+    models = "; ".join(dict.fromkeys(FAMILIES[o.subject.model].describe(o.subject.params) for o in outcomes))
+    n = len(document.dataset.train_rows)
+    if document.standardize:
+        caption = trn(
+            "{n:,} training point, standardised. {models}",
+            "{n:,} training points, standardised. {models}",
+            n,
+            models=models,
+        )
+    else:
+        caption = trn("{n:,} training point. {models}", "{n:,} training points. {models}", n, models=models)
+    return [(caption,)]

@@ -7,6 +7,7 @@ from algorithms.errors import Refusal
 from playground.core.document import Subject
 from playground.core.errors import as_sentence
 from playground.core.fit import Fit
+from playground.core.messages import tr
 from playground.core.text import shortened
 from playground.families import FAMILIES
 
@@ -15,8 +16,9 @@ from playground.families import FAMILIES
 class Outcome:
     subject: Subject
     fit: Fit | None = None
-    notice: str = ""
+    notice: str = ""  # the fact, which figures and the command line give too
     affordable_points: int = 0  # where the fit was refused as too large
+    advice: str = ""  # what to do about it in the window, which only the canvas shows
 
 
 class Fitter:
@@ -36,14 +38,15 @@ class Fitter:
 def attempt(subject: Subject, earlier: Fit | None = None) -> Outcome:
     dataset, family = subject.dataset, FAMILIES[subject.model]
     if len(dataset.train_rows) == 0:
-        return Outcome(subject, notice="There are no training points. Click to add some, or pick a data set.")
+        advice = tr("Click to add some, or pick a data set.")
+        return Outcome(subject, notice=tr("There are no training points."), advice=advice)
     try:
         fit = Fit.train(dataset, family, subject.params, subject.standardize, None, earlier, subject.recipe)
     except TooLargeError as error:
         return Outcome(subject, notice=as_sentence(error), affordable_points=error.affordable_points)
     except Refusal as error:
-        return Outcome(subject, notice=f"{as_sentence(error)} {family.remedy(error)}".strip())
+        return Outcome(subject, notice=as_sentence(error), advice=family.remedy(error))
     if len(fit.slots) == 1:
-        name = shortened(fit.class_name(0))
-        return Outcome(subject, fit, f"Every point is “{name}”. Shift-click to add a point of another class.")
+        notice = tr("Every point is “{name}”.", name=shortened(fit.class_name(0)))
+        return Outcome(subject, fit, notice, advice=tr("Shift-click to add a point of another class."))
     return Outcome(subject, fit, family.notice(fit))

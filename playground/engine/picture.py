@@ -2,18 +2,25 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
-from playground.core.contours import hatching
+from algorithms.arrays import Floats
+from playground.core.contours import class_boundaries, hatching
 from playground.core.dataset import Dataset
 from playground.core.family import Showing
 from playground.core.fit import Fit
+from playground.core.generators import GENERATORS
 from playground.core.geometry import Box, Grid, Point
 from playground.core.marks import POINT_SIZE, Lines, Mark, Points, Regions
-from playground.core.text import percent
+from playground.core.messages import tr
 
 BOUNDARY_WIDTH = 1.8
+BEST_CELLS, BEST_DRAFT_CELLS = (
+    300,
+    70,
+)  # a side; the densities are smooth, so the curve is placed between cells
 HATCH_SPACING = 7  # pixels
 MOST_CELLS = 4_000_000
 MOST_CLASS_CELLS = 48_000_000  # a tally for each class in each cell must fit in memory
@@ -56,27 +63,38 @@ def picture_of(fit: Fit, viewport: Viewport, showing: Showing, draft: bool = Fal
         model.append(Regions(grid.box, None, field.confidence, not field.square_corners))
     if "regions" in shown and field.ties is not None and field.ties.any():
         spacing = max(round(HATCH_SPACING * grid.columns / viewport.width), 1)
-        model.append(
-            Lines(hatching(grid, field.ties, spacing), "muted", 0.9, opacity=0.7, legend="tied vote")
-        )
+        hatches = hatching(grid, field.ties, spacing)
+        model.append(Lines(hatches, "muted", 0.9, opacity=0.7, legend=tr("tied vote"), overlay="regions"))
     overlays = fit.family.overlay_marks(fit, grid, field, showing)
     model += [mark for mark in overlays if not isinstance(mark, Points)]
+    if "best" in shown and (recipe := fit.distribution):
+        side = BEST_DRAFT_CELLS if draft else BEST_CELLS
+        curves = best_boundary(recipe.name, recipe.noise, Grid.covering(viewport.box, side, side))
+        model.append(Lines(curves, "best", 2.4, dashed=True, legend=tr("best possible"), overlay="best"))
     if "boundary" in shown:
         model.append(Lines(field.outline(grid), "text", BOUNDARY_WIDTH))
     shrink = point_size(len(fit.dataset)) / POINT_SIZE
     model += [mark.scaled(shrink) for mark in overlays if isinstance(mark, Points)]
     annotations: list[Mark] = []
     if "mistakes" in shown:
-        wrong = Points(
-            fit.dataset.points[fit.mistakes], "text", 11, "cross", width=1.3, legend="misclassified"
-        )
-        annotations.append(wrong.scaled(shrink))
+        wrong = fit.dataset.points[fit.mistakes]
+        crosses = Points(wrong, "danger", 11, "cross", width=1.5, legend=tr("mistakes"), overlay="mistakes")
+        annotations.append(crosses.scaled(shrink))
     return Picture(model, annotations)
+
+
+@lru_cache(maxsize=8)
+def best_boundary(generator: str, noise: float, grid: Grid) -> list[Floats]:
+    """Where the most likely class changes."""
+    spots = np.stack(np.meshgrid(grid.xs, grid.ys), axis=-1).reshape(-1, 2)
+    scores = GENERATORS[generator].best(spots, noise).reshape(-1, grid.rows, grid.columns)
+    runner_up, winner = np.sort(scores, axis=0)[-2:]
+    return class_boundaries(grid, scores.argmax(axis=0), winner - runner_up)
 
 
 def ghost_marks(fit: Fit, grid: Grid) -> list[Mark]:
     curves = fit.family.evaluate(fit, grid).outline(grid)
-    return [Lines(curves, "second", 2.4, legend="pinned boundary")]
+    return [Lines(curves, "own", 2.4, legend=tr("pinned boundary"))]
 
 
 def point_size(count: int) -> float:
@@ -104,17 +122,12 @@ def point_legend(dataset: Dataset) -> list[Mark]:
         if dataset.class_sizes[slot]
     ]
     if dataset.is_test.any():
-        keys.append(Points(origin, "muted", 8, "circle", hollow=True, legend="test point"))
+        keys.append(Points(origin, "muted", 8, "circle", hollow=True, legend=tr("test point")))
     return keys
-
-
-def accuracy_line(fit: Fit) -> str:
-    test = fit.test_accuracy
-    return f"train {percent(fit.train_accuracy)}" + ("" if test is None else f"  ·  test {percent(test)}")
 
 
 def probe_marks(probe: Point | None) -> list[Mark]:
     if probe is None:
         return []
     at = np.array([probe])
-    return [Points(at, "paper", 17, "diamond"), Points(at, "accent", 12, "diamond", legend="probe")]
+    return [Points(at, "paper", 17, "diamond"), Points(at, "accent", 12, "diamond", legend=tr("probe"))]

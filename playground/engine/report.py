@@ -4,6 +4,7 @@ import math
 from typing import Any
 
 from playground.core.fit import Fit
+from playground.engine.scores import MEASURES
 
 
 def report(fit: Fit, skipped_rows: int) -> dict[str, Any]:
@@ -21,6 +22,7 @@ def report(fit: Fit, skipped_rows: int) -> dict[str, Any]:
         "standardize": fit.standardize,
         "train_accuracy": fit.train_accuracy,
         "test_accuracy": fit.test_accuracy,
+        **{name: measure(fit) for name, measure in MEASURES.items()},
         **{name: _strict(measure(fit)) for name, measure in fit.family.measures.items()},
     }
 

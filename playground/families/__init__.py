@@ -1,7 +1,11 @@
 """The models that the app offers. Outside this package, nothing branches on a model's name."""
 
+import numpy as np
+
 from playground.core.errors import UserError
 from playground.core.family import Family, Overlay
+from playground.core.marks import Boxes, Lines, Points
+from playground.core.messages import tr
 from playground.families.forest.family import ForestFamily
 from playground.families.knn.family import KnnFamily
 from playground.families.svm.family import SvmFamily
@@ -11,14 +15,34 @@ FAMILIES: dict[str, Family] = {
     family.name: family for family in (SvmFamily(), TreeFamily(), ForestFamily(), KnnFamily())
 }
 
+_SQUARE = np.array([[-0.7, 0.7, -0.55, 0.55]])
+_HALVES = np.array([[-0.7, 0.0, -0.55, 0.55], [0.0, 0.7, -0.55, 0.55]])
+_STROKE = [np.array([[-0.9, 0.0], [0.9, 0.0]])]
+
 COMMON_OVERLAYS = (
-    Overlay("regions", "Regions", "Tint the plane with the class that the model predicts there."),
-    Overlay("boundary", "Boundary", "Draw the line where the prediction changes."),
-    Overlay("confidence", "Confidence", "Deepen the tint where the model is surer."),
-    Overlay("mistakes", "Mistakes", "Cross out the points that the model gets wrong."),
-    Overlay("legend", "Legend", "List the classes and marks."),
-    Overlay("accuracy", "Accuracy", "Write the training and test accuracy above the plot."),
-)
+    Overlay(
+        "regions", tr("Regions"), tr("Tint the plane with the class that the model predicts there."),
+        key=Boxes(_SQUARE, 0, 0.3),
+    ),
+    Overlay(
+        "boundary", tr("Boundary"), tr("Draw the line where the prediction changes."),
+        key=Lines(_STROKE, "text", 1.8),
+    ),
+    Overlay(
+        "confidence", tr("Confidence"), tr("Deepen the tint where the model is surer."),
+        key=Boxes(_HALVES, 0, np.array([0.12, 0.45])),
+    ),
+    Overlay(
+        "mistakes", tr("Mistakes"), tr("Cross out the points that the model gets wrong."),
+        key=Points(np.zeros((1, 2)), "danger", 11, "cross", width=1.5),
+    ),
+    Overlay(
+        "best", tr("Best possible"), tr("For generated data, draw the boundary that no model can beat."),
+        default=False, key=Lines(_STROKE, "best", 2.4, dashed=True),
+    ),
+    Overlay("legend", tr("Legend"), tr("List the classes and marks.")),
+    Overlay("accuracy", tr("Accuracy"), tr("Write the scores above the plot.")),
+)  # fmt: skip
 ALL_OVERLAYS = {
     overlay.name: overlay
     for overlay in (*COMMON_OVERLAYS, *(own for family in FAMILIES.values() for own in family.overlays))
@@ -27,5 +51,6 @@ ALL_OVERLAYS = {
 
 def family_named(name: str) -> Family:
     if name not in FAMILIES:
-        raise UserError(f"There is no model “{name}”. Choose from {', '.join(FAMILIES)}.")
+        known = ", ".join(FAMILIES)
+        raise UserError(tr("There is no model “{name}”. Choose from {known}.", name=name, known=known))
     return FAMILIES[name]

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from playground.core.builtin import BUILTINS
 from playground.core.dataset import Dataset
 from playground.core.document import Document, Pane
@@ -11,6 +13,7 @@ from playground.core.errors import UserError
 from playground.core.fit import model_space
 from playground.core.generators import GENERATORS, Recipe
 from playground.core.geometry import View
+from playground.core.messages import tr
 from playground.core.params import Number, Value
 from playground.families import ALL_OVERLAYS, FAMILIES
 
@@ -25,6 +28,12 @@ def blank_document() -> Document:
 
 
 def opening_example() -> Document:
+    """Noisy enough that too much flexibility costs several points of unseen accuracy, as too little does."""
+    return with_recipe(blank_document(), Recipe("moons", size=120, noise=0.3, seed=9))
+
+
+def scripted_example() -> Document:
+    """What `--report` and `--export` use where no data is named. Scripts rely on it, so it never changes."""
     return with_recipe(replace(blank_document(), test_percent=20), Recipe("moons", size=120, noise=0.22))
 
 
@@ -35,19 +44,34 @@ def with_dataset(document: Document, dataset: Dataset) -> Document:
 
 
 def with_recipe(document: Document, recipe: Recipe) -> Document:
-    return retuned(resampled(_without_data(document), recipe))
+    return retuned(with_sample(_without_data(document), recipe))
+
+
+def with_sample(document: Document, recipe: Recipe) -> Document:
+    """A generator's sample and no other points, under the same settings and view."""
+    return replace(document, dataset=recipe.dataset(), recipe=recipe).with_test_percent(document.test_percent)
 
 
 def resampled(document: Document, recipe: Recipe) -> Document:
-    """Another sample of a generator, under the same settings and view."""
-    return replace(document, dataset=recipe.dataset(), recipe=recipe).with_test_percent(document.test_percent)
+    """Another sample of a generator. The points that the user drew stay, with their ids and class names."""
+    sample, drawn = recipe.dataset(), document.dataset.keeping(document.dataset.is_drawn)
+    while not sample.classes.keys() <= drawn.classes.keys():
+        drawn, _ = drawn.with_new_class()
+    free_ids = np.setdiff1d(np.arange(1, len(sample) + len(drawn) + 1), drawn.ids)[: len(sample)]
+    dataset = replace(
+        sample.adding(drawn.points, drawn.labels),
+        ids=np.concatenate([free_ids, drawn.ids]),
+        classes=drawn.classes,
+    )
+    return replace(document, dataset=dataset, recipe=recipe).with_test_percent(document.test_percent)
 
 
 def with_named_data(document: Document, name: str) -> Document:
     if name in GENERATORS:
         return with_recipe(document, replace(document.recipe, name=name) if document.recipe else Recipe(name))
     if name not in BUILTINS:
-        raise UserError(f"There is no data set “{name}”. Choose from {', '.join([*GENERATORS, *BUILTINS])}.")
+        known = ", ".join([*GENERATORS, *BUILTINS])
+        raise UserError(tr("There is no data set “{name}”. Choose from {known}.", name=name, known=known))
     loaded = replace(_without_data(document), dataset=BUILTINS[name].dataset(), builtin=name)
     return retuned(loaded.with_test_percent(document.test_percent))
 

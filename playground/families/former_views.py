@@ -1,7 +1,37 @@
 """Views that files may still name, and the ones that show the same thing now."""
 
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
 from playground.core.document import Document
+from playground.core.sheet import Knob
+from playground.families import FAMILIES
+
+
+class FormerView(NamedTuple):
+    model: str  # the one that had it
+    successor: str
+    knobs: Mapping[str, Knob]  # that make the successor show the same thing
+
+
+FORMER_VIEWS = {
+    "heatmap": FormerView("svm", "validation", {"parameter": "C_and_gamma"}),
+    "disagreement": FormerView("forest", "variance", {"between": "trees"}),
+}
+
+
+def former_view_names(model: str) -> list[str]:
+    return [name for name, former in FORMER_VIEWS.items() if former.model == model]
 
 
 def with_current_views(document: Document) -> Document:
-    return document
+    matrix = document.knobs.get("confusion", {})
+    if matrix.get("cell") and "points" not in matrix:  # chosen when training points were the default
+        document = document.with_knobs("confusion", {"points": "training"})
+    former = FORMER_VIEWS.get(document.inside or "")
+    if former is None:
+        return document
+    if former.model != document.pane.model:  # its first view stood in
+        return replace(document, inside=FAMILIES[document.pane.model].inspectors[0].name)
+    return replace(document, inside=former.successor).with_knobs(former.successor, former.knobs)

@@ -21,6 +21,7 @@ from playground.families.documents import (
     with_setting,
     with_standardize,
 )
+from playground.families.former_views import former_view_names, with_current_views
 from playground.files.envelope import Json, one_of, typed
 from playground.files.saved import decode_knobs, decode_point, decode_recipe, decode_view
 
@@ -118,8 +119,9 @@ def _with_model(document: Document, scene: Json) -> Document:
 def _with_presentation(document: Document, scene: Json) -> Document:
     if "inside" in scene:
         views = [view.name for view in FAMILIES[document.pane.model].inspectors]
+        views += former_view_names(document.pane.model)
         inside = None if scene["inside"] is None else one_of(scene["inside"], "inside", views)
-        document = replace(document, inside=inside)
+        document = with_current_views(replace(document, inside=inside))
     if "knobs" in scene:
         if document.inside is None:
             raise UserError("“knobs” needs an Inside view: name one with “inside”.")

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage
@@ -12,7 +12,8 @@ from playground.core.family import Showing
 from playground.core.fit import Fit
 from playground.core.marks import Mark
 from playground.engine.fitting import Fitter, Outcome
-from playground.engine.picture import Viewport, accuracy_line, ghost_marks, picture_of
+from playground.engine.picture import Viewport, ghost_marks, picture_of
+from playground.engine.scores import Scores, scores_of
 from playground.render.legend import legend_keys
 from playground.render.painter import Placement, Surface, blank_image, paint_marks, painting
 from playground.render.theme import Theme
@@ -39,8 +40,13 @@ class Result:
     image: QImage | None = None
     annotations: Sequence[Mark] = field(default=())  # drawn over the points
     keys: Sequence[Mark] = field(default=())
-    accuracy: str = ""
+    scores: Scores | None = None
     summary: str = ""
+
+    @property
+    def accuracy(self) -> str:
+        """The scores in one line, for a pane's heading."""
+        return self.scores.line if self.scores else ""
 
 
 def layer_image(marks: Sequence[Mark], viewport: Viewport, theme: Theme, opaque: bool = False) -> QImage:
@@ -56,11 +62,12 @@ class Illustrator:
 
     def __init__(self) -> None:
         self.fitting: Subject | None = None  # set while a fit is under way
-        self.refining = False  # set while the exact picture is under way
+        self.refining = False  # set while the exact picture or the unseen score is under way
         self._fitter, self._ghost_fitter = Fitter(), Fitter()
         self._exact_seconds: dict[str, float] = {}
 
     def results(self, request: Request) -> Iterator[Result]:
+        """A draft if it is worth one, the exact picture, and that again with the score on unseen points."""
         self.fitting, self.refining = request.subject, False
         outcome = self._fitter.outcome(request.subject)
         fit = outcome.fit
@@ -68,19 +75,22 @@ class Illustrator:
             self.fitting = None
             yield Result(request, outcome)
             return
-        accuracy, summary = accuracy_line(fit), fit.family.summary(fit)
+        scores, summary = scores_of(fit, quick=True), fit.family.summary(fit)
         ghost = self._ghost_fitter.outcome(request.ghost).fit if request.ghost else None
         self.fitting = None
         if request.covered:
-            yield Result(request, outcome, False, accuracy=accuracy, summary=summary)
+            yield Result(request, outcome, False, scores=scores, summary=summary)
         elif request.draft or self._exact_seconds.get(fit.family.name, 0.0) + fit.seconds > WORTH_A_DRAFT:
-            yield Result(request, outcome, False, *_painted(request, fit, ghost, True), accuracy, summary)
+            yield Result(request, outcome, False, *_painted(request, fit, ghost, True), scores, summary)
         if not request.draft:
             self.refining, started = True, time.perf_counter()
             try:
-                yield Result(request, outcome, True, *_painted(request, fit, ghost, False), accuracy, summary)
+                exact = Result(request, outcome, True, *_painted(request, fit, ghost, False), scores, summary)
             finally:
                 self._exact_seconds[fit.family.name] = time.perf_counter() - started
+            yield exact
+            if scores.pending:
+                yield replace(exact, scores=scores_of(fit))
 
 
 def _painted(
