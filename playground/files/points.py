@@ -1,4 +1,4 @@
-"""The points on the plane as CSV or LIBSVM text, at full precision and in a form that imports unchanged."""
+"""The points on the plane as CSV or LIBSVM text, at full precision, for other programs and this one."""
 
 import csv
 import io
@@ -7,15 +7,19 @@ from collections.abc import Sequence
 
 from algorithms.arrays import Ints
 from playground.core.dataset import Dataset
+from playground.core.messages import tr
 from playground.files.tables.cells import guarded, plain_number
-from playground.files.tables.libsvm import class_comment
+from playground.files.tables.phrases import listed, quoted
 from playground.files.tables.table import unique_names
+
+_PLAIN_NAMES = {"x₁": "x1", "x₂": "x2"}  # ASCII reads the same whatever encoding a program assumes
+_BYTE_ORDER_MARK = "\ufeff"  # without it, Excel does not take the text for UTF-8
 
 
 def csv_text(dataset: Dataset, predictions: Ints | Sequence[int] | None = None) -> str:
     """x, y and the class; then `predicted`, if given (as slots); then `split`, if there are test points."""
     cells = _class_cells(dataset)
-    names = [dataset.x_name, dataset.y_name, dataset.label_name]
+    names = [*(_PLAIN_NAMES.get(name, name) for name in (dataset.x_name, dataset.y_name)), dataset.label_name]
     columns = [*dataset.points.T.tolist(), [cells[slot] for slot in dataset.labels.tolist()]]
     if predictions is not None:
         names.append("predicted")
@@ -27,27 +31,40 @@ def csv_text(dataset: Dataset, predictions: Ints | Sequence[int] | None = None) 
     header = [guarded(name) for name in unique_names(names)]
     # A spreadsheet that splits at semicolons or tabs must not find a formula in the middle of a name.
     has_separator = any(re.search(r"[;\t|\r]", text) for text in [*header, *cells.values()])
+    is_quoted = has_separator or header[0].startswith("ID")  # Excel takes a bare ID for the start of SYLK
     text = io.StringIO()
     writer = csv.writer(
-        text, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC if has_separator else csv.QUOTE_MINIMAL
+        text, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC if is_quoted else csv.QUOTE_MINIMAL
     )
     writer.writerow(header)
     writer.writerows(zip(*columns, strict=True))
-    return text.getvalue()
+    written = text.getvalue()
+    return written if written.isascii() else _BYTE_ORDER_MARK + written
 
 
 def libsvm_text(dataset: Dataset) -> str:
-    """The format's labels are whole numbers, so other classes are numbered, and named once in a comment."""
-    names = dataset.classes
-    keeps_names = _differ_as_numbers(dataset) and all(
-        re.fullmatch(r"[-+]?[0-9]{1,9}", n) for n in names.values()
-    )
-    labels = names if keeps_names else {slot: str(number) for number, slot in enumerate(names, 1)}
-    comments = {} if keeps_names else {slot: " " + class_comment(name) for slot, name in names.items()}
+    """The format has no place for names: LIBSVM's own Python reader fails on a comment."""
+    labels = _libsvm_labels(dataset)
     return "".join(
-        f"{labels[slot]} 1:{x!r} 2:{y!r}{comments.pop(slot, '')}\n"
+        f"{labels[slot]} 1:{x!r} 2:{y!r}\n"
         for (x, y), slot in zip(dataset.points.tolist(), dataset.labels.tolist(), strict=True)
     )
+
+
+def libsvm_note(dataset: Dataset) -> str:
+    """A sentence on how `libsvm_text` numbers the classes; empty if they keep their names."""
+    labels = _libsvm_labels(dataset)
+    if labels == dict(dataset.classes):
+        return ""
+    pairs = [f"{labels[slot]} = {quoted(name)}" for slot, name in dataset.classes.items()]
+    return tr("LIBSVM labels are numbers: {pairs}.", pairs=listed(pairs, len(pairs)))
+
+
+def _libsvm_labels(dataset: Dataset) -> dict[int, str]:
+    names = dataset.classes
+    if _differ_as_numbers(dataset) and all(re.fullmatch(r"[-+]?[0-9]{1,9}", name) for name in names.values()):
+        return dict(names)
+    return {slot: str(number) for number, slot in enumerate(names, 1)}
 
 
 def _class_cells(dataset: Dataset) -> dict[int, str]:

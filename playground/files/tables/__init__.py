@@ -1,17 +1,18 @@
-"""Importing tables, in three steps: read a `Table`, guess its `Columns`, make a data set of them."""
+"""Importing tables, in three steps: read a `RawTable`, guess its `Columns`, make a data set of them."""
 
 from playground.files.tables.guessing import Guess, guess_columns
 from playground.files.tables.importing import Imported, import_table
 from playground.files.tables.reading import FILE_SUFFIXES, parse_text, read_table
-from playground.files.tables.table import Columns, ReadOptions, Table
+from playground.files.tables.table import Columns, OptionNeeded, RawTable, ReadOptions
 
 __all__ = [
     "FILE_SUFFIXES",
     "Columns",
     "Guess",
     "Imported",
+    "OptionNeeded",
+    "RawTable",
     "ReadOptions",
-    "Table",
     "guess_columns",
     "import_table",
     "parse_text",

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from algorithms.control import checkpoint
 from playground.core.errors import UserError
-from playground.core.text import counted
+from playground.core.messages import tr, trn
 from playground.files.tables.cells import STATISTIC, TOTAL, is_plain_number
 from playground.files.tables.delimited import SPACES, looks_like_data
 from playground.files.tables.header import Top
@@ -84,8 +84,12 @@ def _is_aside(row: Row, shape: Shape) -> bool:
         return True
     if shape.width > 1 and filled_width(cells) == 1 and not is_number(cells[0]) and looks_like_data(cells[0]):
         raise UserError(
-            f"Line {row.line} ({quoted(cells[0])}) is not split into columns the way the others are; "
-            "use the same separator on every line."
+            tr(
+                "Line {line} ({text}) is not split into columns the way the others are; "
+                "use the same separator on every line.",
+                line=row.line,
+                text=quoted(cells[0]),
+            )
         )
     is_rule = not any(character.isalnum() for cell in cells for character in cell)
     is_lone = sum(map(bool, cells)) == 1 and not any(map(is_number, cells))
@@ -99,11 +103,29 @@ def _fitted(row: Row, width: int, shape: Shape) -> Row:
     if shape.delimiter != SPACES:
         if filled_width(cells) <= width:
             return Row(row.line, cells[:width])
-        fix = "put quotation marks around a value that contains the separator"
-    else:
-        if len(cells) > width and width - 1 in shape.textual and not is_plain_number(cells[width - 1]):
-            cells = [*cells[: width - 1], " ".join(cells[width - 1 :])]
-        if len(cells) == width:
-            return Row(row.line, cells)
-        fix = "write NA for a missing value, and put quotation marks around text that contains spaces"
-    raise UserError(f"Line {row.line} has {counted(len(cells), 'value')} where {width} are expected; {fix}.")
+        raise UserError(
+            trn(
+                "Line {line} has {n:,} value where {width} are expected; "
+                "put quotation marks around a value that contains the separator.",
+                "Line {line} has {n:,} values where {width} are expected; "
+                "put quotation marks around a value that contains the separator.",
+                len(cells),
+                line=row.line,
+                width=width,
+            )
+        )
+    if len(cells) > width and width - 1 in shape.textual and not is_plain_number(cells[width - 1]):
+        cells = [*cells[: width - 1], " ".join(cells[width - 1 :])]
+    if len(cells) == width:
+        return Row(row.line, cells)
+    raise UserError(
+        trn(
+            "Line {line} has {n:,} value where {width} are expected; write NA for a missing value, "
+            "and put quotation marks around text that contains spaces.",
+            "Line {line} has {n:,} values where {width} are expected; write NA for a missing value, "
+            "and put quotation marks around text that contains spaces.",
+            len(cells),
+            line=row.line,
+            width=width,
+        )
+    )

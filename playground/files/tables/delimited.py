@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from playground.core.errors import UserError
+from playground.core.messages import tr
 from playground.files.tables.cells import is_missing_label, is_plain_number
 from playground.files.tables.limits import filled_rows
 from playground.files.tables.numbers import is_number
@@ -27,7 +28,7 @@ def split_rows(lines: Sequence[str]) -> tuple[list[Row], str]:
     delimiter = _delimiter([line[:_SAMPLE_WIDTH] for line in sample])
     if delimiter in ("\t", SPACES) and _is_aligned(filled, sample, delimiter):
         lines, delimiter = [_WIDE_GAP.sub("\t", line.strip()) for line in lines], "\t"
-    return filled_rows(_rows(lines, delimiter)), delimiter
+    return filled_rows(_rows(lines, delimiter, _quotation_mark(sample, delimiter))), delimiter
 
 
 def looks_like_data(text: str) -> bool:
@@ -37,22 +38,42 @@ def looks_like_data(text: str) -> bool:
     return numbers >= 2 and 2 * numbers >= len(pieces)
 
 
-def _rows(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
+def _quotation_mark(sample: Sequence[str], delimiter: str) -> str:
+    """Single, if nearly every line has a cell in such marks and none that is merely `guarded`."""
+    gap = r"\s" if delimiter == SPACES else re.escape(delimiter)
+    opening = rf"(?:^|{gap}) ?'"
+    stripped = [re.subn(rf"{opening}[^']*' *(?={gap}|$)", "", line[:_SAMPLE_WIDTH]) for line in sample]
+    is_usual = sum(count > 0 for _, count in stripped) >= max(1, 0.8 * (len(sample) - 1))
+    return (
+        "'" if is_usual and not any('"' in rest or re.search(opening, rest) for rest, _ in stripped) else '"'
+    )
+
+
+def _rows(lines: Iterable[str], delimiter: str, quote: str = '"') -> Iterator[Row]:
     if delimiter == SPACES:
         lines = (" ".join(line.split()) for line in lines)
-    reader = csv.reader((line + "\n" for line in lines), delimiter=delimiter, skipinitialspace=True)
+    reader = csv.reader(
+        (line + "\n" for line in lines), delimiter=delimiter, quotechar=quote, skipinitialspace=True
+    )
     line = 1
     try:
         for cells in reader:
             if reader.line_num > line and any(_holds_rows(cell, delimiter) for cell in cells):
                 raise UserError(
-                    f"Line {line} opens a quotation mark that it does not close; add or remove one."
+                    tr(
+                        "Line {line} opens a quotation mark that it does not close; add or remove one.",
+                        line=line,
+                    )
                 )
             yield Row(line, [cell.strip() for cell in cells])
             line = reader.line_num + 1
     except csv.Error:
         raise UserError(
-            f"Line {line} starts a value that is too long to be a cell; look for an unclosed quotation mark."
+            tr(
+                "Line {line} starts a value that is too long to be a cell; "
+                "look for an unclosed quotation mark.",
+                line=line,
+            )
         ) from None
 
 

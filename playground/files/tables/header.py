@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from playground.core.errors import UserError
-from playground.core.text import counted
+from playground.core.messages import tr, trn
 from playground.files.tables.delimited import SPACES
 from playground.files.tables.limits import SPARE
 from playground.files.tables.names import is_unit, label_strength, names_a_coordinate
 from playground.files.tables.numbers import is_number
 from playground.files.tables.shape import Shape
-from playground.files.tables.table import Row
+from playground.files.tables.table import OptionNeeded, Row
 
 
 class Top(NamedTuple):
@@ -54,16 +53,30 @@ def column_names(top: Top, shape: Shape, notes: list[str]) -> list[str]:
         if len(names) < width and len(names) - 1 in shape.textual:
             return names  # the last column is text with spaces in it
         notes.append(
-            f"Line {line} has {counted(len(names), 'word')} for {width} columns, so they are numbered "
-            "instead; put quotation marks around names that contain spaces."
+            trn(
+                "Line {line} has {n:,} word for {width} columns, so they are numbered instead; "
+                "put quotation marks around names that contain spaces.",
+                "Line {line} has {n:,} words for {width} columns, so they are numbered instead; "
+                "put quotation marks around names that contain spaces.",
+                len(names),
+                line=line,
+                width=width,
+            )
         )
         return []
     if len(names) < width and shape.delimiter:
-        fix = "put quotation marks around numbers with a decimal comma, " * (shape.delimiter == ",")
-        raise UserError(
-            f"Line {line} names {len(names)} columns but the rows below have {width} values; "
-            f"{fix}name every column, or turn the Header option off if that line is a title."
-        )
+        if shape.delimiter == ",":
+            message = tr(
+                "Line {line} names {count} columns but the rows below have {width} values; put quotation "
+                "marks around numbers with a decimal comma, name every column, or turn the Header option "
+                "off if that line is a title."
+            )
+        else:
+            message = tr(
+                "Line {line} names {count} columns but the rows below have {width} values; "
+                "name every column, or turn the Header option off if that line is a title."
+            )
+        raise OptionNeeded(message.format(line=line, count=len(names), width=width))
     return names
 
 

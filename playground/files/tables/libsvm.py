@@ -12,22 +12,18 @@ import numpy as np
 
 from algorithms.control import checkpoint
 from playground.core.errors import UserError
+from playground.core.messages import tr, trn
 from playground.core.projection import MAX_FEATURES
 from playground.files.tables.cells import guarded, is_missing_number, is_plain_number, plain_number
 from playground.files.tables.limits import check_features, check_size
 from playground.files.tables.numbers import size_problem
-from playground.files.tables.phrases import on_lines, quoted
-from playground.files.tables.table import Column, Table
+from playground.files.tables.phrases import line_list, quoted
+from playground.files.tables.table import Column, RawTable
 
 _ROW = re.compile(r"([^\s;]+ )?(qid:\d+ )?\d+:[^\s:;]+( \d+:[^\s:]*)*")
 _PAIR = re.compile(r"(^|\s)\d+[:=][-+.\d][^\s:]*(\s|$)")
-_CLASS_NAME = re.compile(r'#\s*class (".*")\s*$')
+_CLASS_NAME = re.compile(r'#\s*class (".*")\s*$')  # as earlier versions exported the names
 _SAMPLE_LINES = 50
-
-
-def class_comment(name: str) -> str:
-    """Names the class of the line that it ends. LIBSVM passes over such a remark if it has no colon."""
-    return "# class " + json.dumps(name, ensure_ascii=False).replace(":", "\\u003a")
 
 
 def is_libsvm(lines: Sequence[str]) -> bool:
@@ -38,7 +34,7 @@ def is_libsvm(lines: Sequence[str]) -> bool:
     return rows > 0 and 2 * rows >= len(starts)
 
 
-def read_libsvm(lines: Sequence[str]) -> Table:
+def read_libsvm(lines: Sequence[str]) -> RawTable:
     check_size(sum(1 for _ in _statements(lines)), 1)
     labels, numbers, titles, class_names = [], list[int](), [], {}
     counts, indices, values = [], array("q"), array("d")
@@ -52,7 +48,7 @@ def read_libsvm(lines: Sequence[str]) -> Table:
             continue
         features = _features(line, label, pairs)
         if named := _CLASS_NAME.search(lines[line - 1]):
-            with suppress(ValueError):  # then it is an ordinary comment
+            with suppress(json.JSONDecodeError):  # then it is an ordinary comment
                 class_names[label] = guarded(json.loads(named[1]))
         labels.append(label)
         numbers.append(line)
@@ -64,7 +60,10 @@ def read_libsvm(lines: Sequence[str]) -> Table:
 
     if not numbers:
         raise UserError(
-            f"Line {titles[0]} should be a label and then index:value pairs, such as “+1 1:0.5 2:3”."
+            tr(
+                "Line {line} should be a label and then index:value pairs, such as “+1 1:0.5 2:3”.",
+                line=titles[0],
+            )
         )
     first = min(min(indices, default=1), 1)
     check_features(highest + 1 - first)
@@ -78,8 +77,14 @@ def read_libsvm(lines: Sequence[str]) -> Table:
     ]
     # The label goes last, so that column 3 is feature 3.
     columns.append(Column([class_names.get(label, label) for label in labels]))
-    notes = (f"Left out {on_lines(titles)} as not data.",) if titles else ()
-    return Table((*names, "label"), tuple(columns), numbers, False, notes, declared_label=len(names))
+    left_out = trn(
+        "Left out line {lines} as not data.",
+        "Left out lines {lines} as not data.",
+        len(titles),
+        lines=line_list(titles),
+    )
+    notes = (left_out,) if titles else ()
+    return RawTable((*names, "label"), tuple(columns), numbers, False, notes, declared_label=len(names))
 
 
 def _statements(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
@@ -90,9 +95,21 @@ def _statements(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
 
 def _features(line: int, label: str, pairs: Sequence[str]) -> dict[int, float]:
     if ":" in label:
-        raise UserError(f"Line {line} starts with {quoted(label)}; each LIBSVM line must start with a label.")
+        raise UserError(
+            tr(
+                "Line {line} starts with {text}; each LIBSVM line must start with a label.",
+                line=line,
+                text=quoted(label),
+            )
+        )
     if "," in label:
-        raise UserError(f"Line {line} has several labels, {quoted(label)}; give each point just one.")
+        raise UserError(
+            tr(
+                "Line {line} has several labels, {text}; give each point just one.",
+                line=line,
+                text=quoted(label),
+            )
+        )
     features = {}
     for pair in pairs:
         digits, _, value = pair.partition(":")
@@ -101,13 +118,24 @@ def _features(line: int, label: str, pairs: Sequence[str]) -> dict[int, float]:
         number = nan if value and is_missing_number(value) else plain_number(value)
         if not digits.isdecimal() or number is None or "," in value:
             raise UserError(
-                f"Line {line} has {quoted(pair)}; write each feature as index:value, such as 2:0.5."
+                tr(
+                    "Line {line} has {text}; write each feature as index:value, such as 2:0.5.",
+                    line=line,
+                    text=quoted(pair),
+                )
             )
         if len(digits) > 9 or int(digits) > MAX_FEATURES:
             raise UserError(
-                f"Line {line} has the feature index {quoted(digits)}; the limit is {MAX_FEATURES:,} features."
+                tr(
+                    "Line {line} has the feature index {index}; the limit is {limit:,} features.",
+                    line=line,
+                    index=quoted(digits),
+                    limit=MAX_FEATURES,
+                )
             )
         if int(digits) in features:
-            raise UserError(f"Line {line} gives feature {digits} twice; remove one.")
+            raise UserError(
+                tr("Line {line} gives feature {index} twice; remove one.", line=line, index=digits)
+            )
         features[int(digits)] = number
     return features

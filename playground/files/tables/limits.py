@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from algorithms.control import checkpoint
 from playground.core.dataset import MAX_POINTS
 from playground.core.errors import UserError
+from playground.core.messages import tr
 from playground.core.projection import MAX_FEATURES
 from playground.files.tables.table import Row
 
@@ -17,36 +18,64 @@ SPARE = 100  # room for titles and totals among the rows, and for labels and IDs
 
 
 def too_many_rows() -> UserError:
-    return UserError(f"The table has more than {MAX_POINTS:,} rows; the limit is {MAX_POINTS:,} points.")
+    return UserError(
+        tr("The table has more than {limit:,} rows; the limit is {limit:,} points.", limit=MAX_POINTS)
+    )
 
 
 def check_lines(lines: int) -> None:
     if lines > MAX_LINES:
-        raise UserError(f"There are more than {MAX_LINES:,} lines; the limit is {MAX_POINTS:,} points.")
+        raise UserError(
+            tr(
+                "There are more than {lines:,} lines; the limit is {limit:,} points.",
+                lines=MAX_LINES,
+                limit=MAX_POINTS,
+            )
+        )
 
 
 def check_line_lengths(lines: Sequence[str]) -> None:
     longest = max(lines, key=len)
     if len(longest) > MAX_LINE_LENGTH:
         raise UserError(
-            f"Line {lines.index(longest) + 1} is over {MAX_LINE_LENGTH:,} characters long; "
-            f"give each point its own line, with at most {MAX_FEATURES:,} features."
+            tr(
+                "Line {line} is over {length:,} characters long; "
+                "give each point its own line, with at most {limit:,} features.",
+                line=lines.index(longest) + 1,
+                length=MAX_LINE_LENGTH,
+                limit=MAX_FEATURES,
+            )
         )
 
 
 def check_features(features: int) -> None:
     if features > MAX_FEATURES:
-        raise UserError(f"The table has {features:,} features; the limit is {MAX_FEATURES:,}.")
+        raise UserError(
+            tr(
+                "The table has {count:,} features; the limit is {limit:,}.",
+                count=features,
+                limit=MAX_FEATURES,
+            )
+        )
 
 
 def check_size(rows: int, columns: int) -> None:
     if rows > MAX_POINTS + SPARE:
         raise too_many_rows()
     if columns > MAX_FEATURES + SPARE:
-        raise UserError(f"The table has {columns:,} columns; the limit is {MAX_FEATURES:,} features.")
+        raise UserError(
+            tr(
+                "The table has {count:,} columns; the limit is {limit:,} features.",
+                count=columns,
+                limit=MAX_FEATURES,
+            )
+        )
     if rows * columns > MAX_CELLS:
         raise UserError(
-            f"The table has more than {MAX_CELLS:,} values, which is the limit; keep fewer rows or columns."
+            tr(
+                "The table has more than {limit:,} values, which is the limit; keep fewer rows or columns.",
+                limit=MAX_CELLS,
+            )
         )
 
 

@@ -4,10 +4,15 @@ import re
 
 _LABEL_WORDS = {
     *("class", "label", "target", "species", "category", "outcome", "diagnosis", "variety", "survived"),
-    *("classes", "labels", "klasse", "classe", "clase"),
+    *("classes", "labels", "klasse", "classe", "clase", "类别", "分类", "标签", "标记", "类"),
 }
-_GROUP_WORDS = {"group", "cluster", "type", "kind", "result", "response"}
-_ID_WORDS = {"id", "uuid", "idx", "rowid", "rownames", "rownum", "unnamed"}
+_GROUP_WORDS = {"group", "cluster", "type", "kind", "result", "response", "类型", "种类", "结果"}
+_OUTCOME_WORDS = {
+    *("purchased", "bought", "clicked", "churn", "churned", "attrition", "exited", "left", "admit"),
+    *("admitted", "approved", "passed", "spam", "fraud", "died", "survival", "malignant", "好瓜"),
+}
+_TRAIT_WORDS = {"sex", "gender", "age", "year", "month", "day", "性别", "年龄", "年份"}
+_ID_WORDS = {"id", "uuid", "idx", "rowid", "rownames", "rownum", "unnamed", "编号", "序号", "学号"}
 _ID_NAMES = {"#", "index", "row", "row number", "row no", "row names", "row index", "no", "nr", "serial"}
 _COUNTER_WORDS = {"no", "nr", "n", "num", "number", "sample", "subject", "case", "obs", "record", "code"}
 _PREDICTION_WORDS = {"predicted", "prediction", "pred"}
@@ -30,6 +35,16 @@ def label_strength(name: str) -> int:
     if _LABEL_WORDS.intersection(found):
         return 3 if len(found) == 1 else 2
     return 1 if _GROUP_WORDS.intersection(found) else 0
+
+
+def names_an_outcome(name: str) -> bool:
+    """Of a column with two values."""
+    return bool(_OUTCOME_WORDS.intersection(words(name)[-1:])) or name.startswith("是否")
+
+
+def names_a_trait(name: str) -> bool:
+    """One that has few values but is seldom what a table sets out to predict."""
+    return bool(_TRAIT_WORDS.intersection(words(name)[-1:]))
 
 
 def names_an_id(name: str) -> bool:

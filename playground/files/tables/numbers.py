@@ -11,6 +11,7 @@ import numpy as np
 from algorithms.arrays import Floats
 from algorithms.control import checkpoint
 from playground.core.dataset import MAX_CLASSES, MAX_COORDINATE
+from playground.core.messages import tr
 from playground.files.tables.cells import is_missing_number, is_plain_number
 from playground.files.tables.phrases import quoted
 from playground.files.tables.table import Column
@@ -95,9 +96,12 @@ def size_problem(name: str, numbers: Floats, lines: Sequence[int]) -> str:
     huge = np.flatnonzero(np.abs(numbers) > MAX_COORDINATE)
     if len(huge) == 0:
         return ""
-    return (
-        f"Line {lines[huge[0]]} has {numbers[huge[0]]:g} in column {quoted(name)}; "
-        f"values must lie within ±{MAX_COORDINATE:g}."
+    return tr(
+        "Line {line} has {value:g} in column {name}; values must lie within ±{limit:g}.",
+        line=lines[huge[0]],
+        value=numbers[huge[0]],
+        name=quoted(name),
+        limit=MAX_COORDINATE,
     )
 
 
@@ -176,34 +180,67 @@ class _ColumnReader:
             elif found and not decimal and "mark" not in notes and _is_ambiguous(found):
                 assert found.point is not None and found.comma is not None
                 if abs(value) > min(abs(found.point), abs(found.comma)) or (points_may_group and not marks):
-                    notes["mark"] = (
-                        f"Read {self._where(cell)} as {value:g}; the Decimal option can change that."
+                    notes["mark"] = tr(
+                        "Read {cell} on line {line} in column {name} as {value:g}; "
+                        "the Decimal option can change that.",
+                        value=value,
+                        **self._where(cell),
                     )
         if self.unit == "%":
-            notes["unit"] = f"Read the percentages in {quoted(self.name)} as fractions: 50% is 0.5."
+            notes["unit"] = tr(
+                "Read the percentages in {name} as fractions: 50% is 0.5.", name=quoted(self.name)
+            )
             problem = problem or self._bare_among_percentages()
         elif self.unit:
-            notes["unit"] = f"Left the unit {quoted(self.unit)} off the values in {quoted(self.name)}."
+            notes["unit"] = tr(
+                "Left the unit {unit} off the values in {name}.",
+                unit=quoted(self.unit),
+                name=quoted(self.name),
+            )
         numbers = np.array([values.get(cell, nan) for cell in self.cells])
         return self._finished(numbers, problem, list(notes.values()))
 
     def _bare_among_percentages(self) -> str:
         for cell, found in self.readings.items():
             if found and not found.unit and (found.point or found.comma):
-                return f"The value {self._where(cell)} is among percentages; give it a % sign too."
+                return tr(
+                    "The value {cell} on line {line} in column {name} is among percentages; "
+                    "give it a % sign too.",
+                    **self._where(cell),
+                )
         return ""
 
     def _problem(self, cell: str, found: Reading | None, decimal: str | None) -> str:
-        start = f"The value {self._where(cell)}"
+        if found is None and self.unit:
+            return tr(
+                "The value {cell} on line {line} in column {name} is not a number in {unit} like the rest; "
+                "correct it, or leave it empty to skip the row.",
+                unit=quoted(self.unit),
+                **self._where(cell),
+            )
         if found is None:
-            like = f" in {quoted(self.unit)} like the rest" if self.unit else ""
-            return f"{start} is not a number{like}; correct it, or leave it empty to skip the row."
+            return tr(
+                "The value {cell} on line {line} in column {name} is not a number; "
+                "correct it, or leave it empty to skip the row.",
+                **self._where(cell),
+            )
         if decimal:
-            return f"{start} lacks the decimal mark “{decimal}”; correct it or change the Decimal option."
-        return f"{start} could mean {found.point:g} or {found.comma:g}; set the Decimal option to say which."
+            return tr(
+                "The value {cell} on line {line} in column {name} lacks the decimal mark “{mark}”; "
+                "correct it or change the Decimal option.",
+                mark=decimal,
+                **self._where(cell),
+            )
+        return tr(
+            "The value {cell} on line {line} in column {name} could mean {one:g} or {other:g}; "
+            "set the Decimal option to say which.",
+            one=found.point,
+            other=found.comma,
+            **self._where(cell),
+        )
 
-    def _where(self, cell: str) -> str:
-        return f"{quoted(cell)} on line {self.lines[self.cells.index(cell)]} in column {quoted(self.name)}"
+    def _where(self, cell: str) -> dict[str, object]:
+        return {"cell": quoted(cell), "line": self.lines[self.cells.index(cell)], "name": quoted(self.name)}
 
     def _finished(self, numbers: Floats, problem: str, notes: list[str]) -> Column:
         numbers[np.abs(numbers) == inf] = nan

@@ -1,22 +1,25 @@
-"""Pieces of the importer's messages, kept short and on one line whatever the file holds."""
+"""Values as the importer's messages quote them, kept short and on one line whatever the file holds."""
 
 from collections.abc import Sequence
 
+from playground.core.messages import tr, trc, trn
 from playground.core.text import shortened
 
 
 def quoted(text: str) -> str:
-    return f"“{shortened(text, 40)}”"
+    return tr("“{text}”", text=shortened(text, 40))
 
 
 def listed(items: Sequence[str], most: int = 12) -> str:
-    rest = f" and {len(items) - most:,} more" if len(items) > most else ""
-    return ", ".join(items[:most]) + rest
+    shown = trc("between the items of a list", ", ").join(items[:most])
+    if len(items) <= most:
+        return shown
+    return trn("{items} and {n:,} more", "{items} and {n:,} more", len(items) - most, items=shown)
 
 
 def quoted_list(texts: Sequence[str], most: int = 12) -> str:
     return listed([quoted(text) for text in texts], most)
 
 
-def on_lines(lines: Sequence[int]) -> str:
-    return ("line " if len(lines) == 1 else "lines ") + listed([str(line) for line in lines], 10)
+def line_list(lines: Sequence[int]) -> str:
+    return listed([str(line) for line in lines], 10)

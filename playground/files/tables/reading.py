@@ -1,41 +1,55 @@
-"""From a file or the clipboard to a `Table`. Text formats are told apart by content, not by file name."""
+"""From a file or the clipboard to a `RawTable`. Text formats are told apart by content, not by file name."""
 
 from pathlib import Path
 
 from playground.core.errors import UserError
+from playground.core.messages import tr
 from playground.files.tables.arff import is_arff, read_arff
 from playground.files.tables.cells import visible
 from playground.files.tables.delimited import split_rows
+from playground.files.tables.foreign import refuse_foreign
 from playground.files.tables.layout import build_table
 from playground.files.tables.libsvm import is_libsvm, read_libsvm
 from playground.files.tables.limits import MAX_BYTES, check_features, check_line_lengths, check_lines
 from playground.files.tables.phrases import quoted
-from playground.files.tables.table import ReadOptions, Table
+from playground.files.tables.table import OptionNeeded, RawTable, ReadOptions
 from playground.files.tables.workbook import read_workbook
 
 _WORKBOOKS = (".xlsx", ".xlsm")
 _OTHER_SPREADSHEETS = (".xls", ".xlsb", ".ods", ".numbers")
 FILE_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".dat", ".data", *_WORKBOOKS, ".arff", ".libsvm", ".svm")
 _DEFAULTS = ReadOptions()
-_LIMIT = f"the limit of {MAX_BYTES // 10**6} MB"
+_MAX_MB = MAX_BYTES // 10**6
+_GLIMPSE_BYTES = 20_000
 
 
-def read_table(path: Path, options: ReadOptions = _DEFAULTS) -> Table:
+def read_table(path: Path, options: ReadOptions = _DEFAULTS) -> RawTable:
     _check(options)
     name, suffix = quoted(path.name or str(path)), path.suffix.lower()
     if suffix in _OTHER_SPREADSHEETS:
-        raise UserError(f"Files of type {suffix} cannot be read; save {name} as .xlsx or CSV.")
+        raise UserError(
+            tr(
+                "Files of type {suffix} cannot be read; save {name} as .xlsx or CSV.",
+                suffix=suffix,
+                name=name,
+            )
+        )
     if suffix in _WORKBOOKS:
         return _within_limits(read_workbook(_contents(path, name), name, options))
-    return parse_text(_decoded(_contents(path, name), name, options.encoding), options)
+    return parse_text(_text(path, name, options.encoding), options)
 
 
-def parse_text(text: str, options: ReadOptions = _DEFAULTS) -> Table:
+def parse_text(text: str, options: ReadOptions = _DEFAULTS) -> RawTable:
     _check(options)
     if len(text) > MAX_BYTES:
-        raise UserError(f"The text is larger than {_LIMIT}.")
+        raise UserError(tr("The text is larger than the limit of {limit} MB.", limit=_MAX_MB))
     if "\0" in text:
-        raise UserError("This is not plain text; if it is UTF-16, set the Encoding option to utf-16.")
+        raise OptionNeeded(
+            tr(
+                "This is not plain text; save it as CSV or, if it is UTF-16, "
+                "set the Encoding option to utf-16."
+            )
+        )
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     check_lines(text.count("\n"))
     lines = visible(text).split("\n")
@@ -50,10 +64,10 @@ def parse_text(text: str, options: ReadOptions = _DEFAULTS) -> Table:
 
 def _check(options: ReadOptions) -> None:
     if options.decimal not in (None, ".", ","):
-        raise UserError("The Decimal option must be “.” or “,”.")
+        raise UserError(tr("The Decimal option must be “.” or “,”."))
 
 
-def _within_limits(table: Table) -> Table:
+def _within_limits(table: RawTable) -> RawTable:
     check_features(len(table.numeric_columns) - 2)  # a label and an ID may be among them
     return table
 
@@ -65,21 +79,44 @@ def _contents(path: Path, name: str) -> bytes:
                 contents = file.read(MAX_BYTES + 1)  # a pipe has no size to go by
             if len(contents) <= MAX_BYTES:
                 return contents
+    except FileNotFoundError:
+        raise UserError(tr("Cannot read {name}: no such file or directory.", name=name)) from None
     except OSError as error:
-        raise UserError(f"Cannot read {name}: {(error.strerror or str(error)).lower()}.") from None
-    raise UserError(f"The file {name} is larger than {_LIMIT}.")
+        raise UserError(
+            tr("Cannot read {name}: {reason}.", name=name, reason=error.strerror or error)
+        ) from None
+    raise UserError(tr("The file {name} is larger than the limit of {limit} MB.", name=name, limit=_MAX_MB))
 
 
-def _decoded(contents: bytes, name: str, encoding: str) -> str:
+def _text(path: Path, name: str, encoding: str) -> str:
+    contents = _contents(path, name)
+    refuse_foreign(contents, path.suffix.lower(), name)
     try:
         return contents.decode(encoding)
     except UnicodeError:
-        raise UserError(
-            f"The file {name} is not {encoding.upper()} text; save it as UTF-8, "
-            "or name its encoding (such as cp1252 or utf-16) with the Encoding option."
+        raise OptionNeeded(
+            tr(
+                "The file {name} is not {encoding} text; save it as UTF-8, or set the Encoding option to "
+                "the one that it was written in: gb18030 for Chinese (GBK), windows-1252 for Western "
+                "European languages, utf-16 for Excel's “Unicode Text”.",
+                name=name,
+                encoding=encoding.upper(),
+            ),
+            _glimpse(contents, encoding),
         ) from None
     except LookupError:
-        raise UserError(
-            f"There is no text encoding named {quoted(encoding)}; "
-            "set the Encoding option to one such as utf-8, cp1252 or utf-16."
+        raise OptionNeeded(
+            tr(
+                "There is no text encoding named {name}; "
+                "set the Encoding option to one such as utf-8, gb18030, windows-1252 or utf-16.",
+                name=quoted(encoding),
+            )
         ) from None
+
+
+def _glimpse(contents: bytes, encoding: str) -> list[str]:
+    """What an encoding makes of the first lines, to be shown but never imported."""
+    try:
+        return contents[:_GLIMPSE_BYTES].decode(encoding, "replace").splitlines()
+    except UnicodeError:  # a few codecs cannot mark what they fail to read
+        return []

@@ -11,13 +11,13 @@ from playground.files.tables.names import (
     names_a_split,
     names_an_id,
 )
-from playground.files.tables.table import Table
+from playground.files.tables.table import RawTable
 
 _TRAIN, _TEST = {"train", "training"}, {"test", "testing"}
 _FEW_ROWS = 8  # in fewer, a measurement may count up, and every class may have a single point
 
 
-def is_id(table: Table, index: int) -> bool:
+def is_id(table: RawTable, index: int) -> bool:
     """Whether a column only tells the rows apart."""
     name, column = table.names[index], table.columns[index]
     if names_a_coordinate(name):
@@ -52,7 +52,7 @@ def is_id(table: Table, index: int) -> bool:
     return bool(spread == len(numbers) or has_few_gaps)
 
 
-def could_be_label(table: Table, index: int) -> bool:
+def could_be_label(table: RawTable, index: int) -> bool:
     """A few values that repeat: never a continuous measurement."""
     column, is_named = table.columns[index], label_strength(table.names[index]) >= 2
     if not 1 <= column.levels <= MAX_CLASSES or is_id(table, index):
@@ -67,7 +67,7 @@ def could_be_label(table: Table, index: int) -> bool:
     return is_named or column.levels <= max(2, len(table) / 2) or column.levels == 3 < len(table)
 
 
-def without_results(table: Table) -> list[int]:
+def without_results(table: RawTable) -> list[int]:
     """The columns other than the predictions and the train-or-test marks that follow exported points."""
     indices = list(range(len(table.names)))
     if len(indices) > 3 and (split := split_column(table)) is not None:
@@ -82,7 +82,7 @@ def without_results(table: Table) -> list[int]:
     return indices
 
 
-def split_column(table: Table) -> int | None:
+def split_column(table: RawTable) -> int | None:
     """The column that marks each row as train or test, if there is one."""
     for index in reversed(range(len(table.names))):
         if table.columns[index].numbers is None and names_a_split(table.names[index]):

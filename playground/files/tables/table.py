@@ -1,7 +1,7 @@
 """A table as it was read, before any column is given a role."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count
 from typing import NamedTuple
@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from algorithms.arrays import Floats
+from playground.core.errors import UserError
 from playground.files.tables.cells import is_missing_label, unguarded
 
 
@@ -22,13 +23,22 @@ class ReadOptions:
     sheet: str | None = None
 
 
+class OptionNeeded(UserError):
+    """Other `ReadOptions` may put it right. `lines` are the file's first, as these options make them out."""
+
+    def __init__(self, message: str, lines: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.lines = tuple(lines)
+
+
 @dataclass(frozen=True)
 class Columns:
-    """Indices into `Table.names`. With no label, all points are in one class."""
+    """Indices into `RawTable.names`. With no label, all points are in one class."""
 
     x: int
     y: int
     label: int | None
+    runners_up: tuple[int, ...] = field(default=(), compare=False)  # to a guessed label, likeliest first
 
 
 class Row(NamedTuple):
@@ -58,7 +68,7 @@ class Column:
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class RawTable:
     names: tuple[str, ...]
     columns: tuple[Column, ...]
     lines: Sequence[int]  # where each row is in the file
@@ -67,6 +77,7 @@ class Table:
     sheets: tuple[str, ...] = ()
     sheet: str | None = None  # the one that was read
     declared_label: int | None = None  # where the format itself says which column is the label
+    set_aside: tuple[int, ...] = ()  # columns that the format marks as neither features nor the label
     row_names: int | None = None  # an unnamed first column, as R and pandas write
 
     def __len__(self) -> int:

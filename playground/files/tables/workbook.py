@@ -1,35 +1,48 @@
 """Excel workbooks. A formula counts as the value that was saved with it."""
 
+import re
 import warnings
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from io import BytesIO
 from typing import Any
 from zipfile import ZipFile
 
+from algorithms.control import checkpoint
 from playground.core.errors import UserError
+from playground.core.messages import tr
 from playground.files.tables.cells import visible
 from playground.files.tables.layout import build_table
-from playground.files.tables.limits import MAX_UNPACKED_BYTES, filled_rows
+from playground.files.tables.limits import MAX_UNPACKED_BYTES, SPARE, check_size, filled_rows
 from playground.files.tables.numbers import Stored
 from playground.files.tables.phrases import quoted, quoted_list
-from playground.files.tables.table import ReadOptions, Row, Table
+from playground.files.tables.table import OptionNeeded, RawTable, ReadOptions, Row
+
+_MERGED = re.compile(rb"""mergeCell\s+ref=["']([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})""")
+_VALUE_END = re.compile(rb"</[vt]>(?<!></[vt]>)")
 
 
-def read_workbook(contents: bytes, name: str, options: ReadOptions) -> Table:
+def read_workbook(contents: bytes, name: str, options: ReadOptions) -> RawTable:
     # openpyxl warns of styles and extensions that it drops; they do not bear on the values.
     warnings.filterwarnings("ignore", category=UserWarning, module=r"openpyxl\.")
     sheets = _sheets(contents, name)
     names = tuple(sheets)
     if options.sheet is not None and options.sheet not in sheets:
-        raise UserError(f"There is no sheet named {quoted(options.sheet)}; there are {quoted_list(names)}.")
+        raise UserError(
+            tr(
+                "There is no sheet named {name}; there are {names}.",
+                name=quoted(options.sheet),
+                names=quoted_list(names),
+            )
+        )
     shown = [title for title in names if sheets[title].sheet_state == "visible"]
 
-    tables, refusals = list[Table](), list[UserError]()
+    tables, refusals = list[RawTable](), list[UserError]()
     for title in shown if options.sheet is None else [options.sheet]:
         rows = None
         try:
-            rows = filled_rows(_rows(sheets[title], name))
+            rows = _sheet_rows(sheets[title], name)
             tables.append(replace(build_table(rows, options, ""), sheets=names, sheet=title))
         except UserError as error:
             refusals.insert(0 if rows else len(refusals), _on_sheet(error, title, names))
@@ -38,10 +51,10 @@ def read_workbook(contents: bytes, name: str, options: ReadOptions) -> Table:
         if tables and all(_promise(tables[-1])):
             break
     if not tables:
-        raise refusals[0] if refusals else UserError("The workbook has no sheet of data.")
+        raise refusals[0] if refusals else UserError(tr("The workbook has no sheet of data."))
     best = max(tables, key=_promise)
     if options.sheet is None and len(shown) > 1:
-        note = f"Read the sheet {quoted(best.sheet or '')}; the Sheet option picks another."
+        note = tr("Read the sheet {name}; the Sheet option picks another.", name=quoted(best.sheet or ""))
         return replace(best, notes=(note, *best.notes))
     return best
 
@@ -49,11 +62,17 @@ def read_workbook(contents: bytes, name: str, options: ReadOptions) -> Table:
 def _on_sheet(error: UserError, title: str, names: Sequence[str]) -> UserError:
     if len(names) == 1:
         return error
-    where = f"on the sheet {quoted(title)}; the Sheet option picks from {quoted_list(names)}"
-    return UserError(f"{str(error).removesuffix('.')} ({where}).")
+    return OptionNeeded(
+        tr(
+            "{problem} That is on the sheet {name}; the Sheet option picks from {names}.",
+            problem=error,
+            name=quoted(title),
+            names=quoted_list(names),
+        )
+    )
 
 
-def _promise(table: Table) -> tuple[bool, bool, bool]:
+def _promise(table: RawTable) -> tuple[bool, bool, bool]:
     """Enough to pass over a cover sheet or a short summary."""
     return len(table.numeric_columns) >= 2, len(table.names) >= 3, len(table) >= 4
 
@@ -70,9 +89,50 @@ def _sheets(contents: bytes, name: str) -> dict[str, Any]:
     except Exception as error:  # damage surfaces as almost any type, from zipfile, the XML parser or openpyxl
         raise _damaged(name) from error
     raise UserError(
-        f"The workbook {name} unpacks to {unpacked / 1e6:,.0f} MB and the limit is "
-        f"{MAX_UNPACKED_BYTES // 10**6} MB; save the sheet that you need as CSV."
+        tr(
+            "The workbook {name} unpacks to {size:,.0f} MB and the limit is {limit} MB; "
+            "save the sheet that you need as CSV.",
+            name=name,
+            size=unpacked / 1e6,
+            limit=MAX_UNPACKED_BYTES // 10**6,
+        )
     )
+
+
+def _sheet_rows(sheet: Any, name: str) -> list[Row]:
+    try:
+        with sheet._get_source() as source:  # openpyxl's streaming reader passes over merged cells
+            xml = source.read()
+    except Exception as error:
+        raise _damaged(name) from error
+    _check_declared_size(sheet, xml)
+    rows = filled_rows(_rows(sheet, name))
+    _fill_merged_cells(rows, xml)
+    return rows
+
+
+def _check_declared_size(sheet: Any, xml: bytes) -> None:
+    """The declared size takes in cells that are only formatted, so a quick count must bear it out."""
+    try:
+        check_size(sheet.max_row or 0, sheet.max_column or 0)
+    except UserError:
+        filled = [row for row in xml.split(b"</row>") if _VALUE_END.search(row)]
+        check_size(len(filled), max((len(_VALUE_END.findall(row)) for row in filled[:SPARE]), default=0))
+
+
+def _fill_merged_cells(rows: Sequence[Row], xml: bytes) -> None:
+    """A cell that is merged down a column is stored in its first row, and holds for them all."""
+    from openpyxl.utils import column_index_from_string
+
+    lines = [row.line for row in rows]
+    for letters, top, bottom in _MERGED.findall(xml):
+        checkpoint()
+        index = column_index_from_string(letters.decode()) - 1
+        merged = rows[bisect_left(lines, int(top)) : bisect_right(lines, int(bottom))]
+        if merged and merged[0].line == int(top) and index < len(merged[0].cells):
+            for row in merged[1:]:
+                row.cells.extend([""] * (index + 1 - len(row.cells)))
+                row.cells[index] = merged[0].cells[index]
 
 
 def _rows(sheet: Any, name: str) -> Iterator[Row]:
@@ -94,6 +154,9 @@ def _text(value: object) -> str:
 
 def _damaged(name: str) -> UserError:
     return UserError(
-        f"The file {name} is damaged, protected by a password or not an Excel workbook; "
-        "save it again as .xlsx or CSV."
+        tr(
+            "The file {name} is damaged, protected by a password or not an Excel workbook; "
+            "save it again as .xlsx or CSV.",
+            name=name,
+        )
     )

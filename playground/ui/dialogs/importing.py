@@ -1,58 +1,68 @@
 """The import dialog: a preview of the table and the scatter, and the columns to use."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QTableWidget, QTableWidgetItem, QWidget
 
 from playground.core.errors import UserError
 from playground.core.geometry import Box, View
+from playground.core.messages import tr
 from playground.core.sheet import Axis, Chart, Sheet
 from playground.core.text import shortened
 from playground.engine.picture import point_legend, point_marks
-from playground.files.tables import Columns, Imported, ReadOptions, Table, guess_columns, import_table
+from playground.files.tables import (
+    Columns,
+    Imported,
+    OptionNeeded,
+    RawTable,
+    ReadOptions,
+    guess_columns,
+    import_table,
+)
 from playground.render.layout import Layout
 from playground.ui.store import Store
 from playground.ui.widgets.basics import button, column, combo, label, row
 from playground.ui.widgets.picture import ImageView
 
-Reader = Callable[[ReadOptions], Table]
+Reader = Callable[[ReadOptions], RawTable]
 PREVIEW_ROWS, PREVIEW_COLUMNS = 30, 60
 SCATTER = (380, 290)
-ENCODINGS = (
-    "utf-8",
-    "utf-16",
-    "windows-1252",
-    "windows-1250",
-    "windows-1251",
-    "mac-roman",
-    "shift_jis",
-    "gb18030",
-)
-OPTION_NAMES = ("Encoding", "Decimal", "Header", "Sheet")
+ENCODINGS = {
+    "utf-8": tr("Any language"),
+    "utf-16": tr("Excel's “Unicode Text”"),
+    "gb18030": tr("Simplified Chinese, including GBK and GB2312"),
+    "big5": tr("Traditional Chinese"),
+    "shift_jis": tr("Japanese"),
+    "cp949": tr("Korean"),
+    "windows-1252": tr("Western European"),
+    "windows-1250": tr("Central European"),
+    "windows-1251": tr("Cyrillic"),
+    "mac-roman": tr("Western European, from an old Mac"),
+}
 
 
 @dataclass(frozen=True)
 class Attempt:
     """How far an import got."""
 
-    table: Table | None = None
+    table: RawTable | None = None
     columns: Columns | None = None
     imported: Imported | None = None
     obvious: bool = False
     problem: str = ""
-
-    @property
-    def options_may_help(self) -> bool:
-        return any(f"{name} option" in self.problem for name in OPTION_NAMES)
+    options_may_help: bool = False
+    lines: Sequence[str] = ()  # to show in place of a table that could not be read
 
 
 def try_import(read: Reader, options: ReadOptions = ReadOptions()) -> Attempt:  # noqa: B008  it is frozen
     try:
         table = read(options)
+    except OptionNeeded as error:
+        return Attempt(problem=str(error), options_may_help=True, lines=error.lines)
     except UserError as error:
         return Attempt(problem=str(error))
     try:
@@ -65,7 +75,7 @@ def try_import(read: Reader, options: ReadOptions = ReadOptions()) -> Attempt:  
     )
 
 
-def try_columns(table: Table, columns: Columns) -> Attempt:
+def try_columns(table: RawTable, columns: Columns) -> Attempt:
     try:
         return Attempt(table, columns, import_table(table, columns))
     except UserError as error:
@@ -79,25 +89,32 @@ class ImportDialog(QDialog):
         self, parent: QWidget, store: Store, read: Reader, attempt: Attempt, path: Path | None
     ) -> None:
         super().__init__(parent)
-        self.setWindowTitle(f"Import {path.name}" if path else "Import the pasted table")
+        self.setWindowTitle(tr("Import {name}", name=path.name) if path else tr("Import the pasted table"))
         self._store, self._read, self._lane = store, read, store.workers.lane(until=self.finished)
         self._attempt = Attempt()
         self.preview = QTableWidget()
         self.preview.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
-        self.preview.setAccessibleName("Preview of the table")
+        self.preview.setAccessibleName(tr("Preview of the table"))
         self.preview.setTabKeyNavigation(False)
         self.preview.verticalHeader().hide()
         self.preview.verticalHeader().setDefaultSectionSize(22)
-        self.scatter = ImageView("Preview of the points")
+        self.scatter = ImageView(tr("Preview of the points"))
         self.scatter.setFixedSize(*SCATTER)
-        self.x_column, self.y_column, self.label_column = combo("x"), combo("y"), combo("Label")
+        self.x_column, self.y_column, self.label_column = combo("x"), combo("y"), combo(tr("Label"))
         self.header = _options(
-            "Header", {"Work it out": None, "First row has names": True, "No header": False}
+            tr("Header"), {tr("Work it out"): None, tr("First row has names"): True, tr("No header"): False}
         )
-        self.decimal = _options("Decimal", {"Work it out": None, "Point: 1.5": ".", "Comma: 1,5": ","})
-        self.encoding = _options("Encoding", {name: name for name in ENCODINGS})
+        self.decimal = _options(
+            tr("Decimal"), {tr("Work it out"): None, tr("Point: 1.5"): ".", tr("Comma: 1,5"): ","}
+        )
+        self.encoding = _options(tr("Encoding"), {name: name for name in ENCODINGS})
+        for index, language in enumerate(ENCODINGS.values()):
+            self.encoding.setItemData(index, language, Qt.ItemDataRole.ToolTipRole)
         self.encoding.setEditable(True)
-        self.sheet = combo("Sheet")
+        self._options = ReadOptions()
+        if typed := self.encoding.lineEdit():
+            typed.editingFinished.connect(self._read_typed_encoding)
+        self.sheet = combo(tr("Sheet"))
         self._form = QFormLayout()
         for box in (self.x_column, self.y_column, self.label_column):
             self._form.addRow(box.accessibleName(), box)
@@ -108,20 +125,24 @@ class ImportDialog(QDialog):
         self._form.setRowVisible(self.encoding, path is not None)
         self.summary, self.problem = label(wrap=True), label(style="error", wrap=True)
         self.confirm = button(
-            "Import", "Replace the points with these. You can undo it.", self.accept, "primary"
+            tr("Import"), tr("Replace the points with these. You can undo it."), self.accept, "primary"
         )
         self.confirm.setDefault(True)
         choices = row(column(self._form, self.summary, self.problem, None), self.scatter, spacing=16)
-        buttons = row(None, button("Cancel", "", self.reject), self.confirm)
+        buttons = row(None, button(tr("Cancel"), "", self.reject), self.confirm)
         self.setLayout(column(self.preview, choices, buttons, spacing=10, margins=(14, 12)))
         self.resize(780, 570)
         self.accepted.connect(lambda: self.chosen.emit(self._attempt.imported))
         self._compute(lambda: attempt)
         self._show((attempt, None))
 
+    def _read_typed_encoding(self) -> None:
+        if self.isVisible() and self.encoding.currentText() != self._options.encoding:
+            self._reread()
+
     def _reread(self) -> None:
         sheet = self.sheet.currentText() or None
-        options = ReadOptions(
+        options = self._options = ReadOptions(
             self.encoding.currentText(), self.header.currentData(), self.decimal.currentData(), sheet
         )
         self._compute(lambda: try_import(self._read, options))
@@ -130,6 +151,8 @@ class ImportDialog(QDialog):
         table, x, y = self._attempt.table, self.x_column.currentData(), self.y_column.currentData()
         if table is not None and x is not None and y is not None:
             columns = Columns(x, y, self.label_column.currentData())
+            if (before := self._attempt.columns) and before.label == columns.label:
+                columns = replace(columns, runners_up=before.runners_up)  # the label is still a guess
             self._compute(lambda: try_columns(table, columns))
 
     def _compute(self, work: Callable[[], Attempt]) -> None:
@@ -147,7 +170,7 @@ class ImportDialog(QDialog):
     def _show(self, outcome: tuple[Attempt, QImage | None]) -> None:
         attempt, image = outcome
         if attempt.table is not self._attempt.table or attempt.table is None:
-            self._show_table(attempt.table)
+            self._show_table(attempt.table, attempt.lines)
         self._attempt = attempt
         if columns := attempt.columns:
             for box, index in (
@@ -161,22 +184,28 @@ class ImportDialog(QDialog):
         self.problem.setText(attempt.problem)
         self.confirm.setEnabled(attempt.imported is not None)
 
-    def _show_table(self, table: Table | None) -> None:
-        names = [] if table is None else [shortened(name, 40) for name in table.names]
-        rows = [] if table is None else table.preview(PREVIEW_ROWS)
+    def _show_preview(self, names: Sequence[str], rows: Sequence[Sequence[str]], length: int) -> None:
         self.preview.setColumnCount(min(len(names), PREVIEW_COLUMNS))
         self.preview.setRowCount(len(rows))
         self.preview.setHorizontalHeaderLabels(names)
         for number, cells in enumerate(rows):
             for index, cell in enumerate(cells[:PREVIEW_COLUMNS]):
-                self.preview.setItem(number, index, QTableWidgetItem(shortened(cell, 40)))
+                self.preview.setItem(number, index, QTableWidgetItem(shortened(cell, length)))
         self.preview.resizeColumnsToContents()
+
+    def _show_table(self, table: RawTable | None, lines: Sequence[str]) -> None:
+        names = [] if table is None else [shortened(name, 40) for name in table.names]
+        if table is not None:
+            self._show_preview(names, table.preview(PREVIEW_ROWS), 40)
+        else:
+            heading = [tr("The first lines, in this encoding")] if lines else []
+            self._show_preview(heading, [[line] for line in lines[:PREVIEW_ROWS]], 120)
         for box in (self.x_column, self.y_column, self.label_column):
             box.clear()
             for index, name in enumerate(names):
                 if box is self.label_column or (table is not None and index in table.numeric_columns):
                     box.addItem(name, index)
-        self.label_column.addItem("(none: one class)", None)
+        self.label_column.addItem(tr("(none: one class)"), None)
         if table is not None and self.sheet.count() == 0:
             self.sheet.addItems(table.sheets)
             self.sheet.setCurrentText(table.sheet or "")

@@ -1,10 +1,13 @@
 """The import that the command line makes, and a small table to write in many ways."""
 
+from pathlib import Path
+
 import pytest
 
 from playground.core.errors import UserError
 from playground.files.tables import ReadOptions, guess_columns, import_table, parse_text
 
+SAMPLES = Path(__file__).parents[1] / "samples" / "tables"
 ROWS = [(1.5, -2.25, "red fox"), (-3.75, 1200.5, "owl"), (0.5, 6.0, "red fox"), (7.25, 8.5, "owl")]
 HEADER = "width,mass,kind\n"
 BODY = "".join(f"{x},{y},{label}\n" for x, y, label in ROWS)

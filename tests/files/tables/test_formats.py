@@ -1,14 +1,27 @@
 import datetime
+import gzip
+import io
+import pickle
 import zipfile
 
 import numpy as np
 import pytest
-from openpyxl import Workbook
+from openpyxl import Workbook, load_workbook
 from sklearn.datasets import load_svmlight_file
 
 from algorithms.control import Cancelled, watching
 from playground.files.tables import ReadOptions, guess_columns, limits, parse_text, read_table
-from tests.files.tables.helpers import BODY, HEADER, ROWS, imported, names_of, pasted, refusal, rows_of
+from tests.files.tables.helpers import (
+    BODY,
+    HEADER,
+    ROWS,
+    SAMPLES,
+    imported,
+    names_of,
+    pasted,
+    refusal,
+    rows_of,
+)
 from tests.samples import public_file
 
 ARFF = "% about\n@RELATION r\n@attribute 'a b' REAL\n@attribute c numeric\n@attribute k {2, 'x, y'}\n@data\n"
@@ -37,7 +50,7 @@ def workbook(tmp_path, **sheets):
         ("r_write_csv_iris.csv", 150, 3, (5.1, 3.5, "setosa"), False),
         ("bom_moons.csv", 150, 2, (0.156736404, 1.31817168, "Class A"), True),
         ("fourclass_scale", 862, 2, (0.747253, 0.894737, "-1"), True),
-        ("heart_scale", 270, 2, (0.708333, 1, "+1"), False),
+        ("heart_scale", 270, 2, (0.708333, -0.320755, "+1"), False),
     ],
 )
 def test_public_files(name, points, classes, first, obvious):
@@ -178,3 +191,112 @@ def test_reading_can_be_cancelled(text):
 
     with watching(cancel), pytest.raises(Cancelled):
         parse_text(text)
+
+
+@pytest.mark.parametrize("levels", ["{a b}", "{a\tb}", "{ a, b }", "{'a' 'b'}"])
+@pytest.mark.parametrize("row", ["1.5 2 b", "1.5\t2\tb", "1.5 2,b", "1.5,2\t'b'", "1.5 , 2 b,"])
+def test_arff_parts_values_at_spaces_and_tabs_too(levels, row):
+    text = f"@attribute\tu\treal\n@attribute v real\n@attribute k {levels}\n@data\n{row}\n{{0 3}}\n"
+    assert rows_of(pasted(text).dataset) == [(1.5, 2, "b"), (3, 0, "a")]
+
+
+@pytest.mark.parametrize("name", ["NA", "null", "-", "red fox"])
+def test_whatever_arff_declares_is_a_class(name):
+    top = f"@attribute u real\n@attribute v real\n@attribute k {{EU,SA,{name}}}\n@data\n"
+    result = pasted(f"{top}1,2,{name}\n3,4,EU\n5,6,?\n7,8,SA\n")
+    assert rows_of(result.dataset) == [(1, 2, name), (3, 4, "EU"), (7, 8, "SA")]
+    assert result.skipped_lines == (7,)
+
+
+def test_orange_flag_row():
+    result = imported(read_table(SAMPLES / "orange_flag_row.tab"))
+    assert (names_of(result.dataset), result.dataset.classes) == (("a", "b", "kind"), {0: "blue", 1: "red"})
+    assert result.summary() == "6 points in 2 classes."
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        "n\tk\tu\tv\tclass\nc\td\tc\tc\td\nmeta\tclass\t\t\t\n",
+        "n\tk\tu\tv\tclass\nc\t0 1\tc\tc\ta b\ni\tc\tunit=cm\n",
+        "n\tk\tu\tv\tclass\n\t\t\t\t\nignore\tclass\n",
+        "mC#n\tcD#k\tC#u\tv\tD#class\n",
+    ],
+)
+def test_orange_flags_overrule_names_and_places(top):
+    result = pasted(top + "9.5\t0\t1.5\t2.5\ta\n8.5\t1\t3.5\t4.5\ta\n7.5\t1\t5.5\t6.5\tb\n")
+    assert rows_of(result.dataset) == [(1.5, 2.5, "0"), (3.5, 4.5, "1"), (5.5, 6.5, "1")]
+    assert (names_of(result.dataset), result.dataset.table) == (("u", "v", "k"), None)
+    assert result.notes == ("Left out “n”, which the file marks as not a feature.",)
+
+
+def test_a_merged_label_holds_for_all_its_rows(tmp_path):
+    rows = [
+        ["Survey"],
+        ["u", "v", "kind"],
+        [1.5, 2, "owl"],
+        [2.5, 3],
+        [3.5, 4],
+        [4.5, 5, 7],
+        [5.5, 6],
+        [6.5, 7],
+    ]
+    book = load_workbook(path := workbook(tmp_path, Data=rows))
+    for cells in ("A1:C1", "C3:C5", "C6:D7"):
+        book.active.merge_cells(cells)
+    book.save(path)
+    result = imported(read_table(path))
+    assert [label for _, _, label in rows_of(result.dataset)] == ["owl", "owl", "owl", "7", "7"]
+    assert result.skipped_lines == (8,)
+
+
+def test_an_oversize_workbook_is_refused_unread_but_formatting_does_not_count(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_POINTS", 50)
+    book = load_workbook(path := workbook(tmp_path, Data=ROWS))
+    book.active["C900"].number_format = "0.00"
+    book.save(path)
+    assert rows_of(imported(read_table(path)).dataset) == ROWS
+    monkeypatch.delattr("playground.files.tables.workbook._rows")
+    assert "more than 50 rows" in refusal(read_table, workbook(tmp_path, Data=ROWS * 50))
+
+
+def saved_by(save):
+    save(file := io.BytesIO(), np.eye(3))
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("name", "contents", "kind"),
+    [
+        ("tiny.mat", (SAMPLES / "tiny.mat").read_bytes(), "MATLAB file"),
+        ("renamed.csv", (SAMPLES / "tiny.mat").read_bytes(), "writematrix"),
+        ("version4.mat", bytes(8) + b"\x02\0\0\0", "MATLAB file"),
+        ("a.npy", saved_by(np.save), "NumPy file"),
+        ("a.npz", saved_by(np.savez), "NumPy file"),
+        ("a.dat", pickle.dumps(ROWS), "pickle"),
+        ("a.csv.gz", gzip.compress(BODY.encode()), "unpack it"),
+        ("a.rds", gzip.compress(bytes(9)), "write.csv"),
+        ("a.png", b"\x89PNG\r\n", "picture"),
+        ("a.csv", b"\n\n<!DOCTYPE html>\n<html>", "web page"),
+        ("a.json", b'[{"x": 1.5, "y": 2.5, "k": 1},\n{"x": 3.5, "y": 4.5, "k": 0}]', "JSON"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_file_of_another_kind_is_named_as_such(tmp_path, name, contents, kind):
+    (tmp_path / name).write_bytes(contents)
+    message = refusal(read_table, tmp_path / name)
+    assert kind in message and "ncoding" not in message
+
+
+def test_a_workbook_under_another_name_and_text_under_any(tmp_path):
+    assert "end its name with .xlsx" in refusal(
+        read_table, workbook(tmp_path, Data=ROWS).rename(tmp_path / "a.csv")
+    )
+    (tmp_path / "a.mat").write_text("PAR1,PAR2,kind\n" + BODY)
+    assert rows_of(imported(read_table(tmp_path / "a.mat")).dataset) == ROWS
+
+
+def test_the_advice_for_a_gbk_file_works(tmp_path):
+    (path := tmp_path / "a.csv").write_text("密度,含糖率,好瓜\n0.7,0.4,是\n0.2,0.1,否\n", encoding="gbk")
+    assert "gb18030 for Chinese (GBK)" in refusal(read_table, path)
+    assert names_of(imported(read_table(path, ReadOptions("gb18030"))).dataset) == ("密度", "含糖率", "好瓜")

@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
-from playground.files.tables import Columns, guess_columns, import_table, parse_text
-from tests.files.tables.helpers import BODY, HEADER, imported, pasted, refusal
+from playground.cli import main
+from playground.files.tables import Columns, guess_columns, import_table, parse_text, read_table
+from tests.files.tables.helpers import BODY, HEADER, SAMPLES, imported, names_of, pasted, refusal
 
 N = 40
 RNG = np.random.default_rng(0)
@@ -12,6 +13,11 @@ KINDS = {
     "rating": lambda: RNG.integers(1, 11, N),
     "binary": lambda: np.arange(N) % 2,
     "text": lambda: np.array(["owl", "fox", "bat"])[np.arange(N) % 3],
+    "sex": lambda: RNG.choice(["male", "female"], N),
+    "grade": lambda: RNG.permutation(N) % 3 + 1,
+    "score": lambda: RNG.permutation(N) % 5 + 1,
+    "children": lambda: RNG.permutation(N) % 14,
+    "ticket": lambda: [f"PC {i}/A" if i % 4 == 0 else 17_000 + 37 * i for i in range(N)],
     "count": lambda: np.arange(1, N + 1),
     "shuffled": lambda: RNG.permutation(N),
     "serial": lambda: RNG.integers(800_000, 9_000_000, N),
@@ -112,3 +118,83 @@ def test_classes(labels, classes):
 def test_a_misspelt_class_is_pointed_out():
     notes = " ".join(pasted(HEADER + BODY + "1,2,Owl\n").notes)
     assert "differ only in capitals" in notes and "Only line 6" in notes
+
+
+@pytest.mark.parametrize(
+    ("kinds", "header", "expected", "runners_up"),
+    [
+        (
+            "serial sex whole whole binary",
+            "User ID,Gender,Age,EstimatedSalary,Purchased",
+            "Age EstimatedSalary Purchased",
+            "Gender",
+        ),
+        ("sex whole real text", "Gender,Age,Height,Level", "Age Height Level", "Gender"),
+        (
+            "count binary grade name sex real score ticket real text",
+            "PassengerId,Survived,Pclass,Name,Sex,Age,SibSp,Ticket,Fare,Embarked",
+            "Age Fare Survived",
+            "Embarked Pclass SibSp Sex",
+        ),
+        ("children whole real binary", "Pregnancies,Glucose,BMI,Outcome", "Glucose BMI Outcome", ""),
+        ("children whole real binary", "", "2 3 4", ""),
+        ("grade real real whole", "", "2 3 1", ""),
+        ("grade real real whole", "Wine,Alcohol,Ash,Proline", "Alcohol Ash Wine", ""),
+        ("real real real score", "acidity,sugar,alcohol,quality", "acidity sugar quality", ""),
+        ("serial sex real real", "id,diagnosis,radius,texture", "radius texture diagnosis", ""),
+        (
+            "real real binary binary text",
+            "mood,hours,accident,left,salary",
+            "mood hours left",
+            "salary accident",
+        ),
+        (
+            "count real real real text",
+            "Id,SepalLength,SepalWidth,PetalLength,Species",
+            "SepalLength SepalWidth Species",
+            "",
+        ),
+        ("serial text real real sex", "编号,色泽,密度,含糖率,好瓜", "密度 含糖率 好瓜", "色泽"),
+        ("grade real real text", "类别,长,宽,产地", "长 宽 类别", "产地"),
+        ("text score score score", "", "2 3 1", "4 2 3"),
+        ("score score binary", "x1,x2,class", "x1 x2 class", ""),
+    ],
+)
+def test_look_alikes_of_course_files(kinds, header, expected, runners_up):
+    table = table_of(kinds, header)
+    names = [name.removeprefix("column ") for name in table.names]
+    guess = guess_columns(table)
+    assert [names[i] for i in (guess.columns.x, guess.columns.y, guess.columns.label)] == expected.split()
+    assert ([names[i] for i in guess.columns.runners_up], guess.problem) == (runners_up.split(), "")
+
+
+@pytest.mark.parametrize(
+    ("name", "columns", "classes", "runner_up"),
+    [
+        ("text_first_binary_last.csv", ("Age", "Income", "Bought"), ["0", "1"], "Gender"),
+        ("code_first_binary_last.csv", ("column 2", "column 3", "column 4"), ["1", "2"], "column 1"),
+        ("target_mid_table.csv", ("mood", "hours", "left"), ["0", "1"], "pay"),
+        ("binary_column_as_axis.csv", ("x_1", "x_2", "y"), ["0", "1"], "t"),
+        ("single_quoted_labels.csv", ("column 1", "column 2", "column 3"), ["-1", "1"], None),
+    ],
+)
+def test_tables_that_were_once_misread(name, columns, classes, runner_up):
+    result = imported(read_table(SAMPLES / name))
+    assert (names_of(result.dataset), list(result.dataset.classes.values())) == (columns, classes)
+    note = f"Guessed that the label is “{columns[2]}”; the runner-up is “{runner_up}”."
+    assert note in result.summary() if runner_up else result.notes == ()
+
+
+def test_the_command_names_its_guess_unless_it_was_told(capsys):
+    arguments = [str(SAMPLES / "text_first_binary_last.csv"), "--report"]
+    assert main(arguments) == 0
+    assert "the label is “Bought”; the runner-up is “Gender”" in capsys.readouterr().err
+    assert main([*arguments, "--label", "Gender"]) == 0
+    assert "Guessed" not in capsys.readouterr().err
+
+
+def test_a_skipped_row_never_creates_a_class():
+    result = pasted("a,b,c,class\n1.5,2,3,1\n2.5,3,4,2\n3.5,4,6,2\nNA,5,7,3\n4.5,NA,8,1.0\n,,,4\n")
+    assert (result.dataset.classes, result.skipped_lines) == ({0: "1", 1: "2"}, (5, 6, 7))
+    assert result.dataset.table.hidden_labels.tolist() == [0]
+    assert "Left out the rows labelled “3”" in result.summary()

@@ -1,0 +1,61 @@
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from playground.ui.dialogs.importing import ImportDialog
+from tests.files.tables.helpers import SAMPLES
+
+MELONS = "密度,含糖率,好瓜\n0.69,0.46,是\n0.77,0.37,是\n0.24,0.26,否\n0.34,0.09,否\n".encode("gbk")
+
+
+def opened(app, path):
+    app.key("Ctrl+O")
+    app.choose_file(path)
+    return app.dialog(ImportDialog)
+
+
+def heading(dialog):
+    return dialog.preview.horizontalHeaderItem(0).text()
+
+
+def test_the_guess_and_runners_up_are_named_until_a_label_is_chosen(app):
+    dialog = opened(app, SAMPLES / "text_first_binary_last.csv")
+    note = "the label is “Bought”; the runner-up is “Gender”"
+    assert dialog.label_column.currentText() == "Bought" and note in dialog.summary.text()
+    app.pick(dialog.x_column, "Client ID")
+    assert note in dialog.summary.text()
+    app.pick(dialog.label_column, "Gender")
+    assert "Guessed" not in dialog.summary.text()
+    app.push("Import", dialog)
+    assert app.dataset.classes == {0: "Female", 1: "Male"}
+
+
+def test_the_preview_shows_each_encoding_that_is_picked(app, tmp_path):
+    (tmp_path / "melons.csv").write_bytes(MELONS)
+    dialog = opened(app, tmp_path / "melons.csv")
+    assert dialog.preview.item(1, 0).text() == "0.69,0.46,\ufffd\ufffd" and not dialog.confirm.isEnabled()
+    app.pick(dialog.encoding, "windows-1252")
+    assert heading(dialog) == "ÃÜ¶È"
+    app.pick(dialog.encoding, "gb18030")
+    assert (heading(dialog), dialog.preview.item(0, 2).text()) == ("密度", "是")
+    app.pick(dialog.encoding, "utf-8")
+    assert "\ufffd" in dialog.preview.item(0, 0).text() and not dialog.confirm.isEnabled()
+
+
+def test_a_typed_encoding_is_previewed_before_it_is_imported(app, tmp_path):
+    (tmp_path / "melons.csv").write_bytes(MELONS)
+    dialog = opened(app, tmp_path / "melons.csv")
+    app.pick(dialog.encoding, "windows-1252")
+    dialog.encoding.lineEdit().selectAll()
+    QTest.keyClicks(dialog.encoding, "gbk")
+    QTest.keyClick(dialog.encoding, Qt.Key.Key_Return)
+    app.settle()
+    assert dialog.isVisible() and heading(dialog) == "密度"
+    app.push("Import", dialog)
+    assert app.dataset.label_name == "好瓜"
+
+
+def test_a_file_that_no_option_can_help_gets_no_dialog(app):
+    app.key("Ctrl+O")
+    app.choose_file(SAMPLES / "tiny.mat")
+    assert "MATLAB file" in app.store.session.message.text
+    assert not app.window.findChildren(ImportDialog)
