@@ -6,7 +6,6 @@ The training points would be a poor place to ask, since a tree gets right nearly
 """
 
 import math
-import time
 from collections.abc import Iterator, Mapping
 from functools import partial
 
@@ -14,22 +13,22 @@ import numpy as np
 
 from algorithms.arrays import Floats, Ints
 from algorithms.errors import Refusal
-from playground.core.errors import UserError
+from playground.core.errors import UserError, as_sentence
 from playground.core.fit import Fit
 from playground.core.geometry import Box, Grid, Point, View
-from playground.core.inspector import Inquiry, Inspector
+from playground.core.inspector import Inquiry
 from playground.core.marks import Lines, Mark, Points, Regions
+from playground.core.messages import tr
 from playground.core.sheet import Axis, Change, Chart, Sheet
-from playground.core.text import Advice, Styled, percent
-from playground.families.tree.board import fixed_lines
+from playground.core.text import Styled, percent, spans
+from playground.families.shared.refits import gradually
 
 Setting = tuple[int, int]  # n, d
 
-INKS = {1: "accent", 2: "second"}  # for each d
+FEATURE_COUNTS = (1, 2)  # the values of d
 SHARES = (1 / 32, 1 / 16, 1 / 8, 1 / 4, 1 / 2, 1, 2)  # the values of n, as shares of the training points
 TREES, FEWER_TREES, FEWER_FROM = 60, 10, 3000  # trees in each trial forest; fewer from that many points
 TRIAL_CELLS, SHADING_CELLS = 48, 360
-SECONDS_BETWEEN_SHEETS = 0.15
 
 
 def disagreement(votes: Ints) -> Floats:
@@ -42,44 +41,40 @@ def disagreement(votes: Ints) -> Floats:
 def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
     fit = inquiry.fit
     if len(fit.slots) < 2:
-        raise UserError("With one class, all the trees agree. Add points of another class.")
+        raise UserError(tr("With one class, all the trees agree."))
     n_points = len(fit.rows)
     current = int(fit.model.bootstrap_counts(0).sum()), fit.params["max_features"]
     sizes = sorted({current[0], *(max(round(share * n_points), 1) for share in SHARES)})
-    settings = list(dict.fromkeys([current, *((n, d) for n in sizes for d in INKS)]))
+    settings = list(dict.fromkeys([current, *((n, d) for n in sizes for d in FEATURE_COUNTS)]))
     n_trees = TREES if n_points < FEWER_FROM else FEWER_TREES
     plane = _shading(fit, inquiry.box)
 
-    found: dict[Setting, float] = {}
-    shown_at = -math.inf
-    for n, d in settings:
+    def measured(n: int, d: int) -> float:
         trial = {**fit.params, "n_estimators": n_trees, "max_samples": n, "max_features": d}
-        found[n, d] = inquiry.remember(("disagreement", repr(trial)), partial(_measure, fit, trial))
-        finished = len(found) == len(settings)
-        if finished or time.monotonic() - shown_at > SECONDS_BETWEEN_SHEETS:
-            lines = fixed_lines(
-                Styled(
-                    f"n = {current[0]:,}, d = {current[1]}: two trees differ on {percent(found[current])}",
-                    bold=True,
-                ),
-                f"of the points' bounding box (mean over {n_trees} trees).",
-                Advice("Click to set n and d. Grey shows where they differ."),
-            )
-            yield Sheet(
-                [_chart(dict(found), sizes, current, n_points)],
-                [lines],
-                plane=plane,
-                covers_model=True,
-                progress=None if finished else len(found) / len(settings),
-            )
-            shown_at = time.monotonic()
+        return inquiry.remember(("disagreement", repr(trial)), partial(_measure, fit, trial))
+
+    method = tr(
+        "Each dot is a forest of {trees} trees: the chance that two of them differ at a spot in the training "
+        "points’ bounding box. On the plane, grey shows where this forest’s trees differ. Voting can cancel "
+        "only the mistakes that the trees do not share.",
+        trees=n_trees,
+    )
+    for done, progress in gradually((measured(n, d) for n, d in settings), len(settings)):
+        answer = spans(
+            tr("With n = {n} and d = {d}, two trees differ on {share} of the area round the points."),
+            n=current[0],
+            d=current[1],
+            share=Styled(percent(done[0]), "own", bold=True),
+        )
+        chart = _chart(dict(zip(settings, done, strict=False)), sizes, current, n_points)
+        yield Sheet([chart], [answer], details=[(method,)], plane=plane, covers_model=True, progress=progress)
 
 
 def _measure(fit: Fit, params: Mapping[str, object]) -> float:
     try:
         forest = fit.family.train(params, fit.X, fit.y, None)
     except Refusal as error:
-        raise UserError(str(error)) from error
+        raise UserError(as_sentence(error)) from error
     grid = Grid(Box.around(fit.points, padding=0.0), TRIAL_CELLS, TRIAL_CELLS)
     return float(disagreement(forest.vote_grid(*fit.axes(grid))).mean())
 
@@ -97,13 +92,15 @@ def _chart(found: Mapping[Setting, float], sizes: list[int], current: Setting, n
     top = 1.15 * max(0.02, *found.values())
     view = Box(math.log10(sizes[0]) - 0.1, math.log10(sizes[-1]) + 0.1, -0.03 * top, top)
     marks: list[Mark] = []
-    for features, ink in INKS.items():
+    for features in FEATURE_COUNTS:
         path = np.array([spot for (_, d), spot in spots.items() if d == features]).reshape(-1, 2)
         marks += [
-            Lines([path] if len(path) else [], ink, 1.8, legend=f"d = {features}"),
-            Points(path, ink, 6),
+            Lines([path] if len(path) else [], "text", 1.8, dashed=features == 2, legend=f"d = {features}"),
+            Points(path, "text", 5),
         ]
-    marks.append(Points(np.array([spots[current]]), "text", 14, "circle", True, 1.6, legend="now"))
+    marks.append(
+        Points(np.array([spots[current]]), "own", 14, "circle", True, 2.0, legend=tr("your setting"))
+    )
 
     def choose(at: Point) -> Change:
         """The nearest n, and there the nearer curve. Where the curves meet, d stays as it is."""
@@ -112,10 +109,6 @@ def _chart(found: Mapping[Setting, float], sizes: list[int], current: Setting, n
         )
         return Change(params={"max_samples": None if n == n_points else n, "max_features": d})
 
-    axes = Axis("bootstrap sample n", log=True), Axis("disagreement", percent=True)
-    return Chart(marks, View(view, aspect=None), *axes, on_press=choose)
-
-
-DISAGREEMENT = Inspector(
-    "disagreement", "Variety", "How much the trees disagree as n and d change.", sheets, slow=True
-)
+    axes = Axis(tr("bootstrap sample n"), log=True), Axis(tr("disagreement"), percent=True)
+    title, advice = tr("How often two trees differ"), tr("Click to set n, d")
+    return Chart(marks, View(view, aspect=None), *axes, title=title, advice=advice, on_press=choose)

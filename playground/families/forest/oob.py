@@ -1,4 +1,4 @@
-"""The out-of-bag error against the number of trees, beside the error on the test points."""
+"""Accuracy against the number of trees: out of bag, and on unseen or test points."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,12 +9,15 @@ from algorithms.arrays import Floats, Ints
 from algorithms.control import checkpoint
 from playground.core.errors import UserError
 from playground.core.fit import Fit
-from playground.core.geometry import Box, View
+from playground.core.geometry import View
 from playground.core.inspector import Inquiry, Inspector
-from playground.core.marks import Lines, Mark, Points
+from playground.core.marks import Boxes, Lines, Mark, Points
+from playground.core.messages import plural_template, tr, trn
 from playground.core.sheet import Axis, Chart, Sheet
-from playground.core.text import Styled, counted, percent
-from playground.families.tree.board import fixed_lines, hint
+from playground.core.text import Block, Styled, percent, spans
+from playground.core.uncertainty import likely_range
+from playground.families.shared.held_out import HeldOut, held_out_sets
+from playground.families.shared.tuning import accuracy_box, best_possible_level, own_choice
 
 NO_VOTE = -1
 CROWD = 2000  # with more points than this, the rings are small
@@ -26,14 +29,16 @@ class Ballots:
 
     fit: Fit
     out_of_bag: Ints  # (trees, training points): class indices, or NO_VOTE where the tree drew the point
-    test_errors: Floats | None  # (trees,) of the first 1, 2, … trees
+    held_out: HeldOut | None
+    accuracies: Floats | None  # (trees,) of the first 1, 2, … trees, on the held-out points
 
     @classmethod
     def of(cls, fit: Fit) -> "Ballots":
         choices = fit.model.member_predictions(fit.X)
         for tree, own in enumerate(choices):
             own[fit.model.bootstrap_counts(tree) > 0] = NO_VOTE
-        return cls(fit, choices, _test_errors(fit) if fit.dataset.is_test.any() else None)
+        held_out = next(iter(held_out_sets(fit)), None)
+        return cls(fit, choices, held_out, _accuracies(fit, held_out) if held_out else None)
 
     def verdicts(self, n_trees: int) -> Ints:
         """Each training point's class slot by the first `n_trees`, or NO_VOTE where all of them drew it."""
@@ -44,60 +49,104 @@ class Ballots:
 
 def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
     fit = inquiry.fit
-    errors = fit.model.oob_curve()
-    if np.isnan(errors[-1]):
-        raise UserError("Every tree drew every point, so none is out of bag. Lower Sample n, or add points.")
+    out_of_bag = 1 - fit.model.oob_curve()
+    if np.isnan(out_of_bag[-1]):
+        raise UserError(tr("Every tree drew every point, so none is out of bag."))
     ballots = inquiry.memory.get("ballots")  # one entry for all fits, since it can be large
     if ballots is None or ballots.fit.key != fit.key:
         ballots = inquiry.memory["ballots"] = Ballots.of(fit)
-    total = len(errors)
-    n_trees = min(max(round(inquiry.pointer[1][0]), 1), total) if inquiry.pointer else total
+    total = len(out_of_bag)
+    n_trees = min(max(round(10 ** min(inquiry.pointer[1][0], 9)), 1), total) if inquiry.pointer else total
 
     verdicts = ballots.verdicts(n_trees)
     tested = verdicts != NO_VOTE
     wrong = tested & (verdicts != fit.y)
-    figures = f"{counted(n_trees, 'tree')}: out-of-bag "
-    figures += percent(errors[n_trees - 1]) if tested.any() else "unknown"
-    if ballots.test_errors is not None:
-        figures += f", test {percent(ballots.test_errors[n_trees - 1])}"
-    lines = fixed_lines(
-        Styled(figures, bold=True),
-        f"{wrong.sum():,} wrong (ringed) of {counted(int(tested.sum()), 'point')} left out",
-        hint("Only the trees that never drew a point vote on it."),
+    counts = trn(
+        "Of the {n:,} point that some tree left out, the vote gets {wrong:,} wrong (ringed on the plane).",
+        "Of the {n:,} points that some tree left out, the vote gets {wrong:,} wrong (ringed on the plane).",
+        int(tested.sum()),
+        wrong=int(wrong.sum()),
+    )
+    method = tr(
+        "Out of bag, only the trees that never drew a training point vote on it. That is a test which costs "
+        "no data. With few trees it is rough, since each point has few voters."
     )
     size, width = (17, 1.8) if len(fit.rows) <= CROWD else (7, 1.0)
-    rings = Points(fit.points[wrong], "accent", size, "circle", True, width, legend="wrong out of bag")
-    yield Sheet([_chart(errors, ballots.test_errors, n_trees)], [lines], plane=[rings])
+    rings = Points(fit.points[wrong], "danger", size, "circle", True, width, legend=tr("wrong out of bag"))
+    chart, answer = _chart(ballots, out_of_bag, n_trees), _answer(ballots, out_of_bag)
+    yield Sheet([chart], [answer], details=[(method,), (counts,)], plane=[rings])
 
 
-def _test_errors(fit: Fit) -> Floats:
-    dataset = fit.dataset
-    choices = fit.model.member_predictions(fit.scaler.transform(dataset.points[dataset.is_test]))
-    labels = dataset.labels[dataset.is_test]
+def _accuracies(fit: Fit, held_out: HeldOut) -> Floats:
+    labels = held_out.labels
     votes, rows = np.zeros((len(labels), len(fit.slots)), dtype=np.int32), np.arange(len(labels))
-    errors = []
-    for own in choices:
+    accuracies = []
+    for own in fit.model.member_predictions(fit.scaler.transform(held_out.points)):
         checkpoint()
         votes[rows, own] += 1
-        errors.append(np.mean(fit.slots[votes.argmax(axis=1)] != labels))
-    return np.array(errors)
+        accuracies.append(np.mean(fit.slots[votes.argmax(axis=1)] == labels))
+    return np.array(accuracies)
 
 
-def _chart(errors: Floats, test_errors: Floats | None, n_trees: int) -> Chart:
-    total = len(errors)
-    curves = [("out-of-bag", "accent", errors)]
-    curves += [] if test_errors is None else [("test", "second", test_errors)]
-    top = 1.12 * max(0.04, *(np.nanmax(values) for _, _, values in curves))
-    marks: list[Mark] = [Lines(np.array([[[n_trees, -top], [n_trees, top]]]), "muted", 1.0, dashed=True)]
-    for name, ink, values in curves:
-        path = np.column_stack([np.arange(1, total + 1), values])[~np.isnan(values)]
-        marks += [Lines([path], ink, 1.8, legend=name), Points(path[path[:, 0] == n_trees], ink, 8)]
-    margin = max(0.03 * total, 0.5)
-    view = View(Box(1 - margin, total + margin, -0.03 * top, top), aspect=None)
-    return Chart(marks, view, Axis("number of trees", integer=True), Axis("error", percent=True))
+def _answer(ballots: Ballots, out_of_bag: Floats) -> Block:
+    """About the whole forest, so that it stays still under the pointer."""
+
+    def shown(share: float) -> Styled:
+        return Styled(percent(share), "unseen", bold=True)
+
+    n, estimate, truth = len(out_of_bag), shown(out_of_bag[-1]), ballots.accuracies
+    if truth is None or ballots.fit.unseen is None:
+        template = plural_template(
+            "With {n} tree, the out-of-bag accuracy is {estimate}.",
+            "With {n} trees, the out-of-bag accuracy is {estimate}.",
+            n,
+        )
+        return spans(template, n=n, estimate=estimate)
+    template = plural_template(
+        "{n} tree alone gets {all} of unseen points right; its out-of-bag estimate is {estimate}.",
+        "The first tree alone gets {first} of unseen points right and all {n} get {all}; the out-of-bag "
+        "estimate is {estimate}.",
+        n,
+    )
+    return spans(template, n=n, first=shown(truth[0]), all=shown(truth[-1]), estimate=estimate)
+
+
+def _chart(ballots: Ballots, out_of_bag: Floats, n_trees: int) -> Chart:
+    xs = np.log10(np.arange(1, len(out_of_bag) + 1))
+    curves = [(tr("out-of-bag"), out_of_bag, 1.2, 0.55)]
+    if ballots.held_out and ballots.accuracies is not None:
+        curves.append((ballots.held_out.name, ballots.accuracies, 2.4, 1.0))
+    margin = max(0.04 * xs[-1], 0.05)
+    low, high = likely_range(out_of_bag[-1], int((ballots.verdicts(len(xs)) != NO_VOTE).sum()))
+    lowest = [low, *(float(np.nanmin(values)) for _, values, _, _ in curves)]
+    box = accuracy_box(-margin, xs[-1] + margin, [*lowest, ballots.fit.best_possible_accuracy or 1.0])
+    readings = [trn("{n:,} tree", "{n:,} trees", n_trees)]
+    band = np.array([[box.left, box.right, low, high]])
+    marks: list[Mark] = [Boxes(band, "unseen", 0.07, legend=tr("out-of-bag, 95% range"))]
+    for name, values, width, opacity in curves:
+        path = np.column_stack([xs, values])[~np.isnan(values)]
+        here = path[path[:, 0] == xs[n_trees - 1]]
+        marks += [
+            Lines([path], "unseen", width, opacity=opacity, legend=name),
+            Points(here, "unseen", 8, opacity=opacity),
+        ]
+        readings += [tr("{curve}: {score}", curve=name, score=percent(score)) for score in here[:, 1]]
+    line, reading = own_choice(xs[n_trees - 1], box, "\n".join(readings))
+    return Chart(
+        [line, *marks, *best_possible_level(ballots.fit, box), reading],
+        View(box, aspect=None),
+        Axis(tr("number of trees"), log=True),
+        Axis(tr("accuracy"), percent=True),
+        title=tr("Accuracy as trees are added"),
+    )
 
 
 OOB = Inspector(
-    "oob", "OOB", "The out-of-bag error as trees are added: a test that costs no data.", sheets,
+    "oob",
+    tr("Do more trees help?"),
+    tr("Accuracy as trees are added, with the out-of-bag estimate: a test that costs no data."),
+    sheets,
     follows_pointer=True,
-)  # fmt: skip
+    group="good",
+    slow=True,
+)

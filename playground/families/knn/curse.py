@@ -1,80 +1,84 @@
 """The curse of dimensionality: accuracy and the contrast of distances, as noise features are added."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
+from playground.core.fit import Fit
 from playground.core.geometry import Box, Point, View
 from playground.core.inspector import Inquiry, Inspector
 from playground.core.marks import Lines, Mark, Points
+from playground.core.messages import plural_template, tr, trn
 from playground.core.params import Number
 from playground.core.sheet import Axis, Change, Chart, Sheet
-from playground.core.text import Block, Styled, percent
-from playground.families.knn.dimensions import Trial, trial
-from playground.families.shared.refits import describe_sample, gradually, sample_rows
+from playground.core.text import Block, Styled, Table, percent, spans
+from playground.families.knn.dimensions import FEWEST_QUERIES, Trial, trial
+from playground.families.shared.held_out import held_out_sets
+from playground.families.shared.refits import gradually, sample_rows, sampling_note
+from playground.families.shared.tuning import best_possible_level, own_choice
 
 NOISE = Number(
-    "noise", "Noise features", "How many features of pure noise to add to the two real ones.", 100,
+    "noise", tr("Noise features"), tr("How many features of pure noise to add to the two real ones."), 100,
     low=1, high=500, log=True, integer=True, accepts=(0, 500),
 )  # fmt: skip
 SCALE = Number(
-    "scale", "Noise scale", "The spread of each noise feature, as a multiple of a real feature's.", 0.3,
+    "scale", tr("Noise scale"), tr("The spread of each noise feature, as a multiple of a real one’s."), 0.3,
     low=0.1, high=3, log=True, unit="×",
 )  # fmt: skip
 COUNTS = (0, 1, 2, 5, 10, 20, 50, 100, 200, 500)
 MOST_POINTS = 400
-CURVES = {  # Trial's fields: the ink and the legend
-    "everything": ("second", "all features"),
-    "selected": ("accent", "best 2"),
-    "projected": ("text", "PCA to 2"),
-    "ratio": ("muted", "nearest ÷ farthest"),
+CURVES = {  # how each of Trial's fields is drawn; the remedies often coincide, so one is a halo for the other
+    "projected": Lines([], "text", 5.0, opacity=0.22, legend=tr("PCA to 2")),
+    "selected": Lines([], "text", 1.3, legend=tr("best 2")),
+    "everything": Lines([], "unseen", 2.4, legend=tr("all features")),
+    "ratio": Lines([], "muted", 1.4, dashed=True, legend=tr("nearest ÷ farthest")),
 }
 
 
 def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
     fit, noise, scale = inquiry.fit, inquiry.setting(NOISE), inquiry.setting(SCALE)
-    rows, roomy = sample_rows(fit, MOST_POINTS), inquiry.roomy
-    counts = list(dict.fromkeys([noise, *COUNTS]))  # the chosen count first, since the text is about it
+    rows = sample_rows(fit, MOST_POINTS)
+    counts = list(dict.fromkeys([0, noise, *COUNTS]))  # first the two that the answer is about
     results = (
         inquiry.remember(("curse", fit.key, count, scale), partial(trial, fit, rows, count, scale))
         for count in counts
     )
     for done, progress in gradually(results, len(counts)):
         trials = dict(sorted(zip(counts, done, strict=False)))
-        text = _findings(noise, trials[noise])
-        if roomy:
-            sample = (
-                f"Cross-validated on {describe_sample(fit, rows)}, with noise of scale {SCALE.show(scale)}."
-            )
-            text += [(_READING,), (Styled(sample, "muted"),)]
-        elif len(rows) < len(fit.rows):
-            text.append(
-                (Styled(f"PCA needs faint noise. {len(rows)} of {len(fit.rows):,} points.", "muted"),)
-            )
-        else:
-            text.append((Styled("PCA helps only while the noise's scale is small.", "muted"),))
-        groups = [(list(CURVES)[:3], "accuracy"), (["ratio"], CURVES["ratio"][1])]
-        charts = [_chart(trials, noise, *group) for group in (groups if roomy else [(list(CURVES), "")])]
-        yield Sheet(charts, text, controls=[(NOISE, noise), (SCALE, scale)], progress=progress)
+        ready = noise in trials
+        yield Sheet(
+            [_chart(fit, trials, noise)],
+            [_answer(noise, trials) if ready else (tr("Adding noise features…"),)],
+            details=[*(_details(trials[noise]) if ready else []), *sampling_note(fit, rows)],
+            controls=[(NOISE, noise), (SCALE, scale)],
+            progress=progress,
+        )
 
 
-_READING = (
-    "Selection and PCA see each fold's training points only. PCA ignores the classes and keeps the widest "
-    "directions, so it helps only while the noise is much narrower than the data. "
-    "Selection compares the classes' means one feature at a time, so it misses patterns such as XOR."
-)
+def _answer(noise: int, trials: dict[int, Trial]) -> Block:
+    template = plural_template(
+        "Adding {n} feature of pure noise takes KNN from {before} to {after}.",
+        "Adding {n} features of pure noise takes KNN from {before} to {after}.",
+        noise,
+    )
+    before, after = (Styled(percent(trials[count].everything), "unseen", bold=True) for count in (0, noise))
+    return spans(template, n=noise, before=before, after=after)
 
 
-def _findings(noise: int, result: Trial) -> list[Block]:
-    def shown(field: str) -> Styled:
-        return Styled(percent(getattr(result, field)), CURVES[field][0], bold=True)
-
-    everything, selected, projected, ratio = map(shown, CURVES)
-    return [
-        (f"All {noise + 2} features: ", everything, "; best 2: ", selected, "; PCA: ", projected),
-        ("The nearest is ", ratio, " as far as the farthest."),
-    ]
+def _details(result: Trial) -> list[Block]:
+    rows = [[CURVES[field].legend, percent(getattr(result, field))] for field in Trial._fields[:3]]
+    ratio = tr("The nearest training point is {ratio} as far as the farthest.", ratio=percent(result.ratio))
+    reading = tr(
+        "This is the curse of dimensionality. PCA ignores the classes and keeps the widest directions, so it "
+        "helps only while the noise is much narrower than the data. Selecting the best 2 compares the "
+        "classes’ means one feature at a time, so it misses patterns such as XOR."
+    )
+    sample = tr(
+        "For speed, scores with many features may use as few as {count:,} points.", count=FEWEST_QUERIES
+    )
+    return [Table([tr("features"), tr("accuracy")], rows), (ratio,), (reading,), (sample,)]
 
 
 def _x(count: float) -> float:
@@ -86,33 +90,30 @@ def _choose(at: Point) -> Change:
     return Change({NOISE.name: min(COUNTS, key=lambda count: abs(_x(count) - at[0]))})
 
 
-def _chart(trials: dict[int, Trial], noise: int, fields: Sequence[str], title: str) -> Chart:
-    curves = {f: np.array([[_x(count), getattr(t, f)] for count, t in trials.items()]) for f in fields}
-    lowest = min(float(curve[:, 1].min()) for curve in curves.values())
-    floor = 0.0 if "ratio" in fields else min(0.4, lowest)
-    box = Box(-0.08, _x(COUNTS[-1]) + 0.08, floor - 0.03, 1.04)
-    marks: list[Mark] = [Lines(np.array([[[_x(noise), box.bottom], [_x(noise), box.top]]]), "faint", 2.0)]
-    for field, curve in curves.items():
-        ink, legend = CURVES[field]
-        marks += [
-            Lines([curve], ink, 1.2 if field == "projected" else 2.0, field == "ratio", legend=legend),
-            Points(curve[[list(trials).index(noise)]], ink, 7),
-        ]
+def _chart(fit: Fit, trials: dict[int, Trial], noise: int) -> Chart:
+    box = Box(-0.08, _x(COUNTS[-1]) + 0.08, -0.07, 1.03)
+    line, setting = own_choice(_x(noise), box, trn("{n:,} noise feature", "{n:,} noise features", noise))
+    marks: list[Mark] = [line, *best_possible_level(fit, box)]
+    for field, style in CURVES.items():
+        curve = np.array([[_x(count), getattr(result, field)] for count, result in trials.items()])
+        marks.append(replace(style, paths=[curve]))
+        marks.append(Points(curve[[count == noise for count in trials]], style.ink, 7, opacity=style.opacity))
+    scored_on = next((held_out.name for held_out in held_out_sets(fit)), tr("cross-validated"))
     return Chart(
-        marks,
+        [*marks, setting],
         View(box, None),
-        Axis("noise features", ticks={_x(count): str(count) for count in COUNTS}),
-        Axis(title, percent=True),
-        weight=1.0 if len(fields) == 1 else 1.3,
-        legend=len(fields) > 1,
+        Axis(tr("noise features"), ticks={_x(count): str(count) for count in COUNTS}),
+        Axis(tr("accuracy ({scored_on})", scored_on=scored_on), percent=True),
+        title=tr("Accuracy as noise features are added"),
         on_press=_choose,
     )
 
 
 CURSE = Inspector(
     "curse",
-    "Curse",
-    "The curse of dimensionality: add noise features, and see what feature selection and PCA recover.",
+    tr("What if there were many more features?"),
+    tr("The curse of dimensionality: what noise features cost, and what feature selection and PCA recover."),
     sheets,
+    group="good",
     slow=True,
 )

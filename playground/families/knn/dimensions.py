@@ -10,14 +10,19 @@ from algorithms.neighbors.distances import distances
 from algorithms.reduction import PCA, best_features
 from algorithms.scores import accuracy
 from playground.core.fit import Fit, model_space
+from playground.families.shared.held_out import held_out_sets
 from playground.families.shared.refits import splits
 
 NOISE_SEED = 500  # not that of the folds or a generated sample, with which the noise would then correlate
 KEPT = 2  # features after selection or PCA: as many as are real
+MOST_HELD_OUT = 10_000
+MOST_COORDINATES = 120_000  # of the points scored, so that many features take no longer than ten ...
+FEWEST_QUERIES = 1_000  # ... unless that leaves fewer points than this
+RATIO_QUERIES = 300
 
 
 class Trial(NamedTuple):
-    """Means over the folds, all measured at the held-out points."""
+    """All measured at the held-out points."""
 
     everything: float  # accuracy with all the features
     selected: float  # ... with the two that best separate the classes
@@ -31,24 +36,32 @@ def noise_features(n_points: int, count: int) -> Floats:
 
 
 def trial(fit: Fit, rows: Ints, count: int, scale: float) -> Trial:
-    """Cross-validate with `count` noise features, each `scale` times as wide as a typical real one.
+    """Train on `rows` with `count` noise features, each `scale` times as wide as a typical real one.
 
-    Whatever is fitted (standardising, the noise's width, selection, PCA) sees a fold's training points only.
+    It is scored on the unseen points, or else the test points, or else by cross-validation. Whatever is
+    fitted (standardising, the noise's width, selection, PCA) sees training points only.
     """
     points, y = fit.dataset.points[rows], fit.dataset.labels[rows]
-    noise = noise_features(len(rows), count)
+    if sets := held_out_sets(fit):
+        chosen = np.random.default_rng(0).permutation(len(sets[0].labels))[:MOST_HELD_OUT]
+        points, y = np.vstack([points, sets[0].points[chosen]]), np.concatenate([y, sets[0].labels[chosen]])
+        folds = [(np.arange(len(rows)), np.arange(len(rows), len(y)))]
+    else:
+        folds = splits(y)
+    noise = noise_features(len(y), count)
     results = []
-    for seen, held in splits(y):
+    for seen, held in folds:
         checkpoint()
         real = model_space(points[seen], fit.standardize).transform(points)
         width = np.sqrt(real[seen].var(axis=0).mean())
         X = np.hstack([real, scale * width * noise])
         versions = X, X[:, best_features(X[seen], y[seen], KEPT)], PCA.fit(X[seen], KEPT).transform(X)
-        accuracies = [
-            accuracy(y[held], fit.family.train(fit.params, Z[seen], y[seen], None).predict(Z[held]))
-            for Z in versions
-        ]
-        results.append([*accuracies, nearest_to_farthest(X[held], X[seen], fit.model.p_)])
+        accuracies = []
+        for Z in versions:
+            asked = held[: max(MOST_COORDINATES // Z.shape[1], FEWEST_QUERIES)]
+            model = fit.family.train(fit.params, Z[seen], y[seen], None)
+            accuracies.append(accuracy(y[asked], model.predict(Z[asked])))
+        results.append([*accuracies, nearest_to_farthest(X[held[:RATIO_QUERIES]], X[seen], fit.model.p_)])
     return Trial(*np.mean(results, axis=0).tolist())
 
 

@@ -6,21 +6,28 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.arrays import Ints
+from algorithms.arrays import Floats, Ints
 from algorithms.scores import confusion_matrix
+from playground.core.fit import Fit
 from playground.core.geometry import Box, Point, View
 from playground.core.inspector import Inquiry, Inspector
 from playground.core.marks import Boxes, Label, Mark, Points
+from playground.core.messages import tr
 from playground.core.params import Choice
 from playground.core.sheet import Axis, Change, Chart, Sheet
-from playground.core.text import Advice, Block, Styled, counted, percent
+from playground.core.text import Block, Styled, Table, percent, spans
+from playground.core.uncertainty import likely_range
+from playground.families.shared.held_out import held_out_sets
 from playground.families.shared.names import short_names
 
-POINTS = Choice(
-    "points", "Points", "Which points to count. Test points give the fairer picture.", "training",
-    options={"training": "Training", "test": "Test"},
-)  # fmt: skip
-AROUND = (110.0, 100.0)  # pixels of the sheet that the axes and the text take, roughly
+KINDS = {"unseen": tr("Unseen points"), "test": tr("Test points"), "training": tr("Training points")}
+TITLES = {
+    "unseen": tr("Unseen points by class"),
+    "test": tr("Test points by class"),
+    "training": tr("Training points by class"),
+}
+MOST_LIT = 800  # unseen points drawn for a cell
+AROUND = (110.0, 120.0)  # pixels of the sheet that the axes and the text take, roughly
 LETTER = 6.8  # the width of a digit or an average letter, in pixels
 LINE = 13.0
 
@@ -34,6 +41,7 @@ class Matrix:
     slots: list[int]
     counts: Ints  # (true, predicted)
     kept: Cell | None
+    kind: str  # of the points counted
 
     def cell_at(self, at: Point) -> Cell | None:
         row, column = math.floor(-at[1]), math.floor(at[0])
@@ -45,58 +53,95 @@ class Matrix:
 
     def keep(self, at: Point) -> Change:
         cell = self.cell_at(at)
-        return Change(
-            {"cell": None if cell is None or cell == self.kept else (float(cell[0]), float(cell[1]))}
-        )
+        knob = None if cell is None or cell == self.kept else (float(cell[0]), float(cell[1]))
+        return Change({"cell": knob, "points": self.kind})
 
 
 def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
-    fit, kind = inquiry.fit, inquiry.setting(POINTS)
-    dataset, controls = fit.dataset, [(POINTS, kind)]
-    rows = np.flatnonzero(dataset.is_test) if kind == "test" else fit.rows
-    if len(rows) == 0:
-        advice = (
-            "There are no test points. Raise “Test points” in the Data panel, or count the training ones."
-        )
-        yield Sheet(text=[(Styled(advice, "muted"),)], controls=controls)
-        return
-    truth, predicted = dataset.labels[rows], fit.predictions[rows]
-    slots = sorted(slot for slot, size in dataset.class_sizes.items() if size)
+    fit = inquiry.fit
+    kinds = [*(held_out.kind for held_out in held_out_sets(fit)), "training"]
+    help = tr("Which points to count. Those that the model never saw give the fairer picture.")
+    control = Choice("points", tr("Count"), help, kinds[0], options={kind: KINDS[kind] for kind in kinds})
+    kind = inquiry.setting(control)
+    points, truth, predicted = _judged(fit, kind)
+    slots = np.union1d(fit.dataset.labels, truth).tolist()
     knob = inquiry.numbers("cell", 2)
     kept = (int(knob[0]), int(knob[1])) if knob and all(slot in slots for slot in knob) else None
-    matrix = Matrix(slots, confusion_matrix(truth, predicted, np.array(slots)), kept)
+    matrix = Matrix(slots, confusion_matrix(truth, predicted, np.array(slots)), kept, kind)
     lit = (inquiry.pointer and matrix.cell_at(inquiry.pointer[1])) or kept
 
-    right = int(matrix.counts.trace())
-    total = counted(len(rows), f"{kind} point")
-    text: list[Block] = [(Styled(percent(right / len(rows)), bold=True), f" right: {right:,} of {total}")]
     plane: list[Mark] = []
     if lit:
-        members = dataset.points[rows[(truth == lit[0]) & (predicted == lit[1])]]
-        size = 8 if len(dataset) >= 1_000 else 14 if len(members) > 25 else 19
-        plane.append(Points(members, "second", size, "circle", True, size / 9, legend="in the chosen cell"))
-        text.append(_reading(inquiry, matrix, lit))
-    else:
-        text.append((Advice("Hover over a cell to find its points; click to keep."),))
-    yield Sheet([_chart(inquiry, matrix, lit)], text, plane=plane, controls=controls)
+        members, legend = points[(truth == lit[0]) & (predicted == lit[1])], tr("in the chosen cell")
+        size = 8 if len(fit.dataset) >= 1_000 else 14 if len(members) > 25 else 19
+        plane.append(
+            Points(members[:MOST_LIT], "own", 4, "circle", opacity=0.7, legend=legend)
+            if kind == "unseen"
+            else Points(members, "own", size, "circle", True, size / 9, legend=legend)
+        )
+    yield Sheet(
+        [_chart(inquiry, matrix, lit)],
+        [_answer(fit, matrix)],
+        details=_details(fit, matrix),
+        plane=plane,
+        controls=[(control, kind)] if len(kinds) > 1 else [],
+    )
 
 
-def _reading(inquiry: Inquiry, matrix: Matrix, cell: Cell) -> Block:
+def _judged(fit: Fit, kind: str) -> tuple[Floats, Ints, Ints]:
+    """The points, their classes and the model's predictions."""
+    if kind == "unseen" and (unseen := fit.unseen):
+        return unseen.points, unseen.labels, fit.predict_unseen(unseen)
+    rows = np.flatnonzero(fit.dataset.is_test) if kind == "test" else fit.rows
+    return fit.dataset.points[rows], fit.dataset.labels[rows], fit.predictions[rows]
+
+
+def _answer(fit: Fit, matrix: Matrix) -> Block:
+    """About all the cells, so that it stays still under the pointer."""
+    mistakes = matrix.counts - np.diag(matrix.counts.diagonal())
+    if not mistakes.any():
+        return (tr("It makes no mistake on these points."),)
+    row, column = (matrix.slots[index] for index in np.unravel_index(mistakes.argmax(), mistakes.shape))
+    names = short_names(fit.dataset.classes, 24)
+    return spans(
+        tr("It gets {score} right, and no mistake is commoner than taking {true} for {predicted}."),
+        score=Styled(
+            percent(matrix.counts.trace() / matrix.counts.sum()),
+            "training" if matrix.kind == "training" else "unseen",
+            bold=True,
+        ),
+        true=Styled(names[row], row, bold=True),
+        predicted=Styled(names[column], column, bold=True),
+    )
+
+
+def _details(fit: Fit, matrix: Matrix) -> list[Block]:
+    right, total = int(matrix.counts.trace()), int(matrix.counts.sum())
+    template = tr("The diagonal holds the right answers: {right} ÷ {total} = {score}.")
+    details: list[Block] = [spans(template, right=right, total=total, score=percent(right / total))]
+    if matrix.kind == "test":
+        low, high = map(percent, likely_range(right / total, total))
+        details.append(
+            spans(tr("At 95% confidence, the true accuracy is from {low} to {high}."), low=low, high=high)
+        )
+    names = short_names(fit.dataset.classes, 16)
+    rows = [[names[slot], _share(matrix, (slot, slot))] for slot in matrix.slots]
+    return [*details, Table([tr("class"), tr("recognised")], rows)]
+
+
+def _share(matrix: Matrix, cell: Cell) -> str:
+    """A cell as a part of its true class."""
     row, column = matrix.place(cell)
     count, members = int(matrix.counts[row, column]), int(matrix.counts[row].sum())
-    share = f"{count:,} of {members:,}" + (f" ({percent(count / members)})" if members else "")
-    length = int((inquiry.size[0] / LETTER - len(share) - 12) / 2)  # so that it stays one line
-    names = short_names(inquiry.fit.dataset.classes, max(length, 4))
-    true, predicted = (Styled(names[slot], slot, bold=True) for slot in cell)
-    return (
-        (true, f" recognised: {share}") if row == column else (true, " taken for ", predicted, f": {share}")
-    )
+    if members == 0:
+        return "–"
+    return tr("{count:,} of {total:,} ({share})", count=count, total=members, share=percent(count / members))
 
 
 def _chart(inquiry: Inquiry, matrix: Matrix, lit: Cell | None) -> Chart:
     counts, size = matrix.counts, len(matrix.slots)
     width, height = (max(side - used, 50) / size for side, used in zip(inquiry.size, AROUND, strict=True))
-    numbered = height >= LINE and width >= LETTER * len(str(counts.max())) + 2
+    numbered = height >= LINE and width >= LETTER * len(f"{counts.max():,}") + 2
     row, column = np.indices(counts.shape).reshape(2, -1)
     edges = np.column_stack([column, column + 1, -row - 1, -row]).astype(float)
     filled = counts.ravel() > 0
@@ -104,12 +149,12 @@ def _chart(inquiry: Inquiry, matrix: Matrix, lit: Cell | None) -> Chart:
     depth = np.sqrt(counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)).ravel()
     opacity = 0.06 + 0.44 * depth if numbered else 0.15 + 0.85 * depth
     marks: list[Mark] = [Boxes(edges, outline="faint", width=0.6 if numbered else 0.3)]
-    for ink, chosen in (("accent", filled & (row == column)), ("danger", filled & (row != column))):
+    for ink, chosen in (("muted", filled & (row == column)), ("danger", filled & (row != column))):
         marks.append(Boxes(edges[chosen], ink, opacity[chosen]))
     if numbered:
         type_size = float(np.clip(min(height / 3, width / 4), 11, 18))
         marks += [
-            Label((j + 0.5, -i - 0.5), str(count), "text" if count else "muted", type_size)
+            Label((j + 0.5, -i - 0.5), f"{count:,}", "text" if count else "muted", type_size)
             for (i, j), count in np.ndenumerate(counts)
             if count or size <= 6
         ]
@@ -117,7 +162,7 @@ def _chart(inquiry: Inquiry, matrix: Matrix, lit: Cell | None) -> Chart:
         if cell:
             i, j = matrix.place(cell)
             marks.append(
-                Boxes(edges[[i * size + j]], outline="second", width=2.6 if cell == matrix.kept else 1.4)
+                Boxes(edges[[i * size + j]], outline="own", width=2.6 if cell == matrix.kept else 1.4)
             )
     names = {slot: inquiry.fit.dataset.classes[slot] for slot in matrix.slots}
     across = _ticks(names, width, 1, max(int(width / LETTER), 5))
@@ -125,8 +170,11 @@ def _chart(inquiry: Inquiry, matrix: Matrix, lit: Cell | None) -> Chart:
     return Chart(
         marks,
         View(Box(0, size, -size, 0).scaled(1.008, 1.012), None),
-        Axis("predicted class", ticks=across),
-        Axis("true class", ticks=down),
+        Axis(tr("predicted class"), ticks=across),
+        Axis(tr("true class"), ticks=down),
+        title=TITLES[matrix.kind],
+        note=_share(matrix, lit) if lit else "",
+        advice=tr("Point at a cell"),
         on_press=matrix.keep,
     )
 
@@ -141,8 +189,10 @@ def _ticks(names: Mapping[int, str], pixels: float, direction: int, letters: int
 
 CONFUSION = Inspector(
     "confusion",
-    "Matrix",
-    "The confusion matrix: which classes are taken for which. A cell highlights its points.",
+    tr("Which classes does it mix up?"),
+    tr("The confusion matrix: which classes are taken for which."),
     sheets,
     follows_pointer=True,
+    group="good",
+    slow=True,
 )

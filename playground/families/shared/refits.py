@@ -1,22 +1,25 @@
-"""What the views that refit many times have in common: subsamples, cross-validation and pacing."""
+"""What the views that refit many times have in common: subsamples, scoring and pacing."""
 
 import math
 import time
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from algorithms.arrays import Ints
+from algorithms.arrays import Bools, Ints
 from algorithms.control import checkpoint
 from algorithms.errors import Refusal
 from algorithms.scores import accuracy, stratified_folds
 from playground.core.errors import UserError
 from playground.core.fit import Fit
 from playground.core.inspector import Inquiry
+from playground.core.messages import tr
 from playground.core.params import Number, Params
-from playground.core.text import counted
+from playground.core.text import Block, spans
+from playground.core.unseen import UnseenPoints
 
 T = TypeVar("T")
 FOLDS = 5
@@ -45,15 +48,18 @@ def sample_rows(fit: Fit, most: int) -> Ints:
     return np.sort(np.concatenate([rows[: max(round(len(rows) * most / len(y)), 1)] for rows in classes]))
 
 
-def describe_sample(fit: Fit, rows: Ints) -> str:
-    whole = counted(len(fit.rows), "training point")
-    return whole if len(rows) == len(fit.rows) else f"{len(rows):,} of {whole}"
+def sampling_note(fit: Fit, rows: Ints) -> list[Block]:
+    """Says so where a view has used only some of the training points."""
+    if len(rows) == len(fit.rows):
+        return []
+    template = tr("For speed, only {used} of the {total} training points take part, so scores can be lower.")
+    return [spans(template, used=len(rows), total=len(fit.rows))]
 
 
 def splits(labels: Ints) -> list[tuple[Ints, Ints]]:
     """For each fold, the positions to train on and those held out."""
     if len(labels) < 2:
-        raise UserError("Cross-validation needs at least two training points. Add some more.")
+        raise UserError(tr("Cross-validation needs at least two training points."))
     count = min(FOLDS, len(labels))
     folds = stratified_folds(labels, count)
     return [(np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)) for fold in range(count)]
@@ -70,44 +76,83 @@ def for_these_points(param: Number, fit: Fit) -> Number:
 
 
 class Score(NamedTuple):
-    """Accuracies over the folds."""
-
-    training: float  # the mean, on the points that each refit saw
-    validation: float  # the mean, on the points that it did not
-    spread: float  # the standard deviation of the latter
+    training: float  # the accuracy on the points that a refit saw; with folds, its mean
+    validation: float  # ... and on points that it did not
+    right: Bools  # at each of the latter
     converged: bool  # whether every refit is known to have reached its optimum
 
 
-class CrossValidation:
-    """Scores other settings of a fit, always on the same folds. Test points take no part."""
+class Scorer(ABC):
+    """Scores other settings of a fit, always on the same points. Test points take no part."""
+
+    name: str  # in a legend
+    description: str
 
     def __init__(self, inquiry: Inquiry, most_points: int) -> None:
-        self._inquiry, fit = inquiry, inquiry.fit
-        self.rows = rows = sample_rows(fit, most_points)
-        self._folds = [(rows[seen], rows[held]) for seen, held in splits(fit.dataset.labels[rows])]
+        self._inquiry, self._fit = inquiry, inquiry.fit
+        self.rows = sample_rows(inquiry.fit, most_points)
         self._latest: dict[int, Fit] = {}  # each fold's last refit, for the next to start from
-        self.description = f"{len(self._folds)} folds of {describe_sample(fit, rows)}"
 
     def score(self, changes: Params) -> Score | None:
-        """None where some fold cannot be fitted, as with a hard margin on overlapping classes."""
-        fit = self._inquiry.fit
-        settings = replace(fit, params={**fit.params, **changes}).key
-        return self._inquiry.remember(("score", len(self.rows), settings), lambda: self._measure(changes))
+        """None where the model refuses, as with a hard margin on overlapping classes."""
+        settings = replace(self._fit, params={**self._fit.params, **changes}).key
+        key = (type(self), self._fit.recipe, len(self.rows), settings)
+        return self._inquiry.remember(key, lambda: self._attempt(changes))
 
-    def _measure(self, changes: Params) -> Score | None:
-        fit = self._inquiry.fit
-        points, labels = fit.dataset.points, fit.dataset.labels
-        accuracies = []
-        for fold, parts in enumerate(self._folds):
-            checkpoint()
-            try:
-                refit = self._latest[fold] = fit.again(parts[0], self._latest.get(fold), **changes)
-                accuracies.append([accuracy(labels[rows], refit.predict(points[rows])) for rows in parts])
-            except Refusal:
-                return None
-        training, validation = np.transpose(accuracies)
-        # Rounding makes equal scores equal, in whatever order their folds were summed.
-        mean = round(float(validation.mean()), 12)
-        check = fit.family.measures.get("converged")
+    def _attempt(self, changes: Params) -> Score | None:
+        try:
+            training, right = zip(*self._trials(changes), strict=True)
+        except Refusal:
+            return None
+        check = self._fit.family.measures.get("converged")
         converged = check is None or all(map(check, self._latest.values()))
-        return Score(float(training.mean()), mean, float(validation.std()), converged)
+        # Rounding makes equal scores equal, in whatever order their folds were summed.
+        validation = round(float(np.mean([own.mean() for own in right])), 12)
+        return Score(float(np.mean(training)), validation, np.concatenate(right), converged)
+
+    def _refit(self, fold: int, rows: Ints, changes: Params) -> tuple[Fit, float]:
+        """The model on those rows, and its accuracy on them."""
+        checkpoint()
+        refit = self._latest[fold] = self._fit.again(rows, self._latest.get(fold), **changes)
+        return refit, accuracy(refit.y, refit.predict(refit.points))
+
+    @abstractmethod
+    def _trials(self, changes: Params) -> Iterator[tuple[float, Bools]]:
+        """For each refit, its training accuracy and which of its held-out points it gets right."""
+
+
+class CrossValidation(Scorer):
+    name = tr("cross-validated")
+
+    def __init__(self, inquiry: Inquiry, most_points: int) -> None:
+        super().__init__(inquiry, most_points)
+        labels = self._fit.dataset.labels[self.rows]
+        self._folds = [(self.rows[seen], self.rows[held]) for seen, held in splits(labels)]
+        self.description = tr(
+            "Cross-validation deals {count:,} training points into {folds} folds, and scores each fold with "
+            "a model fitted on the others.",
+            count=len(self.rows),
+            folds=len(self._folds),
+        )
+
+    def _trials(self, changes: Params) -> Iterator[tuple[float, Bools]]:
+        dataset = self._fit.dataset
+        for fold, (seen, held) in enumerate(self._folds):
+            refit, training = self._refit(fold, seen, changes)
+            yield training, refit.predict(dataset.points[held]) == dataset.labels[held]
+
+
+class UnseenScorer(Scorer):
+    name = tr("unseen")
+
+    def __init__(self, inquiry: Inquiry, most_points: int, unseen: UnseenPoints) -> None:
+        super().__init__(inquiry, most_points)
+        self._unseen = unseen
+        self.description = tr(
+            "Each model is fitted on the training points and scored on {count:,} new ones.",
+            count=len(unseen.labels),
+        )
+
+    def _trials(self, changes: Params) -> Iterator[tuple[float, Bools]]:
+        refit, training = self._refit(0, self.rows, changes)
+        yield training, refit.predict_unseen(self._unseen) == self._unseen.labels

@@ -1,6 +1,7 @@
 """Variance made visible: the same model, refitted on bootstrap resamples of its training points."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -12,16 +13,24 @@ from playground.core.errors import UserError, as_sentence
 from playground.core.fit import Fit
 from playground.core.geometry import Box, Grid, View
 from playground.core.inspector import Inquiry, Inspector
-from playground.core.marks import Boxes, Lines, Mark, Points
+from playground.core.marks import Boxes, Lines, Mark
+from playground.core.messages import tr
+from playground.core.params import Choice
 from playground.core.sheet import Axis, Chart, Sheet
-from playground.core.text import Block, Styled, percent
-from playground.families.shared.refits import describe_sample, gradually, sample_rows
+from playground.core.text import Block, Styled, percent, spans
+from playground.families.forest import disagreement
+from playground.families.forest.params import BOOTSTRAP
+from playground.families.shared.refits import gradually, sample_rows, sampling_note
 
 REFITS = 20
 MOST_POINTS = 2_000
 SPOTS = 2_000
 GRID_SIDE = 240
 LEAST_TOP = 0.15  # the bars keep one scale unless they outgrow it, so that a change of setting shows
+BETWEEN = Choice(
+    "between", tr("Compare"), tr("Whole forests on other samples, or the trees within this one."), "refits",
+    options={"refits": tr("Refitted forests"), "trees": tr("This forest’s trees")},
+)  # fmt: skip
 
 
 class Refit(NamedTuple):
@@ -69,10 +78,19 @@ def _refit(fit: Fit, rows: Ints, seed: int) -> Fit:
     try:
         return fit.again(resample(rows, fit.dataset.labels[rows], seed))
     except Refusal as error:
-        raise UserError(f"A resample could not be fitted. {as_sentence(error)}") from error
+        raise UserError(tr("A resample could not be fitted. {reason}", reason=as_sentence(error))) from error
 
 
 def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
+    if BOOTSTRAP not in inquiry.fit.family.params:
+        yield from _refit_sheets(inquiry)
+        return
+    between = inquiry.setting(BETWEEN)
+    for sheet in disagreement.sheets(inquiry) if between == "trees" else _refit_sheets(inquiry):
+        yield replace(sheet, controls=[(BETWEEN, between)])
+
+
+def _refit_sheets(inquiry: Inquiry) -> Iterator[Sheet]:
     fit = inquiry.fit
     rows = sample_rows(fit, MOST_POINTS)
     grid = Grid.covering(inquiry.box.scaled(1.1, 1.1), GRID_SIDE, GRID_SIDE)
@@ -87,26 +105,19 @@ def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
     )
     for refits, progress in gradually(results, REFITS):
         shares = dissent([refit.predictions for refit in refits])
-        boundaries = [Lines(refit.boundary, "accent", 1.1, opacity=0.35, legend="refit") for refit in refits]
-        text: list[Block] = [
-            (
-                "A refit disagrees with the majority of the refits ",
-                Styled(percent(float(shares.mean())), "accent", bold=True),
-                " of the time.",
-            ),
-            (
-                Styled(
-                    f"Each redraws {describe_sample(fit, rows)} with replacement, class by class.", "muted"
-                ),
-            ),
-        ]
-        charts = [_bars(shares)]
-        if inquiry.roomy:
-            charts.insert(0, _plane(inquiry, rows, boundaries))
-            text.append(
-                (Styled(f"They are compared at {SPOTS:,} spots scattered round the points.", "muted"),)
-            )
-        yield Sheet(charts, text, plane=boundaries, progress=progress)
+        boundaries = [Lines(own.boundary, "accent", 1.1, opacity=0.35, legend=tr("refit")) for own in refits]
+        answer = spans(
+            tr("Refitted on resampled points, the model changes its answer {share} of the time."),
+            share=Styled(percent(float(shares.mean())), "accent", bold=True),
+        )
+        method = tr(
+            "Each thin line on the plane is a refit, on training points redrawn with replacement, class by "
+            "class. Its bar is the share of {spots:,} spots round the points at which it is not with the "
+            "majority of the refits. The more they differ, the higher the model’s variance.",
+            spots=SPOTS,
+        )
+        details: list[Block] = [(method,), *sampling_note(fit, rows)]
+        yield Sheet([_bars(shares)], [answer], details=details, plane=boundaries, progress=progress)
 
 
 def _bars(shares: Floats) -> Chart:
@@ -114,32 +125,17 @@ def _bars(shares: Floats) -> Chart:
     box = Box(0.2, REFITS + 0.8, 0.0, max(LEAST_TOP, 1.1 * float(shares.max())))
     marks: list[Mark] = [
         Boxes(np.column_stack([numbers - 0.36, numbers + 0.36, 0 * shares, shares]), "accent", 0.55),
-        Lines(np.array([[[box.left, mean], [box.right, mean]]]), "text", 1.2, dashed=True, legend="mean"),
+        Lines(np.array([[[box.left, mean], [box.right, mean]]]), "text", 1.2, dashed=True, legend=tr("mean")),
     ]
-    return Chart(marks, View(box, None), Axis("refit", integer=True), Axis("disagreement", percent=True))
-
-
-def _plane(inquiry: Inquiry, rows: Ints, boundaries: Sequence[Mark]) -> Chart:
-    fit = inquiry.fit
-    points, labels = fit.dataset.points[rows], fit.dataset.labels[rows]
-    size = 6 if len(rows) <= 500 else 3
-    dots = [Points(points[labels == slot], slot, size) for slot in fit.slots.tolist()]
-    around, shown = Box.around(points), inquiry.box  # the boundaries are traced only where the canvas looks
-    common = Box(
-        max(around.left, shown.left),
-        min(around.right, shown.right),
-        max(around.bottom, shown.bottom),
-        min(around.top, shown.top),
-    )
-    view = View(common if common.drawable else shown, None)
-    axes = Axis(fit.dataset.x_name), Axis(fit.dataset.y_name)
-    return Chart([*dots, *boundaries], view, *axes, weight=1.7, legend=False)
+    axes = Axis(tr("refit"), integer=True), Axis(tr("disagreement"), percent=True)
+    return Chart(marks, View(box, None), *axes, title=tr("How often each refit differs from the rest"))
 
 
 VARIANCE = Inspector(
     "variance",
-    "Variance",
-    f"The boundaries of {REFITS} refits on resampled points: the more they differ, the higher the variance.",
+    tr("Would other points change the model?"),
+    tr("The boundaries of refits on resampled points: the more they differ, the higher the variance."),
     sheets,
+    group="good",
     slow=True,
 )

@@ -75,8 +75,9 @@ class ScoresPanel(QWidget):
             tr("Best possible"),
             scores.best_possible if scores else None,
             tr(
-                "What the ideal boundary scores on the same unseen points. Where the classes overlap, no "
-                "model can reach 100%. It is known only for generated data."
+                "What the ideal boundary scores on the same unseen points. Where the classes overlap it is "
+                "below 100%, and a training score above it is luck or memory. It is known only for generated "
+                "data."
             ),
             awaited,
         )
