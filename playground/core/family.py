@@ -15,7 +15,8 @@ from playground.core.fit import Fit
 from playground.core.geometry import Grid, Point
 from playground.core.inspector import Inspector
 from playground.core.marks import Mark
-from playground.core.params import Number, Param, Params
+from playground.core.messages import tr
+from playground.core.params import Number, Param, Params, always
 from playground.core.sheet import Knob
 
 
@@ -26,6 +27,7 @@ class Overlay:
     help: str
     default: bool = True
     key: Mark | None = None  # its swatch in the legend, while it is hidden or has nothing to draw
+    applies: Callable[[Params], bool] = always  # whether the model can have it at these settings
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,12 +63,16 @@ class Script:
 
     import_line: str
     constructor: str
-    differences: Sequence[str]
+    differences: Sequence[str]  # written into the script as comments, with the warning last
+    warning: str = ""  # what to know before running it
 
     @classmethod
-    def calling(cls, module: str, name: str, arguments: Params, differences: Sequence[str]) -> "Script":
+    def calling(
+        cls, module: str, name: str, arguments: Params, differences: Sequence[str], warning: str = ""
+    ) -> "Script":
         listed = ", ".join(f"{key}={value!r}" for key, value in arguments.items())
-        return cls(f"from {module} import {name}", f"{name}({listed})", differences)
+        comments = [*differences, warning] if warning else differences
+        return cls(f"from {module} import {name}", f"{name}({listed})", comments, warning)
 
 
 class Family(ABC):
@@ -108,7 +114,11 @@ class Family(ABC):
         return None
 
     def notice(self, fit: Fit) -> str:
-        """A line for the canvas, where the fit needs explaining."""
+        """A line for the canvas, where the fit needs explaining. Figures show it too."""
+        return ""
+
+    def advice(self, fit: Fit) -> str:
+        """What to try in the window about the `notice`."""
         return ""
 
     def remedy(self, error: Refusal) -> str:
@@ -123,7 +133,14 @@ class Family(ABC):
             if param.name.lower() == name.lower():
                 return param
         known = ", ".join(param.name for param in self.params)
-        raise UserError(f"The {self.name} model has no parameter “{name}”. It has {known}.")
+        raise UserError(
+            tr(
+                "The {model} model has no parameter “{name}”. It has {known}.",
+                model=self.name,
+                name=name,
+                known=known,
+            )
+        )
 
     def in_force(self, params: Params) -> dict[str, Any]:
         return {param.name: params[param.name] for param in self.params if param.applies(params)}
@@ -135,4 +152,4 @@ class Family(ABC):
 
     def describe(self, params: Params) -> str:
         settings = (f"{p.label} = {p.show(params[p.name])}" for p in self.params if p.applies(params))
-        return f"{self.title}: {', '.join(settings)}"
+        return tr("{model}: {settings}", model=self.title, settings=", ".join(settings))

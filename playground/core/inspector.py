@@ -29,6 +29,21 @@ class Inquiry:
     memory: dict[Hashable, Any] = field(default_factory=dict)  # emptied when the points change
     plane_only: bool = False  # the charts and text will not be shown, so a view may skip costly ones
     selected: int | None = None  # the data set's row, where exactly one point is selected
+    suggested: bool = False  # the user has picked no spot, so `probe` is one near the boundary
+
+    @property
+    def spot(self) -> Point:
+        """The place to explain. A selected point wins over the probe and the cursor."""
+        if self.selected is None:
+            return self.probe or self.box.centre
+        x, y = self.fit.dataset.points[self.selected].tolist()
+        return x, y
+
+    @property
+    def selected_index(self) -> int | None:
+        """Where the selected point is among the training points. None for a test point too."""
+        found = [] if self.selected is None else (self.fit.rows == self.selected).nonzero()[0].tolist()
+        return found[0] if found else None
 
     @property
     def roomy(self) -> bool:
@@ -68,3 +83,4 @@ class Inspector:
     follows_pointer: bool = False
     group: Literal["decides", "good"] = "decides"  # under “How it decides” or “How good”
     slow: bool = False  # refits many times, so it waits for a gesture to end
+    needs_spot: bool = False  # it explains one place, so it is given one until the user picks their own

@@ -39,6 +39,7 @@ class Lines:
     opacity: float = 1.0
     legend: str = ""
     overlay: str = ""
+    dotted: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +70,7 @@ class Boxes:
     radius: float = 0.0
     legend: str = ""
     overlay: str = ""
+    tinted: bool = False  # filled as a class's region is, with `opacity` as the strength
 
 
 @dataclass(frozen=True, eq=False)

@@ -42,6 +42,7 @@ class Chart:
     # These run on the GUI thread, so they only do arithmetic. Positions are in the chart's coordinates.
     on_press: Callable[[Point], Change | None] | None = None
     on_drag: Callable[[Point, Point], Change | None] | None = None  # from where, to where
+    least_height: float = 0.0  # pixels; longer text then lengthens the sheet
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,7 @@ class Sheet:
     type_size: float = 12.0
 
     details: Sequence[Block] = ()  # the arithmetic: folded away on the screen, and written out in a figure
+    text_lines: int = 0  # the least room for the text, so that the charts hold still while it changes
     # The rest is for the Inside panel.
     plane: Sequence[Mark] = ()  # drawn over the canvas, in the data's units
     covers_model: bool = False  # `plane` replaces the canvas's own regions and lines

@@ -1,16 +1,24 @@
 """Running an Inside view on a document."""
 
 from collections.abc import Hashable, Iterator
+from dataclasses import replace
 from typing import Any
+
+import numpy as np
 
 from playground.core.document import Document
 from playground.core.errors import UserError, as_sentence
 from playground.core.fit import Fit
-from playground.core.geometry import Box, Point
+from playground.core.geometry import Box, Grid, Point
 from playground.core.inspector import Inquiry, Inspector
+from playground.core.marks import Mark, Points
+from playground.core.messages import tr
 from playground.core.sheet import Sheet
 from playground.core.text import Styled
 from playground.families import FAMILIES
+from playground.families.explaining import spotlight
+
+SPOT_CELLS = 25  # along each side: coarse, so that the spot is cheap and seldom moves during a drag
 
 
 def open_inspector(document: Document) -> Inspector | None:
@@ -23,6 +31,32 @@ def open_inspector(document: Document) -> Inspector | None:
 
 def message_sheet(message: str) -> Sheet:
     return Sheet(text=[(Styled(message, "muted"),)])
+
+
+def spot_near_boundary(fit: Fit, box: Box) -> Point:
+    """The cell beside the boundary that is nearest the middle of the view, or else the middle."""
+    grid = Grid(box, SPOT_CELLS, SPOT_CELLS)
+    winners = fit.model.predict_grid(*fit.axes(grid))
+    around = np.pad(winners, 1, mode="edge")
+    sides = np.stack([around[:-2, 1:-1], around[2:, 1:-1], around[1:-1, :-2], around[1:-1, 2:]])
+    cells = np.argwhere((sides != winners).any(axis=0))
+    if not len(cells):
+        return box.centre
+    row, column = cells[np.hypot(*(cells - SPOT_CELLS // 2).T).argmin()]
+    return float(grid.xs[column]), float(grid.ys[row])
+
+
+def _selected_row(document: Document, fit: Fit) -> int | None:
+    """In the fit's own points, which can be an edit behind the document's."""
+    return replace(document, dataset=fit.dataset).selected_row
+
+
+def _spot_marks(inquiry: Inquiry) -> list[Mark]:
+    """The canvas marks the user's probe itself."""
+    at = np.array([inquiry.spot])
+    if inquiry.suggested:
+        return [Points(at, "paper", 16, "diamond"), Points(at, "own", 11, "diamond", legend=tr("this spot"))]
+    return [] if inquiry.selected is None else spotlight(at)
 
 
 class Inquirer:
@@ -57,9 +91,14 @@ class Inquirer:
             knobs,
             self._memory,
             plane_only,
-            document.selected_row,
+            _selected_row(document, fit),
         )
         try:
-            yield from inspector.sheets(inquiry)
+            if inspector.needs_spot and inquiry.probe is None and inquiry.selected is None:
+                spot = inquiry.remember(("spot", fit.key, box), lambda: spot_near_boundary(fit, box))
+                inquiry = replace(inquiry, probe=spot, suggested=True)
+            marks = _spot_marks(inquiry) if inspector.needs_spot else []
+            for sheet in inspector.sheets(inquiry):
+                yield replace(sheet, plane=[*sheet.plane, *marks]) if marks else sheet
         except UserError as error:
             yield message_sheet(as_sentence(error))

@@ -70,7 +70,7 @@ class Frame:
 
     @classmethod
     def within(cls, chart: Chart, outer: QRectF) -> "Frame":
-        top = HEADING_ROOM if chart.title or chart.note else 5.0 * (chart.y is not None)
+        top = HEADING_ROOM if chart.title or chart.note or chart.advice else 5.0 * (chart.y is not None)
         bottom = 0.0 if chart.x is None else TICK + TICK_TYPE + 5 + TITLE_ROOM * bool(chart.x.title)
         height = max(outer.height() - top - bottom, 8.0)
         left = right = 0.0

@@ -11,7 +11,7 @@ from playground.render.axes import Frame
 from playground.render.legend import Legend
 from playground.render.painter import Surface, blank_image, paint_marks, painting
 from playground.render.theme import Theme
-from playground.render.typeset import Typeset
+from playground.render.typeset import ASCENT, DESCENT, Typeset
 
 MARGIN = 8.0
 GAP = 8.0
@@ -27,10 +27,13 @@ class Layout:
         inner = max(width - 2 * MARGIN, 20.0)
         self._text = Typeset(sheet.text, inner, sheet.type_size)
         self._key = Legend(sheet.legend, inner)
-        below = self._key.height + self._text.height + GAP * bool(sheet.text and sheet.charts)
+        text_height = max(self._text.height, sheet.text_lines * (ASCENT + DESCENT) * sheet.type_size)
+        text_height *= bool(sheet.text)
+        below = self._key.height + text_height + GAP * bool(sheet.text and sheet.charts)
         columns = sheet.columns or (len(sheet.charts) if width > WIDE * height else 1)
         rows = math.ceil(len(sheet.charts) / max(columns, 1))
         least = SHORTEST_CHART * (min(rows, 1) if sheet.columns else rows)
+        least = max([least, *(chart.least_height for chart in sheet.charts)])
         area = QRectF(MARGIN, MARGIN, inner, max(height - 2 * MARGIN - below, least) if rows else 0.0)
         self.frames: list[Frame] = []
         self._legends: list[Legend] = []
@@ -39,7 +42,7 @@ class Layout:
             self.frames.append(Frame.within(chart, cell.adjusted(0, 0, 0, -self._legends[-1].height)))
         self._charts_end = area.bottom()
         self.height = max(height, math.floor(area.bottom() + below + MARGIN))
-        self._text_top = area.bottom() + below - self._text.height
+        self._text_top = area.bottom() + below - text_height
 
     def paint(self, surface: Surface) -> None:
         for frame, legend in zip(self.frames, self._legends, strict=True):

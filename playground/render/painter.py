@@ -18,6 +18,8 @@ from playground.render import strokes, symbols
 from playground.render.theme import GREY_TINT, TINT_LEVELS, Theme, font, symbol_of
 
 EVEN_TINT = 0.55
+HAIRLINE = 0.6
+CROWDING = 2.5  # line widths; the walls of a thinner leaf become hairlines, or they would merge into a bar
 OVERHANG = 30.0  # pixels; a symbol centred this far outside may still reach in
 
 
@@ -141,12 +143,21 @@ def _paint_regions(surface: Surface, place: Placement, mark: Regions) -> None:
 def _paint_lines(surface: Surface, place: Placement, mark: Lines) -> None:
     pen = surface.pen(mark.ink, mark.width, mark.opacity)
     surface.painter.setBrush(Qt.BrushStyle.NoBrush)
-    if mark.dashed:
+    if mark.dotted:
+        pen.setCapStyle(Qt.PenCapStyle.RoundCap)
+        pen.setDashPattern([0.01, 2.4])
+    elif mark.dashed:
         pen.setDashPattern([5 / mark.width, 3.5 / mark.width])
     elif mark.opacity == 1:
         pen.setCapStyle(Qt.PenCapStyle.SquareCap)  # closes corners; translucent lines would show overlaps
     if isinstance(mark.paths, np.ndarray) and mark.paths.shape[1:] == (2, 2):
-        strokes.draw_segments(surface.painter, pen, place.to_pixels(mark.paths), surface.vector)
+        segments = place.to_pixels(mark.paths)
+        if mark.width > 2 * HAIRLINE and (close := strokes.crowded(segments, CROWDING * mark.width)).any():
+            thin = QPen(pen)
+            thin.setWidthF(HAIRLINE)
+            strokes.draw_segments(surface.painter, thin, segments[close], surface.vector)
+            segments = segments[~close]
+        strokes.draw_segments(surface.painter, pen, segments, surface.vector)
     elif len(mark.paths):
         ends = np.cumsum([len(path) for path in mark.paths])[:-1]
         # Contours cross exactly at pixel centres, where the last bit would decide which pixel a dash takes.
@@ -177,9 +188,12 @@ def _paint_boxes(surface: Surface, place: Placement, mark: Boxes) -> None:
     for number, (left, bottom, right, top) in enumerate(place.to_pixels(corners).reshape(-1, 4).tolist()):
         if number % 500 == 499:
             checkpoint()
-        painter.setBrush(
-            QBrush() if mark.fill is None else surface.theme.colour(mark.fill, opacities[number])
-        )
+        if mark.tinted and isinstance(mark.fill, int):
+            painter.setBrush(surface.theme.tint(mark.fill, opacities[number]))
+        else:
+            painter.setBrush(
+                QBrush() if mark.fill is None else surface.theme.colour(mark.fill, opacities[number])
+            )
         painter.drawRoundedRect(QRectF(left, top, right - left, bottom - top), mark.radius, mark.radius)
 
 

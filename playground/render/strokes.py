@@ -13,10 +13,11 @@ from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF
 from PySide6.QtGui import QPainter, QPen, QPolygonF
 
-from algorithms.arrays import Floats
+from algorithms.arrays import Bools, Floats
 from algorithms.control import checkpoint
 
 PIECE = 40  # vertices
+MOST_PAIRS = 500_000  # of segments, to compare for crowding
 BATCH = 600  # segments
 FAR = 20_000.0  # pixels; Qt's rasteriser crawls or overflows on coordinates much beyond
 
@@ -57,6 +58,27 @@ def draw_segments(painter: QPainter, pen: QPen, segments: Floats, vector: bool) 
         lines.resize(len(batch))
         lines.ndarray()[:] = batch.reshape(-1, 4)
         painter.drawLines(*lines.drawargs())
+
+
+def crowded(segments: Floats, gap: float) -> Bools:
+    """Which upright or level segments have a parallel one within `gap`, along half their length or more."""
+    close = np.zeros(len(segments), dtype=bool)
+    for axis in (0, 1):
+        rows = np.flatnonzero(segments[:, 0, axis] == segments[:, 1, axis])
+        rows = rows[np.argsort(segments[rows, 0, axis])]
+        place, (low, high) = segments[rows, 0, axis], np.sort(segments[rows, :, 1 - axis], axis=1).T
+        start = np.searchsorted(place, place, side="right")
+        counts = np.searchsorted(place, place + gap, side="right") - start
+        if counts.sum() > MOST_PAIRS:
+            close[rows] = True
+            continue
+        first = np.arange(len(rows)).repeat(counts)
+        second = np.arange(len(first)) - (counts.cumsum() - counts - start).repeat(counts)
+        shared = np.minimum(high[first], high[second]) - np.maximum(low[first], low[second])
+        shared[shared < gap] = 0  # the two sides of a speck
+        beside = np.bincount(first, shared, len(rows)) + np.bincount(second, shared, len(rows))
+        close[rows] |= beside > (high - low) / 2
+    return close
 
 
 def _draw_in_pieces(painter: QPainter, pen: QPen, curve: Floats) -> None:

@@ -13,6 +13,7 @@ from playground.core.dataset import MAX_CLASSES
 from playground.core.text import Ink
 
 TINT_LEVELS = 64
+PALEST_TINT = 0.25  # of the way from the paper to the deepest, where the model has no confidence
 GREY_TINT = MAX_CLASSES  # the row of `Theme.tints` for shading without classes
 CLASS_SYMBOLS = ("circle", "triangle", "square", "diamond", "wedge", "star", "pentagon")
 PREFERRED_FONTS = ("Inter", "Segoe UI", "Helvetica Neue", "Noto Sans")
@@ -22,21 +23,30 @@ PREFERRED_FONTS = ("Inter", "Segoe UI", "Helvetica Neue", "Noto Sans")
 class Theme:
     name: str
     roles: Mapping[str, str]
-    classes: tuple[str, ...]  # the first six are Okabe and Ito's colour-blind-safe set
-    tint: tuple[float, float]  # a region's opacity at no confidence and at full confidence
+    classes: tuple[str, ...]  # of the points
+    regions: tuple[str, ...]  # each class's deepest tint: see docs/views.md for what they must satisfy
 
     def colour(self, ink: Ink, opacity: float = 1.0) -> QColor:
         colour = QColor(self.roles[ink] if isinstance(ink, str) else self.classes[ink % len(self.classes)])
         colour.setAlphaF(min(max(opacity, 0.0), 1.0))
         return colour
 
+    def tint(self, slot: int, strength: float) -> QColor:
+        """A class's region at a confidence from 0 to 1."""
+        level = int(min(max(strength, 0.0), 1.0) * (TINT_LEVELS - 1))
+        return QColor.fromRgb(int(self.tints[slot * TINT_LEVELS + level]))
+
     @cached_property
     def tints(self) -> NDArray[np.uint32]:
         """Opaque 0xAARRGGBB for each (class, level of confidence), flattened."""
-        inks: list[Ink] = [*range(MAX_CLASSES), "muted", "paper"]
-        rgb = np.array([[c.red(), c.green(), c.blue()] for c in map(self.colour, inks)], dtype=float)
-        opacity = np.linspace(*self.tint, TINT_LEVELS)[:, None]
-        mixed = np.rint(rgb[-1] + opacity * (rgb[:-1, None] - rgb[-1])).astype(np.uint32)
+        deepest = [
+            *(self.regions[slot % len(self.regions)] for slot in range(MAX_CLASSES)),
+            self.roles["faint"],
+        ]
+        colours = map(QColor, [*deepest, self.roles["paper"]])
+        rgb = np.array([[c.red(), c.green(), c.blue()] for c in colours], dtype=float)
+        depth = np.linspace(PALEST_TINT, 1, TINT_LEVELS)[:, None]
+        mixed = np.rint(rgb[-1] + depth * (rgb[:-1, None] - rgb[-1])).astype(np.uint32)
         return np.asarray(0xFF000000 | mixed[..., 0] << 16 | mixed[..., 1] << 8 | mixed[..., 2]).ravel()
 
 
@@ -45,26 +55,32 @@ LIGHT = Theme(
     {
         "paper": "#ffffff", "panel": "#f4f5f7", "faint": "#d9dce2", "muted": "#646b78", "text": "#1d2330",
         "accent": "#5145cd", "second": "#c2255c", "danger": "#c92a2a",
-        "training": "#646b78", "unseen": "#c2255c", "own": "#5145cd", "best": "#087f5b",
+        "training": "#6d7380", "unseen": "#b0179b", "own": "#5145cd", "best": "#2f7d14",
     },
     (
-        "#0072b2", "#e68a00", "#009e73", "#cc79a7", "#d1490a", "#3aa7e0",
-        "#9c9412", "#332288", "#8c564b", "#2aa198", "#882255", "#6f7785",
+        "#0b6fb3", "#c26400", "#2a7d1f", "#9b3fb0", "#b8341b", "#007f9e",
+        "#7d7400", "#332288", "#8c564b", "#0a6e8a", "#8a2270", "#566400",
     ),
-    (0.06, 0.27),
+    (
+        "#c9e0f7", "#fde2bd", "#bddb8c", "#d9b8f2", "#f3b9a2", "#d0f4ff",
+        "#f6f0a0", "#c3c6f5", "#e6cdb4", "#a9dcf0", "#f3cdf6", "#dde6b0",
+    ),
 )  # fmt: skip
 DARK = Theme(
     "dark",
     {
         "paper": "#15181e", "panel": "#1f232b", "faint": "#3a404c", "muted": "#9ba3b2", "text": "#e9ecf2",
         "accent": "#a59bff", "second": "#ff7aa8", "danger": "#ff8787",
-        "training": "#9ba3b2", "unseen": "#ff7aa8", "own": "#a59bff", "best": "#63e6be",
+        "training": "#a3a5aa", "unseen": "#f783f0", "own": "#a59bff", "best": "#94e05a",
     },
     (
-        "#3fa7f0", "#ffab2e", "#1fc99a", "#e896c4", "#ff7038", "#9bdcff",
-        "#e0d64a", "#8f83f0", "#c4907f", "#5fd6cb", "#d65c8f", "#aab2c0",
+        "#4fb0f5", "#ffab2e", "#7fdc5c", "#dc9cf5", "#ff8a5c", "#9bdcff",
+        "#e0d64a", "#a59bf7", "#d0a08c", "#5fd0e6", "#e880d0", "#b8c878",
     ),
-    (0.08, 0.30),
+    (
+        "#1e3e5c", "#573f1c", "#25340f", "#50307a", "#70300c", "#0c2a40",
+        "#5a5610", "#2c2868", "#4a3524", "#10485e", "#522456", "#3c4618",
+    ),
 )  # fmt: skip
 THEMES = {theme.name: theme for theme in (LIGHT, DARK)}
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any, ClassVar
 
 import numpy as np
@@ -13,8 +14,9 @@ from playground.core.family import Family, Field, Overlay, Script, Showing
 from playground.core.fit import Fit
 from playground.core.geometry import Grid
 from playground.core.marks import Lines, Mark
+from playground.core.messages import tr, trn
 from playground.core.params import Params
-from playground.core.text import counted, percent
+from playground.core.text import percent
 from playground.families.forest.params import BOOTSTRAP, FEATURES, SEED, TREES
 from playground.families.forest.views import VIEWS
 from playground.families.shared.views import SHARED_VIEWS
@@ -23,14 +25,19 @@ from playground.families.tree.family import tree_script
 from playground.families.tree.params import CRITERION, MAX_DEPTH, MIN_LEAF
 
 MEMBER_INK = 0.5  # a lone tree's opacity; a crowd of n trees gets 1/√n of it each
+MEMBER = Lines(
+    [np.zeros((2, 2))], "text", 0.8, opacity=MEMBER_INK, legend=tr("single trees"), overlay="members"
+)
 
 
 class ForestFamily(Family):
     name = "forest"
-    title = "Random forest"
-    short_title = "Forest"
+    title = tr("Random forest")
+    short_title = tr("Forest")
     params = (TREES, CRITERION, MAX_DEPTH, MIN_LEAF, BOOTSTRAP, FEATURES, SEED)
-    overlays = (Overlay("members", "Member trees", "Draw each tree's own boundary faintly."),)
+    overlays = (
+        Overlay("members", tr("Member trees"), tr("Draw each tree's own boundary faintly."), key=MEMBER),
+    )
     inspectors = (*VIEWS, *SHARED_VIEWS)
     measures: ClassVar[Mapping[str, Callable[[Fit], float]]] = {
         "oob_accuracy": lambda fit: float(fit.model.oob_score_),
@@ -62,18 +69,23 @@ class ForestFamily(Family):
             across |= tally[:, 1:] != tally[:, :-1]
             along |= tally[1:] != tally[:-1]
         opacity = MEMBER_INK / math.sqrt(fit.params["n_estimators"])
-        return [Lines(straight_edges(across, along, *grid.walls), "text", 0.8, False, opacity, "member tree")]
+        return [replace(MEMBER, paths=straight_edges(across, along, *grid.walls), opacity=opacity)]
 
     def summary(self, fit: Fit) -> str:
-        trees, score = counted(fit.params["n_estimators"], "tree"), fit.model.oob_score_
-        return f"{trees}, " + (
-            "none left a point out" if math.isnan(score) else f"out-of-bag {percent(score)}"
+        trees, score = fit.params["n_estimators"], fit.model.oob_score_
+        if math.isnan(score):
+            return trn("{n:,} tree, none left a point out", "{n:,} trees, none left a point out", trees)
+        return trn(
+            "{n:,} tree, out-of-bag accuracy {score}",
+            "{n:,} trees, out-of-bag accuracy {score}",
+            trees,
+            score=percent(score),
         )
 
     def script(self, fit: Fit) -> Script:
         settings, differences = tree_script(fit.params)
         differences += [
-            "scikit-learn draws other random samples, so the forests are alike but not the same.",
-            "scikit-learn averages the trees' leaf shares, where Boundary Lab counts their votes.",
+            tr("scikit-learn draws other random samples, so the forests are alike but not the same."),
+            tr("scikit-learn averages the trees' leaf shares, where Boundary Lab counts their votes."),
         ]
         return Script.calling("sklearn.ensemble", "RandomForestClassifier", settings, differences)

@@ -12,10 +12,12 @@ from playground.core.fit import Fit
 from playground.core.geometry import Box, Grid, Point
 from playground.core.inspector import Inquiry, Inspector
 from playground.core.marks import POINT_SIZE, Boxes, Label, Lines, Mark, Points, Regions
+from playground.core.messages import tr, trn
 from playground.core.params import Number
 from playground.core.sheet import Change, Sheet
-from playground.core.text import Span, Styled, counted, percent
-from playground.families.tree.board import Board, box_under, fixed_lines, hint
+from playground.core.text import Advice, Block, Styled, percent, spans
+from playground.families.explaining import SENTENCE_LINES
+from playground.families.tree.board import Board, box_under
 from playground.families.tree.plane import tree_marks
 
 SMALL_PICTURE = 72.0
@@ -23,17 +25,18 @@ GAP = 6.0
 CELLS = 72  # along each side of a picture
 CROWD = 250  # more points than this are drawn smaller
 LARGEST_POINT = 30.0
+MOST_SCORED = 1_000  # points that the single trees are scored on
 
 
 def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
     fit, total = inquiry.fit, inquiry.fit.params["n_estimators"]
     control = Number(
-        "tree", "Tree", "The tree to show on the plane. The gallery turns to its page.", 1,
+        "tree", tr("Tree"), tr("The tree to show on the plane. The gallery turns to its page."), 1,
         low=1, high=max(total, 2), integer=True, accepts=(1, 10**9),
     )  # fmt: skip
     chosen = min(inquiry.setting(control), total) - 1
 
-    board = Board.above(3, inquiry)
+    board = Board.above(SENTENCE_LINES + 1, inquiry)
     frames = _frames(board, total)
     first = chosen - chosen % len(frames)
     frames = frames[: total - first]
@@ -43,7 +46,7 @@ def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
         marks += _framed(labels, Box(*frame), index + 1)
     marks += [
         Boxes(frames, outline="faint"),
-        Boxes(frames[[chosen - first]], outline="accent", width=3.0, radius=1),
+        Boxes(frames[[chosen - first]], outline="own", width=3.0, radius=1),
     ]
 
     def choose(at: Point) -> Change | None:
@@ -51,11 +54,19 @@ def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
         return None if frame is None else Change({"tree": first + frame + 1})
 
     tree, drawn = fit.model.member(chosen), fit.model.bootstrap_counts(chosen)
-    leaves = counted(int((tree.feature < 0).sum()), "leaf", "leaves")
-    title = Styled(f"Tree {chosen + 1} of {total}: {leaves}, depth {tree.depth.max()}", bold=True)
+    sentence = (
+        () if inquiry.plane_only else inquiry.remember(("one and all", fit.key), lambda: _sentence(fit))
+    )
+    shape = trn(
+        "Tree {number} of {total} has {n:,} leaf and depth {depth}.",
+        "Tree {number} of {total} has {n:,} leaves and depth {depth}.",
+        int((tree.feature < 0).sum()), number=chosen + 1, total=total, depth=tree.depth.max(),
+    )  # fmt: skip
     yield Sheet(
         [board.chart(marks, choose)],
-        [fixed_lines(title, *_about_sample(drawn))],
+        [sentence, (Advice(tr("Click a tree to see it on the plane.")),)],
+        details=[(shape,), *_about_sample(drawn)],
+        text_lines=SENTENCE_LINES + 1,
         plane=[*tree_marks(fit, tree, inquiry.box), *_sample_marks(fit, drawn)],
         covers_model=True,
         covers_points=True,
@@ -91,13 +102,32 @@ def _framed(labels: Ints, frame: Box, number: int) -> list[Mark]:
     ]
 
 
-def _about_sample(drawn: Ints) -> tuple[Span, Span]:
-    left_out = int((drawn == 0).sum())
-    draws, points = counted(int(drawn.sum()), "draw"), counted(len(drawn) - left_out, "point")
-    return (
-        f"{draws} hit {points}; {percent(left_out / len(drawn))} left out",
-        hint("Large points were drawn often, hollow ones never."),
+def _sentence(fit: Fit) -> Block:
+    """Both accuracies are out-of-bag: a tree is scored only on points that it never drew."""
+    rows = np.arange(0, len(fit.rows), math.ceil(len(fit.rows) / MOST_SCORED))
+    right = fit.slots[fit.model.member_predictions(fit.X[rows])] == fit.y[rows]
+    left_out = np.array([fit.model.bootstrap_counts(tree)[rows] == 0 for tree in range(len(right))])
+    if len(right) == 1 or not left_out.any():
+        return (
+            tr(
+                "Each tree learns from its own random sample; it takes several that differ to outvote a mistake."
+            ),
+        )
+    template = tr(
+        "Each tree learns from its own random sample and errs in its own places: on points that they never "
+        "drew, one tree averages **{alone}** right and their vote gets {together}."
     )
+    together = Styled(percent(fit.model.oob_score_), "unseen", bold=True)
+    return spans(template, alone=percent(float(right[left_out].mean())), together=together)
+
+
+def _about_sample(drawn: Ints) -> list[Block]:
+    template = tr("Draws, with replacement: {draws}. Points hit: {points}. Left out-of-bag: {share}.")
+    share = percent(float(np.mean(drawn == 0)))
+    return [
+        spans(template, draws=int(drawn.sum()), points=int(np.count_nonzero(drawn)), share=share),
+        (tr("A point's area shows how often it was drawn."),),
+    ]
 
 
 def _sample_marks(fit: Fit, drawn: Ints) -> list[Mark]:
@@ -107,10 +137,8 @@ def _sample_marks(fit: Fit, drawn: Ints) -> list[Mark]:
     sizes = np.minimum(once * np.sqrt(drawn), LARGEST_POINT)
     points, y = fit.points, fit.y
     return [
-        *(
-            Points(points[(y == s) & (drawn == 0)], int(s), usual, hollow=True, width=usual / 6)
-            for s in fit.slots
-        ),
+        *(Points(points[(y == s) & (drawn == 0)], int(s), 0.8 * usual, opacity=0.6) for s in fit.slots),
+        Points(points[drawn == 0], "unseen", 1.8 * usual, "circle", True, usual / 7, legend=tr("out-of-bag")),
         *(
             Points(points[own], int(s), sizes[own])
             for s in fit.slots
@@ -119,4 +147,9 @@ def _sample_marks(fit: Fit, drawn: Ints) -> list[Mark]:
     ]
 
 
-MEMBERS = Inspector("members", "Trees", "Click a tree to see its splits and its bootstrap sample.", sheets)
+MEMBERS = Inspector(
+    "members",
+    tr("Why do many trees beat one?"),
+    tr("The forest's trees, each with its splits and its bootstrap sample."),
+    sheets,
+)

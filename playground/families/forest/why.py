@@ -5,14 +5,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from algorithms.arrays import Floats, Ints
-from playground.core.errors import UserError
+from algorithms.arrays import Bools, Floats, Ints
 from playground.core.fit import Fit
 from playground.core.inspector import Inquiry, Inspector
 from playground.core.marks import Boxes, Label, Mark, Points
+from playground.core.messages import tr
 from playground.core.sheet import Sheet
-from playground.core.text import Span, Styled, counted, percent, shortened
-from playground.families.tree.board import NO_PROBE, Board, box_under, fixed_lines, hint
+from playground.core.text import Block, Span, Table, percent, shortened, spans
+from playground.families.explaining import SENTENCE_LINES, class_span
+from playground.families.tree.board import Board, box_under, hint
 from playground.families.tree.overlays import node_boxes
 from playground.families.tree.plane import lit
 from playground.families.tree.wording import Wording, tied
@@ -24,38 +25,100 @@ WIDEST_SEAT = 34.0
 
 
 def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
-    fit = inquiry.fit
-    if inquiry.probe is None:
-        raise UserError(f"{NO_PROBE}, to see how the trees vote there.")
-    query = fit.to_model(inquiry.probe)
+    fit, query = inquiry.fit, inquiry.fit.to_model(inquiry.spot)
     choices = fit.model.member_predictions(query)[:, 0]
     votes = np.bincount(choices, minlength=len(fit.slots))
+    left_out = _left_out(inquiry)
 
-    board = Board.above(2, inquiry)
+    board = Board.above(SENTENCE_LINES + 1, inquiry)
     rows = min(len(votes), int(TALLY_SHARE * board.height / ROW))
-    seats = _seats(len(choices), board, rows * ROW + 8)
-    centres, size = seats.reshape(-1, 2, 2).mean(axis=2), 0.62 * (seats[0, 1] - seats[0, 0])
+    seats = _seats(len(choices), board, rows * ROW + 12)
     marks = _tally(fit, votes, rows, board)
+    if left_out is not None:  # those trees sit together, at the front
+        seats = seats[np.argsort(np.argsort(~left_out, kind="stable"))]
+        marks.append(Boxes(seats[left_out] + (1.5, -1.5, 1.5, -1.5), outline="unseen", width=1.2, radius=3))
+    centres, size = seats.reshape(-1, 2, 2).mean(axis=2), 0.52 * (seats[0, 1] - seats[0, 0])
     marks += [Points(centres[choices == c], int(fit.slots[c]), size) for c in np.flatnonzero(votes)]
 
-    detail: Span = hint("Each symbol is one tree's vote.")
+    note = tr("Each symbol is one tree's vote.")
     plane: list[Mark] = []
     pointed = box_under(seats, inquiry.pointer[1]) if inquiry.pointer else None
     if pointed is not None:
         words = Wording(fit, fit.model.member(pointed))
         leaf = int(words.tree.apply(query)[0])
-        detail = f"Tree {pointed + 1} votes {words.winner(leaf)}: its leaf holds "
-        detail += f"{words.contents(leaf, board.letters - len(detail))}"
-        marks.append(Boxes(seats[[pointed]], outline="accent", width=1.6, radius=3))
+        note = tr(
+            "Tree {number} votes {name}: its leaf holds {contents}.",
+            number=pointed + 1, name=words.winner(leaf), contents=words.contents(leaf, 20),
+        )  # fmt: skip
+        marks.append(Boxes(seats[[pointed]], outline="own", width=1.6, radius=3))
         plane.append(lit(node_boxes(words.tree, fit.scaler)[leaf]))
+    yield Sheet(
+        [board.chart(marks)],
+        [_sentence(inquiry, choices, left_out), (hint(note),)],
+        details=[_table(fit, choices, left_out)],
+        text_lines=SENTENCE_LINES + 1,
+        plane=plane,
+    )
 
-    verdict = f"Predicts {shortened(fit.class_name(int(votes.argmax())), 18)}"
-    verdict += ": a tie goes to the first class." if tied(votes) else _majority(votes)
-    yield Sheet([board.chart(marks)], [fixed_lines(Styled(verdict, bold=True), detail)], plane=plane)
+
+def _left_out(inquiry: Inquiry) -> Bools | None:
+    """Whether each tree's sample missed the selected training point."""
+    fit, index = inquiry.fit, inquiry.selected_index
+    if index is None:
+        return None
+    trees = range(fit.params["n_estimators"])
+    return inquiry.remember(
+        ("left out", fit.key, index),
+        lambda: np.array([fit.model.bootstrap_counts(t)[index] == 0 for t in trees]),
+    )
 
 
-def _majority(votes: Ints) -> str:
-    return f" with {votes.max()} of {counted(int(votes.sum()), 'vote')}."
+def _sentence(inquiry: Inquiry, choices: Ints, left_out: Bools | None) -> Block:
+    fit, votes = inquiry.fit, np.bincount(choices)
+    if inquiry.selected is not None and left_out is not None:
+        slot = fit.dataset.labels[inquiry.selected]
+        if not left_out.any():
+            return (tr("Every tree drew this point and trained on it, so none can test it fairly."),)
+        template = tr(
+            "This point was drawn by {drew} of the {trees} trees; of the {others} that never saw it "
+            "(outlined), **{right}** vote for its true class, {name}."
+        )
+        right, others = int((fit.slots[choices[left_out]] == slot).sum()), int(left_out.sum())
+        return spans(
+            template,
+            drew=len(choices) - others,
+            trees=len(choices),
+            others=others,
+            right=right,
+            name=class_span(fit, slot),
+        )
+    if tied(votes):
+        template = tr("The trees are tied here, and a tie goes to the first class, {name}.")
+    elif inquiry.selected is not None:
+        template = tr(
+            "No tree drew this test point, and the forest calls it {name} by {votes} of {trees} votes."
+        )
+    elif votes.max() == len(choices):
+        template = tr("This spot is {name} by {votes} of {trees} votes: no tree disagrees.")
+    else:
+        template = tr(
+            "This spot is {name} by {votes} of {trees} votes: each tree learnt from its own random sample, "
+            "so one tree's quirks are outvoted."
+        )
+    return spans(
+        template, name=class_span(fit, fit.slots[votes.argmax()]), votes=int(votes.max()), trees=len(choices)
+    )
+
+
+def _table(fit: Fit, choices: Ints, left_out: Bools | None) -> Table:
+    groups = [(tr("all trees"), choices)]
+    if left_out is not None:
+        groups += [(tr("drew it"), choices[~left_out]), (tr("out-of-bag"), choices[left_out])]
+    rows: list[list[Span]] = [
+        [class_span(fit, fit.slots[c]), *(f"{np.sum(group == c)}/{len(group)}" for _, group in groups)]
+        for c in np.unique(choices)
+    ]
+    return Table([tr("votes for"), *(name for name, _ in groups)], rows)
 
 
 def _tally(fit: Fit, votes: Ints, rows: int, board: Board) -> list[Mark]:
@@ -64,7 +127,7 @@ def _tally(fit: Fit, votes: Ints, rows: int, board: Board) -> list[Mark]:
     shown = np.arange(rows) if rows == len(votes) else leaders
     bars: list[tuple[str, int | str, int]] = [(fit.class_name(c), int(fit.slots[c]), votes[c]) for c in shown]
     if rows < len(votes):
-        bars.append(("others", "muted", votes.sum() - votes[shown].sum()))
+        bars.append((tr("others"), "muted", votes.sum() - votes[shown].sum()))
     start = min(26 + 7.0 * max(len(name) for name, _, _ in bars), 0.33 * board.width)
     length = board.width - FIGURE_ROOM - start
     marks: list[Mark] = []
@@ -95,5 +158,6 @@ def _seats(count: int, board: Board, top: float) -> Floats:
 
 
 WHY = Inspector(
-    "why", "Why", "How each tree votes at the probe.", sheets, follows_probe=True, follows_pointer=True
-)
+    "why", tr("How do the trees vote here?"), tr("Each tree's vote at a spot, or on the selected point."),
+    sheets, follows_probe=True, follows_pointer=True, needs_spot=True,
+)  # fmt: skip

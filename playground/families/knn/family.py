@@ -8,9 +8,9 @@ from playground.core.family import Family, Field, Overlay, Script, Showing
 from playground.core.fit import Fit
 from playground.core.geometry import Grid, Point
 from playground.core.marks import Mark
+from playground.core.messages import tr, trn
 from playground.core.params import Params
-from playground.core.text import counted
-from playground.families.knn.overlays import cell_marks, neighbourhood_marks
+from playground.families.knn.overlays import CELLS, LINKS, cell_marks, neighbourhood_marks
 from playground.families.knn.params import METRIC, NEIGHBOURS, POWER, WEIGHTS
 from playground.families.knn.views import VIEWS
 from playground.families.shared.views import SHARED_VIEWS
@@ -19,14 +19,22 @@ from playground.families.shared.votes import confidence_of
 
 class KnnFamily(Family):
     name = "knn"
-    title = "KNN"
-    short_title = "KNN"
+    title = tr("KNN")
+    short_title = tr("KNN")
     params = (NEIGHBOURS, METRIC, POWER, WEIGHTS)
     overlays = (
         Overlay(
-            "cells", "Cells", "Outline the areas that share the same k neighbours, unless they are tiny."
+            "cells",
+            tr("Cells"),
+            tr("Outline the areas that share the same k neighbours, unless they are tiny."),
+            key=CELLS,
         ),
-        Overlay("links", "Links", "Join the cursor to its k neighbours, inside the metric's ball."),
+        Overlay(
+            "links",
+            tr("Links"),
+            tr("Join the cursor to its k neighbours, inside the metric's ball."),
+            key=LINKS,
+        ),
     )
     inspectors = (*VIEWS, *SHARED_VIEWS)
     draft_cells = 6_400
@@ -45,13 +53,23 @@ class KnnFamily(Family):
         return neighbourhood_marks(fit, point) if "links" in showing.overlays else []
 
     def summary(self, fit: Fit) -> str:
-        return f"{counted(len(fit.rows), 'point')} stored"
+        return trn("{n:,} point stored", "{n:,} points stored", len(fit.rows))
 
     def notice(self, fit: Fit) -> str:
         k, n = fit.params["n_neighbors"], len(fit.rows)
-        return f"k = {k} is more than the {n} training points, so all of them vote. Lower k." if k > n else ""
+        if k <= n:
+            return ""
+        return trn(
+            "k = {k} is more than the {n:,} training point, so it votes alone.",
+            "k = {k} is more than the {n:,} training points, so all of them vote.",
+            n,
+            k=k,
+        )
+
+    def advice(self, fit: Fit) -> str:
+        return tr("Lower k.") if self.notice(fit) else ""
 
     def script(self, fit: Fit) -> Script:
         settings = {**self.in_force(fit.params), "n_neighbors": fit.model.k_}
-        differences = ["Of two points at the same distance, scikit-learn may take the later one."]
+        differences = [tr("Of two points at the same distance, scikit-learn may take the later one.")]
         return Script.calling("sklearn.neighbors", "KNeighborsClassifier", settings, differences)

@@ -11,13 +11,15 @@ from playground.core.fit import Fit
 from playground.core.geometry import Box, View
 from playground.core.inspector import Inquiry, Inspector
 from playground.core.marks import Boxes, Label, Lines, Mark, Points
+from playground.core.messages import tr, trn
 from playground.core.params import Number
 from playground.core.sheet import Chart, Sheet
-from playground.core.text import Advice, Block, Styled, counted, number
+from playground.core.text import number, spans
+from playground.families.explaining import SENTENCE_LINES
 from playground.families.knn.overlays import neighbourhood_marks
 
 LEAF_SIZE = Number(
-    "leaf_size", "Leaf size", "The most points in one cell; opening a cell measures them all.", 8,
+    "leaf_size", tr("Leaf size"), tr("The most points in one cell; opening a cell measures them all."), 8,
     low=2, high=200, log=True, integer=True,
 )  # fmt: skip
 DRAWN_DEPTH = 6  # below this, the diagram shows only the branches that the search takes
@@ -62,45 +64,37 @@ class Partition:
 
 
 def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
-    fit, probe, leaf_size = inquiry.fit, inquiry.probe, inquiry.setting(LEAF_SIZE)
+    fit, probe, leaf_size = inquiry.fit, inquiry.spot, inquiry.setting(LEAF_SIZE)
     partition = inquiry.remember(
         ("partition", leaf_size, inquiry.box), lambda: Partition.of(fit, leaf_size, inquiry.box)
     )
-    n, leaves = len(fit.rows), 2**partition.height
-    plane = list(partition.walls)
-    opened: Ints = np.zeros(0, dtype=np.intp)
-    text: list[Block] = [
-        (f"{counted(n, 'point')} in {counted(leaves, 'cell')}.",),
-        (Advice("Hover over the plane, or pin a probe."),),
-    ]
-    measured = None
-    if probe is not None:
-        trace = partition.tree.trace(fit.to_model(probe)[0], fit.model.k_, fit.model.p_)
-        opened, measured = trace.visited, len(trace.measured)
-        plane.insert(0, Boxes(partition.edges[opened], "second", 0.16, legend="opened cell"))
-        plane += neighbourhood_marks(fit, probe)
-        text = [
-            (
-                "The search opens ",
-                Styled(f"{len(opened):,}", "second", True),
-                f" of {counted(leaves, 'cell')}.",
-            ),
-            ("It measures ", Styled(f"{number(100 * measured / n)}%", "second", True), " of the points."),
-        ]
-    if inquiry.roomy:
-        text.append((_READING,))
-    chart = _chart(inquiry, partition, opened, measured)
-    yield Sheet([chart], text, plane=plane, covers_model=True, controls=[(LEAF_SIZE, leaf_size)])
+    trace = partition.tree.trace(fit.to_model(probe)[0], fit.model.k_, fit.model.p_)
+    opened, measured = trace.visited, len(trace.measured)
+    template = tr(
+        "A KD-tree skips the cells that are too far to matter: here it opens **{opened} of {cells}**, and "
+        "measures {share}% of the points."
+    )
+    share = number(100 * measured / len(fit.rows))
+    shading = Boxes(partition.edges[opened], "own", 0.14, legend=tr("opened cell"))
+    yield Sheet(
+        [_chart(inquiry, partition, opened, measured)],
+        [spans(template, opened=len(opened), cells=2**partition.height, share=share)],
+        details=[(_READING,)],
+        text_lines=SENTENCE_LINES - 1,
+        plane=[shading, *partition.walls, *neighbourhood_marks(fit, probe)],
+        covers_model=True,
+        controls=[(LEAF_SIZE, leaf_size)],
+    )
 
 
-_READING = (
-    "Each node halves its points. The search opens the probe's own cell, and then only those that come "
+_READING = tr(
+    "Each node halves its points. The search opens the spot's own cell, and then only those that come "
     "within the k-th best distance so far. It finds the same neighbours as brute force, which costs O(nd) "
     "a query. The saving grows with the number of points n, and vanishes with many features d."
 )
 
 
-def _chart(inquiry: Inquiry, partition: Partition, opened: Ints, measured: int | None) -> Chart:
+def _chart(inquiry: Inquiry, partition: Partition, opened: Ints, measured: int) -> Chart:
     """The tree, with a bar for each way of searching under it."""
     height, n = partition.height, len(inquiry.fit.rows)
     drawn = np.arange(2 ** (min(height, DRAWN_DEPTH) + 1) - 1)
@@ -109,31 +103,38 @@ def _chart(inquiry: Inquiry, partition: Partition, opened: Ints, measured: int |
     marks: list[Mark] = [Lines(partition.branches(drawn), "muted", 0.8, opacity=0.6)]
     if height > DRAWN_DEPTH:
         marks.append(Boxes(np.array([[0, 1, -height, -DRAWN_DEPTH]]), "faint", 0.35))
-        rest = counted(height - DRAWN_DEPTH, "more level")
+        rest = trn("{n} more level", "{n} more levels", height - DRAWN_DEPTH)
         marks.append(Label((0, -height), rest, "muted", anchor=(0, 0), offset=(4, 0)))
     else:
         marks.append(Points(partition.positions(drawn[2**height - 1 :]), "muted", dot * 0.7))
     marks += [
-        Lines(partition.branches(taken), "second", 1.8),
-        Points(partition.positions(opened), "second", max(dot, 5)),
+        Lines(partition.branches(taken), "own", 1.8),
+        Points(partition.positions(opened), "own", max(dot, 5)),
     ]
-    pixel = max(height, 1) / max(inquiry.size[1] - (210 if inquiry.roomy else 150), 40)  # in levels
-    bars = [("KD-tree", measured, "second"), ("Brute force", n, "muted")]
-    for place, (name, count, ink) in enumerate(bars):
+    pixel = max(height, 1) / max(inquiry.size[1] - 160, 40)  # in levels
+    bars = [
+        (trn("KD-tree: {n:,} distance", "KD-tree: {n:,} distances", measured), measured, "own"),
+        (trn("Brute force: {n:,} distance", "Brute force: {n:,} distances", n), n, "muted"),
+    ]
+    for place, (caption, count, ink) in enumerate(bars):
         top = -height - (34 + 33 * place) * pixel
-        caption = name if count is None else f"{name}: {counted(count, 'distance')}"
         marks += [
             Boxes(np.array([[0, 1, top - 9 * pixel, top]]), "faint", 0.5),
-            Boxes(np.array([[0, (count or 0) / n, top - 9 * pixel, top]]), ink),
+            Boxes(np.array([[0, count / n, top - 9 * pixel, top]]), ink),
             Label((0, top), caption, size=12, anchor=(0, 0), offset=(0, 3)),
         ]
-    return Chart(marks, View(Box(-0.015, 1.015, -height - 78 * pixel, max(1 - height, 0) + 6 * pixel), None))
+    return Chart(
+        marks,
+        View(Box(-0.015, 1.015, -height - 78 * pixel, max(1 - height, 0) + 6 * pixel), None),
+        least_height=0.6 * inquiry.size[1],
+    )
 
 
 KD_TREE = Inspector(
     "kdtree",
-    "KD-tree",
-    "The KD-tree's cells, those that a search from the probe opens, and its cost beside brute force.",
+    tr("How are neighbours found fast?"),
+    tr("The KD-tree's cells, those that a search from a spot opens, and its cost beside brute force."),
     sheets,
     follows_probe=True,
+    needs_spot=True,
 )

@@ -1,5 +1,7 @@
 """KNN on the plane: neighbour cells, and one query's neighbourhood."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from algorithms.arrays import Floats
@@ -7,8 +9,11 @@ from playground.core.contours import cell_edges
 from playground.core.fit import Fit
 from playground.core.geometry import Grid, Point
 from playground.core.marks import Lines, Mark, Points, Polygons
+from playground.core.messages import tr
 
 DENSEST_CELLS = 0.2  # share of pixels on an edge, beyond which the cells are only a grey haze
+CELLS = Lines([np.zeros((2, 2))], "text", 0.7, opacity=0.2, legend=tr("same neighbours"), overlay="cells")
+LINKS = Lines([np.zeros((2, 2))], "own", 1.3, legend=tr("neighbours"), overlay="links")
 
 
 def cell_marks(fit: Fit, grid: Grid) -> list[Mark]:
@@ -19,7 +24,7 @@ def cell_marks(fit: Fit, grid: Grid) -> list[Mark]:
     cells = fit.model.cell_grid(*fit.axes(grid))
     if np.mean(cells[1:] != cells[:-1]) + np.mean(cells[:, 1:] != cells[:, :-1]) > DENSEST_CELLS:
         return []
-    return [Lines(cell_edges(grid, cells), "text", 0.7, opacity=0.2, legend="same neighbours")]
+    return [replace(CELLS, paths=cell_edges(grid, cells))]
 
 
 def neighbourhood_marks(fit: Fit, point: Point) -> list[Mark]:
@@ -30,9 +35,9 @@ def neighbourhood_marks(fit: Fit, point: Point) -> list[Mark]:
     neighbours = fit.points[rows]
     links = np.stack([np.broadcast_to(point, neighbours.shape), neighbours], axis=1)
     return [
-        Polygons([ball], "accent", 0.08, outline="accent", width=1.3),
-        Lines(links, "accent", 1.3 if len(rows) < 30 else 0.7),
-        Points(neighbours, "accent", 15, "circle", hollow=True),
+        Polygons([ball], "own", 0.08, outline="own", width=1.3),
+        replace(LINKS, paths=links, width=LINKS.width if len(rows) < 30 else 0.7),
+        Points(neighbours, "own", 15, "circle", hollow=True),
     ]
 
 

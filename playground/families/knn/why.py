@@ -8,19 +8,21 @@ import numpy as np
 
 from algorithms.arrays import Floats, Ints
 from algorithms.neighbors.distances import distances
-from playground.core.errors import UserError
 from playground.core.fit import Fit
 from playground.core.geometry import Box, Point, View
 from playground.core.inspector import Inquiry, Inspector
 from playground.core.marks import Boxes, Label, Lines, Mark, Points
+from playground.core.messages import plural_template, tr
 from playground.core.sheet import Axis, Chart, Sheet
-from playground.core.text import Block, Math, Span, Styled, Table, number, percent
+from playground.core.text import Block, Math, Span, Table, number, percent, spans
+from playground.families.explaining import SENTENCE_LINES, class_span, listed
 from playground.families.knn.overlays import neighbourhood_marks
-from playground.families.shared.names import short_names
 
 RUNNERS_UP = 2  # points shown beyond the k that vote
 LETTER = 6.8  # the width of a digit or an average letter, in pixels
 MOST_LISTED = 7
+MOST_LINKS = 200
+CHUNK = 500_000  # neighbours looked up at a time
 FORMULAS = {
     1.0: r"d = |\Delta x_1| + |\Delta x_2|",
     2.0: r"d = \sqrt{\Delta x_1^2 + \Delta x_2^2}",
@@ -54,22 +56,56 @@ class Ballot:
 
 
 def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
-    fit, probe = inquiry.fit, inquiry.probe
-    if probe is None:
-        raise UserError("Hover over the plane, or pin a probe, to see its neighbours vote.")
-    ballot = Ballot.at(fit, probe)
-    chart, plane = _chart(inquiry, ballot), neighbourhood_marks(fit, probe)
-    text = [_tally(inquiry, ballot), _verdict(fit, ballot), (Styled(_remark(fit, ballot), "muted"),)]
-    if inquiry.roomy:
-        text += [_table(fit, ballot), (Math(FORMULAS.get(fit.model.p_, MINKOWSKI)),)]
+    fit, spot, own = inquiry.fit, inquiry.spot, inquiry.selected_index
+    ballot = Ballot.at(fit, spot)
+    details = [_tally(fit, ballot), (_remark(fit, ballot),), _table(fit, ballot)]
+    details.append((Math(FORMULAS.get(fit.model.p_, MINKOWSKI)),))
+    if own is None:
+        sentence, plane = _verdict(inquiry, ballot), neighbourhood_marks(fit, spot)
+    else:
+        others = inquiry.remember(("neighbour of", fit.key, own), lambda: _neighbour_of(fit, own))
+        sentence, plane = _role(fit, ballot, len(others)), _links(spot, fit.dataset.points[others])
     index = _pointed(inquiry, ballot)
     if index is not None:
         x, y = fit.dataset.points[ballot.rows[index]].tolist()
         plane += [
-            Points(np.array([[x, y]]), "text", 20, "circle", hollow=True, width=2.0),
+            Points(np.array([[x, y]]), "own", 21, "circle", hollow=True, width=2.0),
             Label((x, y), f"d = {number(ballot.distances[index])}", offset=(0, 22), backdrop=True),
         ]
-    yield Sheet([chart], text, plane=plane)
+    yield Sheet(
+        [_chart(inquiry, ballot)], [sentence], details=details, text_lines=SENTENCE_LINES, plane=plane
+    )
+
+
+def _neighbour_of(fit: Fit, index: int) -> Ints:
+    """The data set's other rows that have this training point among their k neighbours."""
+    points = fit.scaler.transform(fit.dataset.points)
+    chunks = np.array_split(points, min(len(points) * fit.model.k_ // CHUNK + 1, len(points)))
+    counts_on_it = np.concatenate([(fit.model.kneighbors(chunk)[1] == index).any(axis=1) for chunk in chunks])
+    counts_on_it[fit.rows[index]] = False
+    return np.flatnonzero(counts_on_it)
+
+
+def _links(spot: Point, others: Floats) -> list[Mark]:
+    ends = others[:: len(others) // MOST_LINKS + 1]
+    links = np.stack([np.broadcast_to(spot, ends.shape), ends], axis=1)
+    return [Lines(links, "own", 1.3 if len(ends) < 30 else 0.7, legend=tr("it votes on these"))]
+
+
+def _role(fit: Fit, ballot: Ballot, n: int) -> Block:
+    template = plural_template(
+        "This point is a neighbour of **{n}** other point (joined to it), so it votes there; its own "
+        "{k} nearest, itself included, call it {name}.",
+        "This point is a neighbour of **{n}** other points (joined to it), so it votes on them; its own "
+        "{k} nearest, itself included, call it {name}.",
+        n,
+    )
+    if not n:
+        template = tr(
+            "This point is **no other point's neighbour** at k = {k}, so it votes only on the spots round "
+            "it; the vote at its own place gives {name}."
+        )
+    return spans(template, n=n, k=int(ballot.k), name=class_span(fit, ballot.tally[0][0]))
 
 
 def _pointed(inquiry: Inquiry, ballot: Ballot) -> int | None:
@@ -77,58 +113,72 @@ def _pointed(inquiry: Inquiry, ballot: Ballot) -> int | None:
     return index if 0 <= index < len(ballot.rows) else None
 
 
-def _name(fit: Fit, slot: int, length: int = 16) -> Styled:
-    return Styled(short_names(fit.dataset.classes, length)[slot], slot, bold=True)
-
-
 def _votes(fit: Fit, votes: float) -> str:
     return number(votes) if fit.params["weights"] == "distance" else f"{votes:,.0f}"
 
 
-def _tally(inquiry: Inquiry, ballot: Ballot) -> Block:
-    """As many classes as fit on one line."""
-    fit, tally = inquiry.fit, ballot.tally
-    spans: list[Span] = ["Votes, 1/d each:" if fit.params["weights"] == "distance" else "Votes:"]
-    room = inquiry.size[0] / LETTER - len(str(spans[0]))
-    for place, (slot, votes) in enumerate(tally):
-        name, count = _name(fit, slot, 10), f" {_votes(fit, votes)}"
-        room -= len(name.text) + len(count) + 2
-        if place and room < (0 if place == len(tally) - 1 else 9):
-            return (*spans, f", others {_votes(fit, sum(rest for _, rest in tally[place:]))}")
-        spans += [", " if place else " ", name, count]
-    return tuple(spans)
+def _tally(fit: Fit, ballot: Ballot) -> Block:
+    tally = ballot.tally
+    entries: list[tuple[Span, ...]] = [
+        (class_span(fit, slot, 10), f" {_votes(fit, votes)}") for slot, votes in tally[:MOST_LISTED]
+    ]
+    if rest := tally[MOST_LISTED:]:
+        entries.append((tr("others {votes}", votes=_votes(fit, sum(votes for _, votes in rest))),))
+    template = tr("Votes, 1/d each: {votes}") if fit.params["weights"] == "distance" else tr("Votes: {votes}")
+    return spans(template, votes=listed(entries))
 
 
-def _verdict(fit: Fit, ballot: Ballot) -> Block:
+def _verdict(inquiry: Inquiry, ballot: Ballot) -> Block:
     tally = ballot.tally
     winner, most = tally[0]
     leaders = sum(votes == most for _, votes in tally)
     if leaders > 1:
-        tie = Styled("A tie" if leaders == 2 else f"A {leaders}-way tie", "danger", bold=True)
-        return (tie, ": the first class, ", _name(fit, winner), ", wins.")
-    return (_name(fit, winner), f" wins with {percent(most / float(ballot.weights.sum()))} of the vote.")
+        template = tr(
+            "The {k} nearest points give a **{leaders}-way tie**, which goes to the first class, {name}."
+        )
+    elif inquiry.selected is not None:
+        template = tr(
+            "This test point is nobody's neighbour and never votes; at k = {k}, {name} wins it with {share} of the vote."
+        )
+    else:
+        template = plural_template(
+            "This spot takes the class of its {k} nearest point: {name} wins with {share} of the vote.",
+            "The {k} nearest points vote on this spot, and {name} wins with {share} of the vote.",
+            ballot.k,
+        )
+    share = percent(most / float(ballot.weights.sum()))
+    return spans(
+        template, k=int(ballot.k), leaders=leaders, name=class_span(inquiry.fit, winner), share=share
+    )
 
 
 def _remark(fit: Fit, ballot: Ballot) -> str:
     k, away = ballot.k, ballot.distances
     if fit.params["weights"] == "distance" and away[0] == 0:
-        return "Points at distance 0 take the whole vote."
+        return tr("Points at distance 0 take the whole vote.")
     if len(away) == k:
-        return "Every training point votes."
+        return tr("Every training point votes.")
     if away[k] == away[k - 1]:
-        return f"Equally far at {number(away[k])}: the earlier points vote."
-    return f"All within {number(away[k - 1])}; the next point is at {number(away[k])}."
+        return tr("Equally far at {distance}: the earlier points vote.", distance=number(away[k]))
+    return tr(
+        "All within {last}; the next point is at {next}.", last=number(away[k - 1]), next=number(away[k])
+    )
 
 
 def _table(fit: Fit, ballot: Ballot) -> Table:
     rows: list[list[Span]] = [
-        [str(index + 1), _name(fit, slot, 20), number(ballot.distances[index]), number(ballot.weights[index])]
+        [
+            str(index + 1),
+            class_span(fit, slot, 20),
+            number(ballot.distances[index]),
+            number(ballot.weights[index]),
+        ]
         for index, slot in enumerate(ballot.slots[: min(ballot.k, MOST_LISTED)].tolist())
     ]
     if ballot.k > MOST_LISTED:
         rest = float(ballot.weights[MOST_LISTED - 1 :].sum())
-        rows[-1] = [f"{MOST_LISTED} to {ballot.k}", "…", "…", _votes(fit, rest)]
-    return Table(["neighbour", "class", "distance", "vote"], rows)
+        rows[-1] = [tr("{first} to {last}", first=MOST_LISTED, last=ballot.k), "…", "…", _votes(fit, rest)]
+    return Table([tr("neighbour"), tr("class"), tr("distance"), tr("vote")], rows)
 
 
 def _chart(inquiry: Inquiry, ballot: Ballot) -> Chart:
@@ -159,15 +209,16 @@ def _chart(inquiry: Inquiry, ballot: Ballot) -> Chart:
     if count > k:
         marks.append(Lines(np.array([[[k + 0.5, 0], [k + 0.5, box.top]]]), "text", 1.0, dashed=True))
         marks.append(Label((k + 0.5, box.top), f"k = {k}", anchor=(1, 1), offset=(-5, -3)))
-    measure = "standardised distance" if inquiry.fit.standardize else "distance"
-    return Chart(marks, View(box, None), Axis("neighbours, nearest first", integer=True), Axis(measure))
+    measure = tr("standardised distance") if inquiry.fit.standardize else tr("distance")
+    return Chart(marks, View(box, None), Axis(tr("neighbours, nearest first"), integer=True), Axis(measure))
 
 
 WHY = Inspector(
     "why",
-    "Why",
-    "The probe's neighbours, their distances and their vote.",
+    tr("Which neighbours vote here?"),
+    tr("A spot's neighbours and their vote, or whose neighbour the selected point is."),
     sheets,
     follows_probe=True,
     follows_pointer=True,
+    needs_spot=True,
 )

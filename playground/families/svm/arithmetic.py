@@ -6,58 +6,116 @@ from collections.abc import Iterator
 import numpy as np
 
 from algorithms.arrays import Floats
-from playground.core.geometry import Box, Point, View
+from playground.core.geometry import Box, Point
 from playground.core.inspector import Inquiry, Inspector
-from playground.core.marks import Boxes, Label, Lines, Mark, Points
-from playground.core.sheet import Axis, Chart, Sheet
-from playground.core.text import Advice, Block, Math, Styled, Table, number
+from playground.core.messages import tr, trn
+from playground.core.params import Choice
+from playground.core.sheet import Sheet
+from playground.core.text import Block, Math, Styled, Table, number, spans
+from playground.families.explaining import SENTENCE_LINES, spotlight
 from playground.families.svm.common import (
-    MOST_DRAWN,
     amount,
     hinge,
-    ink_of,
-    is_roomy,
     picked_pair,
-    spotlight,
     vector,
-    versus,
 )
 from playground.families.svm.pairs import ON_MARGIN, Pair
+from playground.families.svm.roles import alpha_chart, hinge_chart
 
 STRETCHED = 4.0  # a canvas this far from square in the model's units has unequal axes
-# Where a point can stand, from the lowest y·f up, and what that makes of its multiplier.
-STANDINGS = (
-    ("On the wrong side", "a support vector with α = C"),
-    ("Inside the margin", "right, yet it pays; α = C"),
-    ("On the margin", "no loss, and α may be above 0"),
-    ("Beyond the margin", "no loss, and α = 0"),
-)
+MOST_LISTED = 5
+STANDINGS = (tr("Wrong side"), tr("Inside the margin"), tr("On the margin"), tr("Beyond the margin"))
+PROBLEM = Choice(
+    "problem", tr("Problem"), tr("The SVM's problem in terms of w and b, or of a weight α for each point."),
+    "primal", options={"primal": tr("Primal"), "dual": tr("Dual")},
+)  # fmt: skip
 
 
 def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
-    pair = picked_pair(inquiry)
-    margins = pair.machine.signs * pair.machine.scores
+    pair, problem = picked_pair(inquiry), inquiry.setting(PROBLEM)
+    margins = pair.margins
     row = _chosen(inquiry, pair, margins)
-    hint = (Styled("The lowest y·f. ", "muted"), Advice("Hover over the plane or the curve."))
-    shown = int(margins.argmin()) if row is None else row
-    standing = (
-        hint if row is None else (Styled("{}: {}.".format(*STANDINGS[_standings(margins)[row]]), "muted"),)
+    if problem == "dual":
+        chart = alpha_chart(pair, margins[row], pair.machine.alpha[row])
+        sentence, details = _dual_sentence(pair), _dual_details(pair)
+    else:
+        chart, sentence = hinge_chart(pair, margins[row]), _primal_sentence(pair)
+        details = [
+            _weights_line(pair),
+            _objective_line(pair, margins),
+            _dual_line(pair),
+            _census(pair, margins),
+        ]
+    details.append(_point_line(pair, margins, row))
+    if note := _units_note(pair):
+        details.append((Styled(note, "muted"),))
+    yield Sheet(
+        [chart],
+        [sentence],
+        details=details,
+        text_lines=SENTENCE_LINES - 1,
+        plane=spotlight(pair.points[row]),
+        controls=[(PROBLEM, problem)],
     )
 
-    text: list[Block] = [_weights_line(pair), _objective_line(pair, margins)]
-    if is_roomy(inquiry):
-        text = [_census(pair, margins), *text, _dual_line(pair)]
-    text += [_point_line(pair, margins, shown), standing]
-    if is_roomy(inquiry) and (note := _units_note(pair)):
-        text.append((Styled(note, "muted"),))
-    yield Sheet([_hinge_chart(pair, margins, shown)], text, plane=spotlight(pair.points[shown]))
 
-
-def _chosen(inquiry: Inquiry, pair: Pair, margins: Floats) -> int | None:
-    """The pointer in the chart comes first, since a pinned probe is always there."""
+def _chosen(inquiry: Inquiry, pair: Pair, margins: Floats) -> int:
+    """The pointer in the chart comes first, since a selection or a pinned probe is always there."""
     if inquiry.pointer is not None:
         return int(np.abs(margins - inquiry.pointer[1][0]).argmin())
-    return None if inquiry.probe is None else _nearest(pair, inquiry.probe, inquiry.box)
+    if inquiry.probe is None and inquiry.selected is None:
+        return int(margins.argmin())
+    return _nearest(pair, inquiry.spot, inquiry.box)
+
+
+def _primal_sentence(pair: Pair) -> Block:
+    half, C = pair.machine.norm_squared / 2, pair.machine.C
+    if math.isinf(C):
+        template = tr("It finds the widest margin with no point inside, by making ½‖w‖² least: **{total}**.")
+        return spans(template, total=number(half, 4))
+    penalty = C * float(hinge(pair.margins).sum())
+    template = tr(
+        "It makes one cost least: {half} for a narrow margin, plus {penalty} for the slack of the points "
+        "that cross it, **{total}** in all."
+    )
+    return spans(template, half=number(half, 4), penalty=number(penalty, 4), total=number(half + penalty, 4))
+
+
+def _dual_sentence(pair: Pair) -> Block:
+    alpha = pair.machine.alpha
+    template = tr(
+        "The dual gives each point a weight α instead: only {count} of {points} get any, and its greatest "
+        "value, **{total}**, equals the primal's least cost."
+    )
+    total = number(float(alpha.sum()) - pair.machine.norm_squared / 2, 4)
+    return spans(template, count=int(np.count_nonzero(alpha)), points=len(alpha), total=total)
+
+
+def _dual_details(pair: Pair) -> list[Block]:
+    machine = pair.machine
+    alpha, signs = machine.alpha, machine.signs
+    support = np.argsort(-alpha, kind="stable")[: np.count_nonzero(alpha)]
+    rows = [
+        [vector(machine.points[row]), "+1" if signs[row] > 0 else "−1", number(alpha[row])]
+        for row in support[:MOST_LISTED]
+    ]
+    if (rest := len(support) - MOST_LISTED) > 0:
+        rows.append([trn("{n:,} more", "{n:,} more", rest), "", ""])
+    objective = Math(r"\Sigma\alpha_i - \frac{1}{2}\Sigma\Sigma\,\alpha_i \alpha_j y_i y_j K(x_i, x_j)")
+    balance = f"{number(alpha[signs > 0].sum(), 4)} − {number(alpha[signs < 0].sum(), 4)} = 0"
+    details: list[Block] = [
+        spans(tr("Maximise {objective} = {sum}"), objective=objective, sum=_dual_sum(pair)),
+        spans(
+            tr("subject to 0 ≤ α ≤ {C} and {formula} = {sum}"),
+            C=amount(machine.C),
+            formula=Math(r"\Sigma\alpha_i y_i"),
+            sum=balance,
+        ),
+        Table([tr("support vector"), "y", "α"], rows),
+    ]
+    if machine.weights is not None:
+        details.append((Math(r"w = \Sigma\alpha_i y_i x_i"), f" = {vector(machine.weights)}"))
+    return details
 
 
 def _nearest(pair: Pair, probe: Point, box: Box) -> int:
@@ -89,7 +147,11 @@ def _objective_line(pair: Pair, margins: Floats) -> Block:
     half, C = pair.machine.norm_squared / 2, pair.machine.C
     if math.isinf(C):
         total = Styled(number(half, 4), bold=True)
-        return (Math(r"\frac{1}{2}\|w\|^2"), " = ", total, "; a hard margin allows no slack")
+        return spans(
+            tr("{formula} = {total}; a hard margin allows no slack"),
+            formula=Math(r"\frac{1}{2}\|w\|^2"),
+            total=total,
+        )
     slack = float(hinge(margins).sum())
     return (
         Math(r"\frac{1}{2}\|w\|^2 + C\,\Sigma\xi"),
@@ -98,86 +160,44 @@ def _objective_line(pair: Pair, margins: Floats) -> Block:
     )
 
 
-def _dual_line(pair: Pair) -> Block:
+def _dual_sum(pair: Pair) -> str:
     total, half = float(pair.machine.alpha.sum()), pair.machine.norm_squared / 2
-    return (
-        Math(r"\Sigma\alpha - \frac{1}{2}\|w\|^2"),
-        f" = {number(total, 4)} − {number(half, 4)} = {number(total - half, 4)}",
-        Styled("  (the dual: equal at the optimum)", "muted"),
-    )
+    return f"{number(total, 4)} − {number(half, 4)} = {number(total - half, 4)}"
+
+
+def _dual_line(pair: Pair) -> Block:
+    formula = Math(r"\Sigma\alpha - \frac{1}{2}\|w\|^2")
+    return spans(tr("The dual: {formula} = {sum}"), formula=formula, sum=_dual_sum(pair))
 
 
 def _point_line(pair: Pair, margins: Floats, row: int) -> Block:
-    return (
-        Styled("Ringed point: ", "accent", bold=True),
-        Math(r"\alpha"),
-        f" = {number(pair.machine.alpha[row])},  ",
-        Math(r"y \cdot f"),
-        f" = {number(margins[row])},  ",
-        Math(r"\xi"),
-        f" = {number(hinge(margins)[row])}",
+    return spans(
+        tr("**The marked point:** α = {alpha}, y·f = {margin}, ξ = {slack}"),
+        alpha=number(pair.machine.alpha[row]),
+        margin=number(margins[row]),
+        slack=number(hinge(margins)[row]),
     )
 
 
 def _census(pair: Pair, margins: Floats) -> Table:
     standings, slack, is_support = _standings(margins), hinge(margins), pair.machine.alpha > 0
     rows = []
-    for index, (name, _) in enumerate(STANDINGS):
+    for index, name in enumerate(STANDINGS):
         here = standings == index
         rows.append([name, f"{here.sum():,}", f"{is_support[here].sum():,}", number(slack[here].sum(), 4)])
-    return Table(["", "points", "support vectors", "Σξ"], rows)
+    return Table(["", tr("points"), tr("support vectors"), "Σξ"], rows)
 
 
 def _units_note(pair: Pair) -> str:
     if pair.machine.weights is None:
-        return "With this kernel, w and the margin 2/‖w‖ lie in the feature space."
-    return "w, b and the margin 2/‖w‖ are in standardised units." if pair.fit.standardize else ""
-
-
-def _hinge_chart(pair: Pair, margins: Floats, row: int) -> Chart:
-    low, high = min(float(margins.min()), -1.0), max(float(margins.max()), 2.0)
-    left, right = low - 0.06 * (high - low), high + 0.06 * (high - low)
-    top = 1.05 * (1 - left)
-    spots = np.column_stack([margins, hinge(margins)])
-    curve = np.array([[left, 1 - left], [1, 0], [right, 0]])
-    marks: list[Mark] = [
-        Boxes(np.array([[0, 1, -np.inf, np.inf]]), "faint", 0.45),
-        Lines([np.array([[0, -top], [0, top]])], "muted", 1.0),
-        Lines([np.array([[1, -top], [1, top]])], "muted", 1.0, dashed=True),
-        Lines([curve], "text", 1.4),
-    ]
-    if right - 1 > 0.25 * (right - left):
-        marks.append(Label((right, top), "no loss", "muted", anchor=(1, 1), offset=(-5, -3)))
-    if right - left < 5.5:
-        marks.append(Label((0.5, top), "margin", "muted", anchor=(0.5, 1), offset=(0, -3)))
-    marks += _class_marks(pair, spots)
-    return Chart(
-        [*marks, *spotlight(spots[row])],
-        View(Box(left, right, -0.16 * top, top), None),
-        Axis("y·f(x)"),
-        Axis("ξ"),
-        title="Hinge loss",
-        note=versus(pair) or "ξ = max(0, 1 − y·f)",
-    )
-
-
-def _class_marks(pair: Pair, spots: Floats) -> list[Mark]:
-    """The classes take turns, so that neither buries the other."""
-    marks: list[Mark] = []
-    sides = {sign: spots[pair.machine.signs == sign] for sign in (-1, 1)}
-    if len(spots) > MOST_DRAWN:
-        # Points less than a pixel apart along the curve look like one.
-        step = (np.ptp(spots[:, 0]) + 1) / MOST_DRAWN
-        sides = {s: xy[np.unique(xy[:, 0] // step, return_index=True)[1]] for s, xy in sides.items()}
-    for turn in range(3):
-        marks += [Points(xy[turn::3], ink_of(pair, sign), 7) for sign, xy in sides.items()]
-    return marks
+        return tr("With this kernel, w and the margin 2/‖w‖ lie in the feature space.")
+    return tr("w, b and the margin 2/‖w‖ are in standardised units.") if pair.fit.standardize else ""
 
 
 ARITHMETIC = Inspector(
     "arithmetic",
-    "Maths",
-    "w, b, the margin and the objective term by term, with every point placed on the hinge loss.",
+    tr("What does the SVM minimise?"),
+    tr("w, b, the margin and the objective term by term, and the dual problem."),
     sheets,
     follows_probe=True,
     follows_pointer=True,

@@ -6,17 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from algorithms.arrays import Floats
-from algorithms.svm import BinaryMachine
 from playground.core.geometry import Box, View
 from playground.core.inspector import Inquiry
-from playground.core.marks import Boxes, Label, Lines, Mark, Points, Polygons
+from playground.core.marks import Boxes, Label, Lines, Mark, Polygons
+from playground.core.messages import tr, trn
 from playground.core.sheet import Axis, Chart
-from playground.core.text import Ink, counted
-from playground.families.svm.common import ink_of
+from playground.core.text import Ink
+from playground.families.svm.common import amount
 from playground.families.svm.lines import ScoredLine, turned
-from playground.families.svm.pairs import Pair
-
-CURVE_STEPS = 48
 
 
 @dataclass(frozen=True)
@@ -50,72 +47,41 @@ def street(inquiry: Inquiry, line: ScoredLine) -> list[Mark]:
     if 0 < line.margin < math.inf:
         half = line.margin / 2
         marks += [
-            Polygons(_band(inquiry, line, -half, half), "accent", 0.09),
-            Lines([across(inquiry, line, side) for side in (-half, half)], "accent", 1.0, dashed=True),
+            Polygons(_band(inquiry, line, -half, half), "own", 0.09),
+            Lines([across(inquiry, line, side) for side in (-half, half)], "own", 1.0, dashed=True),
         ]
-    return [*marks, Lines([across(inquiry, line)], "accent", 2.4, legend="your line")]
-
-
-def linear_model_marks(inquiry: Inquiry, pair: Pair, line: ScoredLine) -> list[Mark]:
-    if not line.norm:
-        return []
-    sides = [across(inquiry, line, sign * line.margin / 2) for sign in (-1, 1)]
-    return [
-        *(Polygons(_band(inquiry, line, 0, sign * math.inf), ink_of(pair, sign), 0.13) for sign in (-1, 1)),
-        Lines(sides, "text", 1.0, dashed=True, opacity=0.7),
-        Lines([across(inquiry, line)], "text", 1.8, legend="linear SVM"),
-    ]
+    return [*marks, Lines([across(inquiry, line)], "own", 2.4, legend=tr("your line"))]
 
 
 def objective_bars(entrants: list[Entrant], C: float, pair_name: str) -> Chart:
-    """Each objective as a bar: solid for ½‖w‖², pale for CΣξ."""
+    """Each objective as a column: solid for ½‖w‖², pale for CΣξ."""
     objectives = [entrant.line.objective for entrant in entrants]
-    longest = max((value for value in objectives if 0 < value < math.inf), default=1.0)
-    marks: list[Mark] = []
+    tallest = max((value for value in objectives if 0 < value < math.inf), default=1.0)
+    level = np.array([[-1, objectives[1]], [len(entrants), objectives[1]]])
+    marks: list[Mark] = [Lines([level], "muted", 1.0)]
     for place, entrant in enumerate(entrants):
-        line, ink, rows = entrant.line, entrant.ink, (-place - 0.3, -place + 0.3)
+        line, ink, sides = entrant.line, entrant.ink, (place - 0.3, place + 0.3)
         if math.isinf(line.objective):
-            text = f"{counted(line.mistakes, 'point')} on the wrong side"
-            marks.append(Label((0, -place), text, ink, anchor=(0, 0.5), offset=(6, 0), backdrop=True))
+            text = trn("{n:,} point on\nthe wrong side", "{n:,} points on\nthe wrong side", line.mistakes)
+            marks.append(Label((place, 0), text, "danger", anchor=(0.5, 0), offset=(0, 6)))
             continue
         half = line.norm * line.norm / 2
         marks += [
-            Boxes(np.array([[0, half, *rows]]), ink, 0.9),
-            Boxes(np.array([[half, line.objective, *rows]]), ink, 0.3),
+            Boxes(np.array([[*sides, 0, half]]), ink, 0.9),
+            Boxes(np.array([[*sides, half, line.objective]]), ink, 0.3),
+            Label((place, line.objective), amount(line.objective, 4), ink, 13, (0.5, 0), (0, 3), bold=True),
         ]
-    upright = np.array([[objectives[1], 1], [objectives[1], -len(entrants)]])
-    marks.insert(0, Lines([upright], "muted", 1.0, dashed=True))
     if not math.isinf(C):
-        unseen = np.array([[-2.0, -1.0, 5.0, 6.0]])  # a key in neutral ink, as each bar has its own
-        marks += [Boxes(unseen, "text", 0.9, legend="½‖w‖²"), Boxes(unseen, "muted", 0.4, legend="CΣξ")]
-    names = {float(-place): name for place, name in enumerate(("You", "SVM", "Perceptron")[: len(entrants)])}
-    return Chart(
-        marks,
-        View(Box(0, 1.06 * longest, 0.4 - len(entrants), 0.6), None),
-        Axis(),
-        Axis(ticks=names),
-        title="Objective",
-        note=pair_name or "each at its best ‖w‖",
-    )
-
-
-def scaling_curves(entrants: list[Entrant], machine: BinaryMachine) -> Chart:
-    """Each line's objective at every length of w, with a dot at the length that it is given."""
-    longest = 2.2 * max(entrant.line.norm for entrant in entrants) or 1.0
-    marks: list[Mark] = []
-    for entrant in entrants:
-        line = entrant.line
-        norms = np.sort(np.append(np.linspace(0, longest, CURVE_STEPS), line.norm))
+        hidden = np.array([[-3.0, -2.0, 0.0, 1.0]])  # a key in neutral ink, as each column has its own
         marks += [
-            Lines([np.column_stack([norms, line.objectives_at(norms, machine)])], entrant.ink, 1.6),
-            Points(np.array([[line.norm, line.objective]]), entrant.ink, 8),
+            Boxes(hidden, "text", 0.9, legend=tr("narrow margin, ½‖w‖²")),
+            Boxes(hidden, "text", 0.3, legend=tr("slack, CΣξ")),
         ]
-    unscaled = machine.C * len(machine.signs)  # at w = 0, every ξ is 1
     return Chart(
         marks,
-        View(Box(0, longest, 0, 1.15 * unscaled), None),
-        Axis("‖w‖"),
-        Axis("objective"),
-        title="The best ‖w‖ for each line",
-        weight=1.2,
+        View(Box(-0.6, len(entrants) - 0.4, 0, 1.12 * tallest), None),
+        Axis(ticks={float(place): entrant.name for place, entrant in enumerate(entrants)}),
+        Axis(tr("cost: lower is better")),
+        title=tr("The objective"),
+        note=pair_name,
     )

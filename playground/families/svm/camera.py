@@ -9,10 +9,11 @@ import numpy as np
 from algorithms.arrays import Floats
 from playground.core.geometry import Box, Point, View
 
-HEIGHT = 0.66  # the cube is drawn flattened, to suit a wide panel
+HEIGHT = 1.25  # the cube is drawn stretched, to suit a tall panel
 DEGREES_PER_UNIT = 70.0  # of a drag across the screen
 STEEPEST = 89.0
-SCREEN = View(Box(-1.6, 1.6, -1.1, 1.03))  # holds the cube from every side
+TALLEST = 1.65  # half the height of the cube's picture
+SCREEN = View(Box(-1.5, 1.5, -1.85, 1.8))  # holds the cube from every side
 
 CORNERS = np.array(list(product((-1.0, 1.0), repeat=3)))
 EDGES = np.array([(a, b) for a, b in product(CORNERS, repeat=2) if (b - a).sum() == np.abs(b - a).sum() == 2])
@@ -42,7 +43,7 @@ class Camera:
     def project(self, points: Floats) -> Floats:
         """From (..., 3) to (..., 2). The scale ignores the azimuth, so that turning does not zoom."""
         e = math.radians(self.elevation)
-        tallest = max(HEIGHT * math.cos(e) + math.sqrt(2) * abs(math.sin(e)), 1.0)
+        tallest = max((HEIGHT * math.cos(e) + math.sqrt(2) * abs(math.sin(e))) / TALLEST, 1.0)
         return np.asarray((points * (1, 1, HEIGHT)) @ self.basis[:2].T / tallest)
 
     def dragged(self, start: Point, stop: Point) -> "Camera":

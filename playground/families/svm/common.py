@@ -8,8 +8,8 @@ from algorithms.arrays import Floats
 from playground.core.errors import UserError
 from playground.core.geometry import FARTHEST
 from playground.core.inspector import Inquiry
-from playground.core.marks import Mark, Points
-from playground.core.text import Styled, number, shortened
+from playground.core.messages import tr
+from playground.core.text import number, shortened
 from playground.families.svm.pairs import ON_MARGIN, Pair
 
 MOST_DRAWN = 1_500  # points in one chart
@@ -18,13 +18,8 @@ MOST_DRAWN = 1_500  # points in one chart
 def picked_pair(inquiry: Inquiry) -> Pair:
     pair = Pair.picked(inquiry.fit, inquiry.pair)
     if pair is None:
-        raise UserError("An SVM separates two classes. Add points of a second class.")
+        raise UserError(tr("An SVM separates two classes, and these points have no second class."))
     return pair
-
-
-def is_roomy(inquiry: Inquiry) -> bool:
-    width, height = inquiry.size
-    return width >= 440 and height >= 440
 
 
 def ink_of(pair: Pair, sign: float) -> int:
@@ -36,13 +31,11 @@ def name_of(pair: Pair, sign: float, length: int = 10) -> str:
     return shortened(pair.fit.dataset.classes[ink_of(pair, sign)], length)
 
 
-def class_span(pair: Pair, sign: float) -> Styled:
-    return Styled(name_of(pair, sign), ink_of(pair, sign), bold=True)
-
-
 def versus(pair: Pair) -> str:
     """Names the pair, where there is a choice."""
-    return f"{name_of(pair, -1)} vs {name_of(pair, 1)}" if len(pair.fit.slots) > 2 else ""
+    if len(pair.fit.slots) == 2:
+        return ""
+    return tr("{first} vs {second}", first=name_of(pair, -1), second=name_of(pair, 1))
 
 
 def hinge(margins: Floats) -> Floats:
@@ -64,9 +57,3 @@ def placed(inquiry: Inquiry, knob: str, count: int) -> Floats | None:
     if values is None or not all(abs(value) < FARTHEST for value in values):
         return None
     return np.array(values, dtype=float).reshape(count, 2)
-
-
-def spotlight(at: Floats) -> list[Mark]:
-    """A ring that picks out the same point in a chart and on the plane."""
-    xy = at.reshape(1, 2)
-    return [Points(xy, "paper", 21, "circle", True, 5.0), Points(xy, "accent", 21, "circle", True, 2.4)]

@@ -1,6 +1,5 @@
 """The support vector machine, as the app sees it."""
 
-import math
 from typing import Any
 
 import numpy as np
@@ -12,23 +11,23 @@ from playground.core.family import Family, Field, Script, Showing
 from playground.core.fit import Fit
 from playground.core.geometry import Grid
 from playground.core.marks import Mark
+from playground.core.messages import tr, trn
 from playground.core.params import Params
-from playground.core.text import counted
 from playground.families.shared.views import SHARED_VIEWS
 from playground.families.svm.measures import MEASURES
 from playground.families.svm.overlays import OVERLAYS, pair_marks
 from playground.families.svm.pairs import Pair
 from playground.families.svm.params import COEF0, DEGREE, GAMMA, KERNEL, PENALTY
+from playground.families.svm.script import svc_script
 from playground.families.svm.views import VIEWS
 
 FULL_CONFIDENCE = 1.5  # |f| at which the tint stops deepening
-STAND_IN_FOR_HARD = 1e8
 
 
 class SvmFamily(Family):
     name = "svm"
-    title = "SVM"
-    short_title = "SVM"
+    title = tr("SVM")
+    short_title = tr("SVM")
     params = (KERNEL, PENALTY, GAMMA, DEGREE, COEF0)
     overlays = OVERLAYS
     inspectors = (*VIEWS, *SHARED_VIEWS)
@@ -55,30 +54,28 @@ class SvmFamily(Family):
         return pair_marks(pair, grid, scores, showing)
 
     def summary(self, fit: Fit) -> str:
-        return counted(len(fit.model.support_), "support vector")
+        return trn("{n:,} support vector", "{n:,} support vectors", len(fit.model.support_))
 
     def notice(self, fit: Fit) -> str:
         if fit.model.converged_:
             return ""
-        remedies = ["lower C"]
-        if fit.params["kernel"] == "poly":
-            remedies.append("lower γ or the degree")
-        if not fit.standardize:
-            remedies.append("standardise")
+        return tr("This boundary may not be the optimum: 64-bit numbers are too coarse for these settings.")
+
+    def advice(self, fit: Fit) -> str:
+        if fit.model.converged_:
+            return ""
+        if fit.params["kernel"] != "poly":
+            return tr("Lower C.") if fit.standardize else tr("Lower C, or standardise.")
         return (
-            "This boundary may not be the optimum: 64-bit numbers are too coarse for these settings. "
-            f"To fix it, {', or '.join(remedies)}."
+            tr("Lower C, γ or the degree.")
+            if fit.standardize
+            else tr("Lower C, γ or the degree, or standardise.")
         )
 
     def remedy(self, error: Refusal) -> str:
-        return "Turn Hard off to let points into the margin." if isinstance(error, NotSeparableError) else ""
+        return (
+            tr("Turn Hard off to let points into the margin.") if isinstance(error, NotSeparableError) else ""
+        )
 
     def script(self, fit: Fit) -> Script:
-        settings = self.in_force(fit.params)
-        differences = ["SVC stops at a tolerance, so at a large C it can differ slightly from the optimum."]
-        if math.isinf(settings["C"]):
-            settings["C"] = STAND_IN_FOR_HARD
-            differences.append("scikit-learn has no hard margin; a very large C stands in for it.")
-        if len(fit.slots) > 2:
-            settings["break_ties"] = True
-        return Script.calling("sklearn.svm", "SVC", {**settings, "tol": 1e-6}, differences)
+        return svc_script(fit)

@@ -11,22 +11,28 @@ from playground.core.contours import level_curves
 from playground.core.geometry import Grid, Point
 from playground.core.inspector import Inquiry, Inspector
 from playground.core.marks import Label, Lines, Mark, Points
+from playground.core.messages import tr
 from playground.core.params import Choice, Number
 from playground.core.sheet import Change, Chart, Handle, Sheet
-from playground.core.text import Block, Math, Styled, number
+from playground.core.text import Advice, Block, Math, Styled, number, spans
 from playground.families.svm.camera import SCREEN, STEEPEST, Camera
-from playground.families.svm.common import is_roomy, picked_pair, placed, vector, versus
+from playground.families.svm.common import picked_pair, placed, vector, versus
 from playground.families.svm.pairs import Pair
-from playground.families.svm.scene import Scene, risen
-from playground.families.svm.spaces import BOWL, SQUARES, FeatureMap, feature_space, score_space
+from playground.families.svm.scene import LiftedScene, risen
+from playground.families.svm.spaces import BOWL, SQUARES, LiftingMap, feature_space, score_space
 
 RISE = Number(
-    "rise", "Rise", "Lift the points from the flat plane (0) into three dimensions (1).", 1.0, low=0, high=1
+    "rise",
+    tr("Rise"),
+    tr("Lift the points from the flat plane (0) into three dimensions (1)."),
+    1.0,
+    low=0,
+    high=1,
 )
 SPACE = Choice(
-    "space", "Lift by", "A feature map with three coordinates, or the model's score as the height.", "auto",
+    "space", tr("Lift by"), tr("A feature map with three coordinates, or the model's score as the height."), "auto",
     options={
-        "auto": "Auto", "squares": "x₁², √2·x₁x₂, x₂²", "bowl": "x₁, x₂, x₁² + x₂²", "score": "Score f(x)",
+        "auto": tr("Auto"), "squares": "x₁², √2·x₁x₂, x₂²", "bowl": "x₁, x₂, x₁² + x₂²", "score": tr("Score f(x)"),
     },
 )  # fmt: skip
 MAPS = {"squares": SQUARES, "bowl": BOWL}
@@ -40,23 +46,26 @@ CURVE_CELLS = 120
 
 def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
     pair, rise, choice = picked_pair(inquiry), inquiry.setting(RISE), inquiry.setting(SPACE)
-    machine, roomy = pair.machine, is_roomy(inquiry)
+    machine = pair.machine
     automatic = "score" if isinstance(machine.kernel, RBFKernel) else "squares"
     phi = MAPS.get(automatic if choice == "auto" else choice)
     key = ("scene", inquiry.fit.key, pair.negative, pair.positive, phi)
     scene = inquiry.remember(
-        key, lambda: Scene.of(pair, feature_space(phi, machine) if phi else score_space(machine), phi is None)
+        key,
+        lambda: LiftedScene.of(
+            pair, feature_space(phi, machine) if phi else score_space(machine), phi is None
+        ),
     )
     camera = _camera(inquiry, scene, rise)
     marked = _marked(inquiry, pair)
     a, b = in_model = inquiry.fit.scaler.transform(marked)
 
-    size = (8.0 if roomy else 6.0) * (1.0 if len(scene.rows) < 400 else 0.65)
+    size = 7.0 * (1.0 if len(scene.rows) < 400 else 0.65)
     with np.errstate(over="ignore", invalid="ignore"):  # a and b can be dragged anywhere
         lifted = np.nan_to_num(camera.project(risen(scene.stages(in_model), rise))).clip(-9, 9)
-        text = _trick(scene, phi, a, b, roomy) if phi else _surface_text(pair, a, b, roomy)
+        details = _trick(scene, phi, a, b) if phi else _surface_text(pair, a, b)
     if len(scene.rows) < len(machine.rows):
-        note = f"{len(scene.rows):,} of {len(machine.rows):,} points"
+        note = tr("{shown:,} of {total:,} points", shown=len(scene.rows), total=len(machine.rows))
     else:
         note = versus(pair)
 
@@ -65,17 +74,18 @@ def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
         return Change(knobs={"angles": (moved.azimuth, moved.elevation)})
 
     marks = [*scene.marks(camera, rise, size), *_tags(lifted)]
-    title = "Feature space" if phi else "Score surface"
+    title = tr("Feature space") if phi else tr("Score surface")
     yield Sheet(
-        [Chart(marks, SCREEN, title=title, note=note, advice="drag to turn", on_drag=turned)],
-        text,
+        [Chart(marks, SCREEN, title=title, note=note, advice=tr("drag to turn"), on_drag=turned)],
+        [(_sentence(scene),)],
+        details=details,
         plane=[*inquiry.remember((key, "cut"), lambda: _cut_on_canvas(inquiry, scene)), *_tags(marked)],
         handles=[_handle(name, at) for name, at in zip(MARKED, marked, strict=True)],
         controls=[(RISE, rise), (SPACE, choice)],
     )
 
 
-def _camera(inquiry: Inquiry, scene: Scene, rise: float) -> Camera:
+def _camera(inquiry: Inquiry, scene: LiftedScene, rise: float) -> Camera:
     """Until the user turns it, it looks nearly along the plane, so that the two sides show apart."""
     angles = inquiry.numbers("angles", 2)
     if angles and all(map(math.isfinite, angles)):
@@ -107,73 +117,84 @@ def _handle(name: str, at: Floats) -> Handle:
 
 def _tags(places: Floats) -> list[Mark]:
     labels = (
-        Label((x, y), name, "second", 13, anchor=(0, 0), offset=(9, 6), bold=True, backdrop=True)
+        Label((x, y), name, "own", 13, anchor=(0, 0), offset=(9, 6), bold=True, backdrop=True)
         for name, (x, y) in zip(MARKED, places.tolist(), strict=True)
     )
-    return [Points(places, "second", 14, "circle", hollow=True, width=2.0), *labels]
+    return [Points(places, "own", 16, "circle", hollow=True, width=2.0), *labels]
 
 
-def _cut_on_canvas(inquiry: Inquiry, scene: Scene) -> list[Mark]:
+def _cut_on_canvas(inquiry: Inquiry, scene: LiftedScene) -> list[Mark]:
     """The boundary of a plane that is not the canvas's own model."""
     if scene.space.own or scene.plane is None:
         return []
     grid = Grid.covering(inquiry.box, CURVE_CELLS, CURVE_CELLS)
     nodes = np.stack(np.meshgrid(*inquiry.fit.axes(grid)), axis=-1).reshape(-1, 2)
     scores = scene.space.scores(scene.space.lift(nodes)).reshape(grid.rows, grid.columns)
-    return [Lines(level_curves(grid, scores, 0.0), "accent", 2.2, legend="the 3D plane's boundary")]
+    return [Lines(level_curves(grid, scores, 0.0), "muted", 2.4, legend=tr("the 3D plane's boundary"))]
 
 
-def _trick(scene: Scene, phi: FeatureMap, a: Floats, b: Floats, roomy: bool) -> list[Block]:
+def _sentence(scene: LiftedScene) -> str:
+    if scene.is_surface:
+        return tr(
+            "Lift each point by its score and a flat plane divides the classes; the boundary is where that "
+            "plane cuts the hills and valleys."
+        )
+    if scene.space.weights is None:
+        return tr("No plane separates the classes here, so there is no hard margin.")
+    if not scene.wrong:
+        return tr(
+            "Lifted into three dimensions, a flat plane separates the classes; back on the floor, its cut is a curve."
+        )
+    total = len(scene.pair.machine.rows)
+    return tr(
+        "Lifted into three dimensions, a flat plane gets {right:,} of {total:,} right; back on the floor, "
+        "its cut is a curve.",
+        right=total - scene.wrong,
+        total=total,
+    )
+
+
+def _trick(scene: LiftedScene, phi: LiftingMap, a: Floats, b: Floats) -> list[Block]:
     """The same number twice: by way of φ, and from the kernel alone."""
     kernel, own = scene.pair.machine.kernel, scene.space.own
     lifted_a, lifted_b = scene.space.lift(np.array([a, b]))
     tex, value = phi.kernel_tex, kernel(a[None], b[None])[0, 0] if own else phi.kernel(a, b)
-    text: list[Block] = [
-        (
-            Math(r"\varphi(a) \cdot \varphi(b)"),
-            f" = {vector(lifted_a, 2 + roomy)} · {vector(lifted_b, 2 + roomy)}",
-        ),
-        (
-            "= ",
-            Styled(number(lifted_a @ lifted_b), bold=True),
-            ", and ",
-            Math("K(a, b) = " + (r"(\gamma\, a \cdot b)^2" if own else tex)),
-            " = ",
-            Styled(number(value), bold=True),
-        ),
-        (Styled(_whose_plane(scene, phi, roomy), "muted"),),
-    ]
-    if roomy:
-        gamma = f",  γ = {number(kernel.gamma)}" if own and isinstance(kernel, PolynomialKernel) else ""
-        text.insert(
-            0, (f"φ(x) = ({', '.join(scene.space.axes)}){gamma},  a = {vector(a)},  b = {vector(b)}",)
+    gamma = f",  γ = {number(kernel.gamma)}" if own and isinstance(kernel, PolynomialKernel) else ""
+    whose: Block = (tr("This plane is the model on the canvas."),)
+    if not own:
+        whose = (tr("This plane is a second SVM, fitted in 3D with the same C."),)
+    if not own and phi is SQUARES:
+        whose = (
+            *whose,
+            Advice(" "),
+            Advice(tr("To make it the canvas's own, choose Polynomial, degree 2, coef0 = 0.")),
         )
-    return text
+    return [
+        (f"φ(x) = ({', '.join(scene.space.axes)}){gamma},  a = {vector(a)},  b = {vector(b)}",),
+        (Math(r"\varphi(a) \cdot \varphi(b)"), f" = {vector(lifted_a)} · {vector(lifted_b)}"),
+        spans(
+            tr("= **{product}**, and {kernel} = **{value}**"),
+            product=number(lifted_a @ lifted_b),
+            kernel=Math("K(a, b) = " + (r"(\gamma\, a \cdot b)^2" if own else tex)),
+            value=number(value),
+        ),
+        whose,
+    ]
 
 
-def _whose_plane(scene: Scene, phi: FeatureMap, roomy: bool) -> str:
-    if scene.space.weights is None:
-        return "No plane separates the classes here, so there is no hard margin."
-    total = len(scene.pair.machine.rows)
-    result = f"gets {total - scene.wrong:,} of {total:,} right" if scene.wrong else "separates the classes"
-    if scene.space.own:
-        return f"This plane is the model on the canvas. It {result}."
-    advice = " To make it the canvas's own, choose Polynomial, degree 2, coef0 = 0." * (
-        roomy and phi is SQUARES
-    )
-    return f"This plane is a second SVM, fitted in 3D with the same C. It {result}.{advice}"
-
-
-def _surface_text(pair: Pair, a: Floats, b: Floats, roomy: bool) -> list[Block]:
+def _surface_text(pair: Pair, a: Floats, b: Floats) -> list[Block]:
     kernel = pair.machine.kernel
     value = Styled(number(kernel(a[None], b[None])[0, 0]), bold=True)
-    why = "The height is the score f(x), not a feature. The boundary is where it crosses zero."
+    why = tr("The height is the score f(x), not a feature. The boundary is where it crosses zero.")
     if isinstance(kernel, RBFKernel):
         tex, filled = (
             r"\exp({-\gamma} \|a - b\|^2)",
             f"exp(−{number(kernel.gamma)} × {number(float((a - b) @ (a - b)))})",
         )
-        why += " The RBF kernel's φ has infinitely many coordinates, so it cannot be drawn." * roomy
+        why = tr(
+            "The height is the score f(x), not a feature: the RBF kernel's φ has infinitely many "
+            "coordinates, so it cannot be drawn."
+        )
     elif isinstance(kernel, PolynomialKernel):
         tex = r"(\gamma\, a \cdot b + c)^d"
         filled = f"({number(kernel.gamma)} × {number(float(a @ b))} + {number(kernel.coef0)})^{kernel.degree}"
@@ -187,5 +208,8 @@ def _surface_text(pair: Pair, a: Floats, b: Floats, roomy: bool) -> list[Block]:
 
 
 LIFT = Inspector(
-    "lift", "3D", "The kernel trick: lift the points into a space where a flat plane divides them.", sheets
+    "lift",
+    tr("How does a kernel bend the line?"),
+    tr("The kernel trick: lift the points into a space where a flat plane divides them."),
+    sheets,
 )

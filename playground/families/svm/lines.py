@@ -63,11 +63,6 @@ class ScoredLine:
     def margin(self) -> float:
         return 2 / self.norm if self.norm else math.inf
 
-    def objectives_at(self, norms: Floats, machine: BinaryMachine) -> Floats:
-        """J at each of these lengths of w."""
-        distances = machine.signs * ((machine.points - self.through) @ self.normal)
-        return np.array([s * s / 2 + machine.C * hinge(s * distances).sum() for s in norms])
-
 
 def turned(direction: Floats) -> Floats:
     """A quarter turn: from along a line to across it."""

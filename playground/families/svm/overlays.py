@@ -1,5 +1,7 @@
 """The SVM on the plane: margins, support vectors and slack."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from algorithms.arrays import Floats
@@ -7,14 +9,30 @@ from playground.core.contours import level_curves
 from playground.core.family import Overlay, Showing
 from playground.core.geometry import Grid
 from playground.core.marks import Lines, Mark, Points
-from playground.core.text import shortened
+from playground.core.messages import tr
+from playground.families.svm import normal
+from playground.families.svm.common import versus
 from playground.families.svm.pairs import Pair
 
+_STROKE = [np.zeros((2, 2))]
+MARGIN = Lines(_STROKE, "text", 1.0, dashed=True, opacity=0.7, legend=tr("margin"), overlay="margins")
+SUPPORT = Points(np.zeros((1, 2)), "text", 16, "circle", True, 1.2, 0.8, tr("support vector"), "support")
+SLACK = Lines(_STROKE, "muted", 1.5, legend=tr("slack"), overlay="slack")
 OVERLAYS = (
-    Overlay("margins", "Margins", "Draw the curves where f(x) = ±1."),
-    Overlay("support", "Support vectors", "Ring the points with α > 0, which alone hold the boundary."),
-    Overlay("slack", "Slack", "Join each violator to the nearest spot on its own margin.", default=False),
-)
+    Overlay("margins", tr("Margins"), tr("Draw the curves where f(x) = ±1."), key=MARGIN),
+    Overlay(
+        "support", tr("Support vectors"), tr("Ring the points with α > 0, which alone hold the boundary."),
+        key=SUPPORT,
+    ),
+    Overlay(
+        "slack", tr("Slack"), tr("Join each point that has crossed its margin to the nearest spot on it."),
+        default=False, key=SLACK,
+    ),
+    Overlay(
+        "normal", tr("Normal w"), tr("Draw the direction of w, with the distances d = 1/‖w‖ and 2d."),
+        default=False, key=normal.KEY, applies=lambda params: params["kernel"] == "linear",
+    ),
+)  # fmt: skip
 MOST_SLACK_LINES = 1_500
 
 
@@ -23,21 +41,14 @@ def pair_marks(pair: Pair, grid: Grid, scores: Floats, showing: Showing) -> list
     marks: list[Mark] = []
     margins = {sign: level_curves(grid, scores, sign) for sign in (-1, 1)}
     if "margins" in showing.overlays:
-        legend = "margin, f = ±1"
-        if len(pair.fit.slots) > 2:
-            names = (shortened(pair.fit.class_name(index), 12) for index in (pair.negative, pair.positive))
-            legend = "margin, {} vs {}".format(*names)
-        marks.append(Lines(margins[-1] + margins[1], "text", 1.0, dashed=True, opacity=0.7, legend=legend))
+        legend = tr("margin, {pair}", pair=versus(pair)) if versus(pair) else MARGIN.legend
+        marks.append(replace(MARGIN, paths=margins[-1] + margins[1], legend=legend))
     if "slack" in showing.overlays:
-        marks.append(Lines(_slack_lines(pair, grid, margins), "second", 1.2, legend="slack"))
+        marks.append(replace(SLACK, paths=_slack_lines(pair, grid, margins)))
     if "support" in showing.overlays:
-        points = pair.points
-        marks += [
-            Points(
-                points[pair.on_margin], "text", 17, "circle", True, 2.0, legend="support vector on margin"
-            ),
-            Points(points[pair.violators], "muted", 15, "circle", True, 0.9, legend="violator"),
-        ]
+        marks.append(replace(SUPPORT, xy=pair.points[pair.machine.alpha > 0]))
+    if "normal" in showing.overlays:
+        marks += normal.normal_marks(pair, grid.box)
     return marks
 
 

@@ -38,14 +38,15 @@ class Pair:
         return self.fit.points[self.machine.rows]
 
     @property
+    def margins(self) -> Floats:
+        """y·f(x) of each point."""
+        return self.machine.signs * self.machine.scores
+
+    @property
     def slack(self) -> Floats:
         """ξ = max(0, 1 − y·f(x)) of each point."""
-        return np.maximum(0.0, 1 - self.machine.signs * self.machine.scores)
+        return np.maximum(0.0, 1 - self.margins)
 
     @property
     def violators(self) -> Bools:
         return (self.machine.alpha > 0) & (self.slack > ON_MARGIN)
-
-    @property
-    def on_margin(self) -> Bools:
-        return (self.machine.alpha > 0) & ~self.violators

@@ -8,6 +8,7 @@ import numpy as np
 from algorithms.arrays import Floats
 from algorithms.perceptron import Perceptron
 from algorithms.svm import SVM, NotSeparableError
+from playground.core.messages import tr
 
 SEEDS = range(5)
 HOPELESS_VISITS = 3_000  # points that a perceptron may visit when it is known that it cannot finish
@@ -34,14 +35,19 @@ class Perceptrons:
     @property
     def message(self) -> str:
         if not self.separable:
-            return (
+            return tr(
                 "No line separates these classes, so a perceptron cannot converge. These were stopped early."
             )
         if self.unfinished:
-            return (
-                f"The gap is so narrow that {self.unfinished} of {len(SEEDS)} perceptrons ran out of steps."
+            return tr(
+                "The gap is so narrow that {count} of {total} perceptrons ran out of steps.",
+                count=self.unfinished,
+                total=len(SEEDS),
             )
-        return f"All {len(SEEDS)} perceptrons separate the classes. Each stopped at the first line that did."
+        return tr(
+            "All {total} perceptrons separate the classes. Each stopped at the first line that did.",
+            total=len(SEEDS),
+        )
 
 
 def _is_separable(points: Floats, signs: Floats) -> bool:

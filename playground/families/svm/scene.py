@@ -9,6 +9,7 @@ from playground.core.contours import level_curves
 from playground.core.errors import UserError
 from playground.core.geometry import Box, Grid
 from playground.core.marks import Label, Lines, Mark, Points, Polygons
+from playground.core.messages import tr
 from playground.families.svm.camera import EDGES, Camera, section
 from playground.families.svm.common import MOST_DRAWN, ink_of
 from playground.families.svm.pairs import Pair
@@ -21,7 +22,7 @@ PLANE_APPEARS = 0.6  # of the rise; the plane belongs to the space that the poin
 
 
 @dataclass(frozen=True, eq=False)
-class Scene:
+class LiftedScene:
     """Each axis is shifted and stretched to fit the cube, which keeps a plane a plane."""
 
     pair: Pair
@@ -38,7 +39,7 @@ class Scene:
     wrong: int  # of all the machine's points, those not on their own side
 
     @classmethod
-    def of(cls, pair: Pair, space: Space, is_surface: bool) -> "Scene":
+    def of(cls, pair: Pair, space: Space, is_surface: bool) -> "LiftedScene":
         machine = pair.machine
         ground = Box.around(machine.points, 0.12 if is_surface else 0.03)
         grid = Grid(ground, MESH_CELLS, MESH_CELLS)
@@ -58,7 +59,7 @@ class Scene:
             extent = lifted = space.lift(machine.points)
             sheet = space.lift(nodes)
         if not np.isfinite(sheet).all():
-            raise UserError("The scores are too large to draw. Standardise, or lower γ or the degree.")
+            raise UserError(tr("At this γ and degree, in these units, the scores are too large to draw."))
         low, high = extent.min(axis=0), extent.max(axis=0)
         centre, half = (low + high) / 2, np.where(high - low > 1e-300, (high - low) / 2 / FILL, 1.0)
         floor = float(-centre[2] / half[2]) if is_surface else -1.0
@@ -113,13 +114,12 @@ class Scene:
         divider: list[Mark] = []
         presence = 1.0 if self.is_surface else (rise - PLANE_APPEARS) / (1 - PLANE_APPEARS)
         if presence > 0 and len(corners := camera.project(section(normal, offset))):
-            ink = "text" if self.space.own else "accent"
             cuts = [risen(curve, rise) for curve in self.boundary]
             segments = np.concatenate([np.zeros((0, 2, 3)), *(np.stack([c[:-1], c[1:]], 1) for c in cuts)])
             divider = [
-                Polygons([corners], "accent", 0.16 * presence),
-                Lines([np.concatenate([corners, corners[:1]])], "accent", 1.0, opacity=presence),
-                Lines(camera.project(segments[_inside(segments).all(axis=1)]), ink, 1.5, opacity=presence),
+                Polygons([corners], "muted", 0.16 * presence),
+                Lines([np.concatenate([corners, corners[:1]])], "muted", 1.0, opacity=presence),
+                Lines(camera.project(segments[_inside(segments).all(axis=1)]), "text", 1.5, opacity=presence),
             ]
         frame = Lines(camera.project(EDGES), "faint", 1.0)
         return [frame, *side(-near), *divider, *side(near), *_axis_labels(camera, self._axis_names(rise))]

@@ -10,12 +10,13 @@ from algorithms.arrays import Floats
 from algorithms.svm import SVM, BinaryMachine, NotSeparableError
 from algorithms.svm.kernels import PolynomialKernel
 from playground.core.errors import UserError
+from playground.core.messages import tr
 
 LARGEST_COORDINATE = 1e30  # a kernel value is its fourth power
 
 
 @dataclass(frozen=True)
-class FeatureMap:
+class LiftingMap:
     """A map φ from the plane, and the kernel that gives φ(a)·φ(b) without it."""
 
     axes: tuple[str, str, str]
@@ -27,13 +28,13 @@ class FeatureMap:
         return np.column_stack(self.features(X[:, 0], X[:, 1]))
 
 
-SQUARES = FeatureMap(
+SQUARES = LiftingMap(
     ("x₁²", "√2·x₁x₂", "x₂²"),
     lambda x1, x2: [x1 * x1, math.sqrt(2) * x1 * x2, x2 * x2],
     r"(a \cdot b)^2",
     lambda a, b: float(a @ b) ** 2,
 )
-BOWL = FeatureMap(
+BOWL = LiftingMap(
     ("x₁", "x₂", "x₁² + x₂²"),
     lambda x1, x2: [x1, x2, x1 * x1 + x2 * x2],
     r"a \cdot b + \|a\|^2 \|b\|^2",
@@ -60,10 +61,10 @@ def is_squares_kernel(machine: BinaryMachine) -> bool:
     return isinstance(kernel, PolynomialKernel) and kernel.degree == 2 and kernel.coef0 == 0
 
 
-def feature_space(phi: FeatureMap, machine: BinaryMachine) -> Space:
+def feature_space(phi: LiftingMap, machine: BinaryMachine) -> Space:
     """The machine's own plane if φ is its feature map. Otherwise a linear SVM is fitted there, at its C."""
     if np.abs(machine.points).max() > LARGEST_COORDINATE:
-        raise UserError("These coordinates are too large to square. Standardise them first.")
+        raise UserError(tr("These coordinates are too large to square unless they are standardised."))
     if phi is SQUARES and is_squares_kernel(machine):
         assert isinstance(machine.kernel, PolynomialKernel)
         gamma = machine.kernel.gamma  # (γ a·b)² = γφ(a)·γφ(b)

@@ -10,31 +10,32 @@ from playground.core.errors import UserError
 from playground.core.geometry import Box, Point, View
 from playground.core.inspector import Inquiry, Inspector
 from playground.core.marks import Boxes, Lines, Mark
+from playground.core.messages import tr
 from playground.core.sheet import Axis, Chart, Sheet
-from playground.core.text import Block, Math, Styled, counted, number
+from playground.core.text import Advice, Block, Math, Styled, number, spans
+from playground.families.explaining import SENTENCE_LINES, class_span, spotlight
 from playground.families.svm.common import (
-    class_span,
     ink_of,
-    is_roomy,
     name_of,
     picked_pair,
-    spotlight,
     versus,
 )
 from playground.families.svm.pairs import Pair
+from playground.families.svm.roles import PointRole, alpha_chart
 from playground.families.svm.vote import Vote
 
 FORMULA = Math(r"f(x) = \sum \alpha_i y_i K(x_i, x) + b")
-TOO_FAR = "The kernel's values here are too large for 64-bit numbers. Move the probe nearer the points."
+TOO_FAR = tr("This far from the points, the kernel's values are too large for 64-bit numbers.")
 PIXELS_PER_BAR = 14
 MOST_THREADS = 24
+CALM_THREADS = 5  # from a spot that the user did not pick
 FAINTEST_THREAD = 0.02  # of the strongest pull
 # Along the chart, the pulls fill 0 to 1 and these two bars follow.
 BIAS_BAR, SCORE_BAR = (1.03, 1.11), (1.15, 1.23)
 
 
 @dataclass(frozen=True, eq=False)
-class Pulls:
+class KernelTerms:
     """The terms of f at one place, strongest first."""
 
     pair: Pair
@@ -44,7 +45,7 @@ class Pulls:
     score: float
 
     @classmethod
-    def at(cls, pair: Pair, probe: Point) -> "Pulls":
+    def at(cls, pair: Pair, probe: Point) -> "KernelTerms":
         machine, x = pair.machine, pair.fit.to_model(probe)
         rows = np.flatnonzero(machine.alpha > 0)
         with np.errstate(over="ignore", invalid="ignore"):
@@ -68,30 +69,57 @@ class Pulls:
 
 
 def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
-    fit, probe, pair = inquiry.fit, inquiry.probe, picked_pair(inquiry)
-    if probe is None:
-        hint = Styled("Hover over the plane, or pin a probe, to see each support vector's pull.", "muted")
-        yield Sheet(text=[(FORMULA,), (hint,)])
-        return
-    vote = Vote.at(fit, probe) if len(fit.slots) > 2 else None
-    if vote and inquiry.pair is None:
+    fit, spot, pair = inquiry.fit, inquiry.spot, picked_pair(inquiry)
+    role = None if inquiry.selected is None else PointRole.of(fit, inquiry.selected)
+    vote = Vote.at(fit, spot) if len(fit.slots) > 2 else None
+    if role:
+        pair = role.pair
+    elif vote and inquiry.pair is None:
         pair = vote.closest_contest
-    pulls = Pulls.at(pair, probe)
+    pulls = KernelTerms.at(pair, spot)
     bars = pulls.bars(int(inquiry.size[0] / PIXELS_PER_BAR))
-    hovered = _hovered(inquiry, len(bars))
+    hovered = None if role else _hovered(inquiry, len(bars))
     chosen = np.arange(len(pulls.rows))[:1] if hovered is None else bars[hovered]
-
-    charts = [_waterfall(pulls, bars, hovered)]
-    text: list[Block] = [(FORMULA,), _sum_line(pulls), _term_line(pulls, chosen, hovered is not None)]
-    if vote:
-        text.append(vote.line(6 if is_roomy(inquiry) else 4))
-    if is_roomy(inquiry):
-        charts += [vote.chart()] if vote else []
-        text.append((Styled(_explanation(pulls), "muted"),))
-    plane = _threads(pulls, probe)
-    if len(chosen) == 1:
+    details: list[Block] = [(FORMULA,), _sum_line(pulls), _term_line(pulls, chosen, hovered is not None)]
+    details += [*([vote.line] if vote else []), (_explanation(pulls),)]
+    if role:
+        chart = alpha_chart(pair, role.margin, role.alpha)
+        yield Sheet([chart], [role.sentence], details=details, text_lines=SENTENCE_LINES)
+        return
+    plane = _threads(pulls, spot, inquiry.suggested)
+    if hovered is not None and len(chosen) == 1:
         plane += spotlight(pair.points[pulls.rows[chosen]])
-    yield Sheet(charts, text, plane=plane)
+    advice = Advice(tr("Select a point to see whether it matters."))
+    yield Sheet(
+        [_waterfall(pulls, bars, hovered)],
+        [_sentence(pulls, vote), (advice,)],
+        details=details,
+        text_lines=SENTENCE_LINES + 1,
+        plane=plane,
+    )
+
+
+def _sentence(pulls: KernelTerms, vote: Vote | None) -> Block:
+    pair, fit = pulls.pair, pulls.pair.fit
+    if vote:
+        template = tr(
+            "This spot is {winner} by a vote of every pair of classes; in {pair}, the pulls of {count} "
+            "support vectors favour {side}."
+        )
+    else:
+        template = tr(
+            "This spot is {side}: only the {count} support vectors, the points on or past their margin, "
+            "pull on it, and the score comes to **{score}**."
+        )
+    side = class_span(fit, ink_of(pair, pulls.score))
+    winner = class_span(fit, fit.slots[vote.winner]) if vote else side
+    return spans(
+        template, side=side, winner=winner, pair=versus(pair), count=len(pulls.rows), score=_score(pulls)
+    )
+
+
+def _score(pulls: KernelTerms) -> str:
+    return _decimal(pulls.score) if abs(pulls.score) >= 1e-3 else number(pulls.score, 2)
 
 
 def _hovered(inquiry: Inquiry, n_bars: int) -> int | None:
@@ -101,7 +129,7 @@ def _hovered(inquiry: Inquiry, n_bars: int) -> int | None:
     return int(x * n_bars) if chart == 0 and 0 <= x < 1 else None
 
 
-def _waterfall(pulls: Pulls, bars: list[Ints], hovered: int | None) -> Chart:
+def _waterfall(pulls: KernelTerms, bars: list[Ints], hovered: int | None) -> Chart:
     """Each bar starts where the last one ended, so the final height is the sum."""
     pair, bias = pulls.pair, pulls.pair.machine.bias
     steps = np.array([pulls.values[bar].sum() for bar in bars])
@@ -113,7 +141,7 @@ def _waterfall(pulls: Pulls, bars: list[Ints], hovered: int | None) -> Chart:
 
     marks: list[Mark] = []
     if hovered is not None:
-        marks.append(Boxes(np.array([[*walls[hovered : hovered + 2], -np.inf, np.inf]]), "accent", 0.15))
+        marks.append(Boxes(np.array([[*walls[hovered : hovered + 2], -np.inf, np.inf]]), "own", 0.15))
     marks.append(Lines([np.array([[-1.0, 0.0], [2.0, 0.0]])], "muted", 1.0))
     treads = np.column_stack([np.append(walls[:-1], BIAS_BAR[0]), np.append(walls[1:], BIAS_BAR[1])])
     trail = np.column_stack([treads.ravel(), np.repeat(np.append(levels[1:], levels[-1]), 2)])
@@ -123,7 +151,7 @@ def _waterfall(pulls: Pulls, bars: list[Ints], hovered: int | None) -> Chart:
         marks.append(Boxes(edges[side], ink_of(pair, sign), opacity[side]))
         if side.any():
             middle = float(np.clip(edges[side, :2].mean(), 0.2, 0.8))
-            ticks[middle] = f"towards {name_of(pair, sign, 8)}"
+            ticks[middle] = tr("towards {name}", name=name_of(pair, sign, 8))
     marks += [
         Boxes(np.array([[*BIAS_BAR, levels[-1], levels[-1] + bias]]), "muted"),
         Boxes(np.array([[*SCORE_BAR, 0.0, pulls.score]]), ink_of(pair, pulls.score), outline="text"),
@@ -134,9 +162,9 @@ def _waterfall(pulls: Pulls, bars: list[Ints], hovered: int | None) -> Chart:
         marks,
         View(Box(-0.02, 1.26, low - room, high + room), None),
         Axis(ticks=dict(sorted(ticks.items()))),
-        Axis("running total"),
-        title=versus(pair) or "Pulls on the probe",
-        note=counted(len(pulls.rows), "support vector"),
+        Axis(tr("running total of the score f")),
+        title=tr("Each support vector's pull"),
+        note=versus(pair),
     )
 
 
@@ -145,49 +173,53 @@ def _decimal(value: float) -> str:
     return number(round(value, 3), 8) if abs(value) < 1e4 else number(value, 4)
 
 
-def _sum_line(pulls: Pulls) -> Block:
+def _sum_line(pulls: KernelTerms) -> Block:
     up, down = (float(pulls.values[pulls.towards(sign)].sum()) for sign in (1, -1))
     pair, bias, score = pulls.pair, pulls.pair.machine.bias, pulls.score
-    return (
-        "= ",
+    terms = (
         Styled(_decimal(up), ink_of(pair, 1)),
         Styled(f" − {_decimal(-down)}", ink_of(pair, -1)),
-        f" {'−' if bias < 0 else '+'} {_decimal(abs(bias))} = ",
-        Styled(_decimal(score) if abs(score) >= 1e-3 else number(score, 2), bold=True),
-        ", so ",
-        class_span(pair, score),
+        f" {'−' if bias < 0 else '+'} {_decimal(abs(bias))}",
     )
+    name = class_span(pair.fit, ink_of(pair, score))
+    return spans(tr("= {terms} = **{score}**, so {name}"), terms=terms, score=_score(pulls), name=name)
 
 
-def _term_line(pulls: Pulls, chosen: Ints, hovered: bool) -> Block:
+def _term_line(pulls: KernelTerms, chosen: Ints, hovered: bool) -> Block:
     total = number(float(pulls.values[chosen].sum()))
     if len(chosen) != 1:
-        return (f"The other {len(chosen):,} on this side add up to {total}",)
+        return spans(tr("The other {count} on this side add up to {total}"), count=len(chosen), total=total)
     machine, row = pulls.pair.machine, pulls.rows[chosen[0]]
     factors = (machine.alpha[row], machine.signs[row], pulls.similarities[chosen[0]])
     product = " × ".join(number(factor) for factor in factors)
-    return ("This pull: " if hovered else "Strongest: ", Math(r"\alpha y K"), f" = {product} = {total}")
+    template = tr("This pull: {formula} = {sum}") if hovered else tr("The strongest pull: {formula} = {sum}")
+    return spans(template, formula=Math(r"\alpha y K"), sum=f"{product} = {total}")
 
 
-def _explanation(pulls: Pulls) -> str:
+def _explanation(pulls: KernelTerms) -> str:
     pair = pulls.pair
     if abs(pulls.values.sum() + pair.machine.bias - pulls.score) > 1e-3 * max(abs(pulls.score), 1):
-        return "These pulls are so large that rounding hides their sum. Standardise to see it."
-    return (
-        f"y is +1 for {name_of(pair, 1)} and −1 for {name_of(pair, -1)}, and K is a point's similarity to "
-        "the probe. Every other point has α = 0 and does not pull."
+        return tr(
+            "These pulls are so large that rounding hides their sum. Standardised points would show it."
+        )
+    return tr(
+        "y is +1 for {positive} and −1 for {negative}, and K is a point's similarity to this spot. Every "
+        "other point has α = 0 and does not pull.",
+        positive=name_of(pair, 1),
+        negative=name_of(pair, -1),
     )
 
 
-def _threads(pulls: Pulls, probe: Point) -> list[Mark]:
+def _threads(pulls: KernelTerms, probe: Point, calm: bool) -> list[Mark]:
     """A line from the probe to each of the strongest support vectors, as thick as its pull."""
-    values = pulls.values[:MOST_THREADS]
+    most, thickest = (CALM_THREADS, 1.4) if calm else (MOST_THREADS, 4.0)
+    values = pulls.values[:most]
     if not values.any():
         return []
-    points = pulls.pair.points[pulls.rows[:MOST_THREADS]]
+    points = pulls.pair.points[pulls.rows[:most]]
     shares = np.abs(values / values[0])
     return [
-        Lines([np.array([probe, point])], ink_of(pulls.pair, value), 0.6 + 4 * share, opacity=0.7)
+        Lines([np.array([probe, point])], ink_of(pulls.pair, value), 0.6 + thickest * share, opacity=0.7)
         for point, value, share in zip(points, values, shares, strict=True)
         if share >= FAINTEST_THREAD
     ]
@@ -195,9 +227,10 @@ def _threads(pulls: Pulls, probe: Point) -> list[Mark]:
 
 WHY = Inspector(
     "why",
-    "Why",
-    "Each support vector's pull on the probe. With b, the pulls add up to the score f(x).",
+    tr("Which points decide, and why?"),
+    tr("Each support vector's pull on a spot, or the role of the selected point."),
     sheets,
     follows_probe=True,
     follows_pointer=True,
+    needs_spot=True,
 )

@@ -1,4 +1,4 @@
-"""Boards: charts without axes that are laid out in pixels, above a fixed number of lines of text."""
+"""Boards: charts without axes that are laid out in pixels, above so many lines of text."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -16,7 +16,6 @@ SHEET_MARGINS = 16.0
 TEXT_GAP = 8.0
 TEXT_LINE = 16.6
 SMALLEST = (160.0, 130.0)
-NO_PROBE = "Hover over the plane, or pin a probe"
 
 
 @dataclass(frozen=True)
@@ -39,7 +38,7 @@ class Board:
 
     def chart(self, marks: Sequence[Mark], on_press: Callable[[Point], Change | None] | None = None) -> Chart:
         view = View(Box(0.0, self.width, -self.height, 0.0), aspect=None)
-        return Chart(marks, view, legend=False, on_press=on_press)
+        return Chart(marks, view, legend=False, on_press=on_press, least_height=0.9 * self.height)
 
 
 def fixed_lines(*lines: Span) -> Table:

@@ -8,12 +8,13 @@ import numpy as np
 from algorithms.arrays import Floats, Ints
 from algorithms.trees import Tree
 from playground.core.marks import Boxes, Label, Lines, Mark
+from playground.core.messages import tr
 from playground.families.tree.board import Board, share_bars
 from playground.families.tree.wording import Wording
 
 COLUMN = 7.5  # the least width of a column, in units of the type size
 CARD_GAP = 5.0
-LEVEL_GAP = (9.0, 46.0)  # the least and the most
+LEVEL_GAP = (9.0, 70.0)  # the least and the most
 TAG_ROOM = 13.0  # under the last level
 BAR = 3.0
 LETTER = 0.56  # the width of a typical character, in units of the type size
@@ -108,11 +109,11 @@ class Cards:
         slots, is_leaf = words.fit.slots[tree.majority[nodes]], tree.feature[nodes] < 0
         marks: list[Mark] = [
             Lines(branches, "muted", 1.0),
-            Lines(branches[on_route[1:]], "accent", 2.2),
+            Lines(branches[on_route[1:]], "own", 2.2),
             Boxes(self.edges, "paper", 1.0, "faint", 1.2, 4),
             *(Boxes(self.edges[is_leaf & (slots == s)], int(s), 0.2, radius=4) for s in set(slots[is_leaf])),
             *share_bars(tree.counts[nodes], words.fit.slots, bars),
-            Boxes(self.edges[on_route], outline="accent", width=1.8, radius=4),
+            Boxes(self.edges[on_route], outline="own", width=1.8, radius=4),
         ]
         for node, x, (left, right, _, top) in zip(self.nodes, middles, self.edges, strict=True):
             heading = words.test(node, self.name_letters) if tree.feature[node] >= 0 else words.winner(node)
@@ -125,13 +126,13 @@ class Cards:
 
     def _counts(self, counts: Ints) -> str:
         each = " · ".join(map(str, counts))
-        return each if len(each) - len(counts) < self.letters else f"{counts.sum():,} in all"
+        return each if len(each) - len(counts) < self.letters else tr("{count:,} in all", count=counts.sum())
 
     def _answers(self) -> list[Mark]:
         left, right, bottom, _ = self.edges[0]
         labels: list[Mark] = [
-            Label((left - 5, bottom), "yes", "muted", self.type_size, (1, 0)),
-            Label((right + 5, bottom), "no", "muted", self.type_size, (0, 0)),
+            Label((left - 5, bottom), tr("yes"), "muted", self.type_size, (1, 0)),
+            Label((right + 5, bottom), tr("no"), "muted", self.type_size, (0, 0)),
         ]
         return labels if len(self.nodes) > 1 else []
 
@@ -143,7 +144,7 @@ class Cards:
             arrow = np.array([[-4.0, -3.0], [0.0, -7.0], [4.0, -3.0]]) + np.array(
                 [(left + right) / 2, bottom]
             )
-            marks.append(Lines([arrow], "accent" if node in route else "muted", 1.6))
+            marks.append(Lines([arrow], "own" if node in route else "muted", 1.6))
         return marks
 
 

@@ -14,10 +14,12 @@ from algorithms.trees.impurity import information_gain
 from playground.core.geometry import Point
 from playground.core.inspector import Inquiry, Inspector
 from playground.core.marks import Label, Lines, Mark
+from playground.core.messages import tr
 from playground.core.params import Number, Special
 from playground.core.sheet import Change, Sheet
-from playground.core.text import Advice, Span, counted, number, shortened
-from playground.families.tree.board import Board, box_under, fixed_lines, hint
+from playground.core.text import Advice, Block, number, shortened, spans
+from playground.families.explaining import SENTENCE_LINES, class_span
+from playground.families.tree.board import Board, box_under
 from playground.families.tree.cards import Cards, Room
 from playground.families.tree.overlays import node_boxes
 from playground.families.tree.plane import cut_across, lit, tree_marks
@@ -28,9 +30,9 @@ BACK_BUTTON = np.array([[0.0, 60.0, -22.0, 0.0]])
 
 def splits_control(total: int) -> Number:
     return Number(
-        "splits", "Splits", "Grow the tree a split at a time, level by level.", None,
+        "splits", tr("Splits"), tr("Grow the tree a split at a time, level by level."), None,
         low=0, high=max(total, 1), integer=True, accepts=(0, 10**9),
-        special=Special(None, "∞", "All", "Show the whole tree.", lambda _: 0),
+        special=Special(None, "∞", tr("All"), tr("Show the whole tree."), lambda _: 0),
     )  # fmt: skip
 
 
@@ -43,7 +45,7 @@ def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
     tree = whole if made == total else whole.truncated(made)
     newest = int(tree.parent[-1]) if setting is not None and made else None
 
-    words, board = Wording(fit, tree), Board.above(2, inquiry)
+    words, board = Wording(fit, tree), Board.above(SENTENCE_LINES, inquiry)
     cards = _cards(inquiry, tree, Room(board), newest, made)
     pointed = _pointed_node(inquiry, tree, cards)
     focus = newest if pointed is None else pointed
@@ -54,19 +56,23 @@ def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
         plane.append(lit(boxes[focus]))
         if tree.feature[focus] >= 0:
             cut = cut_across(boxes[focus], tree.feature[focus], words.threshold(focus), inquiry.box)
-            plane.append(Lines([cut], "second", 3.0))
+            plane.append(Lines([cut], "own", 3.0))
 
     marks = cards.marks(words, [] if focus is None else _lineage(tree, focus))
     if cards.nodes[0]:
-        marks.append(Label((2, -9), "↑ back", "accent", cards.type_size + 1, (0, 0.5), bold=True))
+        marks.append(Label((2, -9), tr("↑ back"), "accent", cards.type_size + 1, (0, 0.5), bold=True))
     if focus is None:
-        text = _overview(words, cards, made, total)
+        sentence = _overview(tree)
     else:
-        place = f"Depth {tree.depth[focus]}" if pointed is not None else f"Split {made:,} of {total:,}"
-        text = _details(words, focus, place, board.letters)
+        sentence = _about_node(words, focus, None if pointed is not None else (made, total))
+    text = [sentence]
+    if len(cards.nodes) < len(tree.feature):
+        text.append((Advice(tr("Click a node to go down to it.")),))
     yield Sheet(
         [board.chart(marks, lambda at: _clicked(tree, cards, at, made))],
-        [fixed_lines(*text)],
+        text,
+        details=_key(words, cards),
+        text_lines=SENTENCE_LINES,
         plane=plane,
         covers_model=made < total,
         controls=[(control, None if setting is None else made)],
@@ -82,11 +88,13 @@ def _cards(inquiry: Inquiry, tree: Tree, room: Room, newest: int | None, made: i
 
 
 def _pointed_node(inquiry: Inquiry, tree: Tree, cards: Cards) -> int | None:
-    """The card under the pointer, or else the leaf under the probe."""
+    """The card under the pointer, or else the leaf under the selected point or the probe."""
     card = box_under(cards.edges, inquiry.pointer[1]) if inquiry.pointer else None
     if card is not None:
         return cards.nodes[card]
-    return int(tree.path(inquiry.fit.to_model(inquiry.probe)[0])[-1]) if inquiry.probe else None
+    if inquiry.probe is None and inquiry.selected is None:
+        return None
+    return int(tree.path(inquiry.fit.to_model(inquiry.spot)[0])[-1])
 
 
 def _clicked(tree: Tree, cards: Cards, at: Point, made: int) -> Change | None:
@@ -101,28 +109,42 @@ def _clicked(tree: Tree, cards: Cards, at: Point, made: int) -> Change | None:
     return Change({"top": turns, "held_at": made})
 
 
-def _overview(words: Wording, cards: Cards, made: int, total: int) -> tuple[Span, Span]:
+def _overview(tree: Tree) -> Block:
+    if len(tree.feature) == 1:
+        return (tr("With no split, the tree is a single leaf that predicts the commonest class."),)
+    template = tr(
+        "Each node asks a yes-or-no question, and each of the {leaves} leaves predicts its commonest class."
+    )
+    return spans(template, leaves=len(tree.feature) // 2 + 1)
+
+
+def _key(words: Wording, cards: Cards) -> list[Block]:
     fit = words.fit
-    if words.names_within(cards.name_letters) == words.axis_names:
+    key: list[Block] = [(tr("A card gives its question, its training points and their impurity."),)]
+    if len(fit.slots) <= 4:
         names = " · ".join(shortened(fit.class_name(index), 14) for index in range(len(fit.slots)))
-        key = f"Class counts read {names}." if len(fit.slots) <= 4 else "Bars show the share of each class."
-    else:
-        key = words.symbol_key
-    if made == 0:
-        return key, hint("Raise Splits to grow the tree." if total else "The tree is a single leaf.")
-    if len(cards.nodes) < len(words.tree.feature):
-        return key, Advice(f"{counted(made, 'split')}. Click a node to go down to it.")
-    return key, Advice("Hover over a node, or over the plane.")
+        key.append((tr("Class counts read {names}.", names=names),))
+    if words.names_within(cards.name_letters) != words.axis_names:
+        key.append((words.symbol_key,))
+    return key
 
 
-def _details(words: Wording, node: int, place: str, letters: int) -> tuple[Span, Span]:
-    tree, mix = words.tree, words.impurity(node)
-    contents = f"{words.contents(node, letters - len(mix) - 2)}; {mix}"
+def _about_node(words: Wording, node: int, step: tuple[int, int] | None) -> Block:
+    """`step` numbers the newest split, among all, while the tree is growing."""
+    tree, contents, depth = words.tree, words.contents(node, 30), int(words.tree.depth[node])
     if tree.feature[node] < 0:
-        return f"{place}: a leaf that predicts {words.winner(node)}", contents
+        template = tr("At depth {depth}, this leaf holds {contents}, so it predicts {name}.")
+        name = class_span(words.fit, words.fit.slots[tree.majority[node]])
+        return spans(template, depth=depth, contents=contents, name=name)
     children = tree.counts[tree.left[node]], tree.counts[tree.right[node]]
-    gain = round(float(information_gain(*children, words.fit.params["criterion"])), 12)
-    return f"{place}: {words.test(node, letters - len(place) - 22)} gains {number(gain)}", contents
+    gain = number(round(float(information_gain(*children, words.fit.params["criterion"])), 12))
+    if step:
+        template = tr("Split {made} of {total}: **{test}** gains {gain} by dividing {contents}.")
+        return spans(
+            template, made=step[0], total=step[1], test=words.test(node), gain=gain, contents=contents
+        )
+    template = tr("At depth {depth}, **{test}** gains {gain} by dividing {contents}.")
+    return spans(template, depth=depth, test=words.test(node), gain=gain, contents=contents)
 
 
 def _lineage(tree: Tree, node: int) -> list[int]:
@@ -145,6 +167,7 @@ def _node_at(tree: Tree, turns: str) -> int:
 
 
 DIAGRAM = Inspector(
-    "diagram", "Tree", "Each node's test, class counts and impurity. Grow it a split at a time.", sheets,
+    "diagram", tr("What does the tree look like?"),
+    tr("Each node's question, class counts and impurity, a split at a time."), sheets,
     follows_probe=True, follows_pointer=True,
 )  # fmt: skip

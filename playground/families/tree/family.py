@@ -10,13 +10,16 @@ from algorithms.trees import DecisionTree
 from algorithms.trees.impurity import information_gain
 from playground.core.family import Family, Field, Overlay, Script, Showing
 from playground.core.fit import Fit
-from playground.core.geometry import Grid
+from playground.core.geometry import Grid, Point
 from playground.core.marks import Mark
+from playground.core.messages import tr, trc, trn
 from playground.core.params import Params
-from playground.core.text import counted
+from playground.core.sheet import Knob
 from playground.families.shared.views import SHARED_VIEWS
 from playground.families.shared.votes import confidence_of
-from playground.families.tree.overlays import leaves_and_boundary, split_marks
+from playground.families.tree.gain import GAIN, split_at
+from playground.families.tree.impurities import IMPURITY
+from playground.families.tree.overlays import SPLIT, leaves_and_boundary, split_marks
 from playground.families.tree.params import CRITERION, MAX_DEPTH, MIN_LEAF
 from playground.families.tree.views import VIEWS
 
@@ -24,10 +27,10 @@ from playground.families.tree.views import VIEWS
 def tree_script(params: Params) -> tuple[dict[str, Any], list[str]]:
     """scikit-learn's arguments for these settings, and how its trees differ."""
     settings = dict(params)
-    differences = ["Where two splits gain the same, scikit-learn may take the other one."]
+    differences = [tr("Where two splits gain the same, scikit-learn may take the other one.")]
     if settings["criterion"] == "error":
         settings["criterion"] = "gini"
-        differences.append("scikit-learn cannot split by classification error; Gini stands in for it.")
+        differences.append(tr("scikit-learn cannot split by classification error; Gini stands in for it."))
     return settings, differences
 
 
@@ -39,11 +42,15 @@ def root_gain(fit: Fit) -> float:
 
 class TreeFamily(Family):
     name = "tree"
-    title = "Decision tree"
-    short_title = "Tree"
+    title = tr("Decision tree")
+    short_title = trc("model", "Tree")
     params = (CRITERION, MAX_DEPTH, MIN_LEAF)
-    overlays = (Overlay("splits", "Splits", "Draw every split; those nearer the root are heavier."),)
-    inspectors = (*VIEWS, *SHARED_VIEWS)
+    overlays = (
+        Overlay(
+            "splits", tr("Splits"), tr("Draw every split; those nearer the root are heavier."), key=SPLIT
+        ),
+    )
+    inspectors = (*VIEWS, IMPURITY, *SHARED_VIEWS)
     measures: ClassVar[Mapping[str, Callable[[Fit], float]]] = {
         "leaves": lambda fit: int((fit.model.tree_.feature < 0).sum()),
         "depth": lambda fit: int(fit.model.tree_.depth.max()),
@@ -70,9 +77,13 @@ class TreeFamily(Family):
     def overlay_marks(self, fit: Fit, grid: Grid, field: Field, showing: Showing) -> list[Mark]:
         return split_marks(fit.model.tree_, fit.scaler, grid.box) if "splits" in showing.overlays else []
 
+    def view_at(self, fit: Fit, point: Point, reach: Point) -> tuple[str, Mapping[str, Knob]] | None:
+        knobs = split_at(fit, point, reach)
+        return None if knobs is None else (GAIN.name, knobs)
+
     def summary(self, fit: Fit) -> str:
         leaves, depth = (int(self.measures[name](fit)) for name in ("leaves", "depth"))
-        return f"{counted(leaves, 'leaf', 'leaves')}, depth {depth}"
+        return trn("{n:,} leaf, depth {depth}", "{n:,} leaves, depth {depth}", leaves, depth=depth)
 
     def script(self, fit: Fit) -> Script:
         settings, differences = tree_script({**fit.params, "random_state": 0})

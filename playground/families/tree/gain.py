@@ -2,113 +2,131 @@
 
 One grip on the plane does two jobs. The node is the one at `depth` whose rectangle holds it, a choice that
 means the same after any refit. The user's split runs through it, across `feature`. Its position is `at`.
+With more than two `branches`, the other cuts run through the grips in `cuts`.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from algorithms.arrays import Floats, Ints
 from algorithms.trees import Tree
-from algorithms.trees.impurity import gain_curve, impurity, information_gain
+from algorithms.trees.impurity import impurity
 from playground.core.fit import Fit
 from playground.core.geometry import FARTHEST, Box, Point, View
 from playground.core.inspector import Inquiry, Inspector
-from playground.core.marks import Boxes, Label, Lines, Mark, Points
+from playground.core.marks import Boxes, Label, Lines, Mark, Points, Polygons
+from playground.core.messages import tr
 from playground.core.params import Choice, Number
-from playground.core.sheet import Axis, Change, Chart, Handle, Sheet
-from playground.core.text import Advice, Block, Math, Span, Styled, Table, counted
-from playground.families.tree.board import Board, fixed_lines
-from playground.families.tree.overlays import node_boxes
+from playground.core.sheet import Axis, Change, Chart, Handle, Knob, Sheet
+from playground.core.text import Block, Math, Span, Styled, Table, spans
+from playground.families.explaining import SENTENCE_LINES
+from playground.families.tree.impurities import FORMULAS, depth_control, impurity_line
+from playground.families.tree.overlays import node_boxes, split_segments
 from playground.families.tree.params import CRITERION
 from playground.families.tree.plane import cut_across
+from playground.families.tree.splitting import NodeSample, gain_of
 from playground.families.tree.wording import Wording
 
-INKS = {"entropy": "accent", "gini": "second", "error": "muted"}
 FEATURES = ("x", "y")
-FORMULA = Math(r"I - (n_L/n)\,I_L - (n_R/n)\,I_R")
-MOST_STEPS = 600  # of a curve; more would be finer than the pixels
-STACKED_FROM = 430.0  # the height of a sheet that has room for one chart above the other
+BRANCHES = Number(
+    "branches", tr("Branches"), tr("How many children your split makes. The tree itself always makes two."), 2,
+    low=2, high=4, integer=True,
+)  # fmt: skip
+SAME_GAIN = 1e-9
 
 
 @dataclass(frozen=True, eq=False)
-class Sample:
-    """The training points in one node."""
+class TrialSplit:
+    """The user's split of one node."""
 
-    points: Floats  # (n, 2) in the data's units
-    codes: Ints  # (n,) indices into the model's classes
-    n_classes: int
+    words: Wording
+    node: int
+    sample: NodeSample
+    feature: int
+    grips: Floats  # (branches − 1, 2)
 
-    @classmethod
-    def within(cls, fit: Fit, node: int) -> "Sample":
-        low, high = fit.model.tree_.boxes()[node].T
-        inside = ((low < fit.X) & (high >= fit.X)).all(axis=1)
-        return cls(fit.points[inside], np.searchsorted(fit.slots, fit.y[inside]), len(fit.slots))
+    @property
+    def criterion(self) -> str:
+        return str(self.words.fit.params["criterion"])
 
-    def children(self, feature: int, threshold: float) -> tuple[Ints, Ints]:
-        """The class counts on each side of a split."""
-        goes_left = self.points[:, feature] <= threshold
-        left, right = (np.bincount(self.codes[s], minlength=self.n_classes) for s in (goes_left, ~goes_left))
-        return left, right
+    @property
+    def cuts(self) -> list[float]:
+        return sorted(self.grips[:, self.feature].tolist())
 
-    def staircase(self, feature: int, criterion: str) -> Floats:
-        """(threshold, gain) along a path. The gain changes only where the threshold passes a point."""
-        values = np.unique(self.points[:, feature])
-        _, gains = gain_curve(self.points[:, feature], self.codes, self.n_classes, criterion)
-        steps = np.column_stack([values[:-1], gains, values[1:], gains]).reshape(-1, 2, 2)
-        if len(steps) > MOST_STEPS:
-            even = np.searchsorted(values[:-2], np.linspace(values[0], values[-1], MOST_STEPS))
-            steps = steps[np.union1d(even, [gains.argmax()])]
-        return np.vstack([[values[0], 0.0], steps.reshape(-1, 2), [values[-1], 0.0]])
+    @property
+    def children(self) -> Ints:
+        return self.sample.children(self.feature, self.cuts)
+
+    @property
+    def trees_gain(self) -> float:
+        tree = self.words.tree
+        return gain_of(tree.counts[[tree.left[self.node], tree.right[self.node]]], self.criterion)
+
+    @property
+    def is_the_trees(self) -> bool:
+        tree = self.words.tree
+        same_feature = len(self.grips) == 1 and tree.feature[self.node] == self.feature
+        return same_feature and np.array_equal(self.children[0], tree.counts[tree.left[self.node]])
+
+
+def split_at(fit: Fit, point: Point, reach: Point) -> dict[str, Knob] | None:
+    """The knobs that open this view on the split nearest a click, if one is within reach."""
+    tree = fit.model.tree_
+    nodes, spans_ = split_segments(tree, fit.scaler)
+    if not len(nodes):
+        return None
+    low, high = spans_[:, :, 0], spans_[:, :, 1]
+    away = np.hypot(*((np.clip(point, low, high) - point) / reach).T)
+    best = int(away.argmin())
+    if away[best] > 1:
+        return None
+    inset = np.minimum(reach, (high[best] - low[best]) / 2) / 2  # a node's own wall may lie outside it
+    x, y = np.clip(point, low[best] + inset, high[best] - inset).tolist()
+    node = nodes[best]
+    return {
+        "depth": int(tree.depth[node]),
+        "at": (x, y),
+        "feature": FEATURES[tree.feature[node]],
+        "branches": 2,
+    }
 
 
 def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
     fit, tree = inquiry.fit, inquiry.fit.model.tree_
     words = Wording(fit, tree)
-    depth_control, feature_control = _controls(words)
-    depth = min(inquiry.setting(depth_control), int(tree.depth.max()))
-    feature = FEATURES.index(inquiry.setting(feature_control))
-    placed = _placed_grip(inquiry)
-    node = int(tree.path(fit.to_model(placed)[0])[: depth + 1][-1]) if placed else _busiest(tree, depth)
-
-    boxes = inquiry.remember(("boxes", fit.key), lambda: node_boxes(tree, fit.scaler))
-    sample = Sample.within(fit, node)
-    x, y = placed or np.median(sample.points, axis=0).tolist()
-    curves = inquiry.remember(
-        ("gain", fit.key, node), lambda: [{c: sample.staircase(f, c) for c in INKS} for f in (0, 1)]
-    )
-    ceiling = max(curve[:, 1].max() for own in curves for curve in own.values())
-    charts = [
-        _chart(words, node, sample, curves[axis], ceiling if ceiling > 1e-9 else 1.0, axis, (x, y), feature)
-        for axis in (0, 1)
-    ]
-    cut = [cut_across(boxes[node], feature, (x, y)[feature], inquiry.box)]
-    width, height = inquiry.size
-    yield Sheet(
-        charts,
-        _arithmetic(words, node, sample, feature, (x, y)[feature], Board.above(0, inquiry), depth),
-        columns=1 if height >= STACKED_FROM and width < 1.4 * height else 2,
-        legend=[mark for chart in charts for mark in chart.marks] if height >= STACKED_FROM else (),
-        type_size=11.0 if width < 420 else 12.0,
-        plane=[*_spotlight(boxes[node]), Lines(cut, "paper", 5.0), Lines(cut, "text", 2.4, dashed=True)],
-        handles=[Handle((x, y), lambda to: Change({"at": (float(to[0]), float(to[1]))}))],
-        controls=[(depth_control, depth), (feature_control, FEATURES[feature])],
-    )
-
-
-def _controls(words: Wording) -> tuple[Number, Choice]:
-    depth = Number(
-        "depth", "Node depth", "Look at the node of this depth that holds the grip on the plane.", 0,
-        low=0, high=max(int(words.tree.depth.max()), 1), integer=True, accepts=(0, 10**9),
+    depths = depth_control(words)
+    depth = min(inquiry.setting(depths), int(tree.depth.max()))
+    placed = _placed(inquiry, "at", 1)
+    node = _busiest(tree, depth)
+    if placed is not None:
+        node = int(tree.path(fit.scaler.transform(placed)[0])[: depth + 1][-1])
+    features = Choice(
+        "feature", tr("Your split"), tr("The feature that your split tests."),
+        FEATURES[max(tree.feature[node], 0) if placed is None else 0],
+        options=dict(zip(FEATURES, words.names_within(14), strict=True)),
     )  # fmt: skip
-    options = dict(zip(FEATURES, words.names_within(14), strict=True))
-    return depth, Choice("feature", "Your split", "The feature that your split tests.", "x", options=options)
+    trial = _trial(inquiry, words, node, FEATURES.index(inquiry.setting(features)), placed)
+    curves = inquiry.remember(
+        ("gain", fit.key, node), lambda: [{c: trial.sample.staircase(f, c) for c in FORMULAS} for f in (0, 1)]
+    )
+    edges = inquiry.remember(("boxes", fit.key), lambda: node_boxes(tree, fit.scaler))[node]
+    cuts = [cut_across(edges, trial.feature, cut, inquiry.box) for cut in trial.cuts]
+    yield Sheet(
+        [_chart(trial, curves)],
+        [_sentence(trial, max(own[trial.criterion][:, 1].max() for own in curves))],
+        details=_arithmetic(trial),
+        text_lines=SENTENCE_LINES - 1,
+        plane=[*_veil(edges), Lines(cuts, "paper", 5.0), Lines(cuts, "own", 2.6, legend=tr("your split"))],
+        handles=[_handle(trial, index) for index in range(len(trial.grips))],
+        controls=[(depths, depth), (features, FEATURES[trial.feature]), (BRANCHES, len(trial.grips) + 1)],
+    )
 
 
-def _placed_grip(inquiry: Inquiry) -> Point | None:
-    at = inquiry.numbers("at", 2)
-    return (at[0], at[1]) if at and all(abs(value) < FARTHEST for value in at) else None
+def _placed(inquiry: Inquiry, knob: str, count: int) -> Floats | None:
+    at = inquiry.numbers(knob, 2 * count)
+    return np.reshape(at, (count, 2)) if at and all(abs(value) < FARTHEST for value in at) else None
 
 
 def _busiest(tree: Tree, depth: int) -> int:
@@ -118,86 +136,142 @@ def _busiest(tree: Tree, depth: int) -> int:
     return int(nodes[(counts.sum(axis=1) - counts.max(axis=1)).argmax()])
 
 
-def _chart(
-    words: Wording,
-    node: int,
-    sample: Sample,
-    curves: dict[str, Floats],
-    ceiling: float,
-    axis: int,
-    grip: Point,
-    feature: int,
-) -> Chart:
-    """The gains along one axis. Pressing or dragging in it moves the user's split there."""
-    low, high = sample.points[:, axis].min().item(), sample.points[:, axis].max().item()
-    left, right = np.reshape(Box.around(sample.points, padding=0.05), (2, 2))[axis].tolist()
-    view = Box(left, right, -0.04 * ceiling, 1.12 * ceiling)
-    criterion = words.fit.params["criterion"]
+def _trial(inquiry: Inquiry, words: Wording, node: int, feature: int, grips: Floats | None) -> TrialSplit:
+    """Until they are dragged, the first cut is the tree's own and each other is the best one to add."""
+    sample, extra = NodeSample.within(words.fit, node), inquiry.setting(BRANCHES) - 2
+    if grips is None:
+        grips = np.median(sample.points, axis=0, keepdims=True)
+        if words.tree.feature[node] >= 0:
+            grips[0, words.tree.feature[node]] = words.threshold(node)
+    if (others := _placed(inquiry, "cuts", extra)) is not None:
+        grips = np.vstack([grips, others])
+    while len(grips) <= extra:
+        cut = sample.next_cut(feature, grips[:, feature].tolist(), words.fit.params["criterion"])
+        grips = np.vstack([grips, grips[0]])
+        grips[-1, feature] = cut
+    return TrialSplit(words, node, sample, feature, grips)
 
-    def dot(threshold: float, name: str) -> Floats:
-        return np.array([[threshold, information_gain(*sample.children(axis, threshold), name)]])
+
+def _moved(trial: TrialSplit, index: int, to: Point | Floats) -> Change:
+    grips = trial.grips.astype(float)
+    grips[index] = to
+    x, y, *others = grips.ravel().tolist()
+    return Change({"at": (x, y), "feature": FEATURES[trial.feature], "cuts": tuple(others)})
+
+
+def _handle(trial: TrialSplit, index: int) -> Handle:
+    x, y = trial.grips[index].tolist()
+    return Handle((x, y), lambda to: _moved(trial, index, to))
+
+
+def _chart(trial: TrialSplit, curves: list[dict[str, Floats]]) -> Chart:
+    """The gains along one feature. Pressing or dragging in it moves the nearest cut there."""
+    words, axis, criterion = trial.words, trial.feature, trial.criterion
+    values, yours = trial.sample.points[:, axis], gain_of(trial.children, criterion)
+    left, right = np.reshape(Box.around(trial.sample.points, padding=0.05), (2, 2))[axis].tolist()
+    ceiling = max(yours, *(curve[:, 1].max() for own in curves for curve in own.values()))
+    top = 1.12 * (ceiling if ceiling > SAME_GAIN else 1.0)
 
     def move(to: Point) -> Change:
-        at = list(grip)
-        at[axis] = min(max(float(to[0]), low), high)  # staying among its points keeps the same node
-        return Change({"at": tuple(at), "feature": FEATURES[axis]})
+        index = int(np.abs(trial.grips[:, axis] - to[0]).argmin())
+        at = trial.grips[index].astype(float)
+        at[axis] = np.clip(to[0], values.min(), values.max())  # staying among its points keeps the node
+        return _moved(trial, index, at)
 
+    rival = float(curves[1 - axis][criterion][:, 1].max())
+    other = tr("best on {feature}", feature=words.names_within(14)[1 - axis])
+    uprights = np.array([[[cut, -top], [cut, top]] for cut in trial.cuts])
     marks: list[Mark] = [
-        Lines([curve], INKS[name], 1.9 if name == criterion else 1.2, legend=CRITERION.show(name))
-        for name, curve in curves.items()
+        Polygons([curves[axis][criterion]], "faint", 0.45),
+        Lines([np.array([[left, rival], [right, rival]])], "muted", 0.8),
+        *(impurity_line(curve, name, criterion) for name, curve in curves[axis].items()),
+        Label((right, rival), other, "muted", anchor=(1, 0), offset=(-5, 3), backdrop=True),
+        Lines(uprights, "own", 1.5, legend=tr("your split")),
+        Points(np.array([[cut, yours] for cut in trial.cuts]), "own", 8),
     ]
-    if words.tree.feature[node] == axis:
-        chosen = dot(words.threshold(node), criterion)
-        marks.append(Points(chosen, "text", 11, "circle", hollow=True, legend="the tree's split"))
-        marks.append(Label(tuple(chosen[0]), "tree", size=10, anchor=(1, 0.5), offset=(-9, 3)))
-    if feature == axis:
-        upright = np.array([[grip[axis], view.bottom], [grip[axis], view.top]])
-        marks.append(Lines([upright], "text", 1.3, dashed=True, legend="your split"))
-        marks += [Points(dot(grip[axis], name), ink, 6) for name, ink in INKS.items()]
+    if words.tree.feature[trial.node] == axis:
+        peak = (words.threshold(trial.node), trial.trees_gain)
+        label = Label(peak, tr("the tree's split"), bold=True, backdrop=True)
+        side = 1 if peak[0] < (left + right) / 2 else -1
+        marks += [
+            Points(np.array([peak]), "text", 10),
+            replace(label, anchor=((1 - side) / 2, 0), offset=(8 * side, 6)),
+        ]
     return Chart(
-        marks, View(view, aspect=None), Axis(words.axis_names[axis]), Axis(),
-        legend=False, on_press=move, on_drag=lambda _, to: move(to),
+        marks, View(Box(left, right, -0.02 * top, top), aspect=None),
+        Axis(tr("where to cut {feature}", feature=words.axis_names[axis])), Axis(tr("gain")),
+        advice=tr("drag to try another cut"), on_press=move, on_drag=lambda _, to: move(to),
     )  # fmt: skip
 
 
-def _arithmetic(
-    words: Wording, node: int, sample: Sample, feature: int, threshold: float, board: Board, depth: int
-) -> list[Block]:
-    left, right = sample.children(feature, threshold)
-    n = len(sample.codes)
-    short = n < 1000 or board.width > 420
-    weights = [f"{side.sum()}/{n}" if short else _figure(side.sum() / n) for side in (left, right)]
-    rows: list[list[Span]] = []
-    for name, ink in INKS.items():
-        before, *after = (_figure(impurity(counts, name)) for counts in (left + right, left, right))
-        terms = (f"{weight} × {mix}" for weight, mix in zip(weights, after, strict=True))
-        gain = _figure(information_gain(left, right, name))
-        label = Styled(CRITERION.show(name), ink, bold=True)
-        rows.append([label, " − ".join([before, *terms]), Styled(gain, bold=True)])
-
-    test = f"{words.names_within(board.letters // 3 + 1)[feature]} ≤ {words.position(threshold, feature)}"
-    present = left + right > 0
-    sides = " | ".join(f"({', '.join(map(str, side[present]))})" for side in (left, right))
-    if len(test) + len(sides) > board.letters:
-        sides = f"{left.sum():,} | {right.sum():,} points"
-    if words.tree.feature[node] < 0:
-        advice = f"A leaf of {counted(n, 'point')}. Drag the grip out, or lower the depth."
-    elif depth == 0:
-        advice = "Drag your split. Raise the depth for other nodes."
+def _sentence(trial: TrialSplit, best: float) -> Block:
+    words, yours = trial.words, _figure(gain_of(trial.children, trial.criterion))
+    if len(trial.grips) > 1:
+        template = tr("Your {count} branches gain **{yours}**; the best cut into two gains {best}.")
+        return spans(template, count=len(trial.grips) + 1, yours=yours, best=_figure(best))
+    if words.tree.feature[trial.node] < 0:
+        if np.count_nonzero(words.tree.counts[trial.node]) == 1:
+            return (tr("This node holds one class only, so no cut can gain anything and it stays a leaf."),)
+        if best <= SAME_GAIN:
+            return (tr("No cut makes this node any purer, so it stays a leaf."),)
+        template = tr("The tree's limits keep this node a leaf; your split would gain **{yours}**.")
+        return spans(template, yours=yours)
+    if trial.trees_gain < best - SAME_GAIN:
+        template = tr(
+            "The tree took **{test}**, which gains {gain}, the most of any cut that leaves enough points "
+            "on each side; yours gains {yours}."
+        )
+    elif trial.is_the_trees:
+        template = tr(
+            "The tree tried every cut on both features and took **{test}**, because none leaves the two "
+            "sides purer: it gains {gain}."
+        )
     else:
-        advice = "Drag the grip into another node to select it."
+        template = tr(
+            "The tree took **{test}** because no cut leaves the two sides purer: it gains {gain}, and "
+            "yours gains {yours}."
+        )
+    return spans(template, test=words.test(trial.node), gain=_figure(trial.trees_gain), yours=yours)
+
+
+def _arithmetic(trial: TrialSplit) -> list[Block]:
+    words, children, cuts = trial.words, trial.children, trial.cuts
+    parent = children.sum(axis=0)
+    limits = [words.position(cut, trial.feature) for cut in cuts]
+    names = [tr("node"), *(f"≤ {limit}" for limit in limits), f"> {limits[-1]}"]
+    itemised = np.count_nonzero(parent) <= 3 and parent.sum() < 1000
+    rows: list[list[Span]] = [
+        [
+            name,
+            " + ".join(map(str, counts[parent > 0])) if itemised else f"{counts.sum():,}",
+            *(_figure(impurity(counts, kind)) for kind in FORMULAS),
+        ]
+        for name, counts in zip(names, [parent, *children], strict=True)
+    ]
+    gains = (Styled(_figure(gain_of(children, kind)), bold=True) for kind in FORMULAS)
+    terms = "".join(
+        f" − {child.sum()}/{parent.sum()} × {_figure(impurity(child, trial.criterion))}" for child in children
+    )
     return [
-        fixed_lines(f"Yours, {test}: {sides}"),
-        Table(["", FORMULA, "gain"], rows),
-        fixed_lines(Advice(advice)),
+        Table(
+            [words.names_within(10)[trial.feature], tr("points"), *map(CRITERION.show, FORMULAS)],
+            [*rows, [Styled(tr("gain"), bold=True), "", *gains]],
+        ),
+        spans(
+            tr("{criterion} gain = {formula} = {sum} = **{gain}**"),
+            criterion=CRITERION.show(trial.criterion),
+            formula=Math(r"I - \Sigma_{j=1}^{m} (n_j/n)\,I_j"),
+            sum=_figure(impurity(parent, trial.criterion)) + terms,
+            gain=_figure(gain_of(children, trial.criterion)),
+        ),
     ]
 
 
-def _figure(value: Floats) -> str:
+def _figure(value: Floats | float) -> str:
     return f"{float(value):.3f}"
 
 
-def _spotlight(edges: Floats) -> list[Mark]:
+def _veil(edges: Floats) -> list[Mark]:
     """Outlines a node and fades the rest of the plane."""
     left, right, bottom, top = edges
     far = np.inf
@@ -208,7 +282,10 @@ def _spotlight(edges: Floats) -> list[Mark]:
         (left, right, top, far),
     ]
     veil = np.array([side for side in rest if side[0] < side[1] and side[2] < side[3]]).reshape(-1, 4)
-    return [Boxes(veil, "paper", 0.62), Boxes(edges.reshape(1, 4), outline="accent", width=2.2)]
+    return [Boxes(veil, "paper", 0.62), Boxes(edges.reshape(1, 4), outline="own", width=1.4)]
 
 
-GAIN = Inspector("gain", "Gain", "What every split of one node would gain. Drag a split of your own.", sheets)
+GAIN = Inspector(
+    "gain", tr("Why did it split there?"),
+    tr("What every split of one node would gain, beside a split of your own."), sheets,
+)  # fmt: skip

@@ -1,5 +1,7 @@
 """A tree on the plane: its nodes' rectangles, its splits and its exact boundary."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from algorithms.arrays import Floats, Ints
@@ -9,8 +11,10 @@ from playground.core.contours import square_boundary
 from playground.core.fit import Fit
 from playground.core.geometry import Box, Grid
 from playground.core.marks import Lines, Mark
+from playground.core.messages import tr
 
-DEPTH_STYLES = ((2.8, 0.85), (2.0, 0.75), (1.4, 0.65), (1.0, 0.55), (0.8, 0.45))  # width, opacity
+DEPTH_STYLES = ((2.6, 0.7), (1.9, 0.65), (1.4, 0.6), (1.0, 0.5), (0.8, 0.4))  # width, opacity
+SPLIT = Lines([np.zeros((2, 2))], "muted", 2.6, opacity=0.7, legend=tr("split"), overlay="splits")
 
 
 def node_boxes(tree: Tree, scaler: Scaler) -> Floats:
@@ -18,19 +22,31 @@ def node_boxes(tree: Tree, scaler: Scaler) -> Floats:
     return (tree.boxes() * scaler.scale[:, None] + scaler.mean[:, None]).reshape(-1, 4)
 
 
-def split_marks(tree: Tree, scaler: Scaler, within: Box) -> list[Mark]:
-    """Each split, clipped to its node. Those nearer the root are heavier."""
+def split_segments(tree: Tree, scaler: Scaler) -> tuple[Ints, Floats]:
+    """The nodes that split, and each split's extent (node, axis, low or high), which may be infinite."""
     nodes = np.flatnonzero(tree.feature >= 0)
     feature = tree.feature[nodes]
-    spans = node_boxes(tree, scaler)[nodes].reshape(-1, 2, 2)  # node, axis, low or high
+    spans = node_boxes(tree, scaler)[nodes].reshape(-1, 2, 2)
     position = tree.threshold[nodes] * scaler.scale[feature] + scaler.mean[feature]
     spans[np.arange(len(nodes)), feature] = position[:, None]
+    return nodes, spans
+
+
+def split_marks(tree: Tree, scaler: Scaler, within: Box) -> list[Mark]:
+    """Each split, clipped to its node. Those nearer the root are heavier."""
+    nodes, spans = split_segments(tree, scaler)
     low, high = np.reshape(within, (2, 2)).T
     visible = ((spans[:, :, 0] <= high) & (spans[:, :, 1] >= low)).all(axis=1)
     segments = spans.transpose(0, 2, 1).clip(low, high)
     level = np.minimum(tree.depth[nodes], len(DEPTH_STYLES) - 1)
     return [
-        Lines(segments[visible & (level == depth)], "accent", width, False, opacity, "split" * (depth == 0))
+        replace(
+            SPLIT,
+            paths=segments[visible & (level == depth)],
+            width=width,
+            opacity=opacity,
+            legend="" if depth else SPLIT.legend,
+        )
         for depth, (width, opacity) in enumerate(DEPTH_STYLES)
     ]
 

@@ -10,7 +10,6 @@ from playground.core.marks import Boxes, Lines, Mark
 from playground.families.shared.votes import confidence_of
 from playground.families.tree.overlays import leaves_and_boundary, node_boxes, split_marks
 
-TINT = (0.07, 0.26)  # the opacity of an evenly mixed leaf, and of a pure one
 BOUNDARY_CELLS = 700
 
 
@@ -20,7 +19,7 @@ def surroundings(box: Box) -> Box:
 
 
 def lit(edges: Floats) -> Boxes:
-    return Boxes(edges.reshape(1, 4), "accent", 0.16, "accent", 2.2)
+    return Boxes(edges.reshape(1, 4), "own", 0.1, "own", 2.2)
 
 
 def cut_across(edges: Floats, feature: int, position: float, box: Box) -> Floats:
@@ -35,9 +34,12 @@ def tree_marks(fit: Fit, tree: Tree, box: Box) -> list[Mark]:
     """The leaves' tints, the splits and the boundary."""
     leaves = np.flatnonzero(tree.feature < 0)
     edges, counts = node_boxes(tree, fit.scaler)[leaves], tree.counts[leaves]
-    opacity = np.interp(confidence_of(counts.max(axis=1) / counts.sum(axis=1), len(fit.slots)), (0, 1), TINT)
+    strength = confidence_of(counts.max(axis=1) / counts.sum(axis=1), len(fit.slots))
     slots = fit.slots[tree.majority[leaves]]
-    tints = [Boxes(edges[slots == slot], int(slot), opacity[slots == slot]) for slot in np.unique(slots)]
+    tints = [
+        Boxes(edges[slots == slot], int(slot), strength[slots == slot], tinted=True)
+        for slot in np.unique(slots)
+    ]
     grid = Grid(surroundings(box), BOUNDARY_CELLS, BOUNDARY_CELLS)
     _, boundary = leaves_and_boundary(fit, tree, grid)
     return [*tints, *split_marks(tree, fit.scaler, grid.box), Lines(boundary, "text", 1.8)]

@@ -4,44 +4,79 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from playground.core.errors import UserError
 from playground.core.geometry import Point
 from playground.core.inspector import Inquiry, Inspector
 from playground.core.marks import Label, Lines, Mark, Points
+from playground.core.messages import plural_template, tr, trn
 from playground.core.sheet import Sheet
-from playground.core.text import Styled, counted
-from playground.families.tree.board import NO_PROBE, Board, fixed_lines, hint, share_bars
+from playground.core.text import Advice, Block, Span, Table, spans
+from playground.families.explaining import SENTENCE_LINES, class_span
+from playground.families.tree.board import Board, hint, share_bars
 from playground.families.tree.overlays import node_boxes
 from playground.families.tree.plane import cut_across, lit
 from playground.families.tree.wording import Wording, tied
 
 HEADING = 20.0
-ROW = (19.0, 48.0)  # the least and the most height
+MOST_LISTED = 8
+ROW = (19.0, 96.0)  # the least and the most height
 INDENT = 18.0
 COUNT_ROOM = 4.1  # in units of the type size
 ANSWERS, BARS = 0.42, 0.7  # where these columns start, as shares of the width
 
 
 def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
-    fit, probe = inquiry.fit, inquiry.probe
-    if probe is None:
-        raise UserError(f"{NO_PROBE}, to follow a point down the tree.")
-    tree = fit.model.tree_
-    words, board = Wording(fit, tree), Board.above(2, inquiry)
-    key = [] if words.names_within(_name_letters(board)) == words.axis_names else [hint(words.symbol_key)]
-    board = Board.above(2 + len(key), inquiry)
-    *tests, leaf = path = tree.path(fit.to_model(probe)[0]).tolist()
+    fit, spot, tree = inquiry.fit, inquiry.spot, inquiry.fit.model.tree_
+    words, board = Wording(fit, tree), Board.above(SENTENCE_LINES + 1, inquiry)
+    *tests, leaf = path = tree.path(fit.to_model(spot)[0]).tolist()
     boxes = inquiry.remember(("boxes", fit.key), lambda: node_boxes(tree, fit.scaler))
     cuts = [cut_across(boxes[node], tree.feature[node], words.threshold(node), inquiry.box) for node in tests]
-
-    verdict = f"Predicts {words.winner(leaf)} after {counted(len(tests), 'test')}"
-    verdict += ": a tie goes to the first class." if tied(tree.counts[leaf]) else "."
-    holds = f"The leaf holds {words.contents(leaf, board.letters - 16)}"
+    note: Span = Advice(tr("Select a split on the plane to see why it won."))
+    if words.names_within(_name_letters(board)) != words.axis_names:
+        note = hint(words.symbol_key)
     yield Sheet(
-        [board.chart(_ladder(words, path, probe, board))],
-        [fixed_lines(Styled(verdict, bold=True), holds, *key)],
-        plane=[Lines(np.reshape(cuts, (-1, 2, 2)), "accent", 3.0), lit(boxes[leaf])],
+        [board.chart(_ladder(words, path, spot, board))],
+        [_sentence(inquiry, words, path), (note,)],
+        details=[_nodes(words, path)],
+        text_lines=SENTENCE_LINES + 1,
+        plane=[
+            Lines(np.reshape(cuts, (-1, 2, 2)), "own", 1.4 if inquiry.suggested else 2.6),
+            lit(boxes[leaf]),
+        ],
     )
+
+
+def _sentence(inquiry: Inquiry, words: Wording, path: list[int]) -> Block:
+    fit, leaf, n = inquiry.fit, path[-1], len(path) - 1
+    if tied(words.tree.counts[leaf]):
+        template = tr("The leaf here holds {contents}, and a tie goes to the first class, {name}.")
+    elif inquiry.selected is None:
+        template = plural_template(
+            "This spot is {name}: {n} yes-or-no question leads to the outlined leaf, which holds {contents}.",
+            "This spot is {name}: {n} yes-or-no questions lead to the outlined leaf, which holds {contents}.",
+            n,
+        )
+    elif inquiry.selected_index is None:
+        template = tr(
+            "This test point had no say in the splits; it falls in a leaf that holds {contents}, so the tree calls it {name}."
+        )
+    elif words.tree.counts[leaf].sum() == 1:
+        template = tr("This point has a leaf to itself, so it alone makes the outlined area {name}.")
+    else:
+        template = tr(
+            "This point is in a leaf that holds {contents}, so the tree calls all of the outlined area {name}."
+        )
+    name = class_span(fit, fit.slots[words.tree.majority[leaf]])
+    return spans(template, name=name, n=n, contents=words.contents(leaf, 36))
+
+
+def _nodes(words: Wording, path: list[int]) -> Table:
+    rows = [
+        ["…", "", ""]
+        if node is None
+        else [str(words.tree.depth[node]), words.contents(node, 26), words.impurity(node)]
+        for node in _abridged(path, MOST_LISTED)
+    ]
+    return Table([tr("depth"), tr("training points"), tr("impurity")], rows)
 
 
 def _ladder(words: Wording, path: list[int], probe: Point, board: Board) -> list[Mark]:
@@ -52,27 +87,27 @@ def _ladder(words: Wording, path: list[int], probe: Point, board: Board) -> list
     size = _type_size(board)
     answers, bars, bars_end = ANSWERS * board.width, BARS * board.width, board.width - COUNT_ROOM * size
     marks: list[Mark] = [
-        Label((INDENT, -8), "test", "muted", size, (0, 0.5)),
-        Label((answers, -8), "probe", "muted", size, (0, 0.5)),
-        Label((board.width - 1, -8), "training points", "muted", size, (1, 0.5)),
+        Label((INDENT, -8), tr("question"), "muted", size, (0, 0.5)),
+        Label((answers, -8), tr("answer"), "muted", size, (0, 0.5)),
+        Label((board.width - 1, -8), tr("training points"), "muted", size, (1, 0.5)),
         Lines(np.array([[[0, 2 - HEADING], [board.width, 2 - HEADING]]]), "faint", 1.0),
         Lines(np.array([[[7, ys[0]], [7, ys[-1]]]]), "faint", 2.0),
     ]
     for node, y in zip(rows, ys.tolist(), strict=True):
         dot = np.array([[7, y]])
         if node is None:
-            skipped = counted(len(path) - len(rows) + 1, "more test")
-            marks.append(Label((INDENT, y), f"… {skipped}", "muted", size, (0, 0.5)))
+            skipped = trn("… {n:,} more question", "… {n:,} more questions", len(path) - len(rows) + 1)
+            marks.append(Label((INDENT, y), skipped, "muted", size, (0, 0.5)))
             continue
         if node == path[-1]:
             slot = int(words.fit.slots[words.tree.majority[node]])
-            name = f"leaf: {words.winner(node)}"
+            name = tr("leaf: {name}", name=words.winner(node))
             marks += [Points(dot, slot, 10), Label((INDENT, y), name, "text", size, (0, 0.5), bold=True)]
         else:
             room = answers - INDENT - 4
             test, answer = _question(words, node, probe, path, _name_letters(board))
             marks += [
-                Points(dot, "accent", 6),
+                Points(dot, "own", 6),
                 Label((INDENT, y), test, "text", size, (0, 0.5), room=room),
                 Label((answers, y), answer, "text", size, (0, 0.5), room=bars - answers - 4),
             ]
@@ -83,7 +118,7 @@ def _ladder(words: Wording, path: list[int], probe: Point, board: Board) -> list
 
 
 def _type_size(board: Board) -> float:
-    return 11.0 if board.width < 420 else 13.0
+    return 11.0 if board.width < 340 else 12.0 if board.width < 420 else 13.0
 
 
 def _name_letters(board: Board) -> int:
@@ -96,8 +131,10 @@ def _question(words: Wording, node: int, probe: Point, path: list[int], letters:
     feature, threshold = int(words.tree.feature[node]), words.threshold(node)
     apart = probe[feature] - threshold
     value, limit = (words.position(position, feature, apart) for position in (probe[feature], threshold))
-    answer = "yes" if words.tree.left[node] in path else "no"
-    return f"{words.names_within(letters)[feature]} ≤ {limit}?", f"{value}: {answer}"
+    answer = (
+        tr("{value}: yes", value=value) if words.tree.left[node] in path else tr("{value}: no", value=value)
+    )
+    return f"{words.names_within(letters)[feature]} ≤ {limit}?", answer
 
 
 def _abridged(path: list[int], most: int) -> list[int | None]:
@@ -109,5 +146,6 @@ def _abridged(path: list[int], most: int) -> list[int | None]:
 
 
 WHY = Inspector(
-    "why", "Why", "The tests that lead from the root to the probe's leaf.", sheets, follows_probe=True
-)
+    "why", tr("Why is this spot that class?"), tr("The questions that lead from the root to a spot's leaf."),
+    sheets, follows_probe=True, needs_spot=True,
+)  # fmt: skip

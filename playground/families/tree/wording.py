@@ -10,9 +10,10 @@ from algorithms.arrays import Ints
 from algorithms.trees import Tree
 from algorithms.trees.impurity import impurity
 from playground.core.fit import Fit
-from playground.core.text import coordinate, counted, number, shortened
+from playground.core.messages import tr, trc, trn
+from playground.core.text import coordinate, number, shortened
 
-IMPURITY_NAMES = {"entropy": "entropy", "gini": "Gini", "error": "error"}
+IMPURITIES = {"entropy": tr("entropy {value}"), "gini": tr("Gini {value}"), "error": tr("error {value}")}
 SYMBOLS = ("x₁", "x₂")
 STEPS_ACROSS = 300  # positions are written to at least this fraction of the points' range
 
@@ -57,7 +58,7 @@ class Wording:
     def impurity(self, node: int) -> str:
         criterion = self.fit.params["criterion"]
         value = float(impurity(self.tree.counts[node], criterion))
-        return f"{IMPURITY_NAMES[criterion]} {number(round(value, 3) or value)}"
+        return IMPURITIES[criterion].format(value=number(round(value, 3) or value))
 
     def contents(self, node: int, letters: int) -> str:
         """Such as “12 A, 3 B”, commonest first. Classes that do not fit in `letters` are summed."""
@@ -66,7 +67,9 @@ class Wording:
         parts = [f"{counts[index]:,} {shortened(self.fit.class_name(index), 14)}" for index in order]
         for shown in range(len(parts), 0, -1):
             rest = int(counts[order[shown:]].sum())
-            text = ", ".join(parts[:shown] + [counted(rest, "other")] * (rest > 0))
+            text = trc("between the items of a list", ", ").join(
+                parts[:shown] + [trn("{n:,} other", "{n:,} others", rest)] * (rest > 0)
+            )
             if len(text) <= letters:
                 break
         return text
