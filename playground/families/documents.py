@@ -29,7 +29,7 @@ def blank_document() -> Document:
 
 def opening_example() -> Document:
     """Noisy enough that too much flexibility costs several points of unseen accuracy, as too little does."""
-    return with_recipe(blank_document(), Recipe("moons", size=120, noise=0.3, seed=9))
+    return with_recipe(blank_document(), Recipe("moons", size=120, noise=0.3, seed=76))
 
 
 def scripted_example() -> Document:

@@ -13,7 +13,7 @@ from playground.core.geometry import Grid
 from playground.core.params import Choice, Number
 from playground.engine.inside import Inquirer
 from playground.engine.picture import Viewport, picture_of
-from playground.families import ALL_OVERLAYS, FAMILIES
+from playground.families import ALL_OVERLAYS, COMMON_OVERLAYS, FAMILIES
 from playground.families.documents import with_standardize
 from playground.files.script import python_script
 from playground.render.layout import Layout
@@ -86,8 +86,8 @@ def test_each_overlay_changes_the_picture(name):
         marks = picture.model + picture.annotations + fit.family.cursor_marks(fit, (0, 0), Showing(overlays))
         return [(type(mark), getattr(mark, "strength", 0) is None) for mark in marks]
 
-    for overlay in (*(o.name for o in fit.family.overlays), "regions", "boundary", "confidence", "mistakes"):
-        assert look(frozenset({overlay})) != look(frozenset()), overlay
+    for overlay in (*fit.family.overlays, *(common for common in COMMON_OVERLAYS if common.key)):
+        assert look(frozenset({overlay.name})) != look(frozenset()), overlay.name
 
 
 @every_family
@@ -102,6 +102,19 @@ def test_every_view_survives(qapp, name, situation):
         sheets = list(islice(Inquirer().sheets(inspector, document, fit, box, (330, 280)), 3))
         assert sheets[-1].text, inspector.name
         assert Layout(sheets[-1], 330, 280).image(LIGHT, 1.0).width() == 330
+
+
+@every_family
+def test_a_how_good_view_is_a_question_with_one_titled_chart_and_one_answer(qapp, name):
+    document = generated(model=name, size=20).with_params({"n_estimators": 5} if name == "forest" else {})
+    fit, views = fit_of(document), [view for view in FAMILIES[name].inspectors if view.group == "good"]
+    assert len(views) >= 3
+    for view in views:
+        *_, sheet = Inquirer().sheets(view, document, fit, document.view.box, (380, 560))
+        (chart,), (answer,) = sheet.charts, sheet.text
+        assert view.title.endswith("?") and chart.title and answer and sheet.details
+        assert Layout(sheet, 380, 560).frames[0].place.rect.height() > 380
+        assert "second" not in [getattr(mark, "ink", "") for mark in (*chart.marks, *sheet.plane)]
 
 
 @pytest.mark.parametrize("case", CASES)

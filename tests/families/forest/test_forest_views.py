@@ -1,5 +1,4 @@
 from collections import Counter
-from itertools import combinations
 
 import numpy as np
 import pytest
@@ -8,8 +7,7 @@ from pytest import approx
 from playground.core.dataset import Dataset
 from playground.core.errors import UserError
 from playground.core.geometry import Box, Grid
-from playground.core.marks import Boxes, Lines, Points, Regions
-from playground.families.forest.disagreement import DISAGREEMENT, TREES, TRIAL_CELLS
+from playground.core.marks import Boxes, Points, Regions
 from playground.families.forest.members import MEMBERS
 from playground.families.forest.oob import OOB
 from playground.families.forest.views import VIEWS
@@ -47,10 +45,6 @@ def slow_votes(fit, points):
 
 def winner(votes):
     return np.bincount(votes).argmax()
-
-
-def named(marks, legend):
-    return next(mark for mark in of_kind(marks, Lines) if mark.legend == legend).paths[0]
 
 
 def test_the_tally_and_the_symbols_are_the_trees_votes(fit):
@@ -128,64 +122,9 @@ def test_clicking_a_picture_chooses_the_tree_that_it_shows(fit):
     assert sheet.charts[0].on_press((-5, 5)) is None
 
 
-def test_out_of_bag_and_test_errors(fit):
-    dataset = fit.dataset
-    votes, test_votes = slow_votes(fit, fit.points), slow_votes(fit, dataset.points[dataset.is_test])
-    left_out = np.array([fit.model.bootstrap_counts(tree) == 0 for tree in range(N_TREES)])
-    for count in range(1, N_TREES + 1):
-        sheet = sheet_of(OOB, fit, pointer=(0, (count + 0.3, 0.0)))
-        tested = np.flatnonzero(left_out[:count].any(axis=0))
-        wrong = [i for i in tested if winner(votes[:count, i][left_out[:count, i]]) != fit.y[i]]
-        error = len(wrong) / len(tested)
-        test_error = np.mean([winner(own) for own in test_votes[:count].T] != dataset.labels[dataset.is_test])
-        assert named(sheet.charts[0].marks, "out-of-bag")[count - 1] == approx([count, error])
-        assert named(sheet.charts[0].marks, "test")[count - 1] == approx([count, test_error])
-        assert numbers_in(lines_of(sheet)[0]) == approx([count, 100 * error, 100 * test_error], abs=0.051)
-        assert numbers_in(lines_of(sheet)[1]) == [len(wrong), len(tested)]
-        assert (sheet.plane[0].xy == fit.points[wrong]).all()
-
-
-def test_remembered_ballots_are_not_used_for_another_forest(fit):
-    memory, other = {}, fit.again(random_state=5)
-    sheet_of(OOB, fit, memory=memory)
-    assert lines_of(sheet_of(OOB, other, memory=memory)) == lines_of(sheet_of(OOB, other))
-
-
-def test_disagreement_is_the_mean_over_pairs_of_trees(fit):
-    sheets = all_sheets(DISAGREEMENT, fit.again(max_samples=0.4, max_features=2))
-    sheet, n_now = sheets[-1], int(0.4 * len(fit.y))
-    assert sheets[0].progress < 1 and sheet.progress is None
-    grid = Grid(Box.around(fit.points, padding=0), TRIAL_CELLS, TRIAL_CELLS)
-    spots = fit.scaler.transform(grid_points(grid.xs, grid.ys))
-    expected = {}
-    for d in (1, 2):
-        curve = named(sheet.charts[0].marks, f"d = {d}")
-        for log_n, value in curve:
-            n = round(10**log_n)
-            votes = fit.again(n_estimators=TREES, max_samples=n, max_features=d).model.member_predictions(
-                spots
-            )
-            expected[n, d] = np.mean([np.mean(a != b) for a, b in combinations(votes, 2)])
-            assert value == approx(expected[n, d])
-            change = sheet.charts[0].on_press((log_n + 0.01, value))
-            assert change.params["max_samples"] == (None if n == len(fit.y) else n)
-            assert change.params["max_features"] == (d if n > 2 else 2)  # at two draws the curves meet
-        assert curve[0, 1] > curve[-1, 1]
-    assert sheet.charts[0].marks[-1].xy[0] == approx([np.log10(n_now), expected[n_now, 2]])
-    assert numbers_in(lines_of(sheet)[0]) == approx([n_now, 2, 100 * expected[n_now, 2]], abs=0.051)
-
-
-def test_the_shading_is_where_the_trees_differ(fit):
-    (shading,) = of_kind(sheet_of(DISAGREEMENT, fit).plane, Regions)
-    grid = Grid(shading.box, *shading.strength.shape)
-    votes = slow_votes(fit, grid_points(grid.xs[::60], grid.ys[::60]))
-    differing = np.mean([a != b for a, b in combinations(votes, 2)], axis=0)
-    assert shading.strength[::60, ::60].ravel() == approx(differing / (2 / 3))
-
-
 def test_views_that_do_not_apply_say_why():
     fit = fitted("forest", Dataset.of([[0, 0]], [0], "AB"))
-    for view, words in [(WHY, "pin a probe"), (OOB, "none is out of bag"), (DISAGREEMENT, "one class")]:
+    for view, words in [(WHY, "pin a probe"), (OOB, "none is out of bag")]:
         with pytest.raises(UserError, match=words):
             sheet_of(view, fit)
 
@@ -196,8 +135,7 @@ def test_views_that_do_not_apply_say_why():
         pytest.param(view, name, id=f"{view.name}, {name}")
         for view in VIEWS
         for name in awkward_datasets()
-        if (view.name, name)
-        not in {("oob", "one point"), ("disagreement", "one point"), ("disagreement", "one class")}
+        if (view.name, name) != ("oob", "one point")
     ],
 )
 def test_awkward_data_and_stale_knobs_fit_the_panel(qapp, view, name):

@@ -11,7 +11,8 @@ from algorithms.scores import stratified_folds
 from playground.families.knn import curse
 from playground.families.knn.curse import CURSE
 from playground.families.knn.dimensions import noise_features, trial
-from tests.families.shared.asking import LARGE, as_percent, final, fitted, named, words
+from tests.documents import fit_of, generated
+from tests.families.shared.asking import LARGE, arithmetic, as_percent, final, fitted, named, words
 from tests.samples import blobs, moons
 
 LEGENDS = ("all features", "best 2", "PCA to 2", "nearest ÷ farthest")
@@ -35,19 +36,27 @@ def reference(X, y, count, scale):
 
 
 def test_the_curves_and_the_text_match_scikit_learn_pipelines():
-    X, y = moons(70)
+    X, y = moons(60)
     X *= [1, 100]
-    test = np.arange(70) >= 60
-    fit = fitted("knn", X, y, standardize=True, test=test, metric="manhattan")
+    fit = fitted("knn", X, y, standardize=True, metric="manhattan")
     sheet = final(CURSE, fit, knobs={"noise": 37, "scale": 0.8})
     curves = np.array([named(sheet.charts[0].marks, legend).paths[0] for legend in LEGENDS])
     counts = np.rint(10 ** curves[0, :, 0] - 1).astype(int).tolist()
     assert counts == [0, 1, 2, 5, 10, 20, 37, 50, 100, 200, 500]
     for count in (0, 5, 500, 37):
-        expected = reference(X[~test], y[~test], count, 0.8)
+        expected = reference(X, y, count, 0.8)
         assert curves[:, counts.index(count), 1] == pytest.approx(expected)
-    summary = "All 39 features: {}; best 2: {}; PCA: {}\nThe nearest is {} as far"
-    assert summary.format(*map(as_percent, expected)) in words(sheet)
+    before = as_percent(reference(X, y, 0, 0.8)[0])
+    assert f"37 features of pure noise takes KNN from {before} to {as_percent(expected[0])}" in words(sheet)
+    assert [row[1] for row in sheet.details[0].rows] == [as_percent(share) for share in expected[:3]]
+    assert f"{as_percent(expected[3])} as far" in arithmetic(sheet)
+
+
+def test_without_noise_the_curve_starts_at_the_score_that_the_window_shows():
+    known = fit_of(generated("blobs", model="knn").with_test_percent(30))
+    assert trial(known, known.rows, 0, 1.0).everything == known.unseen_accuracy
+    other = fitted("knn", *moons(90), standardize=True, test=np.arange(90) >= 50)
+    assert trial(other, other.rows, 0, 1.0).everything == other.test_accuracy
 
 
 def test_pca_recovers_from_faint_noise_only_and_selection_from_either():
@@ -67,7 +76,7 @@ def test_the_noise_follows_the_units_of_the_data():
 
 def test_a_click_sets_the_count_without_another_trial(monkeypatch):
     fit, memory = fitted("knn", *moons(20)), {}
-    change = final(CURSE, fit, LARGE, memory=memory).charts[1].on_press((np.log10(22), 0.5))
+    change = final(CURSE, fit, LARGE, memory=memory).charts[0].on_press((np.log10(22), 0.5))
     assert change.knobs == {"noise": 20}
     monkeypatch.setattr(curse, "trial", lambda *_: pytest.fail("computed again"))
-    assert "All 22 features" in words(final(CURSE, fit, knobs=change.knobs, memory=memory))
+    assert "Adding 20 features" in words(final(CURSE, fit, knobs=change.knobs, memory=memory))

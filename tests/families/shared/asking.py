@@ -39,6 +39,10 @@ def words(sheet):
     return "\n".join("".join(map(plain, block)) for block in sheet.text if not isinstance(block, Table))
 
 
+def arithmetic(sheet):
+    return words(replace(sheet, text=sheet.details))
+
+
 def of_type(marks, kind):
     return [mark for mark in marks if isinstance(mark, kind)]
 

@@ -6,7 +6,8 @@ from sklearn.neighbors import KNeighborsClassifier
 from playground.core.marks import Boxes
 from playground.families.shared.confusion import CONFUSION
 from playground.families.shared.names import short_names
-from tests.families.shared.asking import as_percent, final, fitted, labels, of_type, words
+from tests.documents import fit_of, generated
+from tests.families.shared.asking import arithmetic, as_percent, final, fitted, labels, of_type, words
 from tests.samples import blobs
 
 X, CODES = blobs(200)
@@ -24,19 +25,26 @@ def test_every_cell_shows_its_count_and_lights_its_points(kind, rows):
         sheet = final(CONFUSION, FIT, knobs={"points": kind}, pointer=(0, centre))
         assert labels(sheet.charts[0])[centre] == str(count)
         assert np.array_equal(sheet.plane[0].xy, X[rows & (SLOTS[i] == Y) & (SLOTS[j] == PREDICTED)])
-        assert f"{count} of {expected[i].sum()} ({as_percent(count / expected[i].sum())})" in words(sheet)
+        assert (
+            f"{count} of {expected[i].sum()} ({as_percent(count / expected[i].sum())})"
+            == sheet.charts[0].note
+        )
     right, total = expected.trace(), rows.sum()
-    assert f"{as_percent(right / total)} right: {right} of {total} {kind} points" in words(sheet)
+    assert f"{right} ÷ {total} = {as_percent(right / total)}" in arithmetic(sheet)
+    np.fill_diagonal(expected, 0)
+    true, predicted = SLOTS[list(np.unravel_index(expected.argmax(), expected.shape))]
+    assert f"{as_percent(right / total)} right" in words(sheet)
+    assert f"taking c{true} for c{predicted}" in words(sheet)
 
 
 def test_a_click_keeps_a_cell_and_another_lets_it_go():
     idle = final(CONFUSION, FIT)
     change = idle.charts[0].on_press((1.5, -3.5))
-    assert change.knobs == {"cell": (7.0, 2.0)}
+    assert change.knobs == {"cell": (7.0, 2.0), "points": "test"}
     kept = final(CONFUSION, FIT, knobs=change.knobs)
-    assert "c7 taken for c2" in words(kept)
+    assert kept.charts[0].note and not idle.charts[0].note
     assert (len(idle.plane), len(kept.plane), len(kept.text)) == (0, 1, len(idle.text))
-    assert kept.charts[0].on_press((1.5, -3.5)).knobs == {"cell": None}
+    assert kept.charts[0].on_press((1.5, -3.5)).knobs["cell"] is None
 
 
 @pytest.mark.parametrize("cell", [(1.0, 0.0), (0.5, 2.0), (np.nan, 0.0), (0.0,), "x", None])
@@ -44,10 +52,17 @@ def test_a_stale_cell_is_ignored(cell):
     assert not final(CONFUSION, FIT, knobs={"cell": cell}, pointer=(0, (9.0, 1.0))).plane
 
 
-def test_without_test_points_the_control_stays():
+def test_without_test_points_the_training_points_are_counted():
     sheet = final(CONFUSION, fitted("tree", X, Y), knobs={"points": "test"})
-    assert "no test points" in words(sheet)
-    assert sheet.controls[0][1] == "test"
+    assert sheet.charts[0].title.startswith("Training") and not sheet.controls
+    assert "no mistake" in words(sheet)
+
+
+def test_generated_data_counts_the_unseen_points():
+    fit = fit_of(generated("multiclass", model="knn"))
+    predicted = KNeighborsClassifier().fit(fit.points, fit.y).predict(fit.unseen.points)
+    shown = [int(text.replace(",", "")) for text in labels(final(CONFUSION, fit).charts[0]).values()]
+    assert shown == confusion_matrix(fit.unseen.labels, predicted).ravel().tolist()
 
 
 def test_many_classes_are_shaded_without_numbers_and_keep_distinct_names():

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.stats import binomtest
 from sklearn.model_selection import PredefinedSplit, cross_val_score, validation_curve
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
@@ -15,12 +16,13 @@ from algorithms.scores import stratified_folds
 from playground.core.errors import UserError
 from playground.core.marks import Boxes, Lines, Points, Polygons
 from playground.families import FAMILIES
+from playground.families.documents import opening_example
 from playground.families.shared import refits
 from playground.families.shared.validation import VALIDATION
-from playground.families.svm.heat_map import HEAT_MAP
+from tests.documents import fit_of
 from tests.families.shared.asking import (
     all_sheets,
-    as_percent,
+    arithmetic,
     counting_fits,
     final,
     fitted,
@@ -32,10 +34,16 @@ from tests.families.shared.asking import (
 from tests.samples import moons
 
 X, Y = moons(40)
+BOTH = {"parameter": "C_and_gamma"}
+TOP = "top, within the noise"
+
+
+def heat_map(fit, **asked):
+    return final(VALIDATION, fit, knobs=BOTH, **asked)
 
 
 def marker(sheet):
-    return next(line for line in of_type(sheet.charts[0].marks, Lines) if line.dashed).paths[0, 0, 0]
+    return next(line for line in of_type(sheet.charts[0].marks, Lines) if line.ink == "own").paths[0, 0, 0]
 
 
 def test_the_curves_match_a_pipeline_that_standardises_in_each_fold_and_never_sees_test_points():
@@ -59,11 +67,53 @@ def test_the_curves_match_a_pipeline_that_standardises_in_each_fold_and_never_se
     assert (ks[0], ks[-1]) == (1, 200)
     assert seen[:, 1] == pytest.approx(training.mean(axis=1))
     assert held[:, 1] == pytest.approx(means)
-    assert of_type(marks, Polygons)[0].paths[0][: len(ks), 1] == pytest.approx(means - validation.std(axis=1))
-    best = means.round(9).argmax()
-    verdict = f"k = {ks[best]}, {as_percent(means[best])} (training {as_percent(training[best].mean())})"
-    assert verdict in words(sheet)
-    assert "5 folds of 300 training points" in words(sheet)
+    lows = [binomtest(round(300 * mean), 300).proportion_ci(method="wilson").low for mean in means]
+    assert of_type(marks, Polygons)[0].paths[0][: len(ks), 1] == pytest.approx(lows, abs=1e-5)
+    assert held[means.argmax()].tolist() in named(marks, TOP).xy.tolist()
+    assert f"about {round(100 * means.max())}%" in words(sheet)
+    assert "300 training points into 5 folds" in arithmetic(sheet)
+
+
+def test_generated_data_is_scored_on_the_unseen_points_under_the_best_possible_level():
+    fit = fit_of(opening_example().with_model("knn"))
+    marks = final(VALIDATION, fit).charts[0].marks
+    for log_k, score in named(marks, "unseen").paths[0][:9:2]:
+        reference = KNeighborsClassifier(round(10**log_k)).fit(fit.points, fit.y)
+        assert score == pytest.approx(reference.score(fit.unseen.points, fit.unseen.labels))
+    assert named(marks, "best possible").paths[0, 0, 1] == fit.best_possible_accuracy
+
+
+@pytest.mark.parametrize(
+    ("model", "name", "left", "right"),
+    [
+        ("svm", "C", "under", "over"),
+        ("svm", "gamma", "under", "over"),
+        ("tree", "max_depth", "under", "over"),
+        ("knn", "n_neighbors", "over", "under"),
+    ],
+)
+def test_the_opening_sample_shows_both_faults_on_the_right_sides(model, name, left, right):
+    fit = fit_of(opening_example().with_model(model))
+    sheet, label = final(VALIDATION, fit, knobs={"parameter": name}), fit.family.param(name).label
+    assert words(sheet).startswith(f"Low {label} {left}fits and high {label} {right}fits;")
+    zones = [text for _, text in sorted(labels(sheet.charts[0]).items()) if "fitting" in text]
+    assert zones == [f"{left}fitting", f"{right}fitting"]
+    scores = named(sheet.charts[0].marks, "unseen").paths[0][:, 1]
+    assert scores.max() - max(scores[0], scores[-1]) > 0.02
+
+
+def test_cross_validation_on_few_points_crowns_no_single_value():
+    fit, memory = fit_of(opening_example().with_model("knn")), {}
+    sure, unsure = (
+        named(final(VALIDATION, fit, knobs={"scoring": scoring}, memory=memory).charts[0].marks, TOP).xy
+        for scoring in ("unseen", "folds")
+    )
+    assert sure[0, 0] > 0 and len(unsure) > len(sure)
+
+
+def test_a_parameter_that_changes_nothing_has_no_best_value():
+    fit = fitted("tree", np.vstack([X, X + 100]), [0] * 40 + [1] * 40)
+    assert "neither low nor high Depth" in words(final(VALIDATION, fit))
 
 
 @pytest.mark.parametrize("model", FAMILIES)
@@ -95,7 +145,7 @@ def test_another_parameter_changing_gives_a_new_curve():
 def test_settings_beyond_the_sweep_are_marked_inside_the_chart():
     sheet = final(VALIDATION, fitted("tree", X, Y), knobs={"parameter": "stale"})
     assert 20 < marker(sheet) < sheet.charts[0].view.box.right
-    assert list(labels(sheet.charts[0]).values()) == ["Depth = ∞"]
+    assert "Depth = ∞" in labels(sheet.charts[0]).values()
 
 
 def test_values_that_cannot_be_fitted_are_left_out():
@@ -103,13 +153,13 @@ def test_values_that_cannot_be_fitted_are_left_out():
     fit = fitted("svm", np.vstack([ring, 3 * ring]), [0] * 20 + [1] * 20, kernel="poly", C=math.inf)
     sheet = final(VALIDATION, fit, knobs={"parameter": "degree"})
     assert named(sheet.charts[0].marks, "training").paths[0][0, 0] == 2  # no line separates two rings
-    assert "could not be fitted" in words(sheet)
+    assert "could not be fitted" in arithmetic(sheet)
 
 
-@pytest.mark.parametrize("view", [VALIDATION, HEAT_MAP])
-def test_sheets_fill_in_progressively(view, monkeypatch):
+@pytest.mark.parametrize("knobs", [{}, BOTH])
+def test_sheets_fill_in_progressively(knobs, monkeypatch):
     monkeypatch.setattr(refits, "PAUSE", 0.0)
-    *partial, last = all_sheets(view, fitted("svm", X, Y, kernel="linear"))
+    *partial, last = all_sheets(VALIDATION, fitted("svm", X, Y), knobs=knobs)
     assert [sheet.progress for sheet in partial] == [
         (i + 1) / (len(partial) + 1) for i in range(len(partial))
     ]
@@ -117,10 +167,10 @@ def test_sheets_fill_in_progressively(view, monkeypatch):
     assert last.progress is None
 
 
-@pytest.mark.parametrize("view", [VALIDATION, HEAT_MAP])
-def test_one_point_is_refused_plainly(view):
+@pytest.mark.parametrize("knobs", [{}, BOTH])
+def test_one_point_is_refused_plainly(knobs):
     with pytest.raises(UserError, match="at least two"):
-        final(view, fitted("svm", [[0, 0]], [0]))
+        final(VALIDATION, fitted("svm", [[0, 0]], [0]), knobs=knobs)
 
 
 def test_big_data_is_sampled_in_proportion_and_says_so():
@@ -128,12 +178,12 @@ def test_big_data_is_sampled_in_proportion_and_says_so():
     fit = fitted("tree", np.random.default_rng(0).normal(y[:, None] * 9, 1, (20_000, 2)), y)
     rows = refits.sample_rows(fit, 1_000)
     assert np.bincount(y[np.unique(rows)]).tolist() == [750, 250, 1]
-    assert "1,001 of 20,000 training points" in words(final(VALIDATION, fit))
+    assert "1,001 of the 20,000 training points" in arithmetic(final(VALIDATION, fit))
 
 
 def test_the_heat_map_matches_scikit_learn_and_a_click_sets_both(monkeypatch):
     fit, memory = fitted("svm", X, Y, standardize=True, C=20.0, gamma=0.08), {}
-    sheet = final(HEAT_MAP, fit, memory=memory)
+    sheet = heat_map(fit, memory=memory)
     (chart,) = sheet.charts
     shown, folds = labels(chart), PredefinedSplit(stratified_folds(Y, 5))
     assert len(shown) == 70
@@ -147,33 +197,35 @@ def test_the_heat_map_matches_scikit_learn_and_a_click_sets_both(monkeypatch):
         params = chart.on_press((column + 0.3, row - 0.3)).params
         assert params == pytest.approx({"C": 10.0 ** (column - 3), "gamma": 10.0 ** (row - 3)})
         assert abs(int(shown[column, row]) - 100 * reference(params)) <= 0.5 + 1e-9
-    best = tuple(named(chart.marks, "best").edges.reshape(2, 2).mean(axis=1).round())
-    assert int(shown[best]) == max(map(int, shown.values()))
-    assert as_percent(reference(chart.on_press(best).params)) in words(sheet)
+    framed = named(chart.marks, TOP).edges.reshape(-1, 2, 2).mean(axis=2).round()
+    top = max(int(shown[tuple(cell)]) for cell in framed)
+    assert top == max(map(int, shown.values()))
+    assert f"The {len(framed)} framed pairs do best, at about {top}%" in words(sheet)
     assert named(chart.marks, "nearest to C = 20, γ = 0.08").edges.tolist() == [[3.5, 4.5, 1.5, 2.5]]
     assert chart.on_press((-2.0, 0.0)) is None
 
     calls = counting_fits(monkeypatch)
-    hard = final(HEAT_MAP, replace(fit, params={**fit.params, "C": math.inf, "gamma": 1.0}), memory=memory)
+    hard = heat_map(replace(fit, params={**fit.params, "C": math.inf, "gamma": 1.0}), memory=memory)
     assert of_type(hard.charts[0].marks, Boxes)[-1].edges.tolist() == [[8.5, 9.5, 2.5, 3.5]]
     assert not calls
 
 
 def test_the_range_of_gamma_follows_the_units():
-    (chart,) = final(HEAT_MAP, fitted("svm", X[:8] * 1000, Y[:8])).charts
+    (chart,) = heat_map(fitted("svm", X[:8] * 1000, Y[:8])).charts
     assert chart.on_press((0.0, 3.0)).params["gamma"] == 1e-6
 
 
-def test_the_linear_kernel_has_one_row():
-    (chart,) = final(HEAT_MAP, fitted("svm", X, Y, kernel="linear")).charts
-    assert len(labels(chart)) == 10
-    assert chart.on_press((4.0, 0.0)).params == {"C": 10.0}
+def test_the_linear_kernel_has_only_the_curve_of_c():
+    sheet = heat_map(fitted("svm", X, Y, kernel="linear"))
+    assert sheet.charts[0].title == "Accuracy against C" and not sheet.controls
 
 
 def test_fits_that_did_not_converge_are_flagged(monkeypatch):
-    fit = fitted("svm", X, Y, kernel="linear")
+    fit = fitted("svm", X[:12], Y[:12])
     monkeypatch.setitem(fit.family.measures, "converged", lambda refit: refit.params["C"] < 1e6)
-    assert [cell for cell, text in labels(final(HEAT_MAP, fit).charts[0]).items() if "?" in text] == [(9, 0)]
+    assert [cell for cell, text in labels(heat_map(fit).charts[0]).items() if "?" in text] == [
+        (9, row) for row in range(7)
+    ]
     marks = final(VALIDATION, fit).charts[0].marks
     (crosses,) = (mark for mark in of_type(marks, Points) if mark.symbol == "cross")
     assert crosses.xy[:, 0].tolist() == [6]
