@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from algorithms.errors import Refusal
+from algorithms.errors import TooLargeError as TooLargeError  # raised at the memory limit
 
 MEMORY_LIMIT = 800_000_000  # bytes for one fit; with the window around it, about 1 GB
 
@@ -18,14 +18,6 @@ _watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
 
 class Cancelled(Exception):
     """Raised by a watcher to abandon the computation that it watches."""
-
-
-class TooLargeError(Refusal):
-    """The fit would need more than `MEMORY_LIMIT`; about `affordable_points` points would do."""
-
-    def __init__(self, message: str, affordable_points: int) -> None:
-        super().__init__(message)
-        self.affordable_points = affordable_points
 
 
 def checkpoint(progress: float | None = None) -> None:

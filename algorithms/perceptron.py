@@ -6,6 +6,8 @@ With labels yᵢ = ±1 and f(x) = w·x + b, it visits the points in turn and cor
 
 If a line separates the classes, this finds one after finitely many corrections. Which line depends on
 the start and on the order of the points: unlike the SVM, the perceptron takes any that works.
+
+The book's form, from w = 0 and in the data's own units: `algorithms/textbook/perceptron.py`.
 """
 
 from typing import Self
@@ -14,15 +16,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from algorithms.arrays import Floats, Ints, Labels
-from algorithms.checks import as_grid_axes, as_points, as_training_set, require_fitted, require_integer
+from algorithms.base import Classifier
+from algorithms.checks import as_grid_axes, as_training_set, require_fitted, require_integer
 from algorithms.control import checkpoint
-from algorithms.errors import Refusal
+from algorithms.errors import TooManyClassesError
 
 MAX_UPDATES = 20_000  # on overlapping classes the corrections never end
 LOOK_AHEAD = 128  # points tested at once in the search for the next mistake
 
 
-class Perceptron:
+class Perceptron(Classifier):
     """A two-class linear classifier. It stops after `max_iter` epochs or 20,000 corrections.
 
     After `fit`: `classes_`, `coef_` (d,), `intercept_`, `n_updates_`, and `converged_`, which says whether
@@ -38,7 +41,7 @@ class Perceptron:
         require_integer("random_state", self.random_state, 0)
         points, classes, codes = as_training_set(X, y)
         if len(classes) > 2:
-            raise Refusal(f"the perceptron separates two classes, not {len(classes)}")
+            raise TooManyClassesError(len(classes), 2, "a perceptron is one line between two classes")
 
         # The corrections needed grow with the squared distance from the origin, so learn in standard units.
         self._centre = (points.min(axis=0) + points.max(axis=0)) / 2
@@ -56,13 +59,12 @@ class Perceptron:
         self.coef_: Floats = weights[:-1] / spread
         self._value_at_centre = float(weights[-1])
         self.intercept_ = self._value_at_centre - float(self.coef_ @ self._centre)
-        self.classes_: Labels = classes
+        self._finish_fit(X, points, classes)
         return self
 
     def decision_function(self, X: ArrayLike) -> Floats:
         """w·x + b, shape (n,), positive for `classes_[1]`."""
-        require_fitted(self)
-        return self._evaluate(list(as_points(X, len(self.coef_)).T))
+        return self._evaluate(list(self._queries(X).T))
 
     def predict(self, X: ArrayLike) -> Labels:
         is_second = self.decision_function(X) > 0

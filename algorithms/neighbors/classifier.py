@@ -6,6 +6,8 @@ and let them vote:
     votes(c) = Σ wᵢ over the i in N(x) of class c,     wᵢ = 1  or  wᵢ = 1 / d(x, xᵢ).
 
 The class with the most votes wins. Equal distances go to the earlier point, equal votes to the first class.
+
+The same on one page, without the speed: `algorithms/textbook/knn.py`.
 """
 
 import math
@@ -16,17 +18,17 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from algorithms.arrays import Floats, Ints, Labels
+from algorithms.base import Classifier
 from algorithms.checks import (
     as_grid_axes,
-    as_points,
     as_training_set,
     require_choice,
     require_fitted,
     require_integer,
     require_number,
 )
-from algorithms.control import MEMORY_LIMIT, TooLargeError
-from algorithms.errors import Refusal
+from algorithms.control import MEMORY_LIMIT
+from algorithms.errors import TooLargeError, TooManyClassesError
 from algorithms.neighbors.kdtree import KDTree
 from algorithms.neighbors.painters import CellPainter, CountPainter, Layers, WeightPainter
 from algorithms.neighbors.raster import paint
@@ -41,7 +43,7 @@ MOST_TALLIES = 500_000  # held at once by `predict`
 BYTES_PER_VALUE = 12  # the model's copy of X, and a float32 copy for searches
 
 
-class KNN:
+class KNN(Classifier):
     """Classify by a vote among the `n_neighbors` nearest training points.
 
     `metric` is euclidean, manhattan, chebyshev or minkowski; only the last uses `p`, which is at least 1.
@@ -66,11 +68,12 @@ class KNN:
         require_number("p", self.p, at_least=1, finite=False)
         require_choice("weights", self.weights, WEIGHTS)
         _require_memory(X)
-        points, self.classes_, self._point_classes = as_training_set(X, y)
+        points, classes, self._point_classes = as_training_set(X, y)
         self.k_ = min(int(self.n_neighbors), len(points))
         self.p_ = EXPONENTS.get(self.metric, float(self.p))
         self._weighted = self.weights == "distance"
         self._searcher = Searcher(points, self.k_, self.p_)
+        self._finish_fit(X, points, classes)
         return self
 
     @property
@@ -123,10 +126,6 @@ class KNN:
         X = self._searcher.X
         return paint(CellPainter(len(X)), X, self.k_, self.p_, *as_grid_axes(xs, ys, X.shape[1]))[0]
 
-    def _queries(self, X: ArrayLike) -> Floats:
-        require_fitted(self)
-        return as_points(X, self._searcher.X.shape[1])
-
     def _votes(self, queries: Floats) -> Iterator[tuple[slice, Floats]]:
         """Blocks of queries with their votes (classes, block), so that memory does not grow with k."""
         longest_run = 1 + MOST_TALLIES // len(self.classes_)
@@ -140,7 +139,7 @@ class KNN:
         require_fitted(self)
         X = self._searcher.X
         if len(self.classes_) > MOST_MAP_CLASSES:
-            raise Refusal(f"a map can show at most {MOST_MAP_CLASSES} classes, not {len(self.classes_)}")
+            raise TooManyClassesError(len(self.classes_), MOST_MAP_CLASSES, "a map has one byte a pixel")
         kind = WeightPainter if self._weighted and self.k_ > 1 else CountPainter
         painter = kind(self._point_classes, len(self.classes_), self.k_, layers)
         return paint(painter, X, self.k_, self.p_, *as_grid_axes(xs, ys, X.shape[1]))

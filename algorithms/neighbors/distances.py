@@ -16,7 +16,6 @@ from numpy.typing import ArrayLike
 from algorithms.arrays import Floats
 from algorithms.checks import as_points, require_number
 from algorithms.control import checkpoint
-from algorithms.errors import Refusal
 
 # Coordinate differences: a list with one array a feature, or one array with the features on its last axis.
 # NumPy is slow along a short last axis, so the list is the quick form for few features.
@@ -36,7 +35,7 @@ def distances(A: ArrayLike, B: ArrayLike, p: float = 2.0) -> Floats:
     require_number("p", p, at_least=1, finite=False)
     first, second = as_points(A), as_points(B)
     if first.shape[1] != second.shape[1]:
-        raise Refusal(f"A has {first.shape[1]} features, but B has {second.shape[1]}")
+        raise ValueError(f"A has {first.shape[1]} features, but B has {second.shape[1]}")
     return distance_table(first, arranged(second), float(p))
 
 

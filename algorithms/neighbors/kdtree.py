@@ -5,6 +5,8 @@ the query's own leaf, and on its way back enters another branch only if that bra
 k-th best distance so far. With few features that opens O(log n) nodes; with many, nearly all of them.
 
 The tree is complete, so it needs no pointers: the root is node 0, and node i has children 2i + 1 and 2i + 2.
+
+The book's form, with a point in each node, on one page: `algorithms/textbook/kd_tree.py`.
 """
 
 import math
@@ -14,9 +16,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from algorithms.arrays import Floats, Ints
-from algorithms.checks import as_points, require_integer, require_number
+from algorithms.checks import as_points, column_names, require_columns, require_integer, require_number
 from algorithms.control import checkpoint
-from algorithms.errors import Refusal
+from algorithms.errors import NoPointsError
 from algorithms.neighbors.distances import between, just_above
 from algorithms.neighbors.kdtree_arrays import build, measure, search_many
 
@@ -45,8 +47,9 @@ class KDTree:
         require_integer("leaf_size", leaf_size, 1)
         points = as_points(X)
         if len(points) == 0:
-            raise Refusal("there are no points to build a tree on")
+            raise NoPointsError
         self.leaf_size = leaf_size
+        self._columns = column_names(X)
         self._tree = build(points, leaf_size)
 
     def query(self, X: ArrayLike, k: int = 1, p: float = 2.0) -> tuple[Floats, Ints]:
@@ -60,7 +63,7 @@ class KDTree:
     def trace(self, x: ArrayLike, k: int = 1, p: float = 2.0) -> Trace:
         """The textbook search for the one point x, shape (d,), with a record of its work."""
         if np.ndim(x) != 1:
-            raise Refusal(f"x must be one point, shape (features,), not {np.shape(x)}")
+            raise ValueError(f"x must be one point, shape (features,), not {np.shape(x)}")
         (query,), k = self._checked(np.asarray(x)[None], k, p)
         tree = self._tree
         best: list[tuple[float, int]] = []  # (distance, point), nearest first
@@ -111,4 +114,5 @@ class KDTree:
     def _checked(self, X: ArrayLike, k: int, p: float) -> tuple[Floats, int]:
         require_integer("k", k, 1)
         require_number("p", p, at_least=1, finite=False)
+        require_columns(X, self._columns)
         return as_points(X, len(self._tree.coordinates)), min(int(k), self._tree.n)

@@ -1,8 +1,8 @@
 """Support vector machines. Start reading at `classifier`."""
 
+from algorithms.errors import NotSeparableError
 from algorithms.svm.classifier import SVM
 from algorithms.svm.kernels import scale_gamma
 from algorithms.svm.machine import BinaryMachine
-from algorithms.svm.separability import NotSeparableError
 
 __all__ = ["SVM", "BinaryMachine", "NotSeparableError", "scale_gamma"]

@@ -14,8 +14,11 @@ With more classes, each pair gets a machine of its own, and the machines vote (`
 
 Where φ is short enough to write out, `feature_solver` works on the first problem. Otherwise
 `kernel_solver` works on the second. `optimality` judges what either returns.
+
+Two classes by plain SMO, on one page: `algorithms/textbook/svm.py`.
 """
 
+import math
 from itertools import combinations
 from typing import Self
 
@@ -23,17 +26,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from algorithms.arrays import Floats, Ints, Labels
+from algorithms.base import Classifier
 from algorithms.checks import (
     as_grid_axes,
-    as_points,
     as_training_set,
     require_choice,
     require_fitted,
     require_integer,
     require_number,
 )
-from algorithms.control import MEMORY_LIMIT, TooLargeError, checkpoint
-from algorithms.errors import Refusal
+from algorithms.control import MEMORY_LIMIT, checkpoint
+from algorithms.errors import MachinesTooLargeError, TooManyClassesError
 from algorithms.svm.feature_solver import fit_with_features, has_few_features
 from algorithms.svm.kernel_solver import fit_with_kernel
 from algorithms.svm.kernels import (
@@ -50,9 +53,10 @@ from algorithms.svm.voting import Election
 from algorithms.svm.warm_start import still_optimal
 
 KERNELS = ("linear", "poly", "rbf")
+PER_MACHINE = 4000  # bytes, apart from its points
 
 
-class SVM:
+class SVM(Classifier):
     """A support vector classifier. `C=math.inf` asks for a hard margin.
 
     After `fit`:
@@ -106,17 +110,40 @@ class SVM:
         self.gamma_ = gamma
         self.duality_gap_ = max((machine.duality_gap for machine in machines.values()), default=0.0)
         self.converged_ = self.duality_gap_ <= GAP_LIMIT
-        self._n_features = points.shape[1]
-        self.classes_: Labels = classes
+        self._finish_fit(X, points, classes)
         return self
+
+    @property
+    def dual_coef_(self) -> Floats:
+        """αᵢ yᵢ, shape (machines, len(support_)); 0 where a point does not support that machine."""
+        coefficients = np.zeros((len(self.machines_), len(self.support_)))
+        for row, machine in zip(coefficients, self.machines_.values(), strict=True):
+            supports = machine.alpha > 0
+            row[self.support_.searchsorted(machine.rows[supports])] = (machine.alpha * machine.signs)[
+                supports
+            ]
+        return coefficients
+
+    @property
+    def intercept_(self) -> Floats:
+        """b, shape (machines,)."""
+        return np.array([machine.bias for machine in self.machines_.values()])
+
+    @property
+    def coef_(self) -> Floats:
+        """w, shape (machines, d), for the linear kernel."""
+        weights = [machine.weights for machine in self.machines_.values()]
+        if any(w is None for w in weights):
+            raise AttributeError("coef_ exists only for the linear kernel")
+        return np.array(weights).reshape(len(weights), self._n_features)
 
     def decision_function(self, X: ArrayLike) -> Floats:
         """f(x). Two classes: shape (n,), positive for `classes_[1]`. Otherwise (n, pairs), as `machines_`."""
-        values = self._election().values_at(as_points(X, self._n_features))
+        values = self._election().values_at(self._queries(X))
         return values[0] if len(values) == 1 else values.T
 
     def predict(self, X: ArrayLike) -> Labels:
-        winners = self._election().winners_at(as_points(X, self._n_features))
+        winners = self._election().winners_at(self._queries(X))
         return self.classes_[winners]
 
     def predict_grid(self, xs: ArrayLike, ys: ArrayLike) -> Ints:
@@ -151,7 +178,7 @@ class SVM:
         require_number("C", self.C, above=0, finite=False)
         if isinstance(self.gamma, str):
             if self.gamma != "scale":
-                raise Refusal(f'gamma must be a positive number or "scale", not {self.gamma!r}')
+                raise ValueError(f'gamma must be a positive number or "scale", not {self.gamma!r}')
         else:
             require_number("gamma", self.gamma, above=0)
         require_integer("degree", self.degree, 1)
@@ -170,20 +197,21 @@ def _fit_pair(problem: Problem, earlier: BinaryMachine | None) -> BinaryMachine:
 def _require_memory(n: int, d: int, n_classes: int) -> None:
     """Each point belongs to a machine for every other class, which keeps it with its α and score."""
     pairs = n_classes * (n_classes - 1) // 2
-    budget = MEMORY_LIMIT // 2 - 4000 * pairs  # the other half is for the solver
+    room = MEMORY_LIMIT // 2  # the other half is for the solver
+    budget = room - PER_MACHINE * pairs
     if budget <= 0:
-        raise Refusal(f"{n_classes:,} classes are too many: an SVM needs a machine for every pair")
+        most = math.isqrt(2 * room // PER_MACHINE)
+        raise TooManyClassesError(n_classes, most, "an SVM needs a machine for every pair")
     affordable = budget // (8 * (2 * d + 5) * max(1, n_classes - 1))
     if n > affordable:
-        message = f"An SVM on {n:,} points in {n_classes} classes needs too much memory. Use fewer points."
-        raise TooLargeError(message, affordable)
+        raise MachinesTooLargeError(n, n_classes, affordable)
 
 
 def _machines_by_labels(model: SVM | None) -> dict[tuple[object, object], BinaryMachine]:
     if model is None:
         return {}
     if not isinstance(model, SVM):
-        raise Refusal(f"warm_start must be a fitted SVM, not {type(model).__name__}")
+        raise ValueError(f"warm_start must be a fitted SVM, not {type(model).__name__}")
     require_fitted(model)
     labels = model.classes_.tolist()
     return {(labels[i], labels[j]): machine for (i, j), machine in model.machines_.items()}

@@ -41,8 +41,8 @@ class Dual:
             self.beta > self.low, wishes, np.inf
         )
 
-    def count_free(self) -> int:
-        return int(np.count_nonzero((self.low < self.beta) & (self.beta < self.high)))
+    def free_points(self) -> Ints:
+        return np.flatnonzero((self.low < self.beta) & (self.beta < self.high))
 
     def noise(self) -> float:
         """The typical rounding error of one of the sums."""

@@ -7,12 +7,13 @@ import numpy as np
 
 from algorithms.arrays import Floats
 from algorithms.control import MEMORY_LIMIT, checkpoint
+from algorithms.errors import NotSeparableError
 from algorithms.svm.crossover import imbalance_cost, solve_exactly
 from algorithms.svm.kernels import LinearKernel, PolynomialKernel, RBFKernel
 from algorithms.svm.machine import BinaryMachine, Problem
 from algorithms.svm.optimality import EPSILON, midpoint_bias, relative_gap
 from algorithms.svm.polynomial import FeatureMap, feature_map
-from algorithms.svm.separability import NotSeparableError, separating_function
+from algorithms.svm.separability import separating_function
 from algorithms.svm.whitening import Whitening
 
 MAX_FEATURES = 300
@@ -57,8 +58,7 @@ def _fit_whitened(problem: Problem, mapping: FeatureMap, features: Floats) -> Bi
     if math.isinf(C):
         separator = separating_function(whitening.basis, problem.signs)
         if separator is None:
-            shape = "straight boundary" if mapping.terms.degree == 1 else "polynomial of this degree"
-            raise NotSeparableError(f"No {shape} separates the classes, so there is no hard margin.")
+            raise NotSeparableError(mapping.terms.degree)
         # Σα = ‖w‖² for a hard margin, and no separator is shorter than the best: no α reaches this C.
         C = 2 * whitening.norm_squared(separator)
     checkpoint()

@@ -6,13 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from algorithms.arrays import Floats, Ints
+from algorithms.errors import NotSeparableError
 from algorithms.svm.dual import Dual
 from algorithms.svm.expansion import Expansion
 from algorithms.svm.kernels import LinearKernel, RBFKernel
 from algorithms.svm.machine import BinaryMachine, Problem
 from algorithms.svm.optimality import EPSILON, midpoint_bias, relative_gap
 from algorithms.svm.polynomial import Polynomial, monomials
-from algorithms.svm.separability import NotSeparableError
 from algorithms.svm.warm_start import resume
 from algorithms.svm.working_sets import approach, finish, refuse_if_too_narrow
 
@@ -44,7 +44,7 @@ def _fit(problem: Problem, earlier: BinaryMachine | None) -> BinaryMachine:
     if math.isinf(problem.C) and (
         np.abs(dual.beta).max() > (1 - AT_BOUND) * cap or dual.objective() > ceiling
     ):
-        raise NotSeparableError("The classes touch, or come too close for a hard margin with this kernel.")
+        raise NotSeparableError(degree=None)
     machine = _machine(problem, dual)
     # Where rounding decides the outcome, it must not depend on the history.
     return machine if machine.converged or start is None else _fit(problem, None)

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from algorithms.arrays import Floats
 from algorithms.checks import as_points
 from algorithms.control import checkpoint
-from algorithms.errors import Refusal
+from algorithms.errors import KernelOverflowError
 
 BLOCK = 2**15  # values in one block of work: small enough to stay in the processor's cache
 SMALLEST_EXPONENT = -100.0  # e⁻¹⁰⁰ is as good as 0, and arithmetic near underflow is very slow
@@ -82,9 +82,7 @@ def require_finite_values(kernel: Kernel, points: Floats) -> None:
     if isinstance(kernel, PolynomialKernel):
         base = kernel.gamma * float(LinearKernel().diagonal(points).max()) + kernel.coef0
         if base > 1 and kernel.degree > 150 / math.log10(min(base, 1e300)):
-            raise Refusal(
-                "the polynomial kernel overflows on these points: standardise them, or lower gamma or degree"
-            )
+            raise KernelOverflowError
 
 
 def squared_distances(A: Floats, B: Floats) -> Floats:

@@ -10,13 +10,8 @@ import numpy as np
 
 from algorithms.arrays import Floats, Ints
 from algorithms.control import checkpoint
-from algorithms.errors import Refusal
 
 TOUCHING = 1e-13  # a hull this near the origin contains it, as far as float64 can tell
-
-
-class NotSeparableError(Refusal):
-    """A hard margin was asked for, and none exists."""
 
 
 def separating_function(basis: Floats, signs: Floats) -> Floats | None:

@@ -9,7 +9,8 @@ import math
 import numpy as np
 
 from algorithms.arrays import Floats, Ints
-from algorithms.control import MEMORY_LIMIT, TooLargeError
+from algorithms.control import MEMORY_LIMIT
+from algorithms.errors import CrowdedMarginError
 from algorithms.svm.active_set import pivot_to_optimum
 from algorithms.svm.dual import Dual
 from algorithms.svm.kernels import RBFKernel, squared_distances
@@ -38,7 +39,6 @@ def approach(dual: Dual) -> None:
         top, bottom = least.max(), greatest.min()
         if top - bottom < ROUGH:
             return
-        _require_room(dual.count_free())
         middle = (top + bottom) / 2
         working = np.union1d(_worst_and_various(least - middle), _worst_and_various(middle - greatest))
         steps -= 8 + dual.improve(working, improve_pairs, max(ROUGH, (top - bottom) / 10), SMO_SET)
@@ -65,7 +65,9 @@ def finish(dual: Dual, ceiling: float) -> None:
             return
 
         free = (least == greatest).nonzero()[0]
-        _require_room(len(free))
+        if len(free) > MAX_FREE:
+            _thin_out(dual)
+            continue
         bias = least[free].sum() / len(free) if len(free) else (least[highest] + greatest[lowest]) / 2
         contentment = np.minimum(bias - least, greatest - bias)
         if _patches_pay(dual, contentment, len(free), sweeps):
@@ -87,6 +89,21 @@ def finish(dual: Dual, ceiling: float) -> None:
         best = max(best, objective)
         if stalls == MAX_STALLS or objective > ceiling:
             return
+
+
+def _thin_out(dual: Dual) -> None:
+    """SMO can leave thousands of points free that the optimum has at a bound. Settle them in batches.
+
+    A batch keeps no more free points than its kernel matrix has rank. If the crowd stays, it is real.
+    """
+    free = dual.free_points()
+    while len(free) > MAX_FREE // 8:
+        for batch in np.array_split(free, math.ceil(len(free) / PATCH)):
+            dual.improve(batch, pivot_to_optimum, max(1e-7, 4 * dual.noise()), 4 * PATCH)
+        before, free = len(free), dual.free_points()
+        if len(free) > 0.9 * before:
+            break
+    _require_room(len(free))
 
 
 def _patches_pay(dual: Dual, contentment: Floats, n_free: int, sweeps: int) -> bool:
@@ -131,8 +148,4 @@ def refuse_if_too_narrow(dual: Dual) -> None:
 
 def _require_room(free_points: int) -> None:
     if free_points > MAX_FREE:
-        raise TooLargeError(
-            f"More than {MAX_FREE:,} points would lie on the margin, which needs too much memory. "
-            "Use fewer points or a smaller gamma.",
-            affordable_points=MAX_FREE // 1000 * 1000,
-        )
+        raise CrowdedMarginError(MAX_FREE)

@@ -9,6 +9,8 @@ The tree is grown greedily from the root:
    `min_samples_leaf` points on both sides.
 
 A split that gains nothing is still made: on XOR the first split gains nothing and the second gains all.
+
+The same on one page, without the speed: `algorithms/textbook/decision_tree.py`.
 """
 
 from typing import Self
@@ -17,13 +19,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from algorithms.arrays import Floats, Ints, Labels
+from algorithms.base import Classifier
 from algorithms.checks import as_training_set, require_fitted
 from algorithms.trees.growth import Grower, Rules
 from algorithms.trees.memory import require_memory
 from algorithms.trees.tree import Tree
 
 
-class DecisionTree:
+class DecisionTree(Classifier):
     """A classification tree.
 
     criterion         "gini", "entropy" or "error"; splits of equal error are ranked by Gini
@@ -34,7 +37,6 @@ class DecisionTree:
     first class. After `fit`, `classes_` holds the sorted labels and `tree_` the nodes.
     """
 
-    classes_: Labels
     tree_: Tree
 
     def __init__(
@@ -53,18 +55,18 @@ class DecisionTree:
         each_point_once = np.ones((1, n_points), dtype=np.int64)
         nodes = Grower(points, codes, len(classes), n_points, rules).grow(each_point_once)
         self.tree_ = Tree(nodes.feature, nodes.threshold, nodes.counts.T, n_features)
-        self.classes_ = classes
+        self._finish_fit(X, points, classes)
         return self
 
     def predict(self, X: ArrayLike) -> Labels:
         """The majority label of each point's leaf, shape (n,)."""
-        require_fitted(self)
-        return self.classes_[self.tree_.majority[self.tree_.apply(X)]]
+        queries = self._queries(X)
+        return self.classes_[self.tree_.majority[self.tree_.apply(queries)]]
 
     def predict_proba(self, X: ArrayLike) -> Floats:
         """The share of each class in each point's leaf, shape (n, classes)."""
-        require_fitted(self)
-        counts = self.tree_.counts[self.tree_.apply(X)]
+        queries = self._queries(X)
+        counts = self.tree_.counts[self.tree_.apply(queries)]
         return counts / counts.sum(axis=1, keepdims=True)
 
     def predict_grid(self, xs: ArrayLike, ys: ArrayLike) -> Ints:

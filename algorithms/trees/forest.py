@@ -8,6 +8,8 @@ averages that variance away: it grows many trees, makes them differ, and takes t
 
 n draws from n points miss a given point with probability (1 − 1/n)ⁿ ≈ 37%. The trees that missed a point
 have never seen it, so their vote on it is a test that costs no data: the out-of-bag estimate.
+
+The same on one page, without the speed: `algorithms/textbook/random_forest.py`.
 """
 
 from collections.abc import Iterator
@@ -19,16 +21,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from algorithms.arrays import Floats, Ints, Labels
+from algorithms.base import Classifier
 from algorithms.checks import (
     as_grid_axes,
-    as_points,
     as_training_set,
     require_fitted,
     require_integer,
     require_number,
 )
 from algorithms.control import checkpoint
-from algorithms.errors import Refusal
+from algorithms.errors import TooManyDrawsError
 from algorithms.trees.batching import batches
 from algorithms.trees.growth import Grower, Rules
 from algorithms.trees.memory import require_memory
@@ -41,7 +43,7 @@ from algorithms.trees.tree import Tree, tree_with_counts
 MOST_DRAWS = 10_000_000
 
 
-class RandomForest:
+class RandomForest(Classifier):
     """A majority vote of randomised trees; a tied vote goes to the first class.
 
     n_estimators  the number of trees
@@ -52,8 +54,6 @@ class RandomForest:
     `criterion`, `max_depth` and `min_samples_leaf` are those of DecisionTree. A point that is drawn several
     times has that much weight in impurities, but is one point to `min_samples_leaf`.
     """
-
-    classes_: Labels
 
     def __init__(
         self,
@@ -90,7 +90,7 @@ class RandomForest:
         self._points, self._codes = np.ascontiguousarray(points), codes
         self._keys, self._n_draws, self._left_out = keys, n_draws, left_out
         self._oob_errors: Floats | None = None
-        self.classes_ = classes
+        self._finish_fit(X, points, classes)
         return self
 
     def predict(self, X: ArrayLike) -> Labels:
@@ -122,13 +122,13 @@ class RandomForest:
         require_fitted(self)
         require_integer("t", t, 0)
         if t >= len(self._keys):
-            raise Refusal(f"there is no tree {t}: the trees are numbered 0 to {len(self._keys) - 1}")
+            raise ValueError(f"there is no tree {t}: the trees are numbered 0 to {len(self._keys) - 1}")
         return bootstrap(self._keys[[t]], len(self._points), self._n_draws)[0]
 
     def member_predictions(self, X: ArrayLike) -> Ints:
         """Each tree's vote at each point as an index into `classes_`, shape (trees, n)."""
-        require_fitted(self)
-        return self._routes.outcomes(as_points(X, self._points.shape[1]))
+        queries = self._queries(X)
+        return self._routes.outcomes(queries)
 
     @property
     def oob_score_(self) -> float:
@@ -144,8 +144,7 @@ class RandomForest:
 
     def _votes(self, X: ArrayLike) -> Ints:
         """The votes for each class, shape (n, classes)."""
-        require_fitted(self)
-        points = np.ascontiguousarray(as_points(X, self._points.shape[1]))
+        points = np.ascontiguousarray(self._queries(X))
         votes = np.zeros((len(points), len(self.classes_)), dtype=np.int64)
         row_starts = np.arange(len(points)) * len(self.classes_)
         for trees in batches(len(self._keys), len(points)):
@@ -175,5 +174,5 @@ def _sample_size(max_samples: int | float | None, n_points: int) -> int:
     require_number("max_samples", max_samples, above=0)
     size = max_samples if isinstance(max_samples, Integral) else float(max_samples) * n_points
     if size > MOST_DRAWS:
-        raise Refusal(f"max_samples={max_samples!r} asks for more than {MOST_DRAWS:,} draws for each tree")
+        raise TooManyDrawsError(MOST_DRAWS)
     return max(1, int(size))

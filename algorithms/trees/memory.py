@@ -8,7 +8,8 @@ import math
 from bisect import bisect_right
 from collections.abc import Callable
 
-from algorithms.control import MEMORY_LIMIT, TooLargeError
+from algorithms.control import MEMORY_LIMIT
+from algorithms.errors import TreesTooLargeError
 from algorithms.trees.growth import Rules
 
 # Bytes, from the sizes of the arrays and from measured peaks.
@@ -41,13 +42,8 @@ def require_memory(
     if needed(n_points) <= MEMORY_LIMIT:
         return
     affordable = bisect_right(range(1, n_points), MEMORY_LIMIT, key=needed)
-    model = "a tree" if n_trees == 1 else f"{n_trees:,} trees"
-    remedies = [f"about {affordable:,} points"] * (affordable > 0) + ["fewer trees"] * (n_trees > 1)
-    raise TooLargeError(
-        f"{model} on {n_points:,} points could need {needed(n_points) // 10**6 + 1:,} MB, and the limit is "
-        f"{MEMORY_LIMIT // 10**6:,} MB: use {' or '.join(remedies) or 'fewer features'}",
-        affordable,
-    )
+    needed_mb = needed(n_points) // 10**6 + 1
+    raise TreesTooLargeError(n_trees, n_points, needed_mb, MEMORY_LIMIT // 10**6, affordable)
 
 
 def bytes_needed(

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from algorithms import textbook
 from algorithms.control import Cancelled, watching
 from algorithms.perceptron import MAX_UPDATES, Perceptron
 from tests.samples import blobs, grid_axes, grid_points, moons
@@ -30,18 +31,15 @@ def test_each_seed_has_its_own_line():
     assert np.array_equal(lines[0], lines[-1])
 
 
-def test_an_epoch_is_the_textbook_loop():
-    X, y = moons(700)
-    rows = np.column_stack([X, np.ones(700)]) * (2 * y - 1)[:, None]
-    rows = rows[np.argsort(rows[:, 1])]  # long runs without a mistake
-    expected, updates = np.zeros(3), 0
-    for row in rows:
-        if row @ expected <= 0:
-            expected, updates = expected + row, updates + 1
-    model = Perceptron()
-    model.n_updates_ = 0
-    assert model._epoch(rows, np.zeros(3)) == pytest.approx(expected)
-    assert model.n_updates_ == updates
+@pytest.mark.parametrize(("sample", "epochs"), [(separable(700), 1000), (moons(700), 1)])
+def test_it_learns_as_the_textbook_does_from_the_same_start(sample, epochs):
+    X, y = sample
+    expected = textbook.Perceptron(epochs, random_state=3).fit(X, y)
+    rows = np.column_stack([X, np.ones(700)]) * np.where(y == expected.classes_[1], 1, -1)[:, None]
+    model = Perceptron(epochs)
+    weights = model._learn(rows, np.zeros(3), np.random.default_rng(3))
+    assert weights == pytest.approx([*expected.coef_, expected.intercept_])
+    assert model.converged_ == expected.converged_
 
 
 def test_gives_up_on_overlapping_classes_with_a_fair_line():

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from algorithms import textbook
 from algorithms.neighbors.distances import distances
 
 EXPONENTS = [1, 2, np.inf, 3, 1.5, 200]
@@ -28,16 +29,14 @@ def brute_neighbors(X, queries, k, p):
     return np.take_along_axis(table, order, axis=1), order
 
 
+class MeasuredKNN(textbook.KNN):
+    """Takes each query as its row of distances, so that near-ties round as they do in the library."""
+
+    def distances_to(self, x):
+        return x
+
+
 def brute_votes(X, y, queries, k, p, weights):
-    """The votes (queries, classes), added up nearest first."""
-    classes, codes = np.unique(y, return_inverse=True)
-    found, neighbors = brute_neighbors(X, queries, k, p)
-    strength = np.ones_like(found)
-    if weights == "distance":
-        matched = found[:, 0] == 0
-        strength[matched] = found[matched] == 0
-        strength[~matched] = 1 / found[~matched]
-    votes = np.zeros((len(queries), len(classes)))
-    for rank in range(found.shape[1]):
-        votes[np.arange(len(queries)), codes[neighbors[:, rank]]] += strength[:, rank]
-    return votes
+    """The textbook's votes, shape (queries, classes)."""
+    model = MeasuredKNN(k, weights=weights).fit(X, y)
+    return np.array([model.vote(row) for row in distances(queries, X, p)])

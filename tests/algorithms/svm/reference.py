@@ -1,17 +1,17 @@
-"""Slow, obvious versions of the mathematics, which share no code with the library."""
+"""Slow, obvious versions of the mathematics, which share no code with the fast SVM."""
 
 from decimal import Decimal, localcontext
 from itertools import combinations
 
 import numpy as np
 
+from algorithms import textbook
+
 
 def gram(model, A, B):
-    if model.kernel == "rbf":
-        return np.exp(-model.gamma_ * ((A[:, None] - B[None]) ** 2).sum(axis=2))
-    if model.kernel == "poly":
-        return (model.gamma_ * A @ B.T + model.coef0) ** model.degree
-    return A @ B.T
+    plain = textbook.SVM(model.kernel, degree=model.degree, coef0=model.coef0)
+    plain.gamma_ = model.gamma_
+    return plain.gram(A, B)
 
 
 def objectives(model, machine):

@@ -7,6 +7,7 @@ import pytest
 
 from algorithms.control import Cancelled, TooLargeError, watching
 from algorithms.svm import SVM, scale_gamma, working_sets
+from tests.algorithms.svm.reference import gram
 from tests.samples import blobs, grid_axes, moons
 
 KERNELS = ["linear", "poly", "rbf"]
@@ -132,6 +133,41 @@ def test_a_free_set_that_outgrows_memory_is_refused(monkeypatch):
     rng = np.random.default_rng(0)
     with pytest.raises(TooLargeError, match="fewer points"):
         SVM(C=100).fit(rng.normal(size=(400, 8)), rng.integers(2, size=400))
+
+
+def test_points_that_are_free_only_on_the_way_do_not_count_against_memory(monkeypatch):
+    X, y = moons(3000)
+    expected = SVM(C=1000).fit(X, y)
+    crowds, thin_out = [], working_sets._thin_out
+    monkeypatch.setattr(working_sets, "MAX_FREE", 100)
+    monkeypatch.setattr(
+        working_sets, "_thin_out", lambda dual: (crowds.append(len(dual.free_points())), thin_out(dual))
+    )
+    model = SVM(C=1000).fit(X, y)
+    assert crowds[0] > 100
+    assert model.converged_
+    assert model.decision_function(X) == pytest.approx(expected.decision_function(X), abs=1e-6)
+
+
+@pytest.mark.parametrize("sample", [moons, blobs])
+@pytest.mark.parametrize("kernel", KERNELS)
+def test_the_coefficients_rebuild_the_decision_function(kernel, sample):
+    X, y = sample(80)
+    model = SVM(kernel).fit(X, y)
+    values = model.decision_function(X).reshape(80, -1)
+    assert gram(model, X, X[model.support_]) @ model.dual_coef_.T + model.intercept_ == pytest.approx(values)
+    if kernel == "linear":
+        assert X @ model.coef_.T + model.intercept_ == pytest.approx(values)
+    else:
+        assert not hasattr(model, "coef_")
+
+
+def test_the_coefficients_of_li_hangs_example():
+    model = SVM("linear", C=math.inf).fit([[3, 3], [4, 3], [1, 1]], [1, 1, -1])
+    assert model.coef_ == pytest.approx(np.array([[0.5, 0.5]]))
+    assert model.intercept_ == pytest.approx(np.array([-2]))
+    assert model.dual_coef_ == pytest.approx(np.array([[0.25, -0.25]]))
+    assert model.support_.tolist() == [0, 2]
 
 
 @pytest.mark.parametrize("kernel", KERNELS)

@@ -1,64 +1,30 @@
-"""Slow, obvious versions of the tree algorithms, and awkward inputs to try them on."""
-
-import math
-from fractions import Fraction
-from itertools import pairwise
+"""Holds a fast tree to the textbook's, node by node, and awkward inputs to try it on."""
 
 import numpy as np
+import pytest
 
+from algorithms import textbook
 from tests.samples import blobs, moons
 
 
-def textbook_impurity(counts, criterion):
-    """Exact for Gini and error."""
-    shares = [Fraction(int(count), int(sum(counts))) for count in counts if count]
-    if criterion == "gini":
-        return 1 - sum(p * p for p in shares)
-    if criterion == "error":
-        return 1 - max(shares)
-    return -sum(p * math.log2(p) for p in shares)
-
-
-def cost(left, right, criterion):
-    """The children's size-weighted impurity, then their Gini if the criterion is error. Lower is better."""
-    names = ["error", "gini"] if criterion == "error" else [criterion]
-    return tuple(
-        sum(int(sum(side)) * textbook_impurity(side, name) for side in (left, right)) for name in names
-    )
-
-
-def allowed_splits(X, tallies, feature, criterion, min_samples_leaf):
-    """(cost, feature, the largest value that goes left) for every allowed split on one feature."""
-    splits = []
-    for below, _ in pairwise(np.unique(X[:, feature])):
-        left = X[:, feature] <= below
-        if min(left.sum(), (~left).sum()) >= min_samples_leaf:
-            splits.append((cost(tallies[left].sum(0), tallies[~left].sum(0), criterion), feature, below))
-    return splits
-
-
 def check_tree(tree, X, codes, weights, model, features_tried=None):
-    """Every count is right, every split is the best, and every leaf had a reason to stop.
+    """Every count is right, every split is the textbook's, and every leaf had a reason to stop.
 
     `features_tried(path)` gives the features of the node at a path of 0s (left) and 1s, in order.
     """
-    X, tallies = X[weights > 0], (np.eye(codes.max() + 1, dtype=int)[codes] * weights[:, None])[weights > 0]
     n_drawn = getattr(model, "max_features", X.shape[1])
-    pending, visited = [(0, np.arange(len(X)), ())], 0
+    pending, visited = [(0, np.arange(len(X)).repeat(weights), ())], 0
     while pending:
         node, inside, path = pending.pop()
         visited += 1
-        counts = tallies[inside].sum(0)
+        counts = np.bincount(codes[inside], minlength=codes.max() + 1)
         assert tree.counts[node].tolist() == counts.tolist()
         assert tree.depth[node] == len(path)
-        order = list(features_tried(path) if features_tried else range(X.shape[1]))
-        splits = []
+        splits = {}
         if np.count_nonzero(counts) > 1 and len(path) != model.max_depth:
-            for position, feature in enumerate(order):
+            for position, feature in enumerate(features_tried(path) if features_tried else range(X.shape[1])):
                 if position < n_drawn or not splits:
-                    splits += allowed_splits(
-                        X[inside], tallies[inside], feature, model.criterion, model.min_samples_leaf
-                    )
+                    splits |= _allowed_splits(X, codes, inside, feature, model)
         if not splits:
             assert tree.feature[node] == tree.left[node] == tree.right[node] == -1
             continue
@@ -66,15 +32,27 @@ def check_tree(tree, X, codes, weights, model, features_tried=None):
         left = values <= tree.threshold[node]
         below, above = values[left].max(), values[~left].min()
         assert tree.threshold[node] == (below if np.nextafter(below, above) == above else (below + above) / 2)
-        (chosen,) = (split for split in splits if split[1:] == (tree.feature[node], below))
-        best = min(splits, key=lambda split: split[0])  # the first of equals
-        assert chosen[0][0] <= best[0][0] + 1e-9 if model.criterion == "entropy" else chosen == best
+        chosen, best = (tree.feature[node], below), max(splits, key=splits.get)
+        assert (
+            splits[chosen] == pytest.approx(splits[best]) if model.criterion == "entropy" else chosen == best
+        )
         assert tree.parent[tree.left[node]] == tree.parent[tree.right[node]] == node
         pending += [
             (tree.left[node], inside[left], (*path, 0)),
             (tree.right[node], inside[~left], (*path, 1)),
         ]
     assert visited == len(tree.feature)
+
+
+def _allowed_splits(X, codes, rows, feature, model):
+    """{(feature, the largest value that goes left): gains}. Adjacent floats have no midpoint; ranks do."""
+    values, ranks = np.unique(X[rows, feature], return_inverse=True)
+    candidates = textbook.DecisionTree(model.criterion).candidates(ranks[:, None], codes[rows])
+    return {
+        (feature, values[int(cut)]): gains
+        for (_, cut), gains in candidates.items()
+        if min(len(set(rows[ranks < cut])), len(set(rows[ranks > cut]))) >= model.min_samples_leaf
+    }
 
 
 def walk(tree, x):

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from algorithms.textbook import decision_tree as textbook
 from algorithms.trees.impurity import CRITERIA, gain_curve, impurity, information_gain
-from tests.algorithms.trees.reference import textbook_impurity
 
 
 @pytest.mark.parametrize(
@@ -17,7 +17,7 @@ def test_only_error_cannot_tell_an_even_split_from_one_with_a_pure_child(criteri
 @pytest.mark.parametrize("criterion", CRITERIA)
 def test_impurity_is_the_textbook_value_over_the_last_axis(criterion):
     counts = np.random.default_rng(0).integers([1, 0, 0, 0], 6, (5, 3, 4))
-    expected = [[float(textbook_impurity(node, criterion)) for node in row] for row in counts]
+    expected = [[textbook.impurity(np.arange(4).repeat(node), criterion) for node in row] for row in counts]
     assert impurity(counts, criterion) == pytest.approx(np.array(expected))
 
 
@@ -34,9 +34,7 @@ def test_gain_curve_has_the_gain_at_every_midpoint(criterion):
     thresholds, gains = gain_curve(values, codes, 4, criterion)
     assert thresholds.tolist() == [0.5, 1.5, 2.5, 3.5, 4.5, 5.5, 6.5]
     for threshold, gain in zip(thresholds, gains, strict=True):
-        sides = codes[values <= threshold], codes[values > threshold]
-        after = sum(len(side) / 60 * textbook_impurity(np.bincount(side), criterion) for side in sides)
-        assert gain == pytest.approx(textbook_impurity(np.bincount(codes), criterion) - after, abs=1e-12)
+        assert gain == pytest.approx(textbook.gain(codes, values <= threshold, criterion), abs=1e-12)
 
 
 @pytest.mark.parametrize("values", [[], [2.0], [2.0, 2.0]])
