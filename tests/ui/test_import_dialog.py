@@ -1,3 +1,4 @@
+from openpyxl import Workbook
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
@@ -59,3 +60,17 @@ def test_a_file_that_no_option_can_help_gets_no_dialog(app):
     app.choose_file(SAMPLES / "tiny.mat")
     assert "MATLAB file" in app.store.session.message.text
     assert not app.window.findChildren(ImportDialog)
+
+
+def test_another_sheet_can_be_picked_when_the_first_is_refused(app, tmp_path):
+    book = Workbook()
+    book.active.append([1] * 1_200)
+    small = book.create_sheet("Small")
+    for cells in (["u", "v", "class"], [1.5, 2.5, "a"], [3.5, 4.5, "b"]):
+        small.append(cells)
+    book.save(tmp_path / "book.xlsx")
+    dialog = opened(app, tmp_path / "book.xlsx")
+    assert "1,200 columns" in dialog.problem.text() and dialog.sheet.isVisible()
+    app.pick(dialog.sheet, "Small")
+    app.push("Import", dialog)
+    assert app.dataset.points.tolist() == [[1.5, 2.5], [3.5, 4.5]]

@@ -70,7 +70,7 @@ def import_table(table: RawTable, columns: Columns) -> Imported:
     if empty := [name for name, column in zip(table.names, table.columns, strict=True) if not column.levels]:
         notes.append(tr("There are no values under {names}.", names=quoted_list(empty)))
     features = _features(table, columns, notes)
-    values = np.column_stack([_numbers(table, index) for index in features])
+    values = np.stack([_numbers(table, index) for index in features]).T
     pair = ColumnPair(features.index(columns.x), features.index(columns.y))
     is_placed = np.isfinite(values[:, pair.x]) & np.isfinite(values[:, pair.y])
 
@@ -91,7 +91,9 @@ def import_table(table: RawTable, columns: Columns) -> Imported:
         raise too_many_rows()
 
     names = [table.names[index] for index in features]
-    dataset = from_features(values[is_labelled], labels[is_labelled], class_names, names, pair)
+    if not is_labelled.all():
+        values, labels = values[is_labelled], labels[is_labelled]
+    dataset = from_features(values, labels, class_names, names, pair)
     if columns.label is not None:
         dataset = replace(dataset, label_name=table.names[columns.label])
     if (split := split_column(table)) not in (None, columns.label):

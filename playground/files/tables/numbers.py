@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from math import inf, nan
 from typing import NamedTuple
 
@@ -85,11 +85,18 @@ def read_columns(
     decimal: str | None,
     *,
     points_may_group: bool = False,
+    known_marks: Iterable[str] = (),
 ) -> tuple[Column, ...]:
     """A column's own cells settle its decimal mark; failing that, the other columns do."""
     readers = [_ColumnReader(name, cells, lines) for name, cells in zip(names, columns, strict=True)]
-    table_marks = {mark for reader in readers if reader.is_numeric for mark in reader.marks}
+    table_marks = {mark for reader in readers if reader.is_numeric for mark in reader.marks}.union(
+        known_marks
+    )
     return tuple(reader.column(decimal, table_marks, points_may_group) for reader in readers)
+
+
+def proves_a_point(cells: Iterable[str]) -> bool:
+    return any("." in cell and is_plain_number(cell) and not _COULD_GROUP.fullmatch(cell) for cell in cells)
 
 
 def size_problem(name: str, numbers: Floats, lines: Sequence[int]) -> str:

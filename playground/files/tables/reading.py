@@ -5,6 +5,7 @@ from pathlib import Path
 from playground.core.errors import UserError
 from playground.core.messages import tr
 from playground.files.tables.arff import is_arff, read_arff
+from playground.files.tables.bulk import read_in_bulk
 from playground.files.tables.cells import visible
 from playground.files.tables.delimited import split_rows
 from playground.files.tables.foreign import refuse_foreign
@@ -50,14 +51,18 @@ def parse_text(text: str, options: ReadOptions = _DEFAULTS) -> RawTable:
                 "set the Encoding option to utf-16."
             )
         )
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
     check_lines(text.count("\n"))
-    lines = visible(text).split("\n")
+    lines = [visible(line) for line in text.split("\n")]
+    del text  # it may be 100 MB
     check_line_lengths(lines)
     if is_arff(lines):
         return _within_limits(read_arff(lines))
     if is_libsvm(lines):
         return read_libsvm(lines)
+    if (table := read_in_bulk(lines, options)) is not None:
+        return _within_limits(table)
     rows, delimiter = split_rows(lines)
     return _within_limits(build_table(rows, options, delimiter))
 

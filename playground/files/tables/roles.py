@@ -25,7 +25,7 @@ def is_id(table: RawTable, index: int) -> bool:
     if column.numbers is None:
         return names_an_id(name) and not label_strength(name) and 2 * column.levels > len(table)
     numbers = column.numbers[np.isfinite(column.numbers)]
-    if len(numbers) == 0 or (numbers % 1).any():
+    if len(numbers) == 0 or (np.trunc(numbers) != numbers).any():
         return False
     if names_an_id(name) or (index == table.row_names and 2 * column.levels >= len(numbers)):
         return not label_strength(name)

@@ -12,7 +12,7 @@ from playground.files.tables.numbers import is_number
 from playground.files.tables.table import Row
 
 _SAMPLE_ROWS = 200
-_COMMENT_MARKS = ("#", "//", "%")
+COMMENT_MARKS = ("#", "//", "%")
 _YEAR = re.compile(r"(19|20)\d\d")
 
 
@@ -52,7 +52,7 @@ class Shape:
         """A quick test that spares most rows the closer look."""
         return (
             len(cells) >= self.width
-            and not cells[0].startswith(_COMMENT_MARKS)
+            and not cells[0].startswith(COMMENT_MARKS)
             and all(is_plain_number(cells[index]) for index in self._probes)
             and bool(self._probes)
         )
@@ -88,7 +88,7 @@ class Shape:
 
     def is_comment(self, cells: Sequence[str]) -> bool:
         first = cells[0]
-        if not first.startswith(_COMMENT_MARKS) or is_missing_number(first):
+        if not first.startswith(COMMENT_MARKS) or is_missing_number(first):
             return False
         if first in ("#", "%"):  # by itself it may name a column
             return self.delimiter == SPACES

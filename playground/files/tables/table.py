@@ -26,9 +26,9 @@ class ReadOptions:
 class OptionNeeded(UserError):
     """Other `ReadOptions` may put it right. `lines` are the file's first, as these options make them out."""
 
-    def __init__(self, message: str, lines: Sequence[str] = ()) -> None:
+    def __init__(self, message: str, lines: Sequence[str] = (), sheets: Sequence[str] = ()) -> None:
         super().__init__(message)
-        self.lines = tuple(lines)
+        self.lines, self.sheets = tuple(lines), tuple(sheets)
 
 
 @dataclass(frozen=True)

@@ -68,7 +68,8 @@ def _on_sheet(error: UserError, title: str, names: Sequence[str]) -> UserError:
             problem=error,
             name=quoted(title),
             names=quoted_list(names),
-        )
+        ),
+        sheets=names,
     )
 
 

@@ -56,13 +56,14 @@ class Attempt:
     problem: str = ""
     options_may_help: bool = False
     lines: Sequence[str] = ()  # to show in place of a table that could not be read
+    sheets: Sequence[str] = ()  # to choose from, likewise
 
 
 def try_import(read: Reader, options: ReadOptions = ReadOptions()) -> Attempt:  # noqa: B008  it is frozen
     try:
         table = read(options)
     except OptionNeeded as error:
-        return Attempt(problem=str(error), options_may_help=True, lines=error.lines)
+        return Attempt(problem=str(error), options_may_help=True, lines=error.lines, sheets=error.sheets)
     except UserError as error:
         return Attempt(problem=str(error))
     try:
@@ -170,7 +171,7 @@ class ImportDialog(QDialog):
     def _show(self, outcome: tuple[Attempt, QImage | None]) -> None:
         attempt, image = outcome
         if attempt.table is not self._attempt.table or attempt.table is None:
-            self._show_table(attempt.table, attempt.lines)
+            self._show_table(attempt)
         self._attempt = attempt
         if columns := attempt.columns:
             for box, index in (
@@ -193,7 +194,8 @@ class ImportDialog(QDialog):
                 self.preview.setItem(number, index, QTableWidgetItem(shortened(cell, length)))
         self.preview.resizeColumnsToContents()
 
-    def _show_table(self, table: RawTable | None, lines: Sequence[str]) -> None:
+    def _show_table(self, attempt: Attempt) -> None:
+        table, lines = attempt.table, attempt.lines
         names = [] if table is None else [shortened(name, 40) for name in table.names]
         if table is not None:
             self._show_preview(names, table.preview(PREVIEW_ROWS), 40)
@@ -206,9 +208,9 @@ class ImportDialog(QDialog):
                 if box is self.label_column or (table is not None and index in table.numeric_columns):
                     box.addItem(name, index)
         self.label_column.addItem(tr("(none: one class)"), None)
-        if table is not None and self.sheet.count() == 0:
-            self.sheet.addItems(table.sheets)
-            self.sheet.setCurrentText(table.sheet or "")
+        if self.sheet.count() == 0:
+            self.sheet.addItems(attempt.sheets if table is None else table.sheets)
+            self.sheet.setCurrentIndex(-1 if table is None else self.sheet.findText(table.sheet or ""))
         self._form.setRowVisible(self.sheet, self.sheet.count() > 1)
 
 
