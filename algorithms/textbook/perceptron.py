@@ -31,7 +31,7 @@ class Perceptron:
         rng = np.random.default_rng(self.random_state)
         w = np.zeros(X.shape[1])
         b = 0.0
-        for _epoch in range(self.max_iter):
+        for epoch in range(1, self.max_iter + 1):
             order = np.arange(len(X))
             if self.random_state is not None:
                 rng.shuffle(order)
@@ -43,6 +43,7 @@ class Perceptron:
                     w = w + y[i] * X[i]
                     b = b + y[i]
                     n_mistakes += 1
+            self.n_epochs_ = epoch
             self.converged_ = n_mistakes == 0
             if self.converged_:
                 break

@@ -1,0 +1,1 @@
+"""Boundary Lab for Python users. docs/library.md describes the interface."""

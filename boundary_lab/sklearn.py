@@ -1,0 +1,245 @@
+"""Our four models as scikit-learn estimators, for pipelines, searches and its plots.
+
+They take scikit-learn's input checks, defaults and layouts. After `fit`, `model_` is the fitted model of
+`algorithms` that does the work. This is the only module that needs scikit-learn.
+"""
+
+import math
+from abc import ABC, abstractmethod
+from itertools import combinations
+from numbers import Integral
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import check_random_state
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from algorithms import KNN, SVM, DecisionTree, RandomForest
+from algorithms.arrays import Floats, Ints, Labels
+from algorithms.checks import as_labels, require_choice, require_number
+
+__all__ = ["SVC", "DecisionTreeClassifier", "KNeighborsClassifier", "RandomForestClassifier"]
+
+
+class _Estimator(ClassifierMixin, BaseEstimator, ABC):
+    model_: Any
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        points, labels = validate_data(self, X, y, dtype=np.float64)
+        # scikit-learn takes a NaN in a list of text for the word "nan".
+        as_labels(np.asarray(y, dtype=object).ravel(), len(points))
+        check_classification_targets(labels)
+        self.model_ = self._fit_model(points, labels)
+        self.classes_ = self.model_.classes_
+        return self
+
+    def predict(self, X: ArrayLike) -> Labels:
+        queries = self._queries(X)
+        return self.model_.predict(queries)
+
+    @abstractmethod
+    def _fit_model(self, X: Floats, y: Labels) -> Any: ...
+
+    def _queries(self, X: ArrayLike) -> Floats:
+        check_is_fitted(self, "model_")
+        return validate_data(self, X, dtype=np.float64, reset=False)
+
+
+class _VotingEstimator(_Estimator):
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        """Each class's share of the vote, shape (n, classes)."""
+        queries = self._queries(X)
+        return self.model_.predict_proba(queries)
+
+
+class SVC(_Estimator):
+    """`algorithms.SVM`. It solves to the optimum, and breaks tied votes as `break_ties=True` does."""
+
+    def __init__(
+        self,
+        *,
+        C: float = 1.0,
+        kernel: str = "rbf",
+        degree: int = 3,
+        gamma: float | str = "scale",
+        coef0: float = 0.0,
+        decision_function_shape: str = "ovr",
+    ) -> None:
+        self.C = C
+        self.kernel = kernel
+        self.degree = degree
+        self.gamma = gamma
+        self.coef0 = coef0
+        self.decision_function_shape = decision_function_shape
+
+    def decision_function(self, X: ArrayLike) -> Floats:
+        """Shape (n,) for two classes. Otherwise one score a class, or with "ovo" one a pair."""
+        queries = self._queries(X)
+        values = self.model_.decision_function(queries)
+        if len(self.classes_) == 2 or self.decision_function_shape == "ovo":
+            return self._sign * values
+        votes, sums = np.zeros((2, len(values), len(self.classes_)))
+        for (i, j), f in zip(self.model_.machines_, values.T, strict=True):
+            votes[:, i] += f <= 0
+            votes[:, j] += f > 0
+            sums[:, i] -= f
+            sums[:, j] += f
+        return votes + sums / (3 * (np.abs(sums) + 1))  # under a third of a vote, so it only breaks ties
+
+    @property
+    def coef_(self) -> Floats:
+        return self._sign * self.model_.coef_
+
+    @property
+    def intercept_(self) -> Floats:
+        return self._sign * self.model_.intercept_
+
+    @property
+    def dual_coef_(self) -> Floats:
+        """LIBSVM's layout: each support vector has a row for each class but its own."""
+        by_pair = self._sign * self.model_.dual_coef_[:, self.model_.support_.searchsorted(self.support_)]
+        owner = np.arange(len(self.classes_)).repeat(self.n_support_)
+        packed = np.zeros((len(self.classes_) - 1, len(owner)))
+        for (i, j), row in zip(combinations(range(len(self.classes_)), 2), by_pair, strict=True):
+            packed[j - 1, owner == i] = row[owner == i]
+            packed[i, owner == j] = row[owner == j]
+        return packed
+
+    @property
+    def _sign(self) -> int:
+        """With more than two classes, scikit-learn's f is positive for the first of a pair."""
+        return 1 if len(self.classes_) == 2 else -1
+
+    def _fit_model(self, X: Floats, y: Labels) -> SVM:
+        require_choice("decision_function_shape", self.decision_function_shape, ("ovr", "ovo"))
+        classes, codes = np.unique(y, return_inverse=True)
+        if len(classes) < 2:
+            raise ValueError("an SVC needs at least two classes, and y has 1 class")
+        gamma = self.gamma
+        if isinstance(gamma, str):
+            require_choice("gamma", gamma, ("scale", "auto"))
+            variance = float(X.var()) if gamma == "scale" else 1.0
+            gamma = 1 / (X.shape[1] * variance) if variance else 1.0
+        model = SVM(self.kernel, self.C, gamma, self.degree, self.coef0).fit(X, y)
+        self.support_: Ints = model.support_[codes[model.support_].argsort(kind="stable")]
+        self.support_vectors_ = X[self.support_]
+        self.n_support_ = np.bincount(codes[self.support_], minlength=len(classes))
+        return model
+
+
+class DecisionTreeClassifier(_VotingEstimator):
+    """`algorithms.DecisionTree`. It has no `random_state`, since ties go to the first feature."""
+
+    def __init__(
+        self, *, criterion: str = "gini", max_depth: int | None = None, min_samples_leaf: int | float = 1
+    ) -> None:
+        self.criterion = criterion
+        self.max_depth = max_depth
+        self.min_samples_leaf = min_samples_leaf
+
+    def _fit_model(self, X: Floats, y: Labels) -> DecisionTree:
+        return DecisionTree(**_tree_arguments(self, len(X))).fit(X, y)
+
+
+class RandomForestClassifier(_VotingEstimator):
+    """`algorithms.RandomForest`. Each tree casts one vote, where scikit-learn's averages leaf shares."""
+
+    def __init__(
+        self,
+        n_estimators: int = 100,
+        *,
+        criterion: str = "gini",
+        max_depth: int | None = None,
+        min_samples_leaf: int | float = 1,
+        max_features: int | float | str | None = "sqrt",
+        max_samples: int | float | None = None,
+        oob_score: bool = False,
+        random_state: int | np.random.RandomState | None = None,
+    ) -> None:
+        self.n_estimators = n_estimators
+        self.criterion = criterion
+        self.max_depth = max_depth
+        self.min_samples_leaf = min_samples_leaf
+        self.max_features = max_features
+        self.max_samples = max_samples
+        self.oob_score = oob_score
+        self.random_state = random_state
+
+    @property
+    def oob_score_(self) -> float:
+        if not self.oob_score:
+            raise AttributeError("oob_score_ needs oob_score=True")
+        return self.model_.oob_score_
+
+    def _fit_model(self, X: Floats, y: Labels) -> RandomForest:
+        seed = self.random_state
+        return RandomForest(
+            self.n_estimators,
+            **_tree_arguments(self, len(X)),
+            max_samples=self.max_samples,
+            max_features=self._features_to_draw(X.shape[1]),
+            random_state=int(seed)
+            if isinstance(seed, Integral)
+            else check_random_state(seed).randint(2**31 - 1),
+        ).fit(X, y)
+
+    def _features_to_draw(self, n_features: int) -> int:
+        wanted = self.max_features
+        if wanted is None:
+            return n_features
+        if isinstance(wanted, str):
+            require_choice("max_features", wanted, ("sqrt", "log2"))
+            return max(1, int(math.sqrt(n_features) if wanted == "sqrt" else math.log2(n_features)))
+        return max(1, int(wanted * n_features)) if _is_share("max_features", wanted) else int(wanted)
+
+
+class KNeighborsClassifier(_VotingEstimator):
+    """`algorithms.KNN`. The metric is Minkowski's unless named, so `p=1` alone means Manhattan."""
+
+    def __init__(
+        self, n_neighbors: int = 5, *, weights: str = "uniform", p: float = 2, metric: str = "minkowski"
+    ) -> None:
+        self.n_neighbors = n_neighbors
+        self.weights = weights
+        self.p = p
+        self.metric = metric
+
+    def kneighbors(self, X: ArrayLike) -> tuple[Floats, Ints]:
+        """The distances and indices of each row's neighbours, nearest first."""
+        queries = self._queries(X)
+        return self.model_.kneighbors(queries)
+
+    def _fit_model(self, X: Floats, y: Labels) -> KNN:
+        return KNN(self.n_neighbors, self.metric, self.p, self.weights).fit(X, y)
+
+    def _queries(self, X: ArrayLike) -> Floats:
+        queries = super()._queries(X)
+        if self.model_.k_ < self.model_.n_neighbors:
+            raise ValueError(
+                f"n_neighbors={self.model_.n_neighbors}, but only {self.model_.k_} points were fitted"
+            )
+        return queries
+
+
+def _tree_arguments(
+    estimator: DecisionTreeClassifier | RandomForestClassifier, n_points: int
+) -> dict[str, Any]:
+    leaf = estimator.min_samples_leaf
+    return {
+        "criterion": "entropy" if estimator.criterion == "log_loss" else estimator.criterion,
+        "max_depth": estimator.max_depth,
+        "min_samples_leaf": math.ceil(leaf * n_points) if _is_share("min_samples_leaf", leaf) else leaf,
+    }
+
+
+def _is_share(name: str, value: float) -> bool:
+    """scikit-learn reads an int as a count, and a float as a share."""
+    require_number(name, value, above=0)
+    if isinstance(value, Integral):
+        return False
+    if value > 1:
+        raise ValueError(f"{name} must be a whole number or a share of at most 1, not {value!r}")
+    return True
