@@ -44,7 +44,10 @@ class Lines:
 
 @dataclass(frozen=True, eq=False)
 class Points:
-    """In a class's ink they take that class's shape, unless `symbol` is circle, cross, diamond or plus."""
+    """In a class's ink they take that class's shape, unless `symbol` is circle, cross, diamond or plus.
+
+    A hollow `ring` goes round another point; any other hollow symbol is a test point.
+    """
 
     xy: Floats  # (n, 2)
     ink: Ink = "text"

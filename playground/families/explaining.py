@@ -24,4 +24,4 @@ def listed(entries: Iterable[tuple[Span, ...]]) -> tuple[Span, ...]:
 def spotlight(at: Floats) -> list[Mark]:
     """A ring that picks out the same point in a chart and on the plane."""
     xy = at.reshape(1, 2)
-    return [Points(xy, "paper", 21, "circle", True, 5.0), Points(xy, "own", 21, "circle", True, 2.4)]
+    return [Points(xy, "paper", 21, "ring", True, 5.0), Points(xy, "own", 21, "ring", True, 2.4)]

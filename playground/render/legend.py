@@ -25,7 +25,12 @@ def legend_keys(marks: Iterable[Mark]) -> list[Key]:
             case Points(legend=text) if text and len(mark.xy):
                 size = float(np.clip(np.mean(mark.size), POINT_SIZE - 1, 12))
                 width = min(max(mark.width, 0.9), 2.0)
-                keys[text, mark.ink] = replace(mark, xy=np.zeros((1, 2)), size=size, width=width)
+                # With nothing inside it, a ring would read as a test point.
+                symbol = "ringed" if mark.symbol == "ring" else mark.symbol
+                size = 12.0 if mark.symbol == "ring" else size
+                keys[text, mark.ink] = replace(
+                    mark, xy=np.zeros((1, 2)), size=size, width=width, symbol=symbol
+                )
             case Lines(legend=text) if text and len(mark.paths):
                 line = [np.array([[-0.9, 0.0], [0.9, 0.0]])]
                 keys[text, mark.ink] = replace(mark, paths=line, opacity=max(mark.opacity, 0.35))

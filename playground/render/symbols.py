@@ -41,6 +41,10 @@ def draw_shapes(painter: QPainter, look: Look, pixels: Floats) -> None:
         if number % BATCH == 0:
             checkpoint()
         painter.drawPath(path.translated(x, y))
+        if look.symbol == "ringed":
+            painter.fillPath(
+                symbol_path("circle", 0.42 * look.size).translated(x, y), look.theme.colour("muted")
+            )
 
 
 def stamp(painter: QPainter, look: Look, pixels: Floats) -> None:

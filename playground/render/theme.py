@@ -15,7 +15,8 @@ from playground.core.text import Ink
 TINT_LEVELS = 64
 PALEST_TINT = 0.25  # of the way from the paper to the deepest, where the model has no confidence
 GREY_TINT = MAX_CLASSES  # the row of `Theme.tints` for shading without classes
-CLASS_SYMBOLS = ("circle", "triangle", "square", "diamond", "wedge", "star", "pentagon")
+# The diamond is the probe's.
+CLASS_SYMBOLS = ("circle", "triangle", "square", "wedge", "star", "pentagon", "sparkle")
 PREFERRED_FONTS = ("Inter", "Segoe UI", "Helvetica Neue", "Noto Sans")
 
 
@@ -108,7 +109,7 @@ def symbol_of(ink: Ink, symbol: str = "") -> str:
 def symbol_path(symbol: str, size: float) -> QPainterPath:
     """Centred on the origin, and as heavy to the eye as a circle of that diameter."""
     path = QPainterPath()
-    if symbol == "circle":
+    if symbol in ("circle", "ring", "ringed"):
         path.addEllipse(QRectF(-size / 2, -size / 2, size, size))
     elif symbol in ("cross", "plus"):
         for x, y in [(0.4, 0.4), (0.4, -0.4)] if symbol == "cross" else [(0.5, 0.0), (0.0, 0.5)]:
@@ -129,5 +130,6 @@ _POLYGONS = {  # each corner's radius, and the turn of the first corner from str
     "diamond": ([0.64] * 4, 0.0),
     "wedge": ([0.68] * 3, 0.5),
     "star": ([0.75, 0.38] * 5, 0.0),
+    "sparkle": ([0.8, 0.36] * 4, 0.0),
     "pentagon": ([0.57] * 5, 0.0),
 }

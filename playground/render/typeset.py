@@ -13,6 +13,7 @@ from playground.render.painter import Surface, elided, text_width
 ASCENT, DESCENT = 1.0, 0.38  # of a line, in units of the type size
 BLOCK_GAP = 0.45
 COLUMN_GAP = 1.0
+WORD = re.compile(r"[^ ]{1,3} [=≤] [^ ]+ *|[^ ]* +|[^ ]+")  # “α = 0” stays on one line
 
 
 @dataclass(frozen=True)
@@ -92,7 +93,7 @@ class Typeset:
         if isinstance(styled, Formula):
             yield piece
             return
-        for text in re.findall(r"[^ ]* +|[^ ]+", styled.text):
+        for text in WORD.findall(styled.text):
             fits = text_width(text, piece.size, styled.bold) <= self._width
             for part in [text] if fits else text:
                 yield replace(piece, content=replace(styled, text=part))

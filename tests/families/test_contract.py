@@ -77,6 +77,8 @@ def test_the_boundary_has_another_class_on_each_side(name):
 @every_family
 def test_each_overlay_changes_the_picture(name):
     document = generated("blobs", model=name, size=24)
+    if name == "svm":
+        document = document.with_params({"kernel": "linear"})
     if name in ("tree", "forest"):
         document = document.with_params({"max_depth": 1})
     fit, viewport = fit_of(document), Viewport(document.view.box, 300, 300)

@@ -110,7 +110,8 @@ def _sentence(fit: Fit) -> Block:
     if len(right) == 1 or not left_out.any():
         return (
             tr(
-                "Each tree learns from its own random sample; it takes several that differ to outvote a mistake."
+                "Each tree learns from its own random sample; it takes several that differ to "
+                "outvote a mistake."
             ),
         )
     template = tr(
@@ -122,7 +123,7 @@ def _sentence(fit: Fit) -> Block:
 
 
 def _about_sample(drawn: Ints) -> list[Block]:
-    template = tr("Draws, with replacement: {draws}. Points hit: {points}. Left out-of-bag: {share}.")
+    template = tr("Draws, with replacement: {draws}. Points hit: {points}. Never drawn: {share}.")
     share = percent(float(np.mean(drawn == 0)))
     return [
         spans(template, draws=int(drawn.sum()), points=int(np.count_nonzero(drawn)), share=share),
@@ -138,7 +139,7 @@ def _sample_marks(fit: Fit, drawn: Ints) -> list[Mark]:
     points, y = fit.points, fit.y
     return [
         *(Points(points[(y == s) & (drawn == 0)], int(s), 0.8 * usual, opacity=0.6) for s in fit.slots),
-        Points(points[drawn == 0], "unseen", 1.8 * usual, "circle", True, usual / 7, legend=tr("out-of-bag")),
+        Points(points[drawn == 0], "unseen", 1.8 * usual, "ring", True, usual / 7, legend=tr("never drawn")),
         *(
             Points(points[own], int(s), sizes[own])
             for s in fit.slots

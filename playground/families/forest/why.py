@@ -18,10 +18,10 @@ from playground.families.tree.overlays import node_boxes
 from playground.families.tree.plane import lit
 from playground.families.tree.wording import Wording, tied
 
-ROW = 20.0
+ROW = 26.0
 TALLY_SHARE = 0.4  # the most of the height that the tally takes
 FIGURE_ROOM = 84.0
-WIDEST_SEAT = 34.0
+WIDEST_SEAT = 36.0
 
 
 def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
@@ -32,7 +32,7 @@ def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
 
     board = Board.above(SENTENCE_LINES + 1, inquiry)
     rows = min(len(votes), int(TALLY_SHARE * board.height / ROW))
-    seats = _seats(len(choices), board, rows * ROW + 12)
+    seats = _seats(len(choices), board, rows * ROW + 16)
     marks = _tally(fit, votes, rows, board)
     if left_out is not None:  # those trees sit together, at the front
         seats = seats[np.argsort(np.argsort(~left_out, kind="stable"))]
@@ -113,7 +113,7 @@ def _sentence(inquiry: Inquiry, choices: Ints, left_out: Bools | None) -> Block:
 def _table(fit: Fit, choices: Ints, left_out: Bools | None) -> Table:
     groups = [(tr("all trees"), choices)]
     if left_out is not None:
-        groups += [(tr("drew it"), choices[~left_out]), (tr("out-of-bag"), choices[left_out])]
+        groups += [(tr("drew it"), choices[~left_out]), (tr("never drew it"), choices[left_out])]
     rows: list[list[Span]] = [
         [class_span(fit, fit.slots[c]), *(f"{np.sum(group == c)}/{len(group)}" for _, group in groups)]
         for c in np.unique(choices)

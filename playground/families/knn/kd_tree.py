@@ -111,7 +111,7 @@ def _chart(inquiry: Inquiry, partition: Partition, opened: Ints, measured: int) 
         Lines(partition.branches(taken), "own", 1.8),
         Points(partition.positions(opened), "own", max(dot, 5)),
     ]
-    pixel = max(height, 1) / max(inquiry.size[1] - 160, 40)  # in levels
+    pixel = max(height, 1) / max(inquiry.size[1] - 180, 40)  # in levels
     bars = [
         (trn("KD-tree: {n:,} distance", "KD-tree: {n:,} distances", measured), measured, "own"),
         (trn("Brute force: {n:,} distance", "Brute force: {n:,} distances", n), n, "muted"),
@@ -126,6 +126,7 @@ def _chart(inquiry: Inquiry, partition: Partition, opened: Ints, measured: int) 
     return Chart(
         marks,
         View(Box(-0.015, 1.015, -height - 78 * pixel, max(1 - height, 0) + 6 * pixel), None),
+        title=tr("The branches that the search takes"),
         least_height=0.6 * inquiry.size[1],
     )
 

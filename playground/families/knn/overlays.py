@@ -37,7 +37,7 @@ def neighbourhood_marks(fit: Fit, point: Point) -> list[Mark]:
     return [
         Polygons([ball], "own", 0.08, outline="own", width=1.3),
         replace(LINKS, paths=links, width=LINKS.width if len(rows) < 30 else 0.7),
-        Points(neighbours, "own", 15, "circle", hollow=True),
+        Points(neighbours, "own", 15, "ring", hollow=True),
     ]
 
 

@@ -69,7 +69,7 @@ def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
     if index is not None:
         x, y = fit.dataset.points[ballot.rows[index]].tolist()
         plane += [
-            Points(np.array([[x, y]]), "own", 21, "circle", hollow=True, width=2.0),
+            Points(np.array([[x, y]]), "own", 21, "ring", hollow=True, width=2.0),
             Label((x, y), f"d = {number(ballot.distances[index])}", offset=(0, 22), backdrop=True),
         ]
     yield Sheet(
@@ -138,7 +138,8 @@ def _verdict(inquiry: Inquiry, ballot: Ballot) -> Block:
         )
     elif inquiry.selected is not None:
         template = tr(
-            "This test point is nobody's neighbour and never votes; at k = {k}, {name} wins it with {share} of the vote."
+            "This test point is nobody's neighbour and never votes; at k = {k}, "
+            "{name} wins it with {share} of the vote."
         )
     else:
         template = plural_template(

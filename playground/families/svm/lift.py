@@ -30,9 +30,11 @@ RISE = Number(
     high=1,
 )
 SPACE = Choice(
-    "space", tr("Lift by"), tr("A feature map with three coordinates, or the model's score as the height."), "auto",
+    "space", tr("Lift by"),
+    tr("A feature map with three coordinates, or the model's score as the height."), "auto",
     options={
-        "auto": tr("Auto"), "squares": "x₁², √2·x₁x₂, x₂²", "bowl": "x₁, x₂, x₁² + x₂²", "score": tr("Score f(x)"),
+        "auto": tr("Auto"), "squares": "x₁², √2·x₁x₂, x₂²", "bowl": "x₁, x₂, x₁² + x₂²",
+        "score": tr("Score f(x)"),
     },
 )  # fmt: skip
 MAPS = {"squares": SQUARES, "bowl": BOWL}
@@ -120,7 +122,7 @@ def _tags(places: Floats) -> list[Mark]:
         Label((x, y), name, "own", 13, anchor=(0, 0), offset=(9, 6), bold=True, backdrop=True)
         for name, (x, y) in zip(MARKED, places.tolist(), strict=True)
     )
-    return [Points(places, "own", 16, "circle", hollow=True, width=2.0), *labels]
+    return [Points(places, "own", 16, "ring", hollow=True, width=2.0), *labels]
 
 
 def _cut_on_canvas(inquiry: Inquiry, scene: LiftedScene) -> list[Mark]:
@@ -136,14 +138,15 @@ def _cut_on_canvas(inquiry: Inquiry, scene: LiftedScene) -> list[Mark]:
 def _sentence(scene: LiftedScene) -> str:
     if scene.is_surface:
         return tr(
-            "Lift each point by its score and a flat plane divides the classes; the boundary is where that "
-            "plane cuts the hills and valleys."
+            "Lift each point by its score, and a flat plane at zero makes the decision: the boundary is "
+            "where it cuts the hills and valleys."
         )
     if scene.space.weights is None:
         return tr("No plane separates the classes here, so there is no hard margin.")
     if not scene.wrong:
         return tr(
-            "Lifted into three dimensions, a flat plane separates the classes; back on the floor, its cut is a curve."
+            "Lifted into three dimensions, a flat plane separates the classes; back on the floor, its cut "
+            "is a curve."
         )
     total = len(scene.pair.machine.rows)
     return tr(

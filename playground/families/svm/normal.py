@@ -25,6 +25,7 @@ def normal_marks(pair: Pair, box: Box) -> list[Mark]:
     side = min(box.width / scaler.scale[0], box.height / scaler.scale[1])
     centre = pair.fit.to_model(box.centre)[0]
     foot = centre - normal * float((centre - line.through) @ normal)
+    foot -= along * SPACING * side / 2  # the middle is where the views put their spot
     head = HEAD * side
 
     def at(*places: tuple[float, float]) -> Floats:

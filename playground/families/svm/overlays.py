@@ -16,7 +16,7 @@ from playground.families.svm.pairs import Pair
 
 _STROKE = [np.zeros((2, 2))]
 MARGIN = Lines(_STROKE, "text", 1.0, dashed=True, opacity=0.7, legend=tr("margin"), overlay="margins")
-SUPPORT = Points(np.zeros((1, 2)), "text", 16, "circle", True, 1.2, 0.8, tr("support vector"), "support")
+SUPPORT = Points(np.zeros((1, 2)), "text", 16, "ring", True, 1.2, 0.8, tr("support vector"), "support")
 SLACK = Lines(_STROKE, "muted", 1.5, legend=tr("slack"), overlay="slack")
 OVERLAYS = (
     Overlay("margins", tr("Margins"), tr("Draw the curves where f(x) = ±1."), key=MARGIN),

@@ -104,7 +104,7 @@ def _range(pair: Pair, marked: float) -> tuple[float, float]:
 
 
 def _chart(pair: Pair, marks: list[Mark], ends: tuple[float, float], top: float, title: str, y: str) -> Chart:
-    (left, right), top = ends, 1.14 * top
+    (left, right), top = ends, 1.18 * top
     zones: list[Mark] = [
         Boxes(np.array([[0, 1, -np.inf, np.inf]]), "faint", 0.45),
         Lines([np.array([[0, -top], [0, top]])], "muted", 1.0),

@@ -111,7 +111,10 @@ class Cards:
             Lines(branches, "muted", 1.0),
             Lines(branches[on_route[1:]], "own", 2.2),
             Boxes(self.edges, "paper", 1.0, "faint", 1.2, 4),
-            *(Boxes(self.edges[is_leaf & (slots == s)], int(s), 0.2, radius=4) for s in set(slots[is_leaf])),
+            *(
+                Boxes(self.edges[is_leaf & (slots == s)], int(s), 0.8, radius=4, tinted=True)
+                for s in set(slots[is_leaf])
+            ),
             *share_bars(tree.counts[nodes], words.fit.slots, bars),
             Boxes(self.edges[on_route], outline="own", width=1.8, radius=4),
         ]

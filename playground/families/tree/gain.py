@@ -31,7 +31,8 @@ from playground.families.tree.wording import Wording
 
 FEATURES = ("x", "y")
 BRANCHES = Number(
-    "branches", tr("Branches"), tr("How many children your split makes. The tree itself always makes two."), 2,
+    "branches", tr("Branches"),
+    tr("How many children your split makes. The tree itself always makes two."), 2,
     low=2, high=4, integer=True,
 )  # fmt: skip
 SAME_GAIN = 1e-9
@@ -74,10 +75,10 @@ class TrialSplit:
 def split_at(fit: Fit, point: Point, reach: Point) -> dict[str, Knob] | None:
     """The knobs that open this view on the split nearest a click, if one is within reach."""
     tree = fit.model.tree_
-    nodes, spans_ = split_segments(tree, fit.scaler)
+    nodes, extents = split_segments(tree, fit.scaler)
     if not len(nodes):
         return None
-    low, high = spans_[:, :, 0], spans_[:, :, 1]
+    low, high = extents[:, :, 0], extents[:, :, 1]
     away = np.hypot(*((np.clip(point, low, high) - point) / reach).T)
     best = int(away.argmin())
     if away[best] > 1:

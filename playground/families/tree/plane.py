@@ -19,7 +19,7 @@ def surroundings(box: Box) -> Box:
 
 
 def lit(edges: Floats) -> Boxes:
-    return Boxes(edges.reshape(1, 4), "own", 0.1, "own", 2.2)
+    return Boxes(edges.reshape(1, 4), "own", 0.06, "own", 2.4)
 
 
 def cut_across(edges: Floats, feature: int, position: float, box: Box) -> Floats:

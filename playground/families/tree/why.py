@@ -39,7 +39,7 @@ def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
         details=[_nodes(words, path)],
         text_lines=SENTENCE_LINES + 1,
         plane=[
-            Lines(np.reshape(cuts, (-1, 2, 2)), "own", 1.4 if inquiry.suggested else 2.6),
+            Lines(np.reshape([] if inquiry.suggested else cuts, (-1, 2, 2)), "own", 2.4),
             lit(boxes[leaf]),
         ],
     )
@@ -57,13 +57,15 @@ def _sentence(inquiry: Inquiry, words: Wording, path: list[int]) -> Block:
         )
     elif inquiry.selected_index is None:
         template = tr(
-            "This test point had no say in the splits; it falls in a leaf that holds {contents}, so the tree calls it {name}."
+            "This test point had no say in the splits; it falls in a leaf that holds {contents}, "
+            "so the tree calls it {name}."
         )
     elif words.tree.counts[leaf].sum() == 1:
         template = tr("This point has a leaf to itself, so it alone makes the outlined area {name}.")
     else:
         template = tr(
-            "This point is in a leaf that holds {contents}, so the tree calls all of the outlined area {name}."
+            "This point is in a leaf that holds {contents}, so the tree calls all of the outlined "
+            "area {name}."
         )
     name = class_span(fit, fit.slots[words.tree.majority[leaf]])
     return spans(template, name=name, n=n, contents=words.contents(leaf, 36))

@@ -44,15 +44,15 @@ def test_the_shaded_cells_and_the_counts_are_those_of_a_textbook_search(metric, 
         count = sum(map(len, opened))
         captions = set(labels(sheet.charts[0]).values())
         assert {f"KD-tree: {count} distances", "Brute force: 256 distances"} <= captions
-        assert f"opens {len(opened)} of {256 // leaf_size} cells" in words(sheet)
+        assert f"opens {len(opened)} of {256 // leaf_size}," in words(sheet)
         assert f"measures {100 * count / 256:.3g}% of" in words(sheet)
 
 
-def test_without_a_probe_the_walls_are_drawn_at_the_medians():
+def test_the_walls_are_drawn_at_the_medians():
     fit = fitted("knn", [[0, 0], [1, 2], [9, 1], [10, 5]] * 2, [0, 1] * 4)
     sheet = final(KD_TREE, fit, knobs={"leaf_size": 2})
-    (root,), (left, right) = (lines.paths for lines in of_type(sheet.plane, Lines))
+    (root,), (left, right) = (lines.paths for lines in of_type(sheet.plane, Lines)[:2])
     assert root[:, 0].tolist() == [5, 5]
     assert (left[:, 1].tolist(), left[1, 0]) == ([1, 1], 5)
     assert (right[:, 1].tolist(), right[0, 0]) == ([3, 3], 5)
-    assert "8 points in 4 cells" in words(sheet)
+    assert " of 4," in words(sheet)

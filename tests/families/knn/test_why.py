@@ -3,12 +3,17 @@ import pytest
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.preprocessing import StandardScaler
 
-from playground.core.errors import UserError
-from playground.core.marks import Boxes, Label
+from playground.core.marks import Boxes, Label, Lines
 from playground.core.text import Table
 from playground.families.knn.why import WHY
-from tests.families.shared.asking import LARGE, as_percent, final, fitted, labels, of_type, plain, words
+from tests.families.shared.asking import LARGE, as_percent, final, fitted, labels, of_type, plain
 from tests.samples import blobs
+
+
+def words(sheet):
+    return "\n".join(
+        "".join(map(plain, b)) for b in [*sheet.text, *sheet.details] if not isinstance(b, Table)
+    )
 
 
 @pytest.mark.parametrize("weights", ["uniform", "distance"])
@@ -30,7 +35,7 @@ def test_distances_and_votes_match_scikit_learn(metric, weights):
     assert [height for _, height, _ in bars] == pytest.approx(away)
     assert [ink for *_, ink in bars] == classes.tolist()
     assert list(labels(sheet.charts[0]).values()) == [*(f"{d:.3g}" for d in away), "k = 5"]
-    assert [[plain(cell) for cell in row] for row in of_type(sheet.text, Table)[0].rows] == [
+    assert [[plain(cell) for cell in row] for row in of_type(sheet.details, Table)[0].rows] == [
         [str(i + 1), f"c{classes[i]}", f"{away[i]:.3g}", f"{votes[i]:.3g}"] for i in range(5)
     ]
     for label in set(classes[:5]):
@@ -43,7 +48,7 @@ def test_distances_and_votes_match_scikit_learn(metric, weights):
 def test_ties_of_votes_and_of_distances_are_named():
     fit = fitted("knn", [[1, 0], [-1, 0], [0, 1]], [1, 0, 1], n_neighbors=2)
     text = words(final(WHY, fit, probe=(0.0, 0.0)))
-    assert "A tie: the first class, c0, wins." in text
+    assert "2-way tie, which goes to the first class, c0." in text
     assert "Equally far at 1: the earlier points vote." in text
 
 
@@ -53,21 +58,22 @@ def test_the_winner_is_the_prediction_even_on_a_lattice_full_of_ties():
     for weights in ("uniform", "distance"):
         fit = fitted("knn", X, y, n_neighbors=6, weights=weights)
         for probe in random.integers(0, 8, (30, 2)) / 2:
-            verdict = words(final(WHY, fit, probe=tuple(probe))).splitlines()[1]
+            verdict = words(final(WHY, fit, probe=tuple(probe))).splitlines()[0]
             assert f"c{fit.predict(probe[None])[0]}" in verdict
 
 
 def test_classes_that_do_not_fit_on_the_line_are_summed():
     fit = fitted("knn", np.column_stack([np.arange(32), np.zeros(32)]), np.arange(32), n_neighbors=99)
-    tally, verdict, remark = words(final(WHY, fit, probe=(0.0, 0.0))).splitlines()
+    verdict, tally, remark, _ = words(final(WHY, fit, probe=(0.0, 0.0))).splitlines()
     assert sum(int(entry.split()[-1]) for entry in tally.split(",")) == 32
-    assert verdict.startswith("A 32-way tie")
+    assert "32-way tie" in verdict
     assert remark == "Every training point votes."
 
 
 def test_an_exact_match_takes_a_weighted_vote():
     fit = fitted("knn", [[0, 0], [1, 0], [1, 1]], [1, 0, 0], weights="distance")
-    assert "c1 wins with 100% of the vote.\nPoints at distance 0" in words(final(WHY, fit, probe=(0.0, 0.0)))
+    assert "c1 wins with 100%" in (text := words(final(WHY, fit, probe=(0.0, 0.0))))
+    assert "Points at distance 0" in text
 
 
 def test_pointing_at_a_bar_finds_its_point():
@@ -76,6 +82,16 @@ def test_pointing_at_a_bar_finds_its_point():
     assert (label.at, label.text) == ((3, 4), "d = 5")
 
 
-def test_without_a_probe_it_asks_for_one():
-    with pytest.raises(UserError, match="pin a probe"):
-        final(WHY, fitted("knn", [[0, 0]], [0]))
+def test_a_selected_point_is_joined_to_those_whose_neighbour_it_is():
+    X, y = blobs(40)
+    test = np.arange(40) % 5 == 0
+    fit, train = fitted("knn", X, y, test=test, n_neighbors=3), np.flatnonzero(~test)
+    nearest = train[KNeighborsClassifier(3).fit(X[train], y[train]).kneighbors(X)[1]]
+    for row in range(40):
+        sheet = final(WHY, fit, probe=(9.0, 9.0), selected=row)
+        if test[row]:
+            assert "nobody's neighbour" in words(sheet)
+            continue
+        others = [other for other in range(40) if other != row and row in nearest[other]]
+        assert of_type(sheet.plane, Lines)[0].paths[:, 1].tolist() == X[others].tolist()
+        assert (f"neighbour of {len(others)} other" if others else "no other point") in words(sheet)

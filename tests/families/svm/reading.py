@@ -13,7 +13,7 @@ from playground.core.inspector import Inquiry
 from playground.core.text import Styled, Table
 from playground.families import FAMILIES
 
-PANEL, ENLARGED = (330, 280), (700, 900)
+PANEL, ENLARGED = (380, 560), (700, 900)
 NUMBER = re.compile(r"(?:− ?)?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?(?:e−?\d+)?|∞")
 KERNELS = [
     {"kernel": "linear", "C": 2.0},
@@ -55,7 +55,7 @@ def words(spans):
 
 
 def all_words(sheet):
-    return "\n".join(words(block) for block in sheet.text if not isinstance(block, Table))
+    return "\n".join(words(block) for block in [*sheet.text, *sheet.details] if not isinstance(block, Table))
 
 
 def numbers(spans):
@@ -64,7 +64,7 @@ def numbers(spans):
 
 
 def table_of(sheet):
-    (table,) = (block for block in sheet.text if isinstance(block, Table))
+    (table,) = (block for block in [*sheet.text, *sheet.details] if isinstance(block, Table))
     return {words(row[:1]): [n for cell in row[1:] for n in numbers([cell])] for row in table.rows}
 
 

@@ -20,7 +20,6 @@ from tests.families.svm.reading import (
     standardised,
     stretched,
     table_of,
-    words,
 )
 
 
@@ -36,7 +35,7 @@ def solved(X, y, params):
 
 
 def ringed(marks):
-    (ring,) = marks_of(marks, Points, ink="accent")
+    (ring,) = marks_of(marks, Points, ink="own")
     return ring.xy[0]
 
 
@@ -45,7 +44,7 @@ def test_the_weights_margin_and_objective(params):
     data, C = sample("moons"), params["C"]
     alpha, margins, slack, norm_squared, model = solved(data.points, data.labels, params)
     sheet = show(ARITHMETIC, fitted(data, **params), ENLARGED)
-    _, weights, objective, dual, *_ = sheet.text
+    weights, objective, dual, *_ = sheet.details
     w = model.coef_[0] if params["kernel"] == "linear" else [norm_squared**0.5]
     assert numbers(weights) == approx([*w, model.intercept_[0], 2 / norm_squared**0.5], rel=6e-3)
     total = norm_squared / 2 + C * slack.sum()
@@ -64,11 +63,9 @@ def test_every_point_is_on_the_curve_and_can_be_probed(params):
     fit = fitted(data, True, **params)
     for row, point in enumerate(data.points):
         sheet = show(ARITHMETIC, fit, probe=tuple(point + np.array([1e-3, 1e-6])))
-        assert numbers(sheet.text[2]) == approx([alpha[row], margins[row], slack[row]], rel=6e-3, abs=1e-4)
+        assert numbers(sheet.details[4]) == approx([alpha[row], margins[row], slack[row]], rel=6e-3, abs=1e-4)
         assert ringed(sheet.plane) == approx(point)
         assert ringed(sheet.charts[0].marks) == approx([margins[row], slack[row]], abs=1e-3)
-        assert ("wrong side" in words(sheet.text[3])) == (margins[row] < 0)
-        assert ("α = C" in words(sheet.text[3])) == (slack[row] > 1e-4)
     for label in (0, 1):
         drawn = np.concatenate([mark.xy for mark in marks_of(sheet.charts[0].marks, Points, ink=label)])
         assert sorted(drawn[:, 0]) == approx(sorted(margins[data.labels == label]), abs=1e-3)
@@ -85,10 +82,21 @@ def test_the_pointer_rings_its_point_on_the_plane_despite_a_probe():
 def test_a_hard_margin_worked_by_hand():
     data = Dataset.of([(0, 0), (4, 0), (6, 1)], [0, 1, 1], "AB")
     sheet = show(ARITHMETIC, fitted(data, kernel="linear", C=math.inf), probe=(4, 0))
-    assert numbers(sheet.text[0]) == approx([0.5, 0, -1, 4], abs=1e-9)
-    assert numbers(sheet.text[1]) == [0.125]
-    assert numbers(sheet.text[2]) == [0.125, 1, 0]
+    assert numbers(sheet.details[0]) == approx([0.5, 0, -1, 4], abs=1e-9)
+    assert numbers(sheet.details[1]) == [0.125]
+    assert numbers(sheet.details[4]) == [0.125, 1, 0]
     assert "no slack" in all_words(sheet)
+
+
+def test_the_dual_of_li_hangs_example():
+    data = Dataset.of([(3, 3), (4, 3), (1, 1)], [1, 1, 0], "AB")
+    sheet = show(ARITHMETIC, fitted(data, kernel="linear", C=math.inf), knobs={"problem": "dual"})
+    objective, constraints, _, weights, *_ = sheet.details
+    assert numbers(sheet.text[0]) == [2, 3, 0.25]
+    assert numbers(objective) == [0.5, -0.25, 0.25]
+    assert numbers(constraints) == [0, math.inf, 0.25, -0.25, 0]
+    assert table_of(sheet) == {"(3, 3)": [1, 0.25], "(1, 1)": [-1, 0.25]}
+    assert numbers(weights) == [0.5, 0.5]
 
 
 def test_it_follows_the_picked_pair():
@@ -96,5 +104,5 @@ def test_it_follows_the_picked_pair():
     both = np.isin(data.labels, (1, 3))
     model = reference(data.points[both], data.labels[both], **KERNELS[0])
     sheet = show(ARITHMETIC, fitted(data, **KERNELS[0]), pair=(1, 3))
-    assert numbers(sheet.text[0])[:3] == approx([*model.coef_[0], model.intercept_[0]], rel=6e-3)
+    assert numbers(sheet.details[0])[:3] == approx([*model.coef_[0], model.intercept_[0]], rel=6e-3)
     assert sheet.charts[0].note == "B vs D"

@@ -6,7 +6,6 @@ from pytest import approx
 from scipy.optimize import minimize_scalar
 
 from playground.core.dataset import Dataset
-from playground.core.errors import UserError
 from playground.core.marks import Boxes, Lines
 from playground.families.svm.beat import BEAT
 from playground.families.svm.lines import best_norm
@@ -21,8 +20,13 @@ from tests.families.svm.reading import (
     show,
     standardised,
     stretched,
-    table_of,
 )
+
+
+def columns_of(sheet):
+    table = sheet.details[0]
+    names, *rows = (row[1:] for row in (table.header, *table.rows))
+    return {name.text: [n for row in rows for n in numbers([row[i]])] for i, name in enumerate(names)}
 
 
 def objective(norm, distances, C):
@@ -47,12 +51,11 @@ def test_the_best_norm_matches_a_search(seed):
     assert best_norm(distances, C) == approx(searched(distances, C).x, abs=1e-5)
 
 
-@pytest.mark.parametrize("kernel", ["linear", "rbf"])
 @pytest.mark.parametrize("line", [(280.0, -3.8, 330.0, -4.3), (330.0, -4.3, 280.0, -3.8)])
-def test_your_line_beside_the_optimum(kernel, line):
+def test_your_line_beside_the_optimum(line):
     data, C = stretched(sample("blobs")), 2.0
     X, y = standardised(data.points, data.points), data.labels
-    sheet = show(BEAT, fitted(data, True, kernel=kernel, C=C), ENLARGED, knobs={"line": line})
+    sheet = show(BEAT, fitted(data, True, kernel="linear", C=C), ENLARGED, knobs={"line": line})
     across = distances_from(standardised(np.reshape(line, (2, 2)), data.points), X, y)
     distances = min(across, -across, key=lambda d: searched(d, C).fun)
     best, model = searched(distances, C), reference(X, y, kernel="linear", C=C)
@@ -60,20 +63,17 @@ def test_your_line_beside_the_optimum(kernel, line):
     optimum = objective(norm, margins / norm, C)
     for name, s, wrong, total in [
         ("Your line", best.x, (distances <= 0).sum(), best.fun),
-        ("Linear SVM", norm, (margins <= 0).sum(), optimum),
+        ("SVM", norm, (margins <= 0).sum(), optimum),
     ]:
-        assert table_of(sheet)[name] == approx(
+        assert columns_of(sheet)[name] == approx(
             [2 / s, wrong, s**2 / 2, (total - s**2 / 2) / C, total], rel=5e-3
         )
-    assert numbers(sheet.text[1]) == approx([100 * (best.fun / optimum - 1)], abs=0.06)
-    ends = [bar.edges[0, 1] for bar in marks_of(sheet.charts[0].marks, Boxes, fill="accent")]
+    assert numbers(sheet.text[0]) == approx([100 * (best.fun / optimum - 1)], abs=0.06)
+    ends = [bar.edges[0, 3] for bar in marks_of(sheet.charts[0].marks, Boxes, fill="own")]
     assert ends == approx([best.x**2 / 2, best.fun], rel=1e-4)
-    (curve,) = marks_of(sheet.charts[1].marks, Lines, ink="accent")[0].paths
-    assert curve[:, 1] == approx([objective(s, distances, C) for s in curve[:, 0]], rel=1e-5)
-    assert sheet.covers_model == (kernel != "linear")
 
     kerbs, middle = (
-        standardised(np.array(m.paths), data.points) for m in marks_of(sheet.plane, Lines, ink="accent")
+        standardised(np.array(m.paths), data.points) for m in marks_of(sheet.plane, Lines, ink="own")
     )
     drawn = distances_from(middle[0], X, y)
     assert np.abs(drawn) == approx(np.abs(distances))
@@ -90,15 +90,15 @@ def test_dragging_the_handles_onto_the_optimum_matches_it():
         target = (x, -(w1 * x + b) / w2)
         sheet = show(BEAT, fit, knobs=sheet.handles[which].on_drag(target).knobs)
         assert sheet.handles[which].at == target
-    assert table_of(sheet)["Your line"] == table_of(sheet)["Linear SVM"]
+    assert columns_of(sheet)["Your line"] == columns_of(sheet)["SVM"]
     assert "matched" in all_words(sheet)
 
 
 def test_a_hard_margin_worked_by_hand():
     fit = fitted(Dataset.of([(0, 0), (4, 0), (6, 1)], [0, 1, 1], "AB"), kernel="linear", C=math.inf)
-    table = table_of(show(BEAT, fit, knobs={"line": (1.0, 0.0, 1.0, 1.0)}))
-    assert table == {"Your line": [2, 0, 0.5], "Linear SVM": [4, 0, 0.125]}
-    assert table_of(show(BEAT, fit, knobs={"line": (5.0, 0.0, 5.0, 1.0)}))["Your line"] == [1, math.inf]
+    table = columns_of(show(BEAT, fit, knobs={"line": (1.0, 0.0, 1.0, 1.0)}))
+    assert table == {"Your line": [2, 0, 0.5, 0, 0.5], "SVM": [4, 0, 0.125, 0, 0.125]}
+    assert columns_of(show(BEAT, fit, knobs={"line": (5.0, 0.0, 5.0, 1.0)}))["Your line"] == [1, math.inf]
 
 
 def test_perceptrons_separate_with_a_narrower_margin():
@@ -109,9 +109,11 @@ def test_perceptrons_separate_with_a_narrower_margin():
     assert all(abs(np.sign(d).sum()) == len(data) for d in distances)
     widths = {2 * np.abs(d).min() for d in distances}
     assert len(widths) == 5
-    table = table_of(sheet)
-    assert table["Best perceptron"] == approx([max(widths), 0, 2 / max(widths) ** 2], rel=5e-3)
-    assert max(widths) < table["Linear SVM"][0]
+    table = columns_of(sheet)
+    assert table["Perceptron"] == approx(
+        [max(widths), 0, 2 / max(widths) ** 2, 0, 2 / max(widths) ** 2], rel=5e-3
+    )
+    assert max(widths) < table["SVM"][0]
     assert "All 5 perceptrons separate" in all_words(sheet)
 
 
@@ -122,6 +124,8 @@ def test_perceptrons_that_cannot_converge_say_why():
     assert "ran out of steps" in all_words(show(BEAT, fitted(narrow, kernel="linear"), knobs=on))
 
 
-def test_a_hard_margin_that_no_line_can_meet_is_explained():
-    with pytest.raises(UserError, match="Turn Hard off"):
-        show(BEAT, fitted(sample("circles", noise=0.05), C=math.inf))
+@pytest.mark.parametrize("kernel", ["rbf", "poly"])
+def test_another_kernel_is_offered_the_linear_one_and_keeps_its_own_picture(kernel):
+    sheet = show(BEAT, fitted(sample("circles", noise=0.05), kernel=kernel))
+    assert sheet.offer[1].params == {"kernel": "linear"}
+    assert not (sheet.plane or sheet.covers_model or sheet.charts or sheet.handles)

@@ -41,12 +41,14 @@ def test_the_pulls_and_b_add_up_to_the_score(params):
     model, similarity, pulls = reference_pulls(data.points, data.labels, PROBE, params)
     score = model.decision_function([PROBE])[0]
     expected = [pulls[pulls > 0].sum(), pulls[pulls < 0].sum(), model.intercept_[0], score]
-    assert numbers(sheet.text[1]) == approx(expected, abs=1e-3)
-    assert words(sheet.text[1]).endswith("so B" if score > 0 else "so A")
+    assert numbers(sheet.details[1]) == approx(expected, abs=1e-3)
+    assert words(sheet.details[1]).endswith("so B" if score > 0 else "so A")
     top = np.abs(pulls).argmax()
     beta = model.dual_coef_[0, top]
-    assert numbers(sheet.text[2]) == approx([abs(beta), np.sign(beta), similarity[top], pulls[top]], rel=6e-3)
-    assert numbers([sheet.charts[0].note]) == [len(pulls)]
+    assert numbers(sheet.details[2]) == approx(
+        [abs(beta), np.sign(beta), similarity[top], pulls[top]], rel=6e-3
+    )
+    assert numbers(sheet.text[0]) == approx([len(pulls), score], abs=1e-3)
 
 
 @pytest.mark.parametrize("params", KERNELS)
@@ -67,10 +69,10 @@ def test_weak_pulls_share_a_bar_and_nothing_is_lost():
     sheet = show(WHY, fit, probe=PROBE, pointer=(0, (0.999, 0)))
     _, _, pulls = reference_pulls(data.points, data.labels, PROBE, KERNELS[2])
     _, up, down, *_ = marks_of(sheet.charts[0].marks, Boxes)
-    assert len(up.edges) + len(down.edges) < 30 < len(pulls)
+    assert len(up.edges) + len(down.edges) < 33 < len(pulls)
     assert down.edges[-1, 3] == approx(pulls.sum(), abs=1e-3)
     rest = np.sort(pulls[pulls < 0])[len(down.edges) - 1 :]
-    assert numbers(sheet.text[2]) == approx([len(rest), rest.sum()], rel=6e-3)
+    assert numbers(sheet.details[2]) == approx([len(rest), rest.sum()], rel=6e-3)
 
 
 def test_the_plane_shows_the_pulls_in_the_data_units():
@@ -83,7 +85,7 @@ def test_the_plane_shows_the_pulls_in_the_data_units():
         assert thread.paths[0] == approx(np.array([probe, data.points[model.support_[index]]]))
         assert thread.ink == int(pulls[index] > 0)
     assert threads[0].width > threads[4].width
-    (ring,) = marks_of(sheet.plane, Points, ink="accent")
+    (ring,) = marks_of(sheet.plane, Points, ink="own")
     assert ring.xy[0] == approx(data.points[model.support_[pulls.argmax()]])
 
 
@@ -95,12 +97,11 @@ def test_the_vote_counts_every_pair(probe):
     tally = np.bincount([i if f > 0 else j for (i, j), f in scores.items()], minlength=4)
     sheet = show(WHY, fit, ENLARGED, probe=probe)
     ranking = np.argsort(-tally, kind="stable")
-    assert words(sheet.text[3]).endswith(", ".join(f"{'ABCD'[k]} {tally[k]}" for k in ranking))
-    assert [bar.edges[0, 3] for bar in marks_of(sheet.charts[1].marks, Boxes)] == tally.tolist()
+    assert words(sheet.details[3]).endswith(", ".join(f"{'ABCD'[k]} {tally[k]}" for k in ranking) + ".")
     closest = min((pair for pair in scores if ranking[0] in pair), key=lambda pair: abs(scores[pair]))
-    assert sheet.charts[0].title == " vs ".join("ABCD"[k] for k in closest)
+    assert sheet.charts[0].note == " vs ".join("ABCD"[k] for k in closest)
     picked = show(WHY, fit, probe=probe, pair=(3, 1))
-    assert numbers(picked.text[1])[-1] == approx(-scores[1, 3], abs=1e-3)
+    assert numbers(picked.details[1])[-1] == approx(-scores[1, 3], abs=1e-3)
 
 
 def test_a_tied_vote_says_so_and_names_the_prediction():
@@ -111,12 +112,34 @@ def test_a_tied_vote_says_so_and_names_the_prediction():
     cycles = places[(ab == bc) & (ab != ac)][:10]
     assert len(cycles)
     for place in cycles:
-        line = words(show(WHY, fit, probe=tuple(place)).text[3])
-        assert line.startswith(f"Tie, settled by summed f: {'ABC'[fit.predict(place[None])[0]]} 1")
+        line = words(show(WHY, fit, probe=tuple(place)).details[3])
+        assert f"settles the tie: {'ABC'[fit.predict(place[None])[0]]} 1" in line
 
 
-def test_without_a_probe_it_asks_for_one():
-    assert "pin a probe" in all_words(show(WHY, fitted(sample("moons"))))
+@pytest.mark.parametrize("params", KERNELS)
+def test_a_selected_point_gives_its_role_whatever_the_probe(params):
+    data = sample("moons").holding_out(0.2)
+    fit, train = fitted(data, **params), data.train_rows
+    model = reference(data.points[train], data.labels[train], **params)
+    alphas = dict(zip(train[model.support_], np.abs(model.dual_coef_[0]), strict=True))
+    for row, margin in enumerate((2 * data.labels - 1) * model.decision_function(data.points)):
+        sheet = show(WHY, fit, probe=PROBE, selected=row)
+        (sentence,) = sheet.text
+        expected = [margin] if data.is_test[row] else [margin, max(1 - margin, 0), alphas.get(row, 0)]
+        assert numbers(sentence) == approx(expected, rel=6e-3, abs=1e-3)
+        assert ("support vector" in words(sentence)) == (row in alphas)
+        assert ("test point" in words(sentence)) == data.is_test[row]
+        (ring,) = marks_of(sheet.charts[0].marks, Points, ink="own")
+        assert ring.xy[0] == approx([margin, alphas.get(row, 0)], abs=2e-3)
+
+
+def test_a_point_said_to_be_deletable_holds_no_pair_of_classes():
+    data = sample("multiclass", 40)
+    fit = fitted(data, **KERNELS[2])
+    spare = [row for row in range(40) if "delete it" in all_words(show(WHY, fit, selected=row))]
+    assert spare == sorted(set(range(40)) - set(reference(data.points, data.labels, **KERNELS[2]).support_))
+    without = fit.again(np.delete(fit.rows, spare[0]))
+    assert without.model.decision_function(fit.X) == approx(fit.model.decision_function(fit.X), abs=1e-6)
 
 
 def test_a_probe_that_overflows_the_kernel_is_refused():

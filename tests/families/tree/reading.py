@@ -15,7 +15,7 @@ from playground.core.text import Table
 from playground.families import FAMILIES
 from tests.samples import blobs
 
-PANEL, LARGE = (330, 280), (700, 900)
+PANEL, LARGE = (380, 560), (700, 900)
 
 
 def fitted(model, dataset, standardize=False, **params):
@@ -51,8 +51,13 @@ def sheet_of(view, fit, size=PANEL, knobs=None, **context):
 
 
 def lines_of(sheet):
-    rows = [row for block in sheet.text for row in (block.rows if isinstance(block, Table) else [block])]
-    return [" ".join(getattr(span, "text", span) for span in row) for row in rows]
+    blocks = [*sheet.text, *sheet.details]
+    rows = [row for block in blocks for row in (block.rows if isinstance(block, Table) else [block])]
+    return [(" " if isinstance(row, list) else "").join(map(words_of, row)) for row in rows]
+
+
+def words_of(span):
+    return span if isinstance(span, str) else getattr(span, "text", "")
 
 
 def numbers_in(text):

@@ -3,10 +3,10 @@ import pytest
 from pytest import approx
 
 from playground.core.dataset import Dataset
-from playground.core.errors import UserError
 from playground.core.marks import Boxes, Lines, Points
 from playground.families.tree.diagram import DIAGRAM
 from playground.families.tree.gain import GAIN
+from playground.families.tree.impurities import IMPURITY
 from playground.families.tree.views import VIEWS
 from playground.families.tree.why import WHY
 from playground.render.layout import Layout
@@ -68,8 +68,8 @@ def test_the_written_path_leads_to_the_lit_leaf(fit):
         name = fit.dataset.classes[fit.predict(np.array([probe]))[0]]
         assert (leaf, int(last_count)) == (f"leaf: {name}", reach.sum())
         assert (inside(lit_box(sheet), fit.points) == reach).all()
-        assert lines_of(sheet)[0].startswith(f"Predicts {name} after {len(steps) // 3} test")
-        assert lines_of(sheet)[1] == f"The leaf holds {reach.sum()} {name}"
+        assert lines_of(sheet)[0].startswith(f"This spot is {name}: {len(steps) // 3} yes-or-no question")
+        assert lines_of(sheet)[0].endswith(f"holds {reach.sum()} {name}.")
 
 
 def test_a_probe_beside_a_threshold_gets_the_digits_that_decide():
@@ -81,16 +81,24 @@ def test_a_probe_beside_a_threshold_gets_the_digits_that_decide():
 def test_a_long_path_counts_the_tests_that_it_skips(deep):
     tree = deep.model.tree_
     probe = deep.points[tree.depth[tree.apply(deep.X)].argmax()]
-    texts = [label.text for label in labels_of(sheet_of(WHY, deep, probe=tuple(probe)))]
-    (skipped,) = [numbers_in(text)[0] for text in texts if "more tests" in text]
+    texts = [label.text for label in labels_of(sheet_of(WHY, deep, (330, 280), probe=tuple(probe)))]
+    (skipped,) = [numbers_in(text)[0] for text in texts if "more questions" in text]
     assert skipped + sum(text.endswith("?") for text in texts) == tree.depth.max()
 
 
-def test_why_names_a_tie_and_asks_for_a_probe():
+def test_why_names_a_tie():
     fit = fitted("tree", awkward_datasets()["duplicates"])
     assert "tie" in lines_of(sheet_of(WHY, fit, probe=(0, 0)))[0]
-    with pytest.raises(UserError, match="pin a probe"):
-        sheet_of(WHY, fit)
+
+
+def test_a_selected_point_is_shown_its_leaf_whatever_the_probe(fit):
+    for row, point in enumerate(fit.dataset.points):
+        sheet = sheet_of(WHY, fit, probe=(1e3, 1e3), selected=row)
+        assert inside(lit_box(sheet), [point]).all()
+        assert ("test point" in lines_of(sheet)[0]) == fit.dataset.is_test[row]
+        assert ("to itself" in lines_of(sheet)[0]) == (
+            inside(lit_box(sheet), fit.points).sum() == 1 and not fit.dataset.is_test[row]
+        )
 
 
 @pytest.mark.parametrize("criterion", CRITERIA)
@@ -106,7 +114,7 @@ def test_each_card_describes_the_rectangle_that_it_lights(criterion):
         assert numbers_in(mix) == approx([slow_impurity(labels, criterion)], abs=0.006)
         if "≤" in heading:
             axis, (cut,) = AXES[heading[:2]], sheet.plane[-1].paths
-            _, threshold, gain = numbers_in(lines_of(sheet)[0])
+            _, threshold, gain, *_ = numbers_in(lines_of(sheet)[0])
             assert numbers_in(heading) == [threshold] == approx([cut[0, axis]], abs=0.005 * 30**axis)
             assert gain == approx(slow_gain(labels, fit.points[own, axis] <= cut[0, axis], criterion), 0.006)
         else:
@@ -116,11 +124,11 @@ def test_each_card_describes_the_rectangle_that_it_lights(criterion):
 def test_the_probe_lights_its_leafs_card(fit):
     for probe in map(tuple, fit.points[::9]):
         sheet = sheet_of(DIAGRAM, fit, (1400, 1400), probe=probe)
-        (route,) = [m.edges for m in of_kind(sheet.charts[0].marks, Boxes) if m.outline == "accent"]
+        (route,) = [m.edges for m in of_kind(sheet.charts[0].marks, Boxes) if m.outline == "own"]
         pointed = sheet_of(DIAGRAM, fit, (1400, 1400), pointer=(0, route[-1].reshape(2, 2).mean(axis=1)))
         assert inside(lit_box(sheet), [probe]).all()
         assert (lit_box(pointed) == lit_box(sheet)).all()
-        assert lines_of(sheet)[0].startswith(f"Depth {len(route) - 1}: a leaf")
+        assert lines_of(sheet)[0].startswith(f"At depth {len(route) - 1}, this leaf")
 
 
 def test_clicks_reach_every_node_of_a_large_tree_and_cards_never_overlap(deep):
@@ -168,34 +176,74 @@ def test_the_diagram_follows_the_newest_split_until_a_click(deep):
     assert cards_of(sheet)[0][1] in [lines for _, lines in cards_of(above)[1:3]]
 
 
+def gains_of(sheet):
+    return [float(cell.text) for cell in sheet.details[0].rows[-1][2:]]
+
+
+@pytest.mark.parametrize("axis", [0, 1])
 @pytest.mark.parametrize("depth", [0, 1, 2])
-def test_gain_curves_and_formula(fit, depth):
-    sheet = sheet_of(GAIN, fit, knobs={"depth": depth, "feature": "y"})
+def test_gain_curves_and_formula(fit, depth, axis):
+    sheet = sheet_of(GAIN, fit, knobs={"depth": depth, "feature": "xy"[axis]})
     own = inside(lit_box(sheet), fit.points)
     points, labels = fit.points[own], fit.y[own]
     assert own.all() == (depth == 0)
-    for axis, chart in enumerate(sheet.charts):
-        for criterion, curve in zip(CRITERIA, of_kind(chart.marks, Lines), strict=False):
-            starts = curve.paths[0][1:-1:2]
-            assert starts[:, 0].tolist() == sorted(points[:, axis])[:-1]
-            expected = [slow_gain(labels, points[:, axis] <= start, criterion) for start in starts[:, 0]]
-            assert starts[:, 1] == approx(expected, abs=1e-12)
+    rival, *curves, _ = of_kind(sheet.charts[0].marks, Lines)
+    for criterion, curve in zip(CRITERIA, curves, strict=True):
+        starts = curve.paths[0][1:-1:2]
+        assert starts[:, 0].tolist() == sorted(points[:, axis])[:-1]
+        expected = [slow_gain(labels, points[:, axis] <= start, criterion) for start in starts[:, 0]]
+        assert starts[:, 1] == approx(expected, abs=1e-12)
+    other = points[:, 1 - axis]
+    assert rival.paths[0][0, 1] == approx(max(slow_gain(labels, other <= cut, "gini") for cut in other))
 
-    (ring,) = [m for c in sheet.charts for m in of_kind(c.marks, Points) if m.hollow]
-    assert ring.xy[0, 1] == approx(max(c.marks[1].paths[0][:, 1].max() for c in sheet.charts))
+    left = points[:, axis] <= sheet.handles[0].at[axis]
+    assert gains_of(sheet) == approx([slow_gain(labels, left, name) for name in CRITERIA], abs=0.00051)
+    terms = [(side.sum(), own.sum(), slow_impurity(labels[side], "gini")) for side in (left, ~left)]
+    expected = [slow_impurity(labels, "gini"), *terms[0], *terms[1], slow_gain(labels, left, "gini")]
+    assert numbers_in(lines_of(sheet)[-1]) == approx(expected, abs=0.00051)
 
-    left = points[:, 1] <= sheet.handles[0].at[1]
-    counts = [(labels[side] == slot).sum() for side in (left, ~left) for slot in np.unique(labels)]
-    assert numbers_in(lines_of(sheet)[0])[1:] == counts
-    for criterion, line in zip(CRITERIA, lines_of(sheet)[1:], strict=False):
-        terms = [(side.sum(), own.sum(), slow_impurity(labels[side], criterion)) for side in (left, ~left)]
-        expected = [
-            slow_impurity(labels, criterion),
-            *terms[0],
-            *terms[1],
-            slow_gain(labels, left, criterion),
-        ]
-        assert numbers_in(line) == approx(expected, abs=0.00051)
+
+def test_three_branches_gain_the_weighted_sum_and_each_cut_can_be_dragged():
+    fit = fitted("tree", Dataset.of([(x, 0) for x in range(6)], [0, 0, 1, 1, 0, 0], "AB"))
+    sheet = sheet_of(GAIN, fit, knobs={"branches": 3})
+    assert sorted(handle.at[0] for handle in sheet.handles) == [1.5, 3.5]
+    assert gains_of(sheet) == [0.918, 0.444, 0.333]
+    knobs = {"branches": 3, "at": (1.5, 0.0), "cuts": (3.5, 0.0)}
+    knobs |= sheet_of(GAIN, fit, knobs=knobs).handles[1].on_drag((4.5, 0.0)).knobs
+    assert gains_of(sheet_of(GAIN, fit, knobs=knobs))[1] == round(4 / 9 - 3 / 6 * 4 / 9, 3)
+
+
+def test_a_click_on_each_split_opens_its_node_and_says_why_it_won(fit):
+    tree, reach = fit.model.tree_, tuple(np.ptp(fit.points, axis=0) / 1e4)
+    for node in np.flatnonzero(tree.feature >= 0):
+        low, high = tree.boxes()[node].T
+        own = ((low < fit.X) & (high >= fit.X)).all(axis=1)
+        click, axis = fit.X[own].mean(axis=0), tree.feature[node]
+        click[axis] = tree.threshold[node]
+        view, knobs = fit.family.view_at(fit, tuple(fit.scaler.inverse(click[None])[0] + reach[0] / 2), reach)
+        sheet = sheet_of(GAIN, fit, knobs=knobs)
+        assert view == "gain" and (inside(lit_box(sheet), fit.points) == own).all()
+        assert "none leaves the two sides purer" in lines_of(sheet)[0]
+        gain = slow_gain(fit.y[own], fit.X[own, axis] <= tree.threshold[node], "gini")
+        assert numbers_in(lines_of(sheet)[0])[-1] == approx(gain, abs=0.00051)
+    assert fit.family.view_at(fit, (1e3, 1e5), reach) is None
+
+
+def test_a_split_that_the_least_leaf_size_forced_is_not_called_the_purest():
+    data = Dataset.of([(x, 0) for x in range(6)], [1, 0, 0, 0, 0, 0], "AB")
+    assert "enough points" in lines_of(sheet_of(GAIN, fitted("tree", data, min_samples_leaf=2)))[0]
+
+
+def test_the_impurities_against_p_with_the_node_marked():
+    fit = fitted("tree", Dataset.of([(x, 0) for x in range(4)], [0, 0, 0, 1], "AB"))
+    marks = sheet_of(IMPURITY, fit).charts[0].marks
+    curves = of_kind(marks, Lines)[:3]
+    expected = [(0.25, slow_impurity(fit.y, name)) for name in CRITERIA]
+    assert of_kind(marks, Points)[0].xy == approx(np.array(expected))
+    assert np.array([curve.paths[0][50] for curve in curves]) == approx(np.array(expected))
+    assert len({(curve.dashed, curve.dotted) for curve in curves}) == 3
+    leaf = sheet_of(IMPURITY, fit, knobs={"depth": 1}, selected=3)
+    assert of_kind(leaf.charts[0].marks, Points)[0].xy.tolist() == [[1, 0]] * 3
 
 
 def test_error_cannot_tell_two_splits_apart_where_gini_and_entropy_can():
@@ -203,24 +251,24 @@ def test_error_cannot_tell_two_splits_apart_where_gini_and_entropy_can():
     rows = np.repeat(list(cells), list(cells.values()), axis=0)
     fit = fitted("tree", Dataset.of(rows[:, :2], rows[:, 2], "AB"))
     for feature, sides, gains in [
-        ("x", "(30, 10) | (10, 30)", [0.189, 0.125, 0.25]),
-        ("y", "(20, 40) | (20, 0)", [0.311, 0.167, 0.25]),
+        ("x", ["30 + 10", "10 + 30"], [0.189, 0.125, 0.25]),
+        ("y", ["20 + 40", "20 + 0"], [0.311, 0.167, 0.25]),
     ]:
-        lines = lines_of(sheet_of(GAIN, fit, knobs={"at": (0.5, 0.5), "feature": feature}))
-        assert lines[0].endswith(sides)
-        assert [numbers_in(line)[-1] for line in lines[1:4]] == gains
+        sheet = sheet_of(GAIN, fit, knobs={"at": (0.5, 0.5), "feature": feature})
+        assert [row[1] for row in sheet.details[0].rows[1:3]] == sides
+        assert gains_of(sheet) == gains
 
 
 def test_the_grip_selects_a_node_and_the_charts_keep_it(fit):
     first = sheet_of(GAIN, fit, knobs={"depth": 1})
     elsewhere = tuple(fit.points[~inside(lit_box(first), fit.points)][0])
-    knobs = {"depth": 1, **first.handles[0].on_drag(elsewhere).knobs}
+    knobs = {"depth": 1, **first.handles[0].on_drag(elsewhere).knobs, "feature": "y"}
     second = sheet_of(GAIN, fit, knobs=knobs)
     assert second.handles[0].at == elsewhere
     assert inside(lit_box(second), [elsewhere]).all()
     heights = fit.points[inside(lit_box(second), fit.points), 1]
     for to, lands in [(heights.mean(), heights.mean()), (1e9, heights.max()), (-1e9, heights.min())]:
-        moved = sheet_of(GAIN, fit, knobs={**knobs, **second.charts[1].on_drag((0, 0), (to, 0)).knobs})
+        moved = sheet_of(GAIN, fit, knobs={**knobs, **second.charts[0].on_drag((0, 0), (to, 0)).knobs})
         assert (lit_box(moved) == lit_box(second)).all()
         assert moved.plane[-1].paths[0][:, 1].tolist() == [lands, lands]
 
@@ -228,18 +276,18 @@ def test_the_grip_selects_a_node_and_the_charts_keep_it(fit):
 def test_a_thinned_curve_keeps_its_peak():
     points, labels = moons(20_000)
     fit = fitted("tree", Dataset.of(points, labels, "AB"), max_depth=1)
-    curve = sheet_of(GAIN, fit).charts[1].marks[1].paths[0]
+    curve = sheet_of(GAIN, fit).charts[0].marks[3].paths[0]
     assert len(curve) < 1500
     assert curve[:, 1].max() == approx(
         slow_gain(labels, points[:, 1] <= fit.model.tree_.threshold[0], "gini")
     )
 
 
-@pytest.mark.parametrize("view", VIEWS, ids=lambda view: view.name)
+@pytest.mark.parametrize("view", [*VIEWS, IMPURITY], ids=lambda view: view.name)
 @pytest.mark.parametrize("name", awkward_datasets())
 def test_awkward_data_and_stale_knobs_fit_the_panel(qapp, view, name):
     fit = fitted("tree", awkward_datasets()[name])
-    stale = {"splits": 3, "top": "RRLx", "depth": 99, "feature": 7, "at": (1e80, -4.0)}
+    stale = {"splits": 3, "top": "RRLx", "depth": 99, "feature": 7, "branches": 4, "at": (1e80, -4.0)}
     for knobs in ({}, stale, {"splits": "many", "top": (1.0,), "at": (np.nan, 0.0)}):
         sheet = sheet_of(view, fit, knobs=knobs, probe=(0.0, 0.0), pointer=(0, (150.0, -20.0)))
         assert Layout(sheet, *PANEL).height == PANEL[1]

@@ -1,0 +1,83 @@
+"""What every “How it decides” view must do."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from playground.core.family import Showing
+from playground.core.marks import Points
+from playground.core.text import Advice
+from playground.engine.inside import Inquirer, spot_near_boundary
+from playground.engine.picture import Viewport, picture_of
+from playground.families import FAMILIES
+from playground.render.layout import Layout
+from playground.render.legend import legend_keys
+from tests.documents import fit_of, generated
+
+PANEL = (380, 560)
+VIEWS = {
+    "svm": ("why", "arithmetic", "beat", "lift"),
+    "tree": ("why", "diagram", "gain", "impurity"),
+    "forest": ("why", "members"),
+    "knn": ("why", "kdtree"),
+}
+every_family = pytest.mark.parametrize("model", VIEWS)
+
+
+def example(model, data="moons"):
+    return generated(data, model=model, **({"kernel": "linear"} if model == "svm" else {}))
+
+
+def sheet_of(document, name, cursor=None):
+    fit = fit_of(document)
+    (view,) = (view for view in fit.family.inspectors if view.name == name)
+    *_, sheet = Inquirer().sheets(view, document, fit, document.view.box, PANEL, cursor)
+    return sheet
+
+
+@every_family
+@pytest.mark.parametrize("data", ["moons", "multiclass"])
+def test_untouched_a_view_has_one_tall_chart_one_paragraph_and_its_arithmetic(qapp, model, data):
+    for name in VIEWS[model]:
+        sheet = sheet_of(example(model, data), name)
+        layout = Layout(sheet, *PANEL)
+        (frame,) = layout.frames
+        assert layout.height == PANEL[1] and frame.outer.height() > 400, name
+        answer, *hints = sheet.text
+        assert answer and all(isinstance(h, Advice) or h.ink == "muted" for (h,) in hints), name
+        assert sheet.details, name
+
+
+@every_family
+def test_the_suggested_spot_is_beside_the_boundary_and_is_marked_until_the_user_picks(model):
+    document = example(model)
+    fit, box = fit_of(document), document.view.box
+    spot = spot_near_boundary(fit, box)
+    steps = np.array([(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)]) * (box.width, box.height) / 25
+    assert len(set(fit.predict(spot + steps))) == 2
+    untouched, hovered = sheet_of(document, "why"), sheet_of(document, "why", spot)
+    assert untouched.plane[-1].xy.tolist() == [list(spot)]
+    assert untouched.text == hovered.text
+    assert not any(isinstance(mark, Points) and mark.symbol == "diamond" for mark in hovered.plane)
+
+
+@every_family
+def test_a_selection_wins_over_the_probe_and_the_cursor(model):
+    document = example(model)
+    selected = replace(document, selection=frozenset({int(document.dataset.ids[7])}))
+    sheet = sheet_of(replace(selected, probe=(9.0, 9.0)), "why", (-9.0, 0.0))
+    assert sheet.text == sheet_of(selected, "why").text != sheet_of(document, "why").text
+    assert sheet.plane[-1].xy.tolist() == document.dataset.points[[7]].tolist()
+
+
+@every_family
+def test_each_overlay_is_one_switch_in_the_legend(model):
+    document = example(model)
+    fit = fit_of(document)
+    for overlay in FAMILIES[model].overlays:
+        showing = Showing(frozenset({overlay.name}))
+        marks = picture_of(fit, Viewport(document.view.box, 300, 300), showing).model
+        keys = legend_keys([*marks, *fit.family.cursor_marks(fit, (0, 0), showing)])
+        (swatch,) = legend_keys([overlay.key])
+        assert [(key.legend, key.overlay) for key in keys] == [(swatch.legend, overlay.name)]
