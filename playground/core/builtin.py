@@ -8,6 +8,7 @@ import numpy as np
 from playground.core.assets import ASSETS
 from playground.core.dataset import Dataset
 from playground.core.features import from_features
+from playground.core.messages import tr
 from playground.core.projection import ColumnPair
 
 
@@ -27,10 +28,12 @@ class Builtin:
 
 
 BUILTINS = {
-    "iris": Builtin("Iris", "Data: E. Anderson and R. A. Fisher (1936).", "iris.csv", ColumnPair(2, 3)),
+    "iris": Builtin(
+        tr("Iris"), tr("Data: E. Anderson and R. A. Fisher (1936)."), "iris.csv", ColumnPair(2, 3)
+    ),
     "penguins": Builtin(
-        "Palmer penguins",
-        "Data: K. Gorman and Palmer Station LTER; packaged by Horst, Hill and Gorman (CC0).",
+        tr("Palmer penguins"),
+        tr("Data: K. Gorman and Palmer Station LTER; packaged by Horst, Hill and Gorman (CC0)."),
         "penguins.csv",
         ColumnPair(0, 1),
     ),

@@ -11,11 +11,19 @@ from numpy.typing import ArrayLike
 
 from algorithms.arrays import Bools, Floats, Ints
 from playground.core.errors import UserError
+from playground.core.messages import tr
 from playground.core.projection import FeatureTable
 
 MAX_POINTS = 100_000
 MAX_CLASSES = 32
 MAX_COORDINATE = 1e90
+
+
+def within_limits(points: ArrayLike) -> Floats:
+    values = np.asarray(points, dtype=np.float64)
+    if not (np.abs(values) <= MAX_COORDINATE).all():
+        raise UserError(tr("A point cannot lie beyond ±{limit:g}.", limit=MAX_COORDINATE))
+    return values
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,9 +44,13 @@ class Dataset:
 
     def __post_init__(self) -> None:
         if len(self.points) > MAX_POINTS:
-            raise UserError(f"That would be {len(self.points):,} points; the limit is {MAX_POINTS:,}.")
+            raise UserError(
+                tr("That would be {n:,} points; the limit is {limit:,}.", n=len(self), limit=MAX_POINTS)
+            )
         if len(self.classes) > MAX_CLASSES:
-            raise UserError(f"That would be {len(self.classes)} classes; the limit is {MAX_CLASSES}.")
+            raise UserError(
+                tr("That would be {n} classes; the limit is {limit}.", n=len(self.classes), limit=MAX_CLASSES)
+            )
 
     @classmethod
     def of(cls, points: ArrayLike, labels: ArrayLike, class_names: Sequence[str]) -> "Dataset":
@@ -80,7 +92,7 @@ class Dataset:
         n = len(points)
         return replace(
             self,
-            points=np.concatenate([self.points, points]),
+            points=np.concatenate([self.points, within_limits(points)]),
             labels=np.concatenate([self.labels, np.broadcast_to(labels, n).astype(np.int8)]),
             is_test=np.concatenate([self.is_test, np.full(n, test)]),
             is_drawn=np.concatenate([self.is_drawn, np.full(n, not test)]),
@@ -88,10 +100,22 @@ class Dataset:
             ids=np.concatenate([self.ids, self.unused_ids(n)]),
         )
 
-    def moving(self, row: int, to: tuple[float, float]) -> "Dataset":
+    def moving(self, rows: Ints | int, to: ArrayLike) -> "Dataset":
         points = self.points.copy()
-        points[row] = to
+        points[rows] = within_limits(to)
         return replace(self, points=points)
+
+    def relabelling(self, rows: Ints, slot: int) -> "Dataset":
+        if (self.labels[rows] == slot).all():
+            return self
+        labels = self.labels.copy()
+        labels[rows] = slot
+        return replace(self, labels=labels)
+
+    def without(self, rows: Ints | int) -> "Dataset":
+        keep = np.ones(len(self), dtype=bool)
+        keep[rows] = False
+        return self.keeping(keep)
 
     def keeping(self, keep: Bools) -> "Dataset":
         if keep.all():
@@ -126,21 +150,21 @@ class Dataset:
 
     def with_new_class(self) -> tuple["Dataset", int]:
         slot = next(slot for slot in count() if slot not in self.classes)
-        candidates = [*ascii_uppercase[slot:], *(f"Class {slot + step}" for step in range(1, 40))]
+        candidates = [*ascii_uppercase[slot:], *(str(slot + step) for step in range(1, 40))]
         name = next(name for name in candidates if name not in self.classes.values())
         return replace(self, classes=dict(sorted({**self.classes, slot: name}.items()))), slot
 
     def renaming_class(self, slot: int, name: str) -> "Dataset":
         name = name.strip()
         if not name:
-            raise UserError("A class needs a name.")
+            raise UserError(tr("A class needs a name."))
         if any(other != slot and taken == name for other, taken in self.classes.items()):
-            raise UserError(f"There is already a class named “{name}”.")
+            raise UserError(tr("There is already a class named “{name}”.", name=name))
         return replace(self, classes={**self.classes, slot: name})
 
     def removing_class(self, slot: int) -> "Dataset":
         if len(self.classes) == 1:
-            raise UserError("The last class cannot be removed. Use Clear to remove its points.")
+            raise UserError(tr("The last class cannot be removed. Use Clear to remove its points."))
         return replace(
             self.keeping(self.labels != slot),
             classes={other: name for other, name in self.classes.items() if other != slot},

@@ -1,17 +1,20 @@
 """The Document: all that makes the picture. Undo, saving, lessons and export work on Documents."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, replace
 
+from algorithms.arrays import Ints
 from playground.core.dataset import Dataset
 from playground.core.generators import Recipe
 from playground.core.geometry import Point, View
+from playground.core.messages import tr
 from playground.core.params import Number, Params
 from playground.core.sheet import Knob
 
 MAX_PANES = 4
+BYTES_PER_POINT = 31
 TEST_SHARE = Number(
-    "test", "Test points", "The share of points that the model never trains on, drawn hollow.", 0,
+    "test", tr("Test points"), tr("The share of points that the model never trains on, drawn hollow."), 0,
     low=0, high=50, integer=True, unit="%",
 )  # fmt: skip
 
@@ -102,6 +105,11 @@ class Document:
             dataset = self.dataset.holding_out(percent / 100)
         return replace(self, dataset=dataset, test_percent=percent)
 
+    def with_selection(self, edit: Callable[[Dataset, Ints], Dataset]) -> "Document":
+        """`edit` is given the data set and the rows of the selected points."""
+        rows = self.dataset.rows_of(self.selection)
+        return replace(self, dataset=edit(self.dataset, rows)) if len(rows) else self
+
     def fitted_to_data(self) -> "Document":
         return replace(self, view=View.fitting(self.dataset.points, self.standardize))
 
@@ -111,3 +119,14 @@ class Document:
     def same_work(self, other: "Document") -> bool:
         names = (item.name for item in fields(self) if item.name not in PRESENTATION)
         return all(getattr(self, name) == getattr(other, name) for name in names)
+
+    def bytes_beyond(self, other: "Document") -> int:
+        own, theirs = self.dataset, other.dataset
+        table = own.table.values.nbytes if own.table and own.table is not theirs.table else 0
+        return table + (0 if own is theirs else BYTES_PER_POINT * len(own))
+
+    def looked_at_as(self, current: "Document", left: "Document") -> "Document":
+        untouched = (name for name in PRESENTATION if getattr(self, name) == getattr(left, name))
+        looks = {name: getattr(current, name) for name in untouched}
+        looks["active"] = min(looks.get("active", self.active), len(self.panes) - 1)
+        return replace(self, **looks)

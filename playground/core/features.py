@@ -13,6 +13,7 @@ from algorithms.reduction import PCA, best_features
 from algorithms.scaling import Scaler
 from playground.core.dataset import Dataset
 from playground.core.errors import UserError
+from playground.core.messages import tr
 from playground.core.projection import ColumnPair, Components, FeatureTable
 
 SHORTLIST = 12  # features whose pairs are tried
@@ -64,7 +65,10 @@ def on_components(dataset: Dataset) -> Dataset:
     values, _ = rows.complete_training_rows()
     scaler = Scaler.fit(values)
     pca = PCA.fit(scaler.transform(values), 2)
-    first, second = (f"PC{i + 1} ({share:.0%} of variance)" for i, share in enumerate(pca.variance_share))
+    first, second = (
+        tr("PC{number} ({share:.0%} of variance)", number=i + 1, share=share)
+        for i, share in enumerate(pca.variance_share)
+    )
     return rows.shown_on(Components(scaler.mean, scaler.scale, pca.components), first, second)
 
 
@@ -73,7 +77,7 @@ class _AllRows:
 
     def __init__(self, dataset: Dataset) -> None:
         if dataset.table is None:
-            raise UserError("This data set has only the two features that are shown.")
+            raise UserError(tr("This data set has only the two features that are shown."))
         self.dataset, self.table = dataset, dataset.table
         shown = self.table.plane.place(self._shown_values(), dataset.points)
         self.values = np.concatenate([shown, self.table.values[self.table.hidden_rows]])
@@ -97,7 +101,7 @@ class _AllRows:
     def complete_training_rows(self) -> tuple[Floats, Ints]:
         usable = np.isfinite(self.values).all(axis=1) & ~self.is_test
         if usable.sum() < 3:
-            raise UserError("That needs at least three training rows with a value for every feature.")
+            raise UserError(tr("That needs at least three training rows with a value for every feature."))
         return self.values[usable], self.labels[usable]
 
     def shown_on(self, plane: ColumnPair | Components, x_name: str, y_name: str) -> Dataset:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from algorithms.arrays import Bools, Floats
+from algorithms.arrays import Bools, Floats, Ints
 
 Point = tuple[float, float]
 
@@ -64,6 +64,17 @@ class Box(NamedTuple):
             y + (self.bottom - y) * y_factor,
             y + (self.top - y) * y_factor,
         )
+
+
+def enclosed(points: Floats, outline: Floats) -> Ints:
+    """The rows inside a closed outline: a ray to their right crosses it an odd number of times."""
+    rows = np.flatnonzero(Box.around(outline, 0.0).contains(points))
+    x, y = points[rows].T
+    inside = np.zeros(len(rows), dtype=bool)
+    for (x1, y1), (x2, y2) in zip(outline.tolist(), np.roll(outline, 1, axis=0).tolist(), strict=True):
+        if y1 != y2:
+            inside ^= ((y1 > y) != (y2 > y)) & (x < x1 + (y - y1) / (y2 - y1) * (x2 - x1))
+    return rows[inside]
 
 
 @dataclass(frozen=True)

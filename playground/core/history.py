@@ -1,40 +1,45 @@
 """Undo and redo. The limit is on memory, since one step may hold ten points or a hundred thousand."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-
-from playground.core.document import PRESENTATION, Document
+from typing import Generic, Protocol, Self, TypeVar
 
 MEMORY_BUDGET = 150_000_000  # bytes
-BYTES_PER_POINT = 23
 BYTES_PER_STEP = 3_000
 
 
+class Editable(Protocol):
+    """What a history holds: a Document or a Lesson."""
+
+    def same_work(self, other: Self) -> bool: ...
+
+    def bytes_beyond(self, other: Self) -> int:
+        """About how much memory this holds that `other` does not share."""
+
+    def looked_at_as(self, current: Self, left: Self) -> Self:
+        """This, seen as `current` is, except where the step between this and `left` changed that."""
+
+
+T = TypeVar("T", bound=Editable)
+
+
 @dataclass(frozen=True)
-class Step:
+class Step(Generic[T]):
     name: str
-    before: Document
-    after: Document
+    before: T
+    after: T
 
     @cached_property
     def cost(self) -> int:
-        old, new = self.before.dataset, self.after.dataset
-        table = old.table.values.nbytes if old.table and old.table is not new.table else 0
-        return BYTES_PER_STEP + table + (0 if old is new else BYTES_PER_POINT * len(old))
-
-    def arriving_at(self, target: Document, current: Document) -> Document:
-        """`target`, still looked at as `current` is, except where this step itself changed that."""
-        untouched = (name for name in PRESENTATION if getattr(self.before, name) == getattr(self.after, name))
-        arrived = replace(target, **{name: getattr(current, name) for name in untouched})
-        return replace(arrived, active=min(arrived.active, len(arrived.panes) - 1))
+        return BYTES_PER_STEP + self.before.bytes_beyond(self.after)
 
 
-class History:
+class History(Generic[T]):
     def __init__(self) -> None:
-        self.done: list[Step] = []
-        self.undone: list[Step] = []
+        self.done: list[Step[T]] = []
+        self.undone: list[Step[T]] = []
 
-    def record(self, step: Step) -> None:
+    def record(self, step: Step[T]) -> None:
         if step.before.same_work(step.after):
             return
         self.done.append(step)
@@ -43,14 +48,14 @@ class History:
         while total > MEMORY_BUDGET and len(self.done) > 1:
             total -= self.done.pop(0).cost
 
-    def undo(self, current: Document) -> Document:
+    def undo(self, current: T) -> T:
         if not self.done:
             return current
         self.undone.append(step := self.done.pop())
-        return step.arriving_at(step.before, current)
+        return step.before.looked_at_as(current, step.after)
 
-    def redo(self, current: Document) -> Document:
+    def redo(self, current: T) -> T:
         if not self.undone:
             return current
         self.done.append(step := self.undone.pop())
-        return step.arriving_at(step.after, current)
+        return step.after.looked_at_as(current, step.before)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from playground.core.document import Document
+from playground.core.document import BYTES_PER_POINT, Document
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,17 @@ class LessonStep:
 class Lesson:
     title: str
     steps: tuple[LessonStep, ...]
+
+    def same_work(self, other: "Lesson") -> bool:
+        return self == other
+
+    def bytes_beyond(self, other: "Lesson") -> int:
+        kept = [step.scene.dataset for step in other.steps]
+        own = (step.scene.dataset for step in self.steps)
+        return sum(BYTES_PER_POINT * len(dataset) for dataset in own if dataset not in kept)
+
+    def looked_at_as(self, current: "Lesson", left: "Lesson") -> "Lesson":
+        return self
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,14 @@
 """Parameter specs. The controls, `--set`, saved files, lessons and sweeps all derive from these."""
 
 import math
+import unicodedata
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from algorithms.arrays import Floats
 from playground.core.errors import UserError
+from playground.core.messages import tr
 
 Value = float | int | str | bool | None
 Params = Mapping[str, Any]
@@ -42,7 +44,14 @@ class Choice(Param):
         for option in self.options:
             if option.lower() == text.lower():
                 return option
-        raise UserError(f"{self.name} must be one of {', '.join(self.options)}, not “{value}”.")
+        raise UserError(
+            tr(
+                "{name} must be one of {known}, not “{value}”.",
+                name=self.name,
+                known=", ".join(self.options),
+                value=value,
+            )
+        )
 
     def show(self, value: Any) -> str:
         return self.options[value]
@@ -52,11 +61,11 @@ class Choice(Param):
 class Switch(Param):
     def parse(self, value: Value) -> Any:
         if not isinstance(value, bool):
-            raise UserError(f"{self.name} must be true or false, not “{value}”.")
+            raise UserError(tr("{name} must be true or false, not “{value}”.", name=self.name, value=value))
         return value
 
     def show(self, value: Any) -> str:
-        return "on" if value else "off"
+        return tr("on") if value else tr("off")
 
 
 @dataclass(frozen=True)
@@ -68,6 +77,7 @@ class Special:
     button: str
     help: str
     otherwise: Callable[[int], float]  # the value on turning it off, given the number of points
+    words: tuple[str, ...] = ()  # that stand for it in flags and files, in any language
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -87,24 +97,39 @@ class Number(Param):
     flexibility: int = 0  # +1 where a larger value fits the training points more tightly, −1 where less
 
     def parse(self, value: Value) -> Any:
-        text = str(value).strip().lower().replace("−", "-").removesuffix(self.unit).strip()
+        text = (
+            unicodedata.normalize("NFKC", str(value))
+            .strip()
+            .lower()
+            .replace("−", "-")
+            .removesuffix(self.unit)
+            .strip()
+        )
         special = self.special
-        if special and text in (str(special.value).lower(), special.text.lower(), special.button.lower()):
+        if special and text in (str(special.value).lower(), special.text.lower(), *special.words):
             return special.value
         try:
             number = float(text)
         except ValueError:
-            hint = " Use a decimal point and no thousands separator." if "," in text else ""
-            raise UserError(f"{self.name} must be a number, not “{value}”.{hint}") from None
+            template = (
+                tr("{name} must be a number, not “{value}”. Use a decimal point and no thousands separator.")
+                if "," in text
+                else tr("{name} must be a number, not “{value}”.")
+            )
+            raise UserError(template.format(name=self.name, value=value)) from None
         if special and number == special.value:
             return special.value
         if self.or_share and 0 < number <= 1 and text != "1":
             return number
         low, high = self.accepts or (self.low, self.high)
         if not low <= number <= high or (self.integer and not number.is_integer()):
-            kind = "a whole number" if self.integer else "a number"
-            ends = f"from {self.show(self._typed(low))} to {self.show(self._typed(high))}"
-            raise UserError(f"{self.name} must be {kind} {ends}, not “{value}”.")
+            template = (
+                tr("{name} must be a whole number from {low} to {high}, not “{value}”.")
+                if self.integer
+                else tr("{name} must be a number from {low} to {high}, not “{value}”.")
+            )
+            ends = {"low": self.show(self._typed(low)), "high": self.show(self._typed(high))}
+            raise UserError(template.format(name=self.name, value=value, **ends))
         return self._typed(number)
 
     def show(self, value: Any) -> str:

@@ -1,17 +1,29 @@
-"""What saved files and lessons share: versioned JSON, read without trusting it."""
+"""What saved files and lessons share: versioned JSON, read without trusting it.
+
+Every field is checked before it is used, so any other exception while decoding is a bug, not damage.
+"""
 
 import json
-import math
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
-from typing import Any, TypeVar
+from sys import float_info
+from typing import Any, NoReturn, TypeVar
 
-from playground.core.errors import UserError
-from playground.files.writing import write_atomically
+from playground.core.errors import EXPECTED, UserError, as_sentence
+from playground.core.messages import tr
+from playground.files.writing import reason_of, write_atomically
 
 T = TypeVar("T")
 Json = dict[str, Any]
-LARGEST_FILE = 500_000_000  # bytes
+
+LARGEST_FILE = 500  # MB
+
+
+class Fields(dict[str, Any]):
+    """A JSON object that names a missing field."""
+
+    def __missing__(self, name: str) -> NoReturn:
+        raise UserError(tr("“{name}” is missing.", name=name))
 
 
 def write_json(path: Path, kind: str, version: int, content: Json) -> None:
@@ -21,65 +33,95 @@ def write_json(path: Path, kind: str, version: int, content: Json) -> None:
         f' "{key}": {json.dumps(value, ensure_ascii=False, allow_nan=False)}' for key, value in fields.items()
     )
     encoded = ("{\n" + ",\n".join(lines) + "\n}\n").encode("utf-8", "backslashreplace")
-    if len(encoded) > LARGEST_FILE:
-        raise UserError(f"Cannot write {path.name}: it would be larger than {LARGEST_FILE // 10**6} MB.")
+    if len(encoded) > LARGEST_FILE * 10**6:
+        raise UserError(
+            tr("Cannot write {file}: it would be larger than {limit} MB.", file=path.name, limit=LARGEST_FILE)
+        )
     write_atomically(path, encoded)
 
 
-def read_json(path: Path, kind: str, version: int, decode: Callable[[Json], T]) -> T:
-    try:
-        if path.stat().st_size > LARGEST_FILE:
-            raise UserError(f"{path.name} is larger than the limit of {LARGEST_FILE // 10**6} MB.")
-        content = json.loads(path.read_text(encoding="utf-8-sig"))
-    except OSError as error:
-        raise UserError(f"Cannot read {path}: {(error.strerror or str(error)).lower()}.") from None
-    except json.JSONDecodeError as error:
-        raise UserError(
-            f"{path.name} is damaged or cut short at line {error.lineno}: it is not JSON."
-        ) from None
-    except (UnicodeError, RecursionError):
-        raise UserError(f"{path.name} is damaged: it is not JSON in UTF-8.") from None
+def read_json(path: Path, kind: str, version: int, decode: Callable[[Json, int], T]) -> T:
+    """`decode` is given the content, and the version that it was saved as."""
+    content = _content_of(path)
     if not isinstance(content, dict) or content.get("format") != kind:
-        raise UserError(f"{path.name} is not a {kind} file.")
+        raise UserError(tr("{file} is not a {kind} file.", file=path.name, kind=kind))
     try:
         saved_as = whole(content["version"], "version", 1, 10**9)
         if saved_as <= version:
-            return decode(content)
-    except KeyError as error:
-        raise UserError(f"{path.name} is damaged: “{error.args[0]}” is missing.") from None
-    except UserError as error:
-        raise UserError(f"{path.name} is damaged: {error}") from None
-    except (TypeError, ValueError, AttributeError, IndexError, OverflowError) as error:
-        raise UserError(f"{path.name} is damaged: a field has the wrong form ({error}).") from None
+            return decode(content, saved_as)
+    except EXPECTED as error:
+        raise UserError(tr("{file} is damaged: {cause}", file=path.name, cause=as_sentence(error))) from None
     raise UserError(
-        f"{path.name} was saved by a newer Boundary Lab (format {saved_as}; this one reads up to {version}). "
-        "Update Boundary Lab to open it."
-    )
+        tr(
+            "{file} was saved by a newer Boundary Lab (format {saved}; this one reads up to {known}). "
+            "Update Boundary Lab to open it.",
+            file=path.name, saved=saved_as, known=version,
+        )
+    )  # fmt: skip
+
+
+def _content_of(path: Path) -> object:
+    try:
+        if path.stat().st_size <= LARGEST_FILE * 10**6:
+            return json.loads(path.read_text(encoding="utf-8-sig"), object_hook=Fields)
+        problem = tr("{file} is larger than the limit of {limit} MB.", file=path.name, limit=LARGEST_FILE)
+    except OSError as error:
+        problem = tr("Cannot read {file}: {cause}.", file=path, cause=reason_of(error))
+    except json.JSONDecodeError as error:
+        problem = tr(
+            "{file} is damaged or cut short at line {line}: it is not JSON.",
+            file=path.name,
+            line=error.lineno,
+        )
+    except (ValueError, RecursionError):  # other bytes than UTF-8, or a number of thousands of digits
+        problem = tr("{file} is damaged: it is not JSON in UTF-8.", file=path.name)
+    raise UserError(problem)
 
 
 def typed(value: Any, kind: type[T], name: str) -> T:
     if not isinstance(value, kind):
-        wanted = {str: "text", bool: "true or false", list: "a list", dict: "an object"}[kind]
-        raise UserError(f"“{name}” must be {wanted}.")
+        templates: dict[type, str] = {
+            str: tr("“{name}” must be text."),
+            bool: tr("“{name}” must be true or false."),
+            list: tr("“{name}” must be a list."),
+            dict: tr("“{name}” must be an object."),
+        }
+        raise UserError(templates[kind].format(name=name))
     return value
 
 
 def whole(value: Any, name: str, low: int, high: int) -> int:
     if type(value) is not int or not low <= value <= high:
-        raise UserError(f"“{name}” must be a whole number from {low} to {high}.")
+        raise UserError(
+            tr("“{name}” must be a whole number from {low} to {high}.", name=name, low=low, high=high)
+        )
     return value
 
 
-def numbers(value: Any, name: str, count: int | None = None) -> tuple[float, ...]:
+def sized(value: Any, name: str, count: int | None) -> list[Any]:
     items = typed(value, list, name)
-    if count not in (None, len(items)) or not all(
-        type(v) in (int, float) and abs(v) < math.inf for v in items
-    ):
-        raise UserError(f"“{name}” must be a list of {count or 'finite'} numbers.")
+    if count not in (None, len(items)):
+        raise UserError(
+            tr("The length of “{name}” must be {count}, not {n}.", name=name, n=len(items), count=count)
+        )
+    return items
+
+
+def numbers(value: Any, name: str, count: int | None = None) -> tuple[float, ...]:
+    items = sized(value, name, count)
+    if not all(type(item) in (int, float) and abs(item) <= float_info.max for item in items):
+        raise UserError(tr("“{name}” must be a list of finite numbers.", name=name))
     return tuple(float(item) for item in items)
 
 
-def one_of(value: Any, name: str, known: Any) -> str:
+def one_of(value: Any, name: str, known: Collection[str]) -> str:
     if typed(value, str, name) not in known:
-        raise UserError(f"“{name}” must be one of {', '.join(known)}, not “{value}”.")
+        raise UserError(
+            tr(
+                "“{name}” must be one of {known}, not “{value}”.",
+                name=name,
+                known=", ".join(known),
+                value=value,
+            )
+        )
     return str(value)

@@ -14,7 +14,7 @@ from playground.files.scenes import with_scene
 
 SUFFIX = ".lesson"
 KIND = "Boundary Lab lesson"
-VERSION = 1
+VERSION = 2
 MAX_STEPS = 200
 
 
@@ -69,20 +69,23 @@ def _check_length(steps: int) -> None:
         raise UserError(f"A lesson needs 1 to {MAX_STEPS} steps.")
 
 
-def _decode_lesson(saved: Json) -> Lesson:
+def _decode_lesson(saved: Json, version: int) -> Lesson:
     _check_length(len(typed(saved["steps"], list, "steps")))
-    return Lesson(typed(saved["title"], str, "title"), tuple(_decode_step(step) for step in saved["steps"]))
+    return Lesson(
+        typed(saved["title"], str, "title"),
+        tuple(_decode_step(typed(step, dict, "steps"), version) for step in saved["steps"]),
+    )
 
 
-def _decode_step(saved: Json) -> LessonStep:
+def _decode_step(saved: Json, version: int) -> LessonStep:
     scene = (
-        decode_document(saved["document"])
+        decode_document(saved["document"], version)
         if "document" in saved
         else with_scene(blank_document(), saved["scene"])
     )
     revealed = with_scene(scene, saved["reveal"]) if "reveal" in saved else None
     if saved.get("revealed_document") is not None:
-        revealed = decode_document(saved["revealed_document"])
+        revealed = decode_document(saved["revealed_document"], version)
     controls = saved.get("controls")
     return LessonStep(
         typed(saved["title"], str, "title"),
@@ -90,5 +93,7 @@ def _decode_step(saved: Json) -> LessonStep:
         scene,
         typed(saved.get("answer", ""), str, "answer"),
         revealed,
-        None if controls is None else tuple(typed(name, str, "controls") for name in controls),
+        None
+        if controls is None
+        else tuple(typed(name, str, "controls") for name in typed(controls, list, "controls")),
     )

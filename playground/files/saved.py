@@ -11,16 +11,18 @@ from playground.core.document import MAX_PANES, TEST_SHARE, Document, Pane, Subj
 from playground.core.errors import UserError
 from playground.core.generators import GENERATORS, NOISE, SIZE, Recipe
 from playground.core.geometry import FARTHEST, Box, Point, View
+from playground.core.messages import tr
 from playground.core.params import Params
 from playground.core.sheet import Knob
 from playground.families import ALL_OVERLAYS, FAMILIES
 from playground.families.former_views import with_current_views
-from playground.files.envelope import Json, numbers, one_of, read_json, typed, whole, write_json
-from playground.files.saved_data import decode_dataset, encode_dataset
+from playground.files.envelope import Json, numbers, one_of, read_json, sized, typed, whole, write_json
+from playground.files.migration import migrate
+from playground.files.saved_data import decode_dataset, decode_ids, encode_dataset
 
 SUFFIX = ".blab"
 KIND = "Boundary Lab"
-VERSION = 1
+VERSION = 2
 
 
 def save_document(document: Document, path: Path) -> None:
@@ -49,6 +51,7 @@ def encode_document(document: Document) -> Json:
         "inside": document.inside,
         "knobs": document.knobs,
         "probe": document.probe,
+        "selection": sorted(document.selection),
         "ghost": ghost
         and {
             "model": ghost.model,
@@ -60,27 +63,32 @@ def encode_document(document: Document) -> Json:
     }
 
 
-def decode_document(saved: Json) -> Document:
+def decode_document(saved: Json, version: int) -> Document:
     """A model, parameter or overlay that is newer than the file takes its default."""
-    panes = tuple(_decode_pane(pane) for pane in saved["panes"])
+    migrate(typed(saved, dict, "document"), version)
+    panes = tuple(_decode_pane(typed(pane, dict, "panes")) for pane in typed(saved["panes"], list, "panes"))
     if not 1 <= len(panes) <= MAX_PANES:
-        raise UserError(f"“panes” must hold 1 to {MAX_PANES} panes.")
-    shown = {name: saved["overlays"].get(name, overlay.default) for name, overlay in ALL_OVERLAYS.items()}
+        raise UserError(tr("“panes” must hold 1 to {limit} panes.", limit=MAX_PANES))
+    overlays = typed(saved["overlays"], dict, "overlays")
+    shown = {name: overlays.get(name, overlay.default) for name, overlay in ALL_OVERLAYS.items()}
     document = Document(
         dataset=decode_dataset(saved["data"]),
         panes=panes,
         overlays=frozenset(name for name, on in shown.items() if typed(on, bool, name)),
-        view=decode_view(saved["view"]),
+        view=decode_view(typed(saved["view"], dict, "view")),
         active=whole(saved["active"], "active", 0, len(panes) - 1),
         standardize=typed(saved["standardize"], bool, "standardize"),
         test_percent=TEST_SHARE.parse(saved["test_percent"]),
-        recipe=None if saved["generator"] is None else decode_recipe(saved["generator"]),
+        recipe=None
+        if saved["generator"] is None
+        else decode_recipe(typed(saved["generator"], dict, "generator")),
         builtin=None if saved["builtin"] is None else one_of(saved["builtin"], "builtin", BUILTINS),
         pair=None if saved["pair"] is None else _decode_pair(saved["pair"]),
-        ghost=None if saved["ghost"] is None else _decode_ghost(saved["ghost"]),
+        ghost=None if saved["ghost"] is None else _decode_ghost(typed(saved["ghost"], dict, "ghost")),
         inside=None if saved["inside"] is None else typed(saved["inside"], str, "inside"),
-        knobs={view: decode_knobs(knobs) for view, knobs in saved["knobs"].items()},
+        knobs={view: decode_knobs(knobs) for view, knobs in typed(saved["knobs"], dict, "knobs").items()},
         probe=None if saved["probe"] is None else decode_point(saved["probe"], "probe"),
+        selection=frozenset(decode_ids(saved["selection"], "selection").tolist()),
     )
     return with_current_views(document)
 
@@ -94,20 +102,25 @@ def decode_view(saved: Json) -> View:
     box = Box(*numbers(saved["box"], "box", 4))
     aspect = None if saved["aspect"] is None else numbers([saved["aspect"]], "aspect")[0]
     if not box.drawable or (aspect is not None and aspect <= 0):
-        raise UserError("“view” is not a rectangle that can be drawn.")
+        raise UserError(tr("“view” is not a rectangle that can be drawn."))
     return View(box, aspect)
 
 
 def decode_point(saved: Any, name: str) -> Point:
     x, y = numbers(saved, name, 2)
     if max(abs(x), abs(y)) > FARTHEST:
-        raise UserError(f"“{name}” is too far from the origin.")
+        raise UserError(tr("“{name}” is too far from the origin.", name=name))
     return x, y
 
 
 def decode_knobs(saved: Json) -> dict[str, Knob]:
-    plain = (str, int, float, type(None))
-    return {name: knob if isinstance(knob, plain) else numbers(knob, name) for name, knob in saved.items()}
+    return {name: _decode_knob(knob, name) for name, knob in typed(saved, dict, "knobs").items()}
+
+
+def _decode_knob(saved: Any, name: str) -> Knob:
+    if isinstance(saved, float):
+        return numbers([saved], name)[0]  # JSON may spell NaN, which could not be saved again
+    return saved if isinstance(saved, str | int | None) else numbers(saved, name)
 
 
 def _encode_params(params: Params) -> Json:
@@ -116,16 +129,19 @@ def _encode_params(params: Params) -> Json:
 
 def _decode_params(model: str, saved: Json) -> Params:
     family = FAMILIES[model]
-    return family.defaults() | {family.param(k).name: family.param(k).parse(v) for k, v in saved.items()}
+    return family.defaults() | {
+        family.param(k).name: family.param(k).parse(v) for k, v in typed(saved, dict, model).items()
+    }
 
 
 def _decode_pane(saved: Json) -> Pane:
-    settings = {name: _decode_params(name, saved["settings"].get(name, {})) for name in FAMILIES}
+    given = typed(saved["settings"], dict, "settings")
+    settings = {name: _decode_params(name, given.get(name, {})) for name in FAMILIES}
     return Pane(one_of(saved["model"], "model", FAMILIES), settings)
 
 
 def _decode_pair(saved: Any) -> tuple[int, int]:
-    first, second = (whole(slot, "pair", 0, MAX_CLASSES - 1) for slot in saved)
+    first, second = (whole(slot, "pair", 0, MAX_CLASSES - 1) for slot in sized(saved, "pair", 2))
     return first, second
 
 

@@ -8,8 +8,12 @@ import numpy as np
 from algorithms.arrays import Bools, Floats, Ints
 from playground.core.dataset import MAX_CLASSES, MAX_COORDINATE, Dataset
 from playground.core.errors import UserError
+from playground.core.messages import tr
 from playground.core.projection import ColumnPair, Components, FeatureTable
-from playground.files.envelope import Json, numbers, typed, whole
+from playground.files.envelope import Json, numbers, sized, typed, whole
+
+LARGEST_ID = 2**53
+NUMERIC = {int, float, type(None)}
 
 
 def encode_dataset(dataset: Dataset) -> Json:
@@ -20,6 +24,7 @@ def encode_dataset(dataset: Dataset) -> Json:
         "classes": [{"slot": slot, "name": name} for slot, name in dataset.classes.items()],
         "points": dataset.points.tolist(),
         "labels": dataset.labels.tolist(),
+        "ids": dataset.ids.tolist(),
         "test": np.flatnonzero(dataset.is_test).tolist(),
         "drawn": np.flatnonzero(dataset.is_drawn).tolist(),
         "table": dataset.table and _encode_table(dataset.table, dataset.table_rows),
@@ -27,19 +32,23 @@ def encode_dataset(dataset: Dataset) -> Json:
 
 
 def decode_dataset(saved: Json) -> Dataset:
+    entries = [
+        typed(entry, dict, "classes")
+        for entry in typed(typed(saved, dict, "data")["classes"], list, "classes")
+    ]
     classes = {
         whole(entry["slot"], "slot", 0, MAX_CLASSES - 1): typed(entry["name"], str, "name")
-        for entry in saved["classes"]
+        for entry in entries
     }
-    if not classes or len(set(classes.values())) != len(saved["classes"]):
-        raise UserError("“classes” must list at least one class, each with its own slot and name.")
+    if not classes or len(set(classes.values())) != len(entries):
+        raise UserError(tr("“classes” must list at least one class, each with its own slot and name."))
     points = _matrix(saved["points"], "points", 2)
     if np.isnan(points).any():
-        raise UserError("“points” lacks a coordinate.")
+        raise UserError(tr("“points” lacks a coordinate."))
     n = len(points)
     table, rows = None, np.full(n, -1, dtype=np.int32)
     if saved["table"] is not None:
-        table = _decode_table(saved["table"], classes)
+        table = _decode_table(typed(saved["table"], dict, "table"), classes)
         rows = _members(saved["table"]["rows"], "rows", range(-1, len(table.values)), n).astype(np.int32)
     return Dataset(
         points,
@@ -47,13 +56,20 @@ def decode_dataset(saved: Json) -> Dataset:
         _flags(saved["test"], "test", n),
         _flags(saved["drawn"], "drawn", n),
         rows,
-        np.arange(1, n + 1),
+        decode_ids(saved["ids"], "ids", n),
         dict(sorted(classes.items())),
         typed(saved["x_name"], str, "x_name"),
         typed(saved["y_name"], str, "y_name"),
         typed(saved["label_name"], str, "label_name"),
         table,
     )
+
+
+def decode_ids(saved: Any, name: str, count: int | None = None) -> Ints:
+    ids = _members(saved, name, range(1, LARGEST_ID), count)
+    if len(np.unique(ids)) < len(ids):
+        raise UserError(tr("“{name}” gives two points the same id.", name=name))
+    return ids
 
 
 def _encode_table(table: FeatureTable, rows: Ints) -> Json:
@@ -75,8 +91,8 @@ def _encode_table(table: FeatureTable, rows: Ints) -> Json:
 
 
 def _decode_table(saved: Json, classes: Collection[int]) -> FeatureTable:
-    names = tuple(typed(name, str, "names") for name in saved["names"])
-    width, plane = len(names), saved["plane"]
+    names = tuple(typed(name, str, "names") for name in typed(saved["names"], list, "names"))
+    width, plane = len(names), typed(saved["plane"], dict, "plane")
     values = _matrix(saved["values"], "values", width)
     hidden = _members(saved["hidden_rows"], "hidden_rows", range(len(values)))
     hidden_labels = _members(saved["hidden_labels"], "hidden_labels", classes, len(hidden)).astype(np.int8)
@@ -84,9 +100,9 @@ def _decode_table(saved: Json, classes: Collection[int]) -> FeatureTable:
         pair = ColumnPair(*_members(plane["columns"], "columns", range(width), 2).tolist())
         return FeatureTable(names, values, pair, hidden, hidden_labels)
     mean, scale = (np.array(numbers(plane[key], key, width)) for key in ("mean", "scale"))
-    first, second = (numbers(row, "directions", width) for row in plane["directions"])
+    first, second = (numbers(row, "directions", width) for row in sized(plane["directions"], "directions", 2))
     if not (scale > 0).all():
-        raise UserError("“scale” must be positive.")
+        raise UserError(tr("“scale” must be positive."))
     return FeatureTable(
         names, values, Components(mean, scale, np.array([first, second])), hidden, hidden_labels
     )
@@ -95,20 +111,18 @@ def _decode_table(saved: Json, classes: Collection[int]) -> FeatureTable:
 def _matrix(saved: Any, name: str, width: int) -> Floats:
     """null becomes NaN."""
     rows = typed(saved, list, name)
-    if not all(len(row) == width and all(v is None or type(v) in (int, float) for v in row) for row in rows):
-        raise UserError(f"each row of “{name}” must hold {width} numbers.")
-    matrix = np.array(rows, dtype=np.float64).reshape(len(rows), width)
-    if (np.abs(matrix) > MAX_COORDINATE).any():
-        raise UserError(f"“{name}” has a value beyond ±{MAX_COORDINATE:g}.")
-    return matrix
+    for row in rows:
+        if type(row) is not list or len(row) != width or not NUMERIC.issuperset(map(type, row)):
+            raise UserError(tr("Each row of “{name}” must hold {count} numbers.", name=name, count=width))
+        if any(value is not None and abs(value) > MAX_COORDINATE for value in row):
+            raise UserError(tr("“{name}” has a value beyond ±{limit:g}.", name=name, limit=MAX_COORDINATE))
+    return np.array(rows, dtype=np.float64).reshape(len(rows), width)
 
 
 def _members(saved: Any, name: str, allowed: Collection[int], count: int | None = None) -> Ints:
-    items = typed(saved, list, name)
-    if count not in (None, len(items)):
-        raise UserError(f"“{name}” has {len(items)} entries where {count} are needed.")
+    items = sized(saved, name, count)
     if not all(type(item) is int and item in allowed for item in items):
-        raise UserError(f"“{name}” refers to something that is not in the file.")
+        raise UserError(tr("“{name}” refers to something that is not in the file.", name=name))
     return np.array(items, dtype=np.intp)
 
 

@@ -1,11 +1,14 @@
 """Writing a file so that it is either wholly new or wholly as it was."""
 
+import contextlib
 import os
 import secrets
 import shutil
+from collections.abc import Iterable
 from pathlib import Path
 
 from playground.core.errors import UserError
+from playground.core.messages import tr
 
 
 def write_atomically(path: Path, content: bytes) -> None:
@@ -14,7 +17,7 @@ def write_atomically(path: Path, content: bytes) -> None:
     try:
         if target.exists():
             if not target.is_file():
-                raise OSError(0, "it is a folder or a device, not a file")
+                raise OSError(0, tr("it is a folder or a device, not a file"))
             target.open("r+b").close()  # renaming would replace even a read-only file
         try:
             with draft.open("xb") as file:
@@ -27,6 +30,27 @@ def write_atomically(path: Path, content: bytes) -> None:
         finally:
             draft.unlink(missing_ok=True)
     except FileNotFoundError:
-        raise UserError(f"Cannot write {path.name}: there is no folder {path.parent}.") from None
+        raise UserError(
+            tr("Cannot write {file}: there is no folder {folder}.", file=path.name, folder=path.parent)
+        ) from None
     except OSError as error:
-        raise UserError(f"Cannot write {path}: {(error.strerror or str(error)).lower()}.") from None
+        raise UserError(tr("Cannot write {file}: {cause}.", file=path, cause=reason_of(error))) from None
+
+
+def reason_of(error: OSError) -> str:
+    """In the system's own words."""
+    reason = error.strerror or str(error)
+    return reason[:1].lower() + reason[1:]
+
+
+def require_other_file(target: Path, inputs: Iterable[Path | None]) -> None:
+    """An export holds less than the file that it was made from, so it must never replace that."""
+    for source in filter(None, inputs):
+        with contextlib.suppress(OSError):  # one of the two does not exist
+            if target.samefile(source):
+                raise UserError(
+                    tr(
+                        "{file} is the file that this was read from. Export under another name.",
+                        file=target.name,
+                    )
+                )
