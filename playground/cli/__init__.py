@@ -1,32 +1,62 @@
 """The `boundary-lab` command."""
 
+import io
 import os
 import sys
 from collections.abc import Sequence
 
-from playground.cli.arguments import PROGRAM, parse_arguments
-from playground.core.errors import failure_of
+from playground.core.messages import choose_language, tr
 
+PROGRAM = "boundary-lab"
 DEBIAN_LIBRARIES = "libegl1 libgl1 libglib2.0-0 libdbus-1-3 libfontconfig1 libxkbcommon0 fonts-dejavu-core"
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    arguments = parse_arguments(argv)
     # The matrices are small: BLAS's own threads would only fight the window for the processor.
     for variable in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ.setdefault(variable, "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a Windows pipe has no γ
+    choose_language()
     try:
-        from playground.cli.commands import run  # after the lines above, as NumPy reads them on import
-
-        return run(arguments)
+        try:
+            return _run(argv)
+        finally:
+            if sys.stdout:
+                sys.stdout.flush()
+    except BrokenPipeError:  # the reader has all that it wanted, as with `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
     except ModuleNotFoundError as error:
-        message = f"The Python package {error.name} is missing. Run: pip install -r requirements.txt"
+        message = tr(
+            "The Python package {name} is missing. Run: pip install -r requirements.txt", name=error.name
+        )
     except ImportError as error:
-        message = f"A system library is missing ({error}). On Debian or Ubuntu, run: "
-        message += f"sudo apt install {DEBIAN_LIBRARIES}"
+        message = _missing_library(error)
     except KeyboardInterrupt:
         return 130
     except Exception as error:
+        from playground.core.errors import failure_of
+
         message = failure_of(error).text
     print(f"{PROGRAM}: {message}", file=sys.stderr)
     return 1
+
+
+def _run(argv: Sequence[str] | None) -> int:
+    """These imports wait for the thread counts, which NumPy reads, and for the language."""
+    from playground.cli.arguments import parse_arguments
+
+    arguments = parse_arguments(argv)
+    from playground.cli.commands import run
+
+    return run(arguments)
+
+
+def _missing_library(error: ImportError) -> str:
+    if sys.platform == "linux":
+        return tr(
+            "A system library is missing ({cause}). On Debian or Ubuntu, run: sudo apt install {names}",
+            cause=error, names=DEBIAN_LIBRARIES,
+        )  # fmt: skip
+    return tr("A library cannot be loaded ({cause}). Install Boundary Lab again.", cause=error)

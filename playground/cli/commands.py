@@ -7,12 +7,13 @@ from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from playground.cli.arguments import PROGRAM
+from playground.cli import PROGRAM
 from playground.core.builtin import BUILTINS
 from playground.core.document import Document
 from playground.core.errors import UserError
 from playground.core.generators import GENERATORS
 from playground.core.lesson import Lesson
+from playground.core.messages import tr
 from playground.core.params import Choice
 from playground.engine.fitting import Outcome, attempt
 from playground.engine.report import report
@@ -20,13 +21,17 @@ from playground.families import FAMILIES, documents, family_named
 from playground.files import saved
 from playground.files.lessons import builtin_lessons, builtin_title, find_lesson, load_lesson
 from playground.files.tables import Imported, ReadOptions, guess_columns, import_table, read_table
+from playground.files.writing import require_other_file
 
 
 def run(arguments: Namespace) -> int:
     if arguments.list:
         _print_list()
         return 0
-    lesson = None if arguments.lesson is None else load_lesson(find_lesson(arguments.lesson))
+    lesson_file = None if arguments.lesson is None else find_lesson(arguments.lesson)
+    if arguments.export:
+        require_other_file(arguments.export, (arguments.file, lesson_file))
+    lesson = load_lesson(lesson_file) if lesson_file else None
     if lesson and arguments.export:
         _export_handout(lesson, arguments)
         return 0
@@ -38,7 +43,9 @@ def run(arguments: Namespace) -> int:
         return 0
     from playground.ui.application import Opening, run_window
 
-    return run_window(Opening(document, arguments.file if is_saved else None, imported, lesson))
+    path, source = (arguments.file, None) if is_saved else (None, arguments.file)
+    unasked = not any((arguments.file, arguments.dataset, lesson, arguments.model, arguments.set))
+    return run_window(Opening(document, path, imported, lesson, source, unasked))
 
 
 def _import(arguments: Namespace) -> Imported:
@@ -68,7 +75,7 @@ def _with_model_flags(document: Document, arguments: Namespace) -> Document:
     for setting in arguments.set:
         name, equals, value = setting.partition("=")
         if not equals:
-            raise UserError(f"--set takes NAME=VALUE, not “{setting}”.")
+            raise UserError(tr("--set takes NAME=VALUE, not “{value}”.", value=setting))
         document = documents.with_setting(document, name.strip(), value)
     return document
 
@@ -95,7 +102,13 @@ def _export_figure(document: Document, outcome: Outcome, arguments: Namespace) -
     size = arguments.size or "slide"
     pixels = re.fullmatch(r"(\d{1,9})\s*[xX×]\s*(\d{1,9})", size)
     if not pixels and size not in PRESETS:
-        raise UserError(f"--size takes pixels, as in 1600x900, or one of {', '.join(PRESETS)}, not “{size}”.")
+        raise UserError(
+            tr(
+                "--size takes pixels, as in 1600x900, or one of {known}, not “{value}”.",
+                known=", ".join(PRESETS),
+                value=size,
+            )
+        )
     options = replace(
         FigureOptions(int(pixels[1]), int(pixels[2])) if pixels else PRESETS[size],
         theme=DARK if arguments.dark else LIGHT,
@@ -116,15 +129,15 @@ def _export_handout(lesson: Lesson, arguments: Namespace) -> None:
 
 
 def _print_list() -> None:
-    print("Data sets (--dataset):")
+    print(tr("Data sets (--dataset):"))
     for sources in (GENERATORS, BUILTINS):
         for name in sources:
             print(f"  {name:18} {sources[name].title}")
     for family in FAMILIES.values():
-        print(f"\n--model {family.name}, with --set:")
+        print("\n" + tr("--model {name}, with --set:", name=family.name))
         for param in family.params:
             choices = f" ({', '.join(param.options)})" if isinstance(param, Choice) else ""
             print(f"  {param.name:18} {param.help}{choices}")
-    print("\nLessons (--lesson):")
+    print("\n" + tr("Lessons (--lesson):"))
     for name, path in builtin_lessons().items():
         print(f"  {name:18} {builtin_title(path)}")

@@ -13,6 +13,7 @@ from playground.core.document import Document
 from playground.core.errors import UserError
 from playground.core.geometry import Box
 from playground.core.marks import Mark
+from playground.core.messages import tr
 from playground.core.sheet import Sheet
 from playground.core.text import without_advice
 from playground.engine.figures import empty_figure, pane_marks, with_marks
@@ -43,7 +44,13 @@ class FigureOptions:
 
     def __post_init__(self) -> None:
         if not SMALLEST_SIDE <= min(self.width, self.height) <= max(self.width, self.height) <= LARGEST_SIDE:
-            raise UserError(f"Each side of a figure must be from {SMALLEST_SIDE} to {LARGEST_SIDE:,} pixels.")
+            raise UserError(
+                tr(
+                    "Each side of a figure must be from {low} to {high:,} pixels.",
+                    low=SMALLEST_SIDE,
+                    high=LARGEST_SIDE,
+                )
+            )
 
     @property
     def density(self) -> float:
@@ -95,7 +102,7 @@ class Scene:
         document, outcome = self.document, self.outcomes[self.document.active]
         inspector = open_inspector(document)
         if inspector is None or outcome.fit is None:
-            return message_sheet(outcome.notice or "No Inside view is open.")
+            return message_sheet(outcome.notice or tr("No view is open."))
         box = box or document.view.filling(*options.size)
         *_, sheet = self._inquirer.sheets(inspector, document, outcome.fit, box, options.size)
         charts = [replace(chart, advice="", legend=chart.legend and options.legend) for chart in sheet.charts]
@@ -157,13 +164,19 @@ def figure_bytes(sheet: Sheet, options: FigureOptions, suffix: str) -> bytes:
         with QPainter(generator) as painter:
             _paint_vector_page(painter, page, options)
     elif not as_image(sheet, options).save(buffer, "PNG"):  # type: ignore[call-overload]
-        raise UserError("The picture could not be encoded as PNG.")
+        raise UserError(tr("The picture could not be encoded as PNG."))
     return bytes(buffer.data().data())
 
 
 def format_of(path: Path) -> str:
     if path.suffix.lower() not in FORMATS:
-        raise UserError(f"A figure's name must end in {', '.join(FORMATS)}, which “{path.name}” does not.")
+        raise UserError(
+            tr(
+                "A figure's name must end in {known}, which “{file}” does not.",
+                known=", ".join(FORMATS),
+                file=path.name,
+            )
+        )
     return path.suffix.lower()
 
 

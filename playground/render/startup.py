@@ -10,12 +10,13 @@ from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QApplication
 
 from playground.core.errors import UserError
+from playground.core.messages import tr
 
 X11_LIBRARIES = (
     "libx11-xcb1 libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 libxcb-image0 libxcb-keysyms1 "
     "libxcb-randr0 libxcb-render-util0 libxcb-shape0 libxcb-xkb1"
 )
-WITHOUT_DISPLAY = "Start it from a desktop session, or use --export or --report, which need no display."
+WITHOUT_DISPLAY = tr("Start it from a desktop session, or use --export or --report, which need no display.")
 
 
 def start_without_display() -> QApplication:
@@ -26,7 +27,7 @@ def start_without_display() -> QApplication:
 def start_with_display() -> QApplication:
     chosen = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     if sys.platform == "linux" and not any(os.environ.get(variable) for variable in chosen):
-        raise UserError(f"There is no display to open a window on. {WITHOUT_DISPLAY}")
+        raise UserError(tr("There is no display to open a window on. {remedy}", remedy=WITHOUT_DISPLAY))
     return _start([])
 
 
@@ -37,7 +38,9 @@ def _start(flags: list[str]) -> QApplication:
         application = QApplication(["boundary-lab", *flags])
         qInstallMessageHandler(None)
     if not QFontDatabase.families():
-        raise UserError("No font is installed. On Debian or Ubuntu, run: sudo apt install fonts-dejavu-core")
+        raise UserError(
+            tr("No font is installed. On Debian or Ubuntu, run: sudo apt install fonts-dejavu-core")
+        )
     return application
 
 
@@ -45,16 +48,26 @@ def _explain_abort(kind: QtMsgType, _: QMessageLogContext, message: str) -> None
     """Qt blames xcb-cursor0 whatever is wrong. Loading its plugin ourselves shows the real cause."""
     if kind != QtMsgType.QtFatalMsg:
         return
-    cause = f"Cannot connect to the display “{os.environ.get('DISPLAY', '')}”. {WITHOUT_DISPLAY}"
+    cause = tr(
+        "Cannot connect to the display “{name}”. {remedy}",
+        name=os.environ.get("DISPLAY", ""),
+        remedy=WITHOUT_DISPLAY,
+    )
     if os.environ.get("QT_QPA_PLATFORM", "xcb") not in ("", "xcb"):
-        cause = f"Qt cannot start the platform “{os.environ['QT_QPA_PLATFORM']}”. Unset QT_QPA_PLATFORM."
+        cause = tr(
+            "Qt cannot start the platform “{name}”. Unset QT_QPA_PLATFORM.",
+            name=os.environ["QT_QPA_PLATFORM"],
+        )
     elif sys.platform == "linux":
         try:
             plugins = Path(QLibraryInfo.path(QLibraryInfo.LibraryPath.PluginsPath))
             ctypes.CDLL(str(plugins / "platforms" / "libqxcb.so"))
         except OSError as error:
-            cause = f"A system library is missing ({error}). On Debian or Ubuntu, run: "
-            cause += f"sudo apt install {X11_LIBRARIES}"
+            cause = tr(
+                "A system library is missing ({cause}). On Debian or Ubuntu, run: sudo apt install {names}",
+                cause=error,
+                names=X11_LIBRARIES,
+            )
     else:
         cause = " ".join(message.split())
     print(f"boundary-lab: {cause}", file=sys.stderr, flush=True)
