@@ -7,15 +7,18 @@ os.environ.setdefault("MPLBACKEND", "Agg")
 
 import pytest
 
+from tests.planted import PlantedBug
+
 
 @pytest.fixture(autouse=True)
 def no_unexpected_errors(caplog):
     """The app turns any exception into a message, which must not hide a fault from the tests."""
     caplog.set_level(logging.DEBUG, logger="playground")
     yield
-    faults = [record for record in caplog.get_records("call") if record.name == "playground"]
-    if faults:
-        raise faults[0].exc_info[1]
+    records = [*caplog.get_records("setup"), *caplog.get_records("call"), *caplog.records]
+    for record in records:
+        if record.name == "playground" and not isinstance(record.exc_info[1], PlantedBug):
+            raise record.exc_info[1]
 
 
 @pytest.fixture

@@ -1,13 +1,12 @@
 """The window's passing state: what is not part of the Document."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from pathlib import Path
+from dataclasses import dataclass
 
-from playground.core.document import MAX_PANES, Document
+from playground.core.document import MAX_PANES
 from playground.core.geometry import Point
-from playground.core.history import History
 from playground.core.lesson import Bookmark
+from playground.core.marks import Mark
 from playground.core.sheet import Sheet
 from playground.render.live import Result
 from playground.render.theme import LIGHT, Theme
@@ -18,6 +17,7 @@ class Message:
     text: str
     is_error: bool = False
     offer: tuple[str, Callable[[], None]] | None = None  # a button's text, and what it does
+    progress: Callable[[], float | None] | None = None  # of the task that it announces
 
 
 @dataclass(frozen=True)
@@ -26,15 +26,23 @@ class Session:
     active_class: int = 0
     radius: int = 30  # of the brush and the eraser, in pixels
     cursor: Point | None = None
-    held: int | None = None  # the row of the point being dragged
+    aiming: bool = False  # the keyboard moves the cursor, so it is drawn
+    held: tuple[int, ...] = ()  # the rows of the points being dragged
+    lasso: tuple[Point, ...] = ()
     theme: Theme = LIGHT
     presenting: bool = False
     zoom: float = 1.0  # of type, points and lines
-    enlarged: bool = False  # the Inside panel
+    learning: bool = False  # the left column holds the lessons, not the data and the model
+    left_folded: bool = False
+    folded_view: str | None = None  # the view that was open when the right side was folded away
+    more: bool = False  # the advanced controls show
+    arithmetic: bool = False  # the view's details show
     touched: str | None = None  # the parameter last changed: the one that Play sweeps
     playing: bool = False
     message: Message | None = None
     lesson: Bookmark | None = None
+    on_click: Callable[[Point], None] | None = None  # set while a question waits for a click on the plane
+    answer_marks: tuple[Mark, ...] = ()  # the student's answer, and the right one
     results: tuple[Result | None, ...] = (None,) * MAX_PANES  # what each pane shows
     inside_sheet: Sheet | None = None
 
@@ -45,19 +53,5 @@ class Session:
 
     @property
     def kept_controls(self) -> tuple[str, ...] | None:
-        """When presenting a lesson, only the controls that its step uses stay. None keeps all."""
-        return self.lesson.step.controls if self.presenting and self.lesson else None
-
-
-@dataclass(eq=False)
-class Work:
-    """A document with its undo history and its file. A lesson has its own, beside the user's."""
-
-    document: Document
-    saved: Document | None  # as it is on disk, or as it was opened
-    path: Path | None = None
-    history: History = field(default_factory=History)
-
-    @property
-    def modified(self) -> bool:
-        return self.saved is None or not self.document.same_work(self.saved)
+        """In a lesson, only the controls that its step uses stay. None keeps all."""
+        return self.lesson.step.controls if self.lesson else None

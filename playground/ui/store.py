@@ -5,17 +5,21 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, QTimer, Signal
+import numpy as np
+from PySide6.QtCore import QObject, QSettings, QTimer
+from PySide6.QtGui import QGuiApplication
 
 from playground.core.document import Document
-from playground.core.errors import UserError
+from playground.core.errors import EXPECTED, Failure, as_sentence, failure_of
 from playground.core.family import Family
 from playground.core.fit import Fit
 from playground.core.history import Step
 from playground.core.lesson import Bookmark
+from playground.core.messages import tr
 from playground.families import FAMILIES
 from playground.render.live import Result
-from playground.ui.session import Message, Session, Work
+from playground.ui.session import Message, Session
+from playground.ui.work import SceneWork, Work, new_draft
 from playground.ui.workers import Workers
 
 T = TypeVar("T")
@@ -30,6 +34,7 @@ class Gesture:
     store: "Store"
     name: str
     before: Document
+    owner: object = None  # of a run of nudges
 
     @property
     def live(self) -> bool:
@@ -53,15 +58,20 @@ class _Watcher:
 
 
 class Store(QObject):
-    requested = Signal(str)  # a panel asks for a command by name
-
-    def __init__(self, document: Document, path: Path | None = None) -> None:
+    def __init__(self, work: Work[Document], home: Path) -> None:
+        """`home` is the folder for the settings and the copies of unsaved work."""
         super().__init__()
-        self.own_work = self.work = Work(document, document, path)  # they differ during a lesson
+        self.home = home
+        self.settings = QSettings(str(home / "settings.ini"), QSettings.Format.IniFormat, self)
+        self.own_work = self.work = work  # they differ during a lesson
+        self.scenes: list[SceneWork] = []  # of lessons, where the user has edited the points
+        self.draft = new_draft()  # in the lesson editor
+        self.commands: dict[str, Callable[[], object]] = {}  # by id
         self.session = Session()
         self.gesture: Gesture | None = None
         self.workers = Workers(self)
         self.workers.failed.connect(self.complain)
+        self.workers.faulted.connect(self.report)
         self._watchers: list[_Watcher] = []
         self._notifying = self._unseen = False
         self._nudge_timer = QTimer(self, singleShot=True, interval=NUDGE_ENDS_AFTER)
@@ -69,7 +79,16 @@ class Store(QObject):
 
     @property
     def document(self) -> Document:
-        return self.work.document
+        return self.work.content
+
+    @property
+    def unsaved(self) -> list[Work[Any]]:
+        works: list[Work[Any]] = [
+            self.own_work,
+            *self.scenes,
+            *([self.draft] if self.draft.content.steps else []),
+        ]
+        return [work for work in works if work.modified]
 
     @property
     def family(self) -> Family:
@@ -110,13 +129,25 @@ class Store(QObject):
             while self._unseen:
                 self._unseen = False
                 for watcher in self._watchers:
-                    if (watcher.in_gestures or not self.gesture) and (
-                        value := watcher.select()
-                    ) != watcher.seen:
-                        watcher.seen = value
-                        watcher.react(value)
+                    if watcher.in_gestures or not self.gesture:
+                        self._update(watcher)
         finally:
             self._notifying = False
+
+    def _update(self, watcher: _Watcher) -> None:
+        """One watcher's bug must not leave the others showing an old document."""
+        try:
+            if (value := watcher.select()) != watcher.seen:
+                watcher.seen = value
+                watcher.react(value)
+        except Exception as error:
+            failure = failure_of(error)
+            if not (self.session.message and self.session.message.text == failure.text):
+                self.report(failure)
+
+    def request(self, command: str) -> None:
+        """An id that no command has is a bug, and raises KeyError."""
+        self.commands[command]()
 
     def set(self, **changes: Any) -> None:
         self.session = replace(self.session, **changes)
@@ -128,11 +159,17 @@ class Store(QObject):
     def complain(self, text: str) -> None:
         self.set(message=Message(text, is_error=True))
 
+    def report(self, failure: Failure) -> None:
+        copy = tr("Copy details"), lambda: QGuiApplication.clipboard().setText(failure.details)
+        self.set(message=Message(failure.text, True, copy if failure.details else None))
+
     def edit(self, name: str, edit: Edit) -> None:
         """One undo step."""
         gesture = self.begin(name, notify=False)
-        self._apply(edit)
-        gesture.finish()
+        try:
+            self._apply(edit)
+        finally:
+            gesture.finish()
 
     def amend(self, edit: Edit) -> None:
         """A change that is no undo step of its own: part of a gesture, or only a change of view."""
@@ -148,10 +185,10 @@ class Store(QObject):
             self.notify()
         return gesture
 
-    def nudge(self, name: str, edit: Edit) -> None:
+    def nudge(self, owner: object, name: str, edit: Edit) -> None:
         """A run of wheel notches or key presses is one gesture, which ends when they stop."""
-        if not (self.gesture and self.gesture.name == name and self._nudge_timer.isActive()):
-            self.begin(name, notify=False)
+        if not (self.gesture and self.gesture.owner is owner and self._nudge_timer.isActive()):
+            self.begin(name, notify=False).owner = owner
         self._nudge_timer.start()
         self.amend(edit)
 
@@ -167,30 +204,48 @@ class Store(QObject):
         self._end_gesture()
         self.amend(self.work.history.redo)
 
-    def open_work(self, work: Work) -> None:
+    def open_work(self, work: Work[Document]) -> None:
         self._end_gesture()
         self.own_work = self.work = work
-        self.set(lesson=None, message=None)
+        self.set(lesson=None, learning=False, message=None)
 
     def go_to(self, place: Bookmark | None) -> None:
-        """A lesson's step, or with None the user's own work, exactly as it was left."""
+        """A lesson's step, or with None the user's own work. Edited points are found as they were left."""
         self._end_gesture()
-        here = self.session.lesson
+        self.scenes = [work for work in self.scenes if work.modified or (place and work is self.work)]
         if place is None:
             self.work = self.own_work
-        elif not (here and here.step is place.step and here.scene is place.scene):
-            self.work = Work(place.scene, place.scene)
-        self.set(lesson=place, message=None, enlarged=bool(place and self.document.inside))
+        else:
+            self.work = self._scene_work(place.scene)
+        learning = self.session.learning or place is not None
+        self.set(
+            lesson=place, learning=learning, message=None, left_folded=self.session.left_folded and not place
+        )
+
+    def _scene_work(self, scene: Document) -> SceneWork:
+        if not any(work.scene is scene for work in self.scenes):
+            self.scenes.append(SceneWork(scene))
+        return next(work for work in self.scenes if work.scene is scene)
 
     def _apply(self, edit: Edit) -> None:
         try:
-            self.work.document = edit(self.document)
-        except UserError as error:
-            self.session = replace(self.session, message=Message(str(error), is_error=True))
+            document = edit(self.document)
+        except EXPECTED as error:
+            self.session = replace(self.session, message=Message(as_sentence(error), is_error=True))
+            return
+        if document.selection and not np.array_equal(document.dataset.ids, self.document.dataset.ids):
+            # The id of a point that is gone may be given to another.
+            same_source = (
+                document.recipe == self.document.recipe and document.builtin == self.document.builtin
+            )
+            rows = document.dataset.rows_of(document.selection if same_source else ())
+            if document.selection is self.document.selection:
+                document = replace(document, selection=frozenset(document.dataset.ids[rows].tolist()))
+        self.work.content = document
 
     def _end_gesture(self) -> None:
         self._nudge_timer.stop()
         if self.gesture:
             self.work.history.record(Step(self.gesture.name, self.gesture.before, self.document))
             self.gesture = None
-            self.session = replace(self.session, held=None, playing=False)
+            self.session = replace(self.session, held=(), lasso=(), playing=False)

@@ -36,6 +36,7 @@ class Workers(QObject):
     """Owns the lanes, and carries their results to the GUI thread."""
 
     failed = Signal(str)
+    faulted = Signal(object)  # the Failure of a bug
     _posted = Signal(object)
 
     def __init__(self, parent: QObject) -> None:
@@ -44,8 +45,11 @@ class Workers(QObject):
         self.closed = False
         self._posted.connect(self._run_posted, Qt.ConnectionType.QueuedConnection)
 
-    def lane(self, keeps_all: bool = False, until: SignalInstance | None = None) -> "Lane":
-        self._lanes.append(lane := Lane(self, keeps_all))
+    def lane(
+        self, keeps_all: bool = False, until: SignalInstance | None = None, saves: bool = False
+    ) -> "Lane":
+        """A lane that `saves` the user's work keeps all its jobs, and finishes them even at shutdown."""
+        self._lanes.append(lane := Lane(self, keeps_all or saves, saves))
         if until is not None:
             until.connect(lambda: self._retire(lane))
         return lane
@@ -65,7 +69,7 @@ class Workers(QObject):
         """Cancel what can be cancelled, let writes finish, and wait for the threads."""
         self.closed = True
         for lane in self._lanes:
-            if not lane.keeps_all:
+            if not lane.saves:
                 lane.cancel()
         for lane in self._lanes:
             lane.join()
@@ -78,13 +82,14 @@ class Workers(QObject):
 class Lane:
     """One running job and one waiting job, which a newer one replaces (unless the lane keeps all)."""
 
-    def __init__(self, workers: Workers, keeps_all: bool) -> None:
-        self.keeps_all = keeps_all
+    def __init__(self, workers: Workers, keeps_all: bool, saves: bool) -> None:
+        self.keeps_all, self.saves = keeps_all, saves
         self.progress: float | None = None
         self._workers = workers
         self._lock = threading.Lock()
         self._waiting: deque[_Job] = deque()
         self._unfinished: set[_Job] = set()  # the GUI thread's own record
+        self._when_idle: deque[Callable[[], None]] = deque()
         self._thread: threading.Thread | None = None
 
     @property
@@ -122,6 +127,12 @@ class Lane:
             if self._thread is None:
                 self._thread = threading.Thread(target=self._serve, daemon=True)
                 self._thread.start()
+
+    def when_idle(self, call: Callable[[], None]) -> None:
+        if self.busy:
+            self._when_idle.append(call)
+        else:
+            call()
 
     def cancel(self) -> None:
         for job in self._unfinished:
@@ -163,6 +174,14 @@ class Lane:
                     watch(None)
         except Cancelled:
             pass
-        except Exception as error:
-            post(job.failed, failure_of(error).text)
-        self._workers.post(lambda: self._unfinished.discard(job))
+        except BaseException as error:  # even SystemExit must not end the lane
+            failure = failure_of(error)
+            post(job.failed, failure.text)
+            if failure.details:
+                self._workers.post(lambda: self._workers.faulted.emit(failure))
+        self._workers.post(lambda: self._finish(job))
+
+    def _finish(self, job: _Job) -> None:
+        self._unfinished.discard(job)
+        while self._when_idle and not self.busy:
+            self._when_idle.popleft()()

@@ -1,4 +1,4 @@
-"""Commands by name. Each is one QAction, which menus, the tool bar, shortcuts and Help all share."""
+"""Commands by id. Each is one QAction, which menus, the tool bar, shortcuts and Help all share."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,8 +6,10 @@ from functools import partial
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
+from playground.ui.commands.life_cycle import LifeCycle
 from playground.ui.store import Store
 from playground.ui.style import icon
+from playground.ui.tasks import Tasks
 from playground.ui.widgets.basics import tooltip
 
 
@@ -16,15 +18,15 @@ class Actions:
         self.window, self.store = window, store
         self.menus: dict[str, QMenu] = {}
         self._actions: dict[str, QAction] = {}
-        store.requested.connect(lambda name: self._actions[name].trigger() if name in self._actions else None)
+        self.life_cycle, self.tasks = LifeCycle(window, store), Tasks(store)
 
     def __getitem__(self, name: str) -> QAction:
         return self._actions[name]
 
-    def menu(self, title: str, within: QMenu | None = None) -> QMenu:
+    def menu(self, name: str, title: str, within: QMenu | None = None) -> QMenu:
         menu = QMenu(title, self.window)
         (within or self.window.menuBar()).addMenu(menu)
-        self.menus[title.replace("&", "")] = menu
+        self.menus[name] = menu
         return menu
 
     def add(
@@ -39,12 +41,16 @@ class Actions:
         visible: Callable[[], bool] | None = None,
         picture: str = "",
         short: str = "",
+        help: str = "",
     ) -> QAction:
         """`checked`, `enabled` and `visible` are read from the store whenever it changes."""
+        if name in self._actions:
+            raise KeyError(f"two commands have the id {name}")
         self._actions[name] = action = QAction(text, self.window)
+        self.store.commands[name] = action.trigger
         action.setShortcuts([QKeySequence(key) for key in keys])
         shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-        action.setToolTip(tooltip(action.iconText() + (f" ({shortcut})" if shortcut else "")))
+        action.setToolTip(tooltip((help or action.iconText()) + (f" ({shortcut})" if shortcut else "")))
         action.triggered.connect(lambda: run())
         watch = partial(self.store.watch, in_gestures=False)
         if checked:

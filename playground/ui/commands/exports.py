@@ -1,6 +1,7 @@
 """Taking things out: figures, points and a script."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
@@ -8,6 +9,7 @@ from PySide6.QtWidgets import QApplication
 from playground.core.document import Document
 from playground.core.errors import UserError
 from playground.core.fit import Fit
+from playground.core.messages import tr
 from playground.engine.fitting import attempt
 from playground.files.points import csv_text, libsvm_text
 from playground.files.script import python_script
@@ -20,55 +22,36 @@ from playground.ui.dialogs.questions import ask_path_to_save, show_once
 
 class ExportCommands:
     def __init__(self, actions: Actions) -> None:
-        self._window, self._store = actions.window, actions.store
-        self._lane = self._store.workers.lane(keeps_all=True)
+        self._window, self._store, self._tasks = actions.window, actions.store, actions.tasks
         self._options = FigureOptions()
-        store, add, menu = self._store, actions.add, actions.menus["File"]
+        store, add, menu = self._store, actions.add, actions.menus["file"]
+        with_points = partial(add, enabled=lambda: len(store.document.dataset))
 
-        def has_points() -> int:
-            return len(store.document.dataset)
-
+        plane, view = partial(self._show_dialog, False), partial(self._show_dialog, True)
         add(
             menu,
-            "export figure",
-            "&Export figure…",
-            lambda: self._show_dialog(False),
+            "export.figure",
+            tr("&Export figure…"),
+            plane,
             "Ctrl+E",
             picture="export",
-            short="Export",
+            short=tr("Export"),
         )
-        add(
-            menu,
-            "export inside",
-            "Export the &Inside view…",
-            lambda: self._show_dialog(True),
-            enabled=lambda: store.document.inside,
-        )
-        add(
-            menu,
-            "copy figure",
-            "&Copy figure",
-            lambda: self._exporter(False).copy(self._options),
-            "Ctrl+Shift+C",
-        )
-        points = actions.menu("Export poin&ts", menu)
-        add(points, "export csv", "&CSV…", self._export_csv, enabled=has_points)
-        add(
-            points,
-            "export predictions",
-            "CSV with &predictions…",
-            self._export_predictions,
-            enabled=has_points,
-        )
-        add(points, "export libsvm", "&LIBSVM…", self._export_libsvm, enabled=has_points)
-        add(menu, "copy python", "Copy as P&ython", self._copy_python, enabled=has_points)
+        add(menu, "export.view", tr("Export the &view…"), view, enabled=lambda: store.document.inside)
+        add(menu, "export.copy", tr("&Copy figure"), self._copy_figure, "Ctrl+Shift+C")
+        points = actions.menu("export.points", tr("Export poin&ts"), menu)
+        with_points(points, "export.csv", tr("&CSV…"), self._export_csv)
+        with_points(points, "export.predictions", tr("CSV with &predictions…"), self._export_predictions)
+        with_points(points, "export.libsvm", tr("&LIBSVM…"), self._export_libsvm)
+        with_points(menu, "export.python", tr("Copy as P&ython"), self._copy_python)
         menu.addSeparator()
 
-    def _exporter(self, inside: bool) -> Exporter:
-        return Exporter(self._store, self._lane, inside)
+    def _copy_figure(self) -> None:
+        Exporter(self._store, self._tasks, False).copy(self._options)
 
     def _show_dialog(self, inside: bool) -> None:
-        dialog = ExportDialog(self._window, self._store, self._exporter(inside), self._options)
+        exporter = Exporter(self._store, self._tasks, inside)
+        dialog = ExportDialog(self._window, self._store, exporter, self._options)
         dialog.accepted.connect(lambda: setattr(self, "_options", dialog.options()))
         show_once(dialog)
 
@@ -87,25 +70,27 @@ class ExportCommands:
 
     def _export_libsvm(self) -> None:
         dataset = self._store.document.dataset
-        self._export_text("points.libsvm", "LIBSVM text", lambda: libsvm_text(dataset))
+        self._export_text("points.libsvm", "LIBSVM", lambda: libsvm_text(dataset))
 
     def _export_text(self, suggestion: str, kind: str, text: Callable[[], str]) -> None:
         def write(path: Path) -> None:
-            self._lane.run(
-                lambda: write_atomically(path, text().encode()),
-                lambda _: self._store.tell(f"Exported {path.name}."),
-            )
+            self._tasks.export(path, lambda: write_atomically(path, text().encode()))
 
-        ask_path_to_save(self._window, "Export points", Path(suggestion), kind, write)
+        ask_path_to_save(self._window, tr("Export points"), Path(suggestion), kind, write)
 
     def _copy_python(self) -> None:
-        fit, box = self._fitter(), self._store.document.view.box
+        fitted, box = self._fitter(), self._store.document.view.box
 
-        def copy(script: str) -> None:
-            QApplication.clipboard().setText(script)
-            self._store.tell("Copied a script that fits and plots this model with scikit-learn.")
+        def write() -> tuple[str, str]:
+            fit = fitted()
+            return python_script(fit, box), fit.family.script(fit).warning
 
-        self._lane.run(lambda: python_script(fit(), box), copy)
+        def copy(script: tuple[str, str]) -> None:
+            QApplication.clipboard().setText(script[0])
+            news = tr("Copied a script that fits and plots this model with scikit-learn.")
+            self._store.tell(f"{news} {script[1]}".strip())
+
+        self._tasks.run(tr("Writing the script…"), write, copy)
 
 
 def _fit_of(document: Document) -> Fit:

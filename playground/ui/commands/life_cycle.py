@@ -1,0 +1,131 @@
+"""Saving, opening and giving up work: the same steps for a document and for a lesson draft.
+
+The questions do not block, so each step takes what to do next. Cancel simply never calls it.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QApplication, QWidget
+
+from playground.core.history import T
+from playground.core.messages import tr, trn
+from playground.ui.dialogs.questions import ask, ask_path_to_save
+from playground.ui.store import Store
+from playground.ui.work import SceneWork, Work, stamp_of
+
+Proceed = Callable[[], None]
+
+
+class LifeCycle(QObject):
+    used = Signal(Path)  # a file was opened or saved
+
+    def __init__(self, window: QWidget, store: Store) -> None:
+        super().__init__(window)
+        self._window, self._store = window, store
+        self._reading, self._writing = store.workers.lane(), store.workers.lane(saves=True)
+
+    def save(self, work: Work[Any], then: Proceed | None = None) -> None:
+        path = work.path
+        if self._writing.busy:  # its stamp is not known until that write is done
+            self._writing.when_idle(partial(self.save, work, then))
+        elif path is None:
+            self.save_as(work, then)
+        elif stamp_of(path) in (None, work.stamp):
+            self._write(work, then, path)
+        else:
+            answers = {
+                tr("Save as…"): partial(self.save_as, work, then),
+                tr("Replace"): partial(self._write, work, then, path),
+            }
+            text = tr("Another window or program has changed {file}.", file=path.name)
+            ask(self._front, tr("File changed"), text, answers)
+
+    def save_as(self, work: Work[Any], then: Proceed | None = None) -> None:
+        suggestion = work.path or (work.source or Path(tr("untitled"))).with_suffix(work.kind.suffix)
+        ask_path_to_save(
+            self._front, tr("Save"), suggestion, work.kind.title, partial(self._write, work, then)
+        )
+
+    def after_saving(self, work: Work[Any], proceed: Proceed) -> None:
+        """Go on once the work is saved or given up."""
+        self._store.finish_gesture()
+        if self._writing.busy:
+            self._writing.when_idle(partial(self.after_saving, work, proceed))
+        elif work not in self._store.unsaved:
+            proceed()
+        else:
+            text = tr("Save the changes to {file}?", file=work.path.name) if work.path else work.kind.question
+            # Asking again covers an edit made during the write.
+            save = partial(self.save, work, partial(self.after_saving, work, proceed))
+            ask(self._front, tr("Unsaved changes"), text, {tr("Save"): save, tr("Discard"): proceed})
+
+    def open(self, path: Path, current: Callable[[], Work[T]], show: Callable[[Work[T]], None]) -> None:
+        """The question comes before the reading, since its answer may be to write this very file."""
+        old = current()
+
+        def read() -> Work[T]:
+            stamp, content = stamp_of(path), old.kind.load(path)
+            return Work(old.kind, content, content, path, stamp)
+
+        def arrive(given_up: T, work: Work[T]) -> None:
+            if current() is old and old.content.same_work(given_up):
+                show(work)
+                self.used.emit(path)
+            else:
+                self.open(path, current, show)
+
+        self.after_saving(old, lambda: self._reading.run(read, partial(arrive, old.content)))
+
+    def before_quitting(self, proceed: Proceed) -> None:
+        store = self._store
+        scenes = partial(self._after_saving_scenes, proceed)
+        self.after_saving(store.draft, lambda: self.after_saving(store.own_work, scenes))
+
+    def _after_saving_scenes(self, proceed: Proceed) -> None:
+        """One question for them all: a lesson invites dragging in every step."""
+        scenes = [work for work in self._store.unsaved if isinstance(work, SceneWork)]
+        if not scenes:
+            proceed()
+            return
+        text = trn(
+            "You changed the points in {n} lesson step. Save it as a file of your own?",
+            "You changed the points in {n} lesson steps. Save each as a file of your own?",
+            len(scenes),
+        )
+        answers: dict[str, Proceed] = {
+            tr("Save"): partial(self._save_each, scenes, proceed),
+            tr("Discard"): proceed,
+        }
+        ask(self._front, tr("Unsaved changes"), text, answers)
+
+    def _save_each(self, works: Sequence[Work[Any]], proceed: Proceed) -> None:
+        if works:
+            self.save(works[0], partial(self._save_each, works[1:], proceed))
+        else:
+            proceed()
+
+    @property
+    def _front(self) -> QWidget:
+        """The lesson editor, if it is the one in use: a question must not open behind it."""
+        active = QApplication.activeWindow()
+        return active if active and active.parent() is self._window and not active.isModal() else self._window
+
+    def _write(self, work: Work[Any], then: Proceed | None, path: Path) -> None:
+        content = work.content
+
+        def write() -> int | None:
+            work.kind.save(content, path)
+            return stamp_of(path)
+
+        def written(stamp: int | None) -> None:
+            work.saved, work.path, work.stamp = content, path, stamp
+            self.used.emit(path)
+            self._store.tell(tr("Saved {file}.", file=path.name))
+            if then:
+                then()
+
+        self._writing.run(write, written)

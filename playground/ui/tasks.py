@@ -1,0 +1,60 @@
+"""Jobs that the user asked for and waits on, such as an export. Each can be cancelled."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+from playground.core.errors import UserError
+from playground.core.messages import tr
+from playground.files.writing import require_other_file
+from playground.ui.session import Message
+from playground.ui.store import Store
+
+T = TypeVar("T")
+
+
+class Tasks:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._lane = store.workers.lane(keeps_all=True)
+        self._files: list[Path] = []
+
+    @property
+    def unwritten(self) -> Path | None:
+        """A file that quitting now would leave unwritten."""
+        return self._files[0] if self._files else None
+
+    def run(self, text: str, work: Callable[[], T], done: Callable[[T], None]) -> None:
+        self._announce(text)
+        self._lane.run(work, done)
+
+    def export(self, path: Path, write: Callable[[], object]) -> None:
+        store = self._store
+        try:
+            require_other_file(path, (store.own_work.source, store.own_work.path, store.draft.path))
+        except UserError as error:
+            store.complain(str(error))
+            return
+
+        def written(_: object) -> None:
+            self._files.remove(path)
+            store.tell(tr("Exported {file}.", file=path.name))
+
+        def failed(message: str) -> None:
+            self._files.remove(path)
+            store.complain(message)
+
+        self._files.append(path)
+        self._announce(tr("Writing {file}…", file=path.name))
+        self._lane.run(write, written, failed=failed)
+
+    def cancel(self) -> None:
+        if self._lane.busy:
+            self._lane.cancel()
+            self._files.clear()
+            self._store.tell(tr("Cancelled."))
+
+    def _announce(self, text: str) -> None:
+        self._store.set(
+            message=Message(text, False, (tr("Cancel"), self.cancel), lambda: self._lane.progress)
+        )
