@@ -122,11 +122,12 @@ class Driver:
         self.release(end, button, modifier)
 
     def wheel(self, spot, notches):
+        self.scroll(spot, QPoint(), QPoint(0, round(120 * notches)), Qt.NoScrollPhase)
+
+    def scroll(self, spot, pixels, angle, phase=Qt.ScrollUpdate, modifier=PLAIN):
         where = QPointF(spot), QPointF(self.window.mapToGlobal(spot))
-        turn = QPoint(), QPoint(0, 120 * notches), Qt.MouseButton.NoButton, PLAIN
-        QApplication.sendEvent(
-            self.window.windowHandle(), QWheelEvent(*where, *turn, Qt.NoScrollPhase, False)
-        )
+        event = QWheelEvent(*where, pixels, angle, Qt.MouseButton.NoButton, modifier, phase, False)
+        QApplication.sendEvent(self.window.windowHandle(), event)
 
     def key(self, keys):
         self.focus()
@@ -155,7 +156,26 @@ class Driver:
         self.settle()
 
     def command(self, name):
-        self.window.commands[name].trigger()
+        self.store.request(name)
+
+    def open_view(self, name):
+        """Through its group's tab and the list of questions."""
+        view, inside = next(v for v in self.store.family.inspectors if v.name == name), self.workspace.inside
+        if not inside.isVisible():
+            self.push("Show the explanation")
+        self.tap(inside.tabs[view.group])
+        self.pick(inside.questions, view.title)
+        return self
+
+    def choose_data(self, title):
+        if self.workspace.data.drawer.isHidden():
+            self.tap(self.workspace.data.opener)
+        self.push(title, self.workspace.data)
+        return self.settle()
+
+    def switch_layer(self, name):
+        legend = self.settle().workspace.stage.legend
+        self.click(legend.mapTo(self.window, legend.centre_of(name).toPoint()))
 
     def control(self, name):
         return self.workspace.model.controls[self.document.pane.model, name]

@@ -42,10 +42,10 @@ KEYS = (
     "Ctrl+Y",
 )
 COMMANDS = (
-    *(f"model {name}" for name in FAMILIES),
-    *("compare models", "single pane", "single pane", "close pane", "add pane", "add class", "remove class"),
-    *("clear", "dark", "show best pair", "show components", "unpin probe", "play", "overlay slack"),
-    *("next step", "next step", "previous step", "reset step", "leave lesson", "leave lesson"),
+    *(f"model.choose.{name}" for name in FAMILIES),
+    *("compare.models", "pane.single", "pane.single", "pane.close", "pane.add", "class.add", "class.remove"),
+    *("clear", "dark", "data.best_pair", "data.components", "view.escape", "play", "overlay.slack"),
+    *("lesson.next", "lesson.next", "lesson.back", "lesson.reset", "lesson.leave", "lesson.leave"),
 )
 TABLES = (
     "x,y,c\n0.5,1.5,a\n1.5,0.5,b\n2.5,2.5,c\n0.25,2,a\n3.5,1,b\n",
@@ -77,9 +77,9 @@ class Monkey:
     def check(self):
         """The picture is that of a fresh fit, and undoing everything restores the start."""
         app = self.app
-        app.command("leave lesson")
+        app.command("lesson.leave")
         app.store.finish_gesture()
-        app.settle().command("leave lesson")
+        app.settle().command("lesson.leave")
         assert dangling_layout_items() == 0
         for index in range(len(app.settle().document.panes)):
             assert app.differs_from_fresh_fit(index) < 1e-3
@@ -141,7 +141,7 @@ class Monkey:
     def load(self):
         app = self.app
         if self.random.random() < 0.6:
-            app.command(f"data {self.random.choice([*GENERATORS, *BUILTINS])}")
+            app.command(f"data.load.{self.random.choice([*GENERATORS, *BUILTINS])}")
             return
         QApplication.clipboard().setText(self.random.choice(TABLES))
         app.command("paste")
@@ -153,7 +153,7 @@ class Monkey:
                 dialog.accept() if dialog.confirm.isEnabled() else dialog.reject()
 
     def lesson(self):
-        self.app.command(f"lesson {self.random.choice(list(builtin_lessons()))}")
+        self.app.command(f"lesson.start.{self.random.choice(list(builtin_lessons()))}")
 
 
 def dangling_layout_items():

@@ -1,10 +1,13 @@
 """Starting the app."""
 
+import contextlib
 import gc
+import logging
 import signal
 import sys
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
+from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
 import numpy as np
@@ -20,10 +23,10 @@ from playground.render.startup import start_with_display
 from playground.ui import edits
 from playground.ui.store import Store
 from playground.ui.window import Window
+from playground.ui.work import DOCUMENT, Work, stamp_of
 
-FIRST_VIEW = "confusion"  # calm: it draws nothing on the plane until it is pointed at
 SCREEN_SHARE = 0.85
-SMALLEST_START = (1280, 720)
+SMALLEST_START = (1366, 768)  # on a screen with little more than this, the window fills it
 TITLE_BAR = 40
 
 
@@ -33,6 +36,8 @@ class Opening:
     path: Path | None = None  # of the saved file that it came from
     imported: Imported | None = None
     lesson: Lesson | None = None
+    source: Path | None = None  # of the imported table
+    unasked: bool = False  # the command named nothing to open, so a first launch offers the lessons
 
 
 @cache
@@ -47,16 +52,21 @@ def prepare_process() -> GarbageCollector:
 
 def open_window(opening: Opening, home: Path) -> Window:
     prepare_process()
-    document = opening.document if opening.path else replace(opening.document, inside=FIRST_VIEW)
-    store = Store(document, opening.path)
-    window = Window(store, home)
+    document = opening.document if opening.path else edits.with_first_view(opening.document)
+    store = Store(
+        Work(DOCUMENT, document, document, opening.path, stamp_of(opening.path), opening.source), home
+    )
+    window = Window(store)
     if opening.lesson:
         store.go_to(Bookmark(opening.lesson))
     elif not opening.path:
         edits.greet_data(store, opening.imported.summary() if opening.imported else "")
+    if opening.unasked and not store.settings.value("greeted", False, bool):
+        store.settings.setValue("greeted", True)
+        edits.learn(store)
     room = window.screen().availableSize()
     window.resize((room * SCREEN_SHARE).expandedTo(QSize(*SMALLEST_START)).boundedTo(room))
-    if room.height() < SMALLEST_START[1] + TITLE_BAR:
+    if room.height() < SMALLEST_START[1] + TITLE_BAR or room.width() <= SMALLEST_START[0]:
         window.showMaximized()
     else:
         window.show()
@@ -68,8 +78,18 @@ def run_window(opening: Opening) -> int:
     application.setApplicationName("boundary-lab")
     home = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation))
     window = open_window(opening, home)
-    sys.excepthook = lambda _, error, __: window.store.complain(failure_of(error).text)
+    sys.excepthook = lambda _, error, __: window.store.report(failure_of(error))
+    _keep_log(home)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C ends it like a kill: the work is offered next time
     gc.freeze()  # what exists now is permanent, so later collections need not look at it
     QTimer.singleShot(0, window.recovery.offer)
     return application.exec()
+
+
+def _keep_log(home: Path) -> None:
+    """Bugs go to the terminal, and to a file for those who started the app without one."""
+    logger = logging.getLogger("playground")
+    logger.addHandler(logging.StreamHandler())
+    with contextlib.suppress(OSError):
+        home.mkdir(parents=True, exist_ok=True)
+        logger.addHandler(RotatingFileHandler(home / "bugs.log", "a", 1_000_000, 1, "utf-8", delay=True))

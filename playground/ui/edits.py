@@ -2,9 +2,11 @@
 
 from dataclasses import replace
 
+from algorithms.arrays import Ints
 from playground.core.dataset import Dataset
 from playground.core.document import MAX_PANES, Document
-from playground.core.geometry import Point
+from playground.core.geometry import Point, View
+from playground.core.messages import tr
 from playground.core.params import Number
 from playground.core.sheet import Change
 from playground.core.text import number
@@ -23,12 +25,42 @@ def next_class(dataset: Dataset, slot: int) -> tuple[Dataset, int]:
     return dataset, slots[(slots.index(slot) + 1) % len(slots)]
 
 
+def with_first_view(document: Document) -> Document:
+    """The view that explains one spot or point."""
+    return replace(document, inside=FAMILIES[document.pane.model].inspectors[0].name)
+
+
 def with_probe(document: Document, at: Point) -> Document:
     """Pinning the probe opens the view that explains it, unless the open one follows it too."""
     inspector = open_inspector(document)
     if document.probe is None and not (inspector and inspector.follows_probe):
-        document = replace(document, inside=FAMILIES[document.pane.model].inspectors[0].name)
-    return replace(document, probe=at)
+        document = with_first_view(document)
+    return replace(document, probe=at, selection=frozenset())
+
+
+def with_selected(document: Document, rows: Ints, adding: bool = False) -> Document:
+    """One point alone opens the view that gives its role."""
+    ids = frozenset(document.dataset.ids[rows].tolist())
+    if adding:
+        return replace(
+            document, selection=document.selection ^ ids if len(ids) == 1 else document.selection | ids
+        )
+    return replace(with_first_view(document) if len(ids) == 1 else document, selection=ids)
+
+
+def delete_selection(store: Store) -> None:
+    store.edit(tr("Delete points"), lambda document: document.with_selection(Dataset.without))
+
+
+def use_class(store: Store, slot: int) -> None:
+    """A number key relabels the selected points, or else picks the class to draw with."""
+    if store.document.selection:
+        store.edit(
+            tr("Relabel points"),
+            lambda doc: doc.with_selection(lambda data, rows: data.relabelling(rows, slot)),
+        )
+    else:
+        store.set(active_class=slot)
 
 
 def with_change(document: Document, change: Change | None) -> Document:
@@ -45,15 +77,21 @@ def zoom(store: Store, factor: float, about: Point | None = None) -> None:
     if store.session.playing:
         store.amend(lambda document: replace(document, view=zoomed))
     else:
-        store.nudge("Zoom", lambda document: replace(document, view=zoomed))
+        store.nudge(View, tr("Zoom"), lambda document: replace(document, view=zoomed))
+
+
+def pan(store: Store, dx: float, dy: float) -> None:
+    view = store.document.view
+    moved = view.moved_to(view.box.shifted(dx, dy))
+    store.nudge(View, tr("Pan"), lambda document: replace(document, view=moved))
 
 
 def choose_model(store: Store, name: str) -> None:
-    store.edit(f"Choose {FAMILIES[name].title}", lambda document: document.with_model(name))
+    store.edit(tr("Choose a model"), lambda document: document.with_model(name))
 
 
 def choose_data(store: Store, name: str) -> None:
-    store.edit("Load data set", lambda document: documents.with_named_data(document, name))
+    store.edit(tr("Load data set"), lambda document: documents.with_named_data(document, name))
     greet_data(store)
 
 
@@ -63,8 +101,10 @@ def greet_data(store: Store, news: str = "") -> None:
     spreads = sorted((points - points[0]).std(axis=0)) if len(points) else [0.0, 0.0]
     if not store.document.standardize and 0 < spreads[0] * LOPSIDED < spreads[1]:
         ratio = number(spreads[1] / spreads[0], 2)
-        hint = f"One axis spreads {ratio} times as far as the other, so it rules every distance."
-        store.tell(f"{news} {hint}".strip(), ("Standardise", lambda: standardize(store, True)))
+        hint = tr(
+            "One axis spreads {ratio} times as far as the other, so it rules every distance.", ratio=ratio
+        )
+        store.tell(f"{news} {hint}".strip(), (tr("Standardise"), lambda: standardize(store, True)))
     elif news:
         store.tell(news)
     else:
@@ -73,50 +113,93 @@ def greet_data(store: Store, news: str = "") -> None:
 
 def standardize(store: Store, on: bool) -> None:
     store.set(message=None)
-    store.edit("Standardise", lambda document: documents.with_standardize(document, on))
+    store.edit(tr("Standardise"), lambda document: documents.with_standardize(document, on))
 
 
 def new_sample(store: Store) -> None:
     if recipe := store.document.recipe:
-        store.edit("New sample", lambda doc: documents.resampled(doc, replace(recipe, seed=recipe.seed + 1)))
+        store.edit(
+            tr("New sample"), lambda doc: documents.resampled(doc, replace(recipe, seed=recipe.seed + 1))
+        )
 
 
 def clear(store: Store) -> None:
-    store.edit("Clear", Document.cleared)
+    store.edit(tr("Clear"), Document.cleared)
 
 
 def subsample(store: Store, size: int) -> None:
-    store.edit("Subsample", lambda document: replace(document, dataset=document.dataset.subsample(size)))
+    store.edit(tr("Subsample"), lambda document: replace(document, dataset=document.dataset.subsample(size)))
 
 
 def show_overlay(store: Store, name: str, shown: bool) -> None:
-    store.edit("Show" if shown else "Hide", lambda document: document.with_overlay(name, shown))
+    store.edit(
+        tr("Show a layer") if shown else tr("Hide a layer"),
+        lambda document: document.with_overlay(name, shown),
+    )
 
 
 def open_inside(store: Store, name: str | None) -> None:
     store.amend(lambda document: replace(document, inside=name))
 
 
+def toggle_view(store: Store) -> None:
+    """Folds the right side away, or brings back the view that it held."""
+    if store.document.inside:
+        store.set(folded_view=store.document.inside)
+        open_inside(store, None)
+    else:
+        open_inside(store, store.session.folded_view or store.family.inspectors[0].name)
+
+
+def present(store: Store, on: bool) -> None:
+    """Outside a lesson the plane is the subject, so the view is put away meanwhile."""
+    session = store.session
+    if on == session.presenting:
+        return
+    store.set(presenting=on, tool="point" if on else session.tool)
+    if on and not session.lesson:
+        store.set(folded_view=store.document.inside)
+        open_inside(store, None)
+    elif not on and not store.own_work.content.inside:
+        store.own_work.content = replace(store.own_work.content, inside=session.folded_view)
+        store.notify()
+
+
+def explore(store: Store) -> None:
+    store.go_to(None)
+    store.set(learning=False, left_folded=False)
+
+
+def learn(store: Store) -> None:
+    """The list of lessons."""
+    store.go_to(None)
+    store.set(learning=True, left_folded=False)
+
+
 def add_class(store: Store) -> None:
     before = store.document.dataset.classes
-    store.edit("Add class", lambda document: replace(document, dataset=document.dataset.with_new_class()[0]))
+    store.edit(
+        tr("Add class"), lambda document: replace(document, dataset=document.dataset.with_new_class()[0])
+    )
     for slot in store.document.dataset.classes.keys() - before.keys():
         store.set(active_class=slot)
 
 
 def add_pane(store: Store) -> None:
     panes = (*store.document.panes, store.document.pane)[:MAX_PANES]
-    store.edit("Add pane", lambda document: document.with_panes(panes, len(panes) - 1))
+    store.edit(tr("Add pane"), lambda document: document.with_panes(panes, len(panes) - 1))
 
 
 def close_pane(store: Store) -> None:
     panes = tuple(pane for index, pane in enumerate(store.document.panes) if index != store.document.active)
     if panes:
-        store.edit("Close pane", lambda document: document.with_panes(panes))
+        store.edit(tr("Close pane"), lambda document: document.with_panes(panes))
 
 
-def swept_param(store: Store) -> Number:
+def swept_param(store: Store) -> Number | None:
     """The parameter that Play sweeps: the last one touched, or else the model's first."""
     sliders = store.family.sliders(store.document.pane.params)
     sliders = [param for param in sliders if param.name in (store.session.kept_controls or ())] or sliders
-    return next((param for param in sliders if param.name == store.session.touched), sliders[0])
+    return next(
+        (param for param in sliders if param.name == store.session.touched), sliders[0] if sliders else None
+    )

@@ -34,7 +34,8 @@ QScrollBar::add-page:vertical, QScrollBar::sub-page:vertical {{ background: none
 #title {{ font-weight: 600; font-size: {large}px; }}
 #error {{ color: {danger}; }}
 #paper {{ background: {paper}; }}
-#lesson {{ background: {paper}; border-top: 1px solid {faint}; }}
+#footer {{ border-top: 1px solid {faint}; }}
+#score {{ font-weight: 600; font-size: {huge}px; }}
 #notice {{ background: {panel}; border: 1px solid {faint}; border-radius: 6px; }}
 QToolButton {{ border: 1px solid transparent; border-radius: 5px; padding: 3px 4px; color: {text}; }}
 QToolBarExtension {{ border: none; padding: 0; }}
@@ -46,7 +47,32 @@ QToolButton:checked, QPushButton:checked {{ background: {selected}; border-color
 QToolButton:focus, QPushButton:focus, QLineEdit:focus {{ border-color: {accent}; }}
 QToolButton:disabled, QPushButton:disabled {{ color: {disabled}; }}
 QToolButton::menu-indicator {{ image: none; }}
-QPushButton#segment {{ padding: 3px 1px; }}
+QToolButton#mode {{ padding: 3px 9px; font-weight: 600; }}
+QToolButton#mode:checked {{ background: {accent}; border-color: {accent}; color: {paper}; }}
+QPushButton#segment {{ padding: 2px 7px; }}
+QPushButton#data {{ padding: 3px 22px 3px 6px; text-align: left; font-weight: 600; }}
+QPushButton#disclosure {{ padding: 3px 4px 3px 0; border: none; background: none; color: {muted}; }}
+QPushButton#disclosure:hover, QPushButton#disclosure:focus {{ color: {accent}; }}
+QPushButton#edge {{ padding: 0; border: none; border-radius: 0; background: {panel}; }}
+QPushButton#edge:hover, QPushButton#edge:focus {{ background: {selected}; }}
+QPushButton#group {{
+    padding: 5px 2px; border: none; border-bottom: 2px solid {faint}; border-radius: 0;
+    background: none; color: {muted};
+}}
+QPushButton#group:hover, QPushButton#group:focus {{ background: {wash}; }}
+QPushButton#group:checked {{ border-bottom-color: {accent}; color: {accent}; font-weight: 600; }}
+QComboBox {{
+    border: 1px solid {faint}; border-radius: 5px; padding: 3px 7px; background: {paper}; color: {text};
+    combobox-popup: 0;
+}}
+QComboBox:hover, QComboBox:focus {{ border-color: {accent}; }}
+QComboBox:disabled {{ color: {disabled}; }}
+QComboBox::drop-down {{ border: none; width: {grip_room}px; }}
+QComboBox::down-arrow {{ image: url("{arrow}"); width: {type}px; height: {type}px; }}
+QComboBox QAbstractItemView {{ background: {paper}; border: 1px solid {faint}; outline: none; }}
+QComboBox QAbstractItemView::item {{ padding: 4px 6px; }}
+QComboBox QAbstractItemView::item:selected {{ background: {selected}; color: {text}; }}
+QComboBox#question {{ font-weight: 600; font-size: {medium}px; padding: 5px 7px; }}
 QPushButton#tab {{ padding: 3px 1px; border-color: transparent; background: transparent; }}
 QPushButton#tab:hover {{ background: {wash}; }}
 QPushButton#tab:checked {{ background: {selected}; }}
@@ -92,6 +118,9 @@ def apply_style(window: QWidget, theme: Theme, zoom: float) -> None:
             family=font_family(),
             type=round(TYPE_SIZE * zoom),
             small=round(11 * zoom),
+            medium=round(13 * zoom),
+            huge=round(19 * zoom),
+            arrow=(ASSETS / "icons" / "arrow.svg").as_posix(),
             large=round(15 * zoom),
             wash=_translucent(theme, "accent", 0.08),
             selected=_translucent(theme, "accent", 0.2),

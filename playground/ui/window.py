@@ -1,19 +1,26 @@
 """The main window. It only puts the parts together."""
 
+from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow
 
+from playground.core.messages import tr
 from playground.render.theme import LIGHT, THEMES
 from playground.ui.commands.actions import Actions
 from playground.ui.commands.exports import ExportCommands
 from playground.ui.commands.files import FileCommands
-from playground.ui.commands.menus import MENUS
+from playground.ui.commands.menus.compare import add_compare_menu
+from playground.ui.commands.menus.data import add_data_menu
+from playground.ui.commands.menus.edit import add_edit_menu
+from playground.ui.commands.menus.model import add_model_menu
+from playground.ui.commands.menus.view import add_view_menu
 from playground.ui.commands.recovery import Recovery
 from playground.ui.commands.teaching import LessonCommands
 from playground.ui.dialogs.help import add_help_menu
+from playground.ui.dialogs.questions import ask
 from playground.ui.panels.status import StatusBar
 from playground.ui.panels.toolbar import ToolBar
 from playground.ui.store import Store
@@ -25,30 +32,33 @@ SMALLEST_ZOOM = 1.2
 
 
 class Window(QMainWindow):
-    def __init__(self, store: Store, home: Path) -> None:
-        """`home` is the folder for the settings and the copies of unsaved work."""
+    def __init__(self, store: Store) -> None:
         super().__init__()
         self.store = store
         self._may_close = False
-        settings = QSettings(str(home / "settings.ini"), QSettings.Format.IniFormat, self)
+        settings = store.settings
         store.set(theme=THEMES.get(str(settings.value("theme")), LIGHT))
         store.watch(lambda: store.session.theme.name, lambda name: settings.setValue("theme", name))
         store.watch(lambda: (store.session.theme, store.session.zoom), lambda look: apply_style(self, *look))
 
+        self.workspace = Workspace(store)
         self.commands = actions = Actions(self, store)
-        self.files = FileCommands(actions, settings)
+        self.files = FileCommands(actions)
         ExportCommands(actions)
-        actions.add(actions.menus["File"], "quit", "&Quit", self.close, "Ctrl+Q")
-        for add_menu in MENUS:
-            add_menu(actions)
+        actions.add(actions.menus["file"], "file.quit", tr("&Quit"), self.close, "Ctrl+Q")
+        add_edit_menu(actions)
+        add_data_menu(actions, self.workspace.data.features)
+        add_model_menu(actions, self.workspace.stage)
+        add_compare_menu(actions)
+        add_view_menu(actions)
         self.lessons = LessonCommands(actions)
         add_help_menu(actions)
 
-        self.tools, self.workspace, self.status = ToolBar(store, actions), Workspace(store), StatusBar(store)
+        self.tools, self.status = ToolBar(store, actions), StatusBar(store)
         self.addToolBar(self.tools)
         self.setCentralWidget(self.workspace)
         self.setStatusBar(self.status)
-        self.recovery = Recovery(self, store, home / "unsaved")
+        self.recovery = Recovery(actions)
         self.setWindowIcon(icon("app", LIGHT))
         self.setAcceptDrops(True)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
@@ -61,7 +71,8 @@ class Window(QMainWindow):
         store.watch(lambda: store.session.presenting, self._present)
 
     def _show_title(self, path: Path | None, modified: bool) -> None:
-        self.setWindowTitle(f"{path.name if path else 'Untitled'}[*] – Boundary Lab")
+        name = path.name if path else tr("Untitled")
+        self.setWindowTitle(f"{name}[*] – Boundary Lab")
         self.setWindowModified(modified)
 
     def _present(self, presenting: bool) -> None:
@@ -84,13 +95,20 @@ class Window(QMainWindow):
         elif len(urls) == 1 and urls[0].isLocalFile():
             self.files.open(Path(urls[0].toLocalFile()))
         else:
-            self.store.complain("Drop one file from this computer at a time.")
+            self.store.complain(tr("Drop one file from this computer at a time."))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         """The questions do not block, so a close that needs one is refused now and repeated after it."""
         if not self._may_close:
-            self.lessons.after_saving(lambda: self.files.after_saving(self.close_without_asking))
+            self._after_exports(lambda: self.commands.life_cycle.before_quitting(self.close_without_asking))
         event.setAccepted(self._may_close)
+
+    def _after_exports(self, proceed: Callable[[], None]) -> None:
+        if path := self.commands.tasks.unwritten:
+            text = tr("{file} is still being written.", file=path.name)
+            ask(self, tr("Quit"), text, {tr("Quit without it"): proceed})
+        else:
+            proceed()
 
     def close_without_asking(self) -> None:
         self._may_close = True

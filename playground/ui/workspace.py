@@ -1,112 +1,150 @@
-"""Where the panels go: as usual, with the Inside view enlarged, or when presenting."""
+"""Left is what you change, the middle is what you see, and right is why. No panel ever changes sides."""
 
 from collections.abc import Iterator
 from itertools import pairwise
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QLayout, QScrollArea, QSplitter, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QLayout, QPushButton, QScrollArea, QSizePolicy, QSplitter, QWidget
 
+from playground.core.messages import tr
 from playground.ui.canvas.stage import Stage
 from playground.ui.panels.banner import Banner
 from playground.ui.panels.data import DataPanel
-from playground.ui.panels.features import FeaturesPanel
 from playground.ui.panels.inside import InsidePanel
-from playground.ui.panels.lesson import LessonBar
+from playground.ui.panels.lesson import LearnPanel
 from playground.ui.panels.model import ModelPanel
-from playground.ui.panels.overlays import OverlaysPanel
+from playground.ui.panels.scores import ScoresPanel
 from playground.ui.store import Store
-from playground.ui.widgets.basics import column, holding
+from playground.ui.style import icon
+from playground.ui.widgets.basics import button, column, holding, row
 
-LEFT_WIDTH = 252
-RIGHT_WIDTH = 340
-RIGHT_SHARE = 0.25  # of a wide window
-ENLARGED_SHARE = 0.42
+# Each side's least width in pixels, and its share of a wide window.
+EXPLORING, LEARNING, EXPLAINING = (280, 0.15), (340, 0.21), (380, 0.28)
+PRESENTED_LEFT, PRESENTED_RIGHT = 0.26, 0.32
 
 
 class Workspace(QWidget):
-    """Enlarged, the Inside view has the right side to itself and the model's controls go left."""
-
     def __init__(self, store: Store) -> None:
         super().__init__()
         self._store = store
-        self.data, self.features, self.overlays = DataPanel(store), FeaturesPanel(store), OverlaysPanel(store)
+        self._chosen_share: float | None = None  # of the right side, once the user has dragged its edge
+        self.data, self.model, self.scores = DataPanel(store), ModelPanel(store), ScoresPanel(store)
+        self.learn, self.inside = LearnPanel(store), InsidePanel(store)
         self.banner, self.stage = Banner(store), Stage(store)
-        self.model, self.inside, self.lesson = ModelPanel(store), InsidePanel(store), LessonBar(store)
-        self._model_box = holding(column(self.model, margins=(10, 5)))
-        self._data_box = holding(column(self.data, self.features, spacing=12, margins=(10, 9)))
+
+        self._settings = QScrollArea(widgetResizable=True)
+        self._settings.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._settings.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._settings_column = column(self.data, self.model, None, spacing=14, margins=(12, 10))
+        self._settings.setWidget(holding(self._settings_column))
+        self._lesson_controls = holding(column(margins=(12, 6)))
+        self._scores_box = holding(column(self.scores, margins=(12, 7)))
+        self._scores_box.setObjectName("footer")
         self._left_column = column(
-            self._data_box, holding(column(self.overlays, margins=(10, 5))), None, spacing=0
+            self.learn, self._settings, self._lesson_controls, self._scores_box, spacing=0
         )
-        self._left = QScrollArea(widgetResizable=True)
-        self._left.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._left.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._left.setWidget(holding(self._left_column))
-        self._right_column = column(self.inside, None, spacing=0)
-        self._right = holding(self._right_column)
-        middle = column(self.banner, self.stage, spacing=0)
-        middle.setStretch(1, 1)
-        self._splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
-        for part in (self._left, holding(middle), self._right):
+        self._left_column.setStretch(0, 1)
+        self._left_column.setStretch(1, 1)
+        self.left = holding(self._left_column)
+
+        self._left_edge = self._edge(tr("Show the controls"), "view.controls")
+        self._right_edge = self._edge(tr("Show the explanation"), "view.explanation")
+        plane = column(self.banner, self.stage, spacing=0)
+        plane.setStretch(1, 1)
+        self._splitter = QSplitter(handleWidth=1)
+        for part in (
+            self.left,
+            holding(row(self._left_edge, plane, self._right_edge, spacing=0)),
+            self.inside,
+        ):
             self._splitter.addWidget(part)
-        self._splitter.setStretchFactor(1, 1)
-        self.setLayout(layout := column(self._splitter, self.lesson, spacing=0))
-        layout.setStretch(0, 1)
-        store.watch(
-            lambda: (self._mode(), self._wants_left(), store.session.zoom),
-            lambda _: self._arrange(),
-            in_gestures=False,
-        )
+        self._splitter.setCollapsible(1, False)
+        self._splitter.splitterMoved.connect(self._edge_dragged)
+        self.setLayout(column(self._splitter))
+        store.watch(self._state, lambda _: self._arrange(), in_gestures=False)
 
-    def _wants_left(self) -> bool:
-        """A lesson's comparison needs the room more than it needs other data sets."""
-        session = self._store.session
-        return not (session.presenting or (session.lesson and len(self._store.document.panes) > 1))
+    def _edge(self, name: str, command: str) -> QPushButton:
+        """What is left of a side that is folded away."""
+        edge = button(name, name, lambda: self._store.request(command), "edge")
+        edge.setText("")
+        edge.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Expanding)
+        return edge
 
-    def _mode(self) -> tuple[bool, bool, bool, bool]:
-        """Whether presenting, whether enlarged, and whether the Inside and Model panels are wanted."""
-        session, is_open = self._store.session, self._store.document.inside is not None
-        if not session.presenting:
-            return False, session.enlarged, True, True
-        return True, is_open, is_open, session.kept_controls != ()
+    def _state(self) -> object:
+        session, document = self._store.session, self._store.document
+        modes = session.learning, session.presenting, session.left_folded, session.lesson is None
+        shown = document.inside is None, "accuracy" in document.overlays, len(document.panes) > 1
+        return modes, shown, session.kept_controls, session.zoom, session.theme
 
-    def resizeEvent(self, event: object) -> None:
+    def resizeEvent(self, event: QResizeEvent) -> None:
         self._share_width()
 
     def _arrange(self) -> None:
-        presenting, enlarged, inside, model = self._mode()
-        home = self._left_column if enlarged and self._wants_left() else self._right_column
-        if home.indexOf(self._model_box) < 0:
-            for side in (self._left_column, self._right_column):
-                side.removeWidget(self._model_box)  # left to Qt, PySide would keep a pointer to the dead item
-            home.insertWidget(0, self._model_box)
-        self._model_box.setVisible(model)
-        self._data_box.setVisible(not enlarged)
-        self._left.setVisible(self._wants_left())
-        self._left.setMinimumWidth(RIGHT_WIDTH - 40 if enlarged else LEFT_WIDTH)
-        self.inside.setVisible(inside)
-        self._right_column.setStretchFactor(self.inside, 1_000)
-        self._right.setVisible(inside or model)
-        self._right.setBackgroundRole(QPalette.ColorRole.Base if presenting else QPalette.ColorRole.Window)
-        self._right.setAutoFillBackground(True)
+        session, document = self._store.session, self._store.document
+        in_lesson = session.lesson is not None
+        learning = in_lesson or (session.learning and not session.presenting)
+        self._move_model(self._lesson_controls.layout() if in_lesson else self._settings_column)
+        self.learn.setVisible(learning)
+        self._settings.setVisible(not learning)
+        self._lesson_controls.setVisible(in_lesson and session.kept_controls != ())
+        self.data.setVisible(not session.presenting)
+        compared_in_lesson = in_lesson and len(document.panes) > 1  # each pane has its own scores
+        self._scores_box.setVisible(
+            "accuracy" in document.overlays and in_lesson == learning and not compared_in_lesson
+        )
+        self.left.setVisible(not session.left_folded)
+        self.inside.setVisible(document.inside is not None)
+        self._left_edge.setVisible(session.left_folded and not session.presenting)
+        self._right_edge.setVisible(document.inside is None and not session.presenting)
+        self._left_edge.setIcon(icon("right", session.theme))
+        self._right_edge.setIcon(icon("left", session.theme))
         self._share_width()
         self._set_tab_order()
 
+    def _move_model(self, home: QLayout | None) -> None:
+        """Under a lesson's text the controls take only the height that they need."""
+        if home is not None and home.indexOf(self.model) < 0:
+            for layout in filter(None, (self._settings_column, self._lesson_controls.layout())):
+                layout.removeWidget(self.model)  # left to Qt, PySide would keep a pointer to the dead item
+            if home is self._settings_column:
+                self._settings_column.insertWidget(1, self.model)
+            else:
+                home.addWidget(self.model)
+
     def _share_width(self) -> None:
-        presenting, enlarged, _, _ = self._mode()
-        width, left = self.width(), self._left.minimumWidth() if self._wants_left() else 0
-        usual = max((RIGHT_WIDTH - 60 * presenting) * self._store.session.zoom, RIGHT_SHARE * width)
-        right = round((width - left) * ENLARGED_SHARE + 30 if enlarged else usual)
-        self._splitter.setSizes([left, width - left - right, right])
+        session, width = self._store.session, self.width()
+        if session.presenting:
+            left, right = PRESENTED_LEFT * width, PRESENTED_RIGHT * width
+        else:
+            least, share = LEARNING if session.learning else EXPLORING
+            left = max(least, share * width)
+            right = (
+                self._chosen_share * width
+                if self._chosen_share
+                else max(EXPLAINING[0], EXPLAINING[1] * width)
+            )
+        self.left.setFixedWidth(round(left))
+        self.inside.setMinimumWidth(EXPLAINING[0] - 80)
+        sides = [round(left) * (not self.left.isHidden()), round(right) * (not self.inside.isHidden())]
+        self._splitter.setSizes([sides[0], width - sum(sides), sides[1]])
+
+    def _edge_dragged(self) -> None:
+        """Dragging a side shut folds it away."""
+        left, _, right = self._splitter.sizes()
+        if left == 0 and not self.left.isHidden():
+            self._store.request("view.controls")
+        elif right == 0 and not self.inside.isHidden():
+            self._chosen_share = None
+            self._store.request("view.explanation")
+        elif right and not self._store.session.presenting:
+            self._chosen_share = right / self.width()
 
     def _set_tab_order(self) -> None:
-        """Left to right, then top to bottom, wherever the panels are now."""
-        chain = []
-        for side in (self._left, self._splitter.widget(1), self._right, self.lesson):
-            chain += [
-                widget for widget in _in_layout_order(side) if widget.focusPolicy() & Qt.FocusPolicy.TabFocus
-            ]
-        for first, second in pairwise(chain):
+        """Left to right, then top to bottom."""
+        sides = (self._splitter.widget(index) for index in range(3))
+        widgets = (widget for side in sides for widget in _in_layout_order(side))
+        for first, second in pairwise(w for w in widgets if w.focusPolicy() & Qt.FocusPolicy.TabFocus):
             QWidget.setTabOrder(first, second)
 
 

@@ -91,7 +91,7 @@ def test_classes_are_added_renamed_and_removed_and_keep_their_colours(app):
     assert app.window.tools.classes.chips[2].iconText() == "R&&D <b>"
     assert "&lt;b&gt;" in app.window.tools.classes.chips[2].toolTip()
     app.key("1")
-    app.command("remove class")
+    app.command("class.remove")
     assert app.dataset.classes == {1: "B", 2: "R&D <b>"} and set(app.dataset.labels) == {1, 2}
     assert app.settle().differs_from_fresh_fit() == 0
 

@@ -96,7 +96,7 @@ def test_saving_the_modified_mark_and_recent_files(app, tmp_path):
     work = saved.encode_document(app.document)
     app.key("Ctrl+N")
     assert len(app.dataset) == 0
-    recent = app.window.commands.menus["Open recent"]
+    recent = app.window.commands.menus["file.recent"]
     recent.aboutToShow.emit()
     recent.actions()[0].trigger()
     assert saved.encode_document(app.settle().document) == work
@@ -188,9 +188,9 @@ def test_the_dialog_and_the_command_export_the_same_figure(launch, tmp_path):
 def test_the_clipboard_and_point_exports(app, tmp_path):
     app.key("Ctrl+Shift+C")
     assert app.settle() and QApplication.clipboard().image().width() == 1920
-    app.command("copy python")
+    app.command("export.python")
     assert app.settle() and "SVC(" in QApplication.clipboard().text()
-    for command, name in (("export predictions", "p.csv"), ("export libsvm", "p.libsvm")):
+    for command, name in (("export.predictions", "p.csv"), ("export.libsvm", "p.libsvm")):
         app.command(command)
         app.choose_file(tmp_path / name)
         table = read_table(tmp_path / name)

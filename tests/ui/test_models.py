@@ -169,7 +169,7 @@ def test_compared_panes_all_retrain_from_a_drag_in_any_of_them(app):
 
 
 def test_one_parameter_is_compared_at_three_values(app):
-    app.command("compare C")
+    app.command("compare.svm.C")
     titles = [pane.title.text().lstrip("● ") for pane in app.settle().workspace.stage.panes]
     assert titles == ["SVM, C = 0.01", "SVM, C = 1", "SVM, C = 1000"]
 

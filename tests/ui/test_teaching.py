@@ -78,10 +78,10 @@ def test_presenting_keeps_only_the_text_and_the_controls_in_use(app):
 
 
 def test_a_teacher_makes_a_lesson_without_code(app, tmp_path):
-    app.command("write lesson")
+    app.command("lesson.write")
     editor = app.dialog()
     for model, text in (("svm", "First $x^2$"), ("tree", "Second")):
-        app.command(f"model {model}")
+        app.command(f"model.choose.{model}")
         app.push("Add current scene as a step", editor)
         editor.text.insertPlainText(text)
     app.push("Up", editor)
@@ -115,7 +115,7 @@ def test_no_key_does_two_things_and_help_lists_them_all(app):
 
 @pytest.mark.parametrize("model", FAMILIES)
 def test_controls_are_named_and_nothing_is_clipped_at_1280_by_720(app, model):
-    app.command(f"model {model}")
+    app.command(f"model.choose.{model}")
     app.push("Palmer penguins")
     window = app.settle().window
     assert window.size().toTuple() == (1280, 720)

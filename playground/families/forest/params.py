@@ -16,7 +16,8 @@ BOOTSTRAP = Number(
     contrast=(0.05, 0.3, None),
     ends=(tr("trees differ"), tr("trees alike")), flexibility=1, advanced=True,
     special=Special(
-        None, tr("all"), tr("All"), tr("Draw as many times as there are points."), lambda n: max(n // 2, 1)
+        None, tr("all"), tr("All"), tr("Draw as many times as there are points."), lambda n: max(n // 2, 1),
+        ("all",),
     ),
 )  # fmt: skip
 FEATURES = Number(

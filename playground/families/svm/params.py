@@ -16,7 +16,9 @@ PENALTY = Number(
     tr("The price of a margin violation: a larger C fits the training points more tightly."), 1.0,
     low=1e-3, high=1e6, log=True, accepts=(1e-9, 1e9), contrast=(0.01, 1.0, 1000.0),
     ends=(tr("forgiving"), tr("strict")), flexibility=1,
-    special=Special(math.inf, "∞", tr("Hard"), tr("Allow no point inside the margin."), lambda _: 1.0),
+    special=Special(
+        math.inf, "∞", tr("Hard"), tr("Allow no point inside the margin."), lambda _: 1.0, ("hard",)
+    ),
 )  # fmt: skip
 GAMMA = Number(
     "gamma", "γ",

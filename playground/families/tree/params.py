@@ -14,7 +14,8 @@ MAX_DEPTH = Number(
     low=1, high=20, integer=True, accepts=(1, 100_000), contrast=(1, 4, 20),
     ends=(tr("coarse"), tr("detailed")), flexibility=1,
     special=Special(
-        None, "∞", tr("Full"), tr("Grow until every leaf is pure or cannot be split."), lambda _: 4
+        None, "∞", tr("Full"), tr("Grow until every leaf is pure or cannot be split."), lambda _: 4,
+        ("full",),
     ),
 )  # fmt: skip
 MIN_LEAF = Number(

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QObject, Qt, QTimer
+import numpy as np
+from PySide6.QtCore import QObject, QPointF, Qt, QTimer
 
 from playground.ui import edits
 from playground.ui.canvas.plot import Plot, Pointer
@@ -10,7 +11,6 @@ from playground.ui.canvas.tools import Stroke, cursor_shape, start_stroke
 from playground.ui.store import Store
 
 DWELL = 70  # ms between puffs of a brush held still
-ZOOM_PER_NOTCH = 0.85
 
 
 class Mouse(QObject):
@@ -23,8 +23,9 @@ class Mouse(QObject):
         plot.pressed.connect(self._press)
         plot.moved.connect(self._move)
         plot.released.connect(self._release)
-        plot.wheeled.connect(self._wheel)
-        plot.left.connect(lambda: store.set(cursor=None))
+        plot.zoomed.connect(self._zoom)
+        plot.scrolled.connect(self._scroll)
+        plot.left.connect(lambda: store.set(cursor=None, aiming=False))
 
     @property
     def _stroking(self) -> bool:
@@ -32,15 +33,18 @@ class Mouse(QObject):
 
     def _press(self, pointer: Pointer) -> None:
         if not self._stroking:
+            chooses_pane = self._store.document.active != self._index
             self._store.amend(lambda document: replace(document, active=self._index))
-            self._stroke = start_stroke(self._store, self._plot.place, pointer)
+            self._stroke = start_stroke(self._store, self._plot.place, pointer, chooses_pane)
             self._dwell.start()
 
     def _move(self, pointer: Pointer) -> None:
         place = self._plot.place
         inside = place.rect.contains(pointer.pixel)
         # Set quietly, since the stroke's edit tells the watchers of both changes at once.
-        self._store.session = replace(self._store.session, cursor=pointer.at if inside else None)
+        self._store.session = replace(
+            self._store.session, cursor=pointer.at if inside else None, aiming=pointer.by_key
+        )
         before = self._store.document
         if self._stroke:
             self._stroke.move(pointer)
@@ -62,6 +66,12 @@ class Mouse(QObject):
         else:
             self._dwell.stop()
 
-    def _wheel(self, pointer: Pointer, notches: float) -> None:
+    def _zoom(self, pointer: Pointer, factor: float) -> None:
         if not self._stroking:
-            edits.zoom(self._store, ZOOM_PER_NOTCH**notches, pointer.at)
+            edits.zoom(self._store, factor, pointer.at)
+
+    def _scroll(self, slide: QPointF) -> None:
+        if not self._stroking:
+            place = self._plot.place
+            dx, dy = np.subtract(place.to_data(QPointF()), place.to_data(slide)).tolist()
+            edits.pan(self._store, dx, dy)

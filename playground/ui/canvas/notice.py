@@ -5,6 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 
+from playground.core.messages import tr
 from playground.ui.widgets.basics import button, caption, column, label, row
 
 SIDE_ROOM = 60
@@ -16,9 +17,9 @@ class Notice(QFrame):
         super().__init__(parent)
         self.setObjectName("notice")
         self.text = label(wrap=True)
-        self.button = button("Cancel", "", lambda: self._on_click and self._on_click())
+        self.button = button(tr("Cancel"), "", lambda: self._on_click and self._on_click())
         self._bar = QProgressBar(textVisible=False)
-        self._bar.setAccessibleName("Progress")
+        self._bar.setAccessibleName(tr("Progress"))
         self._on_click: Callable[[], None] | None = None
         words = column(self.text, self._bar, spacing=3)
         self.setLayout(layout := row(words, self.button, spacing=10, margins=(10, 6)))

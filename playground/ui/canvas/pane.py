@@ -1,7 +1,6 @@
 """One model's picture of the plane: a heading, and a plot whose layers follow the store."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,12 +11,15 @@ from playground.core.dataset import Dataset
 from playground.core.family import Showing
 from playground.core.fit import Fit
 from playground.core.geometry import Point
-from playground.core.marks import Mark, Points
+from playground.core.marks import Mark
+from playground.core.messages import tr, trn
 from playground.core.sheet import Sheet
 from playground.engine.figures import pane_title
-from playground.engine.picture import point_marks, probe_marks
+from playground.engine.picture import point_marks
 from playground.render.live import Request, Result
 from playground.ui import edits
+from playground.ui.canvas.hand_marks import Hand
+from playground.ui.canvas.keyboard import Keyboard
 from playground.ui.canvas.layers import LIGHT_ENOUGH, Layer
 from playground.ui.canvas.mouse import Mouse
 from playground.ui.canvas.notice import Notice
@@ -25,7 +27,7 @@ from playground.ui.canvas.plot import Plot
 from playground.ui.canvas.tools import TOOLS
 from playground.ui.canvas.trainer import Trainer
 from playground.ui.store import Store
-from playground.ui.widgets.basics import ElidedLabel, column, label, row
+from playground.ui.widgets.basics import ElidedLabel, column, row
 from playground.ui.workers import never
 
 NOTICEABLY_LATE = 300  # ms without a new picture, after which the old one is marked
@@ -41,9 +43,9 @@ class PaneView(QWidget):
         self.plot = Plot()
         self.trainer = Trainer(store, index)
         self.notice = Notice(self.plot)
-        self.title, self.accuracy = ElidedLabel("strong"), label(style="muted")
-        header = row(self.title, self.accuracy)
-        header.setStretch(0, 1)
+        self.title, self.accuracy = ElidedLabel("strong"), ElidedLabel("muted")
+        self.accuracy.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self._header = header = row(self.title, self.accuracy)
         header.setContentsMargins(12, 2, 11, 0)
         self.setLayout(column(header, self.plot, spacing=1))
 
@@ -61,6 +63,7 @@ class PaneView(QWidget):
         self._settle.timeout.connect(self._reshaped)
         self.plot.reshaped.connect(self._await_stillness)
         Mouse(store, self.plot, index)
+        Keyboard(store, self.plot, index)
         self._watch()
 
     @property
@@ -99,7 +102,7 @@ class PaneView(QWidget):
         self._keep(
             self.inside, self._sheet, lambda sheet: sheet.plane if sheet and not sheet.covers_model else ()
         )
-        self._keep(self.tools, self._tool_state, lambda state: _tool_marks(*state))
+        self._keep(self.tools, lambda: Hand.of(store, self._sheet()), Hand.marks)
 
     def _keep(self, layer: Layer, select: Callable[[], Any], marks: Callable[[Any], Sequence[Mark]]) -> None:
         """Keep a layer showing the marks of the selected value, at the present view and theme."""
@@ -158,9 +161,12 @@ class PaneView(QWidget):
         outcome = self.result and self.result.outcome
         offer = None
         if outcome and (size := outcome.affordable_points):
-            offer = f"Use {size:,} points", lambda: edits.subsample(self._store, size)
+            offer = (
+                trn("Use {n:,} point", "Use {n:,} points", size),
+                lambda: edits.subsample(self._store, size),
+            )
         self._fade(1.0)
-        self.notice.say(outcome.notice if outcome else "", offer)
+        self.notice.say(f"{outcome.notice} {outcome.advice}".strip() if outcome else "", offer)
 
     def _show_lateness(self) -> None:
         lane, result = self.trainer.lane, self.result
@@ -170,12 +176,12 @@ class PaneView(QWidget):
         if self.in_use and self.trainer.cancelled == self._store.document.subject(self._index):
             self._late.stop()
             self._fade(OUTDATED_OPACITY)
-            self.notice.say("Cancelled. This picture is out of date.", ("Try again", self._retry))
+            self.notice.say(tr("Cancelled. This picture is out of date."), (tr("Try again"), self._retry))
         elif lane.busy:
             self._fade(OUTDATED_OPACITY if outdated else 1.0)
-            fitting = "Fitting… This picture is out of date." if result else "Fitting…"
-            text = fitting if outdated else "Sharpening the picture…"
-            self.notice.say(text, ("Cancel", self.cancel), True, lane.progress)
+            fitting = tr("Fitting… This picture is out of date.") if result else tr("Fitting…")
+            text = fitting if outdated else tr("Sharpening the picture…")
+            self.notice.say(text, (tr("Cancel"), self.cancel), True, lane.progress)
         else:
             self._late.stop()
             self._show_outcome()
@@ -198,12 +204,15 @@ class PaneView(QWidget):
         title = pane_title(document, self._index)
         if len(document.panes) > 1 and document.active == self._index:
             title = f"● {title}"
-        scored = "accuracy" in document.overlays and not self._covered()
+        said_beside = len(document.panes) == 1 and not self._store.session.left_folded
+        scored = "accuracy" in document.overlays and not self._covered() and not said_beside
         return title, result.accuracy if result and scored else ""
 
     def _show_heading(self, texts: tuple[str, str]) -> None:
         self.title.setText(texts[0])
         self.accuracy.setText(texts[1])
+        for index, text in enumerate(texts):
+            self._header.setStretch(index, len(text))
 
     def _sheet(self) -> Sheet | None:
         return self._store.session.inside_sheet if self._store.document.active == self._index else None
@@ -217,26 +226,23 @@ class PaneView(QWidget):
         self.annotations.visible = self.points.visible and self.model.visible
         self.plot.stack.update()
 
-    def _resting_points(self) -> tuple[Dataset, int | None]:
-        """A crowd is painted once, without the dragged point, which then moves by itself."""
+    def _resting_points(self) -> tuple[Dataset, tuple[int, ...]]:
+        """A crowd is painted once, without the dragged points, which then move by themselves."""
         store = self._store
-        if (
-            store.gesture
-            and store.session.held is not None
-            and len(store.document.dataset) > LIGHT_ENOUGH / 2
-        ):
+        if store.gesture and store.session.held and len(store.document.dataset) > LIGHT_ENOUGH / 2:
             return store.gesture.before.dataset, store.session.held
-        return store.document.dataset, None
+        return store.document.dataset, ()
 
-    def _point_marks(self, state: tuple[Dataset, int | None]) -> Sequence[Mark]:
+    def _point_marks(self, state: tuple[Dataset, tuple[int, ...]]) -> Sequence[Mark]:
         dataset, held = state
-        return point_marks(dataset if held is None else dataset.keeping(np.arange(len(dataset)) != held))
+        return point_marks(dataset.without(np.array(held)) if held else dataset)
 
     def _link_query(self) -> tuple[Fit, Point, Showing] | None:
         store, document = self._store, self._store.document
         fit = self.result and self.result.outcome.fit
         idle = store.gesture is None and not TOOLS[store.session.tool].has_radius
-        point = document.probe or (store.session.cursor if idle else None)
+        row = document.selected_row
+        point = None if row is not None else document.probe or (store.session.cursor if idle else None)
         return (fit, point, Showing(document.overlays, document.pair)) if fit and point else None
 
     def _show_links(self, query: tuple[Fit, Point, Showing] | None) -> None:
@@ -249,31 +255,3 @@ class PaneView(QWidget):
             show(())
         else:
             self._links_lane.run(lambda: query[0].family.cursor_marks(*query), show, interrupts=never)
-
-    def _tool_state(self) -> tuple[Any, ...]:
-        session, document, sheet = self._store.session, self._store.document, self._sheet()
-        brush = (
-            (session.cursor, session.radius) if TOOLS[session.tool].has_radius and session.cursor else None
-        )
-        held = None if session.held is None else (document.dataset, session.held)
-        return brush, held, document.probe, tuple(handle.at for handle in sheet.handles) if sheet else ()
-
-
-def _tool_marks(
-    brush: tuple[Point, int] | None,
-    held: tuple[Dataset, int] | None,
-    probe: Point | None,
-    grips: tuple[Point, ...],
-) -> list[Mark]:
-    marks = probe_marks(probe)
-    if grips:
-        grip = Points(np.array(grips), "paper", 13, "circle")
-        marks += [grip, replace(grip, ink="second", hollow=True, width=2.5)]
-    if held:
-        dataset, row = held
-        marks.append(
-            Points(dataset.points[[row]], int(dataset.labels[row]), 13, hollow=bool(dataset.is_test[row]))
-        )
-    if brush:
-        marks.append(Points(np.array([brush[0]]), "text", 2 * brush[1], "circle", True, 1.2, 0.7))
-    return marks

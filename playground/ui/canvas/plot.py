@@ -1,14 +1,23 @@
 """A pyqtgraph plot that shows a View and passes the mouse on, in the data's units."""
 
 import html
+import math
 from typing import Any, NamedTuple
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QWheelEvent
+from PySide6.QtGui import (
+    QFocusEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QNativeGestureEvent,
+    QSinglePointEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsView
 
 from playground.core.geometry import Box, Point, View
+from playground.core.messages import tr
 from playground.core.sheet import Axis
 from playground.core.text import shortened
 from playground.engine.picture import Viewport
@@ -17,12 +26,16 @@ from playground.render.painter import Placement, text_width
 from playground.render.theme import LIGHT, Theme, font
 from playground.ui.canvas.layers import LayerStack
 
+NOTCH = 120
+ZOOM_PER_NOTCH = 0.85
+
 
 class Pointer(NamedTuple):
     at: Point
     pixel: QPointF  # in the plot's layout units
     button: Qt.MouseButton
     shift: bool
+    by_key: bool = False
 
 
 class _Axis(pg.AxisItem):
@@ -46,7 +59,9 @@ class Plot(pg.PlotWidget):
     pressed = Signal(object)  # each carries a Pointer
     moved = Signal(object)
     released = Signal(object)
-    wheeled = Signal(object, float)  # and the number of notches
+    zoomed = Signal(object, float)  # and the factor for the view's size
+    scrolled = Signal(QPointF)  # by so many layout units
+    keyed = Signal(object)  # a QKeyEvent, which the receiver may ignore
     left = Signal()
     reshaped = Signal()
 
@@ -56,7 +71,8 @@ class Plot(pg.PlotWidget):
         self._axes = axes
         self._view = View(Box(0, 1, 0, 1))
         self.stack = LayerStack(self.plotItem.vb, LIGHT)
-        self.setAccessibleName("Plane")
+        self.setAccessibleName(tr("Plane"))
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAcceptDrops(False)  # dropped files go to the window
         self.viewport().setAcceptDrops(False)
         self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.BoundingRectViewportUpdate)
@@ -117,7 +133,7 @@ class Plot(pg.PlotWidget):
             self._axes["left"].setWidth(room)
         self.reshaped.emit()
 
-    def _pointer(self, event: QMouseEvent | QWheelEvent) -> Pointer:
+    def _pointer(self, event: QSinglePointEvent) -> Pointer:
         pixel = (event.position() - self.plotItem.vb.scenePos()) / self.stack.zoom
         shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         return Pointer(self.place.to_data(pixel), pixel, event.button(), shift)
@@ -127,7 +143,7 @@ class Plot(pg.PlotWidget):
             self.pressed.emit(pointer)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.mousePressEvent(event)  # the second of two quick clicks is a click like any other
+        self.mousePressEvent(event)  # it lands on the point that the first click added, and selects it
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self.moved.emit(self._pointer(event))
@@ -136,7 +152,30 @@ class Plot(pg.PlotWidget):
         self.released.emit(self._pointer(event))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self.wheeled.emit(self._pointer(event), event.angleDelta().y() / 120)
+        """A wheel turns by whole notches, and zooms. Two fingers pan. Windows sends a pinch with Ctrl."""
+        turn = event.angleDelta()
+        fingers = event.phase() != Qt.ScrollPhase.NoScrollPhase or turn.x() or turn.y() % NOTCH
+        if fingers and not event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            slide = QPointF(turn) / 2 if event.pixelDelta().isNull() else QPointF(event.pixelDelta())
+            self.scrolled.emit(slide / self.stack.zoom)
+        else:
+            self.zoomed.emit(self._pointer(event), ZOOM_PER_NOTCH ** (turn.y() / NOTCH))
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if (
+            isinstance(event, QNativeGestureEvent)
+            and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture
+        ):
+            self.zoomed.emit(self._pointer(event), math.exp(-event.value()))
+            return True
+        return bool(super().viewportEvent(event))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        self.keyed.emit(event)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self.left.emit()
 
     def leaveEvent(self, event: QEvent) -> None:
         self.left.emit()

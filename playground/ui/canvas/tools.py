@@ -1,16 +1,17 @@
 """The mouse tools. A press starts a Stroke, which turns the moves that follow into edits."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
 
 from algorithms.arrays import Floats
-from playground.core.dataset import MAX_COORDINATE, Dataset
+from playground.core.dataset import Dataset
 from playground.core.document import Document
-from playground.core.errors import UserError
-from playground.core.sheet import Handle
+from playground.core.geometry import Point, enclosed
+from playground.core.messages import tr, trc
+from playground.core.sheet import Handle, Knob
 from playground.render.painter import Placement
 from playground.ui import edits
 from playground.ui.canvas.plot import Pointer
@@ -30,17 +31,24 @@ class Tool:
 
 
 TOOLS = {
+    "select": Tool(
+        trc("tool", "Select"), "V",
+        tr("Click a point or a tree’s split to have it explained. Draw round points to select many."),
+    ),
     "point": Tool(
-        "Point",
-        "P",
-        "Click to add a point, Shift-click for the next class. Drag to move, right-click to delete.",
+        trc("tool", "Point"), "P",
+        tr("Click to add a point, Shift-click for the next class. Drag a point, or click it for its role."),
     ),
     "brush": Tool(
-        "Brush", "B", "Drag to spray points of the active class; hold Shift for the next class.", True
+        trc("tool", "Brush"), "B",
+        tr("Drag to spray points of the active class; hold Shift for the next class."), True
     ),
-    "erase": Tool("Erase", "E", "Drag to erase the points inside the circle.", True),
-    "probe": Tool("Probe", "R", "Click to pin the probe and see why the model predicts what it does there."),
-}
+    "erase": Tool(trc("tool", "Erase"), "E", tr("Drag to erase the points inside the circle."), True),
+    "probe": Tool(
+        trc("tool", "Probe"), "R",
+        tr("Click to pin the probe and see why the model predicts what it does there.")
+    ),
+}  # fmt: skip
 
 
 class Stroke:
@@ -83,31 +91,65 @@ class Stroke:
             slot = self.store.active_class
             if self.press.shift:
                 dataset, slot = edits.next_class(dataset, slot)
-            return dataset.adding(_within_limits(points), slot)
+            return dataset.adding(points, slot)
 
         self.edit_points(adding)
 
 
 class _Place(Stroke):
-    """A click adds a point, even on top of another. A drag moves the point under it, or pans."""
-
-    def __init__(self, store: Store, place: Placement, press: Pointer) -> None:
-        super().__init__(store, "Add point", place, press)
-        self._row = nearest(store.document.dataset.points, place, press.pixel)
+    """On empty ground a click adds a point, and a drag pans."""
 
     def click(self) -> None:
+        self.gesture.update(lambda document: replace(document, selection=frozenset()))
         self.add(np.array([self.press.at]))
 
+
+class _Hold(Stroke):
+    """On a point a click selects it, and a drag moves it with any others that are selected with it."""
+
+    def __init__(self, store: Store, place: Placement, press: Pointer, row: int) -> None:
+        super().__init__(store, tr("Move points"), place, press)
+        document = store.document
+        selected = document.dataset.rows_of(document.selection)
+        self._row, self._rows = np.array([row]), selected if row in selected else np.array([row])
+
+    def click(self) -> None:
+        self.gesture.update(lambda document: edits.with_selected(document, self._row, self.press.shift))
+
     def drag(self, pointer: Pointer) -> None:
-        row = self._row
-        if row is None:
-            super().drag(pointer)
-            return
-        self.gesture.name = "Move point"
-        if self.store.session.held != row:
-            self.store.set(held=row)
-        to = self.gesture.before.dataset.points[row] + np.subtract(pointer.at, self.press.at)
-        self.edit_points(lambda dataset: dataset.moving(row, tuple(_within_limits(to))))
+        if not self.store.session.held:
+            self.store.set(held=tuple(self._rows.tolist()))
+        to = self.gesture.before.dataset.points[self._rows] + np.subtract(pointer.at, self.press.at)
+        self.edit_points(lambda dataset: dataset.moving(self._rows, to))
+
+
+class _Lasso(Stroke):
+    """A drag selects what it encloses. A click explains the model's mark under it, or selects nothing."""
+
+    def click(self) -> None:
+        found = _view_at(self.store, self.place, self.press.at)
+        self.gesture.update(lambda document: replace(document, selection=frozenset()))
+        if found:
+            self.gesture.update(lambda document: replace(document, inside=found[0]).with_knobs(*found))
+
+    def drag(self, pointer: Pointer) -> None:
+        self.store.set(lasso=(*(self.store.session.lasso or [self.press.at]), pointer.at))
+
+    def release(self) -> None:
+        if outline := self.store.session.lasso:
+            rows = enclosed(self.store.document.dataset.points, np.array(outline))
+            self.gesture.update(lambda document: edits.with_selected(document, rows, self.press.shift))
+        super().release()
+
+
+class _Answer(Stroke):
+    """A lesson's question takes the click."""
+
+    def release(self) -> None:
+        clicked, on_click = not self._dragging and self.gesture.live, self.store.session.on_click
+        super().release()
+        if clicked and on_click:
+            on_click(self.press.at)
 
 
 class _Delete(Stroke):
@@ -116,12 +158,12 @@ class _Delete(Stroke):
         if _on_probe(document, self.place, self.press.pixel):
             self.gesture.update(lambda document: replace(document, probe=None))
         elif (row := nearest(document.dataset.points, self.place, self.press.pixel)) is not None:
-            self.edit_points(lambda dataset: dataset.keeping(np.arange(len(dataset)) != row))
+            self.edit_points(lambda dataset: dataset.without(row))
 
 
 class _Spray(Stroke):
     def __init__(self, store: Store, place: Placement, press: Pointer) -> None:
-        super().__init__(store, "Spray points", place, press)
+        super().__init__(store, tr("Spray points"), place, press)
         self._random = np.random.default_rng(len(store.document.dataset))
         self.dwell()
 
@@ -143,7 +185,7 @@ class _Spray(Stroke):
 
 class _Erase(Stroke):
     def __init__(self, store: Store, place: Placement, press: Pointer) -> None:
-        super().__init__(store, "Erase points", place, press)
+        super().__init__(store, tr("Erase points"), place, press)
         self.drag(press)
 
     def drag(self, pointer: Pointer) -> None:
@@ -165,36 +207,56 @@ class _Probe(Stroke):
 
 class _Grip(Stroke):
     def __init__(self, store: Store, place: Placement, press: Pointer, handle: Handle) -> None:
-        super().__init__(store, "Drag", place, press)
+        super().__init__(store, tr("Drag"), place, press)
         self._handle = handle
 
     def drag(self, pointer: Pointer) -> None:
         self.gesture.update(lambda document: edits.with_change(document, self._handle.on_drag(pointer.at)))
 
 
-def start_stroke(store: Store, place: Placement, press: Pointer) -> Stroke:
-    tool = store.session.tool
-    if press.button == Qt.MouseButton.RightButton:
-        return _Delete(store, "Delete point", place, press)
-    if press.button != Qt.MouseButton.LeftButton:
-        return Stroke(store, "Pan", place, press)
+def start_stroke(store: Store, place: Placement, press: Pointer, chooses_pane: bool = False) -> Stroke:
+    """The press that `chooses_pane` may take hold of something, but adds and removes nothing."""
+    tool, left = store.session.tool, press.button == Qt.MouseButton.LeftButton
+    row = nearest(store.document.dataset.points, place, press.pixel)
+    if left and store.session.on_click:
+        return _Answer(store, tr("Pan"), place, press)
+    if press.button == Qt.MouseButton.RightButton and not chooses_pane:
+        return _Delete(store, tr("Delete points"), place, press)
+    if not left or (chooses_pane and (row is None or TOOLS[tool].has_radius)):
+        return Stroke(store, tr("Pan"), place, press)
     if TOOLS[tool].has_radius:
         return (_Spray if tool == "brush" else _Erase)(store, place, press)
     if handle := _handle_at(store, place, press.pixel):
         return _Grip(store, place, press, handle)
     if tool == "probe" or _on_probe(store.document, place, press.pixel):
-        return _Probe(store, "Move probe", place, press)
-    return _Place(store, place, press)
+        return _Probe(store, tr("Move probe"), place, press)
+    if row is not None:
+        return _Hold(store, place, press, row)
+    if tool == "select":
+        return _Lasso(store, tr("Select points"), place, press)
+    return _Place(store, tr("Add point"), place, press)
 
 
 def cursor_shape(store: Store, place: Placement, pixel: QPointF) -> Qt.CursorShape:
     document, tool = store.document, store.session.tool
-    movable = not TOOLS[tool].has_radius and (
+    if store.session.on_click:
+        return Qt.CursorShape.PointingHandCursor
+    if not TOOLS[tool].has_radius and (
         _handle_at(store, place, pixel)
         or _on_probe(document, place, pixel)
-        or (tool == "point" and nearest(document.dataset.points, place, pixel) is not None)
-    )
-    return Qt.CursorShape.OpenHandCursor if movable else Qt.CursorShape.CrossCursor
+        or (tool != "probe" and nearest(document.dataset.points, place, pixel) is not None)
+    ):
+        return Qt.CursorShape.OpenHandCursor
+    if tool != "select":
+        return Qt.CursorShape.CrossCursor
+    explains = _view_at(store, place, place.to_data(pixel))
+    return Qt.CursorShape.PointingHandCursor if explains else Qt.CursorShape.ArrowCursor
+
+
+def _view_at(store: Store, place: Placement, at: Point) -> tuple[str, Mapping[str, Knob]] | None:
+    fit = store.current_fit
+    reach = REACH * place.box.width / place.rect.width(), REACH * place.box.height / place.rect.height()
+    return fit.family.view_at(fit, at, reach) if fit else None
 
 
 def nearest(points: Floats, place: Placement, pixel: QPointF) -> int | None:
@@ -213,9 +275,3 @@ def _handle_at(store: Store, place: Placement, pixel: QPointF) -> Handle | None:
     handles = store.session.inside_sheet.handles if store.session.inside_sheet else ()
     found = nearest(np.array([handle.at for handle in handles]).reshape(-1, 2), place, pixel)
     return None if found is None else handles[found]
-
-
-def _within_limits(points: Floats) -> Floats:
-    if np.abs(points).max() > MAX_COORDINATE:
-        raise UserError(f"A point cannot lie beyond ±{MAX_COORDINATE:g}.")
-    return points

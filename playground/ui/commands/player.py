@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import QObject, QTimer
 
+from playground.core.messages import tr
 from playground.ui import edits
 from playground.ui.store import Store
 
@@ -24,8 +25,10 @@ class Player(QObject):
         if store.session.playing:
             store.finish_gesture()
             return
-        self._param, self._frame = edits.swept_param(store), 0
-        self._gesture = store.begin(f"Set {self._param.label}")
+        if (param := edits.swept_param(store)) is None:
+            return
+        self._param, self._frame = param, 0
+        self._gesture = store.begin(tr("Set {name}", name=param.label))
         store.set(playing=True)
         self._timer.start()
 

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from playground.core.lesson import Bookmark, Lesson
+from playground.core.messages import tr
 from playground.files import lessons
 from playground.render.handout import export_handout
 from playground.render.theme import LIGHT
@@ -19,7 +20,7 @@ class LessonCommands:
         self._window, self._store = actions.window, actions.store
         self._reading, self._writing = self._store.workers.lane(), self._store.workers.lane(keeps_all=True)
         self.editor: LessonEditor | None = None
-        store, add, menu = self._store, actions.add, actions.menu("&Lessons")
+        store, add, menu = self._store, actions.add, actions.menu("lessons", tr("&Lessons"))
 
         def in_lesson() -> bool:
             return store.session.lesson is not None
@@ -27,25 +28,25 @@ class LessonCommands:
         for number, (name, path) in enumerate(lessons.builtin_lessons().items(), start=1):
             add(
                 menu,
-                f"lesson {name}",
+                f"lesson.start.{name}",
                 f"&{number}  {caption(lessons.builtin_title(path))}",
                 partial(self.start, path),
             )
         menu.addSeparator()
-        add(menu, "next step", "&Next step", self._forward, "PgDown", enabled=in_lesson)
-        add(menu, "previous step", "&Previous step", self._back, "PgUp", enabled=in_lesson)
-        add(menu, "reset step", "&Reset this step", self._reset, "Ctrl+R", "Backspace", enabled=in_lesson)
-        add(menu, "leave lesson", "&Leave the lesson", lambda: store.go_to(None), "Ctrl+L", enabled=in_lesson)
-        add(menu, "handout", "Export a &handout…", self._export_handout, enabled=in_lesson)
+        add(menu, "lesson.next", "&Next step", self._forward, "PgDown", enabled=in_lesson)
+        add(menu, "lesson.back", "&Previous step", self._back, "PgUp", enabled=in_lesson)
+        add(menu, "lesson.reset", "&Reset this step", self._reset, "Ctrl+R", enabled=in_lesson)
+        add(menu, "lesson.leave", "&Leave the lesson", lambda: store.go_to(None), "Ctrl+L", enabled=in_lesson)
+        add(menu, "lesson.handout", "Export a &handout…", self._export_handout, enabled=in_lesson)
         menu.addSeparator()
         filters = [f"Lessons (*{lessons.SUFFIX})"]
         add(
             menu,
-            "open lesson",
+            "lesson.open",
             "&Open a lesson…",
             lambda: ask_path_to_open(self._window, "Open", filters, self.start),
         )
-        add(menu, "write lesson", "&Write a lesson…", self._write)
+        add(menu, "lesson.write", "&Write a lesson…", self._write)
 
     def start(self, path: Path, at_end: bool = False) -> None:
         def begin(lesson: Lesson) -> None:

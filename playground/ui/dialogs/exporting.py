@@ -7,26 +7,27 @@ from pathlib import Path
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QCheckBox, QDialog, QFormLayout, QSpinBox, QWidget
 
+from playground.core.messages import tr
 from playground.core.sheet import Sheet
 from playground.render import export
 from playground.render.export import PRESETS, FigureOptions, Scene
 from playground.render.theme import DARK, LIGHT
 from playground.ui.dialogs.questions import ask_path_to_save
 from playground.ui.store import Store
+from playground.ui.tasks import Tasks
 from playground.ui.widgets.basics import button, column, combo, describe, label, row
 from playground.ui.widgets.picture import ImageView
-from playground.ui.workers import Lane
 
-PRESET_TITLES = {"slide": "Slide, 16:9", "column": "Paper column", "square": "Square"}
+PRESET_TITLES = {"slide": tr("Slide, 16:9"), "column": tr("Paper column"), "square": tr("Square")}
 PREVIEW = (640, 440)
 
 
 class Exporter:
     """The plane or the Inside view as it is now. Later edits do not reach it."""
 
-    def __init__(self, store: Store, lane: Lane, inside: bool) -> None:
+    def __init__(self, store: Store, tasks: Tasks, inside: bool) -> None:
         self.inside = inside
-        self._store, self._lane, self._document = store, lane, store.document
+        self._store, self._tasks, self._document = store, tasks, store.document
         self._known = [result.outcome for result in store.session.results if result]
         self._scene: Scene | None = None
 
@@ -40,24 +41,28 @@ class Exporter:
     def copy(self, options: FigureOptions) -> None:
         def copied(image: QImage) -> None:
             QApplication.clipboard().setImage(image)
-            self._store.tell(f"Copied the figure, {image.width()} × {image.height()} pixels.")
+            self._store.tell(
+                tr(
+                    "Copied the figure, {width} × {height} pixels.",
+                    width=image.width(),
+                    height=image.height(),
+                )
+            )
 
-        self._lane.run(partial(self.image, options), copied)
+        self._tasks.run(tr("Drawing the figure…"), partial(self.image, options), copied)
 
     def save(self, options: FigureOptions, path: Path) -> None:
-        self._store.tell(f"Writing {path.name}…")
-        job = partial(export.export_figure, self.sheet, options, path)
-        self._lane.run(job, lambda _: self._store.tell(f"Exported {path.name}."))
+        self._tasks.export(path, partial(export.export_figure, self.sheet, options, path))
 
 
 class ExportDialog(QDialog):
     def __init__(self, parent: QWidget, store: Store, exporter: Exporter, options: FigureOptions) -> None:
         super().__init__(parent)
-        self.setWindowTitle("Export figure")
+        self.setWindowTitle(tr("Export figure"))
         self._exporter, self._lane = exporter, store.workers.lane(until=self.finished)
-        self.preview = ImageView("Preview of the figure")
+        self.preview = ImageView(tr("Preview of the figure"))
         self.preview.setFixedSize(*PREVIEW)
-        self.preset = combo("Size", "A paper column has larger type for its width.")
+        self.preset = combo(tr("Size"), tr("A paper column has larger type for its width."))
         for name, preset in PRESETS.items():
             self.preset.addItem(PRESET_TITLES[name], name)
             if (preset.layout_area, preset.width * options.height) == (
@@ -65,20 +70,20 @@ class ExportDialog(QDialog):
                 options.width * preset.height,
             ):
                 self.preset.setCurrentIndex(self.preset.count() - 1)
-        self.sides = _side("Width", options.width), _side("Height", options.height)
-        self.format = combo("Format", "SVG and PDF keep points, lines and text as vectors.")
+        self.sides = _side(tr("Width"), options.width), _side(tr("Height"), options.height)
+        self.format = combo(tr("Format"), tr("SVG and PDF keep points, lines and text as vectors."))
         self.format.addItems([suffix[1:].upper() for suffix in export.FORMATS])
-        self.dark = _switch("Dark background", options.theme is DARK)
-        self.legend = _switch("Legend", options.legend)
-        self.caption = _switch("Caption", options.caption)
+        self.dark = _switch(tr("Dark background"), options.theme is DARK)
+        self.legend = _switch(tr("Legend"), options.legend)
+        self.caption = _switch(tr("Caption"), options.caption)
         self.problem = label(style="error", wrap=True)
         form = QFormLayout()
         for field in (self.preset, *self.sides, self.format):
             form.addRow(field.accessibleName(), field)
-        copy = button("Copy", "Copy the figure to the clipboard.", self._copy)
-        save = button("Save…", "Save the figure as a file.", self._save, "primary")
+        copy = button(tr("Copy"), tr("Copy the figure to the clipboard."), self._copy)
+        save = button(tr("Save…"), tr("Save the figure as a file."), self._save, "primary")
         save.setDefault(True)
-        buttons = row(button("Cancel", "", self.reject), copy, save)
+        buttons = row(button(tr("Cancel"), "", self.reject), copy, save)
         choices = column(form, self.dark, self.legend, self.caption, self.problem, None, buttons, spacing=8)
         self.setLayout(row(self.preview, choices, spacing=16, margins=(14, 14)))
         self.caption.setHidden(exporter.inside)
@@ -126,12 +131,12 @@ class ExportDialog(QDialog):
         save = partial(self._exporter.save, self.options())
         self.accept()
         ask_path_to_save(
-            self.parentWidget() or self, "Export figure", Path(f"figure.{kind.lower()}"), kind, save
+            self.parentWidget() or self, tr("Export figure"), Path(f"figure.{kind.lower()}"), kind, save
         )
 
 
 def _side(name: str, pixels: int) -> QSpinBox:
-    box = QSpinBox(minimum=export.SMALLEST_SIDE, maximum=export.LARGEST_SIDE, suffix=" px", singleStep=50)
+    box = QSpinBox(minimum=export.SMALLEST_SIDE, maximum=export.LARGEST_SIDE, suffix=tr(" px"), singleStep=50)
     box.setKeyboardTracking(False)
     box.setValue(pixels)
     describe(box, name)

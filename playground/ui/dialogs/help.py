@@ -5,60 +5,79 @@ from PySide6.QtWidgets import QDialog, QMenu, QTreeWidget, QTreeWidgetItem
 
 from playground import __version__
 from playground.core.builtin import BUILTINS
+from playground.core.messages import tr
 from playground.ui.commands.actions import Actions
 from playground.ui.dialogs.questions import ask, show_once
 from playground.ui.widgets.basics import button, column, row
 
 MOUSE = {
-    "Add a point": "Click",
-    "Add a point of the next class": "Shift-click",
-    "Move a point, the probe or a handle": "Drag it",
-    "Delete a point or the probe": "Right-click",
-    "Pan": "Drag the background, or right-drag",
-    "Zoom": "Wheel",
+    tr("Add a point"): tr("Click"),
+    tr("Add a point of the next class"): tr("Shift-click"),
+    tr("See a point’s role"): tr("Click it"),
+    tr("Select many points"): tr("Draw round them with Select"),
+    tr("Move points, the probe or a handle"): tr("Drag"),
+    tr("Delete a point or the probe"): tr("Right-click"),
+    tr("Hide or show a layer"): tr("Click it in the legend"),
+    tr("Pan"): tr("Drag the background, or slide two fingers"),
+    tr("Zoom"): tr("Turn the wheel, or pinch"),
 }
+ON_THE_PLANE = {
+    tr("Nudge the selection, or move the cursor"): "Right",
+    tr("The same, five times as far"): "Shift+Right",
+    tr("Pan"): "Alt+Right",
+    tr("Click at the cursor"): "Return",
+    tr("Hold the button down, or let it go"): "Space",
+}
+NATIVE = QKeySequence.SequenceFormat.NativeText
 
 
 def add_help_menu(actions: Actions) -> None:
-    menu = actions.menu("&Help")
-    credits = "\n".join(f"{builtin.title}. {builtin.credit}" for builtin in BUILTINS.values())
-    about = f"Boundary Lab {__version__}\nA playground for classical machine learning.\n\n{credits}"
-    actions.add(menu, "shortcuts", "&Mouse and keys", lambda: _show_shortcuts(actions), "F1")
+    menu = actions.menu("help", tr("&Help"))
+    credits = (f"{builtin.title}: {builtin.credit}" for builtin in BUILTINS.values())
+    about = "\n".join(
+        [f"Boundary Lab {__version__}", tr("A playground for classical machine learning."), "", *credits]
+    )
+    actions.add(menu, "help.keys", tr("&Mouse and keys"), lambda: _show_shortcuts(actions), "F1")
     actions.add(
-        menu, "about", "&About", lambda: ask(actions.window, "About", about, {}, ("Close", lambda: None))
+        menu,
+        "help.about",
+        tr("&About"),
+        lambda: ask(actions.window, tr("About"), about, {}, (tr("Close"), lambda: None)),
     )
 
 
 def _show_shortcuts(actions: Actions) -> None:
     dialog = QDialog(actions.window)
-    dialog.setWindowTitle("Mouse and keys")
+    dialog.setWindowTitle(tr("Mouse and keys"))
     tree = QTreeWidget(columnCount=2)
     tree.setHeaderHidden(True)
     tree.setRootIsDecorated(False)
     tree.setAlternatingRowColors(True)
-    tree.setAccessibleName("Shortcuts")
+    tree.setAccessibleName(tr("Shortcuts"))
     tree.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)
     heading = tree.font()
     heading.setBold(True)
-    groups = {"Mouse": MOUSE} | {title: _keys(menu) for title, menu in actions.menus.items()}
-    for title, entries in groups.items():
+    on_the_plane = {what: QKeySequence(keys).toString(NATIVE) for what, keys in ON_THE_PLANE.items()}
+    menus = ((menu.menuAction().iconText(), _keys(menu)) for menu in actions.menus.values())
+    for title, entries in [
+        (tr("Mouse and trackpad"), MOUSE),
+        (tr("Keys on the plane"), on_the_plane),
+        *menus,
+    ]:
         if entries:
             group = QTreeWidgetItem(tree, [title])
             group.setFont(0, heading)
             group.addChildren([QTreeWidgetItem(list(entry)) for entry in entries.items()])
     tree.expandAll()
-    tree.setColumnWidth(0, 290)
-    dialog.setLayout(column(tree, row(None, button("Close", "", dialog.accept)), margins=(12, 12)))
-    dialog.resize(580, 560)
+    tree.setColumnWidth(0, 330)
+    dialog.setLayout(column(tree, row(None, button(tr("Close"), "", dialog.accept)), margins=(12, 12)))
+    dialog.resize(660, 560)
     show_once(dialog)
 
 
 def _keys(menu: QMenu) -> dict[str, str]:
-    native = QKeySequence.SequenceFormat.NativeText
     return {
-        action.text().replace("&", "").rstrip("…"): "  or  ".join(
-            key.toString(native) for key in action.shortcuts()
-        )
+        action.iconText(): "  /  ".join(key.toString(NATIVE) for key in action.shortcuts())
         for action in menu.actions()
         if action.shortcuts()
     }

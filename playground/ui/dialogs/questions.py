@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QMessageBox, QWidget
 
+from playground.core.messages import tr
 from playground.ui.widgets.basics import caption
 
 
@@ -19,7 +20,7 @@ def ask(
     title: str,
     text: str,
     answers: Mapping[str, Callable[[], object]],
-    otherwise: tuple[str, Callable[[], object]] = ("Cancel", lambda: None),
+    otherwise: tuple[str, Callable[[], object]] = (tr("Cancel"), lambda: None),
 ) -> None:
     """The first answer is the default, and Escape gives `otherwise`."""
     box = QMessageBox(QMessageBox.Icon.NoIcon, title, text, parent=parent)
@@ -42,6 +43,8 @@ def ask_text(parent: QWidget, title: str, prompt: str, text: str, then: Callable
     dialog.setWindowTitle(title)
     dialog.setLabelText(prompt)
     dialog.setTextValue(text)
+    dialog.setOkButtonText(tr("OK"))
+    dialog.setCancelButtonText(tr("Cancel"))
     dialog.textValueSelected.connect(then)
     show_once(dialog)
 
@@ -70,7 +73,12 @@ def ask_path_to_save(
         if path.suffix.lower() == suggestion.suffix.lower():
             then(path)
         elif whole.exists():
-            ask(parent, title, f"{whole.name} already exists.", {"Replace": lambda: then(whole)})
+            ask(
+                parent,
+                title,
+                tr("{file} already exists.", file=whole.name),
+                {tr("Replace"): lambda: then(whole)},
+            )
         else:
             then(whole)
 

@@ -6,43 +6,41 @@ from PySide6.QtWidgets import QWidget
 
 from playground.core import features
 from playground.core.dataset import Dataset
+from playground.core.messages import tr, trn
 from playground.core.projection import ColumnPair, Components, FeatureTable
-from playground.core.text import counted
 from playground.families import documents
 from playground.ui import edits
 from playground.ui.store import Store
-from playground.ui.widgets.basics import button, column, combo, heading, label, row
+from playground.ui.widgets.basics import button, column, combo, label, row
 
 
 class FeaturesPanel(QWidget):
     def __init__(self, store: Store) -> None:
         super().__init__()
         self._store, self._lane = store, store.workers.lane()
-        self.axes = combo("x feature", "The feature along x."), combo("y feature", "The feature along y.")
-        best = button("Best pair", "Show the two features that best tell the classes apart.", self.best_pair)
-        help = "Project the standardised features on their first two principal components."
-        self._pca = button("PCA", help, self.components)
+        self.axes = (
+            combo(tr("x feature"), tr("The feature along x.")),
+            combo(tr("y feature"), tr("The feature along y.")),
+        )
+        best = button(
+            tr("Best pair"), tr("Show the two features that best tell the classes apart."), self.best_pair
+        )
+        help = tr("Project the standardised features on their first two principal components.")
+        self._pca = button(tr("PCA"), help, self.components)
         self._pca.setCheckable(True)
         rows = (row(label(name), box) for name, box in zip("xy", self.axes, strict=True))
-        self.setLayout(column(heading("Features"), *rows, row(best, self._pca), spacing=5))
+        self.setLayout(column(*rows, row(best, self._pca), spacing=5))
         for axis, box in enumerate(self.axes):
-            box.setPlaceholderText(f"component {axis + 1}")
+            box.setPlaceholderText(tr("component {number}", number=axis + 1))
             box.activated.connect(lambda index, axis=axis: self._pick(axis, index))
         store.watch(lambda: store.document.dataset.table, self._show_table)
-        store.requested.connect(self._obey)
 
     def best_pair(self) -> None:
-        self._switch("Best pair", features.on_best_pair)
+        self._switch(tr("Best pair"), features.on_best_pair)
 
     def components(self) -> None:
         self._show_table(self._store.document.dataset.table)
-        self._switch("Principal components", features.on_components)
-
-    def _obey(self, command: str) -> None:
-        if command == "best pair":
-            self.best_pair()
-        elif command == "components":
-            self.components()
+        self._switch(tr("Principal components"), features.on_components)
 
     def _show_table(self, table: FeatureTable | None) -> None:
         self.setHidden(table is None)
@@ -64,7 +62,7 @@ class FeaturesPanel(QWidget):
         old = [table.plane.x, table.plane.y] if isinstance(table.plane, ColumnPair) else [0, 1]
         new = [old[axis] if feature == index else feature for feature in old]
         new[axis] = index
-        self._switch("Change features", lambda dataset: features.on_pair(dataset, ColumnPair(*new)))
+        self._switch(tr("Change features"), lambda dataset: features.on_pair(dataset, ColumnPair(*new)))
 
     def _switch(self, name: str, project: Callable[[Dataset], Dataset]) -> None:
         store, before = self._store, self._store.document.dataset
@@ -76,7 +74,14 @@ class FeaturesPanel(QWidget):
             store.edit(name, lambda document: documents.with_plane(document, dataset))
             hidden = len(dataset.table.hidden_rows) if dataset.table else 0
             edits.greet_data(
-                store, f"Not shown, for lack of a value: {counted(hidden, 'row')}." if hidden else ""
+                store,
+                trn(
+                    "{n:,} row lacks a value on this plane, and is not shown.",
+                    "{n:,} rows lack a value on this plane, and are not shown.",
+                    hidden,
+                )
+                if hidden
+                else "",
             )
 
         if before.table:

@@ -1,64 +1,64 @@
-"""The Inside panel: tabs, the open view's controls, and its sheet."""
+"""The right side: the questions that the model can answer, and the open view with its controls."""
 
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtWidgets import QGridLayout, QProgressBar, QPushButton, QWidget
+from PySide6.QtWidgets import QProgressBar, QPushButton, QWidget
 
 from playground.core.document import Document
-from playground.core.inspector import Inspector
+from playground.core.messages import tr
 from playground.core.params import Choice, Param, Value
 from playground.core.sheet import Change, Sheet
 from playground.engine.inside import open_inspector
-from playground.families import FAMILIES
 from playground.render.axes import Frame
 from playground.ui import edits
-from playground.ui.panels.inquiry import InsideUpdater
+from playground.ui.panels.view_updater import InsideUpdater
 from playground.ui.store import Gesture, Store
-from playground.ui.style import icon
-from playground.ui.widgets.basics import button, column, heading, holding, label, row
+from playground.ui.widgets.basics import button, caption, column, combo, holding, label, row, tooltip
 from playground.ui.widgets.controls import Control, control_for
+from playground.ui.widgets.disclosure import disclosure
 from playground.ui.widgets.sheet_view import Painted, SheetView
+
+GROUPS = {"decides": tr("How it decides"), "good": tr("How good")}
 
 
 class InsidePanel(QWidget):
     def __init__(self, store: Store) -> None:
         super().__init__()
         self._store = store
-        self.tabs: dict[Inspector, QPushButton] = {}
+        self.tabs: dict[str, QPushButton] = {}
+        self._last_in_group: dict[str, str] = {}
+        self._offered: Change | None = None
         self.controls: dict[object, Control] = {}
-        self.view = SheetView("Inside view")
+        self.view = SheetView(tr("View"))
         self._drag: tuple[Gesture, Frame, QPointF] | None = None
-        self._tab_grid, self._control_rows = QGridLayout(), column(spacing=4)
-        self._tab_grid.setSpacing(2)
-        self._tab_grid.setContentsMargins(0, 0, 0, 0)
-        self._tab_bar = holding(self._tab_grid)
-        for inspector in dict.fromkeys(view for family in FAMILIES.values() for view in family.inspectors):
-            self.tabs[inspector] = tab = button(
-                inspector.title, inspector.help, partial(self._open, inspector), "tab"
-            )
-            tab.setParent(self._tab_bar)
-            tab.setCheckable(True)
-        self._heading = heading("Inside")
-        self._enlarge = button(
-            "Enlarge", "Give this view more room.", lambda: store.requested.emit("enlarge"), "tab"
-        )
-        self._export = button(
-            "Export", "Save this view as a figure.", lambda: store.requested.emit("export inside"), "tab"
-        )
-        self._closed = label("Pick a tab to see inside the model.", "muted", wrap=True)
-        self._closed.setAlignment(Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop)
-        self._progress = QProgressBar(textVisible=False, maximum=100)
-        self._progress.setAccessibleName("Progress of the view")
-        self._progress.setParent(self.view)
+        self._control_rows = column(spacing=4)
+        for group, title in GROUPS.items():
+            self.tabs[group] = button(title, "", partial(self._open_group, group), "group")
+            self.tabs[group].setCheckable(True)
+        self.questions = combo(tr("Question"))
+        self.questions.setObjectName("question")
+        self.questions.activated.connect(lambda: edits.open_inside(store, self.questions.currentData()))
+        self._title = label(style="title", wrap=True)
+        self._choosing = holding(column(row(*self.tabs.values(), spacing=0), self.questions, spacing=8))
+        self.offer = button("", "", self._accept_offer, "primary")
+        self.offer.hide()
+        help = tr("The numbers behind the answer.")
+        self.arithmetic = disclosure(store, tr("Show the arithmetic"), help, "arithmetic")
+        steady = self.arithmetic.sizePolicy()
+        steady.setRetainSizeWhenHidden(True)  # or its coming and going would ask the view again
+        self.arithmetic.setSizePolicy(steady)
+        self._progress = QProgressBar(self.view, textVisible=False, maximum=100)
+        self._progress.setAccessibleName(tr("Progress of the view"))
         self._progress.hide()
-        header = row(self._heading, None, self._export, self._enlarge, spacing=10)
-        top = column(header, self._tab_bar, self._control_rows, spacing=3, margins=(10, 4))
-        self.setLayout(layout := column(top, self._closed, self.view, spacing=0))
+        top = column(self._choosing, self._title, self._control_rows, spacing=6, margins=(10, 6))
+        bottom = column(self.offer, row(self.arithmetic, None), spacing=4, margins=(8, 3))
+        self.setLayout(layout := column(top, self.view, bottom, spacing=0))
         layout.setStretch(1, 1)
-        layout.setStretch(2, 1)
+        self.setObjectName("paper")
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
 
         self.updater = InsideUpdater(store, self.view)
         self.updater.answered.connect(self._show_answer)
@@ -71,7 +71,7 @@ class InsidePanel(QWidget):
         page.left.connect(lambda: self._point_at(None))
         store.watch(lambda: (store.family, open_inspector(store.document)), lambda _: self._show_tabs())
         store.watch(lambda: store.session.results[store.document.active] is None or store.work, self._forget)
-        store.watch(lambda: (store.session.enlarged, store.session.theme, self._bare()), self._show_header)
+        store.watch(self._bare, self._show_header)
 
     def showEvent(self, event: Any) -> None:
         self._store.notify()
@@ -80,34 +80,39 @@ class InsidePanel(QWidget):
         """When presenting a lesson, the step has chosen the view."""
         return self._store.session.presenting and self._store.session.lesson is not None
 
-    def _show_header(self, _: object) -> None:
-        session = self._store.session
-        self._enlarge.setText("Shrink" if session.enlarged else "Enlarge")
-        self._enlarge.setIcon(icon("shrink" if session.enlarged else "enlarge", session.theme))
-        self._export.setIcon(icon("export", session.theme))
-        for widget in (self._tab_bar, self._enlarge, self._export, self._heading):
-            widget.setVisible(not self._bare())
+    def _show_header(self, bare: bool) -> None:
+        self._choosing.setVisible(not bare)
+        self._title.setVisible(bare)
 
-    def _open(self, inspector: Inspector) -> None:
-        """Clicking the open tab closes it."""
-        edits.open_inside(
-            self._store, None if inspector is open_inspector(self._store.document) else inspector.name
-        )
+    def _open_group(self, group: str) -> None:
+        names = [view.name for view in self._store.family.inspectors if view.group == group]
+        last = self._last_in_group.get(group)
+        edits.open_inside(self._store, last if last in names else names[0])
+        self._mark_tabs()
+
+    def _mark_tabs(self) -> None:
+        chosen, views = open_inspector(self._store.document), self._store.family.inspectors
+        for group, tab in self.tabs.items():
+            tab.setChecked(chosen is not None and chosen.group == group)
+            tab.setVisible(any(view.group == group for view in views))
 
     def _show_tabs(self) -> None:
-        inspectors, chosen = self._store.family.inspectors, open_inspector(self._store.document)
-        for inspector, tab in self.tabs.items():
-            self._tab_grid.removeWidget(tab)
-            tab.setVisible(inspector in inspectors)
-            tab.setChecked(inspector is chosen)
-        for place, inspector in enumerate(inspectors):
-            self._tab_grid.addWidget(self.tabs[inspector], *divmod(place, 4))
-        self._closed.setVisible(chosen is None)
-        self.view.setVisible(chosen is not None)
-        self._export.setEnabled(chosen is not None)
+        self._mark_tabs()
+        if chosen := open_inspector(self._store.document):
+            self._last_in_group[chosen.group] = chosen.name
+            self._title.setText(chosen.title)
+            self.questions.clear()
+            for view in self._store.family.inspectors:
+                if view.group == chosen.group:
+                    self.questions.addItem(view.title, view.name)
+                    self.questions.setItemData(
+                        self.questions.count() - 1, tooltip(view.help), Qt.ItemDataRole.ToolTipRole
+                    )
+            self.questions.setCurrentIndex(self.questions.findData(chosen.name))
+            self.questions.setToolTip(tooltip(chosen.help))
+        self.offer.hide()
         self._show_controls(())
         self._forget(None)
-        self._store.notify()
 
     def _forget(self, _: object) -> None:
         """What a view drew on the plane must not outlast the view or the scene."""
@@ -123,6 +128,17 @@ class InsidePanel(QWidget):
         self._progress.setGeometry(0, 0, self.view.width(), 3)
         self._progress.setValue(round(100 * (sheet.progress or 0)))
         self._show_on_plane(sheet)
+        self.arithmetic.setVisible(bool(sheet.details))
+        self.offer.setVisible(sheet.offer is not None)
+        if sheet.offer:
+            self.offer.setText(caption(sheet.offer[0]))
+            self.offer.setAccessibleName(sheet.offer[0])
+            self._offered = sheet.offer[1]
+
+    def _accept_offer(self) -> None:
+        self._store.edit(
+            self.offer.accessibleName(), lambda document: edits.with_change(document, self._offered)
+        )
 
     def _show_on_plane(self, sheet: Sheet) -> None:
         on_plane = sheet.plane or sheet.handles or sheet.covers_model
@@ -150,7 +166,7 @@ class InsidePanel(QWidget):
     def _press(self, position: QPointF) -> None:
         if found := self.view.page.frame_at(position):
             frame = found[1]
-            gesture = self._store.begin("Set from the chart")
+            gesture = self._store.begin(tr("Set from the chart"))
             self._drag = gesture, frame, position
             if on_press := frame.chart.on_press:
                 gesture.update(

@@ -19,7 +19,7 @@ USUAL_HEIGHT = 82  # three lines; a steady height keeps the plane still from ste
 TALLEST = 0.35  # of the window
 
 
-class LessonBar(QWidget):
+class LearnPanel(QWidget):
     def __init__(self, store: Store) -> None:
         super().__init__()
         self.setObjectName("lesson")
@@ -27,22 +27,18 @@ class LessonBar(QWidget):
         self._store, self._lane = store, store.workers.lane()
         self._title, self._position = label(style="title"), ElidedLabel("muted")
         self.view = SheetView("Lesson text")
-        ask = store.requested.emit
-        self._back = button("Back", "The previous step (Page Up).", lambda: ask("previous step"))
-        self._next = button("Next", "The next step (Page Down).", lambda: ask("next step"), "primary")
-        reset = button("Reset", "Put this step's scene back as it was (Ctrl+R).", lambda: ask("reset step"))
-        leave = button("Leave", "Return to your own work.", lambda: ask("leave lesson"))
-        header = row(
-            self._title, self._position, reset, leave, self._back, self._next, spacing=8, margins=(8, 0)
-        )
-        header.setStretch(1, 1)
-        self.setLayout(column(header, self.view, spacing=0, margins=(8, 5)))
+        ask = store.request
+        self._back = button("Back", "The previous step (Page Up).", lambda: ask("lesson.back"))
+        self._next = button("Next", "The next step (Page Down).", lambda: ask("lesson.next"), "primary")
+        reset = button("Reset", "Put this step's scene back as it was (Ctrl+R).", lambda: ask("lesson.reset"))
+        leave = button("Leave", "Return to your own work.", lambda: ask("lesson.leave"))
+        buttons = row(reset, leave, self._back, self._next)
+        self.setLayout(column(self._title, self._position, self.view, buttons, margins=(8, 5)))
         self.view.resized.connect(store.notify)
         store.watch(lambda: store.session.lesson, self._show_place)
         store.watch(self._inputs, lambda inputs: self._narrate(*inputs) if inputs else self._lane.cancel())
 
     def _show_place(self, place: Bookmark | None) -> None:
-        self.setHidden(place is None)
         if place:
             self._title.setText(place.step.title[:60])
             self._position.setText(place.position)
@@ -71,4 +67,3 @@ class LessonBar(QWidget):
 
     def _show_text(self, painted: Painted) -> None:
         self.view.show_painted(painted)
-        self.view.setFixedHeight(min(self.view.page.height(), round(TALLEST * self.window().height())))

@@ -6,13 +6,15 @@ from typing import Any
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from playground.core.document import Document
+from playground.core.messages import tr
 from playground.families import FAMILIES
 from playground.ui import edits
-from playground.ui.panels.overlays import PairPicker
+from playground.ui.panels.pair import PairPicker
 from playground.ui.store import Store
 from playground.ui.style import icon
 from playground.ui.widgets.basics import button, caption, column, heading, holding, row
-from playground.ui.widgets.controls import Control, control_for
+from playground.ui.widgets.controls import Control, NumberControl, control_for
+from playground.ui.widgets.disclosure import disclosure
 
 
 class ModelPanel(QWidget):
@@ -28,13 +30,17 @@ class ModelPanel(QWidget):
                 self.controls[name, param.name] = control_for(
                     store, param, partial(self._set, name, param.name)
                 )
-        help = "Sweep the last slider that you moved through its range."
-        self.play = button("Play", help, lambda: store.requested.emit("play"), "tab")
+        help = tr("Sweep the last slider that you moved through its range.")
+        self.play = button(tr("Play"), help, lambda: store.request("model.play"), "tab")
         self._heading = heading("Model")
         self._chooser = holding(row(*self.models.values(), spacing=3))
         self.pair = PairPicker(store)
-        header = row(self._heading, None, self.play)
-        self.setLayout(column(header, self._chooser, *self.controls.values(), self.pair, spacing=4))
+        self.more = disclosure(store, tr("More"), tr("Show the settings that are needed less often."), "more")
+        usual, advanced = (
+            [c for c in self.controls.values() if c.param.advanced == kind] for kind in (False, True)
+        )
+        folding = row(self.more, None, self.play)
+        self.setLayout(column(self._heading, self._chooser, *usual, self.pair, folding, *advanced, spacing=7))
         store.watch(self._state, lambda _: self._show())
         store.watch(
             lambda: (edits.swept_param(store), store.session.playing, store.session.theme), self._show_play
@@ -46,6 +52,8 @@ class ModelPanel(QWidget):
             document.pane,
             len(document.dataset.train_rows),
             self._store.session.kept_controls,
+            self._store.session.more,
+            self._store.session.presenting,
             document.active,
             len(document.panes),
         )
@@ -63,9 +71,19 @@ class ModelPanel(QWidget):
     def _show(self) -> None:
         document, kept = self._store.document, self._store.session.kept_controls
         pane = document.pane
-        self._heading.setText("MODEL" if len(document.panes) == 1 else f"MODEL OF PANE {document.active + 1}")
+        self._heading.setText(
+            tr("Model")
+            if len(document.panes) == 1
+            else tr("Model of pane {number}", number=document.active + 1)
+        )
+        self._heading.setVisible(kept is None)
+        self.more.setVisible(kept is None)
         self._chooser.setVisible(kept is None or "model" in kept)
-        self.play.setVisible(kept is None or edits.swept_param(self._store).name in kept)
+        session, swept = self._store.session, edits.swept_param(self._store)
+        more = session.more or kept is not None
+        self.play.setVisible(
+            swept is not None and (swept.name in kept if kept is not None else more or session.presenting)
+        )
         for name, choice in self.models.items():
             choice.setChecked(name == pane.model)
         wanted = {
@@ -73,16 +91,22 @@ class ModelPanel(QWidget):
             for key, control in self.controls.items()
             if key[0] == pane.model
             and control.param.applies(pane.params)
-            and (kept is None or key[1] in kept)
+            and (
+                key[1] in kept
+                if kept is not None
+                else more or not control.param.advanced or pane.params[key[1]] != control.param.default
+            )
         }
         for key, control in sorted(self.controls.items(), key=lambda item: item[0] in wanted):
             control.setVisible(key in wanted)  # hiding comes first, so that the panel never has to grow
             if key in wanted:
                 control.display(control.param, pane.params[key[1]])
+                if isinstance(control, NumberControl):
+                    control.show_extra(more)
 
     def _show_play(self, _: object) -> None:
-        session = self._store.session
+        session, swept = self._store.session, edits.swept_param(self._store)
         self.play.setText(
-            caption("Stop" if session.playing else f"Play {edits.swept_param(self._store).label}")
+            caption(tr("Stop") if session.playing else tr("Play {name}", name=swept.label if swept else ""))
         )
         self.play.setIcon(icon("stop" if session.playing else "play", session.theme))

@@ -3,7 +3,8 @@
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QStatusBar
 
-from playground.core.text import coordinate, counted, number
+from playground.core.messages import tr, trn
+from playground.core.text import coordinate, number
 from playground.ui.store import Store
 from playground.ui.widgets.basics import ElidedLabel
 
@@ -36,9 +37,9 @@ class StatusBar(QStatusBar):
 
     def _show_summary(self) -> None:
         result = self._store.result
-        parts = [counted(len(result.request.subject.dataset), "point")] if result else []
+        parts = [trn("{n:,} point", "{n:,} points", len(result.request.subject.dataset))] if result else []
         if result and (fit := result.outcome.fit):
-            parts += [result.accuracy, result.summary, f"fitted in {number(fit.seconds * 1000, 2)} ms"]
+            parts += [result.summary, tr("fitted in {time} ms", time=number(fit.seconds * 1000, 2))]
         self.summary.setText("  ·  ".join(parts))
 
     def _show_position(self) -> None:

@@ -4,6 +4,7 @@ from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 
+from playground.core.messages import tr
 from playground.core.text import shortened
 from playground.render.theme import Theme
 from playground.ui.canvas.tools import TOOLS
@@ -21,7 +22,7 @@ class ClassBar(QToolBar):
     """One button a class. Those that do not fit go behind the bar's own overflow button."""
 
     def __init__(self, store: Store, actions: Actions) -> None:
-        super().__init__("Classes")
+        super().__init__(tr("Classes"))
         self._store, self._actions = store, actions
         self.chips: dict[int, QAction] = {}
         self.setStyleSheet("QToolBar { border: none; padding: 0; }")
@@ -30,7 +31,7 @@ class ClassBar(QToolBar):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.customContextMenuRequested.connect(self._offer_menu)
-        self.addAction(actions["add class"])
+        self.addAction(actions["class.add"])
         store.watch(lambda: (store.document.dataset.classes, store.session.theme), lambda _: self._rebuild())
         store.watch(lambda: store.active_class, lambda _: self._mark_active())
 
@@ -43,11 +44,11 @@ class ClassBar(QToolBar):
             chip = QAction(class_icon(slot, self._store.session.theme), caption(shortened(name, 14)), self)
             chip.setIconText(chip.text())
             chip.setCheckable(True)
-            key = f" (key {number})" if number <= 9 else ""
-            chip.setToolTip(tooltip(f"Draw {name}{key}. Right-click to rename or remove."))
+            help = tr("Draw points of class {name}. Right-click to rename or remove it.", name=name)
+            chip.setToolTip(tooltip(help + (f" ({number})" if number <= 9 else "")))
             chip.triggered.connect(lambda _=False, slot=slot: self._choose(slot))
-            self.insertAction(self._actions["add class"], chip)
-            self.widgetForAction(chip).setAccessibleName(f"Class {name}")
+            self.insertAction(self._actions["class.add"], chip)
+            self.widgetForAction(chip).setAccessibleName(tr("Class {name}", name=name))
             self.chips[slot] = chip
         self._mark_active()
 
@@ -65,30 +66,29 @@ class ClassBar(QToolBar):
                 self._choose(slot)
                 menu = QMenu(self)
                 menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-                menu.addActions([self._actions["rename class"], self._actions["remove class"]])
+                menu.addActions([self._actions["class.rename"], self._actions["class.remove"]])
                 menu.popup(self.mapToGlobal(position))
 
 
 class ToolBar(QToolBar):
     def __init__(self, store: Store, actions: Actions) -> None:
-        super().__init__("Tools")
+        super().__init__(tr("Tools"))
         self._store = store
         self.setMovable(False)
         self.toggleViewAction().setVisible(False)
         self.setIconSize(QSize(16, 16))
         self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self.addActions([actions[tool] for tool in TOOLS])
+        self.addActions([actions["mode.learn"], actions["mode.explore"]])
+        for mode in self.actions():
+            self._button(mode).setObjectName("mode")
+        self.addSeparator()
+        self.addActions([actions[f"tool.{tool}"] for tool in TOOLS])
         self._add_radius()
         self.addSeparator()
         self.classes = ClassBar(store, actions)
         self.addWidget(_stretching(self.classes))
-        for name in ("undo", "redo", "fit"):
-            self.addAction(actions[name])
-            self._button(actions[name]).setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
-        self.addSeparator()
-        for title in ("Compare", "Lessons"):
-            self._add_menu_button(title, actions.menus[title])
-        self.addActions([actions["export figure"], actions["present"]])
+        self._add_menu_button(tr("Compare"), "compare", actions.menus["compare"])
+        self.addActions([actions["export.figure"], actions["view.present"]])
         for bar in (self, self.classes):
             for action in bar.actions():
                 if action.text():
@@ -98,7 +98,7 @@ class ToolBar(QToolBar):
     def _mark_overflow_buttons(self, theme: Theme) -> None:
         for more in self.findChildren(QToolButton, "qt_toolbar_ext_button"):
             more.setIcon(icon("more", theme))
-            describe(more, "More", "Show what does not fit on the bar.")
+            describe(more, tr("More"), tr("Show what does not fit on the bar."))
 
     def _button(self, action: QAction) -> QToolButton:
         widget = self.widgetForAction(action)
@@ -109,7 +109,7 @@ class ToolBar(QToolBar):
         store, span = self._store, LARGEST_RADIUS - SMALLEST_RADIUS
         slider = Slider()
         slider.setFixedWidth(90)
-        describe(slider, "Radius", "The radius of the brush and the eraser.")
+        describe(slider, tr("Radius"), tr("The radius of the brush and the eraser."))
 
         def resize(radius: float) -> None:
             store.set(radius=round(min(max(radius, SMALLEST_RADIUS), LARGEST_RADIUS)))
@@ -119,7 +119,7 @@ class ToolBar(QToolBar):
         store.watch(lambda: (store.session.radius - SMALLEST_RADIUS) / span, slider.show_position)
         store.watch(lambda: TOOLS[store.session.tool].has_radius, self.addWidget(slider).setVisible)
 
-    def _add_menu_button(self, title: str, menu: QMenu) -> None:
+    def _add_menu_button(self, title: str, picture: str, menu: QMenu) -> None:
         opener = QToolButton()
         opener.setText(title)
         opener.setAccessibleName(title)
@@ -127,7 +127,7 @@ class ToolBar(QToolBar):
         opener.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         opener.setToolButtonStyle(self.toolButtonStyle())
         self._store.watch(
-            lambda: self._store.session.theme, lambda theme: opener.setIcon(icon(title.lower(), theme))
+            lambda: self._store.session.theme, lambda theme: opener.setIcon(icon(picture, theme))
         )
         self.addWidget(opener)
 

@@ -3,16 +3,18 @@
 import html
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QFont, QKeyEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
     QHBoxLayout,
     QLabel,
     QLayout,
+    QLineEdit,
     QPushButton,
     QSizePolicy,
+    QStyledItemDelegate,
     QVBoxLayout,
     QWidget,
 )
@@ -42,7 +44,27 @@ class ElidedLabel(QLabel):
 
 
 def heading(text: str) -> QLabel:
-    return label(text.upper(), "heading")
+    widget = label(text, "heading")
+    capitals = widget.font()
+    capitals.setCapitalization(QFont.Capitalization.AllUppercase)
+    widget.setFont(capitals)
+    return widget
+
+
+class TextBox(QLineEdit):
+    """Keeps Enter for itself, where the window would take it to go on."""
+
+    def event(self, event: QEvent) -> bool:
+        enter = isinstance(event, QKeyEvent) and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if enter and event.type() == QEvent.Type.ShortcutOverride:
+            event.accept()
+            return True
+        return super().event(event)
+
+
+class _ComboBox(QComboBox):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling a panel must not change what passes under the mouse
 
 
 def tooltip(text: str) -> str:
@@ -73,7 +95,10 @@ def button(text: str, help: str, on_click: Callable[[], object], style: str = ""
 
 def combo(name: str, help: str = "") -> QComboBox:
     """One that a long entry cannot widen."""
-    widget = QComboBox()
+    widget = _ComboBox()
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    widget.setMaxVisibleItems(20)
+    widget.setItemDelegate(QStyledItemDelegate(widget))  # the default one ignores the style sheet
     widget.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     widget.setMinimumContentsLength(4)
     widget.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)

@@ -1,25 +1,24 @@
 """A control for each kind of Param. Controls hold no state: they are told what to show."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QPushButton, QWidget
 
 from playground.core.document import Document
 from playground.core.errors import UserError
+from playground.core.messages import tr
 from playground.core.params import Choice, Number, Param
 from playground.families.documents import value_from_data
 from playground.ui.store import Gesture, Store
-from playground.ui.widgets.basics import button, caption, combo, describe, label, row
+from playground.ui.widgets.basics import TextBox, button, caption, column, combo, describe, label, row
 from playground.ui.widgets.slider import STEPS, Slider
 
 Apply = Callable[[Document, Any], Document]
 KEY_STRIDE = 15  # slider steps to one key press, for parameters that are not whole numbers
 LABEL_WIDTH = 5.6  # in type sizes, like the widths below
 BOX_WIDTH = 4.7
-BUTTON_WIDTH = 3.3
 
 
 class Control(QWidget):
@@ -35,7 +34,7 @@ class Control(QWidget):
         self.param, self.value = param, value
 
     def choose(self, value: Any) -> None:
-        self.store.edit(f"Set {self.param.label}", self._setter(value))
+        self.store.edit(self._step_name, self._setter(value))
         self.display(self.param, self.value)  # a click may have toggled a button that should stay as it was
 
     def event(self, event: QEvent) -> bool:
@@ -47,6 +46,10 @@ class Control(QWidget):
             self.name.setMinimumWidth(max(self.name.minimumWidth(), self.name.sizeHint().width()))
         return super().event(event)
 
+    @property
+    def _step_name(self) -> str:
+        return tr("Set {name}", name=self.param.label)
+
     def _setter(self, value: Any) -> Callable[[Document], Document]:
         return lambda document: self._apply(document, value)
 
@@ -56,15 +59,22 @@ class NumberControl(Control):
 
     def __init__(self, store: Store, param: Number, apply: Apply) -> None:
         super().__init__(store, param, apply)
-        self.slider, self.box = Slider(), QLineEdit()
+        self.slider, self.box = Slider(), TextBox()
         self.box.setAlignment(Qt.AlignmentFlag.AlignCenter)
         describe(self.slider, param.label, param.help)
-        describe(self.box, f"{param.label} value", param.help)
+        describe(self.box, tr("Value of {name}", name=param.label), param.help)
         self._widths[self.box] = BOX_WIDTH
         self._gesture: Gesture | None = None
         self._usual: Any = None  # the value to return to when the special one is turned off
         self.extra = self._extra_button(param)
-        self.setLayout(row(self.name, self.slider, *filter(None, [self.extra]), self.box, spacing=5))
+        ending = [*filter(None, [self.extra]), self.box]
+        if param.ends:
+            self.name.setObjectName("strong")
+            low, high = (label(word, "credit") for word in param.ends)
+            sliding = row(low, self.slider, high, spacing=5)
+            self.setLayout(column(row(self.name, None, *ending, spacing=5), sliding, spacing=0))
+        else:
+            self.setLayout(row(self.name, self.slider, *ending, spacing=5))
         self.slider.sliderPressed.connect(self._press)
         self.slider.dragged.connect(self._drag)
         self.slider.sliderReleased.connect(lambda: self._gesture and self._gesture.finish())
@@ -81,6 +91,11 @@ class NumberControl(Control):
             self.extra.setChecked(value == special.value)
             self._usual = self._usual if value == special.value else value
 
+    def show_extra(self, wanted: bool) -> None:
+        """A special value that is in force keeps its button, which is the way back from it."""
+        if self.extra:
+            self.extra.setVisible(wanted or self.extra.isChecked())
+
     @property
     def _points(self) -> int:
         return len(self.store.document.dataset.train_rows)
@@ -90,13 +105,12 @@ class NumberControl(Control):
             extra = button(param.special.button, param.special.help, self._toggle_special, "segment")
             extra.setCheckable(True)
         elif param.from_data:
-            help = f"Set {param.label} from the spread of the points."
+            help = tr("Set {name} from the spread of the points.", name=param.label)
             extra = button(
-                "Auto", help, lambda: self.choose(value_from_data(self.store.document, param)), "segment"
+                tr("Auto"), help, lambda: self.choose(value_from_data(self.store.document, param)), "segment"
             )
         else:
             return None
-        self._widths[extra] = BUTTON_WIDTH
         return extra
 
     def _toggle_special(self) -> None:
@@ -105,7 +119,7 @@ class NumberControl(Control):
             self.choose(usual if self.value == special.value else special.value)
 
     def _press(self) -> None:
-        self._gesture = self.store.begin(f"Set {self.param.label}")
+        self._gesture = self.store.begin(self._step_name)
 
     def _drag(self, position: float) -> None:
         value = self.param.value_at(position, self._points)
@@ -118,7 +132,7 @@ class NumberControl(Control):
         while 0 < position < STEPS and self.param.value_at(position / STEPS, self._points) == self.value:
             position += steps
         value = self.param.value_at(min(max(position / STEPS, 0.0), 1.0), self._points)
-        self.store.nudge(f"Set {self.param.label}", self._setter(value))
+        self.store.nudge(self, self._step_name, self._setter(value))
 
     def _typed(self) -> None:
         if not self.box.isModified():
@@ -132,34 +146,18 @@ class NumberControl(Control):
 
 
 class ChoiceControl(Control):
-    """Buttons for up to three short options, and a list for more."""
-
     param: Choice
 
     def __init__(self, store: Store, param: Choice, apply: Apply) -> None:
         super().__init__(store, param, apply)
-        self.buttons: dict[str, QPushButton] = {}
-        self.list = None
-        if len(param.options) <= 3 and sum(map(len, param.options.values())) <= 24:
-            for value, text in param.options.items():
-                self.buttons[value] = button(text, param.help, partial(self.choose, value), "segment")
-                self.buttons[value].setCheckable(True)
-            options = row(*self.buttons.values(), spacing=3)
-        else:
-            self.list = combo(param.label, param.help)
-            self.list.addItems(list(param.options.values()))
-            self.list.activated.connect(lambda index: self.choose(list(param.options)[index]))
-            options = row(self.list)
-        layout = row(self.name, spacing=5)
-        layout.addLayout(options, 1)
-        self.setLayout(layout)
+        self.list = combo(param.label, param.help)
+        self.list.addItems(list(param.options.values()))
+        self.list.activated.connect(lambda index: self.choose(list(param.options)[index]))
+        self.setLayout(row(self.name, self.list, spacing=5))
 
     def display(self, param: Param, value: Any) -> None:
         super().display(param, value)
-        for option, widget in self.buttons.items():
-            widget.setChecked(option == value)
-        if self.list:
-            self.list.setCurrentIndex(list(self.param.options).index(value))
+        self.list.setCurrentIndex(list(self.param.options).index(value))
 
 
 class SwitchControl(Control):

@@ -5,6 +5,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QSlider
 
 STEPS = 1_000
+NOTCH = 120
 GRIP = 7  # half the handle's width
 KEY_STEPS = {
     Qt.Key.Key_Left: -1, Qt.Key.Key_Down: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Up: 1,
@@ -20,6 +21,8 @@ class Slider(QSlider):
         super().__init__(Qt.Orientation.Horizontal)
         self.setRange(0, STEPS)
         self.setMinimumWidth(56)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self._turned = 0
 
     def show_position(self, position: float) -> None:
         self.setValue(round(position * STEPS))
@@ -44,7 +47,11 @@ class Slider(QSlider):
             event.ignore()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        if self.hasFocus() and event.angleDelta().y():
-            self.stepped.emit(1 if event.angleDelta().y() > 0 else -1)
+        if self.hasFocus():
+            self._turned += event.angleDelta().y()  # a trackpad sends a notch in many small parts
+            while abs(self._turned) >= NOTCH:
+                step = 1 if self._turned > 0 else -1
+                self._turned -= step * NOTCH
+                self.stepped.emit(step)
         else:
             event.ignore()  # scrolling a panel must not change what passes under the mouse

@@ -4,45 +4,41 @@ from functools import partial
 
 from playground.core.builtin import BUILTINS
 from playground.core.generators import GENERATORS
+from playground.core.messages import tr
 from playground.ui import edits
 from playground.ui.commands.actions import Actions
+from playground.ui.panels.features import FeaturesPanel
 
 
-def add_data_menu(actions: Actions) -> None:
-    store, add, menu = actions.store, actions.add, actions.menu("&Data")
+def add_data_menu(actions: Actions, features: FeaturesPanel) -> None:
+    store, add, menu = actions.store, actions.add, actions.menu("data", tr("&Data"))
     for sources in (GENERATORS, BUILTINS):
         for name in sources:
-            add(menu, f"data {name}", sources[name].title, partial(edits.choose_data, store, name))
+            add(menu, f"data.load.{name}", sources[name].title, partial(edits.choose_data, store, name))
         menu.addSeparator()
     add(
         menu,
-        "new sample",
-        "&New sample",
+        "data.resample",
+        tr("&New sample"),
         lambda: edits.new_sample(store),
         "N",
         enabled=lambda: store.document.recipe,
     )
     add(
         menu,
-        "clear",
-        "&Clear",
+        "data.clear",
+        tr("&Clear"),
         lambda: edits.clear(store),
-        "Ctrl+Backspace",
         enabled=lambda: len(store.document.dataset),
     )
     add(
         menu,
-        "standardize",
-        "&Standardise",
+        "data.standardize",
+        tr("&Standardise"),
         lambda: edits.standardize(store, not store.document.standardize),
         "S",
         checked=lambda: store.document.standardize,
     )
-    for name, text in (("best pair", "&Best pair of features"), ("components", "&Principal components")):
-        add(
-            menu,
-            f"show {name}",
-            text,
-            partial(store.requested.emit, name),
-            enabled=lambda: store.document.dataset.table,
-        )
+    for_tables = partial(add, menu, enabled=lambda: store.document.dataset.table)
+    for_tables("data.best_pair", tr("&Best pair of features"), features.best_pair)
+    for_tables("data.components", tr("&Principal components"), features.components)

@@ -3,54 +3,82 @@
 from dataclasses import replace
 from functools import partial
 
-from playground.core.history import Step
+import numpy as np
+
+from algorithms.arrays import Ints
+from playground.core.messages import tr
 from playground.ui import edits
 from playground.ui.canvas.tools import TOOLS
 from playground.ui.commands.actions import Actions
 from playground.ui.dialogs.questions import ask_text
+from playground.ui.widgets.basics import caption
 
 
 def add_edit_menu(actions: Actions) -> None:
-    store, add, menu = actions.store, actions.add, actions.menu("&Edit")
-
-    def name_step(verb: str, steps: list[Step]) -> None:
-        actions[verb.lower()].setText(
-            f"&{verb} {steps[0].name[0].lower()}{steps[0].name[1:]}" if steps else f"&{verb}"
-        )
-
-    add(menu, "undo", "&Undo", store.undo, "Ctrl+Z", picture="undo")
-    store.watch(lambda: bool(store.work.history.done or store.gesture), actions["undo"].setEnabled)
-    add(
+    store, add, menu = actions.store, actions.add, actions.menu("edit", tr("&Edit"))
+    undo = add(menu, "edit.undo", tr("&Undo"), store.undo, "Ctrl+Z")
+    redo = add(
         menu,
-        "redo",
-        "&Redo",
+        "edit.redo",
+        tr("&Redo"),
         store.redo,
         "Ctrl+Shift+Z",
         "Ctrl+Y",
         enabled=lambda: store.work.history.undone,
-        picture="redo",
     )
-    store.watch(lambda: store.work.history.done[-1:], partial(name_step, "Undo"))
-    store.watch(lambda: store.work.history.undone[-1:], partial(name_step, "Redo"))
+    store.watch(lambda: bool(store.work.history.done or store.gesture), undo.setEnabled)
+    store.watch(
+        lambda: [step.name for step in store.work.history.done[-1:]],
+        lambda names: undo.setText(tr("&Undo: {step}", step=caption(names[0])) if names else tr("&Undo")),
+        in_gestures=False,
+    )
+    store.watch(
+        lambda: [step.name for step in store.work.history.undone[-1:]],
+        lambda names: redo.setText(tr("&Redo: {step}", step=caption(names[0])) if names else tr("&Redo")),
+        in_gestures=False,
+    )
+    menu.addSeparator()
+    _add_selection_commands(actions)
     menu.addSeparator()
     for name, tool in TOOLS.items():
-        chosen = partial(lambda name: store.session.tool == name, name)
-        action = add(
-            menu,
-            name,
-            f"{tool.label} tool",
-            partial(store.set, tool=name),
-            tool.key,
-            checked=chosen,
-            picture=name,
-        )
-        action.setIconText(tool.label)
+        add(
+            menu, f"tool.{name}", tool.label, partial(store.set, tool=name), tool.key,
+            checked=partial(lambda name: store.session.tool == name, name),
+            # A clicker sends B to blank the screen.
+            enabled=partial(lambda name: name != "brush" or not store.session.presenting, name),
+            picture=name, help=tool.hint,
+        )  # fmt: skip
     menu.addSeparator()
     _add_class_commands(actions)
 
 
+def _add_selection_commands(actions: Actions) -> None:
+    store, menu = actions.store, actions.menus["edit"]
+    add = partial(actions.add, menu, enabled=lambda: len(store.document.dataset))
+
+    def select(rows: Ints) -> None:
+        store.amend(lambda document: edits.with_selected(document, rows))
+
+    def select_neighbour(step: int) -> None:
+        """From left to right."""
+        order, row = (
+            np.argsort(store.document.dataset.points[:, 0], kind="stable"),
+            store.document.selected_row,
+        )
+        place = min(step, 0) if row is None else int(np.flatnonzero(order == row)[0]) + step
+        select(order[[place % len(order)]])
+
+    add("selection.all", tr("Select a&ll"), lambda: select(np.arange(len(store.document.dataset))), "Ctrl+A")
+    add("selection.next", tr("Select the ne&xt point"), partial(select_neighbour, 1), "]")
+    add("selection.previous", tr("Select the pre&vious point"), partial(select_neighbour, -1), "[")
+    add(
+        "selection.delete", tr("&Delete the selected points"), partial(edits.delete_selection, store),
+        "Del", "Backspace", enabled=lambda: store.document.selection,
+    )  # fmt: skip
+
+
 def _add_class_commands(actions: Actions) -> None:
-    store, add, menu = actions.store, actions.add, actions.menus["Edit"]
+    store, add, menu = actions.store, actions.add, actions.menus["edit"]
 
     def slots() -> list[int]:
         return list(store.document.dataset.classes)
@@ -60,34 +88,37 @@ def _add_class_commands(actions: Actions) -> None:
 
         def renamed(name: str) -> None:
             store.edit(
-                "Rename class", lambda doc: replace(doc, dataset=doc.dataset.renaming_class(slot, name))
+                tr("Rename class"), lambda doc: replace(doc, dataset=doc.dataset.renaming_class(slot, name))
             )
 
-        ask_text(actions.window, "Rename class", "New name", store.document.dataset.classes[slot], renamed)
+        ask_text(
+            actions.window, tr("Rename class"), tr("New name"), store.document.dataset.classes[slot], renamed
+        )
 
     def remove() -> None:
         store.edit(
-            "Remove class", lambda doc: replace(doc, dataset=doc.dataset.removing_class(store.active_class))
+            tr("Remove class"),
+            lambda doc: replace(doc, dataset=doc.dataset.removing_class(store.active_class)),
         )
 
-    picker = actions.menu("Draw &with", menu)
+    picker = actions.menu("class", tr("Draw or relabel &with"), menu)
     for index in range(9):
         add(
             picker,
-            f"class {index + 1}",
-            f"Class {index + 1}",
-            partial(lambda index: store.set(active_class=slots()[index]), index),
+            f"class.use.{index + 1}",
+            tr("Class {name}", name=index + 1),
+            partial(lambda index: edits.use_class(store, slots()[index]), index),
             str(index + 1),
             visible=partial(lambda index: index < len(store.document.dataset.classes), index),
         )
     add(
         menu,
-        "add class",
-        "&Add class",
+        "class.add",
+        tr("&Add class"),
         lambda: edits.add_class(store),
         "Ctrl+Shift+A",
         picture="add",
-        short="Class",
+        short=tr("Class"),
     )
-    add(menu, "rename class", "Re&name class…", rename, "F2")
-    add(menu, "remove class", "Re&move class and its points", remove, enabled=lambda: len(slots()) > 1)
+    add(menu, "class.rename", tr("Re&name class…"), rename, "F2")
+    add(menu, "class.remove", tr("Re&move class and its points"), remove, enabled=lambda: len(slots()) > 1)

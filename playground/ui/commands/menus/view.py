@@ -4,92 +4,84 @@ from dataclasses import replace
 from functools import partial
 
 from playground.core.document import Document
-from playground.core.inspector import Inspector
+from playground.core.messages import tr
 from playground.engine.inside import open_inspector
 from playground.families import ALL_OVERLAYS, COMMON_OVERLAYS
 from playground.render.theme import DARK, LIGHT
 from playground.ui import edits
 from playground.ui.commands.actions import Actions
+from playground.ui.widgets.basics import caption
 
 ZOOM_STEP = 0.7
 
 
 def add_view_menu(actions: Actions) -> None:
-    store, add, menu = actions.store, actions.add, actions.menu("&View")
+    store, menu = actions.store, actions.menu("view", tr("&View"))
+    add = partial(actions.add, menu)
 
-    def toggle(flag: str) -> None:
-        store.set(**{flag: not getattr(store.session, flag)})
+    def escape() -> None:
+        """One thing at a time, the smallest first."""
+        if store.document.selection:
+            store.amend(lambda document: replace(document, selection=frozenset()))
+        elif store.session.presenting:
+            edits.present(store, False)
+        else:
+            store.amend(lambda document: replace(document, probe=None))
 
     add(
-        menu,
-        "fit",
-        "&Fit to data",
-        lambda: store.amend(Document.fitted_to_data),
-        "F",
-        "Ctrl+0",
-        picture="fit",
-    )
-    add(menu, "zoom in", "Zoom &in", lambda: edits.zoom(store, ZOOM_STEP), "+", "=", "Ctrl++")
-    add(menu, "zoom out", "Zoom &out", lambda: edits.zoom(store, 1 / ZOOM_STEP), "-", "Ctrl+-")
+        "mode.learn", tr("&Learn"), partial(edits.learn, store), "Ctrl+L",
+        checked=lambda: store.session.learning, help=tr("Short lessons that ask you questions."),
+    )  # fmt: skip
+    add(
+        "mode.explore", tr("E&xplore"), partial(edits.explore, store), "Ctrl+Shift+L",
+        checked=lambda: not store.session.learning, help=tr("Your own points, with every control."),
+    )  # fmt: skip
+    menu.addSeparator()
+    add("view.fit", tr("&Fit to data"), lambda: store.amend(Document.fitted_to_data), "F", "Ctrl+0")
+    add("view.zoom_in", tr("Zoom &in"), lambda: edits.zoom(store, ZOOM_STEP), "+", "=", "Ctrl++")
+    add("view.zoom_out", tr("Zoom &out"), lambda: edits.zoom(store, 1 / ZOOM_STEP), "-", "Ctrl+-")
     menu.addSeparator()
     _add_overlays(actions)
     _add_inside_views(actions)
     add(
-        menu,
-        "enlarge",
-        "&Enlarge the Inside view",
-        partial(toggle, "enlarged"),
-        "I",
-        checked=lambda: store.session.enlarged,
-    )
+        "view.controls", tr("&Controls on the left"),
+        lambda: store.set(left_folded=not store.session.left_folded), "L",
+        checked=lambda: not store.session.left_folded,
+    )  # fmt: skip
     add(
-        menu,
-        "unpin probe",
-        "&Remove the probe",
-        lambda: store.amend(lambda document: replace(document, probe=None)),
-        enabled=lambda: store.document.probe,
-    )
+        "view.explanation", tr("&Explanation on the right"), partial(edits.toggle_view, store), "I",
+        checked=lambda: store.document.inside is not None,
+    )  # fmt: skip
     menu.addSeparator()
     add(
-        menu,
-        "dark",
-        "&Dark theme",
-        lambda: store.set(theme=LIGHT if store.session.theme is DARK else DARK),
-        "Ctrl+D",
+        "view.dark", tr("&Dark theme"),
+        lambda: store.set(theme=LIGHT if store.session.theme is DARK else DARK), "Ctrl+D",
         checked=lambda: store.session.theme is DARK,
-    )
+    )  # fmt: skip
     add(
-        menu,
-        "present",
-        "&Present",
-        partial(toggle, "presenting"),
-        "F5",
-        "F11",
-        checked=lambda: store.session.presenting,
-        picture="present",
-    )
+        "view.present", tr("&Present"), lambda: edits.present(store, not store.session.presenting),
+        "Ctrl+Shift+P", "F5", "F11", checked=lambda: store.session.presenting, picture="present",
+    )  # fmt: skip
     add(
-        menu,
-        "stop presenting",
-        "&Stop presenting",
-        lambda: store.set(presenting=False),
-        "Esc",
-        enabled=lambda: store.session.presenting,
-    )
+        "view.escape", tr("Deselect, &stop presenting or remove the probe"), escape, "Esc",
+        enabled=lambda: store.session.presenting or store.document.selection or store.document.probe,
+    )  # fmt: skip
 
 
 def _add_overlays(actions: Actions) -> None:
-    store, menu = actions.store, actions.menu("S&how", actions.menus["View"])
+    store, menu = actions.store, actions.menu("view.layers", tr("La&yers"), actions.menus["view"])
 
     def add(name: str) -> None:
         overlay = ALL_OVERLAYS[name]
         actions.add(
             menu,
-            f"overlay {name}",
+            f"overlay.{name}",
             overlay.label,
             lambda: edits.show_overlay(store, name, name not in store.document.overlays),
             checked=lambda: name in store.document.overlays,
-            visible=lambda: overlay in COMMON_OVERLAYS or overlay in store.family.overlays,
+            visible=lambda: any(
+                overlay.name == own.name for own in (*COMMON_OVERLAYS, *store.family.overlays)
+            ),
         )
 
     for name in ALL_OVERLAYS:
@@ -97,16 +89,13 @@ def _add_overlays(actions: Actions) -> None:
 
 
 def _add_inside_views(actions: Actions) -> None:
-    store, menu = actions.store, actions.menu("I&nside", actions.menus["View"])
+    store, menu = actions.store, actions.menu("view.questions", tr("&Questions"), actions.menus["view"])
 
     def fill() -> None:
         menu.clear()
         chosen = open_inspector(store.document)
-        views: list[Inspector | None] = [*store.family.inspectors, None]
-        for view in views:
-            entry = menu.addAction(
-                view.title if view else "None", partial(edits.open_inside, store, view.name if view else None)
-            )
+        for view in store.family.inspectors:
+            entry = menu.addAction(caption(view.title), partial(edits.open_inside, store, view.name))
             entry.setCheckable(True)
             entry.setChecked(view is chosen)
 

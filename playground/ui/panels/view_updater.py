@@ -2,13 +2,14 @@
 
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from playground.core.document import Document
 from playground.core.geometry import Box, Point
 from playground.core.inspector import Inspector
+from playground.core.messages import tr
 from playground.core.sheet import Sheet
 from playground.engine.fitting import Outcome
 from playground.engine.inside import Inquirer, message_sheet, open_inspector
@@ -30,6 +31,7 @@ class Question:
     inputs: object  # the parts of the document that the view reads
     cursor: Point | None
     pointer: tuple[int, Point] | None
+    arithmetic: bool
     document: Document = field(compare=False)
 
 
@@ -64,12 +66,31 @@ class InsideUpdater(QObject):
         if inspector.slow and not (subject == document.subject() and self._canvas_is_done()):
             return None
         follows = inspector.follows_probe
-        cursor = store.session.cursor if follows and not document.probe else None
-        inputs = document.knobs.get(inspector.name), document.pair, follows and document.probe
+        cursor = (
+            store.session.cursor
+            if follows and not (document.probe or document.selected_row is not None)
+            else None
+        )
+        inputs = (
+            document.knobs.get(inspector.name),
+            document.pair,
+            follows and document.probe,
+            document.selection,
+        )
         canvas = self._view.canvas(store.session.theme, store.session.zoom)
         pointer = self.pointer if inspector.follows_pointer else None
         box = result.request.viewport.box
-        return Question(inspector, result.outcome, box, canvas, inputs, cursor, pointer, document)
+        return Question(
+            inspector,
+            result.outcome,
+            box,
+            canvas,
+            inputs,
+            cursor,
+            pointer,
+            store.session.arithmetic,
+            document,
+        )
 
     def _canvas_is_done(self) -> bool:
         results = self._store.session.results[: len(self._store.document.panes)]
@@ -112,12 +133,15 @@ class InsideUpdater(QObject):
 
     def _answers(self, q: Question) -> Iterator[Painted]:
         started = time.thread_time()
-        yield from map(q.canvas.paint, self._sheets(q))
+        for sheet in self._sheets(q):
+            yield q.canvas.paint(
+                replace(sheet, text=[*sheet.text, *sheet.details]) if q.arithmetic else sheet
+            )
         self._cost = time.thread_time() - started
 
     def _sheets(self, q: Question, plane_only: bool = False) -> Iterator[Sheet]:
         if q.outcome.fit is None:
-            return iter([message_sheet("There is no fitted model to look into.")])
+            return iter([message_sheet(tr("There is no fitted model to look into."))])
         size = q.canvas.width, q.canvas.height
         return self._inquirer.sheets(
             q.inspector, q.document, q.outcome.fit, q.box, size, q.cursor, q.pointer, plane_only

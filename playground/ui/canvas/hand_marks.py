@@ -1,0 +1,64 @@
+"""What the user's hand puts on the plane: the selection, the held points, the probe, grips and the brush."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from playground.core.dataset import Dataset
+from playground.core.geometry import Point
+from playground.core.marks import Lines, Mark, Points
+from playground.core.sheet import Sheet
+from playground.engine.picture import point_marks, point_size, probe_marks
+from playground.ui.canvas.tools import TOOLS
+from playground.ui.store import Store
+
+
+@dataclass(frozen=True)
+class Hand:
+    dataset: Dataset | None  # only where some of its points are held or selected
+    held: tuple[int, ...]
+    selection: frozenset[int]
+    lasso: tuple[Point, ...]
+    probe: Point | None
+    grips: tuple[Point, ...]
+    brush: tuple[Point, int] | None
+    aim: Point | None
+    answers: tuple[Mark, ...]
+
+    @classmethod
+    def of(cls, store: Store, sheet: Sheet | None) -> "Hand":
+        session, document = store.session, store.document
+        return cls(
+            document.dataset if session.held or document.selection else None,
+            session.held,
+            document.selection,
+            session.lasso,
+            document.probe,
+            tuple(handle.at for handle in sheet.handles) if sheet else (),
+            (session.cursor, session.radius) if TOOLS[session.tool].has_radius and session.cursor else None,
+            session.cursor if session.aiming else None,
+            session.answer_marks,
+        )
+
+    def marks(self) -> list[Mark]:
+        marks = [*self.answers, *probe_marks(self.probe)]
+        if self.grips:
+            grip = Points(np.array(self.grips), "paper", 13, "circle")
+            marks += [grip, replace(grip, ink="own", hollow=True, width=2.5)]
+        if (dataset := self.dataset) is not None:
+            size = point_size(len(dataset))
+            if len(rows := dataset.rows_of(self.selection)):
+                halo = Points(dataset.points[rows], "own", 2.6 * size, "circle", opacity=0.22)
+                marks += [halo, replace(halo, hollow=True, width=size / 6, opacity=1.0)]
+            if self.held:
+                held = dataset.keeping(np.isin(np.arange(len(dataset)), self.held))
+                marks += [replace(mark, size=1.4 * size) for mark in point_marks(held)]
+        if self.lasso:
+            marks.append(Lines([np.array([*self.lasso, self.lasso[0]])], "own", 1.4, dashed=True))
+        if self.brush:
+            marks.append(
+                Points(np.array([self.brush[0]]), "text", 2 * self.brush[1], "circle", True, 1.2, 0.7)
+            )
+        if self.aim:
+            marks.append(Points(np.array([self.aim]), "own", 22, "plus", width=2.0))
+        return marks

@@ -1,0 +1,54 @@
+"""Which two classes' margins show."""
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QWidget
+
+from playground.core.messages import tr
+from playground.ui.store import Store
+from playground.ui.widgets.basics import combo, label, row
+from playground.ui.widgets.picture import class_icon
+
+
+class PairPicker(QWidget):
+    """For models that work two classes at a time, where there are more than two."""
+
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self._store = store
+        help = tr("The two classes whose margins and support vectors show.")
+        self.boxes = combo(tr("First class of the pair"), help), combo(tr("Second class of the pair"), help)
+        self.setLayout(row(label(tr("Margins")), *self.boxes, spacing=5))
+        for side, box in enumerate(self.boxes):
+            box.activated.connect(lambda _, side=side: self._pick(side))
+        store.watch(
+            lambda: (self._classes(), self._pair(), store.session.theme),
+            lambda _: self._show(),
+            in_gestures=False,
+        )
+
+    def _classes(self) -> dict[int, str]:
+        dataset = self._store.document.dataset
+        if not self._store.family.works_in_pairs or len(dataset.classes) <= 2:
+            return {}
+        return {slot: name for slot, name in dataset.classes.items() if dataset.class_sizes[slot]}
+
+    def _pair(self) -> list[int]:
+        pair, slots = self._store.document.pair, list(self._classes())
+        return list(pair) if pair and set(pair) <= set(slots) else slots[:2]
+
+    def _show(self) -> None:
+        classes = self._classes()
+        self.setHidden(len(classes) <= 2)
+        for box, chosen in zip(self.boxes, self._pair(), strict=False):
+            box.clear()
+            for slot, name in classes.items():
+                box.addItem(class_icon(slot, self._store.session.theme), name, slot)
+            box.setCurrentIndex(box.findData(chosen))
+
+    def _pick(self, side: int) -> None:
+        """Picking the other side's class swaps the two."""
+        old, slot = self._pair(), self.boxes[side].currentData()
+        new = [old[side] if kept == slot else kept for kept in old]
+        new[side] = slot
+        self._store.edit(tr("Choose pair"), lambda document: replace(document, pair=(new[0], new[1])))
