@@ -3,11 +3,12 @@
 import math
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import combinations
 
 import numpy as np
 
 from algorithms.arrays import Floats
-from playground.core.contours import class_boundaries, hatching
+from playground.core.contours import hatching, level_curves
 from playground.core.dataset import Dataset
 from playground.core.family import Showing
 from playground.core.fit import Fit
@@ -17,10 +18,7 @@ from playground.core.marks import POINT_SIZE, Lines, Mark, Points, Regions
 from playground.core.messages import tr
 
 BOUNDARY_WIDTH = 1.8
-BEST_CELLS, BEST_DRAFT_CELLS = (
-    300,
-    70,
-)  # a side; the densities are smooth, so the curve is placed between cells
+BEST_CELLS, BEST_DRAFT_CELLS = 200, 70  # a side; enough, since the curve is placed between cells
 HATCH_SPACING = 7  # pixels
 MOST_CELLS = 4_000_000
 MOST_CLASS_CELLS = 48_000_000  # a tally for each class in each cell must fit in memory
@@ -85,11 +83,17 @@ def picture_of(fit: Fit, viewport: Viewport, showing: Showing, draft: bool = Fal
 
 @lru_cache(maxsize=8)
 def best_boundary(generator: str, noise: float, grid: Grid) -> list[Floats]:
-    """Where the most likely class changes."""
+    """Where the two likeliest classes tie. Each border is traced once, or its dashes would fill in."""
+    rule = GENERATORS[generator].best
     spots = np.stack(np.meshgrid(grid.xs, grid.ys), axis=-1).reshape(-1, 2)
-    scores = GENERATORS[generator].best(spots, noise).reshape(-1, grid.rows, grid.columns)
-    runner_up, winner = np.sort(scores, axis=0)[-2:]
-    return class_boundaries(grid, scores.argmax(axis=0), winner - runner_up)
+    scores = rule(spots, noise).reshape(-1, grid.rows, grid.columns)
+    curves: list[Floats] = []
+    for first, second in combinations(range(len(scores)), 2):
+        for tie in level_curves(grid, scores[first] - scores[second], 0.0):
+            leading = np.isin(rule(tie, noise).argmax(axis=0), (first, second))
+            starts = np.flatnonzero(np.diff(leading)) + 1
+            curves += np.split(tie, starts)[0 if leading[0] else 1 :: 2]
+    return curves
 
 
 def ghost_marks(fit: Fit, grid: Grid) -> list[Mark]:

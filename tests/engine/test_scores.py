@@ -5,10 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.spatial.distance import cdist
 from sklearn.svm import SVC
 
 from playground.core.family import Showing
-from playground.core.generators import GENERATORS
+from playground.core.generators import FOUR_CENTRES, GENERATORS
 from playground.engine.figures import empty_figure, pane_columns
 from playground.engine.fitting import attempt
 from playground.engine.picture import Viewport, picture_of
@@ -54,6 +55,13 @@ def test_the_best_boundary_of_two_blobs_is_their_bisector():
     assert (mark.ink, mark.overlay) == ("best", "best")
     assert np.concatenate(mark.paths) @ [0.8, 0.5] == pytest.approx(0, abs=1e-9)
     assert "best" not in documents.blank_document().overlays
+
+
+def test_the_best_boundary_of_four_blobs_has_each_border_once():
+    (mark,) = best_marks(generated("multiclass"))
+    nearest = np.sort(cdist(np.concatenate(mark.paths), FOUR_CENTRES), axis=1)
+    assert nearest[:, 0] == pytest.approx(nearest[:, 1])
+    assert len(mark.paths) == 5  # four outer borders, and one between the two junctions
 
 
 def test_unseen_points_are_scored_after_the_exact_picture_and_never_in_a_drag(qapp):

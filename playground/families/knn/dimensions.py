@@ -42,6 +42,7 @@ def trial(fit: Fit, rows: Ints, count: int, scale: float) -> Trial:
     fitted (standardising, the noise's width, selection, PCA) sees training points only.
     """
     points, y = fit.dataset.points[rows], fit.dataset.labels[rows]
+    folds: list[tuple[Ints, Ints]]
     if sets := held_out_sets(fit):
         chosen = np.random.default_rng(0).permutation(len(sets[0].labels))[:MOST_HELD_OUT]
         points, y = np.vstack([points, sets[0].points[chosen]]), np.concatenate([y, sets[0].labels[chosen]])

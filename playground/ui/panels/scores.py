@@ -23,7 +23,7 @@ class ScoreFigure(QWidget):
         super().__init__()
         self.name, self.value = ElidedLabel("muted"), label(UNKNOWN, "score")
         self.value.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self._fading = QGraphicsOpacityEffect(self.value, opacity=OUTDATED_OPACITY, enabled=False)
+        self._fading = QGraphicsOpacityEffect(self.value, opacity=OUTDATED_OPACITY)
         self.value.setGraphicsEffect(self._fading)
         self.setLayout(column(self.name, self.value, spacing=0))
 
