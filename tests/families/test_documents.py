@@ -45,7 +45,7 @@ def test_another_data_set_keeps_nothing():
 
 
 def from_a_file(document, view):
-    return decode_document(json.loads(json.dumps(encode_document(replace(document, inside=view)))))
+    return decode_document(json.loads(json.dumps(encode_document(replace(document, inside=view)))), version=1)
 
 
 def from_a_lesson(document, view):
