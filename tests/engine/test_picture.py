@@ -19,10 +19,9 @@ def test_margins_support_vectors_and_slack_are_where_the_model_says():
     model = fit_of(document).model
     margins, slack, support = marks(document, "margins", "slack", "support")
     assert np.abs(model.decision_function(np.concatenate(margins.paths))) == pytest.approx(1, abs=1e-4)
+    assert np.array_equal(support.xy, document.dataset.points[np.sort(model.support_)])
     signs = 2 * document.dataset.labels - 1
     inside = signs * model.decision_function(document.dataset.points) < 1 - 1e-5
-    not_beyond = signs * model.decision_function(document.dataset.points) < 1 + 1e-5
-    assert np.array_equal(support.xy, document.dataset.points[not_beyond])
     assert np.array_equal(slack.paths[:, 0], document.dataset.points[inside])
     assert model.decision_function(slack.paths[:, 1]) == pytest.approx(signs[inside])
 
