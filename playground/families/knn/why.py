@@ -132,7 +132,12 @@ def _verdict(inquiry: Inquiry, ballot: Ballot) -> Block:
     tally = ballot.tally
     winner, most = tally[0]
     leaders = sum(votes == most for _, votes in tally)
-    if leaders > 1:
+    if leaders > 1 and inquiry.selected is not None:
+        template = tr(
+            "This test point is nobody's neighbour and never votes; its {k} nearest tie, which goes to the "
+            "first class, {name}."
+        )
+    elif leaders > 1:
         template = tr(
             "The {k} nearest points give a **{leaders}-way tie**, which goes to the first class, {name}."
         )

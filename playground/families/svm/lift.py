@@ -14,7 +14,7 @@ from playground.core.marks import Label, Lines, Mark, Points
 from playground.core.messages import tr
 from playground.core.params import Choice, Number
 from playground.core.sheet import Change, Chart, Handle, Sheet
-from playground.core.text import Advice, Block, Math, Styled, number, spans
+from playground.core.text import Advice, Block, Math, Span, Styled, number, spans
 from playground.families.svm.camera import SCREEN, STEEPEST, Camera
 from playground.families.svm.common import picked_pair, placed, vector, versus
 from playground.families.svm.pairs import Pair
@@ -163,7 +163,7 @@ def _trick(scene: LiftedScene, phi: LiftingMap, a: Floats, b: Floats) -> list[Bl
     lifted_a, lifted_b = scene.space.lift(np.array([a, b]))
     tex, value = phi.kernel_tex, kernel(a[None], b[None])[0, 0] if own else phi.kernel(a, b)
     gamma = f",  γ = {number(kernel.gamma)}" if own and isinstance(kernel, PolynomialKernel) else ""
-    whose: Block = (tr("This plane is the model on the canvas."),)
+    whose: tuple[Span, ...] = (tr("This plane is the model on the canvas."),)
     if not own:
         whose = (tr("This plane is a second SVM, fitted in 3D with the same C."),)
     if not own and phi is SQUARES:

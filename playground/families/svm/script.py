@@ -9,7 +9,8 @@ from playground.core.fit import Fit
 from playground.core.messages import tr
 
 STIFF = 1e4  # of α·K(x, x); from about here, SVC's steps grow in proportion to it
-MOST_WORK = 1e9  # steps × points: a few seconds
+CROWD = 2_000  # points; beyond this, each step is slow enough to matter sooner
+MOST_WORK = 5e9  # steps × points: about ten seconds
 
 
 def svc_script(fit: Fit) -> Script:
@@ -25,7 +26,7 @@ def svc_script(fit: Fit) -> Script:
     farthest = fit.X[[np.hypot(*fit.X.T).argmax()]]
     similarity = max((float(machine.kernel(farthest, farthest)[0, 0]) for machine in machines), default=0.0)
     warning = ""
-    if largest * similarity >= STIFF:
+    if largest * similarity * max(len(fit.X) / CROWD, 1) >= STIFF:
         settings |= {"tol": 1e-3, "max_iter": max(int(MOST_WORK / max(len(fit.X), 200)), 2 * len(fit.X))}
         warning = tr(
             "At these settings SVC can run for minutes, so max_iter stops it early and its boundary may "

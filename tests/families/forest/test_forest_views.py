@@ -55,9 +55,31 @@ def test_the_tally_and_the_symbols_are_the_trees_votes(fit):
         assert [label.text for label in labels_of(sheet)] == expected
         seats = sorted((-y, x, m.ink) for m in of_kind(sheet.charts[0].marks, Points)[3:] for x, y in m.xy)
         assert [ink for _, _, ink in seats] == votes.tolist()
-        assert (
-            lines_of(sheet)[0] == f"Predicts {'ABCD'[winner(votes)]} with {max(counts.values())} of 20 votes."
-        )
+        verdict = f"This spot is {'ABCD'[winner(votes)]} by {max(counts.values())} of 20 votes"
+        assert lines_of(sheet)[0].startswith(verdict)
+
+
+def test_a_selected_point_shows_who_drew_it_and_how_the_others_vote(fit):
+    drawn = np.array([fit.model.bootstrap_counts(tree) for tree in range(N_TREES)]) > 0
+    for index in range(0, len(fit.rows), 5):
+        sheet = sheet_of(WHY, fit, probe=(0.0, 0.0), selected=int(fit.rows[index]))
+        others = slow_votes(fit, fit.points[[index]])[~drawn[:, index], 0]
+        expected = [N_TREES - len(others), N_TREES, len(others), np.sum(others == fit.y[index])]
+        assert numbers_in(lines_of(sheet)[0]) == expected
+        marks = sheet.charts[0].marks
+        (outlined,) = [mark.edges for mark in of_kind(marks, Boxes) if mark.outline == "unseen"]
+        inks = [m.ink for edges in outlined for m in of_kind(marks, Points)[3:] if inside(edges, m.xy).any()]
+        assert inks == others.tolist()
+    test_row = int(np.flatnonzero(fit.dataset.is_test)[0])
+    assert "No tree drew this test point" in lines_of(sheet_of(WHY, fit, selected=test_row))[0]
+
+
+def test_the_gallery_scores_one_tree_and_the_vote_on_points_never_drawn(fit):
+    votes = slow_votes(fit, fit.points)
+    unseen = np.array([fit.model.bootstrap_counts(tree) for tree in range(N_TREES)]) == 0
+    together = [winner(votes[unseen[:, i], i]) == fit.y[i] for i in np.flatnonzero(unseen.any(axis=0))]
+    expected = [100 * np.mean((votes == fit.y)[unseen]), 100 * np.mean(together)]
+    assert numbers_in(lines_of(sheet_of(MEMBERS, fit))[0]) == approx(expected, abs=0.051)
 
 
 def test_pointing_at_a_vote_lights_that_trees_leaf(fit):
@@ -77,7 +99,7 @@ def test_a_tied_vote_is_named():
     votes = slow_votes(fit, fit.points)
     point = np.flatnonzero(votes[0] != votes[1])[0]
     verdict = lines_of(sheet_of(WHY, fit, probe=tuple(fit.points[point])))[0]
-    assert verdict.startswith(f"Predicts {'ABCD'[votes[:, point].min()]}: a tie")
+    assert verdict.endswith(f"a tie goes to the first class, {'ABCD'[votes[:, point].min()]}.")
 
 
 def test_the_votes_of_many_classes_still_add_up():
@@ -91,21 +113,24 @@ def test_the_votes_of_many_classes_still_add_up():
 def test_a_member_is_shown_with_its_bootstrap_sample(fit, number):
     sheet, drawn = sheet_of(MEMBERS, fit, knobs={"tree": number}), fit.model.bootstrap_counts(number - 1)
     shown = {
-        tuple(xy): (mark.ink, 0 if mark.hollow else mark.size[index] ** 2)
+        tuple(xy): (mark.ink, 0 if mark.opacity < 1 else mark.size[index] ** 2)
         for mark in of_kind(sheet.plane, Points)
+        if mark.symbol != "ring"
         for index, xy in enumerate(mark.xy)
     }
     inks, areas = np.array([shown[tuple(point)] for point in fit.points]).T
     assert (inks == fit.y).all()
+    (rings,) = [mark for mark in of_kind(sheet.plane, Points) if mark.hollow]
+    assert (rings.symbol, rings.xy.tolist()) == ("ring", fit.points[drawn == 0].tolist())
     assert areas / areas.sum() == approx(drawn / drawn.sum())
 
     tints = [(mark.fill, edges) for mark in of_kind(sheet.plane, Boxes) for edges in mark.edges]
     painted = sum(slot * inside(edges, fit.points) for slot, edges in tints)
     assert (painted == slow_votes(fit, fit.points)[number - 1]).all()
     depth = fit.model.member(number - 1).depth.max()
-    assert numbers_in(lines_of(sheet)[0]) == [number, N_TREES, len(tints), depth]
+    assert numbers_in(lines_of(sheet)[2]) == [number, N_TREES, len(tints), depth]
     expected = [len(fit.y), np.count_nonzero(drawn), 100 * np.mean(drawn == 0)]
-    assert numbers_in(lines_of(sheet)[1]) == approx(expected, abs=0.051)
+    assert numbers_in(lines_of(sheet)[3]) == approx(expected, abs=0.051)
     assert sheet.covers_model and sheet.covers_points
 
 
@@ -124,9 +149,8 @@ def test_clicking_a_picture_chooses_the_tree_that_it_shows(fit):
 
 def test_views_that_do_not_apply_say_why():
     fit = fitted("forest", Dataset.of([[0, 0]], [0], "AB"))
-    for view, words in [(WHY, "pin a probe"), (OOB, "none is out of bag")]:
-        with pytest.raises(UserError, match=words):
-            sheet_of(view, fit)
+    with pytest.raises(UserError, match="none is out of bag"):
+        sheet_of(OOB, fit)
 
 
 @pytest.mark.parametrize(

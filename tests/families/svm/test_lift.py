@@ -49,9 +49,9 @@ def from_zero_to_one(values):
 )
 def test_the_kernel_equals_the_product_of_features(params, space, phi_a, phi_b, value):
     sheet = show(LIFT, fitted(sample("circles"), **params), ENLARGED, knobs={**MARKED, "space": space})
-    assert numbers(sheet.text[0])[-4:] == [1, 2, 3, -0.5]
-    assert numbers(sheet.text[1]) == approx([*phi_a, *phi_b], rel=5e-3)
-    assert numbers(sheet.text[2]) == approx([value, value], rel=5e-3)
+    assert numbers(sheet.details[0])[-4:] == [1, 2, 3, -0.5]
+    assert numbers(sheet.details[1]) == approx([*phi_a, *phi_b], rel=5e-3)
+    assert numbers(sheet.details[2]) == approx([value, value], rel=5e-3)
 
 
 @pytest.mark.parametrize("params", KERNELS)
@@ -65,7 +65,7 @@ def test_the_score_surface_is_called_that_and_has_the_scores_as_heights(params):
     gram = pairwise_kernels(
         standardised([*marked.values()], data.points), metric=params["kernel"], **settings
     )
-    assert numbers(sheet.text[1])[-1] == approx(gram[0, 1], rel=6e-3)
+    assert numbers(sheet.details[1])[-1] == approx(gram[0, 1], rel=6e-3)
     (plane,) = marks_of(sheet.charts[0].marks, Polygons)
     heights = np.sort(np.concatenate([drawn(sheet, 0), drawn(sheet, 1)])[:, 1]) - plane.paths[0][0, 1]
     scores = np.sort(reference(X, data.labels, **params).decision_function(X))

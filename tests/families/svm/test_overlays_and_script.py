@@ -46,7 +46,8 @@ def scripted(fit):
     return SVC(**{name: ast.literal_eval(value) for name, value in arguments})
 
 
-def test_a_large_C_is_warned_of_and_the_script_still_finishes():
+def test_a_large_C_is_warned_of_and_the_script_still_finishes(monkeypatch):
+    monkeypatch.setattr("playground.families.svm.script.MOST_WORK", 1e7)
     fit = fitted(sample("moons"), kernel="linear", C=1e9)
     warning = fit.family.script(fit).warning
     assert "minutes" in warning and f"# {warning}" in python_script(fit, Box(0, 1, 0, 1))
