@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from algorithms.arrays import Bools, Ints
 from playground.core.document import Document
 from playground.core.errors import UserError, as_sentence
 from playground.core.fit import Fit
@@ -34,16 +35,22 @@ def message_sheet(message: str) -> Sheet:
 
 
 def spot_near_boundary(fit: Fit, box: Box) -> Point:
-    """The cell beside the boundary that is nearest the middle of the view, or else the middle."""
+    """A cell just clear of the boundary, as near the middle of the view as there is one."""
     grid = Grid(box, SPOT_CELLS, SPOT_CELLS)
     winners = fit.model.predict_grid(*fit.axes(grid))
-    around = np.pad(winners, 1, mode="edge")
-    sides = np.stack([around[:-2, 1:-1], around[2:, 1:-1], around[1:-1, :-2], around[1:-1, 2:]])
-    cells = np.argwhere((sides != winners).any(axis=0))
+    beside, near = _differs_at(winners, 1), _differs_at(winners, 2)
+    cells = np.argwhere(clear if (clear := near & ~beside).any() else beside)
     if not len(cells):
         return box.centre
     row, column = cells[np.hypot(*(cells - SPOT_CELLS // 2).T).argmin()]
     return float(grid.xs[column]), float(grid.ys[row])
+
+
+def _differs_at(winners: Ints, step: int) -> Bools:
+    """Whether another class wins that many cells up, down, left or right."""
+    around, inner, far = np.pad(winners, step, mode="edge"), slice(step, -step), 2 * step
+    sides = np.stack([around[:-far, inner], around[far:, inner], around[inner, :-far], around[inner, far:]])
+    return np.asarray((sides != winners).any(axis=0))
 
 
 def _selected_row(document: Document, fit: Fit) -> int | None:

@@ -55,7 +55,7 @@ def test_the_suggested_spot_is_beside_the_boundary_and_is_marked_until_the_user_
     fit, box = fit_of(document), document.view.box
     spot = spot_near_boundary(fit, box)
     steps = np.array([(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)]) * (box.width, box.height) / 25
-    assert len(set(fit.predict(spot + steps))) == 2
+    assert [len(set(fit.predict(spot + cells * steps))) for cells in (1, 2)] == [1, 2]
     untouched, hovered = sheet_of(document, "why"), sheet_of(document, "why", spot)
     assert untouched.plane[-1].xy.tolist() == [list(spot)]
     assert untouched.text == hovered.text
