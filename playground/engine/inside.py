@@ -42,7 +42,9 @@ def spot_near_boundary(fit: Fit, box: Box) -> Point:
     cells = np.argwhere(clear if (clear := near & ~beside).any() else beside)
     if not len(cells):
         return box.centre
-    row, column = cells[np.hypot(*(cells - SPOT_CELLS // 2).T).argmin()]
+    taken = np.histogram2d(*fit.dataset.points.T, bins=grid.walls)[0].T > 0  # its mark would hide a point
+    cost = np.hypot(*(cells - SPOT_CELLS // 2).T) + SPOT_CELLS / 4 * taken[tuple(cells.T)]
+    row, column = cells[cost.argmin()]
     return float(grid.xs[column]), float(grid.ys[row])
 
 
