@@ -42,7 +42,8 @@ def spot_near_boundary(fit: Fit, box: Box) -> Point:
     cells = np.argwhere(clear if (clear := near & ~beside).any() else beside)
     if not len(cells):
         return box.centre
-    taken = np.histogram2d(*fit.dataset.points.T, bins=grid.walls)[0].T > 0  # its mark would hide a point
+    x, y = fit.dataset.points.T
+    taken = np.histogram2d(x, y, bins=grid.walls)[0].T > 0  # its mark would hide a point
     cost = np.hypot(*(cells - SPOT_CELLS // 2).T) + SPOT_CELLS / 4 * taken[tuple(cells.T)]
     row, column = cells[cost.argmin()]
     return float(grid.xs[column]), float(grid.ys[row])
