@@ -7,7 +7,7 @@ os.environ.setdefault("MPLBACKEND", "Agg")
 
 import pytest
 
-from tests.planted import PlantedBug
+from tests.planted import PlantedBug, PlantedExit
 
 
 @pytest.fixture(autouse=True)
@@ -17,7 +17,7 @@ def no_unexpected_errors(caplog):
     yield
     records = [*caplog.get_records("setup"), *caplog.get_records("call"), *caplog.records]
     for record in records:
-        if record.name == "playground" and not isinstance(record.exc_info[1], PlantedBug):
+        if record.name == "playground" and not isinstance(record.exc_info[1], PlantedBug | PlantedExit):
             raise record.exc_info[1]
 
 

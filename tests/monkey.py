@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QApplication, QDialog, QLayout, QWidgetItem
+from PySide6.QtWidgets import QApplication, QLayout, QMessageBox, QWidgetItem
 from shiboken6 import Shiboken
 
 from playground.core.builtin import BUILTINS
@@ -18,34 +18,45 @@ from playground.families import FAMILIES
 from playground.families.documents import opening_example
 from playground.files.lessons import builtin_lessons
 from playground.render.startup import start_with_display
+from playground.ui import edits
+from playground.ui.dialogs.importing import ImportDialog
 from playground.ui.widgets.controls import ChoiceControl, Control, NumberControl
 from tests.driver import LEFT, MIDDLE, PLAIN, RIGHT, SHIFT, Driver, spin
 
 KEYS = (
-    "P",
-    "P",
-    "B",
-    "E",
-    "R",
-    "1",
-    "2",
-    "3",
-    "F",
-    "G",
-    "S",
-    "N",
-    "I",
-    "+",
-    "-",
+    *"PPPBERV123FGSNIL[]+-",
     "Ctrl+Z",
     "Ctrl+Z",
     "Ctrl+Y",
+    "Ctrl+A",
+    "Del",
+    "Esc",
+    "Left",
+    "Up",
+    "Return",
+    "Space",
 )
 COMMANDS = (
     *(f"model.choose.{name}" for name in FAMILIES),
     *("compare.models", "pane.single", "pane.single", "pane.close", "pane.add", "class.add", "class.remove"),
-    *("clear", "dark", "data.best_pair", "data.components", "view.escape", "play", "overlay.slack"),
-    *("lesson.next", "lesson.next", "lesson.back", "lesson.reset", "lesson.leave", "lesson.leave"),
+    *(
+        "data.clear",
+        "view.dark",
+        "data.best_pair",
+        "data.components",
+        "view.escape",
+        "model.play",
+        "overlay.slack",
+    ),
+    *(
+        "lesson.next",
+        "lesson.next",
+        "lesson.back",
+        "lesson.reset",
+        "mode.learn",
+        "mode.explore",
+        "mode.explore",
+    ),
 )
 TABLES = (
     "x,y,c\n0.5,1.5,a\n1.5,0.5,b\n2.5,2.5,c\n0.25,2,a\n3.5,1,b\n",
@@ -121,13 +132,22 @@ class Monkey:
         controls = [
             c for c in app.workspace.findChildren(Control) if c.isVisible() and c.param.name != "size"
         ]
+        folds = [b for b in (app.workspace.data.opener, app.workspace.model.more) if b.isVisible()]
+        if folds and self.random.random() < 0.15:
+            app.click(app.on(self.random.choice(folds)))
+            return
+        if not controls:
+            return
         control = self.random.choice(controls)
-        if isinstance(control, NumberControl) and control.extra and self.random.random() < 0.3:
+        if (
+            isinstance(control, NumberControl)
+            and control.extra
+            and control.extra.isVisible()
+            and self.random.random() < 0.3
+        ):
             app.click(app.on(control.extra))
         elif isinstance(control, NumberControl):
             app.drag(self.spot(control.slider), self.spot(control.slider), steps=2)
-        elif isinstance(control, ChoiceControl) and control.buttons:
-            app.click(app.on(self.random.choice(list(control.buttons.values()))))
         elif isinstance(control, ChoiceControl):
             control.choose(self.random.choice(list(control.param.options)))
 
@@ -136,21 +156,27 @@ class Monkey:
         if inside.view.isVisible() and self.random.random() < 0.5:
             app.drag(self.spot(inside.view), self.spot(inside.view), steps=2)
         else:
-            app.click(app.on(inside.tabs[self.random.choice(app.store.family.inspectors)]))
+            edits.open_inside(app.store, self.random.choice(app.store.family.inspectors).name)
 
     def load(self):
         app = self.app
         if self.random.random() < 0.6:
             app.command(f"data.load.{self.random.choice([*GENERATORS, *BUILTINS])}")
             return
+        own = app.store.own_work
         QApplication.clipboard().setText(self.random.choice(TABLES))
-        app.command("paste")
+        app.command("file.paste")
         while app.window.files.reading.busy:
             spin()
-        for dialog in app.window.findChildren(QDialog):
+        for dialog in app.window.findChildren(ImportDialog):
             if dialog.isVisible():
                 app.settle()
                 dialog.accept() if dialog.confirm.isEnabled() else dialog.reject()
+        for box in app.window.findChildren(QMessageBox):
+            if box.isVisible():
+                app.push("Discard", box)
+        if app.store.own_work is not own:  # a table is new work, whose first step is the import
+            self.start = app.store.own_work.history.done[0].before
 
     def lesson(self):
         self.app.command(f"lesson.start.{self.random.choice(list(builtin_lessons()))}")

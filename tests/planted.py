@@ -4,3 +4,11 @@ class PlantedBug(ValueError):
 
 def fail(*_, **__):
     raise PlantedBug("operands could not be broadcast together")
+
+
+class PlantedExit(SystemExit):
+    pass
+
+
+def leave():
+    raise PlantedExit

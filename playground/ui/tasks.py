@@ -28,7 +28,7 @@ class Tasks:
         self._announce(text)
         self._lane.run(work, done)
 
-    def export(self, path: Path, write: Callable[[], object]) -> None:
+    def export(self, path: Path, write: Callable[[], object], note: str = "") -> None:
         store = self._store
         try:
             require_other_file(path, (store.own_work.source, store.own_work.path, store.draft.path))
@@ -38,7 +38,7 @@ class Tasks:
 
         def written(_: object) -> None:
             self._files.remove(path)
-            store.tell(tr("Exported {file}.", file=path.name))
+            store.tell(" ".join([tr("Exported {file}.", file=path.name), note]).strip())
 
         def failed(message: str) -> None:
             self._files.remove(path)

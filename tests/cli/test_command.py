@@ -16,7 +16,13 @@ def run(*arguments, code="", **environment):
     program = ["-c", f"import sys\nfrom playground.cli import main\n{code}"] if code else ["main.py"]
     command = [sys.executable, *program, *map(str, arguments)]
     return subprocess.run(
-        command, cwd=ROOT, env=bare | environment, capture_output=True, text=True, timeout=60
+        command,
+        cwd=ROOT,
+        env=bare | environment,
+        capture_output=True,
+        text=True,
+        errors="replace",
+        timeout=60,
     )
 
 
@@ -118,3 +124,38 @@ sys.meta_path.insert(0, Missing())
 sys.exit(main([]))"""
     error = run(code=code).stderr
     assert "libEGL.so.1" in error and "apt install libegl1" in error and error.count("\n") == 1
+
+
+@pytest.mark.parametrize("flag", ["--list", "--help"])
+@pytest.mark.parametrize("encoding", ["cp1252", "ascii"])
+def test_a_narrow_pipe_gets_everything(flag, encoding):
+    result = run(flag, PYTHONIOENCODING=f"{encoding}:strict")
+    assert (result.returncode, result.stderr) == (0, "") and "--lesson" in result.stdout
+
+
+@pytest.mark.parametrize("flag", ["--list", "--report"])
+def test_a_closed_pipe_is_no_error(flag):
+    reading, writing = os.pipe()
+    os.close(reading)
+    result = subprocess.run(
+        [sys.executable, "main.py", flag], cwd=ROOT, stdout=writing, stderr=subprocess.PIPE
+    )
+    os.close(writing)
+    assert (result.returncode, result.stderr) == (0, b"")
+
+
+def test_an_export_never_replaces_its_input(qapp, capsys, tmp_path):
+    table = "x,y,c\n0.5,1.5,a\n1.5,0.5,b\n2.5,2.5,a\n3.5,1.5,b\n"
+    (tmp_path / "points.svg").write_text(table)
+    os.link(tmp_path / "points.svg", tmp_path / "link.svg")
+    for name in ("points.svg", "link.svg"):
+        assert main([str(tmp_path / "points.svg"), "--export", str(tmp_path / name)]) == 1
+    assert (tmp_path / "points.svg").read_text() == table and "another name" in capsys.readouterr().err
+
+
+def test_hints_about_the_window_stay_out_of_figures_and_the_terminal(qapp, capsys, tmp_path):
+    (tmp_path / "one.csv").write_text("x,y,c\n0.5,1.5,a\n1.5,0.5,a\n2.5,2.5,a\n")
+    assert main([str(tmp_path / "one.csv"), "--label", "c", "--export", str(tmp_path / "one.svg")]) == 0
+    assert main(["--dataset", "xor", "--set", "kernel=linear", "--set", "C=inf", "--report"]) == 1
+    said = capsys.readouterr().err + (tmp_path / "one.svg").read_text(encoding="utf-8")
+    assert "Every point is" in said and "click" not in said.lower() and "Hard off" not in said

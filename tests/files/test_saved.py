@@ -33,7 +33,15 @@ def with_everything():
     document = replace(document, inside="confusion", active=2).with_params(
         {"max_samples": 0.5, "max_depth": 3}
     )
+    document = replace(document, dataset=document.dataset.without(1), selection=frozenset({3, 5}))
     return document.with_knobs("confusion", {"cell": (0.0, 1.0), "points": "test"})
+
+
+def holds(now, then):
+    """Whether every field of an older file is still there, with its value."""
+    if isinstance(then, dict):
+        return all(name in now and holds(now[name], value) for name, value in then.items())
+    return now == then
 
 
 def as_json(document):
@@ -52,7 +60,11 @@ def test_a_saved_file_gives_the_same_picture(qapp, tmp_path, make):
 
 def test_the_frozen_version_1_sample_opens_whole():
     document = load_document(VERSION_1)
-    assert {"format": "Boundary Lab", "version": 1, **as_json(document)} == json.loads(VERSION_1.read_bytes())
+    assert holds(
+        {"format": "Boundary Lab", "version": 1, **as_json(document)}, json.loads(VERSION_1.read_bytes())
+    )
+    assert document.dataset.ids.tolist() == list(range(1, len(document.dataset) + 1))
+    assert "best" not in document.overlays
     assert document.dataset.classes == {0: "-1", 1: "猫", 2: "a<b"}
     assert document.dataset.points[-1].tolist() == [0.1, 1 / 3] and document.dataset.is_test.sum() == 3
     assert document.panes[0].params["C"] == math.inf and document.pane.params["max_samples"] == 0.5
@@ -62,7 +74,7 @@ def test_the_frozen_version_1_sample_opens_whole():
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('"version": 1', '"version": 2', "newer Boundary Lab"),
+        ('"version": 1', '"version": 99', "newer Boundary Lab"),
         ('"Boundary Lab"', '"Other"', "not a Boundary Lab file"),
         ('"view":', '"vue":', "“view” is missing"),
         ('"n_neighbors": 5', '"n_neighbors": 0', "n_neighbors must be"),
@@ -79,22 +91,23 @@ def test_a_bad_file_names_its_fault(tmp_path, old, new, cause):
 
 def test_any_damage_gives_a_message_or_a_document_that_can_be_drawn(qapp, tmp_path):
     chance, refused = random.Random(0), 0
-    for _ in range(150):
+    for _ in range(400):
         holder = content = json.loads(VERSION_1.read_bytes())
         while True:
             key = chance.choice(list(holder) if isinstance(holder, dict) else range(len(holder)))
             if not (isinstance(holder[key], dict | list) and holder[key]) or chance.random() < 0.2:
                 break
             holder = holder[key]
-        holder[key] = chance.choice([None, -1, 10**400, 1e300, "x", [], {}, [[]], True, 0.5])
+        holder[key] = chance.choice([None, -1, 10**400, 1e300, "x", [], {}, [[]], [{}], True, 0.5, math.nan])
         (tmp_path / "bad.blab").write_text(json.dumps(content))
         try:
             document = load_document(tmp_path / "bad.blab")
         except UserError:
             refused += 1
         else:
+            save_document(document, tmp_path / "again.blab")
             assert Scene(document).plane(FigureOptions(100, 100)).charts
-    assert refused > 90
+    assert refused > 240
 
 
 def test_a_full_disk_leaves_the_old_file_whole(tmp_path, monkeypatch):

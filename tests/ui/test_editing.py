@@ -17,16 +17,17 @@ def test_a_click_adds_a_training_point_of_the_active_class_and_shift_the_next(ap
     app.click(app.spot((0.0, 1.6)), modifier=SHIFT)
     assert app.dataset.points[-2:] == pytest.approx(np.array([EMPTY_SPOT, (0.0, 1.6)]), abs=PIXEL)
     assert app.dataset.labels[-2:].tolist() == [0, 1]
+    app.tap(app.workspace.data.opener)
     app.type(app.workspace.data.test_control.box, "50")
     assert not app.dataset.is_test[app.dataset.is_drawn].any() and app.dataset.is_drawn.sum() == 2
     assert app.settle().differs_from_fresh_fit() == 0
 
 
-def test_a_double_click_and_a_shaky_click_all_place_points(app):
+def test_a_double_click_and_a_shaky_click_place_one_point_each(app):
     before, spot = len(app.dataset), app.spot(EMPTY_SPOT)
     app.double_click(spot)
     app.drag(spot + QPoint(40, 0), spot + QPoint(41, 1))
-    assert len(app.dataset) == before + 3
+    assert len(app.dataset) == before + 2
 
 
 def test_the_model_follows_a_drag_before_the_release_and_it_is_one_undo_step(app):
@@ -113,6 +114,7 @@ def test_classes_that_do_not_fit_on_the_bar_are_behind_a_visible_button(launch):
 
 def test_clear_removes_points_off_screen_too(app):
     app.wheel(app.spot((0, 0)), 12)
+    app.tap(app.workspace.data.opener)
     app.push("Clear")
     assert len(app.dataset) == 0
 
@@ -125,9 +127,9 @@ def test_zoom_and_pan_keep_the_fit_and_are_no_undo_steps(app, button):
     assert (app.rest().spot((1.0, 0.5)) - spot).manhattanLength() <= 2
     app.drag(spot, spot + QPoint(-80, 40), button)
     assert (app.settle().spot((1.0, 0.5)) - spot - QPoint(-80, 40)).manhattanLength() <= 3
-    app.push("Margins")
+    app.switch_layer("margins")
     assert app.settle().store.current_fit is fit and app.differs_from_fresh_fit() == 0
-    assert [step.name for step in app.store.work.history.done] == ["Hide"]
+    assert [step.name for step in app.store.work.history.done] == ["Hide a layer"]
     app.key("F")
     assert app.document.view == start
 
@@ -139,7 +141,7 @@ def test_axes_have_equal_scale_unless_that_is_useless(app):
 
     across, up = pixels_per_unit()
     assert across == pytest.approx(up)
-    app.push("Unequal scales")
+    app.choose_data("Unequal scales")
     across, up = pixels_per_unit()
     assert across > 100 * up and "rules every distance" in app.message
     app.tap(app.workspace.banner.offer)
@@ -154,9 +156,9 @@ def test_points_can_be_placed_at_a_huge_offset(launch):
 
 
 def test_a_table_switches_planes_and_keeps_edits(app):
-    app.push("Iris")
+    app.choose_data("Iris")
     app.settle().click(app.spot((3.0, 2.0)))
-    app.pick(app.workspace.features.axes[1], "sepal width (cm)")
+    app.pick(app.workspace.data.features.axes[1], "sepal width (cm)")
     assert app.dataset.points[-1, 0] == pytest.approx(3.0, abs=0.02) and len(app.dataset) == 151
     app.push("PCA")
     assert app.settle().dataset.x_name.startswith("PC1")

@@ -40,7 +40,7 @@ def test_a_plain_file_opens_at_once_and_can_be_undone(app, tmp_path):
 def test_the_mixture_data_opens_fitted(app):
     open_file(app, public_file("esl_mixture_train.csv"))
     app.type(app.control("gamma").box, "1")
-    assert app.settle().pane.accuracy.text() == "train 84%"
+    assert app.settle().workspace.scores.training.value.text() == "84%"
 
 
 def test_a_wider_table_gets_a_dialog_with_the_guess_preselected(app, tmp_path):
@@ -78,6 +78,7 @@ def test_pasting_and_dropping(app, tmp_path):
     QApplication.clipboard().setText(PLAIN_TABLE.replace(",", "\t"))
     app.key("Ctrl+V")
     assert len(app.settle().dataset) == 4
+    app.store.work.saved = app.document
     (tmp_path / "more.csv").write_text(PLAIN_TABLE + "4.5,2.5,b\n")
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(tmp_path / "more.csv")])
@@ -198,3 +199,4 @@ def test_the_clipboard_and_point_exports(app, tmp_path):
         assert np.array_equal(back.points, app.dataset.points) and np.array_equal(
             back.labels, app.dataset.labels
         )
+    assert "1 = “A”" in app.message

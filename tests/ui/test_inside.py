@@ -19,24 +19,22 @@ def in_chart(app, point, chart=0):
 
 
 @pytest.mark.parametrize("name", FAMILIES)
-def test_every_tab_opens_fits_the_panel_and_exports(launch, name, tmp_path):
+def test_every_view_opens_fits_the_panel_and_exports(launch, name, tmp_path):
     app = launch(generated(model=name, size=40)).settle()
     app.key("R")
     app.click(app.spot((0.4, 0.3)))
     assert app.document.inside == "why"
-    app.push("Why")
     for inspector in FAMILIES[name].inspectors:
-        app.tap(app.workspace.inside.tabs[inspector])
+        app.open_view(inspector.name)
         assert words(app) and app.document.inside == inspector.name
         assert app.workspace.inside.view.verticalScrollBar().maximum() == 0, inspector.name
-    app.push("Export", app.workspace.inside)
+    app.command("export.view")
     app.push("Save…", app.dialog())
     app.choose_file(tmp_path / "view.png")
     assert (tmp_path / "view.png").read_bytes().startswith(b"\x89PNG")
 
 
 def test_the_explanation_follows_the_cursor_then_the_pinned_probe(app):
-    app.push("Why")
     app.move(app.spot((0, 1)))
     first = words(app)
     app.move(app.spot((1, -0.5)))
@@ -58,7 +56,7 @@ def test_a_view_updates_while_a_point_is_dragged(app):
 
 def test_a_view_in_the_models_place_follows_every_move_and_its_panel_catches_up(launch):
     app = launch(generated(model="forest", n_estimators=12)).settle()
-    app.push("Trees", app.workspace.inside)
+    app.open_view("members")
     row = int(np.argmin(app.dataset.is_test))
     start = app.settle().spot(app.dataset.points[row])
 
@@ -73,13 +71,13 @@ def test_a_view_in_the_models_place_follows_every_move_and_its_panel_catches_up(
     panel = app.settle().workspace.inside.view.page.painted.sheet
     assert shows_the_point(panel) and any(isinstance(mark, Regions) for mark in panel.charts[0].marks)
     app.release(start + QPoint(48, 0))
-    app.push("Trees", app.workspace.inside)
+    app.key("I")
     assert app.settle().pane.model.visible and app.differs_from_fresh_fit() == 0
 
 
 def test_a_slow_view_in_the_models_place_gives_way_to_the_live_picture_in_a_drag(launch):
     app = launch(generated(model="forest", n_estimators=12)).settle()
-    app.push("Variety")
+    app.open_view("variance")
     start = app.settle().spot(app.dataset.points[np.argmin(app.dataset.is_test)])
     assert not app.pane.model.visible
     app.press(start)
@@ -90,7 +88,7 @@ def test_a_slow_view_in_the_models_place_gives_way_to_the_live_picture_in_a_drag
 
 
 def test_a_click_on_the_validation_curve_sets_the_parameter(app):
-    app.push("Curve")
+    app.open_view("validation")
     box = app.settle().workspace.inside.view.page.painted.layout.frames[0].place.box
     app.click(in_chart(app, (3.0, box.centre[1])))
     assert app.document.pane.params["C"] == pytest.approx(1000, rel=0.5)
@@ -100,7 +98,7 @@ def test_a_click_on_the_validation_curve_sets_the_parameter(app):
 
 def test_a_handle_on_the_plane_drags_the_users_line_and_no_point(launch):
     app = launch(generated("separable", kernel="linear")).settle()
-    app.push("Beat it")
+    app.open_view("beat")
     before, dataset = words(app), app.dataset
     grip = app.spot(app.store.session.inside_sheet.handles[0].at)
     app.drag(grip, grip + QPoint(50, 10))
@@ -109,7 +107,7 @@ def test_a_handle_on_the_plane_drags_the_users_line_and_no_point(launch):
 
 def test_a_views_slider_keeps_working_through_a_whole_drag(launch):
     app = launch(generated(model="tree")).settle()
-    app.push("Tree", app.workspace.inside)
+    app.open_view("diagram")
     (control,) = app.settle().workspace.inside.controls.values()
     app.press(app.on(control.slider, 0.6))
     app.settle().move(app.on(control.slider, 0.0))
@@ -118,18 +116,23 @@ def test_a_views_slider_keeps_working_through_a_whole_drag(launch):
 
 
 def test_a_closed_view_computes_nothing_and_leaves_the_plane_clean(app):
-    app.push("Variance")
+    app.open_view("variance")
     assert app.settle().pane.inside.marks or app.pane.inside.image
-    app.push("Variance")
+    app.key("I")
     shown = app.workspace.inside.view.page.painted
     app.click(app.spot((-1.2, -1.0)))
     assert app.settle().workspace.inside.view.page.painted is shown
     assert not app.pane.inside.marks and app.pane.inside.image is None
 
 
-def test_enlarging_gives_the_view_more_room(app):
-    small = app.workspace.inside.view.page.size()
-    app.push("Enlarge")
-    large = app.settle().workspace.inside.view.page.size()
-    assert large.width() > small.width() and large.height() > small.height()
-    assert app.workspace.model.isVisible() and app.differs_from_fresh_fit() == 0
+def test_the_arithmetic_is_folded_away_until_it_is_asked_for(app):
+    short = words(app)
+    app.push("Show the arithmetic")
+    assert words(app).startswith(short) and len(words(app)) > len(short)
+
+
+def test_a_view_that_needs_another_kernel_offers_it(app):
+    app.open_view("beat").tap(app.workspace.inside.offer)
+    assert (
+        app.settle().document.pane.params["kernel"] == "linear" and not app.workspace.inside.offer.isVisible()
+    )

@@ -48,9 +48,11 @@ def test_only_the_controls_that_apply_show(app):
         return {key[1] for key, control in app.workspace.model.controls.items() if control.isVisible()}
 
     assert shown() == {"kernel", "C", "gamma"}
-    app.push("Polynomial")
+    app.pick(app.control("kernel").list, "Polynomial")
+    assert shown() == {"kernel", "C", "gamma", "degree"}
+    app.push("More")
     assert shown() == {"kernel", "C", "gamma", "degree", "coef0"}
-    app.push("Linear")
+    app.pick(app.control("kernel").list, "Linear")
     assert shown() == {"kernel", "C"}
 
 
@@ -61,6 +63,7 @@ def test_typed_values_auto_and_arrow_keys(app):
     assert app.document.pane.params["gamma"] == 12.5
     app.type(app.control("gamma").box, "1,5")
     assert "decimal point" in app.message and app.control("gamma").box.text() == "12.5"
+    app.push("More")
     app.push("Auto")
     assert app.document.pane.params["gamma"] == automatic
     app.key("Ctrl+4")
@@ -83,8 +86,9 @@ def test_awkward_cases_get_a_line_on_the_canvas(launch):
     assert "another class" in notice()
     app.click(app.spot((0, 0)), modifier=SHIFT)
     assert notice() == ""
-    app.click(app.spot((0, 0)))
-    app.push("Linear")
+    app.click(app.spot((1, 1)))
+    app.pick(app.control("kernel").list, "Linear")
+    app.push("More")
     app.push("Hard")
     assert app.document.pane.params["C"] == math.inf and "Turn Hard off" in notice()
     assert app.pane.model.image is None and len(app.dataset) == 3
@@ -177,7 +181,7 @@ def test_one_parameter_is_compared_at_three_values(app):
 def test_a_ghost_keeps_the_pinned_model(app):
     pinned = app.document.subject()
     app.key("G")
-    app.push("Linear")
+    app.pick(app.control("kernel").list, "Linear")
     assert app.document.ghost == pinned and app.settle().differs_from_fresh_fit() == 0
     assert "pinned boundary" in app.workspace.stage.legend.accessibleDescription()
 
@@ -186,6 +190,7 @@ def test_play_sweeps_the_range_and_returns(app, monkeypatch):
     monkeypatch.setattr("playground.ui.commands.player.FRAMES", 6)
     seen, before = [], app.document
     app.store.watch(lambda: app.store.current_fit, lambda fit: fit and seen.append(fit.params["C"]))
+    app.push("More")
     app.push("Play")
     spin(5)
     app.rest()

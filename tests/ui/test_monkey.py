@@ -13,8 +13,8 @@ def test_random_use_raises_nothing_and_ends_in_a_true_picture(app, seed):
 
 
 def test_moving_panels_and_dropping_controls_leaves_no_dangling_wrapper(app):
-    for enlarged in (True, False):
-        app.key("I")
-        assert app.settle().store.session.enlarged == enlarged and dangling_layout_items() == 0
-    app.push("Why")
-    assert not app.settle().workspace.inside.controls and dangling_layout_items() == 0
+    for command in ("lesson.start.margin", "mode.explore"):
+        app.command(command)
+        assert app.settle() and dangling_layout_items() == 0
+    assert app.open_view("validation").workspace.inside.controls
+    assert not app.open_view("why").workspace.inside.controls and dangling_layout_items() == 0

@@ -11,7 +11,7 @@ from playground.core.errors import UserError
 from playground.core.fit import Fit
 from playground.core.messages import tr
 from playground.engine.fitting import attempt
-from playground.files.points import csv_text, libsvm_text
+from playground.files.points import csv_text, libsvm_note, libsvm_text
 from playground.files.script import python_script
 from playground.files.writing import write_atomically
 from playground.render.export import FigureOptions
@@ -70,11 +70,11 @@ class ExportCommands:
 
     def _export_libsvm(self) -> None:
         dataset = self._store.document.dataset
-        self._export_text("points.libsvm", "LIBSVM", lambda: libsvm_text(dataset))
+        self._export_text("points.libsvm", "LIBSVM", lambda: libsvm_text(dataset), libsvm_note(dataset))
 
-    def _export_text(self, suggestion: str, kind: str, text: Callable[[], str]) -> None:
+    def _export_text(self, suggestion: str, kind: str, text: Callable[[], str], note: str = "") -> None:
         def write(path: Path) -> None:
-            self._tasks.export(path, lambda: write_atomically(path, text().encode()))
+            self._tasks.export(path, lambda: write_atomically(path, text().encode()), note)
 
         ask_path_to_save(self._window, tr("Export points"), Path(suggestion), kind, write)
 
