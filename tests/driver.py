@@ -27,7 +27,7 @@ def spin(milliseconds=1):
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 
-def wait_until(condition, seconds=60):
+def wait_until(condition, seconds=40):
     deadline = time.monotonic() + seconds
     while not condition():
         assert time.monotonic() < deadline, "the window never got there"
@@ -66,6 +66,8 @@ class Driver:
         """Until no worker, timer or layout has anything left to do."""
 
         def quiet():
+            if self.store.workers.closed:
+                return True
             panes_done = all(pane.settled for pane in self.workspace.stage.panes)
             return self.store.workers.idle and panes_done and not self.workspace.inside.updater.resting
 

@@ -32,11 +32,27 @@ def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
     parser.add_argument("--version", action="version", version=f"{PROGRAM} {__version__}")
 
     model = parser.add_argument_group(tr("model"))
-    model.add_argument("--model", metavar="NAME", help=tr("svm, tree, forest or knn"))
+    model.add_argument(
+        "--model",
+        metavar="NAME",
+        help=tr("svm, tree, forest, knn, or your own: FILE.py[:Class] or package.module:Class"),
+    )
     model.add_argument("--set", action="append", default=[], metavar="NAME=VALUE", help=tr("set a parameter"))
     model.add_argument(
         "--standardize", action="store_true", help=tr("give each axis unit variance for the model")
     )
+
+    model.add_argument("--positive", metavar="CLASS", help=tr("which of two classes is +1"))
+    model.add_argument("--against", metavar="MODEL", help=tr("compare your own model with a built-in one"))
+    model.add_argument(
+        "--timeout", type=float, metavar="SECONDS", help=tr("how long one call of your own code may run")
+    )
+
+    plane = parser.add_argument_group(tr("layers"))
+    plane.add_argument(
+        "--show", action="append", default=[], metavar="NAMES", help=tr("layers to draw, separated by commas")
+    )
+    plane.add_argument("--hide", action="append", default=[], metavar="NAMES", help=tr("layers to leave out"))
 
     table = parser.add_argument_group(tr("reading a table"))
     table.add_argument(
@@ -56,13 +72,32 @@ def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
     output = parser.add_argument_group(tr("output, with no window"))
     output.add_argument("--report", action="store_true", help=tr("print the fit's figures as JSON"))
     output.add_argument(
-        "--export", type=Path, metavar="PATH", help=tr("write a .png, .svg or .pdf figure or handout")
+        "--export",
+        type=Path,
+        metavar="PATH",
+        help=tr("write a .png, .svg or .pdf figure, a handout, or a .gif"),
     )
     output.add_argument("--size", metavar="WxH", help=tr("pixels, or slide (the default), column or square"))
     output.add_argument("--dark", action="store_true", help=tr("export on a dark background"))
     output.add_argument("--no-legend", action="store_true", help=tr("export without the legend"))
     output.add_argument("--no-caption", action="store_true", help=tr("export without the caption"))
 
+    output.add_argument(
+        "--style",
+        choices=("colour", "print", "exam"),
+        help=tr("print is black and white; exam is numbered points on a grid"),
+    )
+    output.add_argument("--title", metavar="TEXT", help=tr("the figure's title"))
+    output.add_argument("--caption", metavar="TEXT", help=tr("a caption of your own"))
+    output.add_argument("--x-name", metavar="TEXT", help=tr("the horizontal axis's name"))
+    output.add_argument("--y-name", metavar="TEXT", help=tr("the vertical axis's name"))
+    kind = output.add_mutually_exclusive_group()
+    kind.add_argument("--sweep", metavar="NAME=LOW:HIGH", help=tr("animate a parameter, as a .gif or .pdf"))
+    kind.add_argument("--steps", action="store_true", help=tr("animate the training, as a .gif or .pdf"))
+    kind.add_argument("--worked", action="store_true", help=tr("write the worked solution, as a .pdf"))
+    output.add_argument(
+        "--questions-only", action="store_true", help=tr("a handout or worked example with no answers")
+    )
     arguments = parser.parse_args(argv)
 
     def refuse(flags: Sequence[str], reason: str) -> None:
@@ -77,11 +112,25 @@ def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
         )
     if arguments.file is not None and arguments.file.suffix.lower() == ".lesson":
         arguments.lesson, arguments.file = str(arguments.file), None
+    figure = (
+        "size",
+        "no-legend",
+        "no-caption",
+        "style",
+        "title",
+        "caption",
+        "x-name",
+        "y-name",
+        "sweep",
+        "steps",
+    )
     if arguments.lesson is not None:
-        refuse(
-            ("model", "set", "standardize", "report", "size", "no-legend", "no-caption"),
-            tr("{flag} does not apply to a lesson"),
-        )
+        scene = ("model", "set", "standardize", "positive", "against", "show", "hide", "report", "worked")
+        refuse((*scene, *figure), tr("{flag} does not apply to a lesson"))
+    elif arguments.worked:
+        refuse(figure, tr("{flag} does not apply to a worked solution"))
+    else:
+        refuse(("questions-only",), tr("{flag} needs --lesson or --worked"))
     if arguments.export is None:
-        refuse(("size", "dark", "no-legend", "no-caption"), tr("{flag} needs --export"))
+        refuse((*figure, "dark", "worked", "questions-only"), tr("{flag} needs --export"))
     return arguments

@@ -1,23 +1,22 @@
 """What the flags do. Qt is imported only where something must be drawn."""
 
 import json
-import re
 import sys
 from argparse import Namespace
-from dataclasses import replace
-from pathlib import Path
 
 from playground.cli import PROGRAM
+from playground.cli.figures import write_figure
+from playground.cli.models import report_of, with_model_flags
+from playground.cli.papers import write_handout, write_worked
+from playground.cli.plane import with_plane_flags
 from playground.core.builtin import BUILTINS
 from playground.core.document import Document
 from playground.core.errors import UserError
 from playground.core.generators import GENERATORS
-from playground.core.lesson import Lesson
 from playground.core.messages import tr
 from playground.core.params import Choice
-from playground.engine.fitting import Outcome, attempt
-from playground.engine.report import report
-from playground.families import FAMILIES, documents, family_named
+from playground.engine.fitting import attempt
+from playground.families import FAMILIES, documents
 from playground.files import saved
 from playground.files.lessons import builtin_lessons, builtin_title, find_lesson, load_lesson
 from playground.files.tables import Imported, ReadOptions, guess_columns, import_table, read_table
@@ -33,11 +32,13 @@ def run(arguments: Namespace) -> int:
         require_other_file(arguments.export, (arguments.file, lesson_file))
     lesson = load_lesson(lesson_file) if lesson_file else None
     if lesson and arguments.export:
-        _export_handout(lesson, arguments)
+        write_handout(lesson, arguments)
         return 0
     is_saved = arguments.file is not None and arguments.file.suffix.lower() == saved.SUFFIX
     imported = _import(arguments) if arguments.file and not is_saved else None
-    document = _with_model_flags(_starting_document(arguments, imported), arguments)
+    document = with_plane_flags(
+        with_model_flags(_starting_document(arguments, imported), arguments), arguments
+    )
     if arguments.report or arguments.export:
         _write_output(document, imported, arguments)
         return 0
@@ -64,20 +65,9 @@ def _starting_document(arguments: Namespace, imported: Imported | None) -> Docum
         return saved.load_document(arguments.file)
     if arguments.dataset is not None:
         return documents.with_named_data(documents.blank_document(), arguments.dataset)
-    return documents.opening_example()
-
-
-def _with_model_flags(document: Document, arguments: Namespace) -> Document:
-    if arguments.model is not None:
-        document = document.with_model(family_named(arguments.model).name)
-    if arguments.standardize and not document.standardize:
-        document = documents.with_standardize(document, True)
-    for setting in arguments.set:
-        name, equals, value = setting.partition("=")
-        if not equals:
-            raise UserError(tr("--set takes NAME=VALUE, not “{value}”.", value=setting))
-        document = documents.with_setting(document, name.strip(), value)
-    return document
+    return (
+        documents.scripted_example() if arguments.report or arguments.export else documents.opening_example()
+    )
 
 
 def _write_output(document: Document, imported: Imported | None, arguments: Namespace) -> None:
@@ -85,47 +75,18 @@ def _write_output(document: Document, imported: Imported | None, arguments: Name
     if outcome.fit is None:
         raise UserError(outcome.notice)
     if arguments.export:
-        _export_figure(document, outcome, arguments)
+        (write_worked if arguments.worked else write_figure)(document, outcome, arguments)
     if arguments.report:
-        print(json.dumps(report(outcome.fit, len(imported.skipped_lines) if imported else 0), indent=2))
+        print(
+            json.dumps(
+                report_of(document, outcome, len(imported.skipped_lines) if imported else 0, arguments),
+                indent=2,
+            )
+        )
     if imported and (imported.skipped_lines or imported.notes):
         print(f"{PROGRAM}: {imported.summary()}", file=sys.stderr)
     if outcome.notice:
         print(f"{PROGRAM}: {outcome.notice}", file=sys.stderr)
-
-
-def _export_figure(document: Document, outcome: Outcome, arguments: Namespace) -> None:
-    from playground.render.export import PRESETS, FigureOptions, Scene, export_figure
-    from playground.render.startup import start_without_display
-    from playground.render.theme import DARK, LIGHT
-
-    size = arguments.size or "slide"
-    pixels = re.fullmatch(r"(\d{1,9})\s*[xX×]\s*(\d{1,9})", size)
-    if not pixels and size not in PRESETS:
-        raise UserError(
-            tr(
-                "--size takes pixels, as in 1600x900, or one of {known}, not “{value}”.",
-                known=", ".join(PRESETS),
-                value=size,
-            )
-        )
-    options = replace(
-        FigureOptions(int(pixels[1]), int(pixels[2])) if pixels else PRESETS[size],
-        theme=DARK if arguments.dark else LIGHT,
-        legend=not arguments.no_legend,
-        caption=not arguments.no_caption,
-    )
-    start_without_display()
-    export_figure(Scene(document, [outcome]).plane, options, arguments.export)
-
-
-def _export_handout(lesson: Lesson, arguments: Namespace) -> None:
-    from playground.render.handout import export_handout
-    from playground.render.startup import start_without_display
-    from playground.render.theme import DARK, LIGHT
-
-    start_without_display()
-    export_handout(lesson, DARK if arguments.dark else LIGHT, Path(arguments.export))
 
 
 def _print_list() -> None:

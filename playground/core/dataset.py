@@ -41,6 +41,7 @@ class Dataset:
     y_name: str = "x₂"
     label_name: str = "class"
     table: FeatureTable | None = None  # the other features, where there are more than two
+    positive: int | None = None  # the class that the user chose to be +1
 
     def __post_init__(self) -> None:
         if len(self.points) > MAX_POINTS:
@@ -78,6 +79,10 @@ class Dataset:
     def class_sizes(self) -> dict[int, int]:
         sizes = np.bincount(self.labels, minlength=MAX_CLASSES)
         return {slot: int(sizes[slot]) for slot in self.classes}
+
+    def positive_of(self, first: int, second: int) -> int:
+        """Which of two classes is +1."""
+        return self.positive if self.positive in (first, second) else max(first, second)
 
     def rows_of(self, ids: Collection[int]) -> Ints:
         if not ids:

@@ -8,6 +8,7 @@ from playground.core.dataset import Dataset
 from playground.core.generators import Recipe
 from playground.core.geometry import Point, View
 from playground.core.messages import tr
+from playground.core.notes import Note
 from playground.core.params import Number, Params
 from playground.core.sheet import Knob
 
@@ -65,6 +66,7 @@ class Document:
     knobs: Mapping[str, Mapping[str, Knob]] = field(default_factory=dict)  # of each Inside view
     probe: Point | None = None
     selection: frozenset[int] = frozenset()  # point ids
+    notes: tuple[Note, ...] = ()
 
     @property
     def pane(self) -> Pane:

@@ -10,15 +10,12 @@ from playground.core.messages import trn
 from playground.core.sheet import Axis, Chart, Sheet
 from playground.core.text import Block, Styled
 from playground.engine.fitting import Outcome
-from playground.engine.picture import (
-    Viewport,
-    ghost_marks,
-    picture_of,
-    point_legend,
-    point_marks,
-    probe_marks,
-)
+from playground.engine.guides import grid_marks, number_marks
+from playground.engine.notes import note_marks
+from playground.engine.picture import ghost_marks, picture_of
+from playground.engine.points import point_legend, point_marks, probe_marks
 from playground.engine.scores import scores_of
+from playground.engine.viewport import Viewport
 from playground.families import FAMILIES
 
 
@@ -79,9 +76,14 @@ def pane_marks(
             over += fit.family.cursor_marks(fit, document.probe, showing)
     if ghost and ghost.fit:
         under += ghost_marks(ghost.fit, viewport.grid(ghost.fit))
-    points: list[Mark] = [] if inside.covers_points else [*point_marks(document.dataset), *over]
+    points: list[Mark] = [] if inside.covers_points else [*point_marks(document.dataset, viewport), *over]
     layers = [*inside.plane, *points] if inside.covers_model else [*points, *inside.plane]
-    return [*under, *layers, *probe_marks(document.probe)]
+    guides = [
+        *number_marks(document, viewport),
+        *probe_marks(document.probe),
+        *note_marks(document, viewport),
+    ]
+    return [*under, *grid_marks(document, viewport), *layers, *guides]
 
 
 def with_marks(figure: Sheet, document: Document, marks: Sequence[Sequence[Mark]], legend: bool) -> Sheet:

@@ -49,4 +49,4 @@ def attempt(subject: Subject, earlier: Fit | None = None) -> Outcome:
     if len(fit.slots) == 1:
         notice = tr("Every point is “{name}”.", name=shortened(fit.class_name(0)))
         return Outcome(subject, fit, notice, advice=tr("Shift-click to add a point of another class."))
-    return Outcome(subject, fit, family.notice(fit))
+    return Outcome(subject, fit, family.notice(fit), advice=family.advice(fit))

@@ -21,27 +21,29 @@ _STROKE = [np.array([[-0.9, 0.0], [0.9, 0.0]])]
 
 COMMON_OVERLAYS = (
     Overlay(
-        "regions", tr("Regions"), tr("Tint the plane with the class that the model predicts there."),
+        "regions", tr("regions"), tr("Tint the plane with the class that the model predicts there."),
         key=Boxes(_SQUARE, 0, 0.3),
     ),
     Overlay(
-        "boundary", tr("Boundary"), tr("Draw the line where the prediction changes."),
+        "boundary", tr("boundary"), tr("Draw the line where the prediction changes."),
         key=Lines(_STROKE, "text", 1.8),
     ),
     Overlay(
-        "confidence", tr("Confidence"), tr("Deepen the tint where the model is surer."),
+        "confidence", tr("confidence"), tr("Deepen the tint where the model is surer."),
         key=Boxes(_HALVES, 0, np.array([0.12, 0.45])),
     ),
     Overlay(
-        "mistakes", tr("Mistakes"), tr("Cross out the points that the model gets wrong."),
+        "mistakes", tr("mistakes"), tr("Cross out the points that the model gets wrong."),
         key=Points(np.zeros((1, 2)), "danger", 11, "cross", width=1.5),
     ),
     Overlay(
-        "best", tr("Best possible"), tr("For generated data, draw the boundary that no model can beat."),
+        "best", tr("best possible"), tr("For generated data, draw the boundary that no model can beat."),
         default=False, key=Lines(_STROKE, "best", 2.4, dashed=True),
     ),
-    Overlay("legend", tr("Legend"), tr("List the classes and marks.")),
-    Overlay("accuracy", tr("Accuracy"), tr("Write the scores above the plot.")),
+    Overlay("legend", tr("legend"), tr("List the classes and marks.")),
+    Overlay("accuracy", tr("scores"), tr("Show the scores.")),
+    Overlay("grid", tr("grid"), tr("Rule the plane, and snap new and moved points to it."), default=False),
+    Overlay("numbers", tr("numbers"), tr("Number the points from 1."), default=False),
 )  # fmt: skip
 ALL_OVERLAYS = {
     overlay.name: overlay

@@ -78,7 +78,7 @@ def with_named_data(document: Document, name: str) -> Document:
 
 def with_plane(document: Document, dataset: Dataset) -> Document:
     """The same table seen on another plane, where positions on the old one mean nothing."""
-    return retuned(replace(document, dataset=dataset, ghost=None, probe=None, knobs={}))
+    return retuned(replace(document, dataset=dataset, notes=(), ghost=None, probe=None, knobs={}))
 
 
 def with_standardize(document: Document, standardize: bool) -> Document:
@@ -128,7 +128,7 @@ def comparing_values(document: Document, param: Number) -> Document:
 
 
 def _without_data(document: Document) -> Document:
-    return replace(document, recipe=None, builtin=None, pair=None, ghost=None, probe=None, knobs={})
+    return replace(document, recipe=None, builtin=None, pair=None, notes=(), ghost=None, probe=None, knobs={})
 
 
 def _numbers(params: Iterable[object]) -> list[Number]:

@@ -19,6 +19,7 @@ from playground.families.former_views import with_current_views
 from playground.files.envelope import Json, numbers, one_of, read_json, sized, typed, whole, write_json
 from playground.files.migration import migrate
 from playground.files.saved_data import decode_dataset, decode_ids, encode_dataset
+from playground.files.saved_notes import decode_notes, encode_notes
 
 SUFFIX = ".blab"
 KIND = "Boundary Lab"
@@ -51,6 +52,7 @@ def encode_document(document: Document) -> Json:
         "inside": document.inside,
         "knobs": document.knobs,
         "probe": document.probe,
+        "notes": encode_notes(document.notes),
         "selection": sorted(document.selection),
         "ghost": ghost
         and {
@@ -88,6 +90,7 @@ def decode_document(saved: Json, version: int) -> Document:
         inside=None if saved["inside"] is None else typed(saved["inside"], str, "inside"),
         knobs={view: decode_knobs(knobs) for view, knobs in typed(saved["knobs"], dict, "knobs").items()},
         probe=None if saved["probe"] is None else decode_point(saved["probe"], "probe"),
+        notes=decode_notes(saved.get("notes", [])),
         selection=frozenset(decode_ids(saved["selection"], "selection").tolist()),
     )
     return with_current_views(document)

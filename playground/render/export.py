@@ -19,7 +19,7 @@ from playground.core.text import without_advice
 from playground.engine.figures import empty_figure, pane_marks, with_marks
 from playground.engine.fitting import Outcome, attempt
 from playground.engine.inside import Inquirer, message_sheet, open_inspector
-from playground.engine.picture import Viewport
+from playground.engine.viewport import Viewport
 from playground.files.writing import write_atomically
 from playground.render.layout import Layout
 from playground.render.painter import Surface, blank_image, painting

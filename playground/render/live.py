@@ -12,8 +12,9 @@ from playground.core.family import Showing
 from playground.core.fit import Fit
 from playground.core.marks import Mark
 from playground.engine.fitting import Fitter, Outcome
-from playground.engine.picture import Viewport, ghost_marks, picture_of
+from playground.engine.picture import ghost_marks, picture_of
 from playground.engine.scores import Scores, scores_of
+from playground.engine.viewport import Viewport
 from playground.render.legend import legend_keys
 from playground.render.painter import Placement, Surface, blank_image, paint_marks, painting
 from playground.render.theme import Theme

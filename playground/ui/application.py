@@ -52,7 +52,11 @@ def prepare_process() -> GarbageCollector:
 
 def open_window(opening: Opening, home: Path) -> Window:
     prepare_process()
-    document = opening.document if opening.path else edits.with_first_view(opening.document)
+    document = (
+        opening.document
+        if opening.path or opening.document.inside
+        else edits.with_first_view(opening.document)
+    )
     store = Store(
         Work(DOCUMENT, document, document, opening.path, stamp_of(opening.path), opening.source), home
     )

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-import numpy as np
 from PySide6.QtCore import QObject, QSettings, QTimer
 from PySide6.QtGui import QGuiApplication
 
@@ -233,13 +232,12 @@ class Store(QObject):
         except EXPECTED as error:
             self.session = replace(self.session, message=Message(as_sentence(error), is_error=True))
             return
-        if document.selection and not np.array_equal(document.dataset.ids, self.document.dataset.ids):
+        old = self.document
+        if document.selection and document.selection is old.selection and document.dataset is not old.dataset:
             # The id of a point that is gone may be given to another.
-            same_source = (
-                document.recipe == self.document.recipe and document.builtin == self.document.builtin
-            )
+            same_source = (document.recipe, document.builtin) == (old.recipe, old.builtin)
             rows = document.dataset.rows_of(document.selection if same_source else ())
-            if document.selection is self.document.selection:
+            if len(rows) < len(document.selection):
                 document = replace(document, selection=frozenset(document.dataset.ids[rows].tolist()))
         self.work.content = document
 

@@ -17,6 +17,7 @@ from playground.ui.commands.menus.data import add_data_menu
 from playground.ui.commands.menus.edit import add_edit_menu
 from playground.ui.commands.menus.model import add_model_menu
 from playground.ui.commands.menus.view import add_view_menu
+from playground.ui.commands.practice import add_practice_commands
 from playground.ui.commands.recovery import Recovery
 from playground.ui.commands.teaching import LessonCommands
 from playground.ui.dialogs.help import add_help_menu
@@ -52,6 +53,7 @@ class Window(QMainWindow):
         add_compare_menu(actions)
         add_view_menu(actions)
         self.lessons = LessonCommands(actions)
+        add_practice_commands(actions)
         add_help_menu(actions)
 
         self.tools, self.status = ToolBar(store, actions), StatusBar(store)

@@ -3,7 +3,8 @@ import pytest
 
 from playground.core.family import Showing
 from playground.engine.fitting import Fitter
-from playground.engine.picture import Viewport, picture_of
+from playground.engine.picture import picture_of
+from playground.engine.viewport import Viewport
 from tests.documents import fit_of, generated, of_points
 
 

@@ -12,9 +12,10 @@ from playground.core.family import Showing
 from playground.core.generators import FOUR_CENTRES, GENERATORS
 from playground.engine.figures import empty_figure, pane_columns
 from playground.engine.fitting import attempt
-from playground.engine.picture import Viewport, picture_of
+from playground.engine.picture import picture_of
 from playground.engine.report import report
 from playground.engine.scores import scores_of
+from playground.engine.viewport import Viewport
 from playground.families import documents
 from playground.render.live import Illustrator, Request
 from playground.render.theme import LIGHT

@@ -12,7 +12,8 @@ from playground.core.family import Showing
 from playground.core.geometry import Grid
 from playground.core.params import Choice, Number
 from playground.engine.inside import Inquirer
-from playground.engine.picture import Viewport, picture_of
+from playground.engine.picture import picture_of
+from playground.engine.viewport import Viewport
 from playground.families import ALL_OVERLAYS, COMMON_OVERLAYS, FAMILIES
 from playground.families.documents import with_standardize
 from playground.files.script import python_script

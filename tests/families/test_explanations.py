@@ -9,7 +9,8 @@ from playground.core.family import Showing
 from playground.core.marks import Points
 from playground.core.text import Advice
 from playground.engine.inside import Inquirer, spot_near_boundary
-from playground.engine.picture import Viewport, picture_of
+from playground.engine.picture import picture_of
+from playground.engine.viewport import Viewport
 from playground.families import FAMILIES
 from playground.render.layout import Layout
 from playground.render.legend import legend_keys

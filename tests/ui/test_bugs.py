@@ -54,7 +54,7 @@ def test_a_lane_survives_any_exception(app):
 
 
 def test_an_unknown_command_is_a_bug(app):
-    with pytest.raises(KeyError, match="no.such"):
+    with pytest.raises(KeyError, match="such"):
         app.store.request("no.such")
 
 

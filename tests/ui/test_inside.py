@@ -76,7 +76,9 @@ def test_a_view_in_the_models_place_follows_every_move_and_its_panel_catches_up(
 
 
 def test_a_slow_view_in_the_models_place_gives_way_to_the_live_picture_in_a_drag(launch):
-    app = launch(generated(model="forest", n_estimators=12)).settle()
+    app = launch(
+        generated(model="forest", n_estimators=12).with_knobs("variance", {"between": "trees"})
+    ).settle()
     app.open_view("variance")
     start = app.settle().spot(app.dataset.points[np.argmin(app.dataset.is_test)])
     assert not app.pane.model.visible

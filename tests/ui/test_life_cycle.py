@@ -48,7 +48,7 @@ def test_a_table_is_never_saved_over_the_file_that_was_open(on_file, tmp_path, h
 
 def test_opening_the_file_that_is_being_edited_shows_what_was_just_saved(on_file, tmp_path):
     app = on_file
-    app.click(app.spot((0.5, 1.25)))
+    app.click(app.spot((-1.0, -0.6)))
     app.window.files.open(tmp_path / "work.blab")
     app.push("Save", app.dialog(QMessageBox))
     assert len(app.settle().dataset) == len(saved.load_document(tmp_path / "work.blab").dataset) == 21
@@ -105,7 +105,7 @@ def test_an_export_never_replaces_the_table_that_it_came_from(app, tmp_path):
 
 
 class User:
-    """Every edit leaves a mark of its own. A mark must stay in the window or in a file, unless it is discarded."""
+    """Every edit leaves its own mark, which must stay in the window or a file unless it is discarded."""
 
     def __init__(self, launch, folder, seed):
         self.launch, self.folder, self.random = launch, folder, random.Random(seed)

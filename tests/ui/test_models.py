@@ -1,5 +1,6 @@
 import math
 import threading
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -87,6 +88,8 @@ def test_awkward_cases_get_a_line_on_the_canvas(launch):
     app.click(app.spot((0, 0)), modifier=SHIFT)
     assert notice() == ""
     app.click(app.spot((1, 1)))
+    middle = app.dataset.points[[0, 2]].mean(axis=0)  # exactly between the other two
+    app.store.edit("Move", lambda document: replace(document, dataset=document.dataset.moving(1, middle)))
     app.pick(app.control("kernel").list, "Linear")
     app.push("More")
     app.push("Hard")
@@ -179,7 +182,7 @@ def test_one_parameter_is_compared_at_three_values(app):
 
 
 def test_a_ghost_keeps_the_pinned_model(app):
-    pinned = app.document.subject()
+    pinned = replace(app.document.subject(), recipe=None)
     app.key("G")
     app.pick(app.control("kernel").list, "Linear")
     assert app.document.ghost == pinned and app.settle().differs_from_fresh_fit() == 0

@@ -36,7 +36,7 @@ class ForestFamily(Family):
     short_title = tr("Forest")
     params = (TREES, CRITERION, MAX_DEPTH, MIN_LEAF, BOOTSTRAP, FEATURES, SEED)
     overlays = (
-        Overlay("members", tr("Member trees"), tr("Draw each tree's own boundary faintly."), key=MEMBER),
+        Overlay("members", tr("member trees"), tr("Draw each tree's own boundary faintly."), key=MEMBER),
     )
     inspectors = (*VIEWS, *SHARED_VIEWS)
     measures: ClassVar[Mapping[str, Callable[[Fit], float]]] = {

@@ -25,13 +25,13 @@ class KnnFamily(Family):
     overlays = (
         Overlay(
             "cells",
-            tr("Cells"),
+            tr("cells"),
             tr("Outline the areas that share the same k neighbours, unless they are tiny."),
             key=CELLS,
         ),
         Overlay(
             "links",
-            tr("Links"),
+            tr("links"),
             tr("Join the cursor to its k neighbours, inside the metric's ball."),
             key=LINKS,
         ),

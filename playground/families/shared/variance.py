@@ -105,10 +105,10 @@ def _refit_sheets(inquiry: Inquiry) -> Iterator[Sheet]:
     )
     for refits, progress in gradually(results, REFITS):
         shares = dissent([refit.predictions for refit in refits])
-        boundaries = [Lines(own.boundary, "accent", 1.1, opacity=0.35, legend=tr("refit")) for own in refits]
+        boundaries = [Lines(own.boundary, "text", 1.0, opacity=0.35, legend=tr("refit")) for own in refits]
         answer = spans(
             tr("Refitted on resampled points, the model changes its answer {share} of the time."),
-            share=Styled(percent(float(shares.mean())), "accent", bold=True),
+            share=Styled(percent(float(shares.mean())), bold=True),
         )
         method = tr(
             "Each thin line on the plane is a refit, on training points redrawn with replacement, class by "
@@ -124,7 +124,7 @@ def _bars(shares: Floats) -> Chart:
     numbers, mean = np.arange(1.0, len(shares) + 1), float(shares.mean())
     box = Box(0.2, REFITS + 0.8, 0.0, max(LEAST_TOP, 1.1 * float(shares.max())))
     marks: list[Mark] = [
-        Boxes(np.column_stack([numbers - 0.36, numbers + 0.36, 0 * shares, shares]), "accent", 0.55),
+        Boxes(np.column_stack([numbers - 0.36, numbers + 0.36, 0 * shares, shares]), "muted", 0.55),
         Lines(np.array([[[box.left, mean], [box.right, mean]]]), "text", 1.2, dashed=True, legend=tr("mean")),
     ]
     axes = Axis(tr("refit"), integer=True), Axis(tr("disagreement"), percent=True)

@@ -19,17 +19,17 @@ MARGIN = Lines(_STROKE, "text", 1.0, dashed=True, opacity=0.7, legend=tr("margin
 SUPPORT = Points(np.zeros((1, 2)), "text", 16, "ring", True, 1.2, 0.8, tr("support vector"), "support")
 SLACK = Lines(_STROKE, "muted", 1.5, legend=tr("slack"), overlay="slack")
 OVERLAYS = (
-    Overlay("margins", tr("Margins"), tr("Draw the curves where f(x) = ±1."), key=MARGIN),
+    Overlay("margins", tr("margins"), tr("Draw the curves where f(x) = ±1."), key=MARGIN),
     Overlay(
-        "support", tr("Support vectors"), tr("Ring the points with α > 0, which alone hold the boundary."),
+        "support", tr("support vectors"), tr("Ring the points with α > 0, which alone hold the boundary."),
         key=SUPPORT,
     ),
     Overlay(
-        "slack", tr("Slack"), tr("Join each point that has crossed its margin to the nearest spot on it."),
+        "slack", tr("slack"), tr("Join each point that has crossed its margin to the nearest spot on it."),
         default=False, key=SLACK,
     ),
     Overlay(
-        "normal", tr("Normal w"), tr("Draw the direction of w, with the distances d = 1/‖w‖ and 2d."),
+        "normal", tr("normal w"), tr("Draw the direction of w, with the distances d = 1/‖w‖ and 2d."),
         default=False, key=normal.KEY, applies=lambda params: params["kernel"] == "linear",
     ),
 )  # fmt: skip

@@ -47,7 +47,7 @@ class TreeFamily(Family):
     params = (CRITERION, MAX_DEPTH, MIN_LEAF)
     overlays = (
         Overlay(
-            "splits", tr("Splits"), tr("Draw every split; those nearer the root are heavier."), key=SPLIT
+            "splits", tr("splits"), tr("Draw every split; those nearer the root are heavier."), key=SPLIT
         ),
     )
     inspectors = (*VIEWS, IMPURITY, *SHARED_VIEWS)

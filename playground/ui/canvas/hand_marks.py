@@ -8,7 +8,8 @@ from playground.core.dataset import Dataset
 from playground.core.geometry import Point
 from playground.core.marks import Lines, Mark, Points
 from playground.core.sheet import Sheet
-from playground.engine.picture import point_marks, point_size, probe_marks
+from playground.engine.points import point_marks, point_size, probe_marks
+from playground.engine.viewport import Viewport
 from playground.ui.canvas.tools import TOOLS
 from playground.ui.store import Store
 
@@ -40,19 +41,19 @@ class Hand:
             session.answer_marks,
         )
 
-    def marks(self) -> list[Mark]:
+    def marks(self, viewport: Viewport) -> list[Mark]:
         marks = [*self.answers, *probe_marks(self.probe)]
         if self.grips:
             grip = Points(np.array(self.grips), "paper", 13, "circle")
             marks += [grip, replace(grip, ink="own", hollow=True, width=2.5)]
         if (dataset := self.dataset) is not None:
-            size = point_size(len(dataset))
+            size = point_size(len(dataset), viewport)
             if len(rows := dataset.rows_of(self.selection)):
                 halo = Points(dataset.points[rows], "own", 2.6 * size, "circle", opacity=0.22)
                 marks += [halo, replace(halo, hollow=True, width=size / 6, opacity=1.0)]
             if self.held:
                 held = dataset.keeping(np.isin(np.arange(len(dataset)), self.held))
-                marks += [replace(mark, size=1.4 * size) for mark in point_marks(held)]
+                marks += [replace(mark, size=1.4 * size) for mark in point_marks(held, viewport)]
         if self.lasso:
             marks.append(Lines([np.array([*self.lasso, self.lasso[0]])], "own", 1.4, dashed=True))
         if self.brush:

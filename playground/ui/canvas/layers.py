@@ -9,7 +9,7 @@ from PySide6.QtGui import QImage, QPainter
 
 from playground.core.geometry import Box
 from playground.core.marks import Boxes, Lines, Mark, Points, Polygons, Regions
-from playground.engine.picture import Viewport
+from playground.engine.viewport import Viewport
 from playground.render.live import layer_image
 from playground.render.painter import Placement, Surface, paint_marks
 from playground.render.strokes import FAR

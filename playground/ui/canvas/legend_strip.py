@@ -12,7 +12,7 @@ from playground.core.geometry import Box
 from playground.core.marks import Mark, Points
 from playground.core.messages import tr
 from playground.core.text import shortened
-from playground.engine.picture import point_legend
+from playground.engine.points import point_legend
 from playground.families import COMMON_OVERLAYS, FAMILIES
 from playground.render.legend import TYPE, Key, legend_keys
 from playground.render.painter import Placement, Surface, paint_marks, text_width
@@ -72,8 +72,17 @@ class LegendStrip(QWidget):
     def _layers(self) -> list[Overlay]:
         """A lesson or a talk lists only what it shows; exploring also offers what is hidden."""
         document, session = self._store.document, self._store.session
-        own = (overlay for pane in document.panes for overlay in FAMILIES[pane.model].overlays)
+        own = (
+            overlay
+            for pane in document.panes
+            for overlay in FAMILIES[pane.model].overlays
+            if overlay.applies(pane.params)
+        )
         layers = {layer.name: layer for layer in (*COMMON_OVERLAYS, *own) if layer.key is not None}
+        if not any(
+            result and result.outcome.fit and result.outcome.fit.distribution for result in session.results
+        ):
+            del layers["best"]
         if session.lesson or session.presenting:
             listed = document.overlays | (session.lesson.scene.overlays if session.lesson else frozenset())
             return [layer for layer in layers.values() if layer.name in listed]

@@ -15,7 +15,7 @@ from playground.core.marks import Mark
 from playground.core.messages import tr, trn
 from playground.core.sheet import Sheet
 from playground.engine.figures import pane_title
-from playground.engine.picture import point_marks
+from playground.engine.points import point_marks
 from playground.render.live import Request, Result
 from playground.ui import edits
 from playground.ui.canvas.hand_marks import Hand
@@ -102,7 +102,7 @@ class PaneView(QWidget):
         self._keep(
             self.inside, self._sheet, lambda sheet: sheet.plane if sheet and not sheet.covers_model else ()
         )
-        self._keep(self.tools, lambda: Hand.of(store, self._sheet()), Hand.marks)
+        self._keep(self.tools, lambda: Hand.of(store, self._sheet()), lambda hand: hand.marks(self._viewport))
 
     def _keep(self, layer: Layer, select: Callable[[], Any], marks: Callable[[Any], Sequence[Mark]]) -> None:
         """Keep a layer showing the marks of the selected value, at the present view and theme."""
@@ -235,7 +235,7 @@ class PaneView(QWidget):
 
     def _point_marks(self, state: tuple[Dataset, tuple[int, ...]]) -> Sequence[Mark]:
         dataset, held = state
-        return point_marks(dataset.without(np.array(held)) if held else dataset)
+        return point_marks(dataset.without(np.array(held)) if held else dataset, self._viewport)
 
     def _link_query(self) -> tuple[Fit, Point, Showing] | None:
         store, document = self._store, self._store.document

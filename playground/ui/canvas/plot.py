@@ -20,7 +20,7 @@ from playground.core.geometry import Box, Point, View
 from playground.core.messages import tr
 from playground.core.sheet import Axis
 from playground.core.text import shortened
-from playground.engine.picture import Viewport
+from playground.engine.viewport import Viewport
 from playground.render.axes import TICK_TYPE, TITLE_TYPE, ticks
 from playground.render.painter import Placement, text_width
 from playground.render.theme import LIGHT, Theme, font

@@ -13,7 +13,8 @@ from playground.core.geometry import Box, View
 from playground.core.messages import tr
 from playground.core.sheet import Axis, Chart, Sheet
 from playground.core.text import shortened
-from playground.engine.picture import point_legend, point_marks
+from playground.engine.points import point_legend, point_marks
+from playground.engine.viewport import Viewport
 from playground.files.tables import (
     Columns,
     Imported,
@@ -223,6 +224,8 @@ def _options(name: str, options: dict[str, object]) -> QComboBox:
 
 def _scatter(imported: Imported) -> Sheet:
     dataset = imported.dataset
-    marks = [mark.scaled(0.7) for mark in point_marks(dataset)]
+    marks = [
+        mark.scaled(0.7) for mark in point_marks(dataset, Viewport(Box.around(dataset.points), 400, 300))
+    ]
     chart = Chart(marks, View(Box.around(dataset.points), None), Axis(dataset.x_name), Axis(dataset.y_name))
     return Sheet([chart], legend=point_legend(dataset)[:8])

@@ -11,6 +11,7 @@ from playground.core.document import Document
 from playground.core.messages import tr
 from playground.core.params import Choice, Param, Value
 from playground.core.sheet import Change, Sheet
+from playground.core.stepping import Stepper
 from playground.engine.inside import open_inspector
 from playground.render.axes import Frame
 from playground.ui import edits
@@ -20,6 +21,7 @@ from playground.ui.widgets.basics import button, caption, column, combo, holding
 from playground.ui.widgets.controls import Control, control_for
 from playground.ui.widgets.disclosure import disclosure
 from playground.ui.widgets.sheet_view import Painted, SheetView
+from playground.ui.widgets.stepper import StepControl
 
 GROUPS = {"decides": tr("How it decides"), "good": tr("How good")}
 
@@ -157,7 +159,12 @@ class InsidePanel(QWidget):
                 control.deleteLater()
             self.controls = {}
             for key, (param, _) in zip(keys, wanted, strict=True):
-                self.controls[key] = control_for(self._store, param, partial(_with_knob, param.name))
+                apply = partial(_with_knob, param.name)
+                self.controls[key] = (
+                    StepControl(self._store, param, apply)
+                    if isinstance(param, Stepper)
+                    else control_for(self._store, param, apply)
+                )
                 self._control_rows.addWidget(self.controls[key])
         for control, (param, value) in zip(self.controls.values(), wanted, strict=True):
             if (param, value) != (control.param, control.value) or not control.isVisible():

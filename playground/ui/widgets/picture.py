@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 from playground.core.dataset import Dataset
 from playground.core.geometry import Box
 from playground.core.marks import Boxes, Mark, Points
-from playground.engine.picture import Viewport
+from playground.engine.viewport import Viewport
 from playground.render.live import layer_image
 from playground.render.theme import Theme
 

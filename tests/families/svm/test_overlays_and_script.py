@@ -11,7 +11,8 @@ from playground.core.dataset import Dataset
 from playground.core.family import Showing
 from playground.core.geometry import Box
 from playground.core.marks import Label
-from playground.engine.picture import Viewport, picture_of
+from playground.engine.picture import picture_of
+from playground.engine.viewport import Viewport
 from playground.files.script import python_script
 from tests.families.svm.reading import fitted, marks_of, reference, sample, stretched
 

@@ -29,7 +29,7 @@ def add_view_menu(actions: Actions) -> None:
             store.amend(lambda document: replace(document, probe=None))
 
     add(
-        "mode.learn", tr("&Learn"), partial(edits.learn, store), "Ctrl+L",
+        "mode.learn", tr("&Learn"), partial(edits.learn, store), "Ctrl+K",
         checked=lambda: store.session.learning, help=tr("Short lessons that ask you questions."),
     )  # fmt: skip
     add(

@@ -1,0 +1,21 @@
+"""Handouts and worked solutions."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from playground.core.document import Document
+from playground.core.lesson import Lesson
+from playground.engine.fitting import Outcome
+
+
+def write_handout(lesson: Lesson, arguments: Namespace) -> None:
+    from playground.render.handout import export_handout
+    from playground.render.startup import start_without_display
+    from playground.render.theme import DARK, LIGHT
+
+    start_without_display()
+    export_handout(lesson, DARK if arguments.dark else LIGHT, Path(arguments.export))
+
+
+def write_worked(document: Document, outcome: Outcome, arguments: Namespace) -> None:
+    raise NotImplementedError

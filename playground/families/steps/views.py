@@ -1,0 +1,5 @@
+"""Each model's views of this kind."""
+
+from playground.core.inspector import Inspector
+
+STEP_VIEWS: dict[str, tuple[Inspector, ...]] = {"svm": (), "tree": (), "forest": (), "knn": ()}
