@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
 from string import ascii_uppercase
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,6 +18,34 @@ from playground.core.projection import FeatureTable
 MAX_POINTS = 100_000
 MAX_CLASSES = 32
 MAX_COORDINATE = 1e90
+# Where one class has a name of each kind, the names say which is +1.
+POSITIVE_NAMES = {"+", "+1", "1", "positive", "pos", "yes", "y", "true", "正", "正类", "正例", "是", "阳性"}
+NEGATIVE_NAMES = {
+    "-",
+    "-1",
+    "0",
+    "negative",
+    "neg",
+    "no",
+    "n",
+    "false",
+    "负",
+    "负类",
+    "负例",
+    "反例",
+    "否",
+    "阴性",
+}
+
+
+def plain_name(name: str) -> str:
+    """Whatever its case, its width and its kind of minus sign."""
+    return normalize("NFKC", name).replace("−", "-").strip().casefold()
+
+
+def _alike(first: str, second: str) -> bool:
+    names = {plain_name(first), plain_name(second)}
+    return len(names) == 1 or names == {"1", "+1"}
 
 
 def within_limits(points: ArrayLike) -> Floats:
@@ -81,8 +110,18 @@ class Dataset:
         return {slot: int(sizes[slot]) for slot in self.classes}
 
     def positive_of(self, first: int, second: int) -> int:
-        """Which of two classes is +1."""
-        return self.positive if self.positive in (first, second) else max(first, second)
+        """Which of two classes is +1: the user's choice, or what the names say, or else the later one."""
+        if self.positive is not None and self.positive in (first, second):
+            return self.positive
+        earlier, later = sorted((first, second))
+        names = [plain_name(self.classes.get(slot, "")) for slot in (earlier, later)]
+        return earlier if names[0] in POSITIVE_NAMES and names[1] in NEGATIVE_NAMES else later
+
+    def slot_named(self, name: str) -> int | None:
+        """The class with this very name, or else the only one that is spelt nearly so."""
+        exact = [slot for slot, own in self.classes.items() if own == name]
+        near = exact or [slot for slot, own in self.classes.items() if _alike(own, name)]
+        return near[0] if len(near) == 1 else None
 
     def rows_of(self, ids: Collection[int]) -> Ints:
         if not ids:
@@ -174,4 +213,5 @@ class Dataset:
             self.keeping(self.labels != slot),
             classes={other: name for other, name in self.classes.items() if other != slot},
             table=self.table and self.table.without_class(slot),
+            positive=None if self.positive == slot else self.positive,
         )

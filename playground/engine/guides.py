@@ -1,13 +1,126 @@
 """Aids to working by hand: the grid and the points' numbers."""
 
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from algorithms.arrays import Floats, Ints
 from playground.core.document import Document
-from playground.core.marks import Mark
+from playground.core.geometry import Point, View
+from playground.core.marks import Label, Lines, Mark
+from playground.core.messages import tr
+from playground.engine.points import point_size
 from playground.engine.viewport import Viewport
+
+MOST_CELLS = 14  # across the view
+WHOLE_NUMBERS = (4, 25)  # a view of this many units is ruled in ones, as exercises are
+CLOSEST_LINES = 3  # pixels
+MOST_NUMBERED = 250  # points in view
+MOST_AT_ONE_PLACE = 3
+CORNERS = np.array([[1, 1], [-1, 1], [1, -1], [-1, -1]])  # for a point's number, in order of preference
+ELBOW_ROOM = 17.0  # pixels from the middle of a number to any other point
+
+
+def grid_steps(view: View) -> Point:
+    """They follow the view and not the pixels, so a figure has the same grid as the window."""
+    width, height = view.box.width, view.box.height
+    if view.aspect is not None:
+        width, height = max(width, height / view.aspect), max(height, width * view.aspect)
+    return _round_step(width), _round_step(height)
+
+
+def _round_step(span: float) -> float:
+    if WHOLE_NUMBERS[0] <= span <= WHOLE_NUMBERS[1]:
+        return 1.0
+    power = math.floor(math.log10(span / MOST_CELLS))
+    steps = (float(f"{factor}e{power}") for factor in (1, 2, 5, 10, 20))
+    return next(step for step in steps if step * MOST_CELLS >= span)
+
+
+def snapped(document: Document, at: ArrayLike) -> Point:
+    """The nearest crossing, while the grid shows. It is the number that one would type: 0.3, not 3 × 0.1."""
+    x, y = np.asarray(at, dtype=float).tolist()
+    if "grid" not in document.overlays:
+        return x, y
+    across, up = grid_steps(document.view)
+    return _tidy(round(x / across) * across), _tidy(round(y / up) * up)
+
+
+def shifted(document: Document, rows: Ints, leader: int, by: ArrayLike) -> Floats:
+    """Where points that move together end up. The leader snaps; the others keep their places beside it."""
+    points = document.dataset.points
+    if "grid" not in document.overlays:
+        return np.asarray(points[rows] + by)
+    moved = points[rows] - points[leader] + snapped(document, points[leader] + by)
+    if len(rows) <= MOST_NUMBERED:
+        for place in moved:
+            if np.allclose(
+                crossing := snapped(document, place), place, 0, 1e-9 * min(grid_steps(document.view))
+            ):
+                place[:] = crossing
+    return np.asarray(moved)
+
+
+def _tidy(value: float) -> float:
+    """Without the rounding error of a product of short decimals."""
+    return float(f"{value:.15g}")
 
 
 def grid_marks(document: Document, viewport: Viewport) -> list[Mark]:
-    return []
+    if "grid" not in document.overlays:
+        return []
+    box, (across, up) = viewport.box, grid_steps(document.view)
+    xs = _multiples(across, box.left, box.right, viewport.width)
+    ys = _multiples(up, box.bottom, box.top, viewport.height)
+    lines = np.array(
+        [[(x, box.bottom), (x, box.top)] for x in xs] + [[(box.left, y), (box.right, y)] for y in ys]
+    ).reshape(-1, 2, 2)
+    is_axis = np.array([*xs, *ys]) == 0
+    return [
+        Lines(lines[~is_axis], "muted", 1.0, opacity=0.25),
+        Lines(lines[is_axis], "muted", 1.0, opacity=0.6),
+    ]
+
+
+def _multiples(step: float, low: float, high: float, pixels: float) -> list[float]:
+    if (high - low) / step * CLOSEST_LINES > pixels:
+        return []
+    return [index * step for index in range(math.ceil(low / step), math.floor(high / step) + 1)]
 
 
 def number_marks(document: Document, viewport: Viewport) -> list[Mark]:
-    return []
+    """Points at one place share a label."""
+    if "numbers" not in document.overlays:
+        return []
+    box, points = viewport.box, document.dataset.points
+    rows = np.flatnonzero(box.contains(points))
+    if len(rows) > MOST_NUMBERED:
+        text = tr("More than {limit} points are in view, so they are not numbered.", limit=MOST_NUMBERED)
+        return [Label((box.left, box.bottom), text, "muted", anchor=(0, 0), offset=(8, 6), backdrop=True)]
+    numbers: dict[Point, list[str]] = {}
+    for row, (x, y) in zip(rows.tolist(), points[rows].tolist(), strict=True):
+        numbers.setdefault((x, y), []).append(str(row + 1))
+    if not numbers:
+        return []
+    pixels = (np.array(list(numbers)) - box.centre) * (
+        viewport.width / box.width,
+        viewport.height / box.height,
+    )
+    gap, size = 0.5 * point_size(len(points), viewport) + 2, 13 if len(numbers) <= 30 else 10
+    return [
+        Label(at, _listed(names), "text", size, ((1 - dx) / 2, (1 - dy) / 2), (gap * dx, 0.7 * gap * dy))
+        for (at, names), (dx, dy) in zip(numbers.items(), _free_corners(pixels, gap).tolist(), strict=True)
+    ]
+
+
+def _listed(names: list[str]) -> str:
+    return ", ".join(names[:MOST_AT_ONE_PLACE]) + "…" * (len(names) > MOST_AT_ONE_PLACE)
+
+
+def _free_corners(pixels: Floats, gap: float) -> Floats:
+    """For each point, the first corner with room for its number, or else the roomiest."""
+    places, corners = pixels @ (1, 1j), CORNERS @ (1, 1j) * (gap + 5)
+    distances = np.abs((places[:, None] - places)[:, None, :] + corners[:, None])
+    distances[np.arange(len(places)), :, np.arange(len(places))] = np.inf
+    return np.asarray(CORNERS[distances.min(axis=2).clip(max=ELBOW_ROOM).argmax(axis=1)], dtype=float)

@@ -24,11 +24,16 @@ def report(fit: Fit, skipped_rows: int) -> dict[str, Any]:
         "test_accuracy": fit.test_accuracy,
         **{name: measure(fit) for name, measure in MEASURES.items()},
         **{name: _strict(measure(fit)) for name, measure in fit.family.measures.items()},
+        **({"positive_class": _positive_class(fit)} if fit.family.works_in_pairs else {}),
     }
+
+
+def _positive_class(fit: Fit) -> str | None:
+    return fit.dataset.classes[fit.dataset.positive_of(*fit.slots.tolist())] if len(fit.slots) == 2 else None
 
 
 def _strict(value: Any) -> Any:
     """Strict JSON has neither infinity nor NaN."""
     if isinstance(value, float) and not math.isfinite(value):
         return None if math.isnan(value) else "inf"
-    return value
+    return list(value) if isinstance(value, tuple) else value

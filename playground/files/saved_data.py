@@ -22,6 +22,7 @@ def encode_dataset(dataset: Dataset) -> Json:
         "y_name": dataset.y_name,
         "label_name": dataset.label_name,
         "classes": [{"slot": slot, "name": name} for slot, name in dataset.classes.items()],
+        "positive": dataset.positive,
         "points": dataset.points.tolist(),
         "labels": dataset.labels.tolist(),
         "ids": dataset.ids.tolist(),
@@ -45,7 +46,7 @@ def decode_dataset(saved: Json) -> Dataset:
     points = _matrix(saved["points"], "points", 2)
     if np.isnan(points).any():
         raise UserError(tr("“points” lacks a coordinate."))
-    n = len(points)
+    n, positive = len(points), saved.get("positive")
     table, rows = None, np.full(n, -1, dtype=np.int32)
     if saved["table"] is not None:
         table = _decode_table(typed(saved["table"], dict, "table"), classes)
@@ -62,6 +63,7 @@ def decode_dataset(saved: Json) -> Dataset:
         typed(saved["y_name"], str, "y_name"),
         typed(saved["label_name"], str, "label_name"),
         table,
+        None if positive is None else int(_members([positive], "positive", classes)[0]),
     )
 
 

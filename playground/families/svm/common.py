@@ -23,7 +23,9 @@ def picked_pair(inquiry: Inquiry) -> Pair:
 
 
 def ink_of(pair: Pair, sign: float) -> int:
-    """The slot of the class that a score of this sign stands for."""
+    """The slot of the class that a score of this sign stands for. A tie goes to the earlier one."""
+    if sign == 0:
+        return int(pair.fit.slots[min(pair.negative, pair.positive)])
     return int(pair.fit.slots[pair.positive if sign > 0 else pair.negative])
 
 

@@ -13,6 +13,7 @@ from playground.core.geometry import Grid
 from playground.core.marks import Mark
 from playground.core.messages import tr, trn
 from playground.core.params import Params
+from playground.core.text import shortened
 from playground.families.shared.views import SHARED_VIEWS
 from playground.families.svm.measures import MEASURES
 from playground.families.svm.overlays import OVERLAYS, pair_marks
@@ -50,11 +51,18 @@ class SvmFamily(Family):
         pair = Pair.picked(fit, showing.pair)
         if pair is None or showing.overlays.isdisjoint(overlay.name for overlay in OVERLAYS):
             return []
-        scores = pair.machine.decision_grid(*fit.axes(grid)) if field.detail is None else field.detail
+        if field.detail is None:
+            scores = pair.machine.decision_grid(*fit.axes(grid))
+        else:
+            scores = -field.detail if pair.is_reversed else field.detail
         return pair_marks(pair, grid, scores, showing)
 
     def summary(self, fit: Fit) -> str:
-        return trn("{n:,} support vector", "{n:,} support vectors", len(fit.model.support_))
+        n = len(fit.model.support_)
+        if len(fit.slots) != 2:
+            return trn("{n:,} support vector", "{n:,} support vectors", n)
+        name = shortened(fit.class_name(Pair.of(fit, 0, 1).positive))
+        return trn("{n:,} support vector, {name} is +1", "{n:,} support vectors, {name} is +1", n, name=name)
 
     def notice(self, fit: Fit) -> str:
         if fit.model.converged_:

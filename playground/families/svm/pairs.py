@@ -1,21 +1,51 @@
 """One two-class machine of an SVM, tied back to the plane."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from algorithms.arrays import Bools, Floats
 from algorithms.svm import BinaryMachine
+from algorithms.svm.machine import DecisionFunction
 from playground.core.fit import Fit
 
 ON_MARGIN = 1e-5  # slack below this is rounding
 
 
 @dataclass(frozen=True, eq=False)
+class _Negated:
+    function: DecisionFunction
+
+    @property
+    def rounding(self) -> float:
+        return self.function.rounding
+
+    def at(self, points: Floats) -> Floats:
+        return -self.function.at(points)
+
+    def on_grid(self, xs: Floats, ys: Floats, out: Floats) -> None:
+        self.function.on_grid(xs, ys, out)
+        np.negative(out, out=out)
+
+
+@dataclass(frozen=True, eq=False)
 class Pair:
+    """Its signs follow the data set's choice of +1, where the library's always favour the later class."""
+
     fit: Fit
     negative: int  # indices into the model's classes; f is positive for the second
     positive: int
+
+    @classmethod
+    def of(cls, fit: Fit, first: int, second: int) -> "Pair":
+        """From two indices into the model's classes, in either order."""
+        slots = fit.slots[[first, second]].tolist()
+        return (
+            cls(fit, first, second)
+            if fit.dataset.positive_of(*slots) == slots[1]
+            else cls(fit, second, first)
+        )
 
     @classmethod
     def picked(cls, fit: Fit, slots: tuple[int, int] | None) -> "Pair | None":
@@ -24,13 +54,27 @@ class Pair:
         if len(present) < 2:
             return None
         if slots and slots[0] != slots[1] and all(slot in present for slot in slots):
-            return cls(fit, *sorted(present.index(slot) for slot in slots))
-        return cls(fit, 0, 1)
+            return cls.of(fit, *(present.index(slot) for slot in slots))
+        return cls.of(fit, 0, 1)
 
     @property
+    def is_reversed(self) -> bool:
+        """Whether its f is the negative of the library's."""
+        return self.positive < self.negative
+
+    @cached_property
     def machine(self) -> BinaryMachine:
-        machine: BinaryMachine = self.fit.model.machines_[self.negative, self.positive]
-        return machine
+        machine: BinaryMachine = self.fit.model.machines_[tuple(sorted((self.negative, self.positive)))]
+        if not self.is_reversed:
+            return machine
+        return replace(
+            machine,
+            signs=-machine.signs,
+            bias=-machine.bias,
+            scores=-machine.scores,
+            weights=None if machine.weights is None else -machine.weights,
+            function=_Negated(machine.function),
+        )
 
     @property
     def points(self) -> Floats:

@@ -33,7 +33,9 @@ class PointRole:
                 alpha = machine.alpha[fit.rows[machine.rows] == row]
                 sign = 1 if slot == fit.slots[positive] else -1
                 margin = sign * float(machine.decision_function(point)[0])
-                roles.append(cls(Pair(fit, negative, positive), float(alpha.sum()), margin, len(alpha) > 0))
+                roles.append(
+                    cls(Pair.of(fit, negative, positive), float(alpha.sum()), margin, len(alpha) > 0)
+                )
         return max(roles, key=lambda role: (role.alpha, -role.margin), default=None)
 
     @property

@@ -44,7 +44,7 @@ class Vote:
     def closest_contest(self) -> Pair:
         """The winner's narrowest win."""
         won = (pair for pair, f in self.scores.items() if self.winner == (pair[1] if f > 0 else pair[0]))
-        return Pair(self.fit, *min(won, key=lambda pair: abs(self.scores[pair])))
+        return Pair.of(self.fit, *min(won, key=lambda pair: abs(self.scores[pair])))
 
     @property
     def line(self) -> Block:

@@ -6,7 +6,9 @@ import numpy as np
 from PySide6.QtCore import QObject, QPointF, Qt
 from PySide6.QtGui import QKeyEvent
 
+from playground.core.document import Document
 from playground.core.messages import tr
+from playground.engine.guides import grid_steps, shifted
 from playground.ui import edits
 from playground.ui.canvas.plot import Plot, Pointer
 from playground.ui.store import Store
@@ -48,14 +50,19 @@ class Keyboard(QObject):
         if modifiers & Qt.KeyboardModifier.AltModifier:
             edits.pan(store, *self._in_data(step * PAN))
         elif store.document.selection and not self._holding:
-            by = self._in_data(step * NUDGE)
-            store.nudge(
-                self,
-                tr("Move points"),
-                lambda doc: doc.with_selection(lambda data, rows: data.moving(rows, data.points[rows] + by)),
-            )
+            store.nudge(self, tr("Move points"), lambda document: self._nudged(document, step))
         else:
             self._plot.moved.emit(self._pointer(step * AIM))
+
+    def _nudged(self, document: Document, step: QPointF) -> Document:
+        """On the grid, a step is a whole cell."""
+        by = self._in_data(step * NUDGE)
+        if "grid" in document.overlays:
+            across, up = grid_steps(document.view)
+            by = [step.x() * across, -step.y() * up]
+        return document.with_selection(
+            lambda data, rows: data.moving(rows, shifted(document, rows, rows[0], by))
+        )
 
     def _let_go(self) -> None:
         if self._holding:

@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QWidget
 
 from playground.core.dataset import Dataset
+from playground.core.document import Document
 from playground.core.family import Showing
 from playground.core.fit import Fit
 from playground.core.geometry import Point
@@ -15,7 +16,9 @@ from playground.core.marks import Mark
 from playground.core.messages import tr, trn
 from playground.core.sheet import Sheet
 from playground.engine.figures import pane_title
+from playground.engine.guides import grid_marks, number_marks
 from playground.engine.points import point_marks
+from playground.engine.viewport import Viewport
 from playground.render.live import Request, Result
 from playground.ui import edits
 from playground.ui.canvas.hand_marks import Hand
@@ -51,10 +54,9 @@ class PaneView(QWidget):
 
         self._frame = QTimer(self, singleShot=True, interval=POINTS_WAIT, timerType=Qt.TimerType.PreciseTimer)
         self._frame.timeout.connect(self.plot.stack.update)
-        self.model, self.cover, self.points, self.annotations, self.inside, self.links, self.tools = (
-            layers
-        ) = [Layer(store.workers.lane(), self._repaint) for _ in range(7)]
-        self.plot.stack.layers = layers
+        self.plot.stack.layers = layers = [Layer(store.workers.lane(), self._repaint) for _ in range(10)]
+        self.model, self.grid, self.cover, self.points, self.annotations = layers[:5]
+        self.inside, self.links, self.numbers, self.notes, self.tools = layers[5:]
         self._links_lane = store.workers.lane()
         self._late = QTimer(self, interval=NOTICEABLY_LATE)
         self._late.timeout.connect(self._show_lateness)
@@ -97,6 +99,8 @@ class PaneView(QWidget):
         store.watch(self._sheet, self._cover)
         store.watch(self._link_query, self._show_links)
         self._keep(self.points, self._resting_points, self._point_marks)
+        self._keep_guide(self.grid, "grid", lambda: store.document.view, grid_marks)
+        self._keep_guide(self.numbers, "numbers", lambda: store.document.dataset, number_marks)
         self._keep(self.annotations, lambda: self.result, lambda result: result.annotations if result else ())
         self._keep(self.cover, self._sheet, lambda sheet: sheet.plane if sheet and sheet.covers_model else ())
         self._keep(
@@ -109,6 +113,20 @@ class PaneView(QWidget):
         self._store.watch(
             lambda: self.in_use and (select(), self._viewport, self._store.session.theme),
             lambda state: layer.show_marks(marks(state[0]), *state[1:]) if state else None,
+        )
+
+    def _keep_guide(
+        self,
+        layer: Layer,
+        overlay: str,
+        source: Callable[[], Any],
+        marks: Callable[[Document, Viewport], list[Mark]],
+    ) -> None:
+        store = self._store
+        self._keep(
+            layer,
+            lambda: overlay in store.document.overlays and source(),
+            lambda _: marks(store.document, self._viewport),
         )
 
     def _repaint(self) -> None:

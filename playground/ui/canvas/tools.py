@@ -12,6 +12,7 @@ from playground.core.document import Document
 from playground.core.geometry import Point, enclosed
 from playground.core.messages import tr, trc
 from playground.core.sheet import Handle, Knob
+from playground.engine.guides import shifted, snapped
 from playground.render.painter import Placement
 from playground.ui import edits
 from playground.ui.canvas.plot import Pointer
@@ -101,7 +102,7 @@ class _Place(Stroke):
 
     def click(self) -> None:
         self.gesture.update(lambda document: replace(document, selection=frozenset()))
-        self.add(np.array([self.press.at]))
+        self.add(np.array([snapped(self.store.document, self.press.at)]))
 
 
 class _Hold(Stroke):
@@ -119,7 +120,8 @@ class _Hold(Stroke):
     def drag(self, pointer: Pointer) -> None:
         if not self.store.session.held:
             self.store.set(held=tuple(self._rows.tolist()))
-        to = self.gesture.before.dataset.points[self._rows] + np.subtract(pointer.at, self.press.at)
+        by = np.subtract(pointer.at, self.press.at)
+        to = shifted(self.gesture.before, self._rows, int(self._row[0]), by)
         self.edit_points(lambda dataset: dataset.moving(self._rows, to))
 
 
@@ -199,7 +201,7 @@ class _Erase(Stroke):
 
 class _Probe(Stroke):
     def drag(self, pointer: Pointer) -> None:
-        self.gesture.update(lambda document: edits.with_probe(document, pointer.at))
+        self.gesture.update(lambda document: edits.with_probe(document, snapped(document, pointer.at)))
 
     def click(self) -> None:
         self.drag(self.press)
