@@ -10,6 +10,7 @@ from playground.core.geometry import Point, View
 from playground.core.messages import tr
 from playground.core.notes import Note
 from playground.core.params import Number, Params
+from playground.core.registry import FAMILIES
 from playground.core.sheet import Knob
 
 MAX_PANES = 4
@@ -30,12 +31,19 @@ class Pane:
     model: str
     settings: Mapping[str, Params]
 
+    def __post_init__(self) -> None:
+        if self.model not in FAMILIES:
+            raise ValueError(f"no model named {self.model!r} is registered")
+
     @property
     def params(self) -> Params:
-        return self.settings[self.model]
+        return FAMILIES[self.model].complete(self.settings.get(self.model, {}))
 
     def with_params(self, changes: Params) -> "Pane":
-        return replace(self, settings={**self.settings, self.model: {**self.params, **changes}})
+        if not changes:
+            return self
+        chosen = {**self.settings.get(self.model, {}), **changes}
+        return replace(self, settings={**self.settings, self.model: chosen})
 
 
 @dataclass(frozen=True)
@@ -47,6 +55,7 @@ class Subject:
     params: Params
     standardize: bool
     recipe: Recipe | None = None  # the distribution that unseen points are drawn from
+    revision: int = 0  # of the model's code
 
 
 @dataclass(frozen=True)
@@ -68,6 +77,16 @@ class Document:
     selection: frozenset[int] = frozenset()  # point ids
     notes: tuple[Note, ...] = ()
 
+    def __post_init__(self) -> None:
+        """What could not be opened again must not come to be."""
+        if not 0 <= self.active < len(self.panes) <= MAX_PANES:
+            raise ValueError(f"pane {self.active} of {len(self.panes)} cannot be the active one")
+
+    @property
+    def models(self) -> list[str]:
+        """Those that the picture needs."""
+        return list(dict.fromkeys(part.model for part in (*self.panes, self.ghost) if part))
+
     @property
     def pane(self) -> Pane:
         return self.panes[self.active]
@@ -80,7 +99,8 @@ class Document:
 
     def subject(self, index: int | None = None) -> Subject:
         pane = self.panes[self.active if index is None else index]
-        return Subject(self.dataset, pane.model, pane.params, self.standardize, self.recipe)
+        revision = FAMILIES[pane.model].revision
+        return Subject(self.dataset, pane.model, pane.params, self.standardize, self.recipe, revision)
 
     def with_pane(self, pane: Pane) -> "Document":
         return replace(self, panes=(*self.panes[: self.active], pane, *self.panes[self.active + 1 :]))
@@ -89,7 +109,13 @@ class Document:
         return replace(self, panes=panes, active=active)
 
     def with_model(self, model: str) -> "Document":
-        return self.with_pane(replace(self.pane, model=model))
+        document = self.with_pane(replace(self.pane, model=model))
+        if model in self.pane.settings:
+            return document
+        # It was registered after this document was made.
+        shown = {overlay.name for overlay in FAMILIES[model].overlays if overlay.default}
+        pane = replace(document.pane, settings={**self.pane.settings, model: {}})
+        return replace(document.with_pane(pane), overlays=self.overlays | shown)
 
     def with_params(self, changes: Params) -> "Document":
         return self.with_pane(self.pane.with_params(changes))

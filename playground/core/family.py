@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any
 
 from numpy.typing import NDArray
 
@@ -41,6 +41,8 @@ class Field:
     boundary: Floats | None = None  # exact segments (n, 2, 2), where the family knows them
     square_corners: bool = False  # the boundary is parallel to the axes, so it is not smoothed
     detail: Any = None  # whatever the family's own overlays can reuse
+    asked: float = 1.0  # the share of cells that the model was asked about; the rest are guessed
+    traced: bool = True  # every cell beside the boundary that has been found is among them
 
     def outline(self, grid: Grid) -> list[Floats] | Floats:
         """The decision boundary, as the paths of a Lines mark."""
@@ -76,15 +78,16 @@ class Script:
 
 
 class Family(ABC):
-    name: ClassVar[str]  # on the command line and in files
-    title: ClassVar[str]
-    short_title: ClassVar[str]
-    params: ClassVar[tuple[Param, ...]]
-    overlays: ClassVar[tuple[Overlay, ...]]
-    inspectors: ClassVar[tuple[Inspector, ...]]
-    measures: ClassVar[Mapping[str, Callable[[Fit], float]]] = {}  # for reports and lessons
-    works_in_pairs: ClassVar[bool] = False  # its overlays concern two classes at a time
-    draft_cells: ClassVar[int] = 20_000  # the grid that it can afford during a gesture
+    name: str  # on the command line and in files
+    title: str
+    short_title: str
+    params: tuple[Param, ...]
+    overlays: tuple[Overlay, ...]
+    inspectors: tuple[Inspector, ...]
+    measures: Mapping[str, Callable[[Fit], float]] = {}  # for reports and lessons
+    works_in_pairs: bool = False  # its overlays concern two classes at a time
+    draft_cells: int = 20_000  # the grid that it can afford during a gesture
+    revision: int = 0  # tells one version of its code from the next
 
     @abstractmethod
     def train(self, params: Params, X: Floats, y: Ints, earlier: Any) -> Any:
@@ -128,6 +131,10 @@ class Family(ABC):
     def defaults(self) -> dict[str, Any]:
         return {param.name: param.default for param in self.params}
 
+    def complete(self, chosen: Params) -> Params:
+        """A value for each parameter, given those that a Document holds."""
+        return {param.name: chosen.get(param.name, param.default) for param in self.params}
+
     def param(self, name: str) -> Param:
         for param in self.params:
             if param.name.lower() == name.lower():
@@ -152,4 +159,5 @@ class Family(ABC):
 
     def describe(self, params: Params) -> str:
         settings = (f"{p.label} = {p.show(params[p.name])}" for p in self.params if p.applies(params))
-        return tr("{model}: {settings}", model=self.title, settings=", ".join(settings))
+        listed = ", ".join(settings)
+        return tr("{model}: {settings}", model=self.title, settings=listed) if listed else self.title

@@ -84,7 +84,7 @@ class Fit:
     @property
     def key(self) -> Hashable:
         """Equal for fits of the same data exactly when they have the same settings."""
-        return self.family.name, repr(self.family.in_force(self.params))
+        return self.family.name, self.family.revision, repr(self.family.in_force(self.params))
 
     @property
     def points(self) -> Floats:

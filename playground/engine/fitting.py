@@ -40,8 +40,9 @@ def attempt(subject: Subject, earlier: Fit | None = None) -> Outcome:
     if len(dataset.train_rows) == 0:
         advice = tr("Click to add some, or pick a data set.")
         return Outcome(subject, notice=tr("There are no training points."), advice=advice)
+    params = family.complete(subject.params)
     try:
-        fit = Fit.train(dataset, family, subject.params, subject.standardize, None, earlier, subject.recipe)
+        fit = Fit.train(dataset, family, params, subject.standardize, None, earlier, subject.recipe)
     except TooLargeError as error:
         return Outcome(subject, notice=as_sentence(error), affordable_points=error.affordable_points)
     except Refusal as error:

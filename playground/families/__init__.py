@@ -6,14 +6,11 @@ from playground.core.errors import UserError
 from playground.core.family import Family, Overlay
 from playground.core.marks import Boxes, Lines, Points
 from playground.core.messages import tr
+from playground.core.registry import FAMILIES as FAMILIES
 from playground.families.forest.family import ForestFamily
 from playground.families.knn.family import KnnFamily
 from playground.families.svm.family import SvmFamily
 from playground.families.tree.family import TreeFamily
-
-FAMILIES: dict[str, Family] = {
-    family.name: family for family in (SvmFamily(), TreeFamily(), ForestFamily(), KnnFamily())
-}
 
 _SQUARE = np.array([[-0.7, 0.7, -0.55, 0.55]])
 _HALVES = np.array([[-0.7, 0.0, -0.55, 0.55], [0.0, 0.7, -0.55, 0.55]])
@@ -45,10 +42,27 @@ COMMON_OVERLAYS = (
     Overlay("grid", tr("grid"), tr("Rule the plane, and snap new and moved points to it."), default=False),
     Overlay("numbers", tr("numbers"), tr("Number the points from 1."), default=False),
 )  # fmt: skip
-ALL_OVERLAYS = {
-    overlay.name: overlay
-    for overlay in (*COMMON_OVERLAYS, *(own for family in FAMILIES.values() for own in family.overlays))
-}
+ALL_OVERLAYS = {overlay.name: overlay for overlay in COMMON_OVERLAYS}
+
+
+def register(family: Family) -> None:
+    """Offers a model everywhere, in place of any of the same name. An open window needs `store.notify()`."""
+    FAMILIES[family.name] = family
+    ALL_OVERLAYS.update({overlay.name: overlay for overlay in family.overlays})
+
+
+def unregister(name: str) -> None:
+    """For a model that no Document names any longer."""
+    gone = FAMILIES.pop(name)
+    in_use = {overlay.name for family in FAMILIES.values() for overlay in family.overlays}
+    for overlay in gone.overlays:
+        if overlay.name not in in_use:
+            del ALL_OVERLAYS[overlay.name]
+
+
+for _family in (SvmFamily(), TreeFamily(), ForestFamily(), KnnFamily()):
+    register(_family)
+BUILT_IN = tuple(FAMILIES)
 
 
 def family_named(name: str) -> Family:

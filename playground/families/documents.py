@@ -8,21 +8,21 @@ import numpy as np
 
 from playground.core.builtin import BUILTINS
 from playground.core.dataset import Dataset
-from playground.core.document import Document, Pane
+from playground.core.document import MAX_PANES, Document, Pane
 from playground.core.errors import UserError
 from playground.core.fit import model_space
 from playground.core.generators import GENERATORS, Recipe
 from playground.core.geometry import View
 from playground.core.messages import tr
 from playground.core.params import Number, Value
-from playground.families import ALL_OVERLAYS, FAMILIES
+from playground.families import ALL_OVERLAYS, BUILT_IN, FAMILIES
 
 AUTO = ("auto", "scale")
 
 
 def blank_document() -> Document:
     dataset = Dataset.of([], [], ("A", "B"))
-    pane = Pane(next(iter(FAMILIES)), {name: family.defaults() for name, family in FAMILIES.items()})
+    pane = Pane(BUILT_IN[0], {name: FAMILIES[name].defaults() for name in BUILT_IN})
     overlays = frozenset(name for name, overlay in ALL_OVERLAYS.items() if overlay.default)
     return Document(dataset, (pane,), overlays, View.fitting(dataset.points))
 
@@ -88,11 +88,11 @@ def with_standardize(document: Document, standardize: bool) -> Document:
 def retuned(document: Document) -> Document:
     """The model's units have changed: set the view and the data-dependent parameters afresh."""
     automatic = {
-        name: {p.name: value_from_data(document, p) for p in _numbers(family.params) if p.from_data}
-        for name, family in FAMILIES.items()
+        name: {p.name: value_from_data(document, p) for p in _numbers(FAMILIES[name].params) if p.from_data}
+        for name in {name for pane in document.panes for name in pane.settings}
     }
     panes = tuple(
-        replace(pane, settings={name: {**pane.settings[name], **automatic[name]} for name in FAMILIES})
+        replace(pane, settings={name: {**own, **automatic[name]} for name, own in pane.settings.items()})
         for pane in document.panes
     )
     return replace(document, panes=panes).fitted_to_data()
@@ -114,8 +114,13 @@ def with_setting(document: Document, name: str, value: Value) -> Document:
 
 
 def comparing_models(document: Document) -> Document:
-    panes = tuple(replace(document.pane, model=name) for name in FAMILIES)
-    return document.with_panes(panes, list(FAMILIES).index(document.pane.model))
+    """As many of the built-in models as there is room for beside the chosen one."""
+    chosen = document.pane.model
+    names = list(BUILT_IN[:MAX_PANES])
+    if chosen not in names:
+        names = [chosen, *names[: MAX_PANES - 1]]
+    panes = tuple(replace(document.pane, model=name) for name in names)
+    return document.with_panes(panes, names.index(chosen))
 
 
 def comparing_values(document: Document, param: Number) -> Document:

@@ -14,7 +14,7 @@ from playground.core.geometry import FARTHEST, Box, Point, View
 from playground.core.messages import tr
 from playground.core.params import Params
 from playground.core.sheet import Knob
-from playground.families import ALL_OVERLAYS, FAMILIES
+from playground.families import ALL_OVERLAYS, BUILT_IN, FAMILIES
 from playground.families.former_views import with_current_views
 from playground.files.envelope import Json, numbers, one_of, read_json, sized, typed, whole, write_json
 from playground.files.migration import migrate
@@ -132,14 +132,14 @@ def _encode_params(params: Params) -> Json:
 
 def _decode_params(model: str, saved: Json) -> Params:
     family = FAMILIES[model]
-    return family.defaults() | {
-        family.param(k).name: family.param(k).parse(v) for k, v in typed(saved, dict, model).items()
-    }
+    chosen = {family.param(k).name: family.param(k).parse(v) for k, v in typed(saved, dict, model).items()}
+    return family.complete(chosen) if model in BUILT_IN else chosen
 
 
 def _decode_pane(saved: Json) -> Pane:
     given = typed(saved["settings"], dict, "settings")
-    settings = {name: _decode_params(name, given.get(name, {})) for name in FAMILIES}
+    names = [name for name in dict.fromkeys([*BUILT_IN, *given]) if name in FAMILIES]
+    settings = {name: _decode_params(name, given.get(name, {})) for name in names}
     return Pane(one_of(saved["model"], "model", FAMILIES), settings)
 
 

@@ -49,7 +49,7 @@ class Window(QMainWindow):
         actions.add(actions.menus["file"], "file.quit", tr("&Quit"), self.close, "Ctrl+Q")
         add_edit_menu(actions)
         add_data_menu(actions, self.workspace.data.features)
-        add_model_menu(actions, self.workspace.stage)
+        add_model_menu(actions, self.workspace.stage, self.workspace.model)
         add_compare_menu(actions)
         add_view_menu(actions)
         self.lessons = LessonCommands(actions)

@@ -75,7 +75,7 @@ class Workspace(QWidget):
         session, document = self._store.session, self._store.document
         modes = session.learning, session.presenting, session.left_folded, session.lesson is None
         shown = document.inside is None, "accuracy" in document.overlays, len(document.panes) > 1
-        return modes, shown, session.kept_controls, session.zoom, session.theme
+        return modes, shown, self._store.family, session.kept_controls, session.zoom, session.theme
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._share_width()

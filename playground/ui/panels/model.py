@@ -3,16 +3,17 @@
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy, QWidget
 
 from playground.core.document import Document
+from playground.core.family import Family
 from playground.core.messages import tr
-from playground.families import FAMILIES
+from playground.families import BUILT_IN, FAMILIES
 from playground.ui import edits
 from playground.ui.panels.pair import PairPicker
 from playground.ui.store import Store
 from playground.ui.style import icon
-from playground.ui.widgets.basics import button, caption, column, heading, holding, row
+from playground.ui.widgets.basics import ElidedLabel, button, caption, column, heading, holding, row
 from playground.ui.widgets.controls import Control, NumberControl, control_for
 from playground.ui.widgets.disclosure import disclosure
 
@@ -23,24 +24,30 @@ class ModelPanel(QWidget):
         self._store = store
         self.models: dict[str, QPushButton] = {}
         self.controls: dict[tuple[str, str], Control] = {}
-        for name, family in FAMILIES.items():
+        self._built: dict[str, Family] = {}  # what each model's controls were made for
+        for name in BUILT_IN:
+            family = FAMILIES[name]
             self.models[name] = button(family.short_title, family.title, partial(self._choose, name), "model")
             self.models[name].setCheckable(True)
-            for param in family.params:
-                self.controls[name, param.name] = control_for(
-                    store, param, partial(self._set, name, param.name)
-                )
+        self.others_menu = QMenu(tr("&Other models"), self)  # the Model menu's commands fill it
+        self.others = button(
+            tr("Other models"), tr("Other models, such as one that you wrote."), self._show_others, "model"
+        )
+        self.others.setText("+")
+        self.others.setCheckable(True)
+        self.others.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
+        self._other_name = ElidedLabel("strong")
         help = tr("Sweep the last slider that you moved through its range.")
         self.play = button(tr("Play"), help, lambda: store.request("model.play"), "tab")
         self._heading = heading("Model")
-        self._chooser = holding(row(*self.models.values(), spacing=3))
+        self._chooser = holding(row(*self.models.values(), self.others, spacing=3))
         self.pair = PairPicker(store)
         self.more = disclosure(store, tr("More"), tr("Show the settings that are needed less often."), "more")
-        usual, advanced = (
-            [c for c in self.controls.values() if c.param.advanced == kind] for kind in (False, True)
-        )
-        folding = row(self.more, None, self.play)
-        self.setLayout(column(self._heading, self._chooser, *usual, self.pair, folding, *advanced, spacing=7))
+        self._usual, self._advanced = column(spacing=7), column(spacing=7)
+        parts = self._other_name, self._usual, self.pair, row(self.more, None, self.play), self._advanced
+        self.setLayout(column(self._heading, self._chooser, *parts, spacing=7))
+        for name in BUILT_IN:
+            self._build_controls(FAMILIES[name])
         store.watch(self._state, lambda _: self._show())
         store.watch(
             lambda: (edits.swept_param(store), store.session.playing, store.session.theme), self._show_play
@@ -50,6 +57,7 @@ class ModelPanel(QWidget):
         document = self._store.document
         return (
             document.pane,
+            self._store.family,
             len(document.dataset.train_rows),
             self._store.session.kept_controls,
             self._store.session.more,
@@ -57,6 +65,22 @@ class ModelPanel(QWidget):
             document.active,
             len(document.panes),
         )
+
+    def _build_controls(self, family: Family) -> None:
+        self._built[family.name] = family
+        for key in [key for key in self.controls if key[0] == family.name]:
+            old = self.controls.pop(key)
+            (self._advanced if old.param.advanced else self._usual).removeWidget(old)
+            old.hide()
+            old.deleteLater()
+        for param in family.params:
+            control = control_for(self._store, param, partial(self._set, family.name, param.name))
+            self.controls[family.name, param.name] = control
+            (self._advanced if param.advanced else self._usual).addWidget(control)
+
+    def _show_others(self) -> None:
+        self._show()
+        self.others_menu.popup(self.others.mapToGlobal(self.others.rect().bottomLeft()))
 
     def _choose(self, name: str) -> None:
         edits.choose_model(self._store, name)
@@ -70,7 +94,12 @@ class ModelPanel(QWidget):
 
     def _show(self) -> None:
         document, kept = self._store.document, self._store.session.kept_controls
-        pane = document.pane
+        pane, family = document.pane, self._store.family
+        if self._built.get(pane.model) is not family:
+            self._build_controls(family)
+        self.others.setChecked(pane.model not in BUILT_IN)
+        self._other_name.setText(family.title)
+        self._other_name.setVisible(pane.model not in BUILT_IN)
         self._heading.setText(
             tr("Model")
             if len(document.panes) == 1

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from playground.core.document import MAX_PANES
+from playground.core.family import Family
 from playground.core.messages import tr
 from playground.core.params import Number
 from playground.families import FAMILIES, documents
@@ -17,13 +18,30 @@ def add_compare_menu(actions: Actions) -> None:
     def panes() -> int:
         return len(store.document.panes)
 
-    def compare_values(param: Number) -> None:
-        store.set(touched=param.name)
-        store.edit(tr("Compare"), lambda document: documents.comparing_values(document, param))
-
-    def applies(model: str, param: Number) -> bool:
+    def slider(model: str, name: str) -> Number | None:
+        """Looked up each time, since a model can be registered anew with other parameters."""
         pane = store.document.pane
-        return pane.model == model and param.applies(pane.params)
+        sliders = store.family.sliders(pane.params) if pane.model == model else []
+        return next((param for param in sliders if param.name == name), None)
+
+    def compare_values(model: str, name: str) -> None:
+        if param := slider(model, name):
+            store.set(touched=name)
+            store.edit(tr("Compare"), lambda document: documents.comparing_values(document, param))
+
+    def offer(families: tuple[Family, ...]) -> None:
+        for family in families:
+            for param in (p for p in family.params if isinstance(p, Number) and p.contrast):
+                command = f"compare.{family.name}.{param.name}"
+                if command not in store.commands:
+                    action = add(
+                        menu,
+                        command,
+                        tr("Low, middle and high {name}", name=param.label),
+                        partial(compare_values, family.name, param.name),
+                        visible=partial(lambda *key: slider(*key) is not None, family.name, param.name),
+                    )
+                    menu.insertAction(end_of_values, action)
 
     def pin() -> None:
         store.edit(
@@ -38,18 +56,8 @@ def add_compare_menu(actions: Actions) -> None:
         lambda: store.edit(tr("Compare"), documents.comparing_models),
         "Ctrl+M",
     )
-    for family in FAMILIES.values():
-        for param in (p for p in family.params if isinstance(p, Number) and p.contrast):
-            text = tr("Low, middle and high {name}", name=param.label)
-            shown = partial(applies, family.name, param)
-            add(
-                menu,
-                f"compare.{family.name}.{param.name}",
-                text,
-                partial(compare_values, param),
-                visible=shown,
-            )
-    menu.addSeparator()
+    end_of_values = menu.addSeparator()
+    store.watch(lambda: tuple(FAMILIES.values()), offer, in_gestures=False)
     add(
         menu,
         "pane.add",

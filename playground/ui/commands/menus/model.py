@@ -3,30 +3,41 @@
 from functools import partial
 
 from playground.core.messages import tr
-from playground.families import FAMILIES
+from playground.families import BUILT_IN, FAMILIES
 from playground.ui import edits
 from playground.ui.canvas.stage import Stage
 from playground.ui.commands.actions import Actions
 from playground.ui.commands.player import Player
+from playground.ui.panels.model import ModelPanel
+from playground.ui.widgets.basics import caption
 
 
-def add_model_menu(actions: Actions, stage: Stage) -> None:
+def add_model_menu(actions: Actions, stage: Stage, chooser: ModelPanel) -> None:
     store, add, menu = actions.store, actions.add, actions.menu("model", tr("&Model"))
 
     def cancel() -> None:
         stage.cancel_fits()
         actions.tasks.cancel()
 
-    for number, (name, family) in enumerate(FAMILIES.items(), start=1):
-        chosen = partial(lambda name: store.document.pane.model == name, name)
-        add(
-            menu,
-            f"model.choose.{name}",
-            family.title,
-            partial(edits.choose_model, store, name),
-            f"Ctrl+{number}",
-            checked=chosen,
-        )
+    def offer(_: object) -> None:
+        for number, (name, family) in enumerate(FAMILIES.items(), start=1):
+            if f"model.choose.{name}" in store.commands:
+                continue
+            action = add(
+                others if name not in BUILT_IN else menu,
+                f"model.choose.{name}",
+                caption(family.title),
+                partial(edits.choose_model, store, name),
+                *([f"Ctrl+{number}"] if name in BUILT_IN else []),
+                checked=partial(lambda name: store.document.pane.model == name, name),
+            )
+            if name not in BUILT_IN:
+                others.insertAction(end_of_models, action)
+
+    others = actions.menus["model.others"] = chooser.others_menu
+    end_of_models = others.addSeparator()
+    store.watch(lambda: tuple(FAMILIES), offer, in_gestures=False)
+    menu.addMenu(others)
     menu.addSeparator()
     add(
         menu,
