@@ -17,9 +17,12 @@ from sklearn.utils import check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from algorithms import KNN, SVM, DecisionTree, RandomForest
-from algorithms.arrays import Floats, Ints, Labels
-from algorithms.checks import as_labels, require_choice, require_number
+from boundary_lab.namesakes import our_algorithms
+
+with our_algorithms():
+    from algorithms import KNN, SVM, DecisionTree, RandomForest
+    from algorithms.arrays import Floats, Ints, Labels
+    from algorithms.checks import as_labels, require_choice, require_number
 
 __all__ = ["SVC", "DecisionTreeClassifier", "KNeighborsClassifier", "RandomForestClassifier"]
 
@@ -41,7 +44,11 @@ class _Estimator(ClassifierMixin, BaseEstimator, ABC):
         return self.model_.predict(queries)
 
     @abstractmethod
-    def _fit_model(self, X: Floats, y: Labels) -> Any: ...
+    def _plain_model(self, X: Floats) -> Any:
+        """The unfitted model of `algorithms` that these arguments mean for these points."""
+
+    def _fit_model(self, X: Floats, y: Labels) -> Any:
+        return self._plain_model(X).fit(X, y)
 
     def _queries(self, X: ArrayLike) -> Floats:
         check_is_fitted(self, "model_")
@@ -113,17 +120,20 @@ class SVC(_Estimator):
         """With more than two classes, scikit-learn's f is positive for the first of a pair."""
         return 1 if len(self.classes_) == 2 else -1
 
-    def _fit_model(self, X: Floats, y: Labels) -> SVM:
-        require_choice("decision_function_shape", self.decision_function_shape, ("ovr", "ovo"))
-        classes, codes = np.unique(y, return_inverse=True)
-        if len(classes) < 2:
-            raise ValueError("an SVC needs at least two classes, and y has 1 class")
+    def _plain_model(self, X: Floats) -> SVM:
         gamma = self.gamma
         if isinstance(gamma, str):
             require_choice("gamma", gamma, ("scale", "auto"))
             variance = float(X.var()) if gamma == "scale" else 1.0
             gamma = 1 / (X.shape[1] * variance) if variance else 1.0
-        model = SVM(self.kernel, self.C, gamma, self.degree, self.coef0).fit(X, y)
+        return SVM(self.kernel, self.C, gamma, self.degree, self.coef0)
+
+    def _fit_model(self, X: Floats, y: Labels) -> SVM:
+        require_choice("decision_function_shape", self.decision_function_shape, ("ovr", "ovo"))
+        classes, codes = np.unique(y, return_inverse=True)
+        if len(classes) < 2:
+            raise ValueError("an SVC needs at least two classes, and y has 1 class")
+        model = self._plain_model(X).fit(X, y)
         self.support_: Ints = model.support_[codes[model.support_].argsort(kind="stable")]
         self.support_vectors_ = X[self.support_]
         self.n_support_ = np.bincount(codes[self.support_], minlength=len(classes))
@@ -140,8 +150,8 @@ class DecisionTreeClassifier(_VotingEstimator):
         self.max_depth = max_depth
         self.min_samples_leaf = min_samples_leaf
 
-    def _fit_model(self, X: Floats, y: Labels) -> DecisionTree:
-        return DecisionTree(**_tree_arguments(self, len(X))).fit(X, y)
+    def _plain_model(self, X: Floats) -> DecisionTree:
+        return DecisionTree(**_tree_arguments(self, len(X)))
 
 
 class RandomForestClassifier(_VotingEstimator):
@@ -174,7 +184,7 @@ class RandomForestClassifier(_VotingEstimator):
             raise AttributeError("oob_score_ needs oob_score=True")
         return self.model_.oob_score_
 
-    def _fit_model(self, X: Floats, y: Labels) -> RandomForest:
+    def _plain_model(self, X: Floats) -> RandomForest:
         seed = self.random_state
         return RandomForest(
             self.n_estimators,
@@ -184,7 +194,7 @@ class RandomForestClassifier(_VotingEstimator):
             random_state=int(seed)
             if isinstance(seed, Integral)
             else check_random_state(seed).randint(2**31 - 1),
-        ).fit(X, y)
+        )
 
     def _features_to_draw(self, n_features: int) -> int:
         wanted = self.max_features
@@ -212,8 +222,8 @@ class KNeighborsClassifier(_VotingEstimator):
         queries = self._queries(X)
         return self.model_.kneighbors(queries)
 
-    def _fit_model(self, X: Floats, y: Labels) -> KNN:
-        return KNN(self.n_neighbors, self.metric, self.p, self.weights).fit(X, y)
+    def _plain_model(self, X: Floats) -> KNN:
+        return KNN(self.n_neighbors, self.metric, self.p, self.weights)
 
     def _queries(self, X: ArrayLike) -> Floats:
         queries = super()._queries(X)

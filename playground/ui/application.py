@@ -5,6 +5,7 @@ import gc
 import logging
 import signal
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from logging.handlers import RotatingFileHandler
@@ -77,7 +78,7 @@ def open_window(opening: Opening, home: Path) -> Window:
     return window
 
 
-def run_window(opening: Opening) -> int:
+def run_window(opening: Opening, opened: Callable[[Window], None] | None = None) -> int:
     application = start_with_display()
     application.setApplicationName("boundary-lab")
     home = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation))
@@ -86,6 +87,8 @@ def run_window(opening: Opening) -> int:
     _keep_log(home)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C ends it like a kill: the work is offered next time
     gc.freeze()  # what exists now is permanent, so later collections need not look at it
+    if opened:
+        opened(window)
     QTimer.singleShot(0, window.recovery.offer)
     return application.exec()
 

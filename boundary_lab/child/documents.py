@@ -1,0 +1,15 @@
+"""The caller's points as a Document."""
+
+from dataclasses import replace
+
+from boundary_lab.wire import Json
+from playground.core.dataset import Dataset, within_limits
+from playground.core.document import Document
+from playground.families import documents
+
+
+def document_of(data: Json) -> Document:
+    blank = documents.blank_document()
+    names = data["classes"] or list(blank.dataset.classes.values())
+    dataset = Dataset.of(within_limits(data["points"]), data["slots"], names)
+    return documents.with_dataset(blank, replace(dataset, **data["names"]))

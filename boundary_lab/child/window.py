@@ -1,0 +1,58 @@
+"""The window that `show` opens. It tells the caller of every edit, and closes when asked to."""
+
+import threading
+from functools import partial
+
+from PySide6.QtWidgets import QApplication
+
+from boundary_lab.child.caller import Caller
+from boundary_lab.child.documents import document_of
+from boundary_lab.wire import Json
+from playground.cli.arguments import parse_arguments
+from playground.cli.models import with_model_flags
+from playground.core.dataset import Dataset
+from playground.core.document import Document
+from playground.core.errors import UserError, as_sentence
+from playground.families import documents
+from playground.render.startup import start_with_display
+from playground.ui.application import Opening, run_window
+from playground.ui.window import Window
+
+
+def serve(caller: Caller, request: Json) -> int:
+    document = requested_document(request)
+    try:
+        start_with_display()
+    except UserError as error:
+        caller.send({"error": "machine", "text": as_sentence(error)})
+        return 1
+    return run_window(Opening(document), partial(connect, caller))
+
+
+def requested_document(request: Json) -> Document:
+    document = document_of(request["data"]) if request["data"] else documents.opening_example()
+    if model := request["model"]:
+        settings = [f"--set={name}={value}" for name, value in model["settings"].items()]
+        document = with_model_flags(document, parse_arguments([f"--model={model['name']}", *settings]))
+    return document
+
+
+def connect(caller: Caller, window: Window) -> None:
+    """A lesson's points are not the caller's, so it hears only of the user's own work."""
+    store = window.store
+    lane = store.workers.lane(saves=True)
+
+    def tell(dataset: Dataset) -> None:
+        message = {"points": dataset.points, "slots": dataset.labels, "classes": [*dataset.classes.items()]}
+        lane.run(partial(caller.send, message), lambda _: None)
+
+    def listen() -> None:
+        if caller.receive():
+            store.workers.post(close)
+
+    def close() -> None:
+        window.close_without_asking()
+        QApplication.exit()  # an open dialog would keep the process alive
+
+    store.watch(lambda: store.own_work.content.dataset, tell, in_gestures=False)
+    threading.Thread(target=listen, daemon=True).start()

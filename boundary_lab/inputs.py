@@ -1,0 +1,132 @@
+"""The caller's points and labels: checked on the way in, and given their own types on the way back."""
+
+import contextlib
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from string import ascii_uppercase
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from boundary_lab.wire import Json
+
+
+@dataclass(frozen=True)
+class LabelSet:
+    """The caller's distinct labels. A child process knows only their names and their places here."""
+
+    values: Sequence[Any] = ()
+    dtype: np.dtype[Any] | None = None  # of the caller's y
+
+    @property
+    def names(self) -> list[str]:
+        return [str(value) for value in self.values]
+
+    def slots_of(self, labels: NDArray[Any]) -> NDArray[np.intp]:
+        """Each label's place among the values, or −1."""
+        slots = np.full(len(labels), -1, dtype=np.intp)
+        for slot, value in enumerate(self.values):
+            slots[labels == value] = slot
+        return slots
+
+    def labels_of(self, slots: NDArray[Any], names: Mapping[int, str]) -> NDArray[Any]:
+        """Classes go by name, since the user may have renamed them or opened other data."""
+        used = sorted(set(slots.tolist()))
+        values = self._values_named(names)
+        if all(slot in values for slot in used):
+            chosen = [values[slot] for slot in used]
+            is_text = self.dtype is None or self.dtype.kind in "SU"  # a new name may be longer
+            labels = np.array(chosen, dtype=None if is_text and chosen else self.dtype)
+        else:
+            labels = np.array([names[slot] for slot in used], object if self.dtype == np.object_ else str)
+        return labels[np.searchsorted(used, slots)]
+
+    def _values_named(self, names: Mapping[int, str]) -> dict[int, Any]:
+        """For the classes that a label of the caller's type can stand for."""
+        given = dict(zip(self.names, self.values, strict=True))
+        values = {slot: given[name] for slot, name in names.items() if name in given}
+        kinds = {type(value) for value in self.values}
+        if kinds not in ({int}, {float}):
+            return values
+        (kind,) = kinds
+        for slot, name in names.items():
+            with contextlib.suppress(ValueError):  # the name is no number
+                if kind(name) not in values.values():
+                    values.setdefault(slot, kind(name))
+        for slot, name in names.items():
+            if slot not in values and name in set(ascii_uppercase):  # as the window names a new class
+                values[slot] = kind(max(values.values(), default=-1) + 1)
+        if self.dtype is not None and self.dtype.kind in "iu":
+            limits = np.iinfo(self.dtype)
+            return {slot: value for slot, value in values.items() if limits.min <= value <= limits.max}
+        return values
+
+
+@dataclass(frozen=True, eq=False)
+class LabelledPoints:
+    points: NDArray[np.float64]
+    slots: NDArray[np.intp]
+    labels: LabelSet
+    columns: list[Any] | None  # of a DataFrame
+    label_name: object
+
+    @classmethod
+    def of(cls, X: ArrayLike, y: ArrayLike | None, other_labels: Iterable[Any] = ()) -> "LabelledPoints":
+        """Without y, all the points are in one class."""
+        points = _as_points(X)
+        columns = list(X.columns) if hasattr(X, "columns") else None
+        if y is None:
+            return cls(points, np.zeros(len(points), dtype=np.intp), LabelSet(), columns, None)
+        given = _as_labels(y, len(points))
+        try:
+            values = sorted({*map(_plain, given), *map(_plain, other_labels)})
+        except TypeError:
+            kinds = sorted({type(_plain(label)).__name__ for label in (*given, *other_labels)})
+            raise ValueError(
+                f"the labels of y and the model must be all numbers or all text, not {' and '.join(kinds)}"
+            ) from None
+        places = {value: slot for slot, value in enumerate(values)}
+        slots = np.array([places[_plain(label)] for label in given], dtype=np.intp)
+        labels = LabelSet(values, np.asarray(y).dtype if values else None)
+        return cls(points, slots, labels, columns, getattr(y, "name", None))
+
+    def encoded(self) -> Json:
+        named = self.columns not in (None, [0, 1])  # pandas numbers the columns that were given no names
+        names = dict(zip(("x_name", "y_name"), self.columns or (), strict=True)) if named else {}
+        if self.label_name is not None:
+            names["label_name"] = self.label_name
+        return {
+            "points": self.points,
+            "slots": self.slots,
+            "classes": self.labels.names,
+            "names": {field: str(name) for field, name in names.items()},
+        }
+
+
+def _as_points(X: ArrayLike) -> NDArray[np.float64]:
+    try:
+        points = np.array(X, dtype=np.float64)
+    except (TypeError, ValueError, OverflowError):
+        raise ValueError("X must be a table of numbers, with a row for each point") from None
+    if points.shape == (0,):
+        return points.reshape(0, 2)
+    if points.ndim != 2 or points.shape[1] != 2:
+        raise ValueError(f"X must have two columns, one for each axis, but its shape is {points.shape}")
+    if not (finite := np.isfinite(points).all(axis=1)).all():
+        raise ValueError(f"X has a NaN or an infinity in row {finite.argmin()}")
+    return points
+
+
+def _as_labels(y: ArrayLike, n_points: int) -> NDArray[np.object_]:
+    labels = np.asarray(y, dtype=object)  # as given: among text, NumPy would turn a NaN into a word
+    if labels.shape not in ((n_points,), (n_points, 1)):
+        raise ValueError(f"y must hold one label for each of {n_points} points, not shape {labels.shape}")
+    for row, label in enumerate(map(_plain, labels.ravel())):
+        if label is None or (label == label) is not True:  # NaN and pandas.NA do not equal themselves
+            raise ValueError(f"y has a missing label (NaN, None or NA) at position {row}")
+    return labels.ravel()
+
+
+def _plain(label: Any) -> Any:
+    return label.item() if isinstance(label, np.generic) else label

@@ -1,0 +1,109 @@
+"""Telling a child process which model the caller means."""
+
+import copy
+import inspect
+import math
+import sys
+from numbers import Integral, Real
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from boundary_lab.wire import Json
+
+# By name, since importing `algorithms` here might find the caller's file of that name.
+FAMILY_OF = {
+    "algorithms.svm.classifier.SVM": "svm",
+    "algorithms.trees.decision_tree.DecisionTree": "tree",
+    "algorithms.trees.forest.RandomForest": "forest",
+    "algorithms.neighbors.classifier.KNN": "knn",
+}
+ESTIMATORS = "boundary_lab.sklearn"
+METRIC_OF = {1: "manhattan", 2: "euclidean", math.inf: "chebyshev"}
+
+
+def family_of(model: object) -> str | None:
+    """A subclass may predict otherwise, so it is not ours."""
+    return FAMILY_OF.get(f"{type(model).__module__}.{type(model).__qualname__}")
+
+
+def plain_model(model: Any) -> Any:
+    """The model of `algorithms` inside one of our fitted estimators; any other model itself."""
+    return getattr(model, "model_", model) if type(model).__module__ == ESTIMATORS else model
+
+
+def settings_of(model: Any) -> Json:
+    """The arguments of one of our plain models, as its controls show them."""
+    settings = {name: getattr(model, name) for name in inspect.signature(type(model)).parameters}
+    if settings.get("metric") == "minkowski" and settings["p"] in METRIC_OF:
+        settings["metric"] = METRIC_OF[settings.pop("p")]
+    return settings
+
+
+def model_to_show(model: Any, points: NDArray[np.float64] | None) -> Json:
+    """What `--model` and `--set` would be given."""
+    if isinstance(model, str | Path):
+        return {"name": str(model), "settings": {}}
+    kind = model if isinstance(model, type) else type(model)
+    if not all(callable(getattr(kind, method, None)) for method in ("fit", "predict")):
+        raise TypeError(f"model must be a name, or have fit and predict, which {kind.__name__} does not")
+    if model is kind and (kind.__module__ == ESTIMATORS or f"{kind.__module__}.{kind.__name__}" in FAMILY_OF):
+        model = kind()
+    model = plain_model(model)
+    if type(model).__module__ == ESTIMATORS:
+        model = _before_fitting(model, points)
+    if family := family_of(model):
+        return {"name": family, "settings": settings_of(model)}
+    return {"name": _address_of(kind), "settings": {} if model is kind else _changed_arguments(model)}
+
+
+def _before_fitting(estimator: Any, points: NDArray[np.float64] | None) -> Any:
+    estimator = copy.copy(estimator)
+    if not isinstance(getattr(estimator, "random_state", 0), Integral):
+        estimator.random_state = 0  # drawing a seed would move the caller's generator
+    if points is not None and len(points):
+        return estimator._plain_model(points)
+    if isinstance(getattr(estimator, "min_samples_leaf", 1), float):
+        raise ValueError("min_samples_leaf is a share of the points, so show needs X")
+    model = estimator._plain_model(np.zeros((1, 2)))
+    if getattr(estimator, "gamma", None) == "scale":
+        model.gamma = "scale"  # from the window's own points
+    return model
+
+
+def _address_of(kind: type) -> str:
+    module = sys.modules.get(kind.__module__)
+    file = getattr(module, "__file__", None)
+    if not file or not Path(file).is_file() or getattr(module, kind.__name__, None) is None:
+        raise ValueError(
+            f"the window cannot load {kind.__name__}, which is not at the top level of a file. "
+            "Move it to a .py file (in a notebook, with %%writefile) and import it from there"
+        )
+    if getattr(module, "__package__", ""):  # it may import its neighbours relatively
+        return f"{kind.__module__}:{kind.__name__}"
+    return f"{Path(file).resolve()}:{kind.__name__}"
+
+
+def _changed_arguments(model: object) -> Json:
+    """The constructor's arguments are read from the attributes of the same names."""
+    changed = {}
+    for name, parameter in inspect.signature(type(model)).parameters.items():
+        if parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
+            continue
+        if not hasattr(model, name):
+            raise ValueError(
+                f"this {type(model).__name__} does not keep its argument {name} as self.{name}, so the "
+                "window cannot copy it. Pass the class itself, and set its arguments in the window"
+            )
+        value = getattr(model, name)
+        if value is None or isinstance(value, str | Real | np.bool_):
+            if type(value) is not type(parameter.default) or value != parameter.default:
+                changed[name] = value
+        elif repr(value) != repr(parameter.default):
+            raise ValueError(
+                f"the window can be given only numbers, text, True, False and None, and the {name} of this "
+                f"{type(model).__name__} is a {type(value).__name__}. boundary_lab.plot takes any model"
+            )
+    return changed

@@ -1,0 +1,71 @@
+"""Starting a module of `boundary_lab.child` in a process of its own, and talking to it through pipes."""
+
+import contextlib
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from boundary_lab import wire
+from boundary_lab.wire import Json
+
+ROOT = Path(__file__).parent.parent  # holds our three packages, installed or not
+IS_CHILD = "BOUNDARY_LAB_CHILD"
+START = "import sys; sys.path.insert(0, sys.argv[1]); from boundary_lab.child import main; main(sys.argv[2])"
+ERRORS: dict[str, type[Exception]] = {"input": ValueError, "machine": RuntimeError}
+
+
+class ChildProcess:
+    def __init__(self, job: str) -> None:
+        if IS_CHILD in os.environ:  # it would open one window after another
+            raise RuntimeError(
+                "Boundary Lab ran this file to get at the model in it. Put the lines that call "
+                'boundary_lab under `if __name__ == "__main__":`'
+            )
+        # Not the caller's own stderr: whoever reads that would wait for the window to close.
+        self._errors = tempfile.TemporaryFile()  # noqa: SIM115 - `finish` closes it
+        flags = 0
+        if sys.platform == "win32":
+            flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-c", START, str(ROOT), job],  # -P keeps the caller's folder off the path
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=self._errors,
+            env={**os.environ, IS_CHILD: "1"},
+            start_new_session=True,  # out of reach of Ctrl+C, and of a notebook's restart
+            creationflags=flags,
+        )
+        assert self._process.stdin and self._process.stdout
+        self._to_child, self._from_child = self._process.stdin, self._process.stdout
+
+    def send(self, message: Json) -> None:
+        """If the child has gone, `receive` says so."""
+        with contextlib.suppress(OSError):
+            wire.send(self._to_child, message)
+
+    def receive(self) -> Json | None:
+        return wire.receive(self._from_child)
+
+    def expect(self) -> Json:
+        """The next message, or the child's reason for giving none."""
+        message = self.receive()
+        if message is None:
+            status = self._process.wait()
+            self._errors.seek(0)
+            cause = self._errors.read().decode(errors="replace").strip()
+            raise RuntimeError(cause or f"Boundary Lab's process ended with status {status}")
+        if "error" in message:
+            raise ERRORS[message["error"]](message["text"])
+        return message
+
+    def kill(self) -> None:
+        self._process.kill()
+        self.finish()
+
+    def finish(self) -> None:
+        self._process.wait()
+        for file in (self._to_child, self._from_child, self._errors):
+            with contextlib.suppress(OSError):  # a message that was never read
+                file.close()
