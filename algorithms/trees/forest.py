@@ -12,8 +12,10 @@ have never seen it, so their vote on it is a test that costs no data: the out-of
 The same on one page, without the speed: `algorithms/textbook/random_forest.py`.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial
+from itertools import chain
 from numbers import Integral
 from typing import Self
 
@@ -36,8 +38,8 @@ from algorithms.trees.growth import Grower, Rules
 from algorithms.trees.memory import require_memory
 from algorithms.trees.out_of_bag import Bits, running_errors
 from algorithms.trees.raster import first_largest, paint_votes
-from algorithms.trees.routing import Routes
-from algorithms.trees.sampling import Keys, bootstrap, tree_keys
+from algorithms.trees.routing import Nodes, Routes
+from algorithms.trees.sampling import Bootstrap, Keys, tree_keys
 from algorithms.trees.tree import Tree, tree_with_counts
 
 MOST_DRAWS = 10_000_000
@@ -73,22 +75,48 @@ class RandomForest(Classifier):
         self.max_features = max_features
         self.random_state = random_state
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Grow the trees on points X (n, d) with labels y (n,)."""
+    def fit(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        warm_start: "RandomForest | None" = None,
+        ids: ArrayLike | None = None,
+    ) -> Self:
+        """Grow the trees on points X (n, d) with labels y (n,).
+
+        warm_start  an earlier forest, whose trees are kept where they would grow the same again
+        ids         a lasting number for each point, from 1 (by default 1 … n). Samples go by these, so
+                    deleting a point leaves the others' draws as they were.
+        """
         require_integer("n_estimators", self.n_estimators, 1)
         require_integer("random_state", self.random_state, 0)
+        if warm_start is not None and not isinstance(warm_start, RandomForest):
+            raise ValueError(f"warm_start must be a fitted RandomForest, not {type(warm_start).__name__}")
         rules = Rules(self.criterion, self.max_depth, self.min_samples_leaf, self.max_features)
         points, classes, codes = as_training_set(X, y)
         draws_for = partial(_sample_size, self.max_samples)
-        n_draws = draws_for(len(points))
+        bootstrap = Bootstrap.of(len(points), draws_for(len(points)), ids)
         require_memory(points.shape, len(classes), rules, int(self.n_estimators), draws_for)
 
         keys = tree_keys(int(self.random_state), int(self.n_estimators))
         left_out = np.empty((len(keys), (len(points) + 7) // 8), dtype=np.uint8)
-        grown = _grow_batches(points, codes, len(classes), keys, n_draws, rules, left_out)
-        self._routes = Routes.to_classes(grown, len(classes), points.shape[1])
-        self._points, self._codes = np.ascontiguousarray(points), codes
-        self._keys, self._n_draws, self._left_out = keys, n_draws, left_out
+        is_kept = np.zeros(len(keys), dtype=bool)
+        old_nodes: Iterable[Nodes] = ()
+        if warm_start is not None and warm_start._grew_like(points, classes, keys, bootstrap, rules):
+            kept = warm_start._unaffected_trees(points, codes, len(keys))
+            is_kept[kept], left_out[kept] = True, warm_start._left_out[kept]
+            old_nodes = (
+                warm_start._routes.nodes_of(kept[some]) for some in batches(len(kept), len(points) // 8)
+            )
+        new = np.flatnonzero(~is_kept)
+        new_nodes = _grow_batches(points, codes, len(classes), new, keys, bootstrap, rules, left_out)
+        routes = Routes.to_classes(chain(old_nodes, new_nodes), len(classes), points.shape[1])
+        stored_order = np.concatenate([np.flatnonzero(is_kept), new])
+        self._routes: Routes = replace(routes, roots=routes.roots[stored_order.argsort()])
+        self._points: Floats = np.ascontiguousarray(points)
+        self._codes: Ints = codes
+        self._left_out: Bits = left_out
+        self._keys, self._bootstrap, self._rules = keys, bootstrap, rules
         self._oob_errors: Floats | None = None
         self._finish_fit(X, points, classes)
         return self
@@ -114,7 +142,7 @@ class RandomForest(Classifier):
     def member(self, t: int) -> Tree:
         """Tree number t. The forest stores only its tests, so this recounts the points in its nodes."""
         weights = self.bootstrap_counts(t)
-        feature, threshold = self._routes.tests_of(int(t))
+        feature, threshold, _ = self._routes.nodes_of(np.array([t]))
         return tree_with_counts(feature, threshold, self._points, self._codes, weights, len(self.classes_))
 
     def bootstrap_counts(self, t: int) -> Ints:
@@ -123,7 +151,7 @@ class RandomForest(Classifier):
         require_integer("t", t, 0)
         if t >= len(self._keys):
             raise ValueError(f"there is no tree {t}: the trees are numbered 0 to {len(self._keys) - 1}")
-        return bootstrap(self._keys[[t]], len(self._points), self._n_draws)[0]
+        return self._bootstrap.counts(self._keys[[t]])[0]
 
     def member_predictions(self, X: ArrayLike) -> Ints:
         """Each tree's vote at each point as an index into `classes_`, shape (trees, n)."""
@@ -142,6 +170,22 @@ class RandomForest(Classifier):
             self._oob_errors = running_errors(self._routes, self._left_out, self._points, self._codes)
         return self._oob_errors.copy()
 
+    def _grew_like(
+        self, points: Floats, classes: Labels, keys: Keys, bootstrap: Bootstrap, rules: Rules
+    ) -> bool:
+        """Whether this forest's trees had those samples and rules, so that only the points may differ."""
+        require_fitted(self)
+        return (
+            (self._points.shape, self._keys[0], self._rules) == (points.shape, keys[0], rules)
+            and len(self.classes_) == len(classes)
+            and self._bootstrap.draws_as(bootstrap)
+        )
+
+    def _unaffected_trees(self, points: Floats, codes: Ints, n_trees: int) -> Ints:
+        """Those of the first trees that drew no point which has since moved or changed its class."""
+        changed = np.packbits((self._points != points).any(axis=1) | (self._codes != codes))
+        return np.flatnonzero(~(changed & ~self._left_out[:n_trees]).any(axis=1))
+
     def _votes(self, X: ArrayLike) -> Ints:
         """The votes for each class, shape (n, classes)."""
         points = np.ascontiguousarray(self._queries(X))
@@ -154,17 +198,24 @@ class RandomForest(Classifier):
 
 
 def _grow_batches(
-    points: Floats, codes: Ints, n_classes: int, keys: Keys, n_draws: int, rules: Rules, left_out: Bits
-) -> Iterator[tuple[Ints, Floats, Ints]]:
-    """Grow one tree for each key, and note in the bits of `left_out` which points it never drew."""
+    points: Floats,
+    codes: Ints,
+    n_classes: int,
+    trees: Ints,
+    keys: Keys,
+    bootstrap: Bootstrap,
+    rules: Rules,
+    left_out: Bits,
+) -> Iterator[Nodes]:
+    """Grow these trees, and note in the bits of `left_out` which points each never drew."""
     n_points, n_features = points.shape
-    grower = Grower(points, codes, n_classes, n_draws, rules)
+    grower = Grower(points, codes, n_classes, bootstrap.n_draws, rules)
     width = 1 + n_features // 8 + n_classes // 16  # many features or classes make each point cost more
-    for trees in batches(len(keys), n_points * width, large=True):
-        span = trees.start / len(keys), trees.stop / len(keys)
-        weights = bootstrap(keys[trees], n_points, n_draws, span[0])
-        left_out[trees] = np.packbits(weights == 0, axis=1)
-        nodes = grower.grow(weights, keys[trees], span)
+    for some in batches(len(trees), n_points * width, large=True):
+        span = some.start / len(trees), some.stop / len(trees)
+        weights = bootstrap.counts(keys[trees[some]], span[0])
+        left_out[trees[some]] = np.packbits(weights == 0, axis=1)
+        nodes = grower.grow(weights, keys[trees[some]], span)
         yield nodes.feature, nodes.threshold, first_largest(nodes.counts, span[1])
 
 

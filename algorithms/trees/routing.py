@@ -11,6 +11,9 @@ from algorithms.trees.batching import batches
 
 STEPS_BETWEEN_SWEEPS = 4  # a sweep for finished walks costs about as much as a step
 
+# A batch of trees, breadth-first: features and thresholds (−1 and NaN at leaves), and the leaves' classes.
+Nodes = tuple[Ints, Floats, Ints]
+
 
 @dataclass(frozen=True)
 class Routes:
@@ -27,11 +30,8 @@ class Routes:
     children: Ints  # (rows, 2): the rows to the left and to the right
 
     @staticmethod
-    def to_classes(grown: Iterable[tuple[Ints, Floats, Ints]], n_classes: int, n_features: int) -> "Routes":
-        """Routes to the class of each leaf. Only one batch of trees need be in memory at a time.
-
-        A batch is the feature, threshold and majority class of its nodes, breadth-first.
-        """
+    def to_classes(grown: Iterable[Nodes], n_classes: int, n_features: int) -> "Routes":
+        """Routes to the class of each leaf. Only one batch of trees need be in memory at a time."""
         feature_type = np.min_scalar_type(n_features)
         # A bytearray grows in place, where joining arrays at the end would hold the forest twice.
         roots = bytearray()
@@ -102,12 +102,12 @@ class Routes:
             walk, row, point_start = walk.take(going), row.take(going), point_start.take(going)
         return ends
 
-    def tests_of(self, tree: int) -> tuple[Ints, Floats]:
-        """The features and thresholds of one tree's nodes, breadth-first, with −1 and NaN at leaves."""
-        levels = [self.roots[tree : tree + 1]]
+    def nodes_of(self, trees: Ints) -> Nodes:
+        """The nodes of these trees, as `to_classes` takes them."""
+        levels = [self.roots[trees]]
         while len(level := levels[-1]):
             levels.append(self.children.take(level[level >= self.n_outcomes], axis=0).ravel())
         rows = np.concatenate(levels)
         is_split = rows >= self.n_outcomes
-        feature = self.feature[rows].astype(np.intp)
-        return np.where(is_split, feature, -1), np.where(is_split, self.threshold[rows], np.nan)
+        feature = np.where(is_split, self.feature.take(rows).astype(np.intp), -1)
+        return feature, np.where(is_split, self.threshold.take(rows), np.nan), rows

@@ -5,8 +5,10 @@ is a hash of what it belongs to: (seed, tree, draw) or (seed, tree, path from th
 depend on how many others there are, and a small edit to the data leaves most choices as they were.
 """
 
+from dataclasses import dataclass
+
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from algorithms.arrays import Ints
 from algorithms.control import checkpoint
@@ -16,7 +18,10 @@ Keys = NDArray[np.uint64]
 
 # What a key is derived for. Numbered purposes count upwards from their constant.
 _LEFT_AND_RIGHT = np.array([[1], [2]], dtype=np.uint64)
-_FEATURE, _DRAW, _RETRY = 1 << 32, 2 << 32, 3 << 32
+_FEATURE, _DRAW, _RETRY, _REDRAW = 1 << 32, 2 << 32, 3 << 32, 4 << 32
+
+MOST_REDRAWS = 12  # for a draw that keeps landing on unused ids
+SPARSEST_IDS = 32  # with more ids than this for each point, nearly every draw would
 
 
 def tree_keys(seed: int, n_trees: int) -> Keys:
@@ -36,16 +41,59 @@ def shuffled_features(keys: Keys, n_features: int) -> Ints:
     return lots.argsort(axis=1, kind="stable")
 
 
-def bootstrap(keys: Keys, n_points: int, n_draws: int, progress: float | None = None) -> Ints:
-    """How often each point comes up in `n_draws` draws with replacement, shape (trees, n)."""
-    counts = np.zeros(len(keys) * n_points, dtype=np.int64)
-    row_starts = np.arange(len(keys))[:, None] * n_points
-    for some in batches(n_draws, len(keys)):
-        checkpoint(progress)
-        draws = np.arange(_DRAW + some.start, _DRAW + some.stop, dtype=np.uint64)
-        points = draw_points(_derive(keys[:, None], draws).ravel(), n_points)
-        np.add.at(counts, (points.reshape(len(keys), -1) + row_starts).ravel(), 1)
-    return counts.reshape(len(keys), n_points)
+@dataclass(frozen=True, eq=False)
+class Bootstrap:
+    """Draws with replacement. A draw picks an id, so a point keeps its draws when its row changes."""
+
+    n_points: int
+    n_draws: int
+    rows: Ints | None = None  # the row of id 1, 2, …, or −1 where it is unused; None to draw rows directly
+
+    @staticmethod
+    def of(n_points: int, n_draws: int, ids: ArrayLike | None) -> "Bootstrap":
+        if ids is None:
+            return Bootstrap(n_points, n_draws)
+        ids = np.asarray(ids)
+        if ids.shape != (n_points,) or ids.dtype.kind not in "iu" or ids.min() < 1:
+            raise ValueError("ids must hold a whole number, at least 1, for each point")
+        if not np.diff(np.sort(ids)).all():
+            raise ValueError("ids must all differ")
+        if ids.max() > SPARSEST_IDS * n_points or np.array_equal(ids, np.arange(1, n_points + 1)):
+            return Bootstrap(n_points, n_draws)
+        rows = np.full(int(ids.max()), -1)
+        rows[ids - 1] = np.arange(n_points)
+        return Bootstrap(n_points, n_draws, rows)
+
+    def draws_as(self, other: "Bootstrap") -> bool:
+        if (self.n_points, self.n_draws) != (other.n_points, other.n_draws):
+            return False
+        if self.rows is None or other.rows is None:
+            return self.rows is other.rows
+        return np.array_equal(self.rows, other.rows)
+
+    def counts(self, keys: Keys, progress: float | None = None) -> Ints:
+        """How often each point comes up in the sample of each key, shape (trees, n)."""
+        counts = np.zeros(len(keys) * self.n_points, dtype=np.int64)
+        row_starts = np.arange(len(keys))[:, None] * self.n_points
+        for some in batches(self.n_draws, len(keys)):
+            checkpoint(progress)
+            draws = np.arange(_DRAW + some.start, _DRAW + some.stop, dtype=np.uint64)
+            points = self._draw(_derive(keys[:, None], draws).ravel())
+            np.add.at(counts, (points.reshape(len(keys), -1) + row_starts).ravel(), 1)
+        return counts.reshape(len(keys), self.n_points)
+
+    def _draw(self, keys: Keys) -> Ints:
+        """A uniform row for each key. One that lands on an unused id draws again, and in the end by row."""
+        if self.rows is None:
+            return draw_points(keys, self.n_points)
+        points = self.rows.take(draw_points(keys, len(self.rows)))
+        missed, attempt = np.flatnonzero(points < 0), 0
+        while len(missed):
+            again = _derive(keys[missed], np.uint64(_REDRAW + attempt))
+            rows = self.rows if attempt < MOST_REDRAWS else np.arange(self.n_points)
+            points[missed] = rows.take(draw_points(again, len(rows)))
+            missed, attempt = missed[points[missed] < 0], attempt + 1
+        return points
 
 
 def draw_points(keys: Keys, n_points: int) -> Ints:

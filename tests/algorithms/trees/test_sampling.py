@@ -2,15 +2,32 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from algorithms.trees.sampling import bootstrap, child_keys, draw_points, shuffled_features, tree_keys
+from algorithms.trees.sampling import Bootstrap, child_keys, draw_points, shuffled_features, tree_keys
 
 KEYS = tree_keys(0, 40_000)
 
 
 @pytest.mark.parametrize("n", [2, 3, 5, 8, 9, 100, 129, 500, 1025])
 def test_draws_are_uniform(n):
-    counts = bootstrap(KEYS[:20], n, 10_000).sum(axis=0)
+    counts = Bootstrap(n, 10_000).counts(KEYS[:20]).sum(axis=0)
     assert 1e-4 < stats.chisquare(counts).pvalue < 1 - 1e-4
+
+
+@pytest.mark.parametrize("span", [101, 130, 300, 3000, 2**53])
+def test_draws_are_uniform_whatever_the_gaps_in_the_ids(span):
+    ids = 1 + np.random.default_rng(0).choice(span, 100, replace=False)
+    counts = Bootstrap.of(100, 10_000, ids).counts(KEYS[:20]).sum(axis=0)
+    assert 1e-4 < stats.chisquare(counts).pvalue < 1 - 1e-4
+
+
+def test_a_deleted_point_only_gives_up_its_own_draws():
+    ids = np.arange(1, 141)
+    before = Bootstrap.of(140, 200, ids).counts(KEYS[:30])
+    for row in [0, -1, *np.random.default_rng(0).integers(100, size=25), -1, -1]:
+        ids = np.delete(ids, row)
+        after = Bootstrap.of(len(ids), 200, ids).counts(KEYS[:30])
+        assert (after >= np.delete(before, row, axis=1)).all()
+        before = after
 
 
 def test_a_new_point_only_takes_draws_for_itself():
@@ -23,7 +40,7 @@ def test_a_new_point_only_takes_draws_for_itself():
 
 
 def test_samples_are_independent_draws_with_replacement():
-    counts = bootstrap(KEYS[:400], 300, 300)
+    counts = Bootstrap(300, 300).counts(KEYS[:400])
     shares = np.bincount(counts.ravel())[:5] / counts.size
     assert shares == pytest.approx(stats.binom.pmf(range(5), 300, 1 / 300), abs=0.004)
     correlations = np.corrcoef(counts)[np.triu_indices(400, 1)]
