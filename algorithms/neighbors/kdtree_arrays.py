@@ -18,7 +18,7 @@ from algorithms.neighbors.selection import batches, earlier_copies, kth_bound, n
 WORKSPACE = 131_072  # coordinates handled in one step
 
 
-class Tree(NamedTuple):
+class KDArrays(NamedTuple):
     """Leaves differ in size by one point at most, and are padded to a common width w."""
 
     n: int
@@ -37,7 +37,7 @@ class Tree(NamedTuple):
         return len(self.points) - 1
 
 
-def build(X: Floats, leaf_size: int) -> Tree:
+def build(X: Floats, leaf_size: int) -> KDArrays:
     n, d = X.shape
     height = min(((n - 1) // int(leaf_size)).bit_length(), n.bit_length() - 1)
     count = 2 ** (height + 1) - 1
@@ -66,10 +66,10 @@ def build(X: Floats, leaf_size: int) -> Tree:
     for j in range(d):
         checkpoint()
         coordinates[j] = X[:, j][points]
-    return Tree(n, height, feature, threshold, low, high, copies, points, coordinates, padding)
+    return KDArrays(n, height, feature, threshold, low, high, copies, points, coordinates, padding)
 
 
-def search_many(tree: Tree, queries: Floats, k: int, p: float) -> tuple[Floats, Ints]:
+def search_many(tree: KDArrays, queries: Floats, k: int, p: float) -> tuple[Floats, Ints]:
     """The distances and indices (m, k) of the neighbours of every query; k is at most n."""
     n, d = tree.n, queries.shape[1]
     found, neighbors = np.empty((len(queries), k)), np.empty((len(queries), k), np.intp)
@@ -85,7 +85,7 @@ def search_many(tree: Tree, queries: Floats, k: int, p: float) -> tuple[Floats, 
     return found, neighbors
 
 
-def _first_radius(tree: Tree, queries: Floats, depth: int, k: int, p: float) -> Floats:
+def _first_radius(tree: KDArrays, queries: Floats, depth: int, k: int, p: float) -> Floats:
     """A distance from each query (d, m) that takes in k points of its own node at `depth`."""
     everyone = np.arange(queries.shape[1])
     nodes = np.zeros_like(everyone)
@@ -97,7 +97,7 @@ def _first_radius(tree: Tree, queries: Floats, depth: int, k: int, p: float) -> 
 
 
 def _leaves_within(
-    tree: Tree, queries: Floats, radius: Floats, k: int, p: float
+    tree: KDArrays, queries: Floats, radius: Floats, k: int, p: float
 ) -> Iterator[tuple[Ints, Ints]]:
     """Matching arrays of queries, ascending, and leaves in their reach. One query is never split up."""
     everyone = np.arange(len(radius))
@@ -123,7 +123,7 @@ def _leaves_within(
 
 
 def _measure_leaves(
-    tree: Tree, queries: Floats, owners: Ints, leaves: Ints, p: float
+    tree: KDArrays, queries: Floats, owners: Ints, leaves: Ints, p: float
 ) -> Iterator[tuple[Ints, Floats, Ints]]:
     """Batches of queries (m,), each with the distances (m, w) to the points (m, w) of all its leaves."""
     firsts = np.flatnonzero(np.diff(owners, prepend=-1))
@@ -137,7 +137,7 @@ def _measure_leaves(
         yield rows[batch], table, tree.points.take(lists, axis=0).reshape(table.shape)
 
 
-def measure(tree: Tree, queries: Floats, leaves: Ints, p: float) -> Floats:
+def measure(tree: KDArrays, queries: Floats, leaves: Ints, p: float) -> Floats:
     """The distances (m, l·w) from each query (d, m) to the points of its leaves (m, l); ∞ for padding."""
     gaps = tree.coordinates.take(leaves, axis=1).reshape(*queries.shape, -1)
     gaps -= queries[:, :, None]

@@ -4,12 +4,12 @@ In terms of βᵢ = αᵢ yᵢ the dual is
 
     minimise ½ βᵀKβ − y·β    subject to    Σβ = 0  and  low ≤ β ≤ high.
 
-A point's *wish* is yᵢ − (Kβ)ᵢ: the bias that would put it exactly on its margin. At the optimum, all
-free points (those strictly between their bounds) wish for the same bias b. A point that wishes for more
-than b has a β that cannot rise, and one that wishes for less has a β that cannot fall.
+A point's *residual* is yᵢ − (Kβ)ᵢ: the negative gradient, and the bias that would put it exactly on its
+margin. The KKT conditions say that all free points (those strictly between their bounds) have the same
+residual b, that a β whose residual is above b cannot rise, and that one whose residual is below cannot fall.
 
-Each pivot moves the free β straight towards agreement. If one meets a bound first, it is fixed there.
-If they arrive, the fixed point that is most unhappy with b is set free.
+Each pivot moves the free β straight towards equal residuals. If one meets a bound first, it is fixed there.
+If they arrive, the fixed point that most violates its condition is set free.
 """
 
 import numpy as np
@@ -22,9 +22,9 @@ REFINEMENTS = 4  # steps in a row that may be spent on rounding error alone
 
 
 def pivot_to_optimum(
-    gram: Floats, beta: Floats, wishes: Floats, low: Floats, high: Floats, tolerance: float, pivots: int
+    gram: Floats, beta: Floats, residuals: Floats, low: Floats, high: Floats, tolerance: float, pivots: int
 ) -> int:
-    """Update `beta` and `wishes` in place until no wish is off by `tolerance`; return the pivots taken."""
+    """Update `beta` and `residuals` in place until none is off by `tolerance`; return the pivots taken."""
     # +1 where a fixed β can only rise, −1 where it can only fall, 0 where it is free.
     way = (beta < high).astype(np.float64) - (beta > low)
     free = FreeSet(gram, (way == 0).nonzero()[0], max(gram.diagonal().tolist()) or 1.0)
@@ -32,12 +32,12 @@ def pivot_to_optimum(
     for taken in range(1, pivots + 1):
         checkpoint()
         if free.size == 0:
-            first = int(np.where(way == way.max(), way * wishes, -np.inf).argmax())
+            first = int(np.where(way == way.max(), way * residuals, -np.inf).argmax())
             free.add(first)
             way[first] = 0
         members = free.members
         if free.size > 1:
-            step = free.newton_step(wishes[members])
+            step = free.newton_step(residuals[members])
             old = beta[members]
             limits = np.where(step > 0, high[members], low[members])
             overrun = np.abs(step) / (np.abs(limits - old) + 1e-200)
@@ -46,7 +46,7 @@ def pivot_to_optimum(
             if blocked:
                 step /= overrun[first]
             beta[members] = old + step
-            wishes -= _combine_rows(gram, members, step)
+            residuals -= _combine_rows(gram, members, step)
             if blocked:
                 beta[members[first]] = limits[first]
                 way[members[first]] = -1 if step[first] > 0 else 1
@@ -54,11 +54,11 @@ def pivot_to_optimum(
                 refinements = 0
                 continue
 
-        disagreement = wishes - wishes[members[0]]
-        unhappiness = disagreement * way
-        worst = int(unhappiness.argmax())
+        disagreement = residuals - residuals[members[0]]
+        violation = disagreement * way
+        worst = int(violation.argmax())
         error = np.abs(disagreement[members]).max()
-        if unhappiness[worst] > max(tolerance, 2 * error):
+        if violation[worst] > max(tolerance, 2 * error):
             free.add(worst)
             way[worst] = 0
         elif error <= tolerance or refinements == REFINEMENTS:

@@ -49,7 +49,7 @@ from algorithms.svm.kernels import (
 )
 from algorithms.svm.machine import BinaryMachine, Problem
 from algorithms.svm.optimality import GAP_LIMIT
-from algorithms.svm.voting import Election
+from algorithms.svm.voting import OneVsOne
 from algorithms.svm.warm_start import still_optimal
 
 KERNELS = ("linear", "poly", "rbf")
@@ -139,30 +139,30 @@ class SVM(Classifier):
 
     def decision_function(self, X: ArrayLike) -> Floats:
         """f(x). Two classes: shape (n,), positive for `classes_[1]`. Otherwise (n, pairs), as `machines_`."""
-        values = self._election().values_at(self._queries(X))
+        values = self._one_vs_one().values_at(self._queries(X))
         return values[0] if len(values) == 1 else values.T
 
     def predict(self, X: ArrayLike) -> Labels:
-        winners = self._election().winners_at(self._queries(X))
+        winners = self._one_vs_one().winners_at(self._queries(X))
         return self.classes_[winners]
 
     def predict_grid(self, xs: ArrayLike, ys: ArrayLike) -> Ints:
         """The prediction at each pixel as an index into `classes_`, shape (len(ys), len(xs))."""
-        return self._election().on_grid(*as_grid_axes(xs, ys, self._n_features))
+        return self._one_vs_one().on_grid(*as_grid_axes(xs, ys, self._n_features))
 
     def vote_grid(self, xs: ArrayLike, ys: ArrayLike) -> tuple[Ints, Floats]:
         """`predict_grid`, and the winner's lead: its least |f| against another class (∞ if alone).
 
         In a tied vote it is the least |f| of any tied class, or the gap that broke the tie if that is less.
         """
-        election = self._election()
+        one_vs_one = self._one_vs_one()
         columns, rows = as_grid_axes(xs, ys, self._n_features)
         lead = np.full((len(rows), len(columns)), np.inf)
-        return election.on_grid(columns, rows, lead), lead
+        return one_vs_one.on_grid(columns, rows, lead), lead
 
-    def _election(self) -> Election:
+    def _one_vs_one(self) -> OneVsOne:
         require_fitted(self)
-        return Election(
+        return OneVsOne(
             {pair: machine.function for pair, machine in self.machines_.items()}, len(self.classes_)
         )
 

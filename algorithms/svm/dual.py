@@ -14,7 +14,7 @@ from algorithms.svm.optimality import EPSILON
 
 AFFORDABLE_ERROR = 2e-12
 
-# (gram, beta, wishes, low, high, tolerance, most steps) -> steps taken
+# (gram, beta, residuals, low, high, tolerance, most steps) -> steps taken
 Method = Callable[[Floats, Floats, Floats, Floats, Floats, float, int], int]
 
 
@@ -36,9 +36,9 @@ class Dual:
 
     def bias_limits(self) -> tuple[Floats, Floats]:
         """The least and the greatest bias that each point accepts. Optimal means that one suits them all."""
-        wishes = self.signs - self.sums
-        return np.where(self.beta < self.high, wishes, -np.inf), np.where(
-            self.beta > self.low, wishes, np.inf
+        residuals = self.signs - self.sums
+        return np.where(self.beta < self.high, residuals, -np.inf), np.where(
+            self.beta > self.low, residuals, np.inf
         )
 
     def free_points(self) -> Ints:
@@ -55,11 +55,11 @@ class Dual:
         """Optimise the β of the working set with all others held still; return the steps taken."""
         points, before = self.points.take(working, axis=0), self.beta[working]
         low, high = self.low[working], self.high[working]
-        beta, wishes = before.copy(), self.signs[working] - self.sums[working]
+        beta, residuals = before.copy(), self.signs[working] - self.sums[working]
         # In a small problem, one evaluation of the kernel serves both the method and the sums.
         rows = self.kernel(points, self.points) if len(working) * self.n <= BLOCK // 2 else None
         gram = gram_matrix(self.kernel, points) if rows is None else rows.take(working, axis=1)
-        steps = method(gram, beta, wishes, low, high, tolerance, most_steps)
+        steps = method(gram, beta, residuals, low, high, tolerance, most_steps)
         self.beta[working] = beta = np.minimum(np.maximum(beta, low), high)
         change = beta - before
         if rows is None:

@@ -32,33 +32,33 @@ class FreeSet:
     def members(self) -> Ints:
         return self._members[: self.size]
 
-    def newton_step(self, wishes: Floats) -> Floats:
-        """The change d of the free β, with Σd = 0, after which all free points wish for the same bias."""
-        wishes = wishes - wishes[0]
-        step = self._solve_directly(wishes) if self._direct_solves else None
+    def newton_step(self, residuals: Floats) -> Floats:
+        """The change d of the free β, with Σd = 0, after which all free points have the same residual."""
+        residuals = residuals - residuals[0]
+        step = self._solve_directly(residuals) if self._direct_solves else None
         if step is None:
             if self._factor is None:
                 self._factor, self._direct_solves = self._factorise(), 0
             W = self._factor[: self.size, : self.size]
-            ones, u = W @ np.ones(self.size), W @ wishes
+            ones, u = W @ np.ones(self.size), W @ residuals
             u -= ones * (ones.dot(u) / ones.dot(ones))
             step = u @ W
         step -= step.sum() / self.size
         return step
 
-    def _solve_directly(self, wishes: Floats) -> Floats | None:
-        """K_FF d + b = wishes and Σd = 0 as one system; None if it is too near singular to trust."""
+    def _solve_directly(self, residuals: Floats) -> Floats | None:
+        """K_FF d + b = residuals and Σd = 0 as one system; None if it is too near singular to trust."""
         self._direct_solves -= 1
         m, members = self.size, self.members
         system, target = np.empty((m + 1, m + 1)), np.zeros(m + 1)
-        system[:m, :m], target[:m] = self._gram.take(members, axis=0).take(members, axis=1), wishes
+        system[:m, :m], target[:m] = self._gram.take(members, axis=0).take(members, axis=1), residuals
         system[m] = system[:, m] = self._shift
         system[m, m] = 0
         try:
             step = np.asarray(np.linalg.solve(system, target)[:m], dtype=np.float64)
         except np.linalg.LinAlgError:
             return None
-        return step if step.dot(wishes) >= 100 * RIDGE * self._shift * step.dot(step) else None
+        return step if step.dot(residuals) >= 100 * RIDGE * self._shift * step.dot(step) else None
 
     def add(self, point: int) -> None:
         """One more row of a Cholesky factorisation."""

@@ -66,10 +66,10 @@ def _machine(problem: Problem, dual: Dual) -> BinaryMachine:
     alpha[alpha < AT_BOUND * alpha.max()] = 0
     alpha[alpha > (1 - AT_BOUND) * cap] = cap
 
-    wishes = signs - sums
+    residuals = signs - sums
     free = ((alpha > 0) & (alpha < cap)).nonzero()[0]
-    bias = float(wishes[free].sum()) / len(free) if len(free) else midpoint_bias(alpha, signs, sums)
-    on_margin = (np.abs(wishes - bias) < 1e-6).nonzero()[0]
+    bias = float(residuals[free].sum()) / len(free) if len(free) else midpoint_bias(alpha, signs, sums)
+    on_margin = (np.abs(residuals - bias) < 1e-6).nonzero()[0]
     if len(set(problem.points[on_margin, 0].tolist())) < len(on_margin):
         _settle_duplicates(problem, alpha, on_margin, cap)
 

@@ -11,9 +11,9 @@ from algorithms.control import checkpoint
 
 
 def improve_pairs(
-    gram: Floats, beta: Floats, wishes: Floats, low: Floats, high: Floats, tolerance: float, steps: int
+    gram: Floats, beta: Floats, residuals: Floats, low: Floats, high: Floats, tolerance: float, steps: int
 ) -> int:
-    """Update `beta` and `wishes` in place until no pair disagrees by `tolerance`; return the steps taken."""
+    """Update `beta` and `residuals` in place until no pair is off by `tolerance`; return the steps taken."""
     cannot_rise = np.where(beta < high, 0.0, -np.inf)
     cannot_fall = np.where(beta > low, 0.0, np.inf)
     values, lows, highs, diagonal = beta.tolist(), low.tolist(), high.tolist(), gram.diagonal().tolist()
@@ -21,9 +21,9 @@ def improve_pairs(
     while taken < steps:
         if taken % 256 == 255:
             checkpoint()
-        # Raise the β that most wants to rise and lower the one that most wants to fall, so that Σβ stays 0.
-        i, j = (wishes + cannot_rise).argmax(), (wishes + cannot_fall).argmin()
-        slope = wishes.item(i) - wishes.item(j)
+        # The maximal violating pair: one β rises and the other falls as far, so that Σβ stays 0.
+        i, j = (residuals + cannot_rise).argmax(), (residuals + cannot_fall).argmin()
+        slope = residuals.item(i) - residuals.item(j)
         room_i, room_j = highs[i] - values[i], values[j] - lows[j]
         if slope < tolerance or room_i == 0 or room_j == 0:
             break
@@ -33,7 +33,7 @@ def improve_pairs(
         values[j] = lows[j] if step == room_j else values[j] - step
         cannot_rise[i], cannot_fall[i] = (-np.inf if step == room_i else 0.0), 0.0
         cannot_rise[j], cannot_fall[j] = 0.0, (np.inf if step == room_j else 0.0)
-        wishes -= step * (gram[i] - gram[j])
+        residuals -= step * (gram[i] - gram[j])
         taken += 1
     beta[:] = values
     return taken

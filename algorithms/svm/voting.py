@@ -25,7 +25,7 @@ LARGEST_ZERO = 1e-8
 Pair = tuple[int, int]
 
 
-class Election:
+class OneVsOne:
     """`functions` holds one decision function for each pair of classes, in the order (0, 1), (0, 2), …"""
 
     def __init__(self, functions: dict[Pair, DecisionFunction], n_classes: int) -> None:
@@ -83,10 +83,10 @@ class Election:
             if len(untried) <= 1:
                 return tally
             fewest = tally.defeats.min(axis=0)
-            hopes = [np.count_nonzero(tally.defeats[index] == fewest) for index in untried]
-            if not any(hopes):
+            places_led = [np.count_nonzero(tally.defeats[index] == fewest) for index in untried]
+            if not any(places_led):
                 return tally
-            candidate = untried[int(np.argmax(hopes))]
+            candidate = untried[int(np.argmax(places_led))]
 
 
 class Tally:

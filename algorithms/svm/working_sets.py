@@ -44,10 +44,10 @@ def approach(dual: Dual) -> None:
         steps -= 8 + dual.improve(working, improve_pairs, max(ROUGH, (top - bottom) / 10), SMO_SET)
 
 
-def _worst_and_various(unhappiness: Floats) -> Ints:
-    """The unhappiest points tend to be neighbours, which one step satisfies together; so add others."""
-    count = max(SMO_SET // 2, int(np.count_nonzero(unhappiness > 0)))
-    ranked = np.argpartition(-unhappiness, [SMO_SET // 8, count - 1])[:count]
+def _worst_and_various(violation: Floats) -> Ints:
+    """The worst violators tend to be neighbours, which one step satisfies together; so add others."""
+    count = max(SMO_SET // 2, int(np.count_nonzero(violation > 0)))
+    ranked = np.argpartition(-violation, [SMO_SET // 8, count - 1])[:count]
     worst, others = ranked[: SMO_SET // 8], ranked[SMO_SET // 8 :]
     return np.concatenate([worst, others[:: len(others) // (3 * SMO_SET // 8)]])
 
@@ -69,19 +69,19 @@ def finish(dual: Dual, ceiling: float) -> None:
             _thin_out(dual)
             continue
         bias = least[free].sum() / len(free) if len(free) else (least[highest] + greatest[lowest]) / 2
-        contentment = np.minimum(bias - least, greatest - bias)
-        if _patches_pay(dual, contentment, len(free), sweeps):
-            _solve_patches(dual, contentment, free)
+        leeway = np.minimum(bias - least, greatest - bias)  # negative where a KKT condition is violated
+        if _patches_pay(dual, leeway, len(free), sweeps):
+            _solve_patches(dual, leeway, free)
             sweeps += 1
             continue
         sweeps = 0
 
-        # All the free points, the unhappy ones, and as many again that may soon be.
-        contentment[free] = contentment[highest] = contentment[lowest] = 0
-        unhappy = int(np.count_nonzero(contentment < 0))
-        size = len(free) + min(SPARE, 16 + len(free) // 4 + 2 * unhappy + dual.n // 100)
-        contentment[free] = contentment[highest] = contentment[lowest] = -np.inf
-        working = contentment.argpartition(size)[:size] if size < dual.n else np.arange(dual.n)
+        # All the free points, the violators, and as many again that may soon be.
+        leeway[free] = leeway[highest] = leeway[lowest] = 0
+        violators = int(np.count_nonzero(leeway < 0))
+        size = len(free) + min(SPARE, 16 + len(free) // 4 + 2 * violators + dual.n // 100)
+        leeway[free] = leeway[highest] = leeway[lowest] = -np.inf
+        working = leeway.argpartition(size)[:size] if size < dual.n else np.arange(dual.n)
         dual.improve(working, pivot_to_optimum, tolerance / 2, 100 + 20 * len(working))
 
         objective = dual.objective()
@@ -106,26 +106,26 @@ def _thin_out(dual: Dual) -> None:
     _require_room(len(free))
 
 
-def _patches_pay(dual: Dual, contentment: Floats, n_free: int, sweeps: int) -> bool:
+def _patches_pay(dual: Dual, leeway: Floats, n_free: int, sweeps: int) -> bool:
     """One sweep of patches is usually enough. With very many free points, a few more help."""
     if n_free <= MANY_FREE or not isinstance(dual.kernel, RBFKernel):
         return False
     return sweeps == 0 or (
-        sweeps < min(5, dual.n // 3000, n_free // 250) and (contentment < -1e-6).sum() > n_free / 4
+        sweeps < min(5, dual.n // 3000, n_free // 250) and (leeway < -1e-6).sum() > n_free / 4
     )
 
 
-def _solve_patches(dual: Dual, contentment: Floats, free: Ints) -> None:
-    """Solve exactly in the neighbourhood of each unhappy point.
+def _solve_patches(dual: Dual, leeway: Floats, free: Ints) -> None:
+    """Solve exactly in the neighbourhood of each point that violates its KKT condition.
 
     A pivot costs the square of the number of free points. Many are free when the kernel is narrow, and then
     far points hardly interact: overlapping patches find nearly all the pivots, at a fraction of the cost.
     """
-    unhappy = contentment < min(-1e-6, contentment.min() / 100)
-    contentment[free] = -np.inf
-    # Contented points would only crowd a patch, which must be several kernel widths across.
-    rows = contentment.argsort()[: max(2 * len(free), len(free) + 2 * int(np.count_nonzero(unhappy)))]
-    points, waiting, size = dual.points[rows], unhappy[rows], min(PATCH, len(rows) // 2)
+    violating = leeway < min(-1e-6, leeway.min() / 100)
+    leeway[free] = -np.inf
+    # Points with leeway would only crowd a patch, which must be several kernel widths across.
+    rows = leeway.argsort()[: max(2 * len(free), len(free) + 2 * int(np.count_nonzero(violating)))]
+    points, waiting, size = dual.points[rows], violating[rows], min(PATCH, len(rows) // 2)
     while waiting.any():
         centre = int(waiting.argmax())
         distances = squared_distances(points[centre : centre + 1], points)[0]

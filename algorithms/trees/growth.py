@@ -16,7 +16,7 @@ from algorithms.trees.batching import batches
 from algorithms.trees.frontier import Frontier, SortedColumns, child_slots, root_slots
 from algorithms.trees.impurity import CRITERIA
 from algorithms.trees.sampling import Keys, child_keys, shuffled_features
-from algorithms.trees.scoring import Scorer
+from algorithms.trees.scoring import SplitScorer
 from algorithms.trees.search import Splits, SplitSearch
 
 
@@ -52,7 +52,7 @@ class Grower:
     def __init__(self, points: Floats, codes: Ints, n_classes: int, sample_size: int, rules: Rules) -> None:
         self._codes = codes.astype(np.min_scalar_type(n_classes))
         self._columns = SortedColumns(points)
-        self._scorer = Scorer(rules.criterion, n_classes, sample_size)
+        self._scorer = SplitScorer(rules.criterion, n_classes, sample_size)
         self._max_depth = rules.max_depth
         self._min_samples_leaf = int(rules.min_samples_leaf)
         self._max_features = min(int(rules.max_features), points.shape[1])

@@ -45,7 +45,7 @@ class Packing:
         return counts
 
 
-class Scorer:
+class SplitScorer:
     """Scores splits under one criterion; higher is better."""
 
     def __init__(self, criterion: str, n_classes: int, largest_count: int) -> None:

@@ -18,7 +18,7 @@ from algorithms.control import checkpoint
 from algorithms.trees.batching import batches
 from algorithms.trees.frontier import Frontier, SortedColumns
 from algorithms.trees.impurity import midpoint
-from algorithms.trees.scoring import Scorer
+from algorithms.trees.scoring import SplitScorer
 
 
 class Splits(NamedTuple):
@@ -46,7 +46,7 @@ class SplitSearch:
     """Finds splits for a batch of trees that weigh the same points differently."""
 
     columns: SortedColumns
-    scorer: Scorer
+    scorer: SplitScorer
     codes: Ints  # (slots,)
     tallies: Ints  # (words, slots): what each slot adds to its node
     min_samples_leaf: int
