@@ -1,35 +1,44 @@
 """The flags that shape an exported figure. Qt is imported only once there is one to draw."""
 
-import re
+import sys
 from argparse import Namespace
-from dataclasses import replace
 
+from playground.cli import PROGRAM
 from playground.core.document import Document
 from playground.core.errors import UserError
 from playground.core.messages import tr
+from playground.engine.animation import Sweep
 from playground.engine.fitting import Outcome
 
 
-def write_figure(document: Document, outcome: Outcome, arguments: Namespace) -> None:
-    from playground.render.export import PRESETS, FigureOptions, Scene, export_figure
+def write_figure(document: Document, outcome: Outcome | None, arguments: Namespace) -> None:
+    """An exam figure needs no outcome."""
+    from playground.render.export import Scene, export_figure
+    from playground.render.film import export_film
+    from playground.render.fonts import missing_font_note
+    from playground.render.options import figure_options
     from playground.render.startup import start_without_display
-    from playground.render.theme import DARK, LIGHT
 
-    size = arguments.size or "slide"
-    pixels = re.fullmatch(r"(\d{1,9})\s*[xX×]\s*(\d{1,9})", size)
-    if not pixels and size not in PRESETS:
-        raise UserError(
-            tr(
-                "--size takes pixels, as in 1600x900, or one of {known}, not “{value}”.",
-                known=", ".join(PRESETS),
-                value=size,
-            )
-        )
-    options = replace(
-        FigureOptions(int(pixels[1]), int(pixels[2])) if pixels else PRESETS[size],
-        theme=DARK if arguments.dark else LIGHT,
+    if arguments.no_caption and arguments.caption is not None:
+        raise UserError(tr("Give --caption or --no-caption, not both."))
+    options = figure_options(
+        size=arguments.size or "slide",
+        style=arguments.style or "colour",
+        dark=arguments.dark,
         legend=not arguments.no_legend,
-        caption=not arguments.no_caption,
+        caption=not arguments.no_caption if arguments.caption is None else arguments.caption,
+        title=arguments.title or "",
+        x_name=arguments.x_name,
+        y_name=arguments.y_name,
     )
+    sweep = None if arguments.sweep is None else Sweep.parse(document, arguments.sweep)
     start_without_display()
-    export_figure(Scene(document, [outcome]).plane, options, arguments.export)
+    scene = Scene(document, [outcome] if outcome else [])
+    if sweep or arguments.steps:
+        export_film(scene, sweep or "steps", options, arguments.export)
+    elif arguments.export.suffix.lower() == ".gif":
+        raise UserError(tr("A .gif is an animation: add --sweep or --steps, or export a .png, .svg or .pdf."))
+    else:
+        export_figure(scene.plane, options, arguments.export)
+    if note := missing_font_note(options.words(document)):
+        print(f"{PROGRAM}: {note}", file=sys.stderr)

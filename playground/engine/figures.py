@@ -1,22 +1,71 @@
 """A document as a Sheet, for export."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+import numpy as np
 
 from playground.core.document import Document
 from playground.core.family import Showing
-from playground.core.marks import Mark
+from playground.core.marks import Boxes, Mark, Regions
 from playground.core.messages import trn
 from playground.core.sheet import Axis, Chart, Sheet
 from playground.core.text import Block, Styled
 from playground.engine.fitting import Outcome
 from playground.engine.guides import grid_marks, number_marks
+from playground.engine.inside import open_inspector
 from playground.engine.notes import note_marks
 from playground.engine.picture import ghost_marks, picture_of
 from playground.engine.points import point_legend, point_marks, probe_marks
 from playground.engine.scores import scores_of
 from playground.engine.viewport import Viewport
 from playground.families import FAMILIES
+from playground.families.explaining import spotlight
+
+
+@dataclass(frozen=True, eq=False)
+class TitledSheet(Sheet):
+    title: str = ""
+
+
+def titled(sheet: Sheet, title: str) -> Sheet:
+    parts = {part.name: getattr(sheet, part.name) for part in fields(Sheet)}
+    return TitledSheet(**parts, title=title) if title else sheet
+
+
+def exam_paper(document: Document) -> Document:
+    """Numbered points on a grid. The probe and the notes stay, since a question may be about them."""
+    bare = replace(document, overlays=frozenset({"grid", "numbers"}), ghost=None, inside=None)
+    return bare.with_panes((document.pane,))
+
+
+def with_axis_names(document: Document, x_name: str | None, y_name: str | None) -> Document:
+    names: dict[str, Any] = {
+        key: name for key, name in (("x_name", x_name), ("y_name", y_name)) if name is not None
+    }
+    return replace(document, dataset=replace(document.dataset, **names))
+
+
+def only_suggests_a_spot(document: Document) -> bool:
+    """Whether the open view explains a spot of its own choosing."""
+    view = open_inspector(document)
+    return bool(view and view.needs_spot and document.probe is None and document.selected_row is None)
+
+
+def without_selection_ring(inside: Sheet, document: Document) -> Sheet:
+    if (row := document.selected_row) is None:
+        return inside
+    rings = spotlight(document.dataset.points[[row]])
+    return replace(
+        inside, plane=[mark for mark in inside.plane if not any(_alike(mark, ring) for ring in rings)]
+    )
+
+
+def _alike(first: Mark, second: Mark) -> bool:
+    return type(first) is type(second) and all(
+        np.array_equal(getattr(first, part.name), getattr(second, part.name)) for part in fields(first)
+    )
 
 
 def pane_title(document: Document, index: int) -> str:
@@ -40,7 +89,7 @@ def pane_columns(count: int, width: float, height: float) -> int:
 
 
 def empty_figure(
-    document: Document, outcomes: Sequence[Outcome], size: tuple[float, float], caption: bool
+    document: Document, outcomes: Sequence[Outcome], size: tuple[float, float], caption: bool | str
 ) -> Sheet:
     """Axes, headings and caption. The marks come later, once the layout has given their resolution."""
     dataset = document.dataset
@@ -51,7 +100,13 @@ def empty_figure(
         charts.append(
             Chart((), document.view, Axis(dataset.x_name), Axis(dataset.y_name), title, note, legend=False)
         )
-    text = _caption(document, outcomes) if caption else []
+    text: list[Block] = []
+    if caption:
+        text += (
+            [(line,) for line in caption.splitlines()]
+            if isinstance(caption, str)
+            else _caption(document, outcomes)
+        )
     text += [(Styled(notice, "danger"),) for notice in dict.fromkeys(o.notice for o in outcomes) if notice]
     return Sheet(charts, text, columns=pane_columns(len(charts), *size))
 
@@ -86,9 +141,30 @@ def pane_marks(
     return [*under, *grid_marks(document, viewport), *layers, *guides]
 
 
-def with_marks(figure: Sheet, document: Document, marks: Sequence[Sequence[Mark]], legend: bool) -> Sheet:
+def region_legend(document: Document, marks: Sequence[Sequence[Mark]]) -> list[Mark]:
+    """A pattern, unlike a tint, does not show by itself which class it belongs to."""
+    shown: set[int] = set()
+    for mark in (mark for own in marks for mark in own):
+        if isinstance(mark, Regions) and mark.labels is not None:
+            shown.update(np.flatnonzero(np.bincount(mark.labels.ravel())).tolist())
+        elif isinstance(mark, Boxes) and mark.tinted and isinstance(mark.fill, int) and len(mark.edges):
+            shown.add(mark.fill)
+    return [
+        Boxes(np.zeros((1, 4)), slot, legend=name, tinted=True)
+        for slot, name in document.dataset.classes.items()
+        if slot in shown
+    ]
+
+
+def with_marks(
+    figure: Sheet,
+    document: Document,
+    marks: Sequence[Sequence[Mark]],
+    legend: bool,
+    more_keys: Sequence[Mark] = (),
+) -> Sheet:
     charts = [replace(chart, marks=own) for chart, own in zip(figure.charts, marks, strict=True)]
-    keys = [*point_legend(document.dataset), *(mark for own in marks for mark in own)]
+    keys = [*point_legend(document.dataset), *more_keys, *(mark for own in marks for mark in own)]
     return replace(figure, charts=charts, legend=keys if legend else ())
 
 

@@ -1,5 +1,6 @@
 """The marks of the data: the points, their legend and the probe."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -8,24 +9,42 @@ from playground.core.dataset import Dataset
 from playground.core.geometry import Point
 from playground.core.marks import POINT_SIZE, Mark, Points
 from playground.core.messages import tr
+from playground.engine.stacks import stack_marks
 from playground.engine.viewport import Viewport
+
+FULL_SIZE_PANE = 380.0  # pixels a side; in a smaller pane the points shrink too
+RARE = 10  # a class is rare where another has this many times its points
 
 
 def point_size(count: int, viewport: Viewport) -> float:
-    """Crowds get smaller points, so that the regions still show."""
-    return float(np.clip(round(2 * POINT_SIZE * (250 / max(count, 1)) ** 0.25) / 2, 3.0, POINT_SIZE))
+    """Crowds and small panes get smaller points, so that the regions still show."""
+    crowd = min((250 / max(count, 1)) ** 0.25, 1.0)
+    pane = min(max(math.sqrt(max(viewport.width * viewport.height, 0)) / FULL_SIZE_PANE, 0.6), 1.0)
+    return max(round(2 * POINT_SIZE * crowd * pane) / 2, 3.0)
 
 
 def point_marks(dataset: Dataset, viewport: Viewport) -> list[Points]:
-    """Test points are hollow. In a crowd the classes take turns, so that none buries the others."""
+    """Test points are hollow. So that no class buries another, the classes of a crowd take turns,
+    rare ones come last and larger, and points that coincide become stacks.
+    """
     size, turns = point_size(len(dataset), viewport), min(len(dataset) // 1_000 + 1, 12)
-    groups = [
-        Points(points, slot, size * (0.85 if test else 1), hollow=test, width=size / 6)
-        for test in (True, False)
-        for slot in dataset.classes
-        if len(points := dataset.points[(dataset.labels == slot) & (dataset.is_test == test)])
-    ]
-    return [replace(group, xy=group.xy[turn::turns]) for turn in range(turns) for group in groups]
+    alone, stacks = stack_marks(dataset, viewport, size)
+    sizes = dataset.class_sizes
+    commonest = max(sizes.values(), default=0)
+    common: list[Points] = []
+    rare: list[Points] = []
+    for test in (True, False):
+        rows = np.flatnonzero(alone & (dataset.is_test == test))
+        labels = dataset.labels[rows]
+        for slot in sorted(sizes, key=lambda slot: -sizes[slot]):
+            if len(points := dataset.points.take(rows[labels == slot], axis=0)):
+                is_rare = RARE * sizes[slot] <= commonest
+                own = min(point_size(sizes[slot], viewport), 2 * size) if is_rare else size
+                group = Points(points, slot, own * (0.85 if test else 1), hollow=test, width=own / 6)
+                (rare if is_rare else common).append(group)
+    rare.sort(key=lambda group: -len(group.xy))
+    mixed = [replace(group, xy=group.xy[turn::turns]) for turn in range(turns) for group in common]
+    return [*mixed, *stacks, *rare]
 
 
 def point_legend(dataset: Dataset) -> list[Mark]:

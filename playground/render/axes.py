@@ -15,6 +15,7 @@ TICK_TYPE = 11.0
 TITLE_TYPE = 12.0
 TICK = 4.0
 TITLE_ROOM = 17.0
+TITLE_LEADING = 14.0
 HEADING_ROOM = 20.0
 
 
@@ -71,14 +72,16 @@ class Frame:
     @classmethod
     def within(cls, chart: Chart, outer: QRectF) -> "Frame":
         top = HEADING_ROOM if chart.title or chart.note or chart.advice else 5.0 * (chart.y is not None)
-        bottom = 0.0 if chart.x is None else TICK + TICK_TYPE + 5 + TITLE_ROOM * bool(chart.x.title)
+        bottom = (
+            0.0 if chart.x is None else TICK + TICK_TYPE + 5 + _title_room(chart.x, _x_room(chart, outer))
+        )
         height = max(outer.height() - top - bottom, 8.0)
         left = right = 0.0
         if chart.y is not None:
             box = chart.view.filling(max(outer.width() - 50, 8.0), height)
             labels = [text for _, text in ticks(chart.y, box.bottom, box.top, height, level=False)]
             widest = max((text_width(text, TICK_TYPE) for text in labels), default=0.0)
-            left, right = math.ceil(max(widest, 24)) + TICK + 5 + TITLE_ROOM * bool(chart.y.title), 8.0
+            left, right = math.ceil(max(widest, 24)) + TICK + 5 + _title_room(chart.y, height + 20), 8.0
         rect = QRectF(outer.x() + left, outer.y() + top, max(outer.width() - left - right, 8.0), height)
         return cls(chart, outer, Placement(chart.view.filling(rect.width(), rect.height()), rect))
 
@@ -106,9 +109,9 @@ class Frame:
             if left > taken:
                 surface.write(left, baseline, text, TICK_TYPE, "muted")
                 taken = left + width + 3
-        title = elided(axis.title, rect.width(), TITLE_TYPE)
-        left = rect.center().x() - text_width(title, TITLE_TYPE) / 2
-        surface.write(left, baseline + TITLE_ROOM - 1, title, TITLE_TYPE, "text")
+        _write_title(
+            surface, axis, _x_room(self.chart, self.outer), rect.center().x(), baseline + TITLE_ROOM - 1
+        )
 
     def _paint_y(self, surface: Surface, axis: Axis, box: Box) -> None:
         rect, taken = self.place.rect, math.inf
@@ -120,11 +123,37 @@ class Frame:
                 left = rect.left() - TICK - 3 - text_width(text, TICK_TYPE)
                 surface.write(left, y + TICK_TYPE * 0.36, text, TICK_TYPE, "muted")
                 taken = y
-        title = elided(axis.title, rect.height() + 20, TITLE_TYPE)
         with surface.saved() as painter:
             painter.translate(self.outer.left() + TITLE_TYPE, rect.center().y())
             painter.rotate(-90)
-            surface.write(-text_width(title, TITLE_TYPE) / 2, 0, title, TITLE_TYPE, "text")
+            _write_title(surface, axis, rect.height() + 20, 0, 0)
+
+
+def _x_room(chart: Chart, outer: QRectF) -> float:
+    """For the title under the plot, whose own width is not known until its height is."""
+    return outer.width() - (0 if chart.y is None else 60)
+
+
+def _title_lines(axis: Axis, room: float) -> list[str]:
+    """A long title takes a second line before it is cut short."""
+    title = axis.title
+    if text_width(title, TITLE_TYPE) <= room or " " not in title:
+        return [elided(title, room, TITLE_TYPE)] if title else []
+    middle = min((i for i, c in enumerate(title) if c == " "), key=lambda i: abs(i - len(title) / 2))
+    if text_width(title[:middle], TITLE_TYPE) > room:
+        middle = max(title.rfind(" ", 0, len(elided(title, room, TITLE_TYPE))), title.index(" "))
+    return [elided(line, room, TITLE_TYPE) for line in (title[:middle], title[middle + 1 :])]
+
+
+def _title_room(axis: Axis, room: float) -> float:
+    lines = len(_title_lines(axis, room))
+    return TITLE_ROOM + TITLE_LEADING * (lines - 1) if lines else 0.0
+
+
+def _write_title(surface: Surface, axis: Axis, room: float, centre: float, baseline: float) -> None:
+    for index, line in enumerate(_title_lines(axis, room)):
+        left = centre - text_width(line, TITLE_TYPE) / 2
+        surface.write(left, baseline + TITLE_LEADING * index, line, TITLE_TYPE, "text")
 
 
 def paint_heading(surface: Surface, rect: QRectF, title: str, note: str) -> None:

@@ -1,6 +1,6 @@
 """The legend: a strip under the chart, so that it never hides a point."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -8,12 +8,14 @@ from PySide6.QtCore import QRectF
 
 from playground.core.geometry import Box
 from playground.core.marks import POINT_SIZE, Boxes, Lines, Mark, Points, Polygons
-from playground.core.text import shortened
+from playground.core.naming import distinct_names
 from playground.render.painter import Placement, Surface, paint_marks, text_width
 
 TYPE = 11.0
 ROW = 18.0
 GAP = 13.0
+LENGTHS = (90, 60, 36, 24, 16)  # characters; names get the longest that lets the legend fit
+MOST_ROWS = 3
 Key = Lines | Points | Boxes | Polygons
 
 
@@ -35,27 +37,52 @@ def legend_keys(marks: Iterable[Mark]) -> list[Key]:
                 line = [np.array([[-0.9, 0.0], [0.9, 0.0]])]
                 keys[text, mark.ink] = replace(mark, paths=line, opacity=max(mark.opacity, 0.35))
             case Boxes(legend=text) if text and len(mark.edges):
-                square = np.array([[-0.7, 0.7, -0.55, 0.55]])
-                keys[text, mark.fill] = replace(mark, edges=square, opacity=float(np.max(mark.opacity)))
+                square = np.array([[-1, 1, -0.88, 0.88] if mark.tinted else [-0.7, 0.7, -0.55, 0.55]])
+                keys[text, (mark.fill, mark.tinted)] = replace(
+                    mark, edges=square, opacity=float(np.max(mark.opacity))
+                )
             case Polygons(legend=text) if text and len(mark.paths):
                 corners = np.array([[-0.7, -0.55], [0.7, -0.55], [0.7, 0.55], [-0.7, 0.55]])
                 keys[text, mark.fill] = replace(mark, paths=[corners])
     return list(keys.values())
 
 
+def legend_texts(keys: Sequence[Key], length: int = 36) -> list[str]:
+    """The keys' words, shortened so that those that differ still do."""
+    return distinct_names([key.legend for key in keys], length)
+
+
 class Legend:
     def __init__(self, marks: Iterable[Mark], width: float) -> None:
         self._rows: list[list[tuple[Key, str, float, float]]] = []  # key, text, left, the key's width
         self._width = width
-        left = width
-        for key in legend_keys(marks):
-            text, swatch = shortened(key.legend, 36), 14.0 if isinstance(key, Points) else 20.0
+        keys = legend_keys(marks)
+        # A class's symbol is shown on its region's pattern, where there are keys for both.
+        symbols = {(key.legend, key.ink) for key in keys if isinstance(key, Points)}
+        areas = [key for key in keys if isinstance(key, Boxes) and key.tinted]
+        self._areas = {(key.legend, key.fill): key for key in areas if (key.legend, key.fill) in symbols}
+        keys = [key for key in keys if key not in self._areas.values()]
+        for length in LENGTHS:
+            fits = self._arrange(keys, legend_texts(keys, length))
+            if fits and (len(self._rows) <= MOST_ROWS or length <= 36):
+                break
+
+    def _arrange(self, keys: Sequence[Key], texts: Sequence[str]) -> bool:
+        """Whether every entry fits the width."""
+        self._rows, left, fits = [], self._width, True
+        for key, text in zip(keys, texts, strict=True):
+            swatch = 30.0 if self._area_of(key) else 14.0 if isinstance(key, Points) else 20.0
             needed = swatch + 4 + text_width(text, TYPE)
-            if left + needed > width:
+            if left + needed > self._width:
                 self._rows.append([])
                 left = 0.0
             self._rows[-1].append((key, text, left, swatch))
-            left += needed + GAP
+            left, fits = left + needed + GAP, fits and needed <= self._width
+        return fits
+
+    def _area_of(self, key: Key) -> list[Boxes]:
+        area = self._areas.get((key.legend, key.ink)) if isinstance(key, Points) else None
+        return [area] if area else []
 
     @property
     def height(self) -> float:
@@ -67,5 +94,5 @@ class Legend:
             indent = max(self._width - (last_left + last_swatch + 4 + text_width(last_text, TYPE)), 0) / 2
             for key, text, x, swatch in row:
                 cell = QRectF(left + indent + x, top + number * ROW, swatch, ROW)
-                paint_marks(surface, Placement(Box(-1, 1, -1, 1), cell), [key])
+                paint_marks(surface, Placement(Box(-1, 1, -1, 1), cell), [*self._area_of(key), key])
                 surface.write(cell.right() + 4, cell.center().y() + TYPE * 0.36, text, TYPE, "text")

@@ -1,26 +1,32 @@
 """The one place where marks become paint. The canvas, the Inside panel and export all use it."""
 
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QFontMetricsF, QImage, QPainter, QPen
+from PySide6.QtGui import QBrush, QImage, QPainter, QPainterPath, QPen
 
 from algorithms.arrays import Floats
 from algorithms.control import checkpoint
 from playground.core.geometry import Box, Point
 from playground.core.marks import Boxes, Label, Lines, Mark, Points, Polygons, Regions
 from playground.core.text import Ink
-from playground.render import strokes, symbols
-from playground.render.theme import GREY_TINT, TINT_LEVELS, Theme, font, symbol_of
+from playground.engine.stacks import Stacks
+from playground.render import hatching, strokes, symbols
+from playground.render.stacks import paint_stacks
+from playground.render.surface import Surface as Surface
+from playground.render.surface import elided as elided
+from playground.render.surface import printable as printable
+from playground.render.surface import text_width as text_width
+from playground.render.theme import GREY_TINT, TINT_LEVELS, Theme, symbol_of
 
 EVEN_TINT = 0.55
 HAIRLINE = 0.6
 CROWDING = 2.5  # line widths; the walls of a thinner leaf become hairlines, or they would merge into a bar
 OVERHANG = 30.0  # pixels; a symbol centred this far outside may still reach in
+PRINT_DASHES: dict[Ink, list[float]] = {"training": [3, 1.5], "own": [5, 1.5, 1, 1.5], "second": [1.5, 1.5]}
 
 
 @dataclass(frozen=True)
@@ -46,48 +52,6 @@ class Placement:
     def rect_of(self, box: Box) -> QRectF:
         corners = self.to_pixels(np.array([[box.left, box.top], [box.right, box.bottom]]))
         return QRectF(QPointF(*corners[0]), QPointF(*corners[1]))
-
-
-@dataclass(frozen=True)
-class Surface:
-    """A painter, and how to paint on it."""
-
-    painter: QPainter
-    theme: Theme
-    vector: bool = False  # SVG or PDF
-    quick: bool = False  # on screen, where points may snap to whole pixels
-
-    def pen(self, ink: Ink | None, width: float = 1.0, opacity: float = 1.0) -> QPen:
-        if ink is None:
-            return QPen(Qt.PenStyle.NoPen)
-        colour = self.theme.colour(ink, opacity)
-        return QPen(colour, width, c=Qt.PenCapStyle.FlatCap, j=Qt.PenJoinStyle.BevelJoin)
-
-    def write(self, x: float, baseline: float, text: str, size: float, ink: Ink, bold: bool = False) -> None:
-        self.painter.setFont(font(size, bold))
-        self.painter.setPen(self.theme.colour(ink))
-        self.painter.drawText(QPointF(x, baseline), printable(text))
-
-    @contextmanager
-    def saved(self) -> Iterator[QPainter]:
-        self.painter.save()
-        try:
-            yield self.painter
-        finally:
-            self.painter.restore()
-
-
-def printable(text: str) -> str:
-    """Control characters would make an SVG file malformed."""
-    return re.sub("[\\x00-\\x1f\\ud800-\\udfff\\ufffe\\uffff]", " ", text)
-
-
-def text_width(text: str, size: float, bold: bool = False) -> float:
-    return QFontMetricsF(font(size, bold)).horizontalAdvance(printable(text))
-
-
-def elided(text: str, room: float, size: float, bold: bool = False) -> str:
-    return QFontMetricsF(font(size, bold)).elidedText(text, Qt.TextElideMode.ElideRight, room + 0.5)
 
 
 @contextmanager
@@ -119,6 +83,8 @@ def paint_marks(surface: Surface, place: Placement, marks: Iterable[Mark]) -> No
                     _paint_regions(surface, place, mark)
                 case Lines():
                     _paint_lines(surface, place, mark)
+                case Stacks():
+                    paint_stacks(surface, mark, place.to_pixels(mark.xy))
                 case Points():
                     _paint_points(surface, place, mark)
                 case Boxes():
@@ -130,6 +96,11 @@ def paint_marks(surface: Surface, place: Placement, marks: Iterable[Mark]) -> No
 
 
 def _paint_regions(surface: Surface, place: Placement, mark: Regions) -> None:
+    if surface.theme.hatched and mark.labels is not None:
+        for slot in np.flatnonzero(np.bincount(mark.labels.ravel())).tolist():
+            inside = mark.labels[::-1] == slot
+            hatching.hatch_raster(surface.painter, slot, inside, place.rect_of(mark.box), surface.vector)
+        return
     strength = np.asarray(EVEN_TINT if mark.strength is None else mark.strength, dtype=np.float32)
     level = (strength.clip(0, 1) * (TINT_LEVELS - 1)).astype(np.uint16)
     row = np.asarray(GREY_TINT if mark.labels is None else mark.labels, dtype=np.uint16)
@@ -148,6 +119,8 @@ def _paint_lines(surface: Surface, place: Placement, mark: Lines) -> None:
         pen.setDashPattern([0.01, 2.4])
     elif mark.dashed:
         pen.setDashPattern([5 / mark.width, 3.5 / mark.width])
+    elif surface.theme.hatched and mark.ink in PRINT_DASHES:
+        pen.setDashPattern(PRINT_DASHES[mark.ink])
     elif mark.opacity == 1:
         pen.setCapStyle(Qt.PenCapStyle.SquareCap)  # closes corners; translucent lines would show overlaps
     if isinstance(mark.paths, np.ndarray) and mark.paths.shape[1:] == (2, 2):
@@ -188,20 +161,46 @@ def _paint_boxes(surface: Surface, place: Placement, mark: Boxes) -> None:
     for number, (left, bottom, right, top) in enumerate(place.to_pixels(corners).reshape(-1, 4).tolist()):
         if number % 500 == 499:
             checkpoint()
+        rect = QRectF(left, top, right - left, bottom - top)
+        if surface.theme.hatched and isinstance(mark.fill, int):
+            shape = QPainterPath()
+            shape.addRoundedRect(rect, mark.radius, mark.radius)
+            _paint_hatched(surface, place, shape, mark, mark.fill, mark.tinted or opacities[number] >= 0.5)
+            continue
         if mark.tinted and isinstance(mark.fill, int):
             painter.setBrush(surface.theme.tint(mark.fill, opacities[number]))
         else:
             painter.setBrush(
                 QBrush() if mark.fill is None else surface.theme.colour(mark.fill, opacities[number])
             )
-        painter.drawRoundedRect(QRectF(left, top, right - left, bottom - top), mark.radius, mark.radius)
+        painter.drawRoundedRect(rect, mark.radius, mark.radius)
 
 
 def _paint_polygons(surface: Surface, place: Placement, mark: Polygons) -> None:
     surface.painter.setPen(surface.pen(mark.outline, mark.width))
     surface.painter.setBrush(surface.theme.colour(mark.fill, mark.opacity))
     for path in mark.paths:
-        surface.painter.drawPolygon(strokes.polygon(place.to_pixels(path).clip(-strokes.FAR, strokes.FAR)))
+        corners = strokes.polygon(place.to_pixels(path).clip(-strokes.FAR, strokes.FAR))
+        if surface.theme.hatched and isinstance(mark.fill, int):
+            shape = QPainterPath()
+            shape.addPolygon(corners)
+            shape.closeSubpath()
+            _paint_hatched(surface, place, shape, mark, mark.fill, mark.opacity >= 0.5)
+        else:
+            surface.painter.drawPolygon(corners)
+
+
+def _paint_hatched(
+    surface: Surface, place: Placement, shape: QPainterPath, mark: Boxes | Polygons, slot: int, solid: bool
+) -> None:
+    """A solid shape, such as a bar, hides what is under it, and needs an edge now that it has no colour."""
+    if solid:
+        surface.painter.fillPath(shape, surface.theme.colour("paper"))
+    hatching.hatch_shape(surface.painter, slot, shape, place.rect, surface.vector)
+    if mark.outline is not None:
+        surface.painter.strokePath(shape, surface.pen(mark.outline, mark.width))
+    elif solid:
+        surface.painter.strokePath(shape, surface.pen("text", HAIRLINE))
 
 
 def _paint_label(surface: Surface, place: Placement, mark: Label) -> None:
@@ -216,10 +215,12 @@ def _paint_label(surface: Surface, place: Placement, mark: Label) -> None:
     width, leading = max(widths), mark.size * 1.25
     left = x + mark.offset[0] - mark.anchor[0] * width
     top = y - mark.offset[1] - (1 - mark.anchor[1]) * leading * len(lines)
-    if mark.backdrop:
+    reversed_out = surface.theme.hatched and mark.ink == "paper"  # of a colour that is now a pattern
+    if mark.backdrop or reversed_out:
         surface.painter.setPen(Qt.PenStyle.NoPen)
         surface.painter.setBrush(surface.theme.colour("paper", 0.85))
         surface.painter.drawRoundedRect(QRectF(left - 3, top - 1, width + 6, leading * len(lines) + 2), 3, 3)
+    ink = "text" if reversed_out else mark.ink
     for number, (line, line_width) in enumerate(zip(lines, widths, strict=True)):
         indent = (width - line_width) * mark.anchor[0]
-        surface.write(left + indent, top + leading * (number + 0.79), line, mark.size, mark.ink, mark.bold)
+        surface.write(left + indent, top + leading * (number + 0.79), line, mark.size, ink, mark.bold)

@@ -6,11 +6,12 @@ import sys
 from pathlib import Path
 
 from PySide6.QtCore import QLibraryInfo, QMessageLogContext, QtMsgType, qInstallMessageHandler
-from PySide6.QtGui import QFontDatabase
+from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QApplication
 
 from playground.core.errors import UserError
 from playground.core.messages import tr
+from playground.render.fonts import font_family
 
 X11_LIBRARIES = (
     "libx11-xcb1 libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 libxcb-image0 libxcb-keysyms1 "
@@ -37,10 +38,7 @@ def _start(flags: list[str]) -> QApplication:
         qInstallMessageHandler(_explain_abort)
         application = QApplication(["boundary-lab", *flags])
         qInstallMessageHandler(None)
-    if not QFontDatabase.families():
-        raise UserError(
-            tr("No font is installed. On Debian or Ubuntu, run: sudo apt install fonts-dejavu-core")
-        )
+    application.setFont(QFont(font_family(), application.font().pointSize()))
     return application
 
 

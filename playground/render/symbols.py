@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPainter, QPen, QPixmap
+from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 
 from algorithms.arrays import Floats
 from algorithms.control import checkpoint
 from playground.core.text import Ink
-from playground.render.theme import Theme, symbol_path
+from playground.render.theme import LIGHT, Theme, symbol_path
 
 BATCH = 2_000
 
@@ -28,23 +28,43 @@ class Look(NamedTuple):
 
 
 def draw_shapes(painter: QPainter, look: Look, pixels: Floats) -> None:
-    colour = look.theme.colour(look.ink, look.opacity)
+    theme, colour = look.theme, look.theme.colour(look.ink, look.opacity)
+    paper = theme.colour("paper", 0.85 * look.opacity)
+    printed = theme.hatched and isinstance(
+        look.ink, int
+    )  # a grey may not survive a photocopier, so it is edged
+    halo = 0.0  # a rim of paper, which parts a mark from the colour or the pattern under it
     if look.hollow or look.symbol in ("cross", "plus"):
-        pen = QPen(colour, look.width, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin)
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-    else:  # a rim of paper keeps overlapping points apart
-        pen = QPen(look.theme.colour("paper", 0.85 * look.opacity), min(look.size / 11, 1.0))
+        pen = _round_pen(theme.colour("text", look.opacity) if printed else colour, look.width)
+        painter.setBrush(
+            paper if printed and look.symbol not in ("ring", "ringed") else Qt.BrushStyle.NoBrush
+        )
+        if look.symbol == "cross" and look.ink == "danger":
+            pen.setColor(theme.colour("cross", look.opacity))
+            pen.setWidthF(0.85 * look.width)
+            halo = 1.6 * look.width if theme is not LIGHT else 0.0  # where it is as light or dark as a point
+    elif printed:
+        pen, halo = _round_pen(theme.colour("text", look.opacity), look.size / 11), look.size / 3
+        painter.setBrush(colour)
+    else:
+        pen = QPen(paper, min(look.size / 11, 1.0))
         painter.setBrush(colour)
     painter.setPen(pen)
     path = symbol_path(look.symbol, look.size)
     for number, (x, y) in enumerate(pixels.tolist()):
         if number % BATCH == 0:
             checkpoint()
+        if halo:
+            painter.strokePath(path.translated(x, y), _round_pen(paper, halo))
         painter.drawPath(path.translated(x, y))
         if look.symbol == "ringed":
             painter.fillPath(
                 symbol_path("circle", 0.42 * look.size).translated(x, y), look.theme.colour("muted")
             )
+
+
+def _round_pen(colour: QColor, width: float) -> QPen:
+    return QPen(colour, width, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin)
 
 
 def stamp(painter: QPainter, look: Look, pixels: Floats) -> None:

@@ -2,22 +2,23 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontInfo, QPainterPath, QPolygonF
+from PySide6.QtGui import QColor, QPainterPath, QPolygonF
 
 from playground.core.dataset import MAX_CLASSES
 from playground.core.text import Ink
+from playground.render.fonts import font as font
+from playground.render.fonts import font_family as font_family
 
 TINT_LEVELS = 64
 PALEST_TINT = 0.25  # of the way from the paper to the deepest, where the model has no confidence
 GREY_TINT = MAX_CLASSES  # the row of `Theme.tints` for shading without classes
 # The diamond is the probe's.
 CLASS_SYMBOLS = ("circle", "triangle", "square", "wedge", "star", "pentagon", "sparkle")
-PREFERRED_FONTS = ("Inter", "Segoe UI", "Helvetica Neue", "Noto Sans")
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +27,7 @@ class Theme:
     roles: Mapping[str, str]
     classes: tuple[str, ...]  # of the points
     regions: tuple[str, ...]  # each class's deepest tint: see docs/views.md for what they must satisfy
+    hatched: bool = False  # black and white, where patterns and dashes do the work of colour
 
     def colour(self, ink: Ink, opacity: float = 1.0) -> QColor:
         colour = QColor(self.roles[ink] if isinstance(ink, str) else self.classes[ink % len(self.classes)])
@@ -55,7 +57,7 @@ LIGHT = Theme(
     "light",
     {
         "paper": "#ffffff", "panel": "#f4f5f7", "faint": "#d9dce2", "muted": "#646b78", "text": "#1d2330",
-        "accent": "#5145cd", "second": "#c2255c", "danger": "#c92a2a",
+        "accent": "#5145cd", "second": "#c2255c", "danger": "#c92a2a", "cross": "#7d0010",
         "training": "#6d7380", "unseen": "#b0179b", "own": "#5145cd", "best": "#2f7d14",
     },
     (
@@ -71,7 +73,7 @@ DARK = Theme(
     "dark",
     {
         "paper": "#15181e", "panel": "#1f232b", "faint": "#3a404c", "muted": "#9ba3b2", "text": "#e9ecf2",
-        "accent": "#a59bff", "second": "#ff7aa8", "danger": "#ff8787",
+        "accent": "#a59bff", "second": "#ff7aa8", "danger": "#ff8787", "cross": "#ff6b7a",
         "training": "#a3a5aa", "unseen": "#f783f0", "own": "#a59bff", "best": "#94e05a",
     },
     (
@@ -83,23 +85,18 @@ DARK = Theme(
         "#5a5610", "#2c2868", "#4a3524", "#10485e", "#522456", "#3c4618",
     ),
 )  # fmt: skip
+PRINT = Theme(
+    "print",
+    {
+        "paper": "#ffffff", "panel": "#f2f2f2", "faint": "#b4b4b4", "muted": "#484848", "text": "#000000",
+        "accent": "#000000", "second": "#606060", "danger": "#000000", "cross": "#000000",
+        "training": "#606060", "unseen": "#000000", "own": "#000000", "best": "#606060",
+    },
+    ("#000000", "#808080"),
+    ("#ffffff",),
+    hatched=True,
+)  # fmt: skip
 THEMES = {theme.name: theme for theme in (LIGHT, DARK)}
-
-
-@cache
-def font_family() -> str:
-    """A real family's name: some SVG viewers drop text in Qt's placeholder "Sans Serif"."""
-    installed = QFontDatabase.families()
-    return next((name for name in PREFERRED_FONTS if name in installed), QFontInfo(QFont()).family())
-
-
-def font(size: float, bold: bool = False) -> QFont:
-    """Unhinted, so that text takes the same room at every scale."""
-    result = QFont(font_family())
-    result.setPixelSize(max(round(size), 1))
-    result.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
-    result.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
-    return result
 
 
 def symbol_of(ink: Ink, symbol: str = "") -> str:
@@ -112,7 +109,7 @@ def symbol_path(symbol: str, size: float) -> QPainterPath:
     if symbol in ("circle", "ring", "ringed"):
         path.addEllipse(QRectF(-size / 2, -size / 2, size, size))
     elif symbol in ("cross", "plus"):
-        for x, y in [(0.4, 0.4), (0.4, -0.4)] if symbol == "cross" else [(0.5, 0.0), (0.0, 0.5)]:
+        for x, y in [(0.45, 0.45), (0.45, -0.45)] if symbol == "cross" else [(0.5, 0.0), (0.0, 0.5)]:
             path.moveTo(-x * size, -y * size)
             path.lineTo(x * size, y * size)
     else:

@@ -1,6 +1,7 @@
 """Taking things out: figures, points and a script."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -14,16 +15,17 @@ from playground.engine.fitting import attempt
 from playground.files.points import csv_text, libsvm_note, libsvm_text
 from playground.files.script import python_script
 from playground.files.writing import write_atomically
-from playground.render.export import FigureOptions
+from playground.render.options import PRESETS, FigureOptions
 from playground.ui.commands.actions import Actions
-from playground.ui.dialogs.exporting import ExportDialog, Exporter
+from playground.ui.dialogs.exporting import ExportDialog
 from playground.ui.dialogs.questions import ask_path_to_save, show_once
+from playground.ui.exporter import Exporter
 
 
 class ExportCommands:
     def __init__(self, actions: Actions) -> None:
         self._window, self._store, self._tasks = actions.window, actions.store, actions.tasks
-        self._options = FigureOptions()
+        self._options = PRESETS["slide"]
         store, add, menu = self._store, actions.add, actions.menus["file"]
         with_points = partial(add, enabled=lambda: len(store.document.dataset))
 
@@ -52,8 +54,12 @@ class ExportCommands:
     def _show_dialog(self, inside: bool) -> None:
         exporter = Exporter(self._store, self._tasks, inside)
         dialog = ExportDialog(self._window, self._store, exporter, self._options)
-        dialog.accepted.connect(lambda: setattr(self, "_options", dialog.options()))
+        dialog.accepted.connect(lambda: self._remember(dialog.options()))
         show_once(dialog)
+
+    def _remember(self, options: FigureOptions) -> None:
+        """The size and the style carry over to the next figure. Its words will be other ones."""
+        self._options = replace(options, title="", caption=bool(options.caption), x_name=None, y_name=None)
 
     def _fitter(self) -> Callable[[], Fit]:
         """For a worker: the fit of the document as it is now, which the canvas may not have reached."""

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QObject, QTimer
 
 from playground.core.messages import tr
+from playground.engine.animation import Sweep
 from playground.ui import edits
 from playground.ui.store import Store
 
@@ -43,6 +44,5 @@ class Player(QObject):
             gesture.update(lambda document: document.with_pane(gesture.before.pane))
             gesture.finish()
         else:
-            value = param.value_at(self._frame / FRAMES, len(store.document.dataset.train_rows))
-            gesture.update(lambda document: document.with_params({param.name: value}))
+            gesture.update(lambda document: Sweep(param).shot_at(document, self._frame / FRAMES).document)
             self._frame += 1

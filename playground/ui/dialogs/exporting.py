@@ -1,58 +1,36 @@
-"""The export dialog: one figure, previewed, to a file or the clipboard."""
+"""The export dialog: one figure or animation, previewed, to a file or the clipboard."""
 
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QApplication, QCheckBox, QDialog, QFormLayout, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QLineEdit, QSlider, QSpinBox, QWidget
 
+from playground.core.errors import UserError
 from playground.core.messages import tr
-from playground.core.sheet import Sheet
-from playground.render import export
-from playground.render.export import PRESETS, FigureOptions, Scene
-from playground.render.theme import DARK, LIGHT
+from playground.core.text import number
+from playground.engine.animation import SWEEP_FRAMES, Sweep, step_view
+from playground.families import FAMILIES
+from playground.render import export, film
+from playground.render.film import Motion
+from playground.render.options import LARGEST_SIDE, PRESETS, SMALLEST_SIDE, FigureOptions, figure_options
+from playground.render.theme import DARK
 from playground.ui.dialogs.questions import ask_path_to_save
+from playground.ui.exporter import Exporter
 from playground.ui.store import Store
-from playground.ui.tasks import Tasks
-from playground.ui.widgets.basics import button, column, combo, describe, label, row
+from playground.ui.widgets.basics import button, column, combo, describe, holding, label, row
 from playground.ui.widgets.picture import ImageView
 
 PRESET_TITLES = {"slide": tr("Slide, 16:9"), "column": tr("Paper column"), "square": tr("Square")}
+STYLE_TITLES = {
+    "colour": tr("Colour"),
+    "print": tr("Print: black and white"),
+    "exam": tr("Exam: numbered points, no model"),
+}
 PREVIEW = (640, 440)
-
-
-class Exporter:
-    """The plane or the Inside view as it is now. Later edits do not reach it."""
-
-    def __init__(self, store: Store, tasks: Tasks, inside: bool) -> None:
-        self.inside = inside
-        self._store, self._tasks, self._document = store, tasks, store.document
-        self._known = [result.outcome for result in store.session.results if result]
-        self._scene: Scene | None = None
-
-    def sheet(self, options: FigureOptions) -> Sheet:
-        self._scene = scene = self._scene or Scene(self._document, self._known)
-        return scene.inside(options) if self.inside else scene.plane(options)
-
-    def image(self, options: FigureOptions) -> QImage:
-        return export.as_image(self.sheet(options), options)
-
-    def copy(self, options: FigureOptions) -> None:
-        def copied(image: QImage) -> None:
-            QApplication.clipboard().setImage(image)
-            self._store.tell(
-                tr(
-                    "Copied the figure, {width} × {height} pixels.",
-                    width=image.width(),
-                    height=image.height(),
-                )
-            )
-
-        self._tasks.run(tr("Drawing the figure…"), partial(self.image, options), copied)
-
-    def save(self, options: FigureOptions, path: Path) -> None:
-        self._tasks.export(path, partial(export.export_figure, self.sheet, options, path))
+FORM_WIDTH = 340
 
 
 class ExportDialog(QDialog):
@@ -60,50 +38,106 @@ class ExportDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(tr("Export figure"))
         self._exporter, self._lane = exporter, store.workers.lane(until=self.finished)
+        self._document = document = exporter.document
+        self._sliders = FAMILIES[document.pane.model].sliders(document.pane.params)
         self.preview = ImageView(tr("Preview of the figure"))
         self.preview.setFixedSize(*PREVIEW)
+        self.frame = QSlider(Qt.Orientation.Horizontal, maximum=SWEEP_FRAMES - 1, value=SWEEP_FRAMES // 2)
+        describe(self.frame, tr("Frame"), tr("Look through the frames of the animation."))
+        self.problem, self.page = label(style="error", wrap=True), label(style="credit")
+        self._make_choices(options)
+        self._make_words(options)
+        self._copy_button = button(tr("Copy"), tr("Copy the figure to the clipboard."), self._copy)
+        self._save_button = button(tr("Save…"), tr("Save the figure as a file."), self._save, "primary")
+        self._save_button.setDefault(True)
+        buttons = row(button(tr("Cancel"), "", self.reject), self._copy_button, self._save_button)
+        choices = holding(column(self._make_form(), self.problem, None, buttons, spacing=8))
+        choices.setFixedWidth(FORM_WIDTH)
+        self.setLayout(row(column(self.preview, self.frame, None), choices, spacing=16, margins=(14, 14)))
+        self.preset.activated.connect(self._use_preset)
+        self.motion.activated.connect(self._use_motion)
+        self.look.activated.connect(self._use_look)
+        for signal in (
+            *(box.valueChanged for box in (*self.sides, self.frame)),
+            *(box.toggled for box in (self.dark, self.legend, self.caption)),
+            *(box.textEdited for box in (self.title, self.caption_text, *self.names, *self.ends)),
+        ):
+            signal.connect(self._refresh)
+        self._use_motion()
+
+    def options(self) -> FigureOptions:
+        style = self.look.currentData()
+        options = figure_options(
+            self.preset.currentData(),
+            style,
+            dark=self.dark.isChecked() and style == "colour",
+            legend=self.legend.isChecked(),
+            caption=self.caption.isChecked() and (self.caption_text.text().strip() or True),
+            title=self.title.text(),
+            x_name=self.names[0].text() or None,
+            y_name=self.names[1].text() or None,
+        )
+        return replace(options, width=self.sides[0].value(), height=self.sides[1].value())
+
+    def _make_choices(self, options: FigureOptions) -> None:
+        self.motion = combo(tr("Show"), tr("A still picture, or an animation."))
+        self.motion.addItem(tr("A still picture"))
+        for param in self._sliders:
+            self.motion.addItem(tr("A sweep of {name}", name=param.label), param.name)
+        if step_view(self._document):
+            self.motion.addItem(tr("The steps of training"), "steps")
+        self.ends = _text(tr("First value")), _text(tr("Last value"))
+        self.look = combo(tr("Style"), tr("In print, shapes and hatching tell the classes apart."))
+        for name, title in STYLE_TITLES.items():
+            if name != "exam" or not self._exporter.inside:
+                self.look.addItem(title, name)
+        self.look.setCurrentIndex(min(list(STYLE_TITLES).index(options.style), self.look.count() - 1))
         self.preset = combo(tr("Size"), tr("A paper column has larger type for its width."))
         for name, preset in PRESETS.items():
             self.preset.addItem(PRESET_TITLES[name], name)
-            if (preset.layout_area, preset.width * options.height) == (
-                options.layout_area,
-                options.width * preset.height,
-            ):
+            if preset.inches == options.inches:
                 self.preset.setCurrentIndex(self.preset.count() - 1)
         self.sides = _side(tr("Width"), options.width), _side(tr("Height"), options.height)
         self.format = combo(tr("Format"), tr("SVG and PDF keep points, lines and text as vectors."))
-        self.format.addItems([suffix[1:].upper() for suffix in export.FORMATS])
         self.dark = _switch(tr("Dark background"), options.theme is DARK)
         self.legend = _switch(tr("Legend"), options.legend)
-        self.caption = _switch(tr("Caption"), options.caption)
-        self.problem = label(style="error", wrap=True)
-        form = QFormLayout()
-        for field in (self.preset, *self.sides, self.format):
-            form.addRow(field.accessibleName(), field)
-        copy = button(tr("Copy"), tr("Copy the figure to the clipboard."), self._copy)
-        save = button(tr("Save…"), tr("Save the figure as a file."), self._save, "primary")
-        save.setDefault(True)
-        buttons = row(button(tr("Cancel"), "", self.reject), copy, save)
-        choices = column(form, self.dark, self.legend, self.caption, self.problem, None, buttons, spacing=8)
-        self.setLayout(row(self.preview, choices, spacing=16, margins=(14, 14)))
-        self.caption.setHidden(exporter.inside)
-        self.preset.activated.connect(self._use_preset)
-        for signal in (
-            *(side.valueChanged for side in self.sides),
-            *(s.toggled for s in (self.dark, self.legend, self.caption)),
-        ):
-            signal.connect(self._refresh)
-        self._refresh()
 
-    def options(self) -> FigureOptions:
-        return replace(
-            PRESETS[self.preset.currentData()],
-            width=self.sides[0].value(),
-            height=self.sides[1].value(),
-            theme=DARK if self.dark.isChecked() else LIGHT,
-            legend=self.legend.isChecked(),
-            caption=self.caption.isChecked(),
+    def _make_words(self, options: FigureOptions) -> None:
+        dataset = self._document.dataset
+        self.title = _text(tr("Title"))
+        self.caption = _switch(tr("Caption"), bool(options.caption) or self._exporter.inside)
+        self.caption.setEnabled(not self._exporter.inside)
+        self.caption_text = _text(tr("A caption of your own"), tr("automatic"))
+        self.names = (
+            _text(tr("The horizontal axis's name"), dataset.x_name),
+            _text(tr("The vertical axis's name"), dataset.y_name),
         )
+
+    def _make_form(self) -> QFormLayout:
+        self._form = form = QFormLayout()
+        self._range, axes = holding(row(self.ends[0], label("→"), self.ends[1])), holding(row(*self.names))
+        form.addRow(tr("Show"), self.motion)
+        form.addRow(tr("Range"), self._range)
+        form.addRow(tr("Style"), self.look)
+        form.addRow("", row(self.legend, self.dark, None))
+        form.addRow(tr("Title"), self.title)
+        form.addRow(self.caption, self.caption_text)
+        form.addRow(tr("Axes"), axes)
+        form.addRow(tr("Size"), self.preset)
+        form.addRow("", row(self.sides[0], label("×"), self.sides[1]))
+        form.addRow("", self.page)
+        form.addRow(tr("Format"), self.format)
+        for field in (self.motion, axes):
+            form.setRowVisible(field, not self._exporter.inside)
+        return form
+
+    def _swept(self) -> Sweep | None:
+        return next((Sweep(p) for p in self._sliders if p.name == self.motion.currentData()), None)
+
+    def _chosen_motion(self) -> Motion | None:
+        if sweep := self._swept():
+            return Sweep.between(sweep.param, self.ends[0].text(), self.ends[1].text())
+        return "steps" if self.motion.currentData() else None
 
     def _use_preset(self) -> None:
         preset = PRESETS[self.preset.currentData()]
@@ -111,16 +145,58 @@ class ExportDialog(QDialog):
         self.sides[1].setValue(preset.height)
         self._refresh()
 
+    def _use_look(self) -> None:
+        if self.look.currentData() == "exam":
+            self.motion.setCurrentIndex(0)
+            self._use_motion()
+        self._refresh()
+
+    def _use_motion(self) -> None:
+        moving, sweep = self.motion.currentIndex() > 0, self._swept()
+        if sweep:
+            for position, box in enumerate(self.ends):
+                box.setText(f"{sweep.value_at(position, len(self._document.dataset.train_rows)):g}")
+        self._form.setRowVisible(self._range, sweep is not None)
+        self.frame.setVisible(moving)
+        self._copy_button.setEnabled(not moving)
+        chosen = self.format.currentText()
+        self.format.clear()
+        self.format.addItems([suffix[1:].upper() for suffix in (film.FORMATS if moving else export.FORMATS)])
+        self.format.setCurrentText(chosen)
+        self._refresh()
+
     def _refresh(self) -> None:
         """The same layout as the export, at the preview's resolution."""
         options = self.options()
-        shrink = min(PREVIEW[0] / options.width, PREVIEW[1] / options.height) * self.devicePixelRatioF()
-        shrink = max(shrink, export.SMALLEST_SIDE / min(options.width, options.height))
-        small = replace(options, width=round(options.width * shrink), height=round(options.height * shrink))
-        self.problem.clear()
-        self._lane.run(
-            partial(self._exporter.image, small), self.preview.show_image, failed=self.problem.setText
+        self.dark.setEnabled(options.style == "colour")
+        self.motion.setEnabled(not options.exam)
+        self.caption_text.setEnabled(self.caption.isChecked())
+        width, height = map(number, options.page)
+        self.page.setText(
+            tr("{width} × {height} inches at {dpi:.0f} dpi", width=width, height=height, dpi=options.dpi)
         )
+        shrink = min(PREVIEW[0] / options.width, PREVIEW[1] / options.height) * self.devicePixelRatioF()
+        shrink = max(shrink, SMALLEST_SIDE / min(options.width, options.height))
+        small = replace(options, width=round(options.width * shrink), height=round(options.height * shrink))
+        try:
+            motion = self._chosen_motion()
+        except UserError as error:
+            self._lane.cancel()
+            self._refuse(str(error))
+            return
+        self._save_button.setEnabled(True)
+        position = self.frame.value() / self.frame.maximum()
+        self._lane.run(
+            partial(self._exporter.image, small, motion, position), self._show, failed=self._refuse
+        )
+
+    def _show(self, image: QImage) -> None:
+        self.preview.show_image(image)
+        self.problem.setText(self._exporter.note(self.options()))
+
+    def _refuse(self, message: str) -> None:
+        self.problem.setText(message)
+        self._save_button.setEnabled(False)
 
     def _copy(self) -> None:
         self._exporter.copy(self.options())
@@ -128,7 +204,7 @@ class ExportDialog(QDialog):
 
     def _save(self) -> None:
         kind = self.format.currentText()
-        save = partial(self._exporter.save, self.options())
+        save = partial(self._exporter.save, self.options(), motion=self._chosen_motion())
         self.accept()
         ask_path_to_save(
             self.parentWidget() or self, tr("Export figure"), Path(f"figure.{kind.lower()}"), kind, save
@@ -136,7 +212,7 @@ class ExportDialog(QDialog):
 
 
 def _side(name: str, pixels: int) -> QSpinBox:
-    box = QSpinBox(minimum=export.SMALLEST_SIDE, maximum=export.LARGEST_SIDE, suffix=tr(" px"), singleStep=50)
+    box = QSpinBox(minimum=SMALLEST_SIDE, maximum=LARGEST_SIDE, suffix=tr(" px"), singleStep=50)
     box.setKeyboardTracking(False)
     box.setValue(pixels)
     describe(box, name)
@@ -146,5 +222,11 @@ def _side(name: str, pixels: int) -> QSpinBox:
 def _switch(name: str, on: bool) -> QCheckBox:
     box = QCheckBox(name)
     box.setChecked(on)
+    describe(box, name)
+    return box
+
+
+def _text(name: str, placeholder: str = "") -> QLineEdit:
+    box = QLineEdit(placeholderText=placeholder, maxLength=1_000)
     describe(box, name)
     return box

@@ -1,0 +1,118 @@
+"""The frames of an animation, as Documents. Play and export both take them from here."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from playground.core.document import Document
+from playground.core.errors import UserError
+from playground.core.messages import tr
+from playground.core.params import Number
+from playground.core.sheet import Sheet
+from playground.core.stepping import Stepper
+from playground.families import FAMILIES
+
+SWEEP_FRAMES = 60
+STEP_FRAMES = 100  # at most
+STEP_VIEWS = ("steps", "perceptron", "kd_steps")
+
+
+@dataclass(frozen=True)
+class Shot:
+    document: Document
+    label: str  # its value, such as “C = 10”
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """A parameter's way from one value to another: by default, along its whole slider."""
+
+    param: Number
+    ends: tuple[float, float] | None = None
+
+    @classmethod
+    def parse(cls, document: Document, text: str) -> "Sweep":
+        """From NAME=LOW:HIGH, or NAME alone."""
+        name, has_ends, ends = text.partition("=")
+        param = FAMILIES[document.pane.model].param(name.strip())
+        if not isinstance(param, Number):
+            raise UserError(tr("Only a number can be swept, and {name} is not one.", name=param.name))
+        if not param.applies(document.pane.params):
+            raise UserError(
+                tr("{name} has no effect at these settings, so it cannot be swept.", name=param.name)
+            )
+        if not has_ends:
+            return cls(param)
+        if ends.count(":") != 1:
+            raise UserError(tr("Write a sweep as NAME=LOW:HIGH, as in C=0.1:100, not “{value}”.", value=text))
+        return cls.between(param, *ends.split(":"))
+
+    @classmethod
+    def between(cls, param: Number, first: str, last: str) -> "Sweep":
+        start, end = param.parse(first), param.parse(last)
+        if start is None or end is None or not math.isfinite(start - end) or start == end:
+            raise UserError(tr("A sweep of {name} needs two different, finite numbers.", name=param.name))
+        if type(start) is not type(end):
+            raise UserError(tr("Give both ends of {name} as counts, or both as shares.", name=param.name))
+        return cls(param, (start, end))
+
+    def shot_at(self, document: Document, position: float) -> Shot:
+        """The frame at a position from 0 to 1."""
+        param, value = self.param, self.value_at(position, len(document.dataset.train_rows))
+        label = tr("{name} = {value}", name=param.label, value=param.show(value))
+        return Shot(document.with_params({param.name: value}), label)
+
+    def shots(self, document: Document) -> list[Shot]:
+        """No value comes twice, so a short range of whole numbers has fewer frames."""
+        every = (self.shot_at(document, index / (SWEEP_FRAMES - 1)) for index in range(SWEEP_FRAMES))
+        return list({shot.document.pane.params[self.param.name]: shot for shot in every}.values())
+
+    def value_at(self, position: float, n_points: int) -> float:
+        if self.ends is None:
+            return self.param.value_at(position, n_points)
+        if position in (0, 1):
+            return self.ends[int(position)]
+        low, high = sorted(self.ends)
+        log, integer = self.param.log and 0 < 10 * low <= high, isinstance(low, int)
+        slider = replace(self.param, low=low, high=high, reach=None, log=log, integer=integer)
+        value = slider.value_at(position if self.ends[0] == low else 1 - position, n_points)
+        return min(max(value, low), high)
+
+
+def step_view(document: Document) -> str | None:
+    """The open view if it goes step by step, or else the first such view of the model."""
+    names = [view.name for view in FAMILIES[document.pane.model].inspectors if view.name in STEP_VIEWS]
+    return (
+        document.inside
+        if document.inside in names
+        else "steps"
+        if "steps" in names
+        else next(iter(names), None)
+    )
+
+
+def with_step_view(document: Document) -> Document:
+    """The scores are those of the finished model, so they are left out."""
+    if (view := step_view(document)) is None:
+        raise UserError(tr("This model has no steps of training to show."))
+    return replace(document, inside=view).with_overlay("accuracy", False).with_panes((document.pane,))
+
+
+def step_shots(document: Document, sheet: Sheet) -> list[Shot]:
+    """`sheet` is the open step view's. A long run shows its first steps one by one, then ever fewer."""
+    stepper = next((p for p, _ in sheet.controls if isinstance(p, Stepper) and p.name == "step"), None)
+    if stepper is None or document.inside is None:
+        words = (span for block in sheet.text if isinstance(block, tuple) for span in block)
+        reason = "".join(span if isinstance(span, str) else getattr(span, "text", "") for span in words)
+        raise UserError(tr("There are no steps to show. {reason}", reason=reason).strip())
+    first, last = int(stepper.low), int(stepper.high)
+    count = min(last - first + 1, STEP_FRAMES)
+    skipped = np.rint(np.linspace(0, 1, count) ** 5 * (last - first + 1 - count)).astype(int)
+    return [
+        Shot(
+            document.with_knobs(document.inside, {"step": step}),
+            tr("Step {step:,} of {last:,}", step=step, last=last),
+        )
+        for step in (first + np.arange(count) + skipped).tolist()
+    ]

@@ -1,0 +1,86 @@
+"""Points that coincide, shown as one mark that gives their mix and their count."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from algorithms.arrays import Bools, Floats, Ints
+from playground.core.dataset import Dataset
+from playground.core.marks import Points
+from playground.engine.viewport import Viewport
+
+MOST_STACKS = 400  # more leave no room for counts, and are drawn as symbols inside one another
+COUNT_TYPE = 9.0
+COUNT_DROP = 1.25  # point sizes from a stack's centre to the top of its count
+CELL = 4.0  # pixels; how finely the room for a count is looked for
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Stacks(Points):
+    """Several classes make a ring divided among them. `size` is that of a single point."""
+
+    counts: Ints  # (n, slots): how many points of each class
+    all_test: Bools  # (n,)
+    numbered: Bools  # (n,) whether there is room to write the counts underneath
+
+
+def stack_marks(dataset: Dataset, viewport: Viewport, size: float) -> tuple[Bools, list[Points]]:
+    """Which points stand alone, and the marks of the others."""
+    box, n = viewport.box, len(dataset)
+    alone = np.ones(n, dtype=bool)
+    x, y = (dataset.points[:, 0] - box.left) / box.width, (box.top - dataset.points[:, 1]) / box.height
+    rows = np.flatnonzero((x > -0.05) & (x < 1.05) & (y > -0.05) & (y < 1.05))
+    x, y = x[rows], y[rows]
+    cells = 16 * max(n, 500)  # a side: far finer than a pixel, and so fine that a crowd seldom shares one
+    keys = np.rint(x * cells).astype(np.int64) * (2 * cells) + np.rint(y * cells).astype(np.int64)
+    ordered = np.sort(keys)
+    repeats = ordered[1:] == ordered[:-1]
+    if not repeats.any():
+        return alone, []
+    shared = np.append(repeats, False) | np.append(False, repeats)
+    members = np.argsort(keys)[shared]
+    starts = np.append(True, ~repeats)[shared]
+    stack, firsts, stacked = starts.cumsum() - 1, members[starts], rows[members]
+    alone[stacked] = False
+    slots = max(dataset.classes) + 1
+    counts = np.bincount(stack * slots + dataset.labels[stacked], minlength=len(firsts) * slots)
+    counts = counts.reshape(-1, slots)
+    xy, all_test = dataset.points[rows[firsts]], np.bincount(stack, ~dataset.is_test[stacked]) == 0
+    if len(xy) > MOST_STACKS:
+        return alone, _nested(xy, counts, size)
+    pixels = np.column_stack([x * viewport.width, y * viewport.height])
+    numbered = _room_for_counts(pixels, firsts, counts, size, viewport)
+    return alone, [Stacks(xy, size=size, width=size / 6, counts=counts, all_test=all_test, numbered=numbered)]
+
+
+def _nested(xy: Floats, counts: Ints, size: float) -> list[Points]:
+    """At each spot the commonest class is the largest symbol, and each rarer one lies inside the last."""
+    ranks = np.argsort(-counts, axis=1, kind="stable")
+    present = np.count_nonzero(counts, axis=1)
+    marks = []
+    for rank in range(present.max()):
+        rows = np.flatnonzero(present > rank)
+        slots, sizes = ranks[rows, rank], 1.3 * size * (1 - 0.85 * rank / present[rows])
+        marks += [Points(xy[rows[slots == s]], s, sizes[slots == s]) for s in np.unique(slots).tolist()]
+    return marks
+
+
+def _room_for_counts(pixels: Floats, firsts: Ints, counts: Ints, size: float, viewport: Viewport) -> Bools:
+    """Whether a stack's counts would be clear of every point and of the counts of larger stacks."""
+    shape = int(viewport.height / CELL) + 1, int(viewport.width / CELL) + 1
+    column, row = (pixels / CELL).astype(np.intp).clip(0, (shape[1] - 1, shape[0] - 1)).T
+    points, words = np.zeros((2, *shape), dtype=bool)
+    points[row, column] = True
+    classes = np.count_nonzero(counts, axis=1)
+    digits = sum(np.count_nonzero(counts >= 10**power, axis=1) for power in range(5))
+    half = COUNT_TYPE * (0.32 * digits + np.where(classes > 1, 0.55 * classes, 0.3))
+    x, top = pixels[firsts, 0], pixels[firsts, 1] + COUNT_DROP * size
+    edges = np.column_stack([x - half, x + half + CELL, top, top + COUNT_TYPE + CELL]) / CELL
+    boxes, reach = edges.clip(0).astype(np.intp).tolist(), round(size / 2 / CELL)
+    numbered = np.zeros(len(firsts), dtype=bool)
+    for index in np.argsort(-counts.sum(axis=1), kind="stable").tolist():
+        left, right, upper, lower = boxes[index]
+        near = points[upper : lower + reach, max(left - reach, 0) : right + reach]
+        if not np.count_nonzero(near) and not np.count_nonzero(words[upper:lower, left:right]):
+            numbered[index] = words[upper:lower, left:right] = True
+    return numbered

@@ -1,0 +1,153 @@
+"""An animation as a GIF, or as a PDF with a page a frame. Only the marks and the words move."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager
+from contextvars import copy_context
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Literal
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QImage
+
+from algorithms.control import checkpoint, watching
+from playground.core.errors import UserError
+from playground.core.messages import tr
+from playground.core.sheet import Sheet
+from playground.core.text import without_advice
+from playground.engine.animation import Shot, Sweep, step_shots, with_step_view
+from playground.files.writing import write_atomically
+from playground.render.export import as_pdf, format_of, page_image
+from playground.render.layout import MARGIN, Layout
+from playground.render.legend import Key, legend_keys
+from playground.render.options import FigureOptions
+from playground.render.painter import Surface, text_width
+from playground.render.scene import TITLE_TYPE, Heading, Scene, paint_sheet, viewports_of
+
+FORMATS = (".gif", ".pdf")
+LARGEST_GIF = 3840 * 2160  # pixels; every frame is held in memory
+MOST_KEPT_POINTS = 2_000  # with more, a frame's model is fitted again rather than kept
+PLANNING = 0.25  # the share of the progress bar for the first look at every frame
+LOOP, SHORTEST_FRAME, SHORTEST_STEP, LONGEST_FRAME, LAST_FRAME = 7_000, 120, 400, 1_000, 2_000  # ms
+
+Motion = Sweep | Literal["steps"]
+
+
+def shots_of(scene: Scene, motion: Motion, options: FigureOptions) -> list[Shot]:
+    if options.exam:
+        raise UserError(tr("An exam figure shows no model, so there is nothing to animate."))
+    if isinstance(motion, Sweep):
+        return motion.shots(scene.document)
+    scene.outcomes  # noqa: B018 (fitted here, so that all the frames share the one fit)
+    document = with_step_view(scene.document)
+    return step_shots(document, scene.showing(document).view(options))
+
+
+class Film:
+    """The heading, the charts and the words under them each get the most room that any frame needs."""
+
+    def __init__(self, scene: Scene, shots: Sequence[Shot], motion: Motion, options: FigureOptions) -> None:
+        self._scene, self._shots, self._options = scene, shots, options
+        self._steps = not isinstance(motion, Sweep)
+        self._kept: dict[int, Scene] = {}
+        self._keys: dict[object, Key] = {}
+        self._headed = False
+        words = []
+        for index in range(len(shots)):
+            with _progress(PLANNING * index / len(shots)):
+                draft = self._scene_of(index).draft(options, self._steps)
+                self._keys |= _keys_of(draft)
+                self._headed |= any(chart.note for chart in draft.charts)
+                words.append(self._words(index, draft))
+        width, height = options.size
+        self._label_width = max(text_width(shot.label, TITLE_TYPE, bold=True) for shot in shots)
+        self._heading = Heading(options.title, width - self._label_width - 2 * MARGIN)
+        top = min(max(self._heading.height, TITLE_TYPE + MARGIN), height / 3)
+        needed = max(Layout(self._with_all_keys(sheet), width, 0).height for sheet in words)
+        below = min(needed - MARGIN, height / 2)
+        self._charts = QRectF(0, top, width, height - top - below)
+        self._below = QRectF(0, height - below - MARGIN, width, below + MARGIN)
+        self._viewports = viewports_of(self._bare(draft), (width, self._charts.height()), options.density)
+
+    def image(self, index: int) -> QImage:
+        return page_image(partial(self._paint, index), self._options)
+
+    def as_pdf(self) -> bytes:
+        return as_pdf((partial(self._paint, index) for index in self._indices()), self._options)
+
+    def as_gif(self) -> bytes:
+        from playground.render.gif import GifPalette, gif_bytes  # start-up need not load Pillow
+
+        count = len(self._shots)
+        with _progress(PLANNING):
+            samples = {index: self.image(index) for index in {0, count // 3, 2 * count // 3, count - 1}}
+        palette = GifPalette(samples.values(), self._options.theme)
+        each = min(max(LOOP // count, SHORTEST_STEP if self._steps else SHORTEST_FRAME), LONGEST_FRAME)
+        images = (samples.get(index) or self.image(index) for index in self._indices())
+        return gif_bytes(images, [each] * (count - 1) + [LAST_FRAME], palette)
+
+    def _indices(self) -> Iterator[int]:
+        for index in range(len(self._shots)):
+            checkpoint(PLANNING + (1 - PLANNING) * index / len(self._shots))
+            yield index
+
+    def _paint(self, index: int, surface: Surface, page: QRectF) -> None:
+        with _progress(None):
+            sheet = self._scene_of(index).drawn_at(self._viewports, self._options, self._steps)
+            paint_sheet(surface, self._bare(sheet), self._charts)
+            paint_sheet(surface, self._with_all_keys(self._words(index, sheet)), self._below)
+        self._heading.paint(surface)
+        left = page.right() - 2 * MARGIN - self._label_width if self._heading.height else MARGIN
+        surface.write(left, MARGIN + TITLE_TYPE, self._shots[index].label, TITLE_TYPE, "accent", bold=True)
+
+    def _scene_of(self, index: int) -> Scene:
+        if len(self._scene.document.dataset) > MOST_KEPT_POINTS and index not in self._kept:
+            self._kept.clear()
+        return self._kept.setdefault(index, self._scene.showing(self._shots[index].document))
+
+    def _bare(self, sheet: Sheet) -> Sheet:
+        """A frame whose model was refused has no scores, but keeps the room for them."""
+        charts = [replace(chart, note=chart.note or " " * self._headed) for chart in sheet.charts]
+        return Sheet(charts, columns=sheet.columns)
+
+    def _words(self, index: int, sheet: Sheet) -> Sheet:
+        """A step's caption is its view's account of it."""
+        text = sheet.text
+        if self._steps and self._options.caption is True:
+            text = without_advice(self._scene_of(index).view(self._options).text)
+        return Sheet(text=text, legend=list(_keys_of(sheet).values()))
+
+    def _with_all_keys(self, words: Sheet) -> Sheet:
+        return replace(words, legend=list((self._keys | _keys_of(words)).values()))
+
+
+def export_film(scene: Scene, motion: Motion, options: FigureOptions, path: Path) -> None:
+    suffix = format_of(path, FORMATS)
+    if suffix == ".gif" and options.width * options.height > LARGEST_GIF:
+        raise UserError(tr("A GIF can have as many pixels as 3840 × 2160, and no more."))
+    film = Film(scene, shots_of(scene, motion, options), motion, options)
+    content = film.as_gif() if suffix == ".gif" else film.as_pdf()
+    checkpoint(1.0)
+    write_atomically(path, content)
+
+
+def _keys_of(sheet: Sheet) -> dict[object, Key]:
+    """A key keeps its place in the legend while the numbers in its text change."""
+    keys: dict[object, Key] = {}
+    for key in legend_keys(sheet.legend):
+        name = (
+            re.sub(r"\d[\d.,]*", "", key.legend),
+            type(key),
+            getattr(key, "ink", getattr(key, "fill", None)),
+        )
+        keys[(key.legend, name) if name in keys else name] = key
+    return keys
+
+
+def _progress(share: float | None) -> AbstractContextManager[None]:
+    """Inside it, a fit can be cancelled, but its own progress does not pass for the film's."""
+    checkpoint(share)
+    outside = copy_context()
+    return watching(lambda _: outside.run(checkpoint))

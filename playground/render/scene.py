@@ -1,0 +1,170 @@
+"""From a Document to the Sheet of a figure, and from a Sheet to paint."""
+
+from collections.abc import Sequence
+from copy import copy
+from dataclasses import replace
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+
+from playground.core.document import Document, Subject
+from playground.core.geometry import Box
+from playground.core.marks import Mark
+from playground.core.messages import tr
+from playground.core.sheet import Sheet
+from playground.core.text import Styled, without_advice
+from playground.engine.figures import (
+    TitledSheet,
+    empty_figure,
+    exam_paper,
+    only_suggests_a_spot,
+    pane_marks,
+    region_legend,
+    titled,
+    with_axis_names,
+    with_marks,
+    without_selection_ring,
+)
+from playground.engine.fitting import Outcome, attempt
+from playground.engine.inside import Inquirer, message_sheet, open_inspector
+from playground.engine.viewport import Viewport
+from playground.render.layout import MARGIN, Layout
+from playground.render.options import FigureOptions
+from playground.render.painter import Surface
+from playground.render.typeset import Typeset
+
+DRAFT_DENSITY = 0.3
+TITLE_TYPE = 17.0
+SMALLEST_TITLE_TYPE = 14.0
+
+
+class Scene:
+    """A document, from which figures of any size are composed. Its models are fitted once, when needed."""
+
+    def __init__(self, document: Document, known: Sequence[Outcome] = ()) -> None:
+        self.document = document
+        self._known = list(known)
+        self._inquirer = Inquirer()
+
+    def showing(self, document: Document) -> "Scene":
+        """Another document, with the fits and the views' memory that this scene has so far."""
+        scene = copy(self)
+        scene.document, scene._known = document, list(self._known)
+        return scene
+
+    @property
+    def outcomes(self) -> list[Outcome]:
+        return [self._outcome(self.document.subject(index)) for index in range(len(self.document.panes))]
+
+    def plane(self, options: FigureOptions, beside_view: bool = False) -> Sheet:
+        """`beside_view` keeps the spot that the open view explains, even one that the user did not pick."""
+        figure = self.draft(options, beside_view)
+        done: list[Viewport] = []
+        for _ in range(2):  # the legend's height depends on the marks, and their grid on that height
+            if (viewports := viewports_of(figure, options.size, options.density)) != done:
+                figure, done = self.drawn_at(viewports, options, beside_view), viewports
+        return figure
+
+    def draft(self, options: FigureOptions, beside_view: bool = False) -> Sheet:
+        viewports = viewports_of(self._empty(options), options.size, DRAFT_DENSITY)
+        return self.drawn_at(viewports, options, beside_view)
+
+    def drawn_at(self, viewports: Sequence[Viewport], options: FigureOptions, beside_view: bool) -> Sheet:
+        if options.exam:
+            paper = exam_paper(self.document)
+            marks = [pane_marks(paper, Outcome(paper.subject()), None, viewports[0])]
+        else:
+            marks = [self._marks(i, viewport, options, beside_view) for i, viewport in enumerate(viewports)]
+        keys = region_legend(self.document, marks) if options.theme.hatched else []
+        return with_marks(self._empty(options), self.document, marks, options.legend, keys)
+
+    def inside(self, options: FigureOptions, box: Box | None = None) -> Sheet:
+        heading = Heading(options.title, options.size[0])
+        sheet = self.view(options, box, heading.height)
+        charts = [replace(chart, advice="", legend=chart.legend and options.legend) for chart in sheet.charts]
+        text = without_advice([*sheet.text, *sheet.details])  # a view's answer, so it stays without a caption
+        if isinstance(options.caption, str) and options.caption:
+            text = [(options.caption,)]
+        return titled(replace(sheet, charts=charts, text=text), options.title)
+
+    def view(
+        self, options: FigureOptions, box: Box | None = None, taken: float = 0.0, plane_only: bool = False
+    ) -> Sheet:
+        """The open view as the window has it, with `taken` less height."""
+        document = self.document
+        inspector, outcome = open_inspector(document), self._outcome(document.subject())
+        if inspector is None or outcome.fit is None:
+            return message_sheet(outcome.notice or tr("No view is open."))
+        box, (width, height) = box or document.view.filling(*options.size), options.size
+        size = width, max(height - taken, height / 2)
+        *_, sheet = self._inquirer.sheets(inspector, document, outcome.fit, box, size, plane_only=plane_only)
+        return sheet
+
+    def _outcome(self, subject: Subject) -> Outcome:
+        outcome = next((known for known in self._known if known.subject == subject), None)
+        if outcome is None:
+            self._known.append(outcome := attempt(subject))
+        return outcome
+
+    def _empty(self, options: FigureOptions) -> Sheet:
+        document = with_axis_names(self.document, options.x_name, options.y_name)
+        if options.exam:
+            document = exam_paper(document)
+            caption = options.caption if isinstance(options.caption, str) else False
+            figure = empty_figure(document, [Outcome(document.subject())], options.size, caption)
+        else:
+            figure = empty_figure(document, self.outcomes, options.size, options.caption)
+        return titled(figure, options.title)
+
+    def _marks(self, index: int, viewport: Viewport, options: FigureOptions, beside_view: bool) -> list[Mark]:
+        document, inside = self.document, None
+        if index == document.active and (beside_view or not only_suggests_a_spot(document)):
+            inside = self.view(options, viewport.box, plane_only=True)
+            inside = inside if beside_view else without_selection_ring(inside, document)
+        ghost = self._outcome(document.ghost) if document.ghost else None
+        return pane_marks(document, self._outcome(document.subject(index)), ghost, viewport, inside)
+
+
+class Heading:
+    """A figure's title, which wraps."""
+
+    def __init__(self, title: str, width: float) -> None:
+        size = min(max(width / 40, SMALLEST_TITLE_TYPE), TITLE_TYPE)
+        words = [(Styled(" ".join(title.split()), bold=True),)] if title.strip() else []
+        self._text = Typeset(words, max(width - 2 * MARGIN, 20.0), size)
+        self.height = self._text.height + MARGIN / 2 if words else 0.0
+
+    @classmethod
+    def of(cls, sheet: Sheet, width: float) -> "Heading":
+        return cls(sheet.title if isinstance(sheet, TitledSheet) else "", width)
+
+    def paint(self, surface: Surface) -> None:
+        self._text.paint(surface, MARGIN, MARGIN)
+
+
+def viewports_of(sheet: Sheet, size: tuple[float, float], density: float) -> list[Viewport]:
+    _, layout, shrink = _fitted(sheet, *size)
+    places = (frame.place for frame in layout.frames)
+    return [Viewport(p.box, p.rect.width(), p.rect.height(), density * shrink) for p in places]
+
+
+def paint_sheet(surface: Surface, sheet: Sheet, rect: QRectF) -> None:
+    heading, layout, shrink = _fitted(sheet, rect.width(), rect.height())
+    with surface.saved() as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(rect.topLeft())
+        painter.scale(shrink, shrink)
+        heading.paint(surface)
+        painter.translate(0, heading.height)
+        layout.paint(surface)
+
+
+def _fitted(sheet: Sheet, width: float, height: float) -> tuple[Heading, Layout, float]:
+    """A sheet whose text does not fit is shrunk until it does."""
+    shrink = 1.0
+    while True:
+        heading = Heading.of(sheet, width / shrink)
+        layout = Layout(sheet, width / shrink, height / shrink - heading.height)
+        if (heading.height + layout.height) * shrink <= height + 1 or shrink <= 0.1:
+            return heading, layout, shrink
+        shrink *= 0.92

@@ -1,0 +1,66 @@
+"""A painter with its theme, and the measuring and writing of text."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QFontMetricsF, QPainter, QPainterPath, QPen
+
+from playground.core.text import Ink
+from playground.render.fonts import font
+from playground.render.theme import Theme
+
+
+@dataclass(frozen=True)
+class Surface:
+    """A painter, and how to paint on it."""
+
+    painter: QPainter
+    theme: Theme
+    vector: bool = False  # SVG or PDF
+    quick: bool = False  # on screen, where points may snap to whole pixels
+    outlines: bool = False  # SVG, whose reader may not have the font
+    written: set[str] | None = None  # collects the characters, for a PDF
+
+    def pen(self, ink: Ink | None, width: float = 1.0, opacity: float = 1.0) -> QPen:
+        if ink is None:
+            return QPen(Qt.PenStyle.NoPen)
+        colour = self.theme.colour(ink, opacity)
+        return QPen(colour, width, c=Qt.PenCapStyle.FlatCap, j=Qt.PenJoinStyle.BevelJoin)
+
+    def write(self, x: float, baseline: float, text: str, size: float, ink: Ink, bold: bool = False) -> None:
+        text, face = printable(text), font(size, bold)
+        if self.written is not None:
+            self.written.update(text)
+        if self.outlines and text:
+            shapes = QPainterPath()
+            shapes.setFillRule(Qt.FillRule.WindingFill)
+            shapes.addText(x, baseline, face, text)
+            self.painter.fillPath(shapes, self.theme.colour(ink))
+        self.painter.setFont(face)
+        # Over its outlines the text is invisible, but can still be found and copied.
+        self.painter.setPen(self.theme.colour(ink, 0.0 if self.outlines else 1.0))
+        self.painter.drawText(QPointF(x, baseline), text)
+
+    @contextmanager
+    def saved(self) -> Iterator[QPainter]:
+        self.painter.save()
+        try:
+            yield self.painter
+        finally:
+            self.painter.restore()
+
+
+def printable(text: str) -> str:
+    """Control characters would make an SVG file malformed."""
+    return re.sub("[\\x00-\\x1f\\ud800-\\udfff\\ufffe\\uffff]", " ", text)
+
+
+def text_width(text: str, size: float, bold: bool = False) -> float:
+    return QFontMetricsF(font(size, bold)).horizontalAdvance(printable(text))
+
+
+def elided(text: str, room: float, size: float, bold: bool = False) -> str:
+    return QFontMetricsF(font(size, bold)).elidedText(text, Qt.TextElideMode.ElideRight, room + 0.5)
