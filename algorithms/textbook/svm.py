@@ -34,7 +34,7 @@ class SVM:
 
     def smo(self, K: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, float]:
         alpha = np.zeros(len(y))
-        for _ in range(100_000):  # an impossible hard margin would never end
+        for n_moves in range(100_000):  # a hard margin may be impossible
             errors = K @ (alpha * y) - y  # f(x) − y, leaving out b
             room_up = np.where(y > 0, self.C - alpha, alpha)  # for αy to rise
             room_down = np.where(y > 0, alpha, self.C - alpha)  # and to fall

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from playground.core.geometry import Point, View
 from playground.core.marks import Mark
 from playground.core.params import Param, Params, Value
+from playground.core.stepping import Listing
 from playground.core.text import Block
 
 Knob = Value | tuple[float, ...]
@@ -65,6 +66,7 @@ class Sheet:
 
     details: Sequence[Block] = ()  # the arithmetic: folded away on the screen, and written out in a figure
     text_lines: int = 0  # the least room for the text, so that the charts hold still while it changes
+    listing: Listing | None = None  # between the charts and the text; it takes most of the charts' room
     # The rest is for the Inside panel.
     plane: Sequence[Mark] = ()  # drawn over the canvas, in the data's units
     covers_model: bool = False  # `plane` replaces the canvas's own regions and lines

@@ -1,5 +1,6 @@
-"""The knob of a view that goes step by step."""
+"""What a view that goes step by step adds to a Sheet: its knob, and the code with the lines that ran."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from playground.core.params import Number
@@ -8,3 +9,14 @@ from playground.core.params import Number
 @dataclass(frozen=True, kw_only=True)
 class Stepper(Number):
     """Its control has Back, Play and Step beside the slider."""
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A function's source. Where it is too long for its room, the part around `lit` shows."""
+
+    file: str
+    lines: Mapping[int, str]  # by their numbers in the file
+    lit: Sequence[int]
+    focus: tuple[int, int]  # the first and last line that any step lights: if they fit, the code holds still
+    variables: Mapping[str, str]

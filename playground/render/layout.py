@@ -9,6 +9,7 @@ from PySide6.QtGui import QImage
 from playground.core.sheet import Sheet
 from playground.render.axes import Frame
 from playground.render.legend import Legend
+from playground.render.listing import CodeBlock
 from playground.render.painter import Surface, blank_image, paint_marks, painting
 from playground.render.theme import Theme
 from playground.render.typeset import ASCENT, DESCENT, Typeset
@@ -16,6 +17,7 @@ from playground.render.typeset import ASCENT, DESCENT, Typeset
 MARGIN = 8.0
 GAP = 8.0
 SHORTEST_CHART = 130.0
+CHART_OVER_CODE = 0.2  # the least share of the height for a chart above a listing
 WIDE = 1.7  # from this ratio of width to height, charts stand side by side
 
 
@@ -35,12 +37,23 @@ class Layout:
         least = SHORTEST_CHART * (min(rows, 1) if sheet.columns else rows)
         least = max([least, *(chart.least_height for chart in sheet.charts)])
         area = QRectF(MARGIN, MARGIN, inner, max(height - 2 * MARGIN - below, least) if rows else 0.0)
+        self._code = CodeBlock(sheet.listing, inner) if sheet.listing else None
+        self._code_area = QRectF()
+        if self._code:
+            room = height - 2 * MARGIN - below - GAP
+            area.setHeight(
+                max(CHART_OVER_CODE * height, min(room - self._code.height, height / 2)) if rows else 0
+            )
+            top = area.bottom() + GAP * bool(rows)
+            code_height = max(min(room - area.height(), self._code.height), self._code.least_height)
+            self._code_area = QRectF(MARGIN, top, inner, code_height)
+            below += GAP + code_height
         self.frames: list[Frame] = []
         self._legends: list[Legend] = []
         for chart, cell in zip(sheet.charts, _cells(sheet, area, columns, rows), strict=True):
             self._legends.append(Legend(chart.marks if chart.legend else (), cell.width()))
             self.frames.append(Frame.within(chart, cell.adjusted(0, 0, 0, -self._legends[-1].height)))
-        self._charts_end = area.bottom()
+        self._legend_top = max(area.bottom(), self._code_area.bottom())
         self.height = max(height, math.floor(area.bottom() + below + MARGIN))
         self._text_top = area.bottom() + below - text_height
 
@@ -51,7 +64,9 @@ class Layout:
                 paint_marks(surface, frame.place, frame.chart.marks)
             frame.paint(surface)
             legend.paint(surface, frame.outer.left(), frame.outer.bottom())
-        self._key.paint(surface, MARGIN, self._charts_end)
+        if self._code:
+            self._code.paint(surface, self._code_area)
+        self._key.paint(surface, MARGIN, self._legend_top)
         self._text.paint(surface, MARGIN, self._text_top)
 
     def image(self, theme: Theme, density: float) -> QImage:

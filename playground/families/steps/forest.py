@@ -1,0 +1,185 @@
+"""The forest: each tree's bootstrap draw, each node's feature draw, and the vote."""
+
+from copy import copy
+from dataclasses import replace
+from typing import Self
+
+import numpy as np
+
+from algorithms.textbook import random_forest
+from playground.core.contours import square_boundary
+from playground.core.geometry import Box, Grid
+from playground.core.inspector import Inquiry
+from playground.core.marks import Lines, Mark, Regions
+from playground.core.messages import tr
+from playground.core.text import Block, Span, Styled, shortened, spans
+from playground.families.shared.votes import confidence_of
+from playground.families.steps.branches import Route
+from playground.families.steps.growth import Growth, tally
+from playground.families.steps.recording import Moment, Program, Stop
+from playground.families.steps.sample import MOST_POINTS, Sample
+from playground.families.steps.walkthrough import Telling, Walkthrough, vector
+
+MOST_TREES = 5
+MOST_DRAWS = 2 * MOST_POINTS
+VOTE_CELLS = 500
+
+
+class ForestSteps(Walkthrough):
+    program = Program(
+        random_forest,
+        Stop("bootstrap", "fit", "bootstrap_sample =", "", "bootstrap_sample"),
+        Stop("leaf", "grow", "return majority", "", "rows y depth majority"),
+        Stop("features", "grow", "feature_draw =", "", "rows y depth feature_draw"),
+        Stop("split", "grow", "feature, threshold =", "", "rows y depth n_tried best_split"),
+        Stop("vote", "vote", "votes[node] +=", "", "x node votes"),
+        Stop("done", "vote", "return", "", "x votes"),
+    )
+
+    def __init__(self, sample: Sample) -> None:
+        super().__init__(sample)
+        params = {**sample.fit.params, "n_estimators": min(sample.fit.params["n_estimators"], MOST_TREES)}
+        if isinstance(params["max_samples"], int):
+            params["max_samples"] = min(params["max_samples"], MOST_DRAWS)
+        self.model = model = random_forest.RandomForest(**params)
+        self.moments = self.growing = self.program.record(lambda: model.fit(sample.X, sample.labels))
+        self.trees = [
+            Growth(sample, root, model.classes_, self.growing, n) for n, root in enumerate(model.trees_)
+        ]
+        self._starts = [index for index, moment in enumerate(self.growing) if moment.kind == "bootstrap"]
+
+    def asked_at(self, inquiry: Inquiry) -> Self:
+        asked, x = copy(self), inquiry.fit.to_model(inquiry.spot)[0]
+        asked.moments = [*self.growing, *self.program.record(lambda: self.model.vote(x))]
+        return asked
+
+    def shortcut(self, index: int) -> tuple[str, int] | None:
+        later = [start for start in self._starts if start > index]
+        if later:
+            return tr("Skip to the next tree"), later[0]
+        return (tr("Skip to the vote"), len(self.growing)) if index < len(self.growing) else None
+
+    def remarks(self) -> list[Block]:
+        template = tr(
+            "The textbook forest makes its own random draws, "
+            "at most {draws} for each of at most {trees} trees. "
+            "So it is not the forest that the other views and the scores describe."
+        )
+        return [spans(template, draws=MOST_DRAWS, trees=MOST_TREES)]
+
+    def tell(self, index: int, box: Box) -> Telling:
+        return self._growing(index, box) if index < len(self.growing) else self._voting(index, box)
+
+    def _growing(self, index: int, box: Box) -> Telling:
+        moment, sample = self.moments[index], self.sample
+        tree = sum(start <= index for start in self._starts)
+        growth, route = self.trees[tree - 1], moment.path[1:]
+        under, chart = growth.marks(index, box), growth.chart(index, route)
+        rows = moment["bootstrap_sample" if moment.kind == "bootstrap" else "rows"]
+        counts = np.bincount(rows, minlength=len(sample.rows))
+        if moment.kind == "bootstrap":
+            template = tr(
+                "**Tree {tree} of {trees} draws its sample** with replacement. Draws: {draws}. Points never "
+                "drawn (faint): {missed}. Larger ones came up more than once."
+            )
+            sentence = spans(
+                template, tree=tree, trees=len(self.trees), draws=len(rows), missed=int((counts == 0).sum())
+            )
+            first = ", ".join([*(str(sample.number(row)) for row in rows[:8]), *["…"] * (len(rows) > 8)])
+            variables = {"n_draws": str(len(rows)), "bootstrap_sample": tr("points {numbers}", numbers=first)}
+        else:
+            sentence = self._node_sentence(moment, growth)
+            variables = {
+                "depth": str(moment["depth"]),
+                "y": tally(sample, growth.slots, np.bincount(moment["y"])),
+            }
+            under.append(growth.cuts.lit(route, box, tr("this node")))
+        if moment.kind == "features":
+            variables["feature_draw"] = vector(moment["feature_draw"])
+        if moment.kind == "split":
+            variables["best_split"] = vector(moment["best_split"])
+            under.append(growth.new_cut(route, box))
+        chart = replace(chart, title=tr("Tree {tree} of {trees}", tree=tree, trees=len(self.trees)))
+        return Telling(sentence, variables, under, points=sample.marks(counts), chart=chart)
+
+    def _node_sentence(self, moment: Moment, growth: Growth) -> tuple[Span, ...]:
+        if moment.kind == "leaf":
+            return growth.why_a_leaf(moment)
+        if moment.kind == "features":
+            first, second = (
+                shortened(self.sample.axis_name(feature), 16) for feature in moment["feature_draw"]
+            )
+            template = (
+                tr(
+                    "This node **draws the feature {first}**, "
+                    "so it looks for a cut there and not in {second}."
+                )
+                if self.model.max_features == 1
+                else tr("This node **draws both features**, {first} and then {second}, so it may cut either.")
+            )
+            return spans(template, first=first, second=second)
+        template = (
+            tr("The drawn feature allows no cut, so the other is tried: **{test}** is its best.")
+            if moment["n_tried"] > self.model.max_features
+            else tr("Of the cuts that the draw allows, **{test}** leaves the least impurity.")
+        )
+        return spans(template, test=growth.test(*growth.cuts.at[moment.path[1:]]))
+
+    def _voting(self, index: int, box: Box) -> Telling:
+        moment, slots, votes = self.moments[index], self.model.classes_, self.moments[index]["votes"]
+        variables = {"x": vector(moment["x"]), "votes": tally(self.sample, slots, votes)}
+        if moment.kind == "done":
+            template = (
+                tr("The vote is tied, and goes to the first class, {name}.")
+                if (votes == votes.max()).sum() > 1
+                else tr("**The majority decides**: {name}, by {votes} of {trees}.")
+            )
+            sentence = spans(
+                template,
+                name=self.class_name(slots[votes.argmax()]),
+                votes=int(votes.max()),
+                trees=len(self.trees),
+            )
+            caveat = Styled(
+                tr("This small forest made its own draws, so its boundary differs from the model's."), "muted"
+            )
+            return Telling((*sentence, " ", caveat), variables, self._vote_marks(box))
+        tree = index - len(self.growing)
+        growth, route = self.trees[tree], self._leaf_of(tree, moment)
+        template = tr("In tree {tree}, the spot falls in a leaf of {name}: **one vote** for that class.")
+        return Telling(
+            spans(template, tree=tree + 1, name=self.class_name(slots[moment["node"]])),
+            variables,
+            [*growth.marks(index, box), growth.cuts.lit(route, box, tr("the spot's leaf"))],
+            chart=replace(
+                growth.chart(index, route),
+                title=tr("Tree {tree} of {trees}", tree=tree + 1, trees=len(self.trees)),
+            ),
+        )
+
+    def _leaf_of(self, tree: int, moment: Moment) -> Route:
+        node, turns = self.model.trees_[tree], []
+        while isinstance(node, tuple):
+            turns.append(int(moment["x"][node[0]] > node[1]))
+            node = node[2 + turns[-1]]
+        return tuple(turns)
+
+    def _vote_marks(self, box: Box) -> list[Mark]:
+        """The vote in each rectangle that the trees' cuts leave."""
+        cells = [
+            (slot, tree.cuts.cell(route, box)) for tree in self.trees for route, slot in tree.leaves.items()
+        ]
+        edges = np.array([cell for _, cell in cells])
+        xs, ys, slots = np.unique(edges[:, :2]), np.unique(edges[:, 2:]), self.model.classes_
+        votes = np.zeros((len(slots), len(ys) - 1, len(xs) - 1), np.int8)
+        for slot, cell in cells:
+            votes[
+                slots.searchsorted(slot), slice(*ys.searchsorted(cell[2:])), slice(*xs.searchsorted(cell[:2]))
+            ] += 1
+        winners, grid = votes.argmax(axis=0), Grid(box, VOTE_CELLS, VOTE_CELLS)
+        pixels = np.ix_(ys[1:-1].searchsorted(grid.ys), xs[1:-1].searchsorted(grid.xs))
+        strength = confidence_of(votes.max(axis=0) / len(self.trees), len(slots))
+        return [
+            Regions(box, slots[winners][pixels], strength[pixels], smooth=False),
+            Lines(square_boundary(winners, xs, ys), "text", 1.8),
+        ]

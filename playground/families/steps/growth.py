@@ -1,0 +1,92 @@
+"""A textbook decision tree part-way through its growth, for the tree and for the forest."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from algorithms.arrays import Floats, Ints
+from playground.core.geometry import Box
+from playground.core.marks import Boxes, Lines, Mark
+from playground.core.messages import tr
+from playground.core.sheet import Chart
+from playground.core.text import Ink, Span, coordinate, number, shortened, spans
+from playground.families.explaining import class_span
+from playground.families.steps.branches import Cuts, Route, diagram
+from playground.families.steps.recording import Moment
+from playground.families.steps.sample import Sample
+
+LEAF_TINT = 0.55
+
+
+class Growth:
+    def __init__(
+        self, sample: Sample, root: Any, slots: Ints, moments: Sequence[Moment], tree: int = 0
+    ) -> None:
+        self.sample, self.slots = sample, slots
+        self.leaves: dict[Route, int] = {}  # their class slots
+        cuts: dict[Route, tuple[int, float]] = {}
+        waiting: list[tuple[Route, Any]] = [((), root)]
+        for route, node in waiting:
+            if isinstance(node, tuple):
+                cuts[route] = int(node[0]), sample.position(node[0], node[1])
+                waiting += [((*route, 0), node[2]), ((*route, 1), node[3])]
+            else:
+                self.leaves[route] = int(slots[node])
+        self.cuts = Cuts(cuts)
+        self._settled_at = {
+            moment.path[1:]: index
+            for index, moment in enumerate(moments)
+            if moment.kind in ("split", "leaf") and moment.path[0] == tree
+        }
+
+    def marks(self, index: int, box: Box) -> list[Mark]:
+        """The leaves and cuts that exist at that step."""
+        settled = [route for route, at in self._settled_at.items() if at <= index]
+        marks: list[Mark] = []
+        for slot in self.slots.tolist():
+            if cells := [self.cuts.cell(route, box) for route in settled if self.leaves.get(route) == slot]:
+                marks.append(Boxes(np.array(cells), slot, LEAF_TINT, tinted=True))
+        return [
+            *marks,
+            Lines(self.cuts.walls([route for route in settled if route in self.cuts.at], box), "text", 1.2),
+        ]
+
+    def new_cut(self, route: Route, box: Box) -> Lines:
+        return Lines(self.cuts.walls([route], box), "own", 3.0, legend=tr("best split"))
+
+    def chart(self, index: int, current: Route | None) -> Chart:
+        """A node that waits for its turn is faint."""
+        inks: dict[Route, Ink] = {
+            route: self.leaves.get(route, "text") if at <= index else "faint"
+            for route, at in self._settled_at.items()
+            if not route or self._settled_at[route[:-1]] <= index
+        }
+        return diagram(self._settled_at, inks, current, {})
+
+    def test(self, feature: int, position: float) -> str:
+        resolution = np.ptp(self.sample.points[:, feature]) / 300
+        return f"{shortened(self.sample.axis_name(feature), 16)} ≤ {coordinate(position, resolution)}"
+
+    def why_a_leaf(self, moment: Moment) -> tuple[Span, ...]:
+        y = moment["y"]
+        if (y == moment["majority"]).all():
+            template = tr("Every point here is {name}, so this node is **a leaf**.")
+        elif moment["depth"] == self.sample.fit.params["max_depth"]:
+            template = tr("The depth limit makes this node **a leaf**. It takes the commonest class, {name}.")
+        else:
+            template = tr(
+                "No split is allowed here, so this node is **a leaf**. It takes the commonest class, {name}."
+            )
+        return spans(template, name=class_span(self.sample.fit, self.slots[moment["majority"]]))
+
+
+def tally(sample: Sample, slots: Ints, counts: Floats | Ints) -> str:
+    """Such as “A: 3, B: 2”, for the commonest few classes."""
+    commonest = sorted(np.argsort(np.negative(counts), kind="stable")[:4])
+    entries = [
+        f"{class_span(sample.fit, slots[code], 8).text}: {number(counts[code])}"
+        for code in commonest
+        if counts[code]
+    ]
+    return "{" + ", ".join(entries + ["…"] * int(np.count_nonzero(counts) > len(entries))) + "}"

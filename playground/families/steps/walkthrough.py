@@ -1,0 +1,126 @@
+"""What the step views share: one recording, and a sheet for each of its moments."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import ClassVar, Self, TypeVar
+
+from playground.core.geometry import Box
+from playground.core.inspector import Inquiry
+from playground.core.marks import Mark
+from playground.core.messages import tr
+from playground.core.sheet import Change, Chart, Sheet
+from playground.core.stepping import Stepper
+from playground.core.text import Block, Span, Styled, Table, number, spans
+from playground.families.explaining import class_span
+from playground.families.steps.recording import Moment, Program
+from playground.families.steps.sample import MOST_POINTS, SUBSAMPLE, Sample
+
+T = TypeVar("T")
+TEXT_LINES = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Telling:
+    """One step, in words and marks."""
+
+    sentence: tuple[Span, ...]
+    variables: Mapping[str, str] = field(default_factory=dict)
+    under: Sequence[Mark] = ()  # on the plane, below the points
+    over: Sequence[Mark] = ()
+    points: Sequence[Mark] | None = None  # in place of the sample's own
+    chart: Chart | None = None
+    table: Table | None = None  # above the sentence
+    details: Sequence[Block] = ()
+
+
+class Walkthrough(ABC):
+    """Making one runs the code. After that, any step can be told in any order."""
+
+    program: ClassVar[Program]
+    two_classes: ClassVar[bool] = False
+    moments: Sequence[Moment]
+
+    def __init__(self, sample: Sample) -> None:
+        self.sample = sample
+
+    @abstractmethod
+    def tell(self, index: int, box: Box) -> Telling: ...
+
+    def asked_at(self, inquiry: Inquiry) -> Self:
+        """With the steps of a query at the user's spot added, where the algorithm has any."""
+        return self
+
+    def shortcut(self, index: int) -> tuple[str, int] | None:
+        """A button's text, and the index of the step that it jumps to."""
+        return None
+
+    def remarks(self) -> list[Block]:
+        """How this run differs from the model on the plane."""
+        return []
+
+    def class_name(self, slot: int) -> Styled:
+        return class_span(self.sample.fit, slot)
+
+    @classmethod
+    def of(cls, inquiry: Inquiry, sample: Sample) -> Self:
+        return latest(inquiry, cls, (inquiry.fit.key, sample.pair), lambda: cls(sample)).asked_at(inquiry)
+
+    @classmethod
+    def sheets(cls, inquiry: Inquiry) -> Iterator[Sheet]:
+        sample = latest(inquiry, (cls, Sample), inquiry.pair, lambda: Sample.of(inquiry, cls.two_classes))
+        sample = Sample(inquiry.fit, sample.rows, sample.available, sample.pair)
+        if sample.is_subsample and not inquiry.knobs.get("subsample"):
+            yield _offer_of_subsample(sample)
+        else:
+            yield cls.of(inquiry, sample).sheet(inquiry)
+
+    def sheet(self, inquiry: Inquiry) -> Sheet:
+        count, asked = len(self.moments), inquiry.knobs.get("step")
+        step = int(max(1, min(count, asked))) if isinstance(asked, int | float) else 1
+        help = tr("Drag to scrub. ← and → take one step, and Space plays.")
+        stepper = Stepper("step", tr("Step"), help, 1, low=1, high=count, integer=True)
+        told, shortcut = self.tell(step - 1, inquiry.box), self.shortcut(step - 1)
+        caveats = self._caveats()
+        return Sheet(
+            [told.chart] if told.chart else [],
+            [*filter(None, [told.table]), told.sentence, *caveats],
+            details=[*told.details, *self.remarks()],
+            text_lines=TEXT_LINES + 2 * len(caveats) + (len(told.table.rows) + 1 if told.table else 0),
+            listing=self.program.listing(self.moments[step - 1], told.variables),
+            plane=[*told.under, *(self.sample.marks() if told.points is None else told.points), *told.over],
+            covers_model=True,
+            covers_points=True,
+            controls=[(stepper, step)],
+            offer=(shortcut[0], Change({"step": shortcut[1] + 1})) if shortcut else None,
+        )
+
+    def _caveats(self) -> list[Block]:
+        sample, caveats = self.sample, []
+        if sample.is_subsample:
+            template = tr("This run uses {n:,} of the {total:,} points.")
+            caveats.append(template.format(n=len(sample.rows), total=sample.available))
+        if sample.fit.standardize:
+            caveats.append(tr("The code's numbers are in standardised units."))
+        return [(Styled(caveat, "muted"),) for caveat in caveats]
+
+
+def latest(inquiry: Inquiry, shelf: Hashable, key: Hashable, compute: Callable[[], T]) -> T:
+    """Remembers one value to a shelf: recordings are too large to keep one for every setting."""
+    kept: dict[Hashable, T] = inquiry.remember(("steps", shelf), dict)
+    if key not in kept:
+        kept.clear()
+        kept[key] = compute()
+    return kept[key]
+
+
+def vector(values: Sequence[float], digits: int = 3) -> str:
+    return "(" + ", ".join(number(value, digits) for value in values) + ")"
+
+
+def _offer_of_subsample(sample: Sample) -> Sheet:
+    template = tr("The textbook code is slow, so it steps through at most {most} points. Here there are {n}.")
+    return Sheet(
+        text=[spans(template, most=MOST_POINTS, n=sample.available)],
+        offer=(tr("Step through about {n} of them", n=SUBSAMPLE), Change({"subsample": True})),
+    )
