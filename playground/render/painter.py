@@ -19,6 +19,7 @@ from playground.render.stacks import paint_stacks
 from playground.render.surface import Surface as Surface
 from playground.render.surface import elided as elided
 from playground.render.surface import printable as printable
+from playground.render.surface import text_outlines
 from playground.render.surface import text_width as text_width
 from playground.render.theme import GREY_TINT, TINT_LEVELS, Theme, symbol_of
 
@@ -223,4 +224,8 @@ def _paint_label(surface: Surface, place: Placement, mark: Label) -> None:
     ink = "text" if reversed_out else mark.ink
     for number, (line, line_width) in enumerate(zip(lines, widths, strict=True)):
         indent = (width - line_width) * mark.anchor[0]
-        surface.write(left + indent, top + leading * (number + 0.79), line, mark.size, ink, mark.bold)
+        baseline = top + leading * (number + 0.79)
+        if surface.theme.hatched:  # clears the pattern from round the letters
+            letters = text_outlines(left + indent, baseline, line, mark.size, mark.bold)
+            surface.painter.strokePath(letters, surface.pen("paper", mark.size / 4))
+        surface.write(left + indent, baseline, line, mark.size, ink, mark.bold)

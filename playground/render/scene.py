@@ -54,7 +54,7 @@ class Scene:
 
     @property
     def outcomes(self) -> list[Outcome]:
-        return [self._outcome(self.document.subject(index)) for index in range(len(self.document.panes))]
+        return [self.outcome(self.document.subject(index)) for index in range(len(self.document.panes))]
 
     def plane(self, options: FigureOptions, beside_view: bool = False) -> Sheet:
         """`beside_view` keeps the spot that the open view explains, even one that the user did not pick."""
@@ -92,7 +92,7 @@ class Scene:
     ) -> Sheet:
         """The open view as the window has it, with `taken` less height."""
         document = self.document
-        inspector, outcome = open_inspector(document), self._outcome(document.subject())
+        inspector, outcome = open_inspector(document), self.outcome(document.subject())
         if inspector is None or outcome.fit is None:
             return message_sheet(outcome.notice or tr("No view is open."))
         box, (width, height) = box or document.view.filling(*options.size), options.size
@@ -100,7 +100,7 @@ class Scene:
         *_, sheet = self._inquirer.sheets(inspector, document, outcome.fit, box, size, plane_only=plane_only)
         return sheet
 
-    def _outcome(self, subject: Subject) -> Outcome:
+    def outcome(self, subject: Subject) -> Outcome:
         outcome = next((known for known in self._known if known.subject == subject), None)
         if outcome is None:
             self._known.append(outcome := attempt(subject))
@@ -121,8 +121,8 @@ class Scene:
         if index == document.active and (beside_view or not only_suggests_a_spot(document)):
             inside = self.view(options, viewport.box, plane_only=True)
             inside = inside if beside_view else without_selection_ring(inside, document)
-        ghost = self._outcome(document.ghost) if document.ghost else None
-        return pane_marks(document, self._outcome(document.subject(index)), ghost, viewport, inside)
+        ghost = self.outcome(document.ghost) if document.ghost else None
+        return pane_marks(document, self.outcome(document.subject(index)), ghost, viewport, inside)
 
 
 class Heading:

@@ -31,15 +31,14 @@ class Surface:
         return QPen(colour, width, c=Qt.PenCapStyle.FlatCap, j=Qt.PenJoinStyle.BevelJoin)
 
     def write(self, x: float, baseline: float, text: str, size: float, ink: Ink, bold: bool = False) -> None:
-        text, face = printable(text), font(size, bold)
+        text = printable(text)
         if self.written is not None:
             self.written.update(text)
+        if self.theme.hatched and isinstance(ink, int):  # grey letters do not survive a photocopier
+            ink = "text"
         if self.outlines and text:
-            shapes = QPainterPath()
-            shapes.setFillRule(Qt.FillRule.WindingFill)
-            shapes.addText(x, baseline, face, text)
-            self.painter.fillPath(shapes, self.theme.colour(ink))
-        self.painter.setFont(face)
+            self.painter.fillPath(text_outlines(x, baseline, text, size, bold), self.theme.colour(ink))
+        self.painter.setFont(font(size, bold))
         # Over its outlines the text is invisible, but can still be found and copied.
         self.painter.setPen(self.theme.colour(ink, 0.0 if self.outlines else 1.0))
         self.painter.drawText(QPointF(x, baseline), text)
@@ -56,6 +55,13 @@ class Surface:
 def printable(text: str) -> str:
     """Control characters would make an SVG file malformed."""
     return re.sub("[\\x00-\\x1f\\ud800-\\udfff\\ufffe\\uffff]", " ", text)
+
+
+def text_outlines(x: float, baseline: float, text: str, size: float, bold: bool = False) -> QPainterPath:
+    shapes = QPainterPath()
+    shapes.setFillRule(Qt.FillRule.WindingFill)
+    shapes.addText(x, baseline, font(size, bold), printable(text))
+    return shapes
 
 
 def text_width(text: str, size: float, bold: bool = False) -> float:
