@@ -8,10 +8,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from boundary_lab.plotting import plot
     from boundary_lab.showing import show
 
-__all__ = ["show"]
-_MODULES = {"show": "showing"}
+__all__ = ["plot", "show"]
+_MODULES = {"plot": "plotting", "show": "showing"}
 
 
 def __getattr__(name: str) -> Any:

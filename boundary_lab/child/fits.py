@@ -1,0 +1,101 @@
+"""A Fit of a model that the caller fitted: a copy of one of ours, or a stand-in that asks the caller."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from algorithms.arrays import Floats, Ints
+from algorithms.scaling import Scaler
+from boundary_lab.child.caller import Caller
+from boundary_lab.fitted import rebuilt
+from boundary_lab.wire import Json
+from playground.core.document import Document
+from playground.core.family import Field
+from playground.core.fit import Fit
+from playground.core.geometry import Grid
+from playground.core.params import Params
+from playground.families import FAMILIES, register
+from playground.families.shared.predicting import PredictingFamily
+from playground.families.shared.sampling import Sampler
+
+PATIENCE = 10.0  # seconds for the pixels away from the boundary; any longer, and they are filled in
+SHADING_PATIENCE = 1.0
+SHADING_STRIDE = 3  # the tint changes slowly, or at the boundary, whose line is wider than this
+
+
+class CallersModel:
+    def __init__(self, caller: Caller, n_classes: int) -> None:
+        self._caller = caller
+        self.classes_ = np.arange(n_classes)
+
+    def predict(self, X: Floats) -> Ints:
+        return self.ask("predict", X)
+
+    def ask(self, method: str, X: Floats) -> Any:
+        self._caller.send({"method": method, "points": X})
+        reply = self._caller.receive()
+        if reply is None:
+            raise SystemExit
+        return reply["answer"]
+
+
+class CallersFamily(PredictingFamily):
+    name = "callers"
+
+    def __init__(self, model: CallersModel, title: str, score_method: str | None) -> None:
+        self.title = self.short_title = title
+        self.model, self._score_method = model, score_method
+        self.asked = 1.0  # the share of the last picture's pixels
+
+    def train(self, params: Params, X: Floats, y: Ints, earlier: Any) -> CallersModel:
+        return self.model
+
+    def evaluate(self, fit: Fit, grid: Grid) -> Field:
+        field = Sampler(fit, grid).field_within(PATIENCE)
+        self.asked = field.asked
+        if (method := self._score_method) is None:
+            return field
+        columns, rows = (math.ceil(side / SHADING_STRIDE) for side in (grid.columns, grid.rows))
+
+        def ask(X: Floats) -> tuple[Ints, Floats]:
+            return np.zeros(len(X), dtype=np.intp), self.model.ask(method, X).clip(0, 1)
+
+        tint = Sampler(fit, Grid.covering(grid.box, columns, rows), ask).field_within(SHADING_PATIENCE)
+        nearest = np.ix_(_nearest(grid.rows, rows), _nearest(grid.columns, columns))
+        return replace(field, confidence=tint.confidence[nearest])
+
+
+@dataclass(frozen=True, eq=False)
+class CopiedFit(Fit):
+    """The points that are plotted need not be those that the model was fitted on."""
+
+    @property
+    def points(self) -> Floats:
+        machines = getattr(self.model, "machines_", {}).values()
+        if not machines:
+            return super().points
+        points = np.zeros((1 + max(machine.rows.max() for machine in machines), 2))
+        for machine in machines:
+            points[machine.rows] = machine.points
+        return points
+
+
+def with_callers_model(document: Document, given: Json, caller: Caller) -> tuple[Document, Fit]:
+    dataset = document.dataset
+    if "family" in given:
+        model = rebuilt(given["fitted"])
+        model.classes_ = given["slots"]
+        document = document.with_model(given["family"]).with_params(given["settings"])
+    else:
+        model = CallersModel(caller, len(dataset.classes))
+        register(CallersFamily(model, given["title"], given["score_method"]))
+        document = document.with_model(CallersFamily.name)
+    family, params = FAMILIES[document.pane.model], document.pane.params
+    rows, scaler = dataset.train_rows, Scaler.identity(2)
+    return document, CopiedFit(dataset, family, params, False, rows, scaler, dataset.points, model, 0.0)
+
+
+def _nearest(fine: int, coarse: int) -> Ints:
+    return ((np.arange(fine) + 0.5) * coarse / fine).astype(np.intp)

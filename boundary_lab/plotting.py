@@ -1,0 +1,118 @@
+"""`plot`: a figure of any fitted classifier. A child process draws it, and asks here for predictions."""
+
+import os
+import warnings
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from boundary_lab.fitted import flattened
+from boundary_lab.inputs import LabelledPoints
+from boundary_lab.models import family_of, plain_model, settings_of
+from boundary_lab.predictor import Predictor
+from boundary_lab.process import ChildProcess
+from boundary_lab.wire import Json
+
+LONGEST_TITLE = 140
+
+
+class Figure:
+    """A finished picture. What happens to the model afterwards does not change it."""
+
+    def __init__(self, files: Mapping[str, bytes]) -> None:
+        self._files = files
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """As .png, .svg or .pdf."""
+        path = Path(path)
+        if (suffix := path.suffix.lower()) not in self._files:
+            raise ValueError(f"a figure's name must end in {', '.join(self._files)}, not {path.name!r}")
+        path.write_bytes(self._files[suffix])
+
+    def _repr_png_(self) -> bytes:
+        return self._files[".png"]
+
+    def __repr__(self) -> str:
+        return "<Boundary Lab figure>"
+
+
+def plot(
+    model: Any,
+    X: ArrayLike,
+    y: ArrayLike,
+    *,
+    size: str | tuple[int, int] = "slide",
+    style: str = "colour",
+    dark: bool = False,
+    title: str = "",
+    caption: bool | str = True,
+    legend: bool = True,
+    x_name: str | None = None,
+    y_name: str | None = None,
+    show: str | Iterable[str] = (),
+    hide: str | Iterable[str] = (),
+    positive: object = None,
+) -> Figure:
+    """The regions and boundary of a fitted classifier, under points X (n, 2) with labels y.
+
+    size        "slide", "column", "square", or pixels
+    style       "colour", "print" (black and white) or "exam" (numbered points on a grid)
+    caption     your own text, or False for none
+    show, hide  layers, such as "slack", "numbers", "confidence" or "mistakes"
+    positive    the label of the class that is +1
+    """
+    if isinstance(model, type) or not callable(getattr(model, "predict", None)):
+        raise TypeError(f"model must be a fitted classifier, with predict, not {model!r}")
+    if y is None:
+        raise ValueError("plot needs the points' labels, y")
+    data = LabelledPoints.of(X, y, getattr(model, "classes_", ()))
+    if len(data.points) == 0:
+        raise ValueError("plot needs at least one point")
+    predictor = Predictor(model, X, data)
+    request = {
+        "data": replace(data, columns=data.columns or predictor.columns).encoded(),
+        "model": _model_to_plot(model, data, predictor),
+        "layers": {"show": _listed(show), "hide": _listed(hide), "positive": positive},
+        "options": {
+            "size": size,
+            "style": style,
+            "dark": dark,
+            "title": str(title or ""),
+            "caption": caption,
+            "legend": legend,
+            "x_name": None if x_name is None else str(x_name),
+            "y_name": None if y_name is None else str(y_name),
+        },
+    }
+    process = ChildProcess("figure")
+    try:
+        process.send(request)
+        while "points" in (message := process.expect()):
+            points, method = message["points"], message["method"]
+            answer = predictor.slots(points) if method == "predict" else predictor.confidence(method, points)
+            process.send({"answer": answer})
+    finally:
+        process.kill()
+    for note in message["notes"]:
+        warnings.warn(note, stacklevel=2)
+    return Figure({suffix: content.tobytes() for suffix, content in message["files"].items()})
+
+
+def _model_to_plot(model: Any, data: LabelledPoints, predictor: Predictor) -> Json:
+    plain = plain_model(model)
+    if family := family_of(plain):
+        settings = settings_of(plain) | ({"gamma": plain.gamma_} if family == "svm" else {})
+        slots = data.labels.slots_of(np.asarray(plain.classes_))
+        return {"family": family, "settings": settings, "slots": slots, "fitted": flattened(plain)}
+    title = " ".join(repr(model).split())
+    if title.startswith("<") or len(title) > LONGEST_TITLE:
+        title = type(model).__name__
+    return {"title": title, "score_method": predictor.score_method()}
+
+
+def _listed(names: str | Iterable[str]) -> str:
+    return names if isinstance(names, str) else ",".join(names)
