@@ -17,7 +17,7 @@ from boundary_lab.predictor import Predictor
 from boundary_lab.process import ChildProcess
 from boundary_lab.wire import Json
 
-LONGEST_TITLE = 140
+LONGEST_TITLE = 100
 
 
 class Figure:
@@ -92,9 +92,7 @@ def plot(
     try:
         process.send(request)
         while "points" in (message := process.expect()):
-            points, method = message["points"], message["method"]
-            answer = predictor.slots(points) if method == "predict" else predictor.confidence(method, points)
-            process.send({"answer": answer})
+            process.send(predictor.answer(message))
     finally:
         process.kill()
     for note in message["notes"]:
@@ -108,10 +106,13 @@ def _model_to_plot(model: Any, data: LabelledPoints, predictor: Predictor) -> Js
         settings = settings_of(plain) | ({"gamma": plain.gamma_} if family == "svm" else {})
         slots = data.labels.slots_of(np.asarray(plain.classes_))
         return {"family": family, "settings": settings, "slots": slots, "fitted": flattened(plain)}
-    title = " ".join(repr(model).split())
-    if title.startswith("<") or len(title) > LONGEST_TITLE:
-        title = type(model).__name__
-    return {"title": title, "score_method": predictor.score_method()}
+    steps = getattr(model, "named_steps", {"": model}).values()  # of a pipeline
+    return {"title": " → ".join(map(_title_of, steps)), "score_method": predictor.score_method()}
+
+
+def _title_of(model: object) -> str:
+    title = " ".join(repr(model).split()).removesuffix("()")
+    return type(model).__name__ if title.startswith("<") or len(title) > LONGEST_TITLE else title
 
 
 def _listed(names: str | Iterable[str]) -> str:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from boundary_lab.inputs import LabelledPoints
+from boundary_lab.wire import Json
 
 Floats = NDArray[np.float64]
 
@@ -35,6 +36,10 @@ class Predictor:
                 raise
             self._table = type(X)  # a model that looks its columns up by name need not declare it
             self.slots(data.points)
+
+    def answer(self, question: Json) -> Json:
+        points, method = question["points"], question["method"]
+        return {"answer": self.slots(points) if method == "predict" else self.confidence(method, points)}
 
     def slots(self, points: Floats) -> NDArray[np.intp]:
         labels = np.asarray(self._call("predict", points))

@@ -22,7 +22,7 @@ from playground.families.shared.sampling import Sampler
 
 PATIENCE = 10.0  # seconds for the pixels away from the boundary; any longer, and they are filled in
 SHADING_PATIENCE = 1.0
-SHADING_STRIDE = 3  # the tint changes slowly, or at the boundary, whose line is wider than this
+SHADING_CELLS = 200_000  # the tint changes slowly, or at the boundary, whose line is wider than such a cell
 
 
 class CallersModel:
@@ -57,12 +57,13 @@ class CallersFamily(PredictingFamily):
         self.asked = field.asked
         if (method := self._score_method) is None:
             return field
-        columns, rows = (math.ceil(side / SHADING_STRIDE) for side in (grid.columns, grid.rows))
+        stride = math.ceil(math.sqrt(grid.columns * grid.rows / SHADING_CELLS))
+        columns, rows = (math.ceil(side / stride) for side in (grid.columns, grid.rows))
 
         def ask(X: Floats) -> tuple[Ints, Floats]:
             return np.zeros(len(X), dtype=np.intp), self.model.ask(method, X).clip(0, 1)
 
-        tint = Sampler(fit, Grid.covering(grid.box, columns, rows), ask).field_within(SHADING_PATIENCE)
+        tint = Sampler(fit, Grid(grid.box, columns, rows), ask).field_within(SHADING_PATIENCE)
         nearest = np.ix_(_nearest(grid.rows, rows), _nearest(grid.columns, columns))
         return replace(field, confidence=tint.confidence[nearest])
 
