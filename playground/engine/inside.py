@@ -19,12 +19,13 @@ from playground.core.text import Styled
 from playground.families import FAMILIES
 from playground.families.explaining import spotlight
 
+POINTS_TAB = "points"  # as `Document.inside`: the table is open, and no view
 SPOT_CELLS = 25  # along each side: coarse, so that the spot is cheap and seldom moves during a drag
 
 
 def open_inspector(document: Document) -> Inspector | None:
     """The view that the document asks for, or the model's first where it has no such view."""
-    if document.inside is None:
+    if document.inside in (None, POINTS_TAB):
         return None
     inspectors = FAMILIES[document.pane.model].inspectors
     return next((view for view in inspectors if view.name == document.inside), inspectors[0])

@@ -10,7 +10,7 @@ from playground.core.messages import tr
 from playground.core.params import Number
 from playground.core.sheet import Change
 from playground.core.text import number
-from playground.engine.inside import open_inspector
+from playground.engine.inside import POINTS_TAB, open_inspector
 from playground.families import FAMILIES, documents
 from playground.ui.store import Store
 
@@ -26,7 +26,9 @@ def next_class(dataset: Dataset, slot: int) -> tuple[Dataset, int]:
 
 
 def with_first_view(document: Document) -> Document:
-    """The view that explains one spot or point."""
+    """The view that explains one spot or point. The table of points does that too, so it stays."""
+    if document.inside == POINTS_TAB:
+        return document
     return replace(document, inside=FAMILIES[document.pane.model].inspectors[0].name)
 
 
@@ -61,6 +63,12 @@ def use_class(store: Store, slot: int) -> None:
         )
     else:
         store.set(active_class=slot)
+
+
+def make_positive(store: Store, slot: int) -> None:
+    store.edit(
+        tr("Choose the +1 class"), lambda doc: replace(doc, dataset=replace(doc.dataset, positive=slot))
+    )
 
 
 def with_change(document: Document, change: Change | None) -> Document:

@@ -12,10 +12,11 @@ from playground.core.messages import tr
 from playground.core.params import Choice, Param, Value
 from playground.core.sheet import Change, Sheet
 from playground.core.stepping import Stepper
-from playground.engine.inside import open_inspector
+from playground.engine.inside import POINTS_TAB, open_inspector
 from playground.render.axes import Frame
 from playground.ui import edits
 from playground.ui.panels.view_updater import InsideUpdater
+from playground.ui.points.panel import PointsPanel
 from playground.ui.store import Gesture, Store
 from playground.ui.widgets.basics import button, caption, column, combo, holding, label, row, tooltip
 from playground.ui.widgets.controls import Control, control_for
@@ -23,7 +24,7 @@ from playground.ui.widgets.disclosure import disclosure
 from playground.ui.widgets.sheet_view import Painted, SheetView
 from playground.ui.widgets.stepper import StepControl
 
-GROUPS = {"decides": tr("How it decides"), "good": tr("How good")}
+GROUPS = {"decides": tr("How it decides"), "good": tr("How good"), POINTS_TAB: tr("Points")}
 
 
 class InsidePanel(QWidget):
@@ -57,8 +58,10 @@ class InsidePanel(QWidget):
         self._progress.hide()
         top = column(self._choosing, self._title, self._control_rows, spacing=6, margins=(10, 6))
         bottom = column(self.offer, row(self.arithmetic, None), spacing=4, margins=(8, 3))
-        self.setLayout(layout := column(top, self.view, bottom, spacing=0))
+        self.points, self._under_view = PointsPanel(store), holding(bottom)
+        self.setLayout(layout := column(top, self.view, self._under_view, self.points, spacing=0))
         layout.setStretch(1, 1)
+        layout.setStretch(3, 1)
         self.setObjectName("paper")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
 
@@ -71,12 +74,19 @@ class InsidePanel(QWidget):
         page.moved.connect(self._move)
         page.released.connect(self._release)
         page.left.connect(lambda: self._point_at(None))
-        store.watch(lambda: (store.family, open_inspector(store.document)), lambda _: self._show_tabs())
+        store.watch(
+            lambda: (store.family, open_inspector(store.document), self._lists_points),
+            lambda _: self._show_tabs(),
+        )
         store.watch(lambda: store.session.results[store.document.active] is None or store.work, self._forget)
         store.watch(self._bare, self._show_header)
 
     def showEvent(self, event: Any) -> None:
         self._store.notify()
+
+    @property
+    def _lists_points(self) -> bool:
+        return self._store.document.inside == POINTS_TAB
 
     def _bare(self) -> bool:
         """When presenting a lesson, the step has chosen the view."""
@@ -87,6 +97,11 @@ class InsidePanel(QWidget):
         self._title.setVisible(bare)
 
     def _open_group(self, group: str) -> None:
+        if group == POINTS_TAB:
+            edits.open_inside(self._store, POINTS_TAB)
+            self._mark_tabs()
+            self.points.setFocus()
+            return
         names = [view.name for view in self._store.family.inspectors if view.group == group]
         last = self._last_in_group.get(group)
         edits.open_inside(self._store, last if last in names else names[0])
@@ -95,11 +110,15 @@ class InsidePanel(QWidget):
     def _mark_tabs(self) -> None:
         chosen, views = open_inspector(self._store.document), self._store.family.inspectors
         for group, tab in self.tabs.items():
-            tab.setChecked(chosen is not None and chosen.group == group)
-            tab.setVisible(any(view.group == group for view in views))
+            tab.setChecked(group == (chosen.group if chosen else self._store.document.inside))
+            tab.setVisible(group == POINTS_TAB or any(view.group == group for view in views))
 
     def _show_tabs(self) -> None:
         self._mark_tabs()
+        for part in (self.questions, self.view, self._under_view):
+            part.setVisible(not self._lists_points)
+        self.points.setVisible(self._lists_points)
+        self._title.setText(GROUPS[POINTS_TAB])
         if chosen := open_inspector(self._store.document):
             self._last_in_group[chosen.group] = chosen.name
             self._title.setText(chosen.title)

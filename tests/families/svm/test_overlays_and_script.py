@@ -18,7 +18,8 @@ from tests.families.svm.reading import fitted, marks_of, reference, sample, stre
 
 
 def overlay(fit, name):
-    return picture_of(fit, Viewport(Box.around(fit.points), 200, 200), Showing(frozenset({name}))).model
+    picture = picture_of(fit, Viewport(Box.around(fit.points), 200, 200), Showing(frozenset({name})))
+    return [*picture.model, *(mark for mark in picture.annotations if isinstance(mark, Label))]
 
 
 def test_every_support_vector_is_ringed_and_called_one():

@@ -5,9 +5,17 @@ from functools import partial
 from playground.core.builtin import BUILTINS
 from playground.core.generators import GENERATORS
 from playground.core.messages import tr
+from playground.engine.inside import POINTS_TAB
 from playground.ui import edits
 from playground.ui.commands.actions import Actions
 from playground.ui.panels.features import FeaturesPanel
+from playground.ui.points.panel import PointsPanel
+
+
+def _type_points(actions: Actions) -> None:
+    edits.open_inside(actions.store, POINTS_TAB)
+    for panel in actions.window.findChildren(PointsPanel):
+        panel.setFocus()
 
 
 def add_data_menu(actions: Actions, features: FeaturesPanel) -> None:
@@ -39,6 +47,7 @@ def add_data_menu(actions: Actions, features: FeaturesPanel) -> None:
         "S",
         checked=lambda: store.document.standardize,
     )
+    add(menu, "data.points", tr("&Type points"), partial(_type_points, actions), "Ctrl+T")
     for_tables = partial(add, menu, enabled=lambda: store.document.dataset.table)
     for_tables("data.best_pair", tr("&Best pair of features"), features.best_pair)
     for_tables("data.components", tr("&Principal components"), features.components)

@@ -1,0 +1,200 @@
+"""The points as a Qt table model. It reads arrays, so only the rows on screen cost anything."""
+
+import csv
+import io
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtGui import QIcon
+
+from algorithms.arrays import Bools, Ints
+from algorithms.control import checkpoint
+from playground.core.dataset import Dataset
+from playground.core.geometry import Box
+from playground.core.marks import Points
+from playground.core.messages import tr
+from playground.core.text import number, shortened
+from playground.families.columns import DIGITS, PointColumn, PointNumbers
+from playground.files.tables.cells import guarded
+from playground.render.theme import LIGHT, Theme
+from playground.ui.widgets.basics import tooltip
+from playground.ui.widgets.picture import icon_of
+
+NUMBER, X, Y, CLASS = range(4)
+EDITABLE = (X, Y, CLASS)
+SHORT = 7  # characters; a coordinate that needs no more is shown exactly
+ROOT = QModelIndex()
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+
+
+def exactly(value: float) -> str:
+    return repr(float(value) + 0.0).removesuffix(".0")
+
+
+@cache
+def _symbol(slot: int, is_test: bool, theme: Theme) -> QIcon:
+    return icon_of([Points(np.zeros((1, 2)), slot, 9, hollow=is_test)], Box(-1, 1, -1, 1), 12, theme)
+
+
+def _own_columns(dataset: Dataset) -> list[PointColumn]:
+    numbers, (x, y) = np.arange(1.0, len(dataset) + 1), dataset.points.T
+    help = tr("Type over a cell to change it. Test points have a hollow symbol.")
+    return [
+        PointColumn("number", "#", tr("The point’s number on the plane."), numbers, whole=True),
+        PointColumn("x", dataset.x_name, dataset.x_name, x),
+        PointColumn("y", dataset.y_name, dataset.y_name, y),
+        PointColumn("class", tr("class"), help, dataset.labels.astype(float), holds_classes=True),
+    ]
+
+
+def as_text(dataset: Dataset, columns: Sequence[PointColumn], rows: Ints) -> str:
+    """For a spreadsheet, with every digit."""
+    names = {slot: guarded(name, keep_number=True) for slot, name in dataset.classes.items()}
+    cells = []
+    for column in columns:
+        checkpoint()
+        write = (lambda slot: names.get(slot, "")) if column.holds_classes else exactly
+        cells.append(["" if value != value else write(value) for value in column.values[rows].tolist()])
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter="\t", lineterminator="\n")
+    writer.writerows([[guarded(column.title) for column in columns], *zip(*cells, strict=True)])
+    return text.getvalue()
+
+
+class PointRows(QAbstractTableModel):
+    """A line is a place in the table as sorted; a row is a place in the data set."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.dataset = Dataset.of([], [], ("A",))
+        self.columns = _own_columns(self.dataset)
+        self.order: Ints = np.zeros(0, dtype=np.intp)  # each line's row
+        self.selected: Bools = np.zeros(0, dtype=bool)  # by row
+        self.sorting = ("number", False)  # a column's name, and whether it descends
+        self.theme = LIGHT
+        self._outdated = False
+        self._digits = [DIGITS, DIGITS]
+        self._lines, self._width = 0, len(self.columns)
+
+    def show(self, dataset: Dataset, numbers: PointNumbers | None, outdated: bool) -> None:
+        """It never resets, which would close the cell that is being typed in."""
+        columns = _own_columns(dataset)
+        if numbers and numbers.fit.dataset.ids is dataset.ids:
+            columns += numbers.columns
+        elif numbers:  # of other points; the headings stay, so that the table holds still
+            blank = np.full(len(dataset), np.nan)
+            columns += [PointColumn(c.name, c.title, c.help, blank, c.holds_classes) for c in numbers.columns]
+        self._shrink(len(dataset), len(columns))
+        if len(dataset) != len(self.selected):
+            self.selected = np.zeros(len(dataset), dtype=bool)
+        self.dataset, self.columns, self._outdated = dataset, columns, outdated
+        if len(dataset):  # enough to tell points apart, however far they are from the origin
+            offsets = [np.abs(axis).max() / (np.ptp(axis) or np.inf) for axis in dataset.points.T]
+            self._digits = [min(DIGITS + int(np.log10(max(offset, 1))), 16) for offset in offsets]
+        self.sort_lines()
+        self._grow(len(dataset), len(columns))
+        self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(columns) - 1)
+
+    @property
+    def sorted_column(self) -> int:
+        return next((i for i, column in enumerate(self.columns) if column.name == self.sorting[0]), NUMBER)
+
+    def sort_lines(self) -> None:
+        values = self.columns[self.sorted_column].values
+        self.order = np.argsort(-values if self.sorting[1] else values, kind="stable")
+
+    def line_of(self, point_id: int) -> int | None:
+        lines = np.flatnonzero(self.dataset.ids[self.order] == point_id)
+        return int(lines[0]) if len(lines) else None
+
+    def id_at(self, line: int) -> int:
+        return int(self.dataset.ids[self.order[line]])
+
+    def _shrink(self, lines: int, width: int) -> None:
+        if lines < self._lines:
+            self.beginRemoveRows(ROOT, lines, self._lines - 1)
+            self._lines = lines
+            self.endRemoveRows()
+        if width < self._width:
+            self.beginRemoveColumns(ROOT, width, self._width - 1)
+            self._width = width
+            self.endRemoveColumns()
+
+    def _grow(self, lines: int, width: int) -> None:
+        if lines > self._lines:
+            self.beginInsertRows(ROOT, self._lines, lines - 1)
+            self._lines = lines
+            self.endInsertRows()
+        if width > self._width:
+            self.beginInsertColumns(ROOT, self._width, width - 1)
+            self._width = width
+            self.endInsertColumns()
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else self._lines
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else self._width
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        enabled = Qt.ItemFlag.ItemIsEnabled
+        return enabled | Qt.ItemFlag.ItemIsEditable if index.column() in EDITABLE else enabled
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        if orientation != Qt.Orientation.Horizontal or section >= len(self.columns):
+            return None
+        column = self.columns[section]
+        if role == Role.DisplayRole:
+            is_sorted = section == self.sorted_column and (section != NUMBER or self.sorting[1])
+            return shortened(column.title, 10) + ((" ▾" if self.sorting[1] else " ▴") if is_sorted else "")
+        if role == Role.TextAlignmentRole:
+            return self._alignment(column)
+        return tooltip(column.help) if role == Role.ToolTipRole else None
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        place, row = index.column(), self.order[index.row()]
+        column = self.columns[place]
+        match role:
+            case Role.DisplayRole:
+                return self.text(row, place)
+            case Role.EditRole:
+                return self._in_full(row, column)
+            case Role.ToolTipRole if text := self._in_full(row, column):
+                return tooltip(text)
+            case Role.TextAlignmentRole:
+                return self._alignment(column)
+            case Role.DecorationRole if place == CLASS:
+                return _symbol(int(column.values[row]), bool(self.dataset.is_test[row]), self.theme)
+            case Role.BackgroundRole if self.selected[row]:
+                return self.theme.colour("own", 0.2)
+            case Role.ForegroundRole if place == NUMBER or (place > CLASS and self._outdated):
+                return self.theme.colour("muted")
+            case Role.ForegroundRole if (
+                column.holds_classes and column.values[row] != self.dataset.labels[row]
+            ):
+                return self.theme.colour("danger")
+        return None
+
+    def text(self, row: int, place: int) -> str:
+        column = self.columns[place]
+        full = self._in_full(row, column)
+        if column.holds_classes or column.whole or not full:
+            return shortened(full, 14)
+        if place in (X, Y) and len(full) <= SHORT:
+            return full.replace("-", "−")
+        return number(column.values[row], self._digits[place - X] if place in (X, Y) else DIGITS)
+
+    def _in_full(self, row: int, column: PointColumn) -> str:
+        value = column.values[row]
+        if np.isnan(value):
+            return ""
+        return self.dataset.classes.get(int(value), "") if column.holds_classes else exactly(value)
+
+    @staticmethod
+    def _alignment(column: PointColumn) -> Qt.AlignmentFlag:
+        side = Qt.AlignmentFlag.AlignLeft if column.holds_classes else Qt.AlignmentFlag.AlignRight
+        return side | Qt.AlignmentFlag.AlignVCenter
