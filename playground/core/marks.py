@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from algorithms.arrays import Floats, Ints
 from playground.core.geometry import Box, Point
-from playground.core.text import Ink
+from playground.core.text import Ink, Span
 
 POINT_SIZE = 9.0
 
@@ -100,6 +100,13 @@ class Label:
     bold: bool = False
     backdrop: bool = False
     room: float | None = None  # width in x-units; longer text is cut with an ellipsis
+
+
+@dataclass(frozen=True, eq=False)
+class Paragraph(Label):
+    """Text with formulas, which wraps on a card that starts at `at`. `ink` is that of the card's edge."""
+
+    spans: tuple[Span, ...] = ()  # `text`, parsed
 
 
 Mark = Regions | Lines | Points | Boxes | Polygons | Label

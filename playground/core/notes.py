@@ -1,8 +1,34 @@
 """Notes on the plane, pinned to the data's coordinates."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from playground.core.dataset import within_limits
+from playground.core.geometry import Point
+
+NOTE_KINDS = ("text", "arrow", "pen")
+LONGEST_NOTE = 500  # characters
 
 
 @dataclass(frozen=True)
 class Note:
-    pass
+    kind: str
+    path: tuple[Point, ...]  # where a text starts; an arrow's tail and head; the course of the pen
+    text: str = ""  # with formulas as $TeX$
+
+    def along(self, path: ArrayLike) -> "Note":
+        return replace(self, path=tuple((x, y) for x, y in within_limits(path).tolist()))
+
+    def shifted(self, by: ArrayLike, corner: int | None = None) -> "Note":
+        """The whole of it, or one corner of its path."""
+        path = np.array(self.path, dtype=float)
+        path[slice(None) if corner is None else corner] += by
+        return self.along(path)
+
+
+def exchanging(notes: tuple[Note, ...], old: Note | None, new: Note | None) -> tuple[Note, ...]:
+    """With no `old` a note is added, and with no `new` one is removed. Equal notes are not confused."""
+    changed = [*notes, new] if old is None else [new if note is old else note for note in notes]
+    return tuple(note for note in changed if note is not None)

@@ -1,9 +1,50 @@
 """The user's notes as marks."""
 
+import re
+
+import numpy as np
+
 from playground.core.document import Document
-from playground.core.marks import Mark
+from playground.core.marks import Lines, Mark, Paragraph, Polygons
+from playground.core.notes import Note
+from playground.core.text import Math
 from playground.engine.viewport import Viewport
+
+FORMULA = re.compile(r"\$([^\s$](?:[^$]*[^\s$])?)\$(?!\d)")  # “$5 or $6” is money
+TYPE, LINE, HEAD = 15.0, 2.4, 14.0  # pixels
 
 
 def note_marks(document: Document, viewport: Viewport) -> list[Mark]:
-    return []
+    return [mark for note in stacked(document.notes) for mark in marks_of_note(note, viewport)]
+
+
+def stacked(notes: tuple[Note, ...]) -> list[Note]:
+    """From the bottom up. Text comes last, so that no line strikes it through."""
+    return sorted(notes, key=lambda note: note.kind == "text")
+
+
+def marks_of_note(note: Note, viewport: Viewport) -> list[Mark]:
+    if note.kind == "text":
+        return [paragraph_of(note)]
+    return _arrow(note, viewport) if note.kind == "arrow" else [Lines([np.array(note.path)], "own", LINE)]
+
+
+def paragraph_of(note: Note) -> Paragraph:
+    parts = enumerate(FORMULA.split(" ".join(note.text.split())))
+    spans = tuple(Math(part) if index % 2 else part for index, part in parts if part)
+    return Paragraph(note.path[0], note.text, "own", TYPE, spans=spans)
+
+
+def _arrow(note: Note, viewport: Viewport) -> list[Mark]:
+    """Its head is shaped in pixels, whatever the axes' scales."""
+    scale = np.array([viewport.width / viewport.box.width, viewport.height / viewport.box.height])
+    tail, head = np.array(note.path)
+    length = float(np.hypot(*(head - tail) * scale))
+    if length == 0:
+        return []
+    back = (tail - head) * scale / length * min(HEAD, length)
+    side = 0.4 * np.array([-back[1], back[0]])
+    return [
+        Lines([np.array([tail, head + 0.8 * back / scale])], "own", LINE),
+        Polygons([head + np.array([(0, 0), back + side, back - side]) / scale], "own"),
+    ]

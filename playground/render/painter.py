@@ -11,7 +11,7 @@ from PySide6.QtGui import QBrush, QImage, QPainter, QPainterPath, QPen
 from algorithms.arrays import Floats
 from algorithms.control import checkpoint
 from playground.core.geometry import Box, Point
-from playground.core.marks import Boxes, Label, Lines, Mark, Points, Polygons, Regions
+from playground.core.marks import Boxes, Label, Lines, Mark, Paragraph, Points, Polygons, Regions
 from playground.core.text import Ink
 from playground.engine.stacks import Stacks
 from playground.render import hatching, strokes, symbols
@@ -92,6 +92,10 @@ def paint_marks(surface: Surface, place: Placement, marks: Iterable[Mark]) -> No
                     _paint_boxes(surface, place, mark)
                 case Polygons():
                     _paint_polygons(surface, place, mark)
+                case Paragraph():
+                    from playground.render.paragraphs import paint_paragraph  # typeset imports this module
+
+                    paint_paragraph(surface, mark, QPointF(*place.to_pixels(mark.at)), place.rect)
                 case Label():
                     _paint_label(surface, place, mark)
 

@@ -7,6 +7,7 @@ from playground.core.dataset import Dataset
 from playground.core.document import MAX_PANES, Document
 from playground.core.geometry import Point, View
 from playground.core.messages import tr
+from playground.core.notes import Note, exchanging
 from playground.core.params import Number
 from playground.core.sheet import Change
 from playground.core.text import number
@@ -51,7 +52,27 @@ def with_selected(document: Document, rows: Ints, adding: bool = False) -> Docum
 
 
 def delete_selection(store: Store) -> None:
-    store.edit(tr("Delete points"), lambda document: document.with_selection(Dataset.without))
+    if note := store.chosen_note:
+        exchange_note(store, tr("Delete note"), note, None)
+    else:
+        store.edit(tr("Delete points"), lambda document: document.with_selection(Dataset.without))
+
+
+def exchange_note(store: Store, name: str, old: Note | None, new: Note | None) -> None:
+    store.edit(name, lambda document: replace(document, notes=exchanging(document.notes, old, new)))
+
+
+def wipe_ink(store: Store) -> None:
+    kept = tuple(note for note in store.document.notes if note.kind != "pen")
+    store.edit(tr("Wipe the pen’s lines"), lambda document: replace(document, notes=kept))
+
+
+def toggle_note_kind(store: Store, kind: str) -> None:
+    """Asking again puts the pen down, and any kind in a talk, which has no tool bar to do that."""
+    in_hand = (store.session.tool, store.session.note_kind) == ("note", kind)
+    store.set(
+        tool="point" if in_hand and (kind == "pen" or store.session.presenting) else "note", note_kind=kind
+    )
 
 
 def use_class(store: Store, slot: int) -> None:

@@ -7,6 +7,7 @@ from playground.core.document import MAX_PANES
 from playground.core.geometry import Point
 from playground.core.lesson import Bookmark
 from playground.core.marks import Mark
+from playground.core.notes import Note
 from playground.core.sheet import Sheet
 from playground.render.live import Result
 from playground.render.theme import LIGHT, Theme
@@ -29,6 +30,9 @@ class Session:
     aiming: bool = False  # the keyboard moves the cursor, so it is drawn
     held: tuple[int, ...] = ()  # the rows of the points being dragged
     lasso: tuple[Point, ...] = ()
+    note_kind: str = "text"  # what the Note tool makes
+    chosen_note: Note | None = None
+    writing: Note | None = None  # the note whose text is being typed; a new one has none yet
     theme: Theme = LIGHT
     presenting: bool = False
     zoom: float = 1.0  # of type, points and lines

@@ -15,6 +15,7 @@ from playground.core.fit import Fit
 from playground.core.history import Step
 from playground.core.lesson import Bookmark
 from playground.core.messages import tr
+from playground.core.notes import Note
 from playground.families import FAMILIES
 from playground.render.live import Result
 from playground.ui.session import Message, Session
@@ -34,6 +35,7 @@ class Gesture:
     name: str
     before: Document
     owner: object = None  # of a run of nudges
+    only_notes: bool = False  # so the model's picture can stay as it is
 
     @property
     def live(self) -> bool:
@@ -102,6 +104,14 @@ class Store(QObject):
     def current_fit(self) -> Fit | None:
         result = self.result
         return result.outcome.fit if result and result.request.subject == self.document.subject() else None
+
+    @property
+    def chosen_note(self) -> Note | None:
+        """Unless it has since been changed or removed, or points have been selected."""
+        note, document = self.session.chosen_note, self.document
+        return (
+            note if note and not document.selection and any(own is note for own in document.notes) else None
+        )
 
     @property
     def active_class(self) -> int:
@@ -175,9 +185,9 @@ class Store(QObject):
         self._apply(edit)
         self.notify()
 
-    def begin(self, name: str, notify: bool = True) -> Gesture:
+    def begin(self, name: str, notify: bool = True, only_notes: bool = False) -> Gesture:
         self._end_gesture()
-        self.gesture = gesture = Gesture(self, name, self.document)
+        self.gesture = gesture = Gesture(self, name, self.document, only_notes=only_notes)
         if self.session.message and self.session.message.is_error:
             self.session = replace(self.session, message=None)
         if notify:

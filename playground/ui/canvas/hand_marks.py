@@ -1,5 +1,6 @@
 """What the user's hand puts on the plane: the selection, the held points, the probe, grips and the brush."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,6 +13,11 @@ from playground.engine.points import point_marks, point_size, probe_marks
 from playground.engine.viewport import Viewport
 from playground.ui.canvas.tools import TOOLS
 from playground.ui.store import Store
+
+
+def grip_marks(places: Sequence[Point], size: float = 13) -> list[Mark]:
+    grip = Points(np.array(places), "paper", size, "circle")
+    return [grip, replace(grip, ink="own", hollow=True, width=2.5)]
 
 
 @dataclass(frozen=True)
@@ -44,8 +50,7 @@ class Hand:
     def marks(self, viewport: Viewport) -> list[Mark]:
         marks = [*self.answers, *probe_marks(self.probe)]
         if self.grips:
-            grip = Points(np.array(self.grips), "paper", 13, "circle")
-            marks += [grip, replace(grip, ink="own", hollow=True, width=2.5)]
+            marks += grip_marks(self.grips)
         if (dataset := self.dataset) is not None:
             size = point_size(len(dataset), viewport)
             if len(rows := dataset.rows_of(self.selection)):

@@ -8,7 +8,8 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 
 from playground.core.geometry import Box
-from playground.core.marks import Boxes, Lines, Mark, Points, Polygons, Regions
+from playground.core.marks import Boxes, Lines, Mark, Paragraph, Points, Polygons, Regions
+from playground.core.text import Math
 from playground.engine.viewport import Viewport
 from playground.render.live import layer_image
 from playground.render.painter import Placement, Surface, paint_marks
@@ -31,6 +32,8 @@ def weight(marks: Sequence[Mark]) -> int:
                 total += 20 + 10 * len(mark.edges)
             case Regions():
                 total += LIGHT_ENOUGH
+            case Paragraph() if any(isinstance(span, Math) for span in mark.spans):
+                total += LIGHT_ENOUGH  # a new formula is slow to set
             case _:
                 total += 50
     return total

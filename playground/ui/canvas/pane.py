@@ -1,6 +1,7 @@
 """One model's picture of the plane: a heading, and a plot whose layers follow the store."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -17,14 +18,16 @@ from playground.core.messages import tr, trn
 from playground.core.sheet import Sheet
 from playground.engine.figures import pane_title
 from playground.engine.guides import grid_marks, number_marks
+from playground.engine.notes import note_marks
 from playground.engine.points import point_marks
 from playground.engine.viewport import Viewport
 from playground.render.live import Request, Result
 from playground.ui import edits
-from playground.ui.canvas.hand_marks import Hand
+from playground.ui.canvas.hand_marks import Hand, grip_marks
 from playground.ui.canvas.keyboard import Keyboard
 from playground.ui.canvas.layers import LIGHT_ENOUGH, Layer
 from playground.ui.canvas.mouse import Mouse
+from playground.ui.canvas.note_box import NoteBox
 from playground.ui.canvas.notice import Notice
 from playground.ui.canvas.plot import Plot
 from playground.ui.canvas.tools import TOOLS
@@ -64,6 +67,7 @@ class PaneView(QWidget):
         self._settle = QTimer(self, singleShot=True)
         self._settle.timeout.connect(self._reshaped)
         self.plot.reshaped.connect(self._await_stillness)
+        self.note_box = NoteBox(store, self.plot, index)
         Mouse(store, self.plot, index)
         Keyboard(store, self.plot, index)
         self._watch()
@@ -101,6 +105,11 @@ class PaneView(QWidget):
         self._keep(self.points, self._resting_points, self._point_marks)
         self._keep_guide(self.grid, "grid", lambda: store.document.view, grid_marks)
         self._keep_guide(self.numbers, "numbers", lambda: store.document.dataset, number_marks)
+        self._keep(
+            self.notes,
+            lambda: (store.document.notes, store.session.writing, store.chosen_note),
+            lambda _: self._note_marks(),
+        )
         self._keep(self.annotations, lambda: self.result, lambda result: result.annotations if result else ())
         self._keep(self.cover, self._sheet, lambda sheet: sheet.plane if sheet and sheet.covers_model else ())
         self._keep(
@@ -154,7 +163,7 @@ class PaneView(QWidget):
         if not self.in_use or not self.isVisible():
             return None
         showing = Showing(document.overlays, document.pair)
-        subject, draft = document.subject(self._index), store.gesture is not None
+        subject, draft = document.subject(self._index), bool(store.gesture and not store.gesture.only_notes)
         covered = draft and self._covered()
         return Request(subject, document.ghost, showing, self._viewport, store.session.theme, draft, covered)
 
@@ -255,10 +264,23 @@ class PaneView(QWidget):
         dataset, held = state
         return point_marks(dataset.without(np.array(held)) if held else dataset, self._viewport)
 
+    def _note_marks(self) -> Sequence[Mark]:
+        """The note being typed gives way to its box, and the chosen one shows where it is pinned."""
+        document, writing, chosen = self._store.document, self._store.session.writing, self._store.chosen_note
+        others = tuple(note for note in document.notes if note is not writing)
+        marks = note_marks(replace(document, notes=others), self._viewport)
+        return (
+            [*marks, *grip_marks([chosen.path[0], chosen.path[-1]], 10)] if chosen and not writing else marks
+        )
+
     def _link_query(self) -> tuple[Fit, Point, Showing] | None:
         store, document = self._store, self._store.document
         fit = self.result and self.result.outcome.fit
-        idle = store.gesture is None and not TOOLS[store.session.tool].has_radius
+        idle = (
+            store.gesture is None
+            and not TOOLS[store.session.tool].has_radius
+            and store.session.tool != "note"
+        )
         row = document.selected_row
         point = None if row is not None else document.probe or (store.session.cursor if idle else None)
         return (fit, point, Showing(document.overlays, document.pair)) if fit and point else None

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from playground.core.document import MAX_PANES
 from playground.engine.figures import pane_columns
 from playground.ui.canvas.legend_strip import LegendStrip
+from playground.ui.canvas.note_bar import NoteBar
 from playground.ui.canvas.pane import PaneView
 from playground.ui.store import Store
 from playground.ui.widgets.basics import column
@@ -25,6 +26,7 @@ class Stage(QWidget):
         self._arranged = (0, 0)
         self.setLayout(layout := column(self._grid, self.legend, spacing=0))
         layout.setStretch(0, 1)
+        self.note_bar = NoteBar(store, self)
         store.watch(lambda: len(store.document.panes), lambda _: self._arrange())
 
     def cancel_fits(self) -> None:
@@ -33,6 +35,7 @@ class Stage(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
+        self.note_bar.place()
 
     def _arrange(self) -> None:
         count = len(self._store.document.panes)
@@ -47,6 +50,7 @@ class Stage(QWidget):
             if index < count:
                 self._grid.addWidget(pane, *divmod(index, columns))
             pane.setVisible(index < count)
+        self.note_bar.raise_()
         for line in range(MAX_PANES):
             self._grid.setColumnStretch(line, line < columns)
             self._grid.setRowStretch(line, line * columns < count)

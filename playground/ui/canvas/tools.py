@@ -1,25 +1,25 @@
 """The mouse tools. A press starts a Stroke, which turns the moves that follow into edits."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
 
 from algorithms.arrays import Floats
-from playground.core.dataset import Dataset
 from playground.core.document import Document
 from playground.core.geometry import Point, enclosed
 from playground.core.messages import tr, trc
+from playground.core.notes import exchanging
 from playground.core.sheet import Handle, Knob
 from playground.engine.guides import shifted, snapped
 from playground.render.painter import Placement
 from playground.ui import edits
+from playground.ui.canvas.note_strokes import HoldNote, movable_kinds, new_note, note_at
 from playground.ui.canvas.plot import Pointer
+from playground.ui.canvas.stroke import REACH, Stroke
 from playground.ui.store import Store
 
-REACH = 9.0  # pixels within which a press takes hold of something
-JITTER = 4.0  # a press that moves less than this is a click
 SPRAY = 2  # points a puff
 
 
@@ -49,52 +49,11 @@ TOOLS = {
         trc("tool", "Probe"), "R",
         tr("Click to pin the probe and see why the model predicts what it does there.")
     ),
+    "note": Tool(
+        trc("tool", "Note"), "T",
+        tr("Write on the plane, point with an arrow, or draw. Right-click a note to delete it."),
+    ),
 }  # fmt: skip
-
-
-class Stroke:
-    """What one press of the mouse does, from the press to the release."""
-
-    def __init__(self, store: Store, name: str, place: Placement, press: Pointer) -> None:
-        self.store, self.place, self.press = store, place, press
-        self.gesture = store.begin(name)
-        self.last = press
-        self._dragging = False
-
-    def move(self, pointer: Pointer) -> None:
-        self._dragging |= (pointer.pixel - self.press.pixel).manhattanLength() >= JITTER
-        if self._dragging and self.gesture.live:
-            self.drag(pointer)
-            self.last = pointer
-
-    def release(self) -> None:
-        if not self._dragging and self.gesture.live:
-            self.click()
-        self.gesture.finish()
-
-    def drag(self, pointer: Pointer) -> None:
-        """Unless a stroke has another use for it, dragging pans."""
-        dx, dy = np.subtract(self.press.at, self.place.to_data(pointer.pixel)).tolist()
-        view = self.gesture.before.view
-        self.gesture.update(lambda document: replace(document, view=view.moved_to(view.box.shifted(dx, dy))))
-
-    def click(self) -> None:
-        pass
-
-    def dwell(self) -> None:
-        """Called many times a second while the button is down."""
-
-    def edit_points(self, edit: Callable[[Dataset], Dataset]) -> None:
-        self.gesture.update(lambda document: replace(document, dataset=edit(document.dataset)))
-
-    def add(self, points: Floats) -> None:
-        def adding(dataset: Dataset) -> Dataset:
-            slot = self.store.active_class
-            if self.press.shift:
-                dataset, slot = edits.next_class(dataset, slot)
-            return dataset.adding(points, slot)
-
-        self.edit_points(adding)
 
 
 class _Place(Stroke):
@@ -163,6 +122,12 @@ class _Delete(Stroke):
             self.edit_points(lambda dataset: dataset.without(row))
 
 
+class _DeleteNote(Stroke):
+    def click(self) -> None:
+        if grasp := note_at(self.store.document, self.place, self.press.pixel):
+            self.gesture.update(lambda doc: replace(doc, notes=exchanging(doc.notes, grasp.note, None)))
+
+
 class _Spray(Stroke):
     def __init__(self, store: Store, place: Placement, press: Pointer) -> None:
         super().__init__(store, tr("Spray points"), place, press)
@@ -220,10 +185,19 @@ def start_stroke(store: Store, place: Placement, press: Pointer, chooses_pane: b
     """The press that `chooses_pane` may take hold of something, but adds and removes nothing."""
     tool, left = store.session.tool, press.button == Qt.MouseButton.LeftButton
     row = nearest(store.document.dataset.points, place, press.pixel)
-    if left and store.session.on_click:
+    chosen, noting = store.chosen_note, tool == "note"
+    store.set(chosen_note=None)
+    if left and store.session.on_click and not noting:
         return _Answer(store, tr("Pan"), place, press)
     if press.button == Qt.MouseButton.RightButton and not chooses_pane:
+        if noting or (row is None and note_at(store.document, place, press.pixel)):
+            return _DeleteNote(store, tr("Delete note"), place, press)
         return _Delete(store, tr("Delete points"), place, press)
+    grasp = note_at(store.document, place, press.pixel, movable_kinds(store)) if left else None
+    if grasp and (noting or row is None):
+        return HoldNote(store, place, press, grasp, grasp.note is chosen)
+    if left and noting:
+        return new_note(store, place, press)
     if not left or (chooses_pane and (row is None or TOOLS[tool].has_radius)):
         return Stroke(store, tr("Pan"), place, press)
     if TOOLS[tool].has_radius:
@@ -241,8 +215,12 @@ def start_stroke(store: Store, place: Placement, press: Pointer, chooses_pane: b
 
 def cursor_shape(store: Store, place: Placement, pixel: QPointF) -> Qt.CursorShape:
     document, tool = store.document, store.session.tool
-    if store.session.on_click:
+    if store.session.on_click and tool != "note":
         return Qt.CursorShape.PointingHandCursor
+    if note_at(document, place, pixel, movable_kinds(store)):
+        return Qt.CursorShape.OpenHandCursor
+    if tool == "note":
+        return Qt.CursorShape.IBeamCursor if store.session.note_kind == "text" else Qt.CursorShape.CrossCursor
     if not TOOLS[tool].has_radius and (
         _handle_at(store, place, pixel)
         or _on_probe(document, place, pixel)

@@ -15,8 +15,9 @@ MOUSE = {
     tr("Add a point of the next class"): tr("Shift-click"),
     tr("See a point’s role"): tr("Click it"),
     tr("Select many points"): tr("Draw round them with Select"),
-    tr("Move points, the probe or a handle"): tr("Drag"),
-    tr("Delete a point or the probe"): tr("Right-click"),
+    tr("Move points, the probe, a note or a handle"): tr("Drag"),
+    tr("Delete a point, a note or the probe"): tr("Right-click"),
+    tr("Change a note’s text"): tr("Double-click it"),
     tr("Hide or show a layer"): tr("Click it in the legend"),
     tr("Pan"): tr("Drag the background, or slide two fingers"),
     tr("Zoom"): tr("Turn the wheel, or pinch"),
@@ -27,6 +28,12 @@ ON_THE_PLANE = {
     tr("Pan"): "Alt+Right",
     tr("Click at the cursor"): "Return",
     tr("Hold the button down, or let it go"): "Space",
+}
+IN_THE_TABLE = {
+    tr("Edit the cell"): "Return",
+    tr("Copy the selected points, or all"): "Ctrl+C",
+    tr("Paste as new points"): "Ctrl+V",
+    tr("Delete the selected points"): "Del",
 }
 NATIVE = QKeySequence.SequenceFormat.NativeText
 
@@ -57,11 +64,11 @@ def _show_shortcuts(actions: Actions) -> None:
     tree.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)
     heading = tree.font()
     heading.setBold(True)
-    on_the_plane = {what: QKeySequence(keys).toString(NATIVE) for what, keys in ON_THE_PLANE.items()}
     menus = ((menu.menuAction().iconText(), _keys(menu)) for menu in actions.menus.values())
     for title, entries in [
         (tr("Mouse and trackpad"), MOUSE),
-        (tr("Keys on the plane"), on_the_plane),
+        (tr("Keys on the plane"), _spelt(ON_THE_PLANE)),
+        (tr("Keys in the table of points"), _spelt(IN_THE_TABLE)),
         *menus,
     ]:
         if entries:
@@ -73,6 +80,10 @@ def _show_shortcuts(actions: Actions) -> None:
     dialog.setLayout(column(tree, row(None, button(tr("Close"), "", dialog.accept)), margins=(12, 12)))
     dialog.resize(660, 560)
     show_once(dialog)
+
+
+def _spelt(shortcuts: dict[str, str]) -> dict[str, str]:
+    return {what: QKeySequence(keys).toString(NATIVE) for what, keys in shortcuts.items()}
 
 
 def _keys(menu: QMenu) -> dict[str, str]:

@@ -21,12 +21,13 @@ from playground.families.columns import PointNumbers, point_numbers
 from playground.files.typed_points import TypedPoints, read_number, read_place, read_points
 from playground.ui import edits
 from playground.ui.points.entry import PlaceBox, PointBox
-from playground.ui.points.rows import CLASS, SHORT, X, as_text, exactly
+from playground.ui.points.rows import CLASS, X, as_text, exactly
 from playground.ui.points.table import PointTable
 from playground.ui.store import Store
 from playground.ui.widgets.basics import ElidedLabel, caption, column, combo, describe, label, row
 from playground.ui.widgets.picture import class_icon
 
+SHORT = 9  # characters; a coordinate that needs no more is shown exactly
 LIVE_POINTS = 500  # a longer table waits for the end of a drag
 
 
@@ -181,8 +182,7 @@ class PointsPanel(QWidget):
             edits.make_positive(self._store, slot)
 
     def _say(self, text: str, is_error: bool = False) -> None:
-        self.feedback.setText(text)
-        self.feedback.setVisible(bool(text))
+        self.feedback.setText(text or tr("Type a point and press Enter, or paste many."))
         if self.feedback.objectName() != (style := "error" if is_error else "muted"):
             self.feedback.setObjectName(style)
             self.feedback.style().polish(self.feedback)

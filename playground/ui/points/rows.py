@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
@@ -10,7 +11,7 @@ import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 from PySide6.QtGui import QIcon
 
-from algorithms.arrays import Bools, Ints
+from algorithms.arrays import Bools, Floats, Ints
 from algorithms.control import checkpoint
 from playground.core.dataset import Dataset
 from playground.core.geometry import Box
@@ -25,7 +26,7 @@ from playground.ui.widgets.picture import icon_of
 
 NUMBER, X, Y, CLASS = range(4)
 EDITABLE = (X, Y, CLASS)
-SHORT = 7  # characters; a coordinate that needs no more is shown exactly
+MOST_DECIMALS = 7
 ROOT = QModelIndex()
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -33,6 +34,15 @@ Role = Qt.ItemDataRole
 
 def exactly(value: float) -> str:
     return repr(float(value) + 0.0).removesuffix(".0")
+
+
+def _decimals(values: Floats) -> int | None:
+    """Enough to tell a column's values apart. None where all are short, as an exercise's are."""
+    known = values[~np.isnan(values)]
+    if np.allclose(known, known.round(DIGITS), rtol=1e-12, atol=0):
+        return None
+    spread = float(np.ptp(known)) or float(abs(known[0]))
+    return max(2 - math.floor(math.log10(spread) - 0.99), 0)
 
 
 @cache
@@ -77,7 +87,7 @@ class PointRows(QAbstractTableModel):
         self.sorting = ("number", False)  # a column's name, and whether it descends
         self.theme = LIGHT
         self._outdated = False
-        self._digits = [DIGITS, DIGITS]
+        self._decimals: list[int | None] = []
         self._lines, self._width = 0, len(self.columns)
 
     def show(self, dataset: Dataset, numbers: PointNumbers | None, outdated: bool) -> None:
@@ -92,9 +102,7 @@ class PointRows(QAbstractTableModel):
         if len(dataset) != len(self.selected):
             self.selected = np.zeros(len(dataset), dtype=bool)
         self.dataset, self.columns, self._outdated = dataset, columns, outdated
-        if len(dataset):  # enough to tell points apart, however far they are from the origin
-            offsets = [np.abs(axis).max() / (np.ptp(axis) or np.inf) for axis in dataset.points.T]
-            self._digits = [min(DIGITS + int(np.log10(max(offset, 1))), 16) for offset in offsets]
+        self._decimals = [_decimals(column.values) for column in columns]
         self.sort_lines()
         self._grow(len(dataset), len(columns))
         self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(columns) - 1)
@@ -184,9 +192,16 @@ class PointRows(QAbstractTableModel):
         full = self._in_full(row, column)
         if column.holds_classes or column.whole or not full:
             return shortened(full, 14)
-        if place in (X, Y) and len(full) <= SHORT:
-            return full.replace("-", "−")
-        return number(column.values[row], self._digits[place - X] if place in (X, Y) else DIGITS)
+        value, decimals = column.values[row], self._decimals[place]
+        if value == 0:
+            return "0"
+        if abs(value) >= 10**MOST_DECIMALS or (decimals or 0) > MOST_DECIMALS:
+            return number(
+                value, min(max(math.floor(math.log10(abs(value))) + 1 + (decimals or 0), DIGITS), 16)
+            )
+        return (exactly(round(value, DIGITS)) if decimals is None else f"{value:.{decimals}f}").replace(
+            "-", "−"
+        )
 
     def _in_full(self, row: int, column: PointColumn) -> str:
         value = column.values[row]

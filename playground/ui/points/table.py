@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QAbstractItemModel, QEvent, QSize, Qt, Signal
+from PySide6.QtCore import QAbstractItemModel, QEvent, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QHeaderView,
@@ -28,7 +28,8 @@ MOVES = (
     Key.Key_Up, Key.Key_Down, Key.Key_Left, Key.Key_Right, Key.Key_Home, Key.Key_End, Key.Key_PageUp,
     Key.Key_PageDown,
 )  # fmt: skip
-MEASURED_LINES = 40
+MEASURED_LINES = 20
+EDITOR_LETTERS = 22
 PADDING, SYMBOL = 9, 12
 
 
@@ -46,6 +47,12 @@ class _CellEditor(QStyledItemDelegate):
         editor.setAccessibleName(self._rows.columns[index.column()].title)
         editor.setProperty("point", self._rows.id_at(index.row()))
         return editor
+
+    def updateEditorGeometry(self, editor: QWidget, option: QStyleOptionViewItem, index: Index) -> None:
+        """Wide enough for every digit."""
+        place, text = QRect(option.rect), str(index.data(Qt.ItemDataRole.EditRole))[:EDITOR_LETTERS]
+        place.setWidth(max(place.width(), editor.fontMetrics().horizontalAdvance(text + "0000")))
+        editor.setGeometry(place)
 
     def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
         assert isinstance(editor, QLineEdit)
@@ -108,10 +115,12 @@ class PointTable(QTableView):
         rows, metrics = self.rows, self.fontMetrics()
         if self.verticalHeader().defaultSectionSize() != metrics.height() + 7:
             self.verticalHeader().setDefaultSectionSize(metrics.height() + 7)
-        sample = [*rows.order[:: len(rows.order) // MEASURED_LINES + 1], *rows.order[-1:]]
+        sample = [*rows.order[:: len(rows.order) // MEASURED_LINES + 1]]
         widths = {}
         for place, column in enumerate(rows.columns):
-            cells = max((metrics.horizontalAdvance(rows.text(row, place)) for row in sample), default=0)
+            known = np.nan_to_num(column.values)
+            measured = [*sample, known.argmin(), known.argmax()] if sample else []
+            cells = max((metrics.horizontalAdvance(rows.text(row, place)) for row in measured), default=0)
             title = metrics.horizontalAdvance(rows.headerData(place, Qt.Orientation.Horizontal))
             needed = max(cells + (SYMBOL + 6) * (place == CLASS), title) + PADDING
             widths[column.name] = max(needed, self._widths.get(column.name, 0) * steady)
@@ -125,8 +134,8 @@ class PointTable(QTableView):
 
     def _keep_current(self, point_id: int) -> None:
         line = self.rows.line_of(point_id)
-        if line not in (None, self.currentIndex().row()) and self.state() != self.State.EditingState:
-            self.setCurrentIndex(self.currentIndex().siblingAtRow(line or 0))
+        if line is not None and line != self.currentIndex().row() and self.state() != self.State.EditingState:
+            self.setCurrentIndex(self.currentIndex().siblingAtRow(line))
 
     def _sort_by(self, place: int) -> None:
         rows = self.rows
@@ -152,9 +161,22 @@ class PointTable(QTableView):
         self._store.amend(lambda document: replace(document, selection=ids))
 
     def closeEditor(self, editor: QWidget, hint: QStyledItemDelegate.EndEditHint) -> None:
+        if hint in (hint.EditNextItem, hint.EditPreviousItem):  # from where the point has been sorted to
+            line, place = self.rows.line_of(editor.property("point")), self.currentIndex().column()
+            super().closeEditor(editor, hint.NoHint)
+            self._edit_beside(line or 0, place, 1 if hint == hint.EditNextItem else -1)
+            return
         super().closeEditor(editor, hint)
-        if hint in (hint.EditNextItem, hint.EditPreviousItem):
+        if hint == hint.SubmitModelCache:  # Enter
+            self._keep_current(editor.property("point"))
+
+    def _edit_beside(self, line: int, place: int, step: int) -> None:
+        """Tab goes through x, y and the class, and on to the next line."""
+        line, field = divmod(line * len(EDITABLE) + EDITABLE.index(place) + step, len(EDITABLE))
+        if (index := self.rows.index(line, EDITABLE[field])).isValid():
+            self.setCurrentIndex(index)
             self._choose()
+            self.edit(index)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

@@ -48,6 +48,14 @@ def add_edit_menu(actions: Actions) -> None:
             enabled=partial(lambda name: name != "brush" or not store.session.presenting, name),
             picture=name, help=tool.hint,
         )  # fmt: skip
+    add(
+        menu, "note.pen", tr("Draw with the p&en"), partial(edits.toggle_note_kind, store, "pen"), "D",
+        checked=lambda: (store.session.tool, store.session.note_kind) == ("note", "pen"),
+    )  # fmt: skip
+    add(
+        menu, "note.wipe", tr("Wipe the pen’s l&ines"), partial(edits.wipe_ink, store), "Shift+D",
+        enabled=lambda: any(note.kind == "pen" for note in store.document.notes),
+    )  # fmt: skip
     menu.addSeparator()
     _add_class_commands(actions)
 
@@ -72,8 +80,8 @@ def _add_selection_commands(actions: Actions) -> None:
     add("selection.next", tr("Select the ne&xt point"), partial(select_neighbour, 1), "]")
     add("selection.previous", tr("Select the pre&vious point"), partial(select_neighbour, -1), "[")
     add(
-        "selection.delete", tr("&Delete the selected points"), partial(edits.delete_selection, store),
-        "Del", "Backspace", enabled=lambda: store.document.selection,
+        "selection.delete", tr("&Delete the selection"), partial(edits.delete_selection, store),
+        "Del", "Backspace", enabled=lambda: store.document.selection or store.chosen_note,
     )  # fmt: skip
 
 

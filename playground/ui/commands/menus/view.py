@@ -23,10 +23,19 @@ def add_view_menu(actions: Actions) -> None:
         """One thing at a time, the smallest first."""
         if store.document.selection:
             store.amend(lambda document: replace(document, selection=frozenset()))
+        elif store.chosen_note:
+            store.set(chosen_note=None)
+        elif store.session.tool == "note":
+            store.set(tool="point")
         elif store.session.presenting:
             edits.present(store, False)
         else:
             store.amend(lambda document: replace(document, probe=None))
+
+    def can_escape() -> bool:
+        document, session = store.document, store.session
+        chosen = document.selection or store.chosen_note or document.probe
+        return bool(chosen or session.tool == "note" or session.presenting)
 
     add(
         "mode.learn", tr("&Learn"), partial(edits.learn, store), "Ctrl+K",
@@ -64,7 +73,7 @@ def add_view_menu(actions: Actions) -> None:
     )  # fmt: skip
     add(
         "view.escape", tr("Deselect, &stop presenting or remove the probe"), escape, "Esc",
-        enabled=lambda: store.session.presenting or store.document.selection or store.document.probe,
+        enabled=can_escape,
     )  # fmt: skip
 
 
