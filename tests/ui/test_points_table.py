@@ -152,7 +152,7 @@ def test_a_typed_probe_has_distances(book):
     book.command("model.choose.knn")
     book.type(panel(book).probe, "(0, -1)")
     assert book.document.probe == (0, -1)
-    assert (shown(book, "distance"), shown(book, "rank")) == (["5", "5.657", "2.236"], ["2", "3", "1"])
+    assert (shown(book, "distance"), shown(book, "rank")) == (["5.000", "5.657", "2.236"], ["2", "3", "1"])
     book.type(panel(book).probe, "")
     assert book.document.probe is None
 

@@ -4,6 +4,8 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from playground.core.messages import tr, trn
+from playground.engine.inside import POINTS_TAB
+from playground.ui.canvas.note_bar import KINDS
 from playground.ui.canvas.tools import TOOLS
 from playground.ui.store import Store
 from playground.ui.style import icon
@@ -44,7 +46,18 @@ class Banner(QWidget):
 
     def _hint(self) -> str:
         session = self._store.session
-        if count := len(self._store.document.selection):
+        if self._store.chosen_note:
+            return tr("Drag the note to move it. Delete removes it.")
+        if session.tool == "note":
+            return KINDS[session.note_kind][1]
+        count = len(self._store.document.selection)
+        if count and self._store.document.inside == POINTS_TAB:
+            return trn(
+                "{n:,} point selected. Type over a cell to change it. Delete removes the point.",
+                "{n:,} points selected. Type over a class to relabel them. Delete removes them.",
+                count,
+            )
+        if count:
             return trn(
                 "{n:,} point selected. Arrows nudge it, number keys relabel it, Delete removes it.",
                 "{n:,} points selected. Arrows nudge them, number keys relabel them, Delete removes them.",
