@@ -16,6 +16,7 @@ class Listing:
     """A function's source. Where it is too long for its room, the part around `lit` shows."""
 
     file: str
+    function: str
     lines: Mapping[int, str]  # by their numbers in the file
     lit: Sequence[int]
     focus: tuple[int, int]  # the first and last line that any step lights: if they fit, the code holds still

@@ -2,16 +2,15 @@
 
 import keyword
 import re
-import textwrap
 from dataclasses import dataclass
 from functools import cache
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QFont, QFontDatabase, QFontInfo, QFontMetricsF
+from PySide6.QtGui import QFont, QFontDatabase, QFontInfo, QFontMetricsF, QPainterPath
 
 from playground.core.messages import tr
 from playground.core.stepping import Listing
-from playground.render.painter import Surface, printable, text_width
+from playground.render.painter import Surface, elided, printable
 
 PREFERRED_FONTS = ("SF Mono", "Menlo", "Cascadia Mono", "Consolas", "DejaVu Sans Mono", "Noto Sans Mono")
 SIZES = (14, 13, 12, 11)  # the largest at which no line wraps, or else the last
@@ -20,6 +19,7 @@ LEADING = 1.36
 PADDING = 5.0
 GUTTER = 3  # columns for the line's number
 HANG = 4  # columns by which the rest of a wrapped line is indented
+NARROWEST = 12  # columns
 FEWEST_ROWS = 8
 VARIABLE_ROWS = 2  # always kept free, so that the code holds still
 WORD = re.compile(r"(\w+)")
@@ -53,10 +53,25 @@ class CodeRow:
     continues: bool
 
 
+def broken(text: str, columns: int) -> list[str]:
+    """Breaks where the brackets are shallowest, in the later half of a row, and never drops a letter."""
+    parts, depth = [], 0
+    while len(text) > columns:
+        places = []
+        for end, letter in enumerate(text[:columns], 1):
+            depth += (letter in "([{") - (letter in ")]}")
+            if end > 2 * HANG and (letter == "(" or text[end] == " "):
+                places.append((end < columns / 2, depth, -end))
+        end = -min(places)[2] if places else columns
+        parts.append(text[:end].rstrip())
+        text, depth = " " * HANG + text[end:].lstrip(), 0
+    return [*parts, text]
+
+
 def wrapped(line: int, text: str, columns: int) -> list[CodeRow]:
     """Indents are halved, to leave the room to the words."""
     indent = " " * ((len(text) - len(text.lstrip())) // 2)
-    parts = textwrap.wrap(text.strip(), max(columns - len(indent), 12), subsequent_indent=" " * HANG) or [""]
+    parts = broken(text.strip(), max(columns - len(indent), NARROWEST))
     rows: list[CodeRow] = []
     for part in parts:
         in_comment = part.startswith('"""') or bool(rows and rows[-1].comment)
@@ -75,15 +90,19 @@ class CodeBlock:
         self._variables: list[tuple[int, float, str, str]] = []  # row, left, name, value
         row, left = 0, 0.0
         for name, value in listing.variables.items():
-            length = _advance(f"{name} = {value}", self._size)
-            if left and left + length > room:
-                row, left = row + 1, 0.0
-            self._variables.append((row, left, f"{name} = ", value))
-            left += length + 2 * self._column
+            label, parts = f"{name} = ", broken(f"{name} = {value}", max(columns + GUTTER, NARROWEST))
+            for part in parts:
+                length = _advance(part, self._size)
+                if left and (left + length > room or len(parts) > 1):
+                    row, left = row + 1, 0.0
+                shared = len(label) if part.startswith(label) else 0
+                self._variables.append((row, left, part[:shared], part[shared:]))
+                left += length + 2 * self._column
         self._foot = max(row + 1, VARIABLE_ROWS) * self._leading + PADDING
         self._frame = self._leading + 2 * PADDING + self._foot
         self.height = self._frame + len(self.rows) * self._leading
-        self.least_height = self._frame + min(len(self.rows), FEWEST_ROWS) * self._leading
+        n_lit = sum(min(listing.lit) <= row.line <= max(listing.lit) for row in self.rows)
+        self.least_height = self._frame + min(len(self.rows), max(FEWEST_ROWS, n_lit)) * self._leading
 
     def shown(self, height: float) -> list[CodeRow]:
         """The rows that fit: around all that any step lights, or failing that around this step's lines."""
@@ -103,10 +122,8 @@ class CodeBlock:
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(surface.theme.colour("panel"))
         painter.drawRoundedRect(card, 5, 5)
-        where = tr(
-            "{file}, lines {first}–{last}", file=self._listing.file, first=rows[0].line, last=rows[-1].line
-        )
-        surface.write(card.right() - PADDING - text_width(where, 10), card.top() + 13, where, 10, "muted")
+        where = tr("{function} in {file}", function=self._listing.function, file=self._listing.file)
+        surface.write(left, card.top() + 13, elided(where, area.width() - 2 * PADDING, 10), 10, "muted")
         for index, row in enumerate(rows):
             top, lit = card.top() + PADDING + (index + 1) * self._leading, row.line in self._listing.lit
             if lit:
@@ -126,11 +143,19 @@ class CodeBlock:
             self._write(surface, left + offset + len(name) * self._column, top, value, "text")
 
     def _write(self, surface: Surface, left: float, top: float, text: str, ink: str) -> None:
-        """Leading spaces become an offset, since SVG viewers drop them."""
+        """As `Surface.write`, in the code's font. Leading spaces become an offset, or SVG would drop them."""
         left += (len(text) - len(text.lstrip())) * self._column
-        surface.painter.setFont(_font(self._size))
-        surface.painter.setPen(surface.theme.colour(ink))
-        surface.painter.drawText(QPointF(left, top + 0.76 * self._leading), printable(text.strip()))
+        text, face, at = printable(text.strip()), _font(self._size), QPointF(left, top + 0.76 * self._leading)
+        if surface.written is not None:
+            surface.written.update(text)
+        if surface.outlines:
+            shapes = QPainterPath()
+            shapes.setFillRule(Qt.FillRule.WindingFill)
+            shapes.addText(at, face, text)
+            surface.painter.fillPath(shapes, surface.theme.colour(ink))
+        surface.painter.setFont(face)
+        surface.painter.setPen(surface.theme.colour(ink, 0.0 if surface.outlines else 1.0))
+        surface.painter.drawText(at, text)
 
 
 def _runs(row: CodeRow) -> list[tuple[int, str, str]]:

@@ -77,5 +77,5 @@ def diagram(
                     backdrop=True,
                 )
             )
-    margin = depth * (0.45 if labels and len(routes) <= MOST_LABELLED else 0.12)
-    return Chart(marks, View(Box(-0.03, 1.03, -depth - margin, margin), None))
+    margin = depth * (0.45 if labels and len(routes) <= MOST_LABELLED else 0.17)
+    return Chart(marks, View(Box(-0.04, 1.04, -depth - margin, margin), None))

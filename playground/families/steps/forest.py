@@ -1,7 +1,6 @@
 """The forest: each tree's bootstrap draw, each node's feature draw, and the vote."""
 
 from copy import copy
-from dataclasses import replace
 from typing import Self
 
 import numpy as np
@@ -11,8 +10,9 @@ from playground.core.contours import square_boundary
 from playground.core.geometry import Box, Grid
 from playground.core.inspector import Inquiry
 from playground.core.marks import Lines, Mark, Regions
-from playground.core.messages import tr
-from playground.core.text import Block, Span, Styled, shortened, spans
+from playground.core.messages import plural_template, tr
+from playground.core.sheet import Chart
+from playground.core.text import Block, Span, Styled, spans
 from playground.families.shared.votes import confidence_of
 from playground.families.steps.branches import Route
 from playground.families.steps.growth import Growth, tally
@@ -74,18 +74,20 @@ class ForestSteps(Walkthrough):
         moment, sample = self.moments[index], self.sample
         tree = sum(start <= index for start in self._starts)
         growth, route = self.trees[tree - 1], moment.path[1:]
-        under, chart = growth.marks(index, box), growth.chart(index, route)
+        under, chart = growth.marks(index, box), self._chart(tree - 1, index, route)
         rows = moment["bootstrap_sample" if moment.kind == "bootstrap" else "rows"]
         counts = np.bincount(rows, minlength=len(sample.rows))
         if moment.kind == "bootstrap":
-            template = tr(
-                "**Tree {tree} of {trees} draws its sample** with replacement. Draws: {draws}. Points never "
-                "drawn (faint): {missed}. Larger ones came up more than once."
+            template = plural_template(
+                "Tree {tree} **draws {n} point at random**. The faint ones are left out.",
+                "Tree {tree} **draws {n} times, with replacement**. Larger points came up more than once, "
+                "and faint ones never ({missed} of {total}).",
+                len(rows),
             )
             sentence = spans(
-                template, tree=tree, trees=len(self.trees), draws=len(rows), missed=int((counts == 0).sum())
+                template, tree=tree, n=len(rows), missed=int((counts == 0).sum()), total=len(counts)
             )
-            first = ", ".join([*(str(sample.number(row)) for row in rows[:8]), *["…"] * (len(rows) > 8)])
+            first = ", ".join([*(str(sample.number(row)) for row in rows[:4]), *["…"] * (len(rows) > 4)])
             variables = {"n_draws": str(len(rows)), "bootstrap_sample": tr("points {numbers}", numbers=first)}
         else:
             sentence = self._node_sentence(moment, growth)
@@ -99,16 +101,13 @@ class ForestSteps(Walkthrough):
         if moment.kind == "split":
             variables["best_split"] = vector(moment["best_split"])
             under.append(growth.new_cut(route, box))
-        chart = replace(chart, title=tr("Tree {tree} of {trees}", tree=tree, trees=len(self.trees)))
         return Telling(sentence, variables, under, points=sample.marks(counts), chart=chart)
 
     def _node_sentence(self, moment: Moment, growth: Growth) -> tuple[Span, ...]:
         if moment.kind == "leaf":
             return growth.why_a_leaf(moment)
         if moment.kind == "features":
-            first, second = (
-                shortened(self.sample.axis_name(feature), 16) for feature in moment["feature_draw"]
-            )
+            first, second = (self.sample.axis_name(feature) for feature in moment["feature_draw"])
             template = (
                 tr(
                     "This node **draws the feature {first}**, "
@@ -151,10 +150,12 @@ class ForestSteps(Walkthrough):
             spans(template, tree=tree + 1, name=self.class_name(slots[moment["node"]])),
             variables,
             [*growth.marks(index, box), growth.cuts.lit(route, box, tr("the spot's leaf"))],
-            chart=replace(
-                growth.chart(index, route),
-                title=tr("Tree {tree} of {trees}", tree=tree + 1, trees=len(self.trees)),
-            ),
+            chart=self._chart(tree, index, route),
+        )
+
+    def _chart(self, tree: int, index: int, route: Route) -> Chart:
+        return self.trees[tree].chart(
+            index, route, tr("Tree {tree} of {trees}", tree=tree + 1, trees=len(self.trees))
         )
 
     def _leaf_of(self, tree: int, moment: Moment) -> Route:

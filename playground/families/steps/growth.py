@@ -1,6 +1,7 @@
 """A textbook decision tree part-way through its growth, for the tree and for the forest."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from playground.core.geometry import Box
 from playground.core.marks import Boxes, Lines, Mark
 from playground.core.messages import tr
 from playground.core.sheet import Chart
-from playground.core.text import Ink, Span, coordinate, number, shortened, spans
+from playground.core.text import Ink, Span, number, spans
 from playground.families.explaining import class_span
 from playground.families.steps.branches import Cuts, Route, diagram
 from playground.families.steps.recording import Moment
@@ -55,18 +56,17 @@ class Growth:
     def new_cut(self, route: Route, box: Box) -> Lines:
         return Lines(self.cuts.walls([route], box), "own", 3.0, legend=tr("best split"))
 
-    def chart(self, index: int, current: Route | None) -> Chart:
+    def chart(self, index: int, current: Route | None, title: str) -> Chart:
         """A node that waits for its turn is faint."""
         inks: dict[Route, Ink] = {
             route: self.leaves.get(route, "text") if at <= index else "faint"
             for route, at in self._settled_at.items()
             if not route or self._settled_at[route[:-1]] <= index
         }
-        return diagram(self._settled_at, inks, current, {})
+        return replace(diagram(self._settled_at, inks, current, {}), title=title)
 
     def test(self, feature: int, position: float) -> str:
-        resolution = np.ptp(self.sample.points[:, feature]) / 300
-        return f"{shortened(self.sample.axis_name(feature), 16)} ≤ {coordinate(position, resolution)}"
+        return f"{self.sample.axis_name(feature)} ≤ {self.sample.written(feature, position)}"
 
     def why_a_leaf(self, moment: Moment) -> tuple[Span, ...]:
         y = moment["y"]

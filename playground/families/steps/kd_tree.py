@@ -10,7 +10,7 @@ from playground.core.geometry import Box
 from playground.core.inspector import Inquiry
 from playground.core.marks import Boxes, Lines, Mark, Points
 from playground.core.messages import plural_template, tr
-from playground.core.text import Block, Ink, Span, number, shortened, spans
+from playground.core.text import Block, Ink, Span, number, spans
 from playground.families.steps.branches import Cuts, Route, diagram
 from playground.families.steps.knn import ball, links
 from playground.families.steps.recording import Moment, Program, Stop
@@ -39,7 +39,10 @@ class KdTreeSteps(Walkthrough):
         self.routes = {moment["median"]: moment.path[1:] for moment in self.building}
         points = sample.points
         self.cuts = Cuts({m.path[1:]: (m["axis"], points[m["median"], m["axis"]]) for m in self.building})
-        self.labels = {route: vector(points[row]) for row, route in self.routes.items()}
+        self.labels = {
+            route: f"({sample.written(0, points[row, 0])}, {sample.written(1, points[row, 1])})"
+            for row, route in self.routes.items()
+        }
 
     def _build(self) -> None:
         self.model = kd_tree.KDTree(self.sample.X)
@@ -73,7 +76,7 @@ class KdTreeSteps(Walkthrough):
             "becomes the node and cuts the cell.",
             n,
         )
-        axis = shortened(sample.axis_name(moment["axis"]), 16)
+        axis = sample.axis_name(moment["axis"])
         return Telling(
             spans(template, n=n, axis=axis, point=sample.number(median), at=self.labels[route]),
             {"depth": str(moment["depth"]), "axis": str(moment["axis"]), "median": sample.name(median)},
@@ -177,7 +180,7 @@ class KdTreeSteps(Walkthrough):
         return spans(
             template,
             at=self.labels[self.routes[node.row]],
-            axis=shortened(sample.axis_name(node.axis), 16),
+            axis=sample.axis_name(node.axis),
             distance=number(moment.variables.get("distance", 0), 4),
             gap=number(abs(moment.variables.get("offset", 0)), 4),
             radius=number(radius, 4),

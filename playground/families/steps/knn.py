@@ -18,7 +18,8 @@ from playground.families.steps.recording import Moment, Program, Stop
 from playground.families.steps.sample import Sample
 from playground.families.steps.walkthrough import Telling, Walkthrough, vector
 
-LISTED = 8  # points, in the table and with a label on the plane
+LISTED = 8  # points, in the table
+MOST_LABELLED = 24
 
 
 def ball(sample: Sample, centre: Floats, radius: float) -> list[Mark]:
@@ -66,8 +67,7 @@ class KnnSteps(Walkthrough):
             under.append(Lines(links(sample, x, voted), "own", 1.3, legend=tr("neighbours")))
             under.append(Points(sample.points[nearest], "own", 15, "ring", hollow=True))
         else:
-            under = [Lines(links(sample, x, order), "muted", 0.8, opacity=0.9 if len(order) < 30 else 0.3)]
-            over = self._labels(moment, order)
+            under, over = self._spokes(moment, order), self._labels(moment, order)
         if moment.kind == "vote":
             over = sample.pointing_at([moment["neighbor"]])
             variables |= {"neighbor": sample.name(moment["neighbor"]), "weight": number(moment["weight"])}
@@ -78,14 +78,25 @@ class KnnSteps(Walkthrough):
     def remarks(self) -> list[Block]:
         return [(tr("KNN has no training: all its work is done when it is asked about a spot."),)]
 
+    def _spokes(self, moment: Moment, order: Ints) -> list[Mark]:
+        """Once they are sorted, the nearer are the darker."""
+        spokes = links(self.sample, moment["x"], order)
+        if moment.kind == "measure":
+            return [Lines(spokes, "muted", 0.8, opacity=0.9 if len(order) <= MOST_LABELLED else 0.4)]
+        bands = np.array_split(spokes, min(len(spokes), 8))
+        legend = tr("nearer is darker")
+        return [Lines(band, "own", 1.2, opacity=0.9 * 0.65**n, legend=legend) for n, band in enumerate(bands)]
+
     def _labels(self, moment: Moment, order: Ints) -> list[Mark]:
-        """Distances where there is room for them all, and then ranks."""
+        """Distances, and then ranks, where there is room for them."""
+        if len(order) > MOST_LABELLED:
+            return []
         if moment.kind == "sort":
-            texts = {index: tr("#{rank}", rank=rank) for rank, index in enumerate(order[:LISTED], 1)}
+            texts = {index: tr("#{rank}", rank=rank) for rank, index in enumerate(order, 1)}
         else:
-            texts = {index: number(moment["distances"][index]) for index in order if len(order) <= 3 * LISTED}
+            texts = {index: number(moment["distances"][index], 4) for index in order}
         points = self.sample.points
-        return [Label(tuple(points[i]), text, "own", 11, (0, 0), (7, 4), True) for i, text in texts.items()]
+        return [Label(tuple(points[i]), text, "own", 11, (0, 1), (7, -4), True) for i, text in texts.items()]
 
     def _table(self, moment: Moment, order: Ints) -> Table:
         """The top of the list, which scrolls to keep the voter in view."""
@@ -127,7 +138,7 @@ class KnnSteps(Walkthrough):
         template = (
             tr("The vote is tied, and goes to the first class, {name}.")
             if (votes == votes.max()).sum() > 1
-            else tr("**The spot is class** {name}, which has {votes} of the {total} votes.")
+            else tr("The spot is **class {name}**, which has {votes} of the {total} votes.")
         )
         name = self.class_name(self.model.classes_[votes.argmax()])
         return spans(template, name=name, votes=number(votes.max()), total=number(votes.sum()))

@@ -36,7 +36,7 @@ class PerceptronSteps(Walkthrough):
         moment, sample, grid = self.moments[index], self.sample, grid_over(box)
         plane = grid_points(sample, grid)
         scores = plane @ moment["w"] + moment["b"]
-        under = score_marks(sample, grid, scores, np.abs(scores).max() / 2)
+        under = score_marks(sample, grid, scores, np.abs(scores).max() / 2, tr("perceptron"))
         over: list[Mark] = []
         variables = {"w": vector(moment["w"]), "b": number(moment["b"])}
         variables |= {name: str(moment[name]) for name in ("epoch", "n_mistakes") if name in moment.variables}

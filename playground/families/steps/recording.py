@@ -73,7 +73,7 @@ class Program:
     def listing(self, moment: Moment, variables: Mapping[str, str]) -> Listing:
         file, stops = self.module.__name__.rpartition(".")[2] + ".py", self.stops_in(moment.function)
         lines = source_of(self.module, moment.function)
-        return Listing(file, lines, moment.lines, (min(stops), max(stops)), variables)
+        return Listing(file, moment.function, lines, moment.lines, (min(stops), max(stops)), variables)
 
     def record(self, run: Callable[[], object]) -> Sequence[Moment]:
         """Traces this thread only, and can be cancelled at every line."""

@@ -11,6 +11,7 @@ from playground.core.fit import Fit
 from playground.core.inspector import Inquiry
 from playground.core.marks import POINT_SIZE, Label, Mark, Points
 from playground.core.messages import tr
+from playground.core.text import coordinate, shortened
 from playground.families.explaining import spotlight
 from playground.families.svm.pairs import Pair
 
@@ -70,7 +71,11 @@ class Sample:
         return float(value * self.fit.scaler.scale[feature] + self.fit.scaler.mean[feature])
 
     def axis_name(self, feature: int) -> str:
-        return (self.fit.dataset.x_name, self.fit.dataset.y_name)[feature]
+        return shortened((self.fit.dataset.x_name, self.fit.dataset.y_name)[feature], 16)
+
+    def written(self, feature: int, position: float) -> str:
+        """With enough digits to place it among the points."""
+        return coordinate(position, np.ptp(self.points[:, feature]) / 300)
 
     def marks(self, counts: Ints | None = None) -> list[Mark]:
         """The points, with areas in proportion to `counts`. Those with none are faint."""

@@ -25,11 +25,11 @@ def curves_at(grid: Grid, scores: Floats, *levels: float) -> list[Floats]:
     return level_curves(grid, scores.reshape(grid.rows, grid.columns), *levels) if drawable else []
 
 
-def score_marks(sample: Sample, grid: Grid, scores: Floats, deepest: float) -> list[Mark]:
+def score_marks(sample: Sample, grid: Grid, scores: Floats, deepest: float, legend: str) -> list[Mark]:
     """Each side's tint, which deepens until |f| is `deepest`, and the boundary. Nothing while f is 0."""
     assert sample.pair
     if not (scores.any() and np.isfinite(scores).all()):
         return []
     field = scores.reshape(grid.rows, grid.columns)
     tints = Regions(grid.box, np.take(sample.pair, field > 0), (np.abs(field) / deepest).clip(0, 1))
-    return [tints, Lines(curves_at(grid, scores, 0.0), "text", 1.8)]
+    return [tints, Lines(curves_at(grid, scores, 0.0), "text", 1.8, legend=legend)]

@@ -63,7 +63,7 @@ class SmoSteps(Walkthrough):
         grid, kernel, exact = self._plane_for(box)
         scores = kernel @ (alpha * sample.signs) + moment.variables.get("b", 0.0)
         under = [
-            *score_marks(sample, grid, scores, 1.5),
+            *score_marks(sample, grid, scores, 1.5, tr("boundary so far")),
             Lines(curves_at(grid, scores, -1.0, 1.0), "text", 1.0, dashed=True, opacity=0.6),
             Lines(exact, "best", 2.6, dotted=True, legend=tr("exact solution")),
         ]
@@ -137,8 +137,8 @@ class SmoSteps(Walkthrough):
         i, j = moment["i"], moment["j"]
         if moment.kind == "pair":
             template = tr(
-                "**Points {i} and {j}** violate the KKT conditions most: of those whose α can move, f is "
-                "furthest below y at the first and above y at the second."
+                "**Points {i} and {j}** violate the KKT conditions most: of those whose α can move, f − y is "
+                "lowest at the first and highest at the second."
             )
             return spans(template, i=sample.number(i), j=sample.number(j))
         template = tr(

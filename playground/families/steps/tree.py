@@ -53,7 +53,7 @@ class TreeSteps(Walkthrough):
         if moment.kind == "split":
             under.append(growth.new_cut(route, box))
             variables["best_split"] = vector(moment["best_split"])
-        chart = growth.chart(index, None if moment.kind == "done" else route)
+        chart = growth.chart(index, None if moment.kind == "done" else route, tr("The tree so far"))
         points = sample.marks(self._members(route))
         return Telling(self._sentence(moment), variables, under, points=points, chart=chart, details=details)
 

@@ -1,10 +1,13 @@
 """What the step views share: one recording, and a sheet for each of its moments."""
 
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from contextvars import copy_context
 from dataclasses import dataclass, field
 from typing import ClassVar, Self, TypeVar
 
+from algorithms.control import checkpoint, watching
 from playground.core.geometry import Box
 from playground.core.inspector import Inquiry
 from playground.core.marks import Mark
@@ -18,6 +21,7 @@ from playground.families.steps.sample import MOST_POINTS, SUBSAMPLE, Sample
 
 T = TypeVar("T")
 TEXT_LINES = 3
+PATIENCE = 0.7  # seconds of recording before the view says that it is busy
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,17 +67,25 @@ class Walkthrough(ABC):
         return class_span(self.sample.fit, slot)
 
     @classmethod
-    def of(cls, inquiry: Inquiry, sample: Sample) -> Self:
-        return latest(inquiry, cls, (inquiry.fit.key, sample.pair), lambda: cls(sample)).asked_at(inquiry)
+    def of(cls, inquiry: Inquiry) -> Self:
+        key = inquiry.fit.key, inquiry.pair
+        return latest(inquiry, cls, key, lambda: cls(Sample.of(inquiry, cls.two_classes))).asked_at(inquiry)
 
     @classmethod
     def sheets(cls, inquiry: Inquiry) -> Iterator[Sheet]:
-        sample = latest(inquiry, (cls, Sample), inquiry.pair, lambda: Sample.of(inquiry, cls.two_classes))
-        sample = Sample(inquiry.fit, sample.rows, sample.available, sample.pair)
-        if sample.is_subsample and not inquiry.knobs.get("subsample"):
+        if (
+            not inquiry.knobs.get("subsample")
+            and (sample := Sample.of(inquiry, cls.two_classes)).is_subsample
+        ):
             yield _offer_of_subsample(sample)
-        else:
-            yield cls.of(inquiry, sample).sheet(inquiry)
+            return
+        walkthrough = unless_slow(lambda: cls.of(inquiry), PATIENCE)
+        if walkthrough is None:
+            yield Sheet(
+                text=[(Styled(tr("Running the textbook code on your points…"), "muted"),)], progress=0.0
+            )
+            walkthrough = cls.of(inquiry)
+        yield walkthrough.sheet(inquiry)
 
     def sheet(self, inquiry: Inquiry) -> Sheet:
         count, asked = len(self.moments), inquiry.knobs.get("step")
@@ -114,8 +126,28 @@ def latest(inquiry: Inquiry, shelf: Hashable, key: Hashable, compute: Callable[[
     return kept[key]
 
 
-def vector(values: Sequence[float], digits: int = 3) -> str:
-    return "(" + ", ".join(number(value, digits) for value in values) + ")"
+class _OutOfTime(Exception):
+    pass
+
+
+def unless_slow(compute: Callable[[], T], seconds: float) -> T | None:
+    """Gives up at the first checkpoint after that long. The caller's own watcher can still cancel."""
+    deadline, outside = time.monotonic() + seconds, copy_context()
+
+    def watch(progress: float | None) -> None:
+        outside.run(checkpoint, progress)
+        if time.monotonic() > deadline:
+            raise _OutOfTime
+
+    try:
+        with watching(watch):
+            return compute()
+    except _OutOfTime:
+        return None
+
+
+def vector(values: Sequence[float], digits: int = 4) -> str:
+    return "(" + ", ".join(number(value, digits).replace(",", "") for value in values) + ")"
 
 
 def _offer_of_subsample(sample: Sample) -> Sheet:
