@@ -18,4 +18,10 @@ def write_handout(lesson: Lesson, arguments: Namespace) -> None:
 
 
 def write_worked(document: Document, outcome: Outcome, arguments: Namespace) -> None:
-    raise NotImplementedError
+    from playground.render.startup import start_without_display
+    from playground.render.theme import DARK, LIGHT
+    from playground.render.worked_pdf import export_worked
+
+    start_without_display()
+    theme = DARK if arguments.dark else LIGHT
+    export_worked(document, outcome, theme, Path(arguments.export), arguments.questions_only)

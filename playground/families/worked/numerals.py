@@ -1,0 +1,71 @@
+"""Numbers as a hand calculation writes them. All are Fractions, so what is printed is what is used."""
+
+from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
+
+from playground.core.messages import trc
+
+Vector = tuple[Fraction, ...]
+MOST_PLACES = 24
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def as_typed(value: float) -> Fraction:
+    """The shortest decimal that gives this float: 0.1 is 1/10."""
+    return Fraction(repr(float(value)))
+
+
+def rounded(value: Fraction | float, places: int) -> Fraction:
+    """Halves go away from zero, as they do at school."""
+    size = Fraction(int(abs(Fraction(value)) * 10**places + Fraction(1, 2)), 10**places)
+    return -size if value < 0 else size
+
+
+def fraction(value: Fraction) -> str:
+    return str(value).replace("-", "−")
+
+
+def fixed(value: Fraction | float, places: int) -> str:
+    scaled = int(rounded(value, places) * 10**places)
+    whole, part = divmod(abs(scaled), 10**places)
+    return "−" * (scaled < 0) + (f"{whole}.{part:0{places}}" if places else str(whole))
+
+
+def decimal(value: Fraction) -> str:
+    """A decimal that ends, in full."""
+    return fixed(value, 2 * MOST_PLACES).rstrip("0").rstrip(".")
+
+
+def vector(values: Iterable[Fraction], write: Callable[[Fraction], str] = decimal) -> str:
+    return f"({', '.join(map(write, values))})"
+
+
+def factor(text: str) -> str:
+    """Bracketed where it could be misread in a product."""
+    return f"({text})" if text.startswith("−") or "/" in text else text
+
+
+def added(terms: Iterable[str]) -> str:
+    """“3 − 2 + 1”, from terms that carry their own minus."""
+    return " + ".join(terms).replace("+ −", "− ") or "0"
+
+
+def combination(terms: Iterable[tuple[Fraction, str]], write: Callable[[Fraction], str] = decimal) -> str:
+    """“3w₁ − w₂ + b”, from coefficients and symbols."""
+    return added(
+        "−" * (size < 0) + ("" if abs(size) == 1 and symbol else factor(write(abs(size)))) + symbol
+        for size, symbol in terms
+        if size
+    )
+
+
+def indexed(symbol: str, number: int) -> str:
+    return symbol + str(number).translate(_SUBSCRIPTS)
+
+
+def dot(a: Sequence[Fraction], b: Sequence[Fraction]) -> Fraction:
+    return sum((p * q for p, q in zip(a, b, strict=True)), Fraction())
+
+
+def series(items: Iterable[object]) -> str:
+    return trc("between the items of a list", ", ").join(map(str, items))

@@ -1,0 +1,212 @@
+"""A worked example on A4: the question on one page, and the solution on as many as it needs."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QLineF, QRectF
+
+from playground.core.document import Document
+from playground.core.errors import UserError
+from playground.core.geometry import Box, View
+from playground.core.marks import Mark
+from playground.core.messages import tr
+from playground.core.sheet import Sheet
+from playground.core.text import Block, Styled, Table
+from playground.engine.fitting import Outcome
+from playground.families.worked.paper import Paper, Part, part_label, strong, within
+from playground.families.worked.views import worked_paper
+from playground.files.writing import write_atomically
+from playground.render.export import FigureOptions, Scene, as_pdf, paint_sheet
+from playground.render.painter import Surface, text_width
+from playground.render.theme import Theme
+from playground.render.typeset import Typeset
+
+PAGE = QRectF(0, 0, 210 * 96 / 25.4, 297 * 96 / 25.4)  # in layout units, which are 96 to the inch
+BODY = PAGE.adjusted(72, 64, -72, -76)
+DENSITY = 2100 / PAGE.width()
+TYPE_SIZE, HEADING_SIZE, TITLE_SIZE, FOOT_SIZE = 13.0, 14.5, 21.0, 10.0
+INDENT, GAP = 28.0, 7.0
+FIGURE = (440.0, 340.0)
+SHORT_TABLE = 9  # rows that are never parted by a page break
+QUESTION_LAYERS = frozenset({"numbers", "grid"})
+SOLUTION_LAYERS = QUESTION_LAYERS | {"margins", "support", "splits", "links"}
+
+Painting = Callable[[Surface], None]
+
+
+def export_worked(
+    document: Document, outcome: Outcome, theme: Theme, path: Path, questions_only: bool = False
+) -> None:
+    if path.suffix.lower() != ".pdf":
+        raise UserError(tr("A worked solution's name must end in .pdf, which “{file}” does not.", file=path.name))
+    if outcome.fit is None:
+        raise UserError(outcome.notice)
+    row, probe = document.selected_row, document.probe
+    if row is not None:
+        probe = (float(document.dataset.points[row, 0]), float(document.dataset.points[row, 1]))
+    paper = worked_paper(outcome.fit, probe, document.pair)
+    plane = _PlanePictures(document, outcome, paper, theme)
+    pages = [[partial(_paint_question, paper, plane)], *([] if questions_only else _solution(paper, plane))]
+    painters = [partial(_paint_page, page, paper.title, n, len(pages)) for n, page in enumerate(pages, 1)]
+    write_atomically(path, as_pdf(painters, _options(PAGE, theme)))
+
+
+def _options(rect: QRectF, theme: Theme) -> FigureOptions:
+    width, height = round(rect.width() * DENSITY), round(rect.height() * DENSITY)
+    return FigureOptions(width, height, rect.width() * rect.height(), theme=theme, caption=False)
+
+
+@dataclass(frozen=True, eq=False)
+class _PlanePictures:
+    document: Document
+    outcome: Outcome
+    paper: Paper
+    theme: Theme
+
+    def paint(self, rect: QRectF, marks: Sequence[Mark] | None, surface: Surface) -> None:
+        """With no marks it is the question's picture, which shows nothing of the model."""
+        document, probe, solved = self.document, self.paper.probe, marks is not None
+        shown = np.vstack([document.dataset.points, *([probe] if probe else [])])
+        view = View(Box.around(shown, 0.22), View.fitting(shown, document.standardize).aspect)
+        document = replace(
+            document.with_panes((document.pane,)), view=view, probe=probe, ghost=None, inside=None, notes=(),
+            overlays=SOLUTION_LAYERS if solved else QUESTION_LAYERS, selection=frozenset(),
+        )  # fmt: skip
+        outcome = replace(self.outcome, notice="") if solved else Outcome(self.outcome.subject)
+        sheet = Scene(document, [outcome]).plane(_options(rect, self.theme))
+        charts = [replace(chart, marks=[*chart.marks, *(marks or ())]) for chart in sheet.charts]
+        paint_sheet(surface, replace(sheet, charts=charts, legend=[*sheet.legend, *(marks or ())]), rect)
+
+
+@dataclass
+class _Galley:
+    """Sets one thing under another, and starts a page where the next does not fit."""
+
+    area: QRectF
+    pages: list[list[Painting]] = field(default_factory=lambda: [[]])
+    used: float = 0.0
+
+    @property
+    def room(self) -> float:
+        return self.area.height() - self.used
+
+    def need(self, height: float) -> None:
+        if height > self.room and self.pages[-1]:
+            self.pages.append([])
+            self.used = 0.0
+
+    def reserve(self, height: float, width: float | None = None) -> QRectF:
+        self.need(height)
+        width = width or self.area.width()
+        rect = QRectF(self.area.center().x() - width / 2, self.area.top() + self.used, width, height)
+        self.used += height + GAP
+        return rect
+
+    def put(self, text: Typeset, left: float, top: float) -> None:
+        self.pages[-1].append(lambda surface: text.paint(surface, left, top))
+
+    def write(self, blocks: Sequence[Block], indent: float = 0.0, size: float = TYPE_SIZE) -> None:
+        for block in within(blocks, self.area.width() - 2 * INDENT, size):
+            if isinstance(block, Table):
+                self._write_table(block, indent)
+            else:
+                text = Typeset([block], self.area.width() - indent, size)
+                self.put(text, self.area.left() + indent, self.reserve(text.height).top())
+
+    def item(self, label: str, block: Block, size: float = TYPE_SIZE) -> None:
+        """A paragraph with its label hanging at the left."""
+        self.put(Typeset([(strong(label),)], 2 * INDENT, size), self.area.left(), self.area.top() + self.used)
+        self.write([block], INDENT, size)
+
+    def title(self, text: str) -> None:
+        self.write([(strong(text),)], size=TITLE_SIZE)
+        rule = self.reserve(2.0)
+        self.pages[-1].append(partial(_paint_rule, QLineF(rule.topLeft(), rule.topRight())))
+
+    def _write_table(self, table: Table, indent: float) -> None:
+        def first(count: int) -> Typeset:
+            return Typeset([Table(table.header, rows[:count])], self.area.width() - 2 * INDENT, TYPE_SIZE)
+
+        rows = list(table.rows)
+        while rows:
+            count = len(rows)
+            self.need(first(count if count <= SHORT_TABLE else SHORT_TABLE // 2).height + GAP)
+            while (text := first(count)).height + GAP > self.room:
+                count = min(count - 1, len(rows) - 2)
+            self.put(text, self.area.left() + indent + INDENT / 2, self.reserve(text.height + GAP).top() + 2)
+            rows = rows[count:]
+
+
+def _paint_rule(line: QLineF, surface: Surface) -> None:
+    surface.painter.setPen(surface.pen("text", 1.0))
+    surface.painter.drawLine(line)
+
+
+def _question(paper: Paper, plane: _PlanePictures, width: float) -> _Galley:
+    galley = _Galley(QRectF(0, 0, width, 1e6))
+    galley.title(paper.title)
+    galley.write(paper.setting)
+    table = Typeset([paper.points], width * 0.38, TYPE_SIZE)
+    if len(list(within([paper.points], width * 0.38, TYPE_SIZE))) == 1:
+        band = galley.reserve(max(table.height + 2 * GAP, FIGURE[1]) + GAP)
+        galley.put(table, 0, band.top() + 2 * GAP)
+        band.setLeft(width * 0.41)
+    else:
+        galley.write([paper.points])
+        band = galley.reserve(FIGURE[1], FIGURE[0])
+    galley.pages[0].append(partial(plane.paint, band.adjusted(0, GAP, 0, 0), None))
+    galley.write(paper.givens)
+    galley.reserve(0)
+    for index, part in enumerate(paper.parts):
+        galley.item(part_label(index), part.task)
+    return galley
+
+
+def _paint_question(paper: Paper, plane: _PlanePictures, surface: Surface) -> None:
+    """It is shrunk until it fits its one page."""
+    scale = 1.0
+    while (galley := _question(paper, plane, BODY.width() / scale)).used * scale > BODY.height():
+        scale *= 0.95
+    with surface.saved() as painter:
+        painter.translate(BODY.topLeft())
+        painter.scale(scale, scale)
+        for paint in galley.pages[0]:
+            paint(surface)
+
+
+def _solution(paper: Paper, plane: _PlanePictures) -> list[list[Painting]]:
+    galley = _Galley(BODY)
+    galley.title(tr("Solution"))
+    galley.write([paper.answer])
+    for index, part in enumerate(paper.parts):
+        galley.used += 1.5 * GAP
+        _write_part(galley, index, part, plane)
+    return galley.pages
+
+
+def _write_part(galley: _Galley, index: int, part: Part, plane: _PlanePictures) -> None:
+    galley.need(9 * TYPE_SIZE + (part.diagram.least_height if part.diagram and len(part.working) == 1 else 0))
+    galley.item(part_label(index), (Styled(part.heading, bold=True),), HEADING_SIZE)
+    galley.write(part.working, INDENT)
+    if part.diagram:
+        rect = galley.reserve(max(part.diagram.least_height, 130) + 20, BODY.width() - 2 * INDENT)
+        galley.pages[-1].append(partial(paint_sheet, sheet=Sheet([part.diagram]), rect=rect))
+    if part.plane is not None:
+        height = galley.room if 0.75 * FIGURE[1] < galley.room < FIGURE[1] else FIGURE[1]
+        rect = galley.reserve(height, FIGURE[0])
+        galley.pages[-1].append(partial(plane.paint, rect, part.plane))
+
+
+def _paint_page(
+    paintings: Sequence[Painting], title: str, number: int, count: int, surface: Surface, _: QRectF
+) -> None:
+    surface.painter.setRenderHint(surface.painter.RenderHint.Antialiasing)
+    for paint in paintings:
+        paint(surface)
+    if count > 1:
+        folio, baseline = f"{number} / {count}", BODY.bottom() + 36
+        surface.write(BODY.left(), baseline, title, FOOT_SIZE, "muted")
+        surface.write(BODY.right() - text_width(folio, FOOT_SIZE), baseline, folio, FOOT_SIZE, "muted")
