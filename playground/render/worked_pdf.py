@@ -7,20 +7,24 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF
+from PySide6.QtGui import QPainter
 
+from algorithms.control import checkpoint
 from playground.core.document import Document
 from playground.core.errors import UserError
 from playground.core.geometry import Box, View
 from playground.core.marks import Mark
 from playground.core.messages import tr
 from playground.core.sheet import Sheet
-from playground.core.text import Block, Styled, Table
+from playground.core.text import Block, Table
 from playground.engine.fitting import Outcome
 from playground.families.worked.paper import Paper, Part, part_label, strong, within
 from playground.families.worked.views import worked_paper
 from playground.files.writing import write_atomically
-from playground.render.export import FigureOptions, Scene, as_pdf, paint_sheet
+from playground.render.export import as_pdf
+from playground.render.options import FigureOptions
 from playground.render.painter import Surface, text_width
+from playground.render.scene import Scene, paint_sheet
 from playground.render.theme import Theme
 from playground.render.typeset import Typeset
 
@@ -29,10 +33,10 @@ BODY = PAGE.adjusted(72, 64, -72, -76)
 DENSITY = 2100 / PAGE.width()
 TYPE_SIZE, HEADING_SIZE, TITLE_SIZE, FOOT_SIZE = 13.0, 14.5, 21.0, 10.0
 INDENT, GAP = 28.0, 7.0
-FIGURE = (440.0, 340.0)
+FIGURE = (440.0, 340.0)  # width, height
 SHORT_TABLE = 9  # rows that are never parted by a page break
 QUESTION_LAYERS = frozenset({"numbers", "grid"})
-SOLUTION_LAYERS = QUESTION_LAYERS | {"margins", "support", "splits", "links"}
+SOLUTION_LAYERS = QUESTION_LAYERS | {"regions", "boundary", "margins", "support", "splits", "links"}
 
 Painting = Callable[[Surface], None]
 
@@ -41,7 +45,9 @@ def export_worked(
     document: Document, outcome: Outcome, theme: Theme, path: Path, questions_only: bool = False
 ) -> None:
     if path.suffix.lower() != ".pdf":
-        raise UserError(tr("A worked solution's name must end in .pdf, which “{file}” does not.", file=path.name))
+        raise UserError(
+            tr("A worked solution's name must end in .pdf, which “{file}” does not.", file=path.name)
+        )
     if outcome.fit is None:
         raise UserError(outcome.notice)
     row, probe = document.selected_row, document.probe
@@ -51,7 +57,7 @@ def export_worked(
     plane = _PlanePictures(document, outcome, paper, theme)
     pages = [[partial(_paint_question, paper, plane)], *([] if questions_only else _solution(paper, plane))]
     painters = [partial(_paint_page, page, paper.title, n, len(pages)) for n, page in enumerate(pages, 1)]
-    write_atomically(path, as_pdf(painters, _options(PAGE, theme)))
+    write_atomically(path, as_pdf(painters, replace(_options(PAGE, theme), title=paper.title)))
 
 
 def _options(rect: QRectF, theme: Theme) -> FigureOptions:
@@ -189,7 +195,7 @@ def _solution(paper: Paper, plane: _PlanePictures) -> list[list[Painting]]:
 
 def _write_part(galley: _Galley, index: int, part: Part, plane: _PlanePictures) -> None:
     galley.need(9 * TYPE_SIZE + (part.diagram.least_height if part.diagram and len(part.working) == 1 else 0))
-    galley.item(part_label(index), (Styled(part.heading, bold=True),), HEADING_SIZE)
+    galley.item(part_label(index), (strong(part.heading),), HEADING_SIZE)
     galley.write(part.working, INDENT)
     if part.diagram:
         rect = galley.reserve(max(part.diagram.least_height, 130) + 20, BODY.width() - 2 * INDENT)
@@ -203,7 +209,8 @@ def _write_part(galley: _Galley, index: int, part: Part, plane: _PlanePictures) 
 def _paint_page(
     paintings: Sequence[Painting], title: str, number: int, count: int, surface: Surface, _: QRectF
 ) -> None:
-    surface.painter.setRenderHint(surface.painter.RenderHint.Antialiasing)
+    checkpoint(number / count)
+    surface.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     for paint in paintings:
         paint(surface)
     if count > 1:

@@ -32,7 +32,9 @@ class Twig:
 def tree_diagram(root: Twig) -> Chart:
     """Each node has a column of its own, so that no branch crosses another."""
     places = {twig: (float(x), float(-depth)) for x, (twig, depth) in enumerate(root.in_order())}
-    branches = [(at, places[child]) for twig, at in places.items() for child in (twig.left, twig.right) if child]
+    branches = [
+        (at, places[child]) for twig, at in places.items() for child in (twig.left, twig.right) if child
+    ]
     marks: list[Mark] = [Lines(np.array(branches).reshape(-1, 2, 2), "muted", 1.0)]
     marks += [
         Label(at, twig.text, twig.ink, bold=twig.ink != "text", backdrop=True) for twig, at in places.items()

@@ -47,7 +47,9 @@ class ProbeDistances:
         """Enough to tell unequal distances apart, and to give the shortest three digits."""
         distinct = {rounded(value, 12) for value in self.values}
         least = max(3, 2 - math.floor(math.log10(min(distinct - {Fraction()}, default=Fraction(1)))))
-        return next((p for p in range(least, 12) if len({rounded(v, p) for v in distinct}) == len(distinct)), 12)
+        return next(
+            (p for p in range(least, 12) if len({rounded(v, p) for v in distinct}) == len(distinct)), 12
+        )
 
     def write(self, value: Fraction) -> str:
         short = rounded(value, self.places)

@@ -87,7 +87,10 @@ class Example:
     @property
     def axes(self) -> tuple[str, str]:
         names = self.fit.dataset.x_name, self.fit.dataset.y_name
-        return names if max(map(len, names)) <= 6 and len({*names, ""}) == 3 else SYMBOLS
+        taken = (
+            {"", "y", "b", "w", "f"} if self.fit.family.works_in_pairs else {""}
+        )  # by an SVM's own symbols
+        return names if max(map(len, names)) <= 6 and len(set(names) - taken) == 2 else SYMBOLS
 
     def name(self, index: int) -> Styled:
         return class_span(self.fit, self.fit.slots[index], 12)

@@ -23,8 +23,8 @@ def forest_paper(fit: Fit, probe: Point | None, classes: tuple[int, int] | None 
     givens: list[Block] = [
         (
             tr(
-                "Each tree's bootstrap sample is below; 3×2 means that point 3 was drawn twice, and counts "
-                "twice. So are the features that it drew at each node on the way to the probe. Of equally "
+                "Below are each tree's bootstrap sample, and the features that it drew at each node on the "
+                "way to the probe. “3×2” means that point 3 was drawn twice, and counts twice. Of equally "
                 "good splits take the one on the feature drawn first, and then the lowest."
             ),
         )
@@ -81,7 +81,9 @@ def _tree(root: WorkedNode, number: int, steps: list[tuple[WorkedNode, list[int]
     for node, features in steps:
         names = series(example.axes[feature] for feature in features)
         if len(features) > example.fit.params["max_features"]:
-            drawn = tr("The first feature that it draws allows no split, so it draws both: {names}.", names=names)
+            drawn = tr(
+                "The first feature that it draws allows no split, so it draws both: {names}.", names=names
+            )
         else:
             drawn = tr("It draws {names}.", names=names)
         working += [(*opening, " ", drawn), *node.working(features)]
@@ -101,7 +103,9 @@ def _vote(example: Example, roots: list[WorkedNode], votes: list[int]) -> Part:
         for index in range(MOST_IN_FULL, len(roots))
     ]
     tally = [votes.count(index) for index in range(len(example.fit.slots))]
-    working.append(Table([tr("class"), tr("votes")], [[example.name(i), str(n)] for i, n in enumerate(tally)]))
+    working.append(
+        Table([tr("class"), tr("votes")], [[example.name(i), str(n)] for i, n in enumerate(tally)])
+    )
     if tally.count(max(tally)) > 1:
         text = tr("The vote is tied, and the first of the leaders, {name}, takes it.")
     else:

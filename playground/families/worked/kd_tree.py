@@ -33,7 +33,9 @@ def _building(example: Example, root: KDNode) -> Part:
 
     def twig(node: KDNode) -> Twig:
         text = number(node) + (f"\n{vector(example.points[node.row])}" if roomy else "")
-        return Twig(text, "text", twig(node.left) if node.left else None, twig(node.right) if node.right else None)
+        return Twig(
+            text, "text", twig(node.left) if node.left else None, twig(node.right) if node.right else None
+        )
 
     roomy = len(example.points) * max(len(vector(point)) for point in example.points) <= 80
     working: list[Block] = []
@@ -44,7 +46,9 @@ def _building(example: Example, root: KDNode) -> Part:
         sides = (node.left, order[:middle]), (node.right, order[middle + 1 :])
         pending += [(child, side) for child, side in sides if child]
         if len(order) > 1:
-            text = tr("Sorted by {axis}: {points}. The median is **point {number}** at {at}, which cuts at {cut}.")
+            text = tr(
+                "Sorted by {axis}: {points}. The median is **point {number}** at {at}, which cuts at {cut}."
+            )
             working.append(
                 spans(
                     text, axis=example.axes[node.axis], points=series(example.numbers[i] for i in order),
@@ -99,7 +103,8 @@ def _searching(distances: ProbeDistances, root: KDNode) -> Part:
         "side only if the gap to its cut is at most r. A distance in bold joins the best."
     )
     found = plural_template(
-        "The nearest is point **{points}**, at {radius}. The search measured {measured} of the {count} points.",
+        "The nearest is point **{points}**, at {radius}. "
+        "The search measured {measured} of the {count} points.",
         "The nearest are points **{points}**, within {radius}. "
         "The search measured {measured} of the {count} points.",
         k,
@@ -113,7 +118,9 @@ def _searching(distances: ProbeDistances, root: KDNode) -> Part:
         ),
     ]  # fmt: skip
     task = tr("Search the tree for the same neighbours. Which points does it measure?")
-    return Part((task,), tr("Searching the KD-tree"), working, plane=_cut_marks(example, root), method=KD_TREE)
+    return Part(
+        (task,), tr("Searching the KD-tree"), working, plane=_cut_marks(example, root), method=KD_TREE
+    )
 
 
 def _cut_marks(example: Example, root: KDNode) -> list[Mark]:

@@ -105,7 +105,11 @@ def _vote(distances: ProbeDistances, winner: int) -> Part:
                 30,
             )
             rows = [
-                [str(example.numbers[i]), decimal(rounded(distances.values[i], finer)), fixed(weights[i], places)]
+                [
+                    str(example.numbers[i]),
+                    decimal(rounded(distances.values[i], finer)),
+                    fixed(weights[i], places),
+                ]
                 for i in near
             ]
             working.append(Table([tr("point"), "d", "1/d"], rows))
@@ -114,7 +118,9 @@ def _vote(distances: ProbeDistances, winner: int) -> Part:
     for index in sorted({example.classes[i] for i in near}):
         voters = [i for i in near if example.classes[i] == index]
         totals[index] = sum((weights[i] for i in voters), Fraction())
-        tallies.append([example.name(index), series(example.numbers[i] for i in voters), decimal(totals[index])])
+        tallies.append(
+            [example.name(index), series(example.numbers[i] for i in voters), decimal(totals[index])]
+        )
     working.append(Table([tr("class"), tr("neighbours"), tr("votes")], tallies))
     if any(total >= totals[winner] for index, total in totals.items() if index < winner):
         text = tr("The vote is level to these digits, and the later ones give it to {name}.")

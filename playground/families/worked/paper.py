@@ -31,7 +31,7 @@ class Paper:
     probe: Point | None
     parts: Sequence[Part]
     answer: tuple[Span, ...]
-    givens: Sequence[Block] = ()  # that the question needs, and the solution repeats
+    givens: Sequence[Block] = ()  # printed under the question's figure
 
 
 def part_label(index: int) -> str:

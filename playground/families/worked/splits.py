@@ -43,8 +43,8 @@ def in_same_order(example: Example) -> bool:
 def rules(example: Example) -> list[Block]:
     params = example.fit.params
     measures = {
-        "entropy": tr(r"Measure impurity by the entropy, $I = -\sum_c p_c \log_2 p_c$."),
-        "gini": tr(r"Measure impurity by Gini's index, $I = 1 - \sum_c p_c^2$."),
+        "entropy": tr(r"Measure impurity by the entropy, $I = \text{−}\Sigma_c p_c \, \log_2 \, p_c$."),
+        "gini": tr(r"Measure impurity by Gini's index, $I = 1 - \Sigma_c p_c^2$."),
         "error": tr(r"Measure impurity by the classification error, $I = 1 - \max_c p_c$."),
     }
     blocks: list[Block] = [
@@ -52,7 +52,7 @@ def rules(example: Example) -> list[Block]:
         spans(
             tr(
                 r"A split lies halfway between two neighbouring values, and points at or below it go left. "
-                r"Its gain is $I - \frac{n_L}{n} I_L - \frac{n_R}{n} I_R$."
+                r"Its gain is $I - (n_L / n) I_L - (n_R / n) I_R$."
             )
         ),
     ]
@@ -114,7 +114,9 @@ class WorkedNode:
                 left = [i for i in self.draws if points[i][feature] <= low]
                 right = [i for i in self.draws if i not in left]
                 if min(len(left), len(right)) >= self.example.fit.params["min_samples_leaf"]:
-                    found.append(CandidateSplit(feature, (low + high) / 2, self._count(left), self._count(right)))
+                    found.append(
+                        CandidateSplit(feature, (low + high) / 2, self._count(left), self._count(right))
+                    )
         return found
 
     @cached_property
@@ -173,7 +175,9 @@ class WorkedNode:
             (
                 p
                 for p in range(short, 13)
-                if all(fixed(c.gain(criterion, p), short) == fixed(c.gain(criterion), short) for c in candidates)
+                if all(
+                    fixed(c.gain(criterion, p), short) == fixed(c.gain(criterion), short) for c in candidates
+                )
             ),
             13,
         )
@@ -199,7 +203,7 @@ class WorkedNode:
         weighted = " − ".join(
             f"{sum(side)}/{sum(self.counts)} × {factor(write(side))}" for side in (best.left, best.right)
         )
-        gain = f"{write(self.counts)} − {weighted} {'=' if exact else '≈'} {gain_of(best)[0]}"
+        gain = f"{write(self.counts)} − {weighted} {'=' if exact or max(gains) in (0, 1) else '≈'} {gain_of(best)[0]}"
         choice = spans(tr("The best split is **{test}**, which gains {gain}."), test=self.test(), gain=gain)
         if by_gini:
             tied = [split for split in tied if split.gain("gini") == best.gain("gini")]

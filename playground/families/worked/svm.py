@@ -47,7 +47,7 @@ def svm_paper(fit: Fit, probe: Point | None, classes: tuple[int, int] | None = N
 
 def _setting(svm: SvmNumbers) -> list[Block]:
     example, params = svm.example, svm.pair.fit.params
-    signs = tr("Class {positive} has $y = +1$ and class {negative} has $y = -1$.")
+    signs = tr("Class {positive} has $y = 1$ and class {negative} has $y = \text{−}1$.")
     blocks: list[Block] = [
         spans(signs, positive=example.name(svm.classes[1]), negative=example.name(svm.classes[-1]))
     ]
@@ -68,7 +68,7 @@ def _setting(svm: SvmNumbers) -> list[Block]:
         blocks.append(spans(text, gamma=gamma, r=r, degree=params["degree"]))
     else:
         text = tr(
-            r"The kernel is $K(\mathbf{u}, \mathbf{v}) = \exp(-\gamma \|\mathbf{u} - \mathbf{v}\|^2)$, "
+            r"The kernel is $K(\mathbf{u}, \mathbf{v}) = \exp(\text{−}\gamma \|\mathbf{u} - \mathbf{v}\|^2)$, "
             "with γ = {gamma}."
         )
         blocks.append(spans(text, gamma=decimal(svm.setting("gamma"))))
@@ -88,8 +88,13 @@ def _answer(svm: SvmNumbers) -> tuple[Span, ...]:
 
 def _matrix(svm: SvmNumbers, among: Iterable[int]) -> Table:
     among = list(among)
+    places = any((svm.gram[i][j] * 1000).denominator > 1 for i in among for j in among) and svm.places
+
+    def write(value: Fraction) -> str:
+        return fixed(value, places) if places else decimal(value)
+
     rows: list[list[Span]] = [
-        [Styled(str(svm.numbers[i]), "muted"), *(decimal(svm.gram[i][j]) for j in among)] for i in among
+        [Styled(str(svm.numbers[i]), "muted"), *(write(svm.gram[i][j]) for j in among)] for i in among
     ]
     return Table(["K", *(str(svm.numbers[j]) for j in among)], rows)
 
@@ -99,7 +104,9 @@ def _kernel_matrix(svm: SvmNumbers) -> Part:
     gamma = decimal(svm.setting("gamma"))
     if params["kernel"] == "poly":
         power = str(params["degree"]).translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
-        products = " + ".join(f"{factor(decimal(p))} × {factor(decimal(q))}" for p, q in zip(u, v, strict=True))
+        products = " + ".join(
+            f"{factor(decimal(p))} × {factor(decimal(q))}" for p, q in zip(u, v, strict=True)
+        )
         entry = f"({gamma} × ({products}) + {decimal(svm.setting('coef0'))}){power}"
     else:
         squares = " + ".join(f"{factor(decimal(p - q))}²" for p, q in zip(u, v, strict=True))
@@ -125,7 +132,7 @@ def _problem(svm: SvmNumbers) -> Part:
             working.append(spans(tr(r"Minimise $\frac{1}{2}(w_1^2 + w_2^2)$ subject to:")))
         else:
             text = tr(
-                r"Minimise $\frac{1}{2}(w_1^2 + w_2^2) + C \sum_i \xi_i$ subject to $\xi_i \geq 0$ and:"
+                r"Minimise $\frac{1}{2}(w_1^2 + w_2^2) + C \Sigma_i \xi_i$ subject to $\xi_i \geq 0$ and:"
             )
             working.append(spans(text))
         rows = []
@@ -134,11 +141,14 @@ def _problem(svm: SvmNumbers) -> Part:
             right = "1" if svm.C is None else f"1 − {indexed('ξ', number)}"
             rows.append([str(number), f"{y:+}".replace("-", "−"), f"{left} ≥ {right}"])
         working.append(Table([tr("point"), "y", tr("constraint")], rows))
-        text = tr(r"Give each constraint a multiplier $\alpha_i$, and let $K_{ij} = \mathbf{x}_i \cdot \mathbf{x}_j$.")
+        text = tr(
+            r"Give each constraint a multiplier $\alpha_i$, "
+            r"and let $K_{ij} = \mathbf{x}_i \cdot \mathbf{x}_j$."
+        )
         working.append(spans(text))
     dual = tr(
         r"The dual problem is to maximise "
-        r"$\sum_i \alpha_i - \frac{1}{2} \sum_i \sum_j \alpha_i \alpha_j y_i y_j K_{ij}$."
+        r"$\Sigma_i \alpha_i - \frac{1}{2} \Sigma_i \Sigma_j \alpha_i \alpha_j y_i y_j K_{ij}$."
     )
     working.append(spans(dual))
     if len(everyone) <= MOST_EXPANDED:
@@ -173,7 +183,7 @@ def _multipliers(svm: SvmNumbers) -> Part:
     if svm.free:
         text = tr(
             r"A support vector $i$ whose α is not at a bound lies on the margin, so "
-            r"$\sum_j y_j K_{ij} \alpha_j + b = y_i$. Also $\sum_j y_j \alpha_j = 0$."
+            r"$\Sigma_j y_j K_{ij} \alpha_j + b = y_i$. Also $\Sigma_j y_j \alpha_j = 0$."
         )
         working.append(spans(text))
         if svm.is_linear:
@@ -203,7 +213,7 @@ def _boundary(svm: SvmNumbers) -> Part:
         terms = added(
             f"{'−' * (svm.y[i] < 0)}{svm.write(svm.alpha[i])} × {vector(svm.points[i])}" for i in svm.support
         )
-        formula = Math(r"\mathbf{w} = \sum_i \alpha_i y_i \mathbf{x}_i")
+        formula = Math(r"\mathbf{w} = \Sigma_i \alpha_i y_i \mathbf{x}_i")
         working.append((formula, f" = {terms} = ", strong(vector(svm.w, svm.write))))
     if svm.free:
         i = svm.free[0]
@@ -228,7 +238,8 @@ def _boundary(svm: SvmNumbers) -> Part:
         kernels = [(svm.signed_alpha[i], f" K({indexed('x', svm.numbers[i])}, x)") for i in svm.support]
         f = combination([*kernels, (svm.b, "")], svm.write)
         task, heading = spans(tr("Find $b$ and the decision function.")), tr("The decision function")
-    working.append(spans(tr("So f(x) = {f}, and the boundary is where this is 0."), f=f))
+    text = tr("So f(x) = {f}, and the boundary is where this is 0.")
+    working.append(spans(text, f=" ".join(f.split())))
     return Part(task, heading, working, plane=())
 
 
@@ -237,7 +248,7 @@ def _margin(svm: SvmNumbers) -> Part:
     if svm.is_linear:
         formula, terms = r"\|\mathbf{w}\|^2", " + ".join(f"{factor(svm.write(w))}²" for w in svm.w)
     else:
-        formula = r"\|\mathbf{w}\|^2 = \sum_i \alpha_i\, y_i f(\mathbf{x}_i)"
+        formula = r"\|\mathbf{w}\|^2 = \Sigma_i \alpha_i\, y_i f(\mathbf{x}_i)"
         terms = " + ".join(
             f"{factor(svm.write(svm.alpha[i]))} × {factor(svm.write(svm.margins[i]))}" for i in svm.support
         )
@@ -293,11 +304,17 @@ def _check(svm: SvmNumbers) -> Part:
 def _prediction(svm: SvmNumbers) -> Part:
     example, query = svm.example, svm.example.query
     score, at = svm.f(query), vector(query)
-    line = f"f{at} = {added([_products(svm, svm.terms(query)), svm.write(svm.b)])} = {svm.write_result(score)}"
+    line = (
+        f"f{at} = {added([_products(svm, svm.terms(query)), svm.write(svm.b)])} = {svm.write_result(score)}"
+    )
     if score == 0:
         verdict: Block = (tr("That is 0, so the probe lies on the boundary."),)
     elif score > 0:
-        verdict = spans(tr("That is positive, so this machine says {name}."), name=example.name(svm.classes[1]))
+        verdict = spans(
+            tr("That is positive, so this machine says {name}."), name=example.name(svm.classes[1])
+        )
     else:
-        verdict = spans(tr("That is negative, so this machine says {name}."), name=example.name(svm.classes[-1]))
+        verdict = spans(
+            tr("That is negative, so this machine says {name}."), name=example.name(svm.classes[-1])
+        )
     return Part(spans(tr("Classify the probe at {at}."), at=at), tr("The probe"), [(line,), verdict])

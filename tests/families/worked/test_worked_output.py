@@ -1,0 +1,85 @@
+import subprocess
+import sys
+from dataclasses import replace
+
+import pytest
+from pypdf import PdfReader
+
+from playground.core.text import Styled, Table
+from playground.engine.inside import Inquirer
+from playground.families.worked.views import WORKED, WRITERS
+from playground.render.painter import text_width
+from playground.render.typeset import Typeset
+from playground.ui.widgets.sheet_view import spoken
+from tests.documents import fit_of, generated, of_points
+from tests.families.worked.reading import cells, words
+from tests.samples import ROOT
+
+
+def pages_of(path):
+    return [" ".join(page.extract_text().split()) for page in PdfReader(path).pages]
+
+
+def run(tmp_path, *flags):
+    command = [sys.executable, ROOT / "main.py", *flags, "--worked", "--export", "out.pdf"]
+    return subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")
+
+
+@pytest.mark.parametrize("model", WRITERS)
+@pytest.mark.parametrize("data", ["moons", "multiclass"])
+def test_no_cell_is_cut_short_in_a_narrow_panel(qapp, model, data):
+    document = generated(data, 20, model)
+    (sheet,) = Inquirer().sheets(WORKED, document, fit_of(document), document.view.box, (356, 560))
+    tables = [block for block in sheet.text if isinstance(block, Table)]
+    assert tables
+    for table in tables:
+        pieces = [piece for piece in Typeset([table], 340, 12)._pieces if isinstance(piece.content, Styled)]
+        assert [piece.content.text for piece in pieces][-len(table.header) * len(table.rows) :] == [
+            cell for row in cells(table) for cell in row
+        ]
+        assert max(piece.left + text_width(piece.content.text, 12) for piece in pieces) <= 341
+    assert not any(words(block).count("$") for block in sheet.text if not isinstance(block, Table))
+
+
+def test_the_command_writes_the_question_on_one_page_and_the_solution_after_it(tmp_path):
+    (tmp_path / "book.csv").write_text("u,v,class\n3,3,yes\n4,3,yes\n1,1,no\n")
+    flags = "book.csv", "--set", "kernel=linear", "--set", "C=hard", "--positive", "no"
+    assert run(tmp_path, *flags).returncode == 0
+    question, *solution = pages_of(tmp_path / "out.pdf")
+    assert "Find the support vectors" in question and "1/2" not in question
+    assert "w = (−1/2, −1/2)" in solution[0]
+    box = PdfReader(tmp_path / "out.pdf").pages[0].mediabox
+    assert (round(box.width), round(box.height)) == (595, 842)
+    assert run(tmp_path, *flags, "--questions-only").returncode == 0
+    assert len(pages_of(tmp_path / "out.pdf")) == 1
+
+
+def test_the_command_refuses_many_points(tmp_path):
+    result = run(tmp_path, "--dataset", "moons")
+    assert result.returncode and "at most 20 training points" in result.stderr
+    assert not (tmp_path / "out.pdf").exists()
+
+
+def test_the_window_shows_and_exports_a_long_solution(launch, tmp_path):
+    app = launch(replace(generated(size=20, model="tree"), probe=(0.5, 0.25))).open_view("worked")
+    text = spoken(app.workspace.inside.view.page.painted.sheet)
+    assert text.startswith("The first split is")
+    app.command("worked.export")
+    app.choose_file(tmp_path / "tree.pdf")
+    question, *solution = pages_of(tmp_path / "tree.pdf")
+    assert "Classify the probe at (0.5, 0.25)" in question and len(solution) > 1
+    assert " ".join(solution).count("≤") >= text.count("≤")
+
+
+def test_the_window_refuses_many_points_before_asking_for_a_file(launch):
+    app = launch(generated(size=40))
+    app.command("worked.export")
+    assert app.message == "A worked solution takes at most 20 training points, and there are 40."
+
+
+def test_the_view_shows_one_method_for_neighbours_at_a_time():
+    document = of_points([[0, 0], [4, 1], [2, 5]], [0, 1, 1], model="knn", n_neighbors=1)
+    for method, heading in (("distances", "(a) The distances"), ("kdtree", "(a) Building the KD-tree")):
+        document = document.with_knobs("worked", {"method": method})
+        (sheet,) = Inquirer().sheets(WORKED, document, fit_of(document), document.view.box, (356, 560))
+        assert heading in spoken(sheet) and "(c)" not in spoken(sheet)
