@@ -69,3 +69,21 @@ def dot(a: Sequence[Fraction], b: Sequence[Fraction]) -> Fraction:
 
 def series(items: Iterable[object]) -> str:
     return trc("between the items of a list", ", ").join(map(str, items))
+
+
+def solve(equations: Sequence[Sequence[Fraction]], guess: Sequence[Fraction]) -> tuple[list[Fraction], bool]:
+    """Gauss-Jordan elimination, and whether its answer is the only one. Open unknowns keep their guess.
+
+    Each equation is its coefficients and then its right side. One that contradicts the others is ignored.
+    """
+    rest, pivots = [list(row) for row in equations], dict[int, list[Fraction]]()
+    for column in range(len(guess)):
+        if pivot := next((row for row in rest if row[column]), None):
+            rest.remove(pivot)
+            pivot = [value / pivot[column] for value in pivot]
+            for row in (*rest, *pivots.values()):
+                row[:] = [value - row[column] * own for value, own in zip(row, pivot, strict=True)]
+            pivots[column] = pivot
+    kept = [Fraction() if column in pivots else value for column, value in enumerate(guess)]
+    found = [pivots[c][-1] - dot(pivots[c][:-1], kept) if c in pivots else v for c, v in enumerate(kept)]
+    return found, len(pivots) == len(guess)

@@ -203,7 +203,8 @@ class WorkedNode:
         weighted = " − ".join(
             f"{sum(side)}/{sum(self.counts)} × {factor(write(side))}" for side in (best.left, best.right)
         )
-        gain = f"{write(self.counts)} − {weighted} {'=' if exact or max(gains) in (0, 1) else '≈'} {gain_of(best)[0]}"
+        sign = "=" if exact else "≈"
+        gain = f"{write(self.counts)} − {weighted} {sign} {gain_of(best)[0]}"
         choice = spans(tr("The best split is **{test}**, which gains {gain}."), test=self.test(), gain=gain)
         if by_gini:
             tied = [split for split in tied if split.gain("gini") == best.gain("gini")]

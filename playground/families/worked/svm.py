@@ -68,7 +68,8 @@ def _setting(svm: SvmNumbers) -> list[Block]:
         blocks.append(spans(text, gamma=gamma, r=r, degree=params["degree"]))
     else:
         text = tr(
-            r"The kernel is $K(\mathbf{u}, \mathbf{v}) = \exp(\text{−}\gamma \|\mathbf{u} - \mathbf{v}\|^2)$, "
+            "The kernel is "
+            r"$K(\mathbf{u}, \mathbf{v}) = \exp(\text{−}\gamma \|\mathbf{u} - \mathbf{v}\|^2)$, "
             "with γ = {gamma}."
         )
         blocks.append(spans(text, gamma=decimal(svm.setting("gamma"))))
@@ -193,7 +194,14 @@ def _multipliers(svm: SvmNumbers) -> Part:
                 terms = [(svm.y[j] * svm.gram[i][j], _alpha(svm, j)) for j in svm.support]
                 working.append((f"{combination([*terms, (ONE, 'b')])} = {fraction(svm.y[i] * ONE)}",))
             working.append((combination((svm.y[j] * ONE, _alpha(svm, j)) for j in svm.support) + " = 0",))
-        working.append((tr("These linear equations are solved by:"),))
+        if svm.alpha_is_unique:
+            working.append((tr("These linear equations are solved by:"),))
+        else:
+            text = tr(
+                "So many points lie on the margin that these equations have many solutions, which all give "
+                "the same boundary. This one is the model's own, moved slightly to keep the fractions short:"
+            )
+            working.append((text,))
     rows: list[list[Span]] = [
         [str(svm.numbers[i]), strong(svm.write(svm.alpha[i])), svm.write(svm.signed_alpha[i])]
         for i in svm.support
@@ -307,8 +315,10 @@ def _prediction(svm: SvmNumbers) -> Part:
     line = (
         f"f{at} = {added([_products(svm, svm.terms(query)), svm.write(svm.b)])} = {svm.write_result(score)}"
     )
-    if score == 0:
+    if score == 0 and svm.places is None:
         verdict: Block = (tr("That is 0, so the probe lies on the boundary."),)
+    elif score == 0:
+        verdict = (tr("That is 0 to these digits, so the probe is on the boundary or very near it."),)
     elif score > 0:
         verdict = spans(
             tr("That is positive, so this machine says {name}."), name=example.name(svm.classes[1])

@@ -1,6 +1,7 @@
 """A fitted SVM's numbers as they are printed: exact fractions, or decimals that add up.
 
-The solver's α are read as fractions, and kept so only if they meet the optimality conditions exactly.
+The solver says which points are on the margin. Their equations are solved again in fractions, which are
+kept if they are short and meet the optimality conditions exactly.
 Otherwise they are rounded, and each later number is worked from the rounded ones before it, as a reader
 would. The places are the fewest at which that still ends at the model's own margins.
 """
@@ -23,9 +24,10 @@ from playground.families.worked.numerals import (
     fixed,
     fraction,
     rounded,
+    solve,
 )
 
-LARGEST_DENOMINATOR = 20_000
+LARGEST_DENOMINATOR = 100_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,12 +80,10 @@ class SvmNumbers:
     def points(self) -> list[Vector]:
         return [self.example.points[row] for row in self.rows]
 
-    @cached_property
+    @property
     def classes(self) -> dict[int, int]:
         """The index of the class that each sign stands for."""
-        fit, both = self.pair.fit, (self.pair.negative, self.pair.positive)
-        chosen = fit.dataset.positive_of(*(int(fit.slots[index]) for index in both))
-        return {1 if fit.slots[index] == chosen else -1: index for index in both}
+        return {1: self.pair.positive, -1: self.pair.negative}
 
     @cached_property
     def y(self) -> list[int]:
@@ -108,12 +108,8 @@ class SvmNumbers:
 
     @cached_property
     def gram(self) -> list[list[Fraction]]:
-        return [[self.kernel(a, b) for b in self.points] for a in self.points]
-
-    @cached_property
-    def alpha(self) -> list[Fraction]:
-        machine = self.pair.machine
-        return [self.C if self.C and value == machine.C else self._read(value) for value in machine.alpha]
+        lower = [[self.kernel(a, b) for b in self.points[: i + 1]] for i, a in enumerate(self.points)]
+        return [[*row, *(later[i] for later in lower[i + 1 :])] for i, row in enumerate(lower)]
 
     @cached_property
     def support(self) -> list[int]:
@@ -122,7 +118,42 @@ class SvmNumbers:
     @cached_property
     def free(self) -> list[int]:
         """The support vectors with α < C, which lie on the margin."""
-        return [i for i in self.support if self.alpha[i] != self.C]
+        machine = self.pair.machine
+        return [i for i in self.support if machine.alpha[i] < machine.C]
+
+    @cached_property
+    def alpha(self) -> list[Fraction]:
+        own = self.pair.machine.alpha
+        alpha = [self.C if self.C and i in self.support else Fraction() for i in range(len(own))]
+        found = self._solved[0] if self.places is None else [rounded(own[i], self.places) for i in self.free]
+        for i, value in zip(self.free, found, strict=True):
+            alpha[i] = value
+        return alpha
+
+    @property
+    def alpha_is_unique(self) -> bool:
+        """Known only for exact fractions."""
+        return self.places is not None or self._solved[1]
+
+    @cached_property
+    def _solved(self) -> tuple[list[Fraction], bool]:
+        """The free α. Where the equations leave some open, those stay at the solver's own, rounded."""
+        if not self.free:
+            return [], True
+        own, y, C = self.pair.machine.alpha, self.y, self.C or Fraction()
+        bounded = [j for j in self.support if j not in self.free]
+        equations = [
+            [
+                Fraction(1),
+                *(y[j] * self.gram[i][j] for j in self.free),
+                y[i] - C * sum(y[j] * self.gram[i][j] for j in bounded),
+            ]
+            for i in self.free
+        ]
+        equations.append([Fraction(), *(Fraction(y[j]) for j in self.free), -C * sum(y[j] for j in bounded)])
+        places = max(1 - math.floor(math.log10(min(own[self.free]))), 0)
+        (_, *alpha), unique = solve(equations, [Fraction(), *(rounded(own[i], places) for i in self.free)])
+        return alpha, unique
 
     @cached_property
     def signed_alpha(self) -> list[Fraction]:
@@ -150,7 +181,8 @@ class SvmNumbers:
     def b(self) -> Fraction:
         if self.free:
             return self.carry(self.y[self.free[0]] - self.sums[self.free[0]])
-        return self._read(self._model_b)
+        own = Fraction(self.pair.machine.bias)
+        return own.limit_denominator(LARGEST_DENOMINATOR) if self.places is None else self.carry(own)
 
     @property
     def b_range(self) -> tuple[Fraction, Fraction]:
@@ -177,17 +209,12 @@ class SvmNumbers:
     def norm_squared(self) -> Fraction:
         return self.carry(dot(self.w, self.w) if self.is_linear else dot(self.alpha, self.margins))
 
-    @property
-    def _model_b(self) -> float:
-        return self.pair.machine.bias * (1 if self.classes[1] == self.pair.positive else -1)
-
-    def _read(self, value: float) -> Fraction:
-        if self.places is None:
-            return Fraction(value).limit_denominator(LARGEST_DENOMINATOR)
-        return rounded(value, self.places)
-
     def _is_optimal(self) -> bool:
-        if sum(self.signed_alpha) or max(abs(value.denominator) for row in self.gram for value in row) > 1e8:
+        if max(value.denominator for row in self.gram for value in row) > LARGEST_DENOMINATOR:
+            return False
+        if sum(self.signed_alpha) or max(v.denominator for v in (*self.alpha, self.b)) > LARGEST_DENOMINATOR:
+            return False
+        if not all(0 < self.alpha[i] < (self.C or math.inf) for i in self.free):
             return False
         conditions = (
             margin >= 1 if alpha == 0 else margin <= 1 if alpha == self.C else margin == 1
@@ -197,14 +224,14 @@ class SvmNumbers:
 
     def _matches_model(self) -> bool:
         tolerance, machine = 0.4 * 10.0**-self.result_places, self.pair.machine
+        lost = any(self.alpha[i] == 0 and machine.alpha[i] > 1e-9 * machine.alpha.max() for i in self.support)
+        if lost or abs(sum(self.signed_alpha)) >= tolerance:
+            return False
         errors = (
             abs(float(y * (total + self.b)) - margin)
             for y, total, margin in zip(self.y, self.sums, self.pair.margins, strict=True)
         )
         flat = self.norm_squared == 0 and float(abs(machine.scores - machine.bias).max()) < 1e-7
-        return (
-            all(self.alpha[i] > 0 or machine.alpha[i] < 1e-9 * machine.alpha.max() for i in self.support)
-            and max(errors) < tolerance
-            and abs(sum(self.signed_alpha)) < tolerance
-            and (flat or math.isclose(self.norm_squared, machine.norm_squared, rel_tol=2e-4))
+        return max(errors) < tolerance and (
+            flat or math.isclose(self.norm_squared, machine.norm_squared, rel_tol=2e-4)
         )

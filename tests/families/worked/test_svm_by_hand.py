@@ -40,7 +40,8 @@ def test_the_book_example_comes_out_in_fractions_with_the_chosen_class_positive(
     assert [row[1:4] for row in tables(parts["The check"])[0]] == [
         ["1/4", "1", "1"], ["0", "3/2", "3/2"], ["1/4", "−1", "1"],
     ]  # fmt: skip
-    assert "w = (−1/2, −1/2) and b = 2" in words(solved(document)[1].answer)
+    flipped = replace(document, dataset=replace(document.dataset, positive=1))
+    assert "w = (−1/2, −1/2) and b = 2" in words(solved(flipped)[1].answer)
 
 
 @pytest.mark.parametrize("kernel", ["linear", "poly", "rbf"])
@@ -88,7 +89,10 @@ def test_every_printed_number_adds_up_and_agrees_with_libsvm(kernel, seed):
     width = re.search(f"[=≈] ({NUMBER})\\.$", lines(parts["The margin"])[1])
     norm = (alpha * y) @ K @ (alpha * y)
     assert float(value(width[1])) == pytest.approx(2 / math.sqrt(norm), rel=6e-3) if width else norm < 1e-9
-    assert f"says c{fit.predict(np.array([[1.5, 0.5]]))[0]}" in lines(parts["The probe"])[1]
+    clear = abs(fit.model.decision_function(fit.to_model((1.5, 0.5)))[0]) > 5e-4
+    assert (f"says c{fit.predict(np.array([[1.5, 0.5]]))[0]}" if clear else "on the boundary") in lines(
+        parts["The probe"]
+    )[1]
 
 
 def test_whole_number_problems_are_solved_in_exact_fractions():

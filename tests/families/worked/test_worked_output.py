@@ -1,9 +1,9 @@
+import shutil
 import subprocess
 import sys
 from dataclasses import replace
 
 import pytest
-from pypdf import PdfReader
 
 from playground.core.text import Styled, Table
 from playground.engine.inside import Inquirer
@@ -17,7 +17,10 @@ from tests.samples import ROOT
 
 
 def pages_of(path):
-    return [" ".join(page.extract_text().split()) for page in PdfReader(path).pages]
+    if not shutil.which("pdftotext"):
+        pytest.skip("reading a PDF needs pdftotext")
+    text = subprocess.run(["pdftotext", path, "-"], capture_output=True, encoding="utf-8", check=True).stdout
+    return [" ".join(page.split()) for page in text.split("\f")[:-1]]
 
 
 def run(tmp_path, *flags):
@@ -48,8 +51,7 @@ def test_the_command_writes_the_question_on_one_page_and_the_solution_after_it(t
     question, *solution = pages_of(tmp_path / "out.pdf")
     assert "Find the support vectors" in question and "1/2" not in question
     assert "w = (−1/2, −1/2)" in solution[0]
-    box = PdfReader(tmp_path / "out.pdf").pages[0].mediabox
-    assert (round(box.width), round(box.height)) == (595, 842)
+    assert b"/MediaBox [0 0 595.000000 842.000000]" in (tmp_path / "out.pdf").read_bytes()
     assert run(tmp_path, *flags, "--questions-only").returncode == 0
     assert len(pages_of(tmp_path / "out.pdf")) == 1
 
