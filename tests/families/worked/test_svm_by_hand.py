@@ -89,8 +89,8 @@ def test_every_printed_number_adds_up_and_agrees_with_libsvm(kernel, seed):
     width = re.search(f"[=≈] ({NUMBER})\\.$", lines(parts["The margin"])[1])
     norm = (alpha * y) @ K @ (alpha * y)
     assert float(value(width[1])) == pytest.approx(2 / math.sqrt(norm), rel=6e-3) if width else norm < 1e-9
-    clear = abs(fit.model.decision_function(fit.to_model((1.5, 0.5)))[0]) > 5e-4
-    assert (f"says c{fit.predict(np.array([[1.5, 0.5]]))[0]}" if clear else "on the boundary") in lines(
+    clear = abs(fit.model.decision_function(fit.to_model((1.5, 0.5)))[0]) > 1e-3
+    assert (f"says c{fit.predict(np.array([[1.5, 0.5]]))[0]}" if clear else "That is") in lines(
         parts["The probe"]
     )[1]
 

@@ -1,6 +1,8 @@
+import re
 import shutil
 import subprocess
 import sys
+from collections import Counter
 from dataclasses import replace
 
 import pytest
@@ -70,7 +72,8 @@ def test_the_window_shows_and_exports_a_long_solution(launch, tmp_path):
     app.choose_file(tmp_path / "tree.pdf")
     question, *solution = pages_of(tmp_path / "tree.pdf")
     assert "Classify the probe at (0.5, 0.25)" in question and len(solution) > 1
-    assert " ".join(solution).count("≤") >= text.count("≤")
+    gains = re.findall(r"\b0\.\d{3}\b", text)
+    assert len(gains) > 50 and not Counter(gains) - Counter(re.findall(r"\b0\.\d{3}\b", " ".join(solution)))
 
 
 def test_the_window_refuses_many_points_before_asking_for_a_file(launch):
