@@ -4,8 +4,8 @@ import numpy as np
 
 from algorithms.arrays import Bools, Floats, Ints
 from algorithms.control import checkpoint
-from algorithms.neighbors.distances import BLOCK, between, distance_table
-from algorithms.neighbors.selection import kth_bound, nearest, packed
+from algorithms.neighbors.distances import BLOCK, between, distance_table, tie_width
+from algorithms.neighbors.selection import kth_bound, mark_nearest, nearest, packed
 
 PRODUCT_BLOCK = 2048  # points in one matrix product
 FARTHEST_QUERY = 1e12  # in units of the data's extent; its square fits in float32
@@ -13,7 +13,14 @@ FARTHEST_QUERY = 1e12  # in units of the data's extent; its square fits in float
 
 def brute_search(X: Floats, queries: Floats, k: int, p: float) -> tuple[Floats, Ints]:
     """Measure every point from every query and keep the k nearest."""
-    return nearest(distance_table(queries, X, p), np.arange(len(X)), k)
+    return nearest(distance_table(queries, X, p), np.arange(len(X)), k, tie_width(p))
+
+
+def unsorted_search(X: Floats, queries: Floats, k: int, p: float) -> tuple[Floats, Ints]:
+    """`brute_search` with the neighbours in index order, which is several times quicker for a large k."""
+    table = distance_table(queries, X, p)
+    places = np.flatnonzero(mark_nearest(table, np.array([[k]]), -1, tie_width(p))).reshape(-1, k)
+    return table.take(places), places - len(X) * np.arange(len(table))[:, None]
 
 
 class EuclideanScreen:
@@ -57,7 +64,7 @@ class EuclideanScreen:
             checkpoint()
             row, place = rows[start : start + step], places[start : start + step]
             table[row, place] = between(queries[row], self._X[points[row, place]], 2.0)
-        return nearest(table, points, k)
+        return nearest(table, points, k, tie=0.0)
 
     def _possible(self, queries: np.ndarray, k: int) -> Bools:
         """Which points (m, n) may be among each query's k nearest. The bounds omit |q|², common to a row."""

@@ -129,7 +129,9 @@ class KNN(Classifier):
     def _votes(self, queries: Floats) -> Iterator[tuple[slice, Floats]]:
         """Blocks of queries with their votes (classes, block), so that memory does not grow with k."""
         longest_run = 1 + MOST_TALLIES // len(self.classes_)
-        for rows, distances, neighbors in self._searcher.blocks(queries, longest_run):
+        for rows, distances, neighbors in self._searcher.blocks(
+            queries, longest_run, in_order=self._weighted
+        ):
             yield (
                 rows,
                 tally(self._point_classes[neighbors], self.vote_weights(distances), len(self.classes_)),

@@ -28,6 +28,7 @@ LARGEST_PLAIN_P = 32  # above this, plain powers leave that range too often to b
 
 # Two computed distances further apart than this are in the order of the true ones, with room to spare.
 RELATIVE_ERROR, ABSOLUTE_ERROR = 1e-11, 1e-305
+MANHATTAN_TIE = 1e-12  # far above the rounding of a sum, and well below RELATIVE_ERROR
 
 
 def distances(A: ArrayLike, B: ArrayLike, p: float = 2.0) -> Floats:
@@ -99,6 +100,15 @@ def ranking(p: float, extent: float) -> Callable[[Gaps], Floats]:
     if 1 < p <= LARGEST_PLAIN_P and extent > 0 and p * (abs(math.log10(extent)) + 6) < 280:
         return partial(_sum_of_powers, p=p)
     return partial(length, p=p)
+
+
+def tie_width(p: float) -> float:
+    """The relative difference up to which two distances are equal.
+
+    Two points on a diagonal are equally far, in the Manhattan distance, from whole regions of the plane.
+    Their sums round differently from pixel to pixel, which must not pick the nearer one.
+    """
+    return MANHATTAN_TIE if p == 1 else 0.0
 
 
 def just_above(distance: Floats) -> Floats:

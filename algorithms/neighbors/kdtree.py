@@ -19,8 +19,9 @@ from algorithms.arrays import Floats, Ints
 from algorithms.checks import as_points, column_names, require_columns, require_integer, require_number
 from algorithms.control import checkpoint
 from algorithms.errors import NoPointsError
-from algorithms.neighbors.distances import between, just_above
+from algorithms.neighbors.distances import between, just_above, tie_width
 from algorithms.neighbors.kdtree_arrays import build, measure, search_many
+from algorithms.neighbors.selection import nearest
 
 
 class Cells(NamedTuple):
@@ -66,12 +67,13 @@ class KDTree:
             raise ValueError(f"x must be one point, shape (features,), not {np.shape(x)}")
         (query,), k = self._checked(np.asarray(x)[None], k, p)
         tree = self._tree
-        best: list[tuple[float, int]] = []  # (distance, point), nearest first
+        best: list[float] = []  # the k shortest distances so far
         visited: list[int] = []
         measured: list[int] = []
+        distances: list[float] = []
 
         def within_reach(spot: Floats) -> bool:
-            return len(best) < k or between(spot[None], query, p)[0] <= just_above(np.array(best[-1][0]))
+            return len(best) < k or between(spot[None], query, p)[0] <= just_above(np.array(best[-1]))
 
         def search(node: int, closest: Floats) -> None:
             """`closest` is the spot of the node's cell that is nearest to the query."""
@@ -80,12 +82,11 @@ class KDTree:
                 checkpoint()
                 leaf = node - tree.first_leaf
                 real = ~tree.padding[leaf]
-                points = tree.points[leaf, real].tolist()
-                distances = measure(tree, query[:, None], np.array([[leaf]]), p)[0, real].tolist()
+                found = measure(tree, query[:, None], np.array([[leaf]]), p)[0, real].tolist()
                 visited.append(node)
-                measured.extend(points)
-                best.extend(zip(distances, points, strict=True))
-                best[:] = sorted(best)[:k]
+                measured.extend(tree.points[leaf, real].tolist())
+                distances.extend(found)
+                best[:] = sorted(best + found)[:k]
                 return
             left, right = 2 * node + 1, 2 * node + 2
             near, far = (left, right) if query[feature] <= threshold else (right, left)
@@ -96,7 +97,8 @@ class KDTree:
                 search(far, across)
 
         search(0, query)
-        return Trace(np.array(visited), np.array(measured), np.array([point for _, point in best]))
+        neighbors = nearest(np.array([distances]), np.array(measured), k, tie_width(p))[1][0]
+        return Trace(np.array(visited), np.array(measured), neighbors)
 
     def cells(self) -> Cells:
         """The region and the split of every node. A point on a threshold may belong to either side."""

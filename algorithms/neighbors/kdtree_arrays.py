@@ -12,7 +12,7 @@ import numpy as np
 
 from algorithms.arrays import Bools, Floats, Ints
 from algorithms.control import checkpoint
-from algorithms.neighbors.distances import FEW_FEATURES, just_above, length
+from algorithms.neighbors.distances import FEW_FEATURES, just_above, length, tie_width
 from algorithms.neighbors.selection import batches, earlier_copies, kth_bound, nearest
 
 WORKSPACE = 131_072  # coordinates handled in one step
@@ -81,7 +81,7 @@ def search_many(tree: KDArrays, queries: Floats, k: int, p: float) -> tuple[Floa
         radius = just_above(_first_radius(tree, block, home_depth, k, p))
         for owners, leaves in _leaves_within(tree, block, radius, k, p):
             for rows, table, points in _measure_leaves(tree, block, owners, leaves, p):
-                found[first + rows], neighbors[first + rows] = nearest(table, points, k)
+                found[first + rows], neighbors[first + rows] = nearest(table, points, k, tie_width(p))
     return found, neighbors
 
 

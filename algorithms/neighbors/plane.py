@@ -8,15 +8,15 @@ import numpy as np
 
 from algorithms.arrays import Bools, Floats, Ints
 from algorithms.control import checkpoint
-from algorithms.neighbors.distances import just_above, length, ranking
-from algorithms.neighbors.pruning import behind_in_a_tie, not_beaten, sure_neighbors, thinned
+from algorithms.neighbors.distances import just_above, length, ranking, tie_width
+from algorithms.neighbors.pruning import behind_in_a_tie, not_beaten, sure_neighbors
 from algorithms.neighbors.selection import batches, kth_bound, mark_nearest, most_repeats
 from algorithms.neighbors.tiles import Batch, Pixels, Tiles, Words
 
 SMALLEST_TILE = 16  # pixels
 FIRST_PAIRS = 200_000  # pairs of a tile and a point in the first pass
 FIRST_LISTS = 25  # lists that the average point may be on after it
-TILE_BATCH = 24_000  # candidates pruned in one step
+TILE_BATCH = 12_000  # candidates pruned in one step
 PIXEL_BATCH = 48_000  # distances measured in one step
 SURE_RATIO = 4  # with more candidates than this for each neighbour, hardly any is sure
 
@@ -125,8 +125,8 @@ class Plane:
             gaps = [self.x[batch.points] - batch.spread(xs), self.y[batch.points] - batch.spread(ys)]
             distances = length(gaps, self.p)
             distances += np.where(batch.real, 0.0, np.inf)
-            chosen = mark_nearest(distances, batch.spread(batch.tiles.need), batch.axis)
-            yield Pixels(batch, distances, chosen)
+            chosen = mark_nearest(distances, batch.spread(batch.tiles.need), batch.axis, tie_width(self.p))
+            yield Pixels(batch, distances, chosen, tie_width(self.p))
 
     def _coordinates(self, tiles: Tiles, across: Ints, down: Ints) -> tuple[Floats, Floats]:
         """The x (1, len(across), T) and y (len(down), 1, T) of some pixel columns and rows of each tile."""
@@ -148,7 +148,6 @@ class Plane:
         keep = batch.real & not_beaten(batch, from_corners, favourites)
         if self._flat_ties:
             keep &= ~behind_in_a_tie(batch, (x, y), gaps, np.where(favourites, from_centre, -1.0))
-        keep = thinned(batch, from_corners, keep)
 
         need, total = tiles.need, tiles.total
         if tokens is not None and np.count_nonzero(keep) <= SURE_RATIO * need.sum():

@@ -16,11 +16,9 @@ import numpy as np
 
 from algorithms.arrays import Bools, Floats
 from algorithms.neighbors.distances import just_above, just_below
-from algorithms.neighbors.selection import mark_nearest
 from algorithms.neighbors.tiles import Batch
 
-WORTH_THINNING = 100  # candidates beyond twice the need
-MOST_ROUNDS = 6
+FAR = 1e300  # beyond any distance; multiplying a mask by it is quicker than np.where
 
 
 def not_beaten(batch: Batch, from_corners: Floats, team: Bools) -> Bools:
@@ -31,39 +29,8 @@ def not_beaten(batch: Batch, from_corners: Floats, team: Bools) -> Bools:
 
 def sure_neighbors(batch: Batch, from_corners: Floats, team: Bools, keep: Bools) -> Bools:
     """The members of the team that beat all other kept candidates."""
-    best_other = (from_corners + np.where(keep & ~team, 0.0, np.inf)).min(batch.axis, keepdims=True)
+    best_other = (from_corners + (team | ~keep) * FAR).min(batch.axis, keepdims=True)
     return team & (from_corners < just_below(best_other)).all(batch.spot_axes, keepdims=True)
-
-
-def thinned(batch: Batch, from_corners: Floats, keep: Bools) -> Bools:
-    """`keep` after further teams have played, if the first one left most of some long lists standing.
-
-    That happens far from the data, in a tile across a crease of the Manhattan or Chebyshev distance: the
-    centre's choice is then poor at half of the corners. Each further team is picked to beat one survivor
-    by the widest margin, and so takes out all the candidates behind that one.
-    """
-    tiles, axis = batch.tiles, batch.axis
-    before = tiles.count
-    if keep.shape[axis] <= WORTH_THINNING:
-        return keep
-    for turn in range(MOST_ROUNDS):
-        count = keep.sum(axis).ravel()
-        spare = count - 2 * tiles.need
-        worthwhile = (count > 0.5 * before) if turn == 0 else (count < 0.8 * before)
-        if 4 * spare[worthwhile & (spare > WORTH_THINNING)].sum() <= count.sum():
-            break
-        # Each round aims at a survivor from a different part of the list.
-        places = np.cumsum(keep, axis)
-        target = (places > batch.spread(count * (2 * turn + 1) // (2 * MOST_ROUNDS))).argmax(
-            axis, keepdims=True
-        )
-        deficit = (from_corners - np.take_along_axis(from_corners, target, axis)).max(
-            batch.spot_axes, keepdims=True
-        )
-        team = mark_nearest(np.where(keep, deficit, np.inf), batch.spread(tiles.need), axis)
-        keep = keep & not_beaten(batch, from_corners, team)
-        before = count
-    return keep
 
 
 def behind_in_a_tie(

@@ -7,7 +7,7 @@ tile is painted whole. Small tiles measure what remains from each pixel, with th
 
 import numpy as np
 
-from algorithms.arrays import Bools, Floats, Ints
+from algorithms.arrays import Floats, Ints
 from algorithms.control import checkpoint
 from algorithms.neighbors.painters import Layers, Painter
 from algorithms.neighbors.plane import SMALLEST_TILE, Plane
@@ -27,13 +27,15 @@ def paint(painter: Painter, X: Floats, k: int, p: float, xs: Floats, ys: Floats)
     words = 0 if painter.tokens is None else len(painter.tokens)
     first = plane.first_tiles(np.flatnonzero(earlier_copies(X) < k), words)
     pending = _fill_flat(images, painter, first)
+    if pending and len(first) > 1:  # a single tile is too large to lose any candidates
+        pending = _fill_flat(images, painter, plane.prune(pending[0], painter.tokens))
     while pending:
         left = sum(len(tiles) * tiles.height * tiles.width for tiles in pending)
         checkpoint(max(0.0, 1 - left / (len(xs) * len(ys))))
         tiles = pending.pop()
         if len(tiles) > 1 and tiles.count.sum() + words * len(tiles) > MOST_CANDIDATES:
             pending += [tiles.select(half) for half in np.array_split(np.arange(len(tiles)), 2)]
-        elif _ready_for_pixels(tiles, painter):
+        elif tiles.height * tiles.width <= 2 * SMALLEST_TILE:  # dividing again would cost more than it saves
             for pixels in plane.resolve(tiles):
                 layers = [layer.transpose(2, 0, 1) for layer in painter.detailed(pixels)]
                 _fill(images, pixels.batch.tiles, layers)
@@ -41,14 +43,6 @@ def paint(painter: Painter, X: Floats, k: int, p: float, xs: Floats, ys: Floats)
             parts = plane.divide(tiles, halvings=2)
             pending += _fill_flat(images, painter, plane.prune(parts, painter.tokens))
     return [np.ascontiguousarray(image[rows][:, columns]) for image in images]
-
-
-def _ready_for_pixels(tiles: Tiles, painter: Painter) -> bool:
-    """Whether dividing the tiles again would cost more than it saves."""
-    area = tiles.height * tiles.width
-    if painter.tokens is None and area <= 8 * SMALLEST_TILE and tiles.count.sum() < 1.5 * tiles.need.sum():
-        return True  # the neighbours themselves stay listed, so these lists cannot get much shorter
-    return area <= 2 * SMALLEST_TILE
 
 
 def _ascending(axis: Floats) -> tuple[Floats, slice | Ints]:
@@ -62,19 +56,11 @@ def _ascending(axis: Floats) -> tuple[Floats, slice | Ints]:
 
 def _fill_flat(images: Layers, painter: Painter, tiles: Tiles) -> list[Tiles]:
     """Paint the tiles that are of one colour, and return the others, if there are any."""
-    labels, flat = _common_label(tiles, painter.labels)
+    labels, flat = painter.settled(tiles)
     if flat.any():
         done = tiles.select(np.flatnonzero(flat))
         _fill(images, done, [layer[:, None, None] for layer in painter.flat(done, labels[flat])])
     return [] if flat.all() else [tiles.select(np.flatnonzero(~flat))]
-
-
-def _common_label(tiles: Tiles, labels: Ints) -> tuple[Ints, Bools]:
-    """The label of each tile's first candidate, and whether all the others, if any, share it."""
-    pooled = labels.take(np.append(tiles.pool, 0))  # the extra entry is the first of an empty last list
-    changes = np.concatenate([[0], np.cumsum(pooled[1:] != pooled[:-1])])
-    last = tiles.start + np.maximum(tiles.count - 1, 0)
-    return pooled[tiles.start], changes[tiles.start] == changes[last]
 
 
 def _fill(images: Layers, tiles: Tiles, layers: Layers) -> None:

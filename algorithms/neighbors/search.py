@@ -6,8 +6,8 @@ from functools import partial
 
 from algorithms.arrays import Floats, Ints
 from algorithms.control import checkpoint
-from algorithms.neighbors.brute import EuclideanScreen, brute_search
-from algorithms.neighbors.distances import BLOCK, arranged
+from algorithms.neighbors.brute import EuclideanScreen, brute_search, unsorted_search
+from algorithms.neighbors.distances import BLOCK, FEW_FEATURES, arranged
 from algorithms.neighbors.kdtree import KDTree
 
 Search = Callable[[Floats], tuple[Floats, Ints]]
@@ -31,18 +31,22 @@ class Searcher:
             self._tree = KDTree(self.X)
         return self._tree
 
-    def blocks(self, queries: Floats, longest_run: int = BLOCK) -> Iterator[tuple[slice, Floats, Ints]]:
+    def blocks(
+        self, queries: Floats, longest_run: int = BLOCK, *, in_order: bool = True
+    ) -> Iterator[tuple[slice, Floats, Ints]]:
         """Runs of queries, each with the distances and indices (run, k) of their neighbours."""
-        search, step = self._plan(len(queries))
+        search, step = self._plan(len(queries), in_order)
         step = min(step, longest_run)
         for start in range(0, len(queries), step):
             checkpoint(start / len(queries))
             rows = slice(start, start + step)
             yield rows, *search(queries[rows])
 
-    def _plan(self, n_queries: int) -> tuple[Search, int]:
+    def _plan(self, n_queries: int, in_order: bool) -> tuple[Search, int]:
         """The quickest search, and how many queries to give it at a time."""
         (n, d), k = self.X.shape, self.k
+        if not in_order and d <= FEW_FEATURES and n <= 6 * k:
+            return partial(unsorted_search, self.X, k=k, p=self.p), max(1, BLOCK // n)
         # A tree search costs about as much as this many distances; it grows exponentially with d.
         tree_cost = (200 + 6 * k) * 2.0 ** min(d, 30)
         if self.p not in (1, 2, math.inf):

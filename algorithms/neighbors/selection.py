@@ -5,15 +5,16 @@ from collections.abc import Iterator
 import numpy as np
 
 from algorithms.arrays import Bools, Floats, Ints
+from algorithms.neighbors.distances import just_above
 
 SHORT_LIST = 28  # up to this length, comparing all pairs is quicker than sorting
 HARMLESS_PADDING = 8  # a batch may waste one part in this many of its capacity
 
 
-def nearest(table: Floats, points: Ints, k: int) -> tuple[Floats, Ints]:
+def nearest(table: Floats, points: Ints, k: int, tie: float) -> tuple[Floats, Ints]:
     """The k smallest distances of each row of `table` (m, w), in order, and their points, both (m, k).
 
-    `points`, (w,) or (m, w), says which point each entry measures.
+    `points`, (w,) or (m, w), says which point each entry measures. `tie` is the metric's `tie_width`.
     """
     rows = np.arange(len(table))[:, None]
     points = np.broadcast_to(points, table.shape)
@@ -23,10 +24,10 @@ def nearest(table: Floats, points: Ints, k: int) -> tuple[Floats, Ints]:
     # NumPy's quick sort breaks ties anyhow. One extra entry shows the rows where that matters.
     columns = np.argsort(table, axis=1)[:, : k + 1]
     found = table[rows, columns]
-    tied = np.flatnonzero((found[:, 1:] == found[:, :-1]).any(axis=1))
+    tied = np.flatnonzero((found[:, 1:] <= found[:, :-1] * (1 + 2 * tie)).any(axis=1))
     found, neighbors = found[:, :k], points[rows, columns[:, :k]]
     if len(tied):
-        neighbors[tied] = _earliest(table[tied], points[tied], found[tied, -1:], k)
+        found[tied], neighbors[tied] = _earliest(table[tied], points[tied], found[tied, -1:], k, tie)
     return found, neighbors
 
 
@@ -55,32 +56,37 @@ def packed(mask: Bools) -> tuple[Ints, Bools]:
 
 def _shortlist(table: Floats, k: int) -> tuple[Floats, Ints]:
     """A narrow table with the k smallest entries of each row and their ties, and their columns."""
-    columns, real = packed(table <= kth_bound(table, k))
+    columns, real = packed(table <= just_above(kth_bound(table, k)))
     return np.where(real, table[np.arange(len(table))[:, None], columns], np.inf), columns
 
 
-def _earliest(table: Floats, points: Ints, radius: Floats, k: int) -> Ints:
+def _earliest(table: Floats, points: Ints, radius: Floats, k: int, tie: float) -> tuple[Floats, Ints]:
     """All points inside each row's radius and the earliest on it, k in all, by distance and then index."""
     rows = np.arange(len(table))[:, None]
-    priority = np.where(table == radius, points, np.where(table < radius, -1, np.iinfo(np.intp).max))
+    inside, outside = table < radius * (1 - tie), table > radius * (1 + tie)
+    priority = np.where(inside, -1, np.where(outside, np.iinfo(np.intp).max, points))
     columns = np.argpartition(priority, k - 1, axis=1)[:, :k]
-    points = points[rows, columns]
-    return points[rows, np.lexsort((points, table[rows, columns]), axis=1)]
+    columns = columns[rows, np.argsort(table[rows, columns], axis=1)]
+    found, points = table[rows, columns], points[rows, columns]
+    # Tied distances become the same number, so that they also weigh the same.
+    found[:, 1:] *= found[:, 1:] > found[:, :-1] * (1 + tie)
+    found = np.maximum.accumulate(found, axis=1)
+    return found, points[rows, np.lexsort((points, found), axis=1)]
 
 
-def mark_nearest(table: Floats, wanted: Ints, axis: int) -> Bools:
+def mark_nearest(table: Floats, wanted: Ints, axis: int, tie: float = 0.0) -> Bools:
     """A mask of the `wanted` smallest entries along `axis` (0 or -1), where points are in index order.
 
     `wanted` has as many axes as `table`, and broadcasts against it with length 1 along `axis`.
     """
+    in_all = wanted.sum() * (table.size // table.shape[axis] // wanted.size)
     if axis == 0 and len(table) <= SHORT_LIST:
-        nearer = (table[:, None] < table).view(np.uint8).sum(axis=0, dtype=np.uint8)
-        marked = nearer < wanted.astype(np.uint8)
+        nearer = ((table * (1 + 3 * tie) if tie else table)[:, None] < table).view(np.uint8)
+        marked = nearer.sum(axis=0, dtype=np.uint8) < wanted.astype(np.uint8)
     else:
-        marked = table <= _kth_smallest(table, wanted, axis)
-    lists = table.size // table.shape[axis]
-    if np.count_nonzero(marked) > wanted.sum() * (lists // wanted.size):
-        _unmark_late_ties(marked.swapaxes(axis, -1), table.swapaxes(axis, -1), wanted.swapaxes(axis, -1))
+        marked = table <= _kth_smallest(table, wanted, axis) * (1 + 3 * tie)
+    if np.count_nonzero(marked) > in_all:  # only ties, or very nearly ties, mark too many
+        _break_ties(marked.swapaxes(axis, -1), table.swapaxes(axis, -1), wanted.swapaxes(axis, -1), tie)
     return marked
 
 
@@ -93,13 +99,16 @@ def _kth_smallest(table: Floats, wanted: Ints, axis: int) -> Floats:
     return np.take_along_axis(np.sort(table, axis=axis), wanted - 1, axis=axis)
 
 
-def _unmark_late_ties(marked: Bools, table: Floats, wanted: Ints) -> None:
-    surplus = marked.sum(axis=-1) - wanted[..., 0]
-    crowded = np.nonzero(surplus)
-    inside = np.where(marked[crowded], table[crowded], -np.inf)
-    on_edge = inside == inside.max(axis=1, keepdims=True)
-    place_from_end = np.cumsum(on_edge[:, ::-1], axis=1)[:, ::-1]
-    marked[crowded] &= ~on_edge | (place_from_end > surplus[crowded][:, None])
+def _break_ties(marked: Bools, table: Floats, wanted: Ints, tie: float) -> None:
+    """Mark afresh, by the rule of `_earliest`, the lists that have too many marks."""
+    crowded = np.nonzero(marked.sum(axis=-1) > wanted[..., 0])
+    table, wanted = table[crowded], np.broadcast_to(wanted, (*marked.shape[:-1], 1))[crowded]
+    radius = _kth_smallest(table, wanted, axis=-1)
+    inside = table < radius * (1 - tie)
+    on_edge = ~inside & (table <= radius * (1 + tie))
+    marked[crowded] = inside | (
+        on_edge & (on_edge.cumsum(axis=1) <= wanted - inside.sum(axis=1, keepdims=True))
+    )
 
 
 def batches(lengths: Ints, capacity: int) -> Iterator[Ints]:

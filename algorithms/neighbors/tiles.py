@@ -37,6 +37,13 @@ class Tiles:
         total = self.total.take(which, axis=1)
         return Tiles(self.height, self.width, row, column, need, total, start, count, self.pool)
 
+    def common_label(self, labels: Ints) -> tuple[Ints, Bools]:
+        """The label of each tile's first candidate, and whether all the others, if any, share it."""
+        pooled = labels.take(np.append(self.pool, 0))  # the extra entry is the first of an empty last list
+        changes = np.concatenate([[0], np.cumsum(pooled[1:] != pooled[:-1])])
+        last = self.start + np.maximum(self.count - 1, 0)
+        return pooled[self.start], changes[self.start] == changes[last]
+
 
 class Batch:
     """The candidates of some tiles as a padded table, with two spare axes for the spots of a tile.
@@ -77,3 +84,4 @@ class Pixels(NamedTuple):
     batch: Batch
     distances: Floats  # from each pixel to each candidate; infinite for padding
     chosen: Bools  # which candidates are the pixel's neighbours
+    tie: float  # the metric's `tie_width`

@@ -9,7 +9,6 @@ and back, so only the final values need fit their type.
 """
 
 from collections.abc import Iterator
-from itertools import pairwise
 
 import numpy as np
 
@@ -17,8 +16,6 @@ from algorithms.arrays import Floats, Ints
 from algorithms.control import checkpoint
 from algorithms.trees.batching import batches
 from algorithms.trees.routing import Routes
-
-WIDE_ROW = 300  # pixels; from here on, adding whole rows is quicker than a cumsum down the columns
 
 
 def paint_values(routes: Routes, values: Ints, xs: Floats, ys: Floats) -> Ints:
@@ -108,11 +105,7 @@ def _fill(corners: Ints, xs: Floats, ys: Floats) -> Ints:
         changes = marks.any(axis=1)  # a row with no mark repeats the one before it
         changes[0] = True
         sums = marks[changes].cumsum(axis=1, dtype=np.int32)  # NumPy is quickest with this type
-        if len(xs) < WIDE_ROW:
-            sums.cumsum(axis=0, dtype=np.int32, out=sums)
-        else:
-            for earlier, row in pairwise(sums):
-                row += earlier
+        sums.cumsum(axis=0, dtype=np.int32, out=sums)
         marks[:-1, :-1] = sums.astype(marks.dtype)[changes.cumsum()[rows] - 1][:, columns]
     return corners[:, :-1, :-1]
 

@@ -25,8 +25,22 @@ def layout(name, n, rng):
 
 def brute_neighbors(X, queries, k, p):
     table = distances(queries, X, p)
+    if p == 1:
+        return tuple(map(np.array, zip(*(nearest_with_ties(row.tolist(), k) for row in table), strict=True)))
     order = np.argsort(table, axis=1, kind="stable")[:, :k]
     return np.take_along_axis(table, order, axis=1), order
+
+
+def nearest_with_ties(row, k, tie=1e-12):
+    """Manhattan distances that agree to twelve digits are equal."""
+    radius = sorted(row)[:k][-1]
+    inside = [i for i, d in enumerate(row) if d < radius * (1 - tie)]
+    on_edge = [i for i, d in enumerate(row) if radius * (1 - tie) <= d <= radius * (1 + tie)]
+    levelled, previous = [], -1
+    for d, i in sorted((row[i], i) for i in (inside + on_edge)[:k]):
+        levelled.append((d if d > previous * (1 + tie) else levelled[-1][0], i))
+        previous = d
+    return tuple(zip(*sorted(levelled), strict=True))
 
 
 class MeasuredKNN(textbook.KNN):
@@ -39,4 +53,7 @@ class MeasuredKNN(textbook.KNN):
 def brute_votes(X, y, queries, k, p, weights):
     """The textbook's votes, shape (queries, classes)."""
     model = MeasuredKNN(k, weights=weights).fit(X, y)
-    return np.array([model.vote(row) for row in distances(queries, X, p)])
+    found, neighbors = brute_neighbors(X, queries, k, p)
+    table = np.full((len(queries), len(X)), np.inf)
+    np.put_along_axis(table, neighbors, found, axis=1)
+    return np.array([model.vote(row) for row in table])
