@@ -1,46 +1,92 @@
-"""Lessons: scenes with a few sentences each."""
+"""Lessons: scenes with a few sentences each, and questions about them."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
+import numpy as np
+
+from playground.core.dataset import Dataset
 from playground.core.document import BYTES_PER_POINT, Document
+from playground.core.messages import tr
+from playground.core.questions import Question, Reply, Verdict
 
 
 @dataclass(frozen=True)
 class LessonStep:
-    """With an `answer`, the text is a question for the class, and the answer waits for the next click."""
+    """`title`, `text`, `prompt`, `choices` and `answer` are all its words. The rest suits any language."""
 
     title: str
     text: str
     scene: Document
-    answer: str = ""
+    answer: str = ""  # the explanation, which waits for a reply or a reveal
     revealed: Document | None = None  # the scene that goes with the answer, where it differs
-    controls: tuple[str, ...] | None = None  # the parameters to keep on screen when presenting
+    controls: tuple[str, ...] | None = None  # the parameters to keep on screen
+    prompt: str = ""  # the question in words; without one, the text is the question
+    choices: tuple[str, ...] = ()  # of a ChoiceQuestion
+    question: Question | None = None  # how a reply is taken and checked
+
+    @property
+    def asks(self) -> bool:
+        return bool(self.answer or self.question)
+
+    def carried_over(self, asked: Document, shown: Document) -> Document:
+        """The answer's scene, with what the student changed in the question's unless the answer sets it."""
+        before, after = self.scene, self.revealed or self.scene
+        if asked.dataset is not before.dataset and _same_points(before.dataset, after.dataset):
+            shown = replace(
+                shown, dataset=asked.dataset, recipe=asked.recipe, builtin=asked.builtin,
+                test_percent=asked.test_percent,
+            )  # fmt: skip
+        if _model(asked) != _model(before) == _model(after):
+            shown = replace(shown, panes=asked.panes, active=asked.active, standardize=asked.standardize)
+        if asked.probe != before.probe == after.probe:
+            shown = replace(shown, probe=asked.probe)
+        return shown
+
+
+def _model(document: Document) -> object:
+    return document.panes, document.standardize
+
+
+def _same_points(first: Dataset, second: Dataset) -> bool:
+    return np.array_equal(first.points, second.points) and np.array_equal(first.labels, second.labels)
 
 
 @dataclass(frozen=True)
 class Lesson:
     title: str
     steps: tuple[LessonStep, ...]
+    description: str = ""
+
+    def places(self) -> Iterator["Bookmark"]:
+        """Every screen, in order."""
+        for index, step in enumerate(self.steps):
+            yield Bookmark(self, index)
+            if step.asks:
+                yield Bookmark(self, index, True)
 
     def same_work(self, other: "Lesson") -> bool:
         return self == other
 
     def bytes_beyond(self, other: "Lesson") -> int:
-        kept = [step.scene.dataset for step in other.steps]
-        own = (step.scene.dataset for step in self.steps)
-        return sum(BYTES_PER_POINT * len(dataset) for dataset in own if dataset not in kept)
+        return sum(BYTES_PER_POINT * len(dataset) for dataset in self._datasets() - other._datasets())
 
     def looked_at_as(self, current: "Lesson", left: "Lesson") -> "Lesson":
         return self
 
+    def _datasets(self) -> set[Dataset]:
+        return {scene.dataset for step in self.steps for scene in (step.scene, step.revealed) if scene}
+
 
 @dataclass(frozen=True)
 class Bookmark:
-    """A place in a lesson."""
+    """A place in a lesson, and how the student has answered there."""
 
     lesson: Lesson
     index: int = 0
     revealed: bool = False
+    reply: Reply | None = None
+    verdict: Verdict | None = None  # arrives a moment after the reveal
 
     @property
     def step(self) -> LessonStep:
@@ -52,15 +98,22 @@ class Bookmark:
 
     @property
     def asking(self) -> bool:
-        return bool(self.step.answer) and not self.revealed
+        return self.step.asks and not self.revealed
+
+    @property
+    def unanswered(self) -> "Bookmark":
+        return Bookmark(self.lesson, self.index, self.revealed)
 
     @property
     def position(self) -> str:
-        return f"{self.lesson.title}, step {self.index + 1} of {len(self.lesson.steps)}"
+        return tr(
+            "{lesson}, step {number} of {count}",
+            lesson=self.lesson.title, number=self.index + 1, count=len(self.lesson.steps),
+        )  # fmt: skip
 
     def following(self) -> "Bookmark | None":
         if self.asking:
-            return Bookmark(self.lesson, self.index, True)
+            return Bookmark(self.lesson, self.index, True, self.reply)
         return Bookmark(self.lesson, self.index + 1) if self.index + 1 < len(self.lesson.steps) else None
 
     def preceding(self) -> "Bookmark | None":
@@ -68,4 +121,4 @@ class Bookmark:
             return Bookmark(self.lesson, self.index)
         if self.index == 0:
             return None
-        return Bookmark(self.lesson, self.index - 1, bool(self.lesson.steps[self.index - 1].answer))
+        return Bookmark(self.lesson, self.index - 1, self.lesson.steps[self.index - 1].asks)

@@ -1,19 +1,23 @@
 """A lesson's text, with its formulas marked and its numbers measured on the scene as it stands.
 
 `$…$` is TeX, `**…**` is bold, and `{name}` is a parameter or a measurement. A measurement may ask
-about other settings: `{train_accuracy C=0.01}`, `{test_accuracy pane=2}`, `{margin standardize=yes}`.
+about other settings: `{train_accuracy C=0.01}`, `{test_accuracy pane=2}`, `{margin standardize=yes}`,
+and in an answer `{margin scene=question}`.
 """
 
 import math
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from playground.core.document import Document
 from playground.core.errors import UserError
 from playground.core.fit import Fit
 from playground.core.lesson import Bookmark
+from playground.core.messages import tr
+from playground.core.questions import ClassQuestion
 from playground.core.text import Block, Math, Span, Styled, number, percent
+from playground.engine import scores
 from playground.engine.fitting import Outcome, attempt
 from playground.families import FAMILIES, family_named
 from playground.families.documents import with_setting, with_standardize
@@ -26,18 +30,58 @@ MEASURES: dict[str, Callable[[Fit], float | None]] = {
     "train_accuracy": lambda fit: fit.train_accuracy,
     "test_accuracy": lambda fit: fit.test_accuracy,
     "variance": refit_variance,
+    **scores.MEASURES,
 }
 SHARES = ("accuracy", "variance", "share")  # measures whose names end so are shown as percentages
 
 
-class Narrator:
-    def __init__(self, document: Document, known: Sequence[Outcome] = ()) -> None:
-        self._document = document
-        self._outcomes = list(known)
+@dataclass(frozen=True)
+class Passage:
+    """The words of one screen. After the reveal the question stays, and the explanation joins it."""
 
-    def blocks(self, place: Bookmark) -> list[Block]:
-        """After the reveal, the answer takes the place of the question."""
-        return self.paragraphs(place.step.answer if place.revealed else place.step.text)
+    setting: Sequence[Block]
+    question: Sequence[Block]
+    options: dict[int, Sequence[Block]]  # by the reply that each stands for
+    explanation: Sequence[Block]
+
+
+def passage_at(place: Bookmark, document: Document, known: Sequence[Outcome] = ()) -> Passage:
+    """`document` is the place's scene as it now stands."""
+    step = place.step
+    narrator = Narrator(document, known, step.scene)
+    asker = Narrator(step.scene, known) if place.revealed and step.revealed else narrator
+    options: dict[int, Sequence[Block]] = dict(enumerate(map(asker.paragraphs, step.choices)))
+    if isinstance(step.question, ClassQuestion):
+        options = {slot: [(Styled(name, slot, True),)] for slot, name in document.dataset.classes.items()}
+    return Passage(
+        [] if place.revealed and step.prompt else asker.paragraphs(step.text),
+        asker.paragraphs(step.prompt),
+        options,
+        narrator.paragraphs(step.answer) if place.revealed else [],
+    )
+
+
+def is_share(request: str) -> bool:
+    return request.strip().partition(" ")[0].endswith(SHARES)
+
+
+def shown_measure(request: str, value: float) -> str:
+    if isinstance(value, bool):
+        return tr("yes") if value else tr("no")
+    if math.isinf(value):
+        return "∞"
+    if is_share(request):
+        return percent(value)
+    return f"{value:,}" if isinstance(value, int) else number(value)
+
+
+class Narrator:
+    def __init__(
+        self, document: Document, known: Sequence[Outcome] = (), asked: Document | None = None
+    ) -> None:
+        """`asked` is the question's scene, where `document` is the answer's."""
+        self.document, self._asked = document, asked or document
+        self._outcomes = list(known)
 
     def paragraphs(self, text: str) -> list[Block]:
         lines = (line for line in text.splitlines() if line.strip())
@@ -46,15 +90,17 @@ class Narrator:
     def measure(self, request: str) -> float | None:
         """None where the scene has no such number, as after a change of model."""
         name, *settings = request.split()
+        measures = {**MEASURES, **FAMILIES[self._varied(settings).pane.model].measures}
+        fit = self.fit(*settings) if name in measures else None
+        value = measures[name](fit) if fit else None
+        return None if value is None or math.isnan(value) else value
+
+    def fit(self, *settings: str) -> Fit | None:
         subject = self._varied(settings).subject()
-        measures = {**MEASURES, **FAMILIES[subject.model].measures}
-        if name not in measures:
-            return None
         outcome = next((known for known in self._outcomes if known.subject == subject), None)
         if outcome is None:
             self._outcomes.append(outcome := attempt(subject))
-        value = measures[name](outcome.fit) if outcome.fit else None
-        return None if value is None or math.isnan(value) else value
+        return outcome.fit
 
     def _span(self, part: str) -> Span:
         if not MARKUP.fullmatch(part):
@@ -63,7 +109,7 @@ class Narrator:
             return Math(part[1:-1])
         if part.startswith("*"):
             return Styled(part[2:-2], bold=True)
-        if part[1:-1].split()[0] not in _known_names():
+        if part[1:-1].split()[0] not in known_names():
             return part
         try:
             return Styled(self._shown(part[1:-1]), "accent", bold=True)
@@ -76,28 +122,22 @@ class Narrator:
         if name in pane.params:
             return FAMILIES[pane.model].param(name).show(pane.params[name])
         value = self.measure(request)
-        if value is None:
-            return UNMEASURABLE
-        if isinstance(value, bool):
-            return "yes" if value else "no"
-        if math.isinf(value):
-            return "∞"
-        if name.endswith(SHARES):
-            return percent(value)
-        return f"{value:,}" if isinstance(value, int) else number(value)
+        return UNMEASURABLE if value is None else shown_measure(name, value)
 
     def _varied(self, settings: Sequence[str]) -> Document:
-        document = self._document
-        for name, value in (setting.split("=", 1) for setting in settings):
-            if name == "pane":
+        document = self.document
+        for name, _, value in (setting.partition("=") for setting in settings):
+            if (name, value) == ("scene", "question"):
+                document = self._asked
+            elif name == "pane":
                 if value not in [str(index + 1) for index in range(len(document.panes))]:
-                    raise UserError(f"There is no pane {value}.")
+                    raise UserError(tr("There is no pane {number}.", number=value))
                 document = replace(document, active=int(value) - 1)
             elif name == "model":
                 document = document.with_model(family_named(value).name)
             elif name == "standardize":
                 if value not in ("yes", "no"):
-                    raise UserError(f"standardize must be yes or no, not “{value}”.")
+                    raise UserError(tr("standardize must be yes or no, not “{value}”.", value=value))
                 if (value == "yes") != document.standardize:  # switching sets γ afresh
                     document = with_standardize(document, value == "yes")
             else:
@@ -105,7 +145,7 @@ class Narrator:
         return document
 
 
-def _known_names() -> set[str]:
+def known_names() -> set[str]:
     return {
         *MEASURES,
         *(name for family in FAMILIES.values() for name in (*family.measures, *family.defaults())),

@@ -1,72 +1,122 @@
 """The .lesson file. docs/teaching.md describes the format."""
 
 import json
+from dataclasses import asdict, dataclass, fields, replace
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from playground.core.assets import ASSETS
 from playground.core.errors import UserError
 from playground.core.lesson import Lesson, LessonStep
+from playground.core.messages import tr
+from playground.core.questions import (
+    MAX_CHOICES,
+    POINT_SETS,
+    QUESTION_KINDS,
+    ChoiceQuestion,
+    Question,
+    kind_of,
+)
 from playground.families.documents import blank_document
-from playground.files.envelope import Json, read_json, typed, write_json
+from playground.files.envelope import Json, numbers, one_of, read_json, typed, write_json
 from playground.files.saved import decode_document, encode_document
-from playground.files.scenes import with_scene
+from playground.files.scenes import check_fields, with_scene
 
 SUFFIX = ".lesson"
 KIND = "Boundary Lab lesson"
 VERSION = 2
 MAX_STEPS = 200
+STEP_FIELDS = (
+    "title", "text", "question", "choices", "answer",  # the words
+    "check", "controls", "scene", "reveal", "document", "revealed_document",
+)  # fmt: skip
+
+_loaded: dict[str, Lesson] = {}  # the built-in ones, by name
 
 
+@dataclass(frozen=True)
+class LessonOutline:
+    title: str
+    description: str
+    steps: int
+
+
+@cache
 def builtin_lessons() -> dict[str, Path]:
     """By name, in teaching order. A file is called NUMBER-NAME.lesson."""
     return {path.stem.split("-", 1)[1]: path for path in sorted((ASSETS / "lessons").glob(f"*{SUFFIX}"))}
 
 
 @cache
+def builtin_outline(path: Path) -> LessonOutline:
+    """Without building the lesson's scenes, for the menu and the list."""
+    saved = json.loads(path.read_text(encoding="utf-8"))
+    return LessonOutline(saved["title"], saved.get("description", ""), len(saved["steps"]))
+
+
 def builtin_title(path: Path) -> str:
-    """Without building the lesson's scenes, for the menu."""
-    return str(json.loads(path.read_text(encoding="utf-8"))["title"])
+    return builtin_outline(path).title
+
+
+def builtin_name(lesson: Lesson) -> str | None:
+    """None for any other lesson, even an edited copy with the same title."""
+    return next((name for name in builtin_lessons() if _loaded.get(name) is lesson), None)
 
 
 def adjoining_lesson(lesson: Lesson, step: int) -> Path | None:
     """The built-in lessons follow one another, so that a clicker can run through the whole course."""
-    paths = list(builtin_lessons().values())
-    titles = [builtin_title(path) for path in paths]
-    index = titles.index(lesson.title) + step if lesson.title in titles else -1
-    return paths[index] if 0 <= index < len(paths) else None
+    known, name = builtin_lessons(), builtin_name(lesson)
+    index = list(known).index(name) + step if name else -1
+    return list(known.values())[index] if 0 <= index < len(known) else None
 
 
 def find_lesson(name: str) -> Path:
     known = builtin_lessons()
     if name not in known and not Path(name).exists():
-        raise UserError(f"There is no lesson “{name}”. Give a {SUFFIX} file or one of {', '.join(known)}.")
+        raise UserError(
+            tr(
+                "There is no lesson “{name}”. Give a .lesson file or one of {known}.",
+                name=name, known=", ".join(known),
+            )
+        )  # fmt: skip
     return known.get(name, Path(name))
 
 
 def load_lesson(path: Path) -> Lesson:
-    return read_json(path, KIND, VERSION, _decode_lesson)
+    """A built-in lesson is always the same object, since the store knows its scenes by identity."""
+    name = next((name for name, own in builtin_lessons().items() if own == path), None)
+    if name in _loaded:
+        return _loaded[name]
+    lesson = read_json(path, KIND, VERSION, _decode_lesson)
+    return lesson if name is None else _loaded.setdefault(name, lesson)
 
 
 def save_lesson(lesson: Lesson, path: Path) -> None:
     _check_length(len(lesson.steps))
-    steps = [
-        {
-            "title": step.title,
-            "text": step.text,
-            "answer": step.answer,
-            "controls": step.controls,
-            "document": encode_document(step.scene),
-            "revealed_document": step.revealed and encode_document(step.revealed),
-        }
-        for step in lesson.steps
-    ]
-    write_json(path, KIND, VERSION, {"title": lesson.title, "steps": steps})
+    steps = [_encode_step(step) for step in lesson.steps]
+    write_json(
+        path, KIND, VERSION, {"title": lesson.title, "description": lesson.description, "steps": steps}
+    )
+
+
+def _encode_step(step: LessonStep) -> Json:
+    return {
+        "title": step.title,
+        "text": step.text,
+        "question": step.prompt,
+        "choices": step.choices,
+        "answer": step.answer,
+        "check": step.question and {"kind": kind_of(step.question), **asdict(step.question)},
+        "controls": step.controls,
+        "document": encode_document(step.scene),
+        "revealed_document": step.revealed and encode_document(step.revealed),
+    }
 
 
 def _check_length(steps: int) -> None:
     if not 1 <= steps <= MAX_STEPS:
-        raise UserError(f"A lesson needs 1 to {MAX_STEPS} steps.")
+        raise UserError(tr("A lesson needs 1 to {limit} steps.", limit=MAX_STEPS))
 
 
 def _decode_lesson(saved: Json, version: int) -> Lesson:
@@ -74,6 +124,7 @@ def _decode_lesson(saved: Json, version: int) -> Lesson:
     return Lesson(
         typed(saved["title"], str, "title"),
         tuple(_decode_step(typed(step, dict, "steps"), version) for step in saved["steps"]),
+        typed(saved.get("description", ""), str, "description") if version > 1 else "",
     )
 
 
@@ -87,13 +138,50 @@ def _decode_step(saved: Json, version: int) -> LessonStep:
     if saved.get("revealed_document") is not None:
         revealed = decode_document(saved["revealed_document"], version)
     controls = saved.get("controls")
-    return LessonStep(
+    step = LessonStep(
         typed(saved["title"], str, "title"),
         typed(saved["text"], str, "text"),
         scene,
         typed(saved.get("answer", ""), str, "answer"),
         revealed,
-        None
-        if controls is None
-        else tuple(typed(name, str, "controls") for name in typed(controls, list, "controls")),
+        None if controls is None else _texts(controls, "controls"),
     )
+    return _with_question(step, saved) if version > 1 else step  # version 1 let any other field pass
+
+
+def _with_question(step: LessonStep, saved: Json) -> LessonStep:
+    check_fields(saved, "steps", STEP_FIELDS)
+    choices = _texts(saved.get("choices", []), "choices")
+    question = None if saved.get("check") is None else _decode_question(typed(saved["check"], dict, "check"))
+    if len(choices) > MAX_CHOICES:
+        raise UserError(tr("A question can have at most {limit} choices.", limit=MAX_CHOICES))
+    if len(choices) != (len(question.conditions) if isinstance(question, ChoiceQuestion) else 0):
+        raise UserError(tr("“choices” needs a “check” of the kind “choice”, with one condition for each."))
+    prompt = typed(saved.get("question", ""), str, "question")
+    return replace(step, prompt=prompt, choices=choices, question=question)
+
+
+def _decode_question(saved: Json) -> Question:
+    kind = QUESTION_KINDS[one_of(saved["kind"], "kind", QUESTION_KINDS)]
+    check_fields(saved, "check", ("kind", *(field.name for field in fields(kind))))
+    given: Json = {}
+    for name in (field.name for field in fields(kind)):
+        if name == "conditions":
+            given[name] = _texts(saved[name], name)
+        elif name == "measure":
+            given[name] = typed(saved[name], str, name)
+        elif name == "target":
+            given[name] = one_of(saved[name], name, POINT_SETS)
+        elif name in saved:
+            given[name] = _tolerance(saved[name])
+    return kind(**given)
+
+
+def _tolerance(saved: Any) -> float:
+    if type(saved) not in (int, float) or not saved >= 0:
+        raise UserError(tr("“tolerance” must be a number, 0 or more."))
+    return numbers([saved], "tolerance")[0]
+
+
+def _texts(saved: Any, name: str) -> tuple[str, ...]:
+    return tuple(typed(text, str, name) for text in typed(saved, list, name))

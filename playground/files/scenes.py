@@ -10,6 +10,7 @@ from playground.core.document import MAX_PANES, TEST_SHARE, Document
 from playground.core.errors import UserError
 from playground.core.features import on_best_pair, on_components, on_pair
 from playground.core.generators import GENERATORS, Recipe
+from playground.core.messages import tr
 from playground.core.projection import ColumnPair
 from playground.families import ALL_OVERLAYS, FAMILIES
 from playground.families.documents import (
@@ -36,14 +37,14 @@ SAMPLE_FIELDS = ("size", "noise", "seed")
 
 def with_scene(document: Document, scene: Json) -> Document:
     """The fields take effect in the order of FIELDS."""
-    _check_fields(scene, "scene", FIELDS)
+    check_fields(scene, "scene", FIELDS)
     document = _with_model(_with_data(document, scene), scene)
     if "compare" in scene:
         for pane in typed(scene["compare"], list, "compare"):
-            _check_fields(pane, "compare", PANE_FIELDS)
+            check_fields(pane, "compare", PANE_FIELDS)
         panes = tuple(_with_model(document, pane).pane for pane in scene["compare"])
         if not 1 <= len(panes) <= MAX_PANES:
-            raise UserError(f"“compare” must hold 1 to {MAX_PANES} panes.")
+            raise UserError(tr("“compare” must hold 1 to {limit} panes.", limit=MAX_PANES))
         document = document.with_panes(panes)
     for field, shown in (("show", True), ("hide", False)):
         for name in typed(scene.get(field, []), list, field):
@@ -51,10 +52,17 @@ def with_scene(document: Document, scene: Json) -> Document:
     return _with_presentation(document, scene)
 
 
-def _check_fields(given: Json, name: str, known: tuple[str, ...]) -> None:
+def check_fields(given: Json, name: str, known: tuple[str, ...]) -> None:
     for field in typed(given, dict, name):
         if field not in known:
-            raise UserError(f"“{name}” has no field “{field}”. Its fields are {', '.join(known)}.")
+            raise UserError(
+                tr(
+                    "“{name}” has no field “{field}”. Its fields are {known}.",
+                    name=name,
+                    field=field,
+                    known=", ".join(known),
+                )
+            )
 
 
 def _with_source(document: Document, scene: Json) -> Document:
@@ -67,7 +75,7 @@ def _with_source(document: Document, scene: Json) -> Document:
     if scene.keys().isdisjoint(SAMPLE_FIELDS):
         return document
     if document.recipe is None:
-        raise UserError("“size”, “noise” and “seed” need a generated data set.")
+        raise UserError(tr("“size”, “noise” and “seed” need a generated data set."))
     return resampled(document, decode_recipe({**vars(document.recipe), **scene}))
 
 
@@ -77,7 +85,7 @@ def _on_plane(dataset: Dataset, plane: Any) -> Dataset:
     names = dataset.table.names if dataset.table else (dataset.x_name, dataset.y_name)
     columns = [names.index(one_of(name, "plane", names)) for name in typed(plane, list, "plane")]
     if len(columns) != 2 or columns[0] == columns[1]:
-        raise UserError("“plane” must name two different features.")
+        raise UserError(tr("“plane” must name two different features."))
     return on_pair(dataset, ColumnPair(*columns))
 
 
@@ -86,7 +94,7 @@ def _with_points(document: Document, points: list[Any]) -> Document:
     slots = {name: slot for slot, name in dataset.classes.items()}
     for point in points:
         if len(typed(point, list, "add")) != 3:
-            raise UserError("Each point of “add” must be [x, y, class].")
+            raise UserError(tr("Each point of “add” must be [x, y, class]."))
         place, slot = decode_point(point[:2], "add"), slots[one_of(point[2], "add", slots)]
         dataset = dataset.adding(np.array([place]), slot)
     added = replace(document, dataset=dataset)
@@ -124,7 +132,7 @@ def _with_presentation(document: Document, scene: Json) -> Document:
         document = with_current_views(replace(document, inside=inside))
     if "knobs" in scene:
         if document.inside is None:
-            raise UserError("“knobs” needs an Inside view: name one with “inside”.")
+            raise UserError(tr("“knobs” needs an Inside view: name one with “inside”."))
         document = document.with_knobs(document.inside, decode_knobs(typed(scene["knobs"], dict, "knobs")))
     if "probe" in scene:
         document = replace(

@@ -1,16 +1,20 @@
-"""A lesson as a PDF: one page a step, with its figure, its Inside view and its text."""
+"""A lesson as a PDF: one page a screen, with its figure, its view and its text."""
 
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from string import ascii_lowercase
 
 from PySide6.QtCore import QRectF
 
+from algorithms.control import checkpoint
 from playground.core.errors import UserError
 from playground.core.lesson import Bookmark, Lesson
+from playground.core.messages import tr
 from playground.core.sheet import Sheet
-from playground.core.text import Styled
-from playground.engine.narration import Narrator
+from playground.core.text import Block, Styled
+from playground.engine.marking import verdict_at
+from playground.engine.narration import passage_at
 from playground.files.writing import write_atomically
 from playground.render.export import FigureOptions, Scene, as_pdf, paint_sheet
 from playground.render.layout import Layout
@@ -23,25 +27,22 @@ PAGE_MARGIN = 44.0
 TYPE_SIZE = 17.0
 
 
-def export_handout(lesson: Lesson, theme: Theme, path: Path) -> None:
+def export_handout(lesson: Lesson, theme: Theme, path: Path, questions_only: bool = False) -> None:
     """A question and its answer get a page each, so that the reader can predict before turning."""
     if path.suffix.lower() != ".pdf":
-        raise UserError(f"A handout's name must end in .pdf, which “{path.name}” does not.")
+        raise UserError(tr("A handout's name must end in .pdf, which “{file}” does not.", file=path.name))
     options = FigureOptions(*A4_LANDSCAPE, A4_AREA, theme=theme, caption=False)
-    pages, place = [], Bookmark(lesson)
-    while True:
-        pages.append(partial(_paint_page, place, options))
-        if (following := place.following()) is None:
-            break
-        place = following
+    places = [place for place in lesson.places() if not (questions_only and place.revealed)]
+    pages = [partial(_paint_page, place, options) for place in places]
     write_atomically(path, as_pdf(pages, options))
 
 
 def _paint_page(place: Bookmark, options: FigureOptions, surface: Surface, page: QRectF) -> None:
+    checkpoint()
     area = page.adjusted(PAGE_MARGIN, PAGE_MARGIN, -PAGE_MARGIN, -PAGE_MARGIN)
     scene = Scene(place.scene)
     heading = (Styled(place.step.title, bold=True), Styled(f"   {place.position}", "muted"))
-    words = Sheet(text=[heading, *Narrator(place.scene, scene.outcomes).blocks(place)], type_size=TYPE_SIZE)
+    words = Sheet(text=[heading, *_words(place, scene)], type_size=TYPE_SIZE)
     height = min(Layout(words, area.width(), 0).height, area.height() / 2)
     paint_sheet(surface, words, QRectF(area.left(), area.top(), area.width(), height))
     area.setTop(area.top() + height)
@@ -50,6 +51,21 @@ def _paint_page(place: Bookmark, options: FigureOptions, surface: Surface, page:
         area.setRight(beside.left())
         paint_sheet(surface, scene.inside(_sized(options, beside)), beside)
     paint_sheet(surface, scene.plane(_sized(options, area)), area)
+
+
+def _words(place: Bookmark, scene: Scene) -> list[Block]:
+    """The answer's page keeps the question, and the right one of its choices."""
+    passage = passage_at(place, place.scene, scene.outcomes)
+    verdict = verdict_at(place, place.scene, scene.outcomes) if place.revealed else None
+    blocks = [*passage.setting, *passage.question]
+    for number, (reply, option) in enumerate(passage.options.items()):
+        if verdict is None or reply in verdict.right_options:
+            letter = ascii_lowercase[number % len(ascii_lowercase)]
+            words = (span for block in option if isinstance(block, tuple) for span in block)
+            blocks.append((Styled(f"({letter})  ", "best" if verdict else "muted", bold=True), *words))
+    if verdict and verdict.remark:
+        blocks.append((verdict.remark,))
+    return [*blocks, *passage.explanation]
 
 
 def _sized(options: FigureOptions, rect: QRectF) -> FigureOptions:

@@ -83,6 +83,22 @@ QPushButton#model:checked, QPushButton#primary {{
 }}
 QPushButton#model:checked:focus, QPushButton#primary:focus {{ border-color: {text}; }}
 QPushButton#primary:disabled {{ background: {faint}; border-color: {faint}; color: {muted}; }}
+QPushButton#card {{ padding: 0; border-radius: 8px; }}
+QPushButton#card:hover, QPushButton#card:focus {{ border-color: {accent}; background: {paper}; }}
+#asked {{ font-weight: 600; font-size: {medium}px; }}
+#prompt {{ background: {wash}; border-left: 3px solid {accent}; }}
+QPushButton#choice {{ border-color: {disabled}; border-radius: 7px; }}
+QPushButton#choice:hover, QPushButton#choice:focus {{ border-color: {accent}; }}
+QPushButton#right {{ border-color: {best}; border-radius: 7px; background: {right}; }}
+QPushButton#wrong {{ border-color: {danger}; border-radius: 7px; background: {wrong}; }}
+QLineEdit#reply {{ padding: 5px 8px; border-radius: 7px; font-size: {large}px; }}
+QPushButton#link {{ padding: 2px 0; border: none; background: none; color: {accent}; }}
+QPushButton#link:hover, QPushButton#link:focus {{ text-decoration: underline; }}
+QPushButton#step, QPushButton#onward {{ padding: 5px 12px; }}
+QPushButton#onward[quiet="false"] {{
+    background: {accent}; border-color: {accent}; color: {paper}; font-weight: 600;
+}}
+QPushButton#onward[quiet="false"]:focus {{ border-color: {text}; }}
 QToolButton#thumbnail {{ padding: 0; border: 2px solid transparent; border-radius: 7px; background: none; }}
 QToolButton#thumbnail:hover, QToolButton#thumbnail:focus {{ border-color: {muted}; }}
 QToolButton#thumbnail:checked {{ border-color: {accent}; }}
@@ -124,6 +140,8 @@ def apply_style(window: QWidget, theme: Theme, zoom: float) -> None:
             large=round(15 * zoom),
             wash=_translucent(theme, "accent", 0.08),
             selected=_translucent(theme, "accent", 0.2),
+            right=_translucent(theme, "best", 0.1),
+            wrong=_translucent(theme, "danger", 0.08),
             disabled=_translucent(theme, "muted", 0.5),
             tick=(ASSETS / "icons" / f"tick-{theme.name}.svg").as_posix(),
             grip=2 * radius - 4,

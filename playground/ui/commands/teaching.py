@@ -1,71 +1,77 @@
 """The Lessons menu."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from playground.core.lesson import Bookmark, Lesson
+from playground.core.lesson import Lesson
 from playground.core.messages import tr
 from playground.files import lessons
 from playground.render.handout import export_handout
 from playground.render.theme import LIGHT
+from playground.ui.answering import Answering, reveal
 from playground.ui.commands.actions import Actions
-from playground.ui.dialogs.lesson_editor import LessonEditor
-from playground.ui.dialogs.questions import ask_path_to_open, ask_path_to_save
+from playground.ui.dialogs.lesson_editor import LessonEditor, ask_lesson_to_open
+from playground.ui.dialogs.questions import ask_path_to_save
+from playground.ui.progress import record_progress
 from playground.ui.widgets.basics import caption
 
 
 class LessonCommands:
     def __init__(self, actions: Actions) -> None:
-        self._window, self._store = actions.window, actions.store
-        self._reading, self._writing = self._store.workers.lane(), self._store.workers.lane(keeps_all=True)
+        self._actions, self._window, self._store = actions, actions.window, actions.store
+        self._reading = self._store.workers.lane()
+        self._answering = Answering(self._store)
         self.editor: LessonEditor | None = None
-        store, add, menu = self._store, actions.add, actions.menu("lessons", tr("&Lessons"))
+        store, menu = self._store, actions.menu("lessons", tr("&Lessons"))
+        add = partial(actions.add, menu)
 
         def in_lesson() -> bool:
             return store.session.lesson is not None
 
+        def on_stage() -> bool:
+            return in_lesson() and store.session.presenting
+
         for number, (name, path) in enumerate(lessons.builtin_lessons().items(), start=1):
-            add(
-                menu,
-                f"lesson.start.{name}",
-                f"&{number}  {caption(lessons.builtin_title(path))}",
-                partial(self.start, path),
-            )
+            title = caption(lessons.builtin_title(path))
+            add(f"lesson.start.{name}", f"&{number}  {title}", partial(self.start, path))
         menu.addSeparator()
-        add(menu, "lesson.next", "&Next step", self._forward, "PgDown", enabled=in_lesson)
-        add(menu, "lesson.back", "&Previous step", self._back, "PgUp", enabled=in_lesson)
-        add(menu, "lesson.reset", "&Reset this step", self._reset, "Ctrl+R", enabled=in_lesson)
-        add(menu, "lesson.leave", "&Leave the lesson", lambda: store.go_to(None), "Ctrl+L", enabled=in_lesson)
-        add(menu, "lesson.handout", "Export a &handout…", self._export_handout, enabled=in_lesson)
-        menu.addSeparator()
-        filters = [f"Lessons (*{lessons.SUFFIX})"]
+        add("lesson.next", tr("&Next step"), self._forward, "Ctrl+Right", "PgDown", enabled=in_lesson)
+        add("lesson.back", tr("&Previous step"), self._back, "Ctrl+Left", "PgUp", enabled=in_lesson)
+        # At other times these keys belong to the plane and the controls.
         add(
-            menu,
-            "lesson.open",
-            "&Open a lesson…",
-            lambda: ask_path_to_open(self._window, "Open", filters, self.start),
+            "lesson.next_slide", tr("Next step, when presenting"), self._forward,
+            "Right", "Space", "Return", "Enter", enabled=on_stage,
+        )  # fmt: skip
+        add(
+            "lesson.previous_slide",
+            tr("Previous step, when presenting"),
+            self._back,
+            "Left",
+            enabled=on_stage,
         )
-        add(menu, "lesson.write", "&Write a lesson…", self._write)
+        add("lesson.reset", tr("&Reset this step"), self._reset, "Ctrl+R", enabled=in_lesson)
+        add("lesson.leave", tr("&Leave the lesson"), lambda: store.go_to(None), enabled=in_lesson)
+        menu.addSeparator()
+        add("lesson.handout", tr("Export a &handout…"), partial(self._export, False), enabled=in_lesson)
+        add(
+            "lesson.worksheet", tr("Export a handout without &answers…"), partial(self._export, True),
+            enabled=in_lesson,
+        )  # fmt: skip
+        add("lesson.open", tr("&Open a lesson…"), lambda: ask_lesson_to_open(self._window, self.start))
+        add("lesson.write", tr("&Write a lesson…"), self._write)
+        store.watch(lambda: store.session.lesson, partial(record_progress, store), in_gestures=False)
 
     def start(self, path: Path, at_end: bool = False) -> None:
         def begin(lesson: Lesson) -> None:
-            last = len(lesson.steps) - 1
-            self._store.go_to(
-                Bookmark(lesson, last, bool(lesson.steps[last].answer)) if at_end else Bookmark(lesson)
-            )
+            self._store.go_to(list(lesson.places())[-1 if at_end else 0])
 
         self._reading.run(partial(lessons.load_lesson, path), begin)
 
-    def after_saving(self, proceed: Callable[[], None]) -> None:
-        if self.editor:
-            self.editor.after_saving(proceed)
-        else:
-            proceed()
-
     def _forward(self) -> None:
         if place := self._store.session.lesson:
-            if following := place.following():
+            if place.asking:
+                reveal(self._store, place)
+            elif following := place.following():
                 self._store.go_to(following)
             elif path := lessons.adjoining_lesson(place.lesson, 1):
                 self.start(path)
@@ -81,20 +87,22 @@ class LessonCommands:
 
     def _reset(self) -> None:
         if place := self._store.session.lesson:
-            self._store.edit("Reset step", lambda _: place.scene)
+            self._store.edit(tr("Reset step"), lambda _: place.scene)
+            if place.asking:
+                self._store.set(lesson=place.unanswered)
 
-    def _export_handout(self) -> None:
-        store, place = self._store, self._store.session.lesson
+    def _export(self, questions_only: bool) -> None:
+        if not (place := self._store.session.lesson):
+            return
 
         def write(path: Path) -> None:
-            if place:
-                store.tell(f"Writing {path.name}…")
-                job = partial(export_handout, place.lesson, LIGHT, path)
-                self._writing.run(job, lambda _: store.tell(f"Exported {path.name}."))
+            self._actions.tasks.export(
+                path, partial(export_handout, place.lesson, LIGHT, path, questions_only)
+            )
 
-        ask_path_to_save(self._window, "Export a handout", Path("handout.pdf"), "PDF", write)
+        ask_path_to_save(self._window, tr("Export a handout"), Path(tr("handout") + ".pdf"), "PDF", write)
 
     def _write(self) -> None:
-        self.editor = self.editor or LessonEditor(self._window, self._store)
+        self.editor = self.editor or LessonEditor(self._actions)
         self.editor.show()
         self.editor.raise_()

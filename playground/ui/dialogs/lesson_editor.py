@@ -1,164 +1,302 @@
-"""Writing a lesson: set up a scene in the window, add it as a step, type its text, save."""
+"""Writing a lesson: set up a scene in the window, add it as a step, type its words, save."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QListWidget, QPlainTextEdit, QWidget
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QDialog,
+    QFormLayout,
+    QGridLayout,
+    QLayout,
+    QListWidget,
+    QPlainTextEdit,
+    QScrollArea,
+    QWidget,
+)
 
 from playground.core.lesson import Bookmark, Lesson, LessonStep
+from playground.core.messages import tr
+from playground.core.questions import Question
+from playground.families import FAMILIES
 from playground.files import lessons
-from playground.ui.dialogs.questions import ask, ask_path_to_open, ask_path_to_save
-from playground.ui.store import Store
-from playground.ui.widgets.basics import button, column, describe, holding, label, row
+from playground.ui.commands.actions import Actions
+from playground.ui.dialogs.question_form import QuestionForm, line_edit, show_text
+from playground.ui.dialogs.questions import ask_path_to_open
+from playground.ui.widgets.basics import button, caption, column, describe, holding, label, row
+from playground.ui.work import Work, new_draft
 
-MARKUP_HELP = (
-    "Write formulas as $\\frac{2}{\\|w\\|}$ and emphasis as **bold**. "
-    "{train_accuracy}, {test_accuracy} or a parameter such as {C} shows the live number."
-)
+CONTROLS_A_ROW = 3
+
+
+def ask_lesson_to_open(parent: QWidget, then: Callable[[Path], None]) -> None:
+    ask_path_to_open(parent, tr("Open a lesson"), [tr("Lessons ({files})", files=f"*{lessons.SUFFIX}")], then)
 
 
 class LessonEditor(QDialog):
-    """Stays open beside the window. Closing it only hides it, so the draft is kept."""
+    """Shows the store's draft, beside the window. Closing it only hides it."""
 
-    def __init__(self, parent: QWidget, store: Store) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Write a lesson")
-        self._store, self._lane = store, store.workers.lane(keeps_all=True)
-        self.lesson = self._saved = Lesson("My lesson", ())
-        self._path = Path(f"my-lesson{lessons.SUFFIX}")
-        self.title, self.steps, self.step_title = QLineEdit(), QListWidget(), QLineEdit()
-        self.text, self.answer = QPlainTextEdit(tabChangesFocus=True), QPlainTextEdit(tabChangesFocus=True)
-        self.answer.setPlaceholderText(
-            "Optional. With an answer, the text is a question and this waits for a click."
+    def __init__(self, actions: Actions) -> None:
+        super().__init__(actions.window)
+        self._store, self._life_cycle = actions.store, actions.life_cycle
+        self._typing: tuple[QWidget, int, Lesson] | None = None  # the last edit's field, step and result
+        self._showing = False
+        self.title, self.description = line_edit(tr("Lesson title")), line_edit(tr("Description"))
+        self.title.textEdited.connect(lambda text: self._edit(self.title, title=text))
+        self.description.textEdited.connect(lambda text: self._edit(self.description, description=text))
+        about = _form((tr("Lesson title"), self.title), (tr("Description"), self.description))
+        self._step_form = QScrollArea(widgetResizable=True)
+        self._step_form.setWidget(holding(self._build_step_form()))
+        middle = row(self._build_step_list(), self._step_form, spacing=12)
+        middle.setStretch(1, 1)
+        self.setLayout(column(about, middle, self._build_file_row(), spacing=10, margins=(12, 12)))
+        self.resize(820, 620)
+        store = self._store
+        store.watch(self._state, lambda _: self._show(self._row), in_gestures=False)
+
+    def _build_step_list(self) -> QLayout:
+        self.steps = QListWidget(maximumWidth=220)
+        describe(self.steps, tr("Steps"))
+        self.steps.currentRowChanged.connect(lambda chosen: self._showing or self._show(chosen))
+        self._add_button = button(
+            tr("Add current scene as a step"),
+            tr("The window's points, model and view."),
+            self._add,
+            "primary",
         )
-        for box in (self.text, self.answer):  # a few sentences each; the list of steps gets the rest
-            box.setFixedHeight(6 * box.fontMetrics().lineSpacing())
-        self.status = label(style="muted", wrap=True)
-        fields = QFormLayout()
-        fields.setContentsMargins(0, 0, 0, 0)
-        for name, field in (("Step title", self.step_title), ("Text", self.text), ("Answer", self.answer)):
-            fields.addRow(name, field)
-            describe(field, name)
-        describe(self.title, "Lesson title")
-        describe(self.steps, "Steps")
-        arrange = row(
-            button("Up", "Move this step earlier.", partial(self._move, -1)),
-            button("Down", "Move this step later.", partial(self._move, 1)),
-            button("Remove", "Remove this step.", self._remove),
-            None,
+        self._arrange = holding(
+            row(
+                button(tr("Up"), tr("Move this step earlier."), partial(self._move, -1)),
+                button(tr("Down"), tr("Move this step later."), partial(self._move, 1)),
+                button(tr("Remove"), tr("Remove this step."), self._remove),
+            )
+        )
+        return column(self.steps, self._add_button, self._arrange)
+
+    def _build_step_form(self) -> QLayout:
+        self.step_title = line_edit(tr("Step title"))
+        self.prompt = line_edit(tr("Question"), tr("Optional. It stays on screen beside the explanation."))
+        self.step_title.textEdited.connect(lambda text: self._change(self.step_title, title=text))
+        self.prompt.textEdited.connect(lambda text: self._change(self.prompt, prompt=text))
+        self.text, self.answer = (
+            self._text_box(tr("Text"), "text"),
+            self._text_box(tr("Explanation"), "answer"),
+        )
+        self.answer.setPlaceholderText(tr("Optional. It waits until the question is answered or revealed."))
+        self.question = QuestionForm()
+        self.question.edited.connect(self._change_question)
+        self.all_controls = QCheckBox(tr("Show all the controls"))
+        self.all_controls.clicked.connect(lambda on: self._change(None, controls=None if on else ()))
+        self.controls: dict[tuple[str, str], QCheckBox] = {}
+        kept = QGridLayout()
+        for model, family in FAMILIES.items():
+            names = {"model": tr("Choice of model")} | {param.name: param.label for param in family.params}
+            for index, (name, text) in enumerate(names.items()):
+                self.controls[model, name] = box = QCheckBox(caption(text))
+                box.clicked.connect(partial(self._keep_control, name))
+                kept.addWidget(box, *divmod(index, CONTROLS_A_ROW))
+        scene = row(
+            button(tr("Show"), tr("Show this step in the window."), partial(self._preview, False)),
             button(
-                "Show", "Show this step in the window.", lambda: store.go_to(Bookmark(self.lesson, self._row))
+                tr("Use current scene"),
+                tr("Give this step the window's scene."),
+                partial(self._take, "scene"),
             ),
-            button("Use current scene", "Replace this step's scene with the window's.", self._retake),
+            None,
         )
-        self._step_editor = holding(column(arrange, fields, label(MARKUP_HELP, "credit", wrap=True)))
-        add = button(
-            "Add current scene as a step", "The window's points, model and view.", self._add, "primary"
+        self._show_answer = button(
+            tr("Show the answer"), tr("Show this step's answer in the window."), partial(self._preview, True)
         )
-        files = row(
-            self.status,
-            button("Open…", "Edit a saved lesson.", lambda: self.after_saving(self._choose_file)),
-            button("Save…", "Save the lesson as a file.", self._save),
-            button("Close", "Hide this; the draft is kept.", self.hide),
+        self._drop = button(
+            tr("Use the step's"), tr("Let the answer keep the step's own scene."),
+            lambda: self._change(None, revealed=None),
+        )  # fmt: skip
+        take = button(
+            tr("Use current scene for the answer"), tr("The answer then changes the scene to the window's."),
+            partial(self._take, "revealed"),
+        )  # fmt: skip
+        markup = tr(
+            "Write formulas as {formula} and emphasis as {bold}. {measure} or a parameter such as {parameter} "
+            "shows the live number.",
+            formula="$\\frac{2}{\\|w\\|}$", bold="**…**", measure="{unseen_accuracy}", parameter="{C}",
+        )  # fmt: skip
+        fields = _form(
+            (tr("Step title"), self.step_title),
+            (tr("Scene"), scene),
+            (tr("Text"), column(self.text, label(markup, "credit", wrap=True), spacing=2)),
+            (tr("Question"), self.prompt),
+            (tr("Answered by"), self.question),
+            (tr("Explanation"), self.answer),
+            (tr("Answer's scene"), row(self._show_answer, take, self._drop, None)),
+            (tr("Controls"), column(self.all_controls, kept)),
         )
-        files.setStretch(0, 1)
-        title = row(label("Lesson title"), self.title)
-        self.setLayout(column(title, self.steps, add, self._step_editor, files, spacing=8, margins=(12, 12)))
-        self.resize(500, 560)
-        self.title.textEdited.connect(lambda text: setattr(self, "lesson", replace(self.lesson, title=text)))
-        self.steps.currentRowChanged.connect(self._show_step)
-        self.step_title.textEdited.connect(lambda text: self._change(title=text))
-        self.text.textChanged.connect(lambda: self._change(text=self.text.toPlainText()))
-        self.answer.textChanged.connect(lambda: self._change(answer=self.answer.toPlainText()))
-        self._show_steps([], -1)
+        return column(fields, None)
 
-    def after_saving(self, proceed: Callable[[], None]) -> None:
-        if self.lesson == self._saved or not self.lesson.steps:
-            proceed()
-        else:
-            answers = {"Save": lambda: self._save(proceed), "Discard": proceed}
-            ask(self._front, "Unsaved lesson", f"Save the lesson “{self.lesson.title}”?", answers)
+    def _build_file_row(self) -> QLayout:
+        self._undo = button(
+            tr("Undo"), tr("Undo the last change to the lesson."), partial(self._travel, Work.undo)
+        )
+        self._redo = button(tr("Redo"), tr("Make that change again."), partial(self._travel, Work.redo))
+        cycle, store = self._life_cycle, self._store
+        self._save = button(tr("Save"), tr("Save the lesson."), lambda: cycle.save(store.draft))
+        self._save_as = button(
+            tr("Save as…"), tr("Save it under another name."), lambda: cycle.save_as(store.draft)
+        )
+        keys = QKeySequence.StandardKey
+        for key, pressed in ((keys.Undo, self._undo), (keys.Redo, self._redo), (keys.Save, self._save)):
+            QShortcut(key, self).activated.connect(pressed.click)
+        self.status = label(style="error", wrap=True)
+        files = row(
+            self._undo,
+            self._redo,
+            self.status,
+            button(tr("New"), tr("Start another lesson."), self._start_again),
+            button(tr("Open…"), tr("Edit a saved lesson."), lambda: ask_lesson_to_open(self, self._open)),
+            self._save,
+            self._save_as,
+            button(tr("Close"), tr("Hide this; the draft is kept."), self.hide),
+        )
+        files.setStretch(2, 1)
+        return files
+
+    def _text_box(self, name: str, field: str) -> QPlainTextEdit:
+        box = QPlainTextEdit(tabChangesFocus=True)
+        describe(box, name)
+        box.setFixedHeight(6 * box.fontMetrics().lineSpacing())
+        box.textChanged.connect(lambda: self._change(box, **{field: box.toPlainText()}))
+        return box
 
     @property
-    def _front(self) -> QWidget:
-        return self if self.isVisible() else self.parentWidget() or self
+    def _lesson(self) -> Lesson:
+        return self._store.draft.content
 
     @property
     def _row(self) -> int:
         return self.steps.currentRow()
 
+    def _edit(self, field: QWidget | None, **changes: Any) -> None:
+        """A run of typing in one field is one undo step."""
+        draft, edited = self._store.draft, replace(self._lesson, **changes)
+        if edited == draft.content:
+            return
+        if self._typing == (field, self._row, draft.content) and draft.history.done:
+            draft.undo()
+            draft.history.undone.clear()
+        began = draft.content
+        draft.edit(tr("Edit the lesson"), edited)
+        self._typing = (field, self._row, edited) if field and edited != began else None
+        self._store.notify()
+
+    def _change(self, field: QWidget | None, **changes: Any) -> None:
+        if self._row >= 0 and not self._showing:
+            steps = list(self._lesson.steps)
+            steps[self._row] = replace(steps[self._row], **changes)
+            self._edit(field, steps=tuple(steps))
+
+    def _change_question(self, field: QWidget | None, question: Question | None, choices: list[str]) -> None:
+        self._change(field, question=question, choices=tuple(choices))
+
+    def _keep_control(self, name: str, kept: bool) -> None:
+        others = tuple(other for other in self._lesson.steps[self._row].controls or () if other != name)
+        self._change(None, controls=(*others, name) if kept else others)
+
+    def _take(self, scene: str) -> None:
+        self._change(None, **{scene: self._store.document})
+
+    def _preview(self, revealed: bool) -> None:
+        self._store.go_to(Bookmark(self._lesson, self._row, revealed))
+
+    def _rearrange(self, steps: Sequence[LessonStep], chosen: int) -> None:
+        self._edit(None, steps=tuple(steps))
+        self._show(chosen)
+
     def _add(self) -> None:
-        steps = list(self.lesson.steps)
-        steps.insert(self._row + 1, LessonStep(f"Step {len(steps) + 1}", "", self._store.document))
-        self._show_steps(steps, self._row + 1)
+        steps = list(self._lesson.steps)
+        title = tr("Step {number}", number=len(steps) + 1)
+        steps.insert(self._row + 1, LessonStep(title, "", self._store.document, controls=()))
+        self._rearrange(steps, self._row + 1)
         self.text.setFocus()
 
-    def _retake(self) -> None:
-        self._change(scene=self._store.document, revealed=None, controls=None)
-        self.status.setText("This step now has the window's scene.")
-
     def _remove(self) -> None:
-        self._show_steps([step for row, step in enumerate(self.lesson.steps) if row != self._row], self._row)
+        self._rearrange(
+            [step for index, step in enumerate(self._lesson.steps) if index != self._row], self._row
+        )
 
     def _move(self, by: int) -> None:
-        steps, to = list(self.lesson.steps), max(self._row + by, 0)
+        steps, to = list(self._lesson.steps), max(self._row + by, 0)
         steps.insert(to, steps.pop(self._row))
-        self._show_steps(steps, to)
+        self._rearrange(steps, to)
 
-    def _change(self, **changes: Any) -> None:
-        if self._row >= 0:
-            steps = list(self.lesson.steps)
-            steps[self._row] = step = replace(steps[self._row], **changes)
-            self.lesson = replace(self.lesson, steps=tuple(steps))
-            self.steps.currentItem().setText(step.title)
+    def _travel(self, move: Callable[[Work[Lesson]], None]) -> None:
+        """Undo or redo, and show the step that it changed."""
+        self._typing, before = None, self._lesson.steps
+        move(self._store.draft)
+        changed = (i for i, step in enumerate(self._lesson.steps) if before[i : i + 1] != (step,))
+        self._store.notify()
+        self._show(next(changed, self._row))
 
-    def _show_steps(self, steps: list[LessonStep], chosen: int) -> None:
-        self.steps.setCurrentRow(-1)
-        self.steps.clear()
-        self.lesson = replace(self.lesson, steps=tuple(steps))
-        self.title.setText(self.lesson.title)
-        self.steps.addItems([step.title for step in steps])
-        self.steps.setCurrentRow(min(chosen, len(steps) - 1))
-        self._show_step()
+    def _start_again(self) -> None:
+        self._life_cycle.after_saving(self._store.draft, lambda: self._take_up(new_draft()))
 
-    def _show_step(self) -> None:
-        step = self.lesson.steps[self._row] if self._row >= 0 else None
-        self._step_editor.setEnabled(step is not None)
-        self.step_title.setText(step.title if step else "")
-        self.text.setPlainText(step.text if step else "")
-        self.answer.setPlainText(step.answer if step else "")
+    def _open(self, path: Path) -> None:
+        self._life_cycle.open(path, lambda: self._store.draft, self._take_up)
 
-    def _choose_file(self) -> None:
-        def opened(path: Path, lesson: Lesson) -> None:
-            self.steps.setCurrentRow(-1)
-            self.lesson = self._saved = lesson
-            self._path = path
-            self._show_steps(list(lesson.steps), 0)
+    def _take_up(self, draft: Work[Lesson]) -> None:
+        self._store.draft, self._typing = draft, None
+        self._store.notify()
+        self._show(0)
 
-        def load(path: Path) -> None:
-            self._lane.run(partial(lessons.load_lesson, path), partial(opened, path), failed=self._fail)
+    def _state(self) -> object:
+        draft = self._store.draft
+        return draft, draft.content, draft.path, draft.saved, self._store.session.message
 
-        ask_path_to_open(self, "Open a lesson", [f"Lessons (*{lessons.SUFFIX})"], load)
+    def _show(self, chosen: int) -> None:
+        draft, lesson, message = self._store.draft, self._lesson, self._store.session.message
+        self._showing = True
+        try:
+            titles = [step.title for step in lesson.steps]
+            if titles != [self.steps.item(index).text() for index in range(self.steps.count())]:
+                self.steps.clear()
+                self.steps.addItems(titles)
+            self.steps.setCurrentRow(min(max(chosen, 0), len(titles) - 1))
+            self._show_step(lesson.steps[self._row] if titles else None)
+        finally:
+            self._showing = False
+        show_text(self.title, lesson.title)
+        show_text(self.description, lesson.description)
+        self._undo.setEnabled(bool(draft.history.done))
+        self._redo.setEnabled(bool(draft.history.undone))
+        self._add_button.setEnabled(len(titles) < lessons.MAX_STEPS)
+        for part in (self._save, self._save_as, self._arrange, self._step_form):
+            part.setEnabled(bool(titles))
+        self.status.setText(message.text if message and message.is_error else "")
+        self.setWindowTitle((draft.path.name if draft.path else tr("Write a lesson")) + "[*]")
+        self.setWindowModified(draft.modified)
 
-    def _save(self, then: Callable[[], None] | None = None) -> None:
-        lesson = self.lesson
+    def _show_step(self, step: LessonStep | None) -> None:
+        show_text(self.step_title, step.title if step else "")
+        show_text(self.prompt, step.prompt if step else "")
+        for box, text in ((self.text, step.text if step else ""), (self.answer, step.answer if step else "")):
+            if box.toPlainText() != text:
+                box.setPlainText(text)
+        self.question.show_step(step)
+        self._show_answer.setEnabled(bool(step and step.asks))
+        self._drop.setEnabled(bool(step and step.revealed))
+        kept = step.controls if step else None
+        self.all_controls.setChecked(kept is None)
+        for (model, name), check in self.controls.items():
+            check.setVisible(step is not None and kept is not None and model == step.scene.pane.model)
+            check.setChecked(name in (kept or ()))
 
-        def written(path: Path, _: None) -> None:
-            self._saved, self._path = lesson, path
-            self.status.setText(f"Saved {path.name}.")
-            if then:
-                then()
 
-        def write(path: Path) -> None:
-            self._lane.run(
-                partial(lessons.save_lesson, lesson, path), partial(written, path), failed=self._fail
-            )
-
-        ask_path_to_save(self._front, "Save the lesson", self._path, "Lesson", write)
-
-    def _fail(self, message: str) -> None:
-        self.status.setText(message)
-        self.show()
+def _form(*rows: tuple[str, QWidget | QLayout]) -> QFormLayout:
+    form = QFormLayout()
+    form.setContentsMargins(0, 0, 0, 0)
+    form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    for name, field in rows:
+        form.addRow(name, field)
+    return form

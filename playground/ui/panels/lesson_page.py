@@ -1,0 +1,82 @@
+"""Sets a step's words in the largest type at which they fit the column. This runs on a worker."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from playground.core.lesson import Bookmark
+from playground.core.messages import tr
+from playground.core.text import Block, Styled, spans
+from playground.engine.narration import Passage
+from playground.ui.widgets.prose import Prose
+from playground.ui.widgets.sheet_view import Canvas
+
+TYPE_SIZES = (15.0, 14.0, 13.0, 12.0, 11.0)
+PADDING = (9, 5)  # inside the question's box and each choice
+GAP = 6
+
+
+@dataclass(frozen=True)
+class StepPage:
+    setting: Prose
+    question: Prose
+    options: dict[int, tuple[Prose, str]]  # by reply, each with its style
+    explanation: Prose
+    padding: tuple[int, int]
+
+    @property
+    def height(self) -> int:
+        boxed = [
+            prose for prose in (self.question, *(prose for prose, _ in self.options.values())) if prose.words
+        ]
+        plain = [prose for prose in (self.setting, self.explanation) if prose.words]
+        return sum(prose.height + GAP for prose in (*boxed, *plain)) + 2 * self.padding[1] * len(boxed)
+
+
+def set_page(place: Bookmark, passage: Passage, canvas: Canvas) -> StepPage:
+    """Where even the smallest type is too long, the column scrolls."""
+    padding = round(PADDING[0] * canvas.zoom), round(PADDING[1] * canvas.zoom)
+    outer, inner = canvas.width, canvas.width - 2 * PADDING[0]
+    options, explanation = _options(place, passage), [*_verdict(place), *passage.explanation]
+    for size in TYPE_SIZES:
+        page = StepPage(
+            Prose.set(passage.setting, outer, size, canvas),
+            Prose.set(passage.question, inner, size, canvas),
+            {
+                reply: (Prose.set(text, inner, size, canvas), style)
+                for reply, (text, style) in options.items()
+            },
+            Prose.set(explanation, outer, size, canvas),
+            padding,
+        )
+        if page.height <= canvas.height * canvas.zoom:
+            break
+    return page
+
+
+def _options(place: Bookmark, passage: Passage) -> dict[int, tuple[Sequence[Block], str]]:
+    """Once checked, only the student's choice and the right one stay."""
+    if place.verdict is None:
+        return {reply: (text, "choice") for reply, text in passage.options.items()}
+    kept: dict[int, tuple[Sequence[Block], str]] = {}
+    for reply, text in passage.options.items():
+        words = [span for block in text if isinstance(block, tuple) for span in block]
+        if reply in place.verdict.right_options:
+            kept[reply] = [(Styled("✓ ", "best", True), *words)], "right"
+        elif reply == place.reply and place.verdict.correct is None:
+            kept[reply] = text, "choice"
+        elif reply == place.reply:
+            kept[reply] = [(Styled("✗ ", "danger", True), *words)], "wrong"
+    return kept
+
+
+def _verdict(place: Bookmark) -> list[Block]:
+    if (verdict := place.verdict) is None:
+        return []
+    if verdict.correct is None:
+        return [(verdict.remark,)] if verdict.remark else []
+    word = (
+        Styled(tr("Correct."), "best", True) if verdict.correct else Styled(tr("Not quite."), "danger", True)
+    )
+    return [
+        spans(tr("{verdict} {remark}"), verdict=word, remark=verdict.remark) if verdict.remark else (word,)
+    ]
