@@ -86,6 +86,7 @@ class Bookmark:
     index: int = 0
     revealed: bool = False
     reply: Reply | None = None
+    asked: Document | None = None  # the question's scene, as it stood at the reveal
     verdict: Verdict | None = None  # arrives a moment after the reveal
 
     @property
@@ -113,7 +114,7 @@ class Bookmark:
 
     def following(self) -> "Bookmark | None":
         if self.asking:
-            return Bookmark(self.lesson, self.index, True, self.reply)
+            return replace(self, revealed=True)
         return Bookmark(self.lesson, self.index + 1) if self.index + 1 < len(self.lesson.steps) else None
 
     def preceding(self) -> "Bookmark | None":

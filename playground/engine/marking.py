@@ -29,6 +29,7 @@ from playground.core.text import Ink, number
 from playground.engine.fitting import Outcome
 from playground.engine.narration import Narrator, is_share, known_names, shown_measure
 from playground.families.tree.family import root_gain
+from playground.families.tree.gain import GAIN
 
 TERM = r"(\{[^{}]+\}|-?\d+(?:\.\d+)?%?)"
 COMPARISON = re.compile(rf"\s*{TERM}\s*([<=>])\s*{TERM}\s*")
@@ -175,7 +176,8 @@ def _mark_split(tolerance: float, reply: PlacedSplit | None, narrator: Narrator)
     if (feature := int(tree.feature[0])) < 0:
         raise UserError(tr("The tree makes no split."))
     threshold = float(tree.threshold[0] * fit.scaler.scale[feature] + fit.scaler.mean[feature])
-    marks = (_cut(document, feature, threshold, "best"), *reply_marks(reply, document))
+    own = () if document.inside == GAIN.name else reply_marks(reply, document)  # that view draws it
+    marks = (_cut(document, feature, threshold, "best"), *own)
     if reply is None or reply.at is None:
         return Verdict(None, marks=marks)
     left = fit.points[:, reply.feature] <= reply.at[reply.feature]
@@ -183,7 +185,7 @@ def _mark_split(tolerance: float, reply: PlacedSplit | None, narrator: Narrator)
     divides = left.any() and not left.all()
     gain = float(information_gain(sides[0], sides[1], fit.params["criterion"])) if divides else 0.0
     remark = tr(
-        "Your cut (violet) gains {gain}, and the best (green) gains {best}.",
+        "Your cut gains {gain}, and the best (green) gains {best}.",
         gain=number(gain),
         best=number(best),
     )

@@ -25,11 +25,21 @@ from playground.families.shared.variance import refit_variance
 
 MARKUP = re.compile(r"(\$[^\s$](?:[^$\n]*[^\s$])?\$(?!\d)|\*\*[^*\n]+\*\*|\{\w+(?: +\w+=[^\s{}]+)*\})")
 UNMEASURABLE = "—"
+
+
+def dissent_share(fit: Fit) -> float | None:
+    """How often one of a forest's trees votes against the forest, on the training points."""
+    if fit.family.name != "forest":
+        return None
+    return float((fit.model.member_predictions(fit.X) != fit.predictions[fit.rows]).mean())
+
+
 MEASURES: dict[str, Callable[[Fit], float | None]] = {
     "points": lambda fit: len(fit.rows),
     "train_accuracy": lambda fit: fit.train_accuracy,
     "test_accuracy": lambda fit: fit.test_accuracy,
     "variance": refit_variance,
+    "dissent_share": dissent_share,
     **scores.MEASURES,
 }
 SHARES = ("accuracy", "variance", "share")  # measures whose names end so are shown as percentages
@@ -49,7 +59,7 @@ def passage_at(place: Bookmark, document: Document, known: Sequence[Outcome] = (
     """`document` is the place's scene as it now stands."""
     step = place.step
     narrator = Narrator(document, known, step.scene)
-    asker = Narrator(step.scene, known) if place.revealed and step.revealed else narrator
+    asker = Narrator(place.asked or step.scene, known) if place.revealed and step.revealed else narrator
     options: dict[int, Sequence[Block]] = dict(enumerate(map(asker.paragraphs, step.choices)))
     if isinstance(step.question, ClassQuestion):
         options = {slot: [(Styled(name, slot, True),)] for slot, name in document.dataset.classes.items()}
@@ -84,6 +94,7 @@ class Narrator:
         self._outcomes = list(known)
 
     def paragraphs(self, text: str) -> list[Block]:
+        text = text.replace("$ = {", "$\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}{")  # “k = 5” stays on one line
         lines = (line for line in text.splitlines() if line.strip())
         return [tuple(self._span(part) for part in MARKUP.split(line) if part) for line in lines]
 

@@ -10,7 +10,9 @@ from playground.core.geometry import Point
 from playground.core.lesson import Bookmark
 from playground.core.messages import tr
 from playground.core.questions import PlacedSplit, PointsQuestion, Reply, SplitQuestion, Verdict
+from playground.core.sheet import Knob
 from playground.engine.marking import reply_marks, verdict_at
+from playground.families.tree.gain import FEATURES, GAIN
 from playground.ui.store import Store
 
 REACH = 0.04  # of the view: how far from a point a click may land
@@ -24,9 +26,17 @@ def give_reply(store: Store, reply: Reply | None) -> None:
 def reveal(store: Store, place: Bookmark) -> None:
     """The answer is about the scene that the student was looking at, changes and all."""
     asked = store.document
-    store.go_to(place.following())
+    store.go_to(replace(place, revealed=True, asked=asked))
     if place.step.revealed:
         store.edit(tr("Keep the question's changes"), partial(place.step.carried_over, asked))
+    if isinstance(split := place.reply, PlacedSplit) and split.at and store.document.inside == GAIN.name:
+        knobs: dict[str, Knob] = {
+            "depth": 0,
+            "at": split.at,
+            "feature": FEATURES[split.feature],
+            "branches": 2,
+        }
+        store.amend(lambda document: document.with_knobs(GAIN.name, knobs))
 
 
 class Answering:

@@ -1,18 +1,15 @@
 """The built-in lessons, as the tests look at them."""
 
-from functools import cache
-
 import numpy as np
 
 from playground.engine.fitting import attempt
-from playground.engine.narration import Narrator
+from playground.engine.narration import Narrator, passage_at
 from playground.files.lessons import builtin_lessons, load_lesson
 from playground.files.scenes import with_scene
 
 OTHER_SEEDS = range(100, 106)
 
 
-@cache
 def lesson(name):
     return load_lesson(builtin_lessons()[name])
 
@@ -22,11 +19,10 @@ def step(name, title):
     return found
 
 
-def places(start):
-    """Every click from this one to the end of its lesson."""
-    while start:
-        yield start
-        start = start.following()
+def blocks_at(place):
+    passage = passage_at(place, place.scene)
+    options = (block for option in passage.options.values() for block in option)
+    return [*passage.setting, *passage.question, *options, *passage.explanation]
 
 
 def fit_of(scene, pane=1):

@@ -2,38 +2,55 @@
 
 import pytest
 
-from playground.core.lesson import Bookmark
-from playground.core.sheet import Sheet
 from playground.core.text import Math
 from playground.engine.inside import Inquirer, open_inspector
-from playground.engine.narration import UNMEASURABLE, Narrator
+from playground.engine.marking import verdict_at
+from playground.engine.narration import UNMEASURABLE
 from playground.families import FAMILIES
 from playground.files.lessons import builtin_lessons
 from playground.render.formulas import formula
-from playground.render.layout import Layout
 from playground.render.startup import start_without_display
-from tests.lessons.course import fit_of, lesson, places, step
+from playground.ui.panels.lesson_list import OPENING_QUESTIONS
+from tests.lessons.course import blocks_at, fit_of, lesson, step
 
-NAMES = ["margin", "soft-margin", "scaling", "kernels", "trees", "forests", "neighbours", "dimensions"]
+NAMES = ["margin", "soft-margin", "kernels", "trees", "forests", "neighbours", "scaling", "dimensions"]
 PLACES = {
     f"{name}-{place.index + 1}{'-answer' * place.revealed}": place
     for name in builtin_lessons()
-    for place in places(Bookmark(lesson(name)))
+    for place in lesson(name).places()
 }
 WITH_INSIDE = {name: place for name, place in PLACES.items() if place.scene.inside}
-NARROWEST_BAR, BAR_TYPE_SIZE = 860, 15.0  # presenting on a screen 1,280 pixels wide
+RIGHT_CHOICES = {
+    "Which points matter?": "It stays as it is.",
+    "One outlier": "It shrinks to keep that point right.",
+    "Who pays?": "No: some correct points pay too.",
+    "Where are the support vectors?": "Those on an edge or on its wrong side.",
+    "What C does": "It bends the boundary to fit more training points.",
+    "Bias and variance": "Less bias and more variance.",
+    "No line will do": "Yes, all of them.",
+    "What γ does": "Training rises, and unseen falls.",
+    "Why not just count errors?": "Neither: they tie.",
+    "One tree, many trees": "Better: the mistakes cancel.",
+    "Random features": "The trees differ more.",
+    "Which k?": "$k = 15$: a small crowd.",
+    "Unequal units": "It does better.",
+    "Does the SVM care?": "It does better.",
+    "Does a tree care?": "Nothing changes.",
+    "More features": "It sinks towards guessing.",
+    "Feature selection": "Better.",
+}
 
 
 def test_the_course_has_eight_short_lessons_in_order():
     assert list(builtin_lessons()) == NAMES
-    assert all(3 <= len(lesson(name).steps) <= 6 for name in NAMES)
+    assert all(3 <= len(lesson(name).steps) <= 7 and lesson(name).description for name in NAMES)
     assert len({lesson(name).title for name in NAMES}) == len(NAMES)
 
 
 @pytest.mark.parametrize("place", PLACES.values(), ids=PLACES)
-def test_the_text_is_measured_and_set_in_three_lines(place):
+def test_the_text_is_measured_and_its_formulas_are_sound(place):
     start_without_display()
-    blocks = Narrator(place.scene).blocks(place)
+    blocks = blocks_at(place)
     for span in (span for block in blocks for span in block):
         if isinstance(span, Math):
             assert formula(span.tex) is not None, span.tex
@@ -41,10 +58,11 @@ def test_the_text_is_measured_and_set_in_three_lines(place):
             text = span if isinstance(span, str) else span.text
             assert not set(text) & {*"{}$*\\", UNMEASURABLE}, text
 
-    def height(text):
-        return Layout(Sheet(text=text, type_size=BAR_TYPE_SIZE), NARROWEST_BAR, 0).height
 
-    assert height(blocks) < height([("line",)] * 4)
+@pytest.mark.parametrize("place", PLACES.values(), ids=PLACES)
+def test_no_scene_crops_its_points_unless_it_zooms_in_on_the_probe(place):
+    inside = place.scene.view.box.contains(place.scene.dataset.points)
+    assert inside.all() == (place.step.title != "What is near?")
 
 
 @pytest.mark.parametrize("place", PLACES.values(), ids=PLACES)
@@ -60,7 +78,7 @@ def test_the_inside_view_is_drawn_and_obeys_its_knobs(place):
     view = open_inspector(scene)
     assert view.name == scene.inside
     assert len(scene.panes) == 1
-    assert scene.probe or not view.follows_probe or view.name == "diagram"  # the whole tree needs no probe
+    assert scene.probe or not view.needs_spot
 
     *_, sheet = Inquirer().sheets(view, scene, fit_of(scene), scene.view.filling(*size), size)
     assert sheet.charts
@@ -74,21 +92,41 @@ def test_the_inside_view_is_drawn_and_obeys_its_knobs(place):
             assert shown[name] == value
 
 
-def test_every_question_has_an_answer_that_changes_the_scene():
+def test_every_question_takes_a_reply_and_its_answer_changes_the_scene():
     for one in (one for name in NAMES for one in lesson(name).steps):
-        assert ("**Predict:**" in one.text) == bool(one.answer) == (one.revealed is not None), one.title
+        parts = one.prompt, one.question, one.answer, one.revealed
+        assert all(parts) or not any(parts), one.title
         assert one.revealed != one.scene
+
+
+def test_the_model_picks_the_choice_that_the_explanation_defends():
+    found = {
+        place.step.title: [place.step.choices[i] for i in verdict_at(place, place.scene).right_options]
+        for place in PLACES.values()
+        if place.revealed and place.step.choices
+    }
+    assert found == {title: [choice] for title, choice in RIGHT_CHOICES.items()}
+
+
+def test_each_card_opens_the_step_that_asks_its_question():
+    steps = [lesson(card.lesson).steps[card.step] for card in OPENING_QUESTIONS]
+    assert [one.title for one in steps if one.question] == [
+        "Which points matter?", "What C does", "Why split there?",
+        "One tree, many trees", "Which k?", "Unequal units",
+    ]  # fmt: skip
 
 
 @pytest.mark.parametrize(
     ("name", "title", "telltales"),
     [
         ("soft-margin", "Bias and variance", {"accuracy"}),
-        ("neighbours", "Which k overfits?", {"accuracy"}),
+        ("neighbours", "Which k?", {"accuracy"}),
         ("soft-margin", "Who pays?", {"slack", "margins", "support"}),
         ("soft-margin", "Where are the support vectors?", {"slack", "support"}),
         ("forests", "The bootstrap", {"members"}),
-        ("trees", "Why not just count errors?", {"regions", "boundary", "splits"}),
+        ("trees", "Why split there?", {"regions", "boundary", "splits", "confidence", "mistakes"}),
+        ("neighbours", "Ask the neighbours", {"regions", "boundary", "links", "confidence"}),
+        ("margin", "Find the support vectors", {"support"}),
     ],
 )
 def test_a_common_mistake_is_asked_without_giving_the_answer_away(name, title, telltales):

@@ -4,9 +4,7 @@ import numpy as np
 from pytest import approx
 
 from algorithms.neighbors.kdtree import KDTree
-from playground.core.inspector import Inquiry
 from playground.families.knn.dimensions import trial
-from playground.families.shared.refits import CrossValidation
 from tests.lessons.course import fit_of, here_and_in_general, measure, samples, step
 
 
@@ -32,13 +30,13 @@ class TestNeighbours:
 
     def test_each_metric_catches_other_neighbours(self):
         scene = step("neighbours", "What is near?").scene
-        assert [fit_of(scene, pane).model.p_ for pane in (1, 2, 3)] == [1, 2, 8]
-        assert len({frozenset(nearest(scene, pane)) for pane in (1, 2, 3)}) == 3
+        assert [fit_of(scene, pane).model.p_ for pane in (1, 2, 4)] == [1, 2, 10]
+        assert len({frozenset(nearest(scene, pane)) for pane in (1, 2, 4)}) == 3
 
     def test_a_small_k_overfits_and_a_large_one_underfits(self):
-        scene = step("neighbours", "Which k overfits?").revealed
-        assert scene.panes[2].params["n_neighbors"] == measure(scene, "points") - 1
-        requests = [f"{part}_accuracy pane={pane}" for part in ("train", "test") for pane in (1, 2, 3)]
+        scene = step("neighbours", "Which k?").revealed
+        assert scene.panes[3].params["n_neighbors"] == measure(scene, "points") - 1
+        requests = [f"{part}_accuracy pane={pane}" for part in ("train", "unseen") for pane in (1, 3, 4)]
         for scores in here_and_in_general(scene, *requests):
             train, test = scores.reshape(2, 3)
             assert 1 == train[0] > train[1] > train[2]
@@ -49,11 +47,10 @@ class TestNeighbours:
 
     def test_the_curves_part_at_a_small_k_and_sink_at_a_large_one(self):
         scene = step("neighbours", "Choosing k").scene
-        folds = CrossValidation(Inquiry(fit_of(scene), scene.view.box), 1_000)
-        small, middle, large = (folds.score({"n_neighbors": k}) for k in (1, 15, 70))
-        assert small.training - small.validation > 0.1
-        assert middle.validation > small.validation
-        assert max(large.training, large.validation) < middle.validation - 0.1
+        small, middle, large = (fit_of(scene).again(n_neighbors=k) for k in (1, 15, 110))
+        assert small.train_accuracy - small.unseen_accuracy > 0.1
+        assert middle.unseen_accuracy > small.unseen_accuracy + 0.02
+        assert max(large.train_accuracy, large.unseen_accuracy) < middle.unseen_accuracy - 0.1
 
     def test_a_kd_tree_helps_with_many_points_and_few_features(self):
         scene = step("neighbours", "The cost of a query").scene
@@ -72,7 +69,7 @@ class TestDimensions:
     def test_noise_features_drag_knn_towards_guessing(self):
         asked = step("dimensions", "More features")
         assert asked.revealed.knobs["curse"] == {"noise": 200, "scale": 1}  # as the question says
-        assert measure(asked.scene, "test_accuracy") > 0.9
+        assert noisy(asked.revealed, noise=0).everything == measure(asked.scene, "unseen_accuracy") > 0.9
         for scene in (asked.revealed, *samples(asked.revealed)):
             assert noisy(scene).everything < 0.7
 

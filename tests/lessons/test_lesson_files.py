@@ -1,10 +1,13 @@
 """Scenes, .lesson files and handouts."""
 
+import copy
 import json
 import math
+import random
 import re
 import shutil
 import subprocess
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -12,29 +15,46 @@ from pytest import approx
 
 from playground.core.errors import UserError
 from playground.core.generators import Recipe
-from playground.core.lesson import Bookmark, Lesson, LessonStep
-from playground.engine.narration import UNMEASURABLE, Narrator
+from playground.core.lesson import Lesson, LessonStep
+from playground.core.questions import (
+    ChoiceQuestion,
+    ClassQuestion,
+    NumberQuestion,
+    PointsQuestion,
+    SplitQuestion,
+)
+from playground.engine.marking import verdict_at
+from playground.engine.narration import UNMEASURABLE
 from playground.families.documents import blank_document, opening_example
-from playground.files.lessons import KIND, find_lesson, load_lesson, save_lesson
+from playground.files.lessons import (
+    KIND,
+    adjoining_lesson,
+    builtin_name,
+    find_lesson,
+    load_lesson,
+    save_lesson,
+)
 from playground.files.saved import encode_document
 from playground.files.scenes import FIELDS, with_scene
 from playground.render.handout import export_handout
 from playground.render.startup import start_without_display
 from playground.render.theme import LIGHT
-from tests.lessons.course import lesson, places, words
+from tests.lessons.course import blocks_at, lesson, words
 
 VERSION_1 = Path(__file__).parent / "samples" / "version-1.lesson"  # frozen: it must open for ever
+VERSION_2 = VERSION_1.with_name("version-2.lesson")
+BARE = {"title": "", "text": "", "scene": {}}
 MANUAL = Path(__file__).parents[2] / "docs" / "teaching.md"
 
 
 def written(tmp_path, steps, **fields):
     path = tmp_path / "mine.lesson"
-    path.write_text(json.dumps({"format": KIND, "version": 1, "title": "Mine", "steps": steps, **fields}))
+    path.write_text(json.dumps({"format": KIND, "version": 2, "title": "Mine", "steps": steps, **fields}))
     return path
 
 
 def script(whole):
-    return [words(Narrator(place.scene).blocks(place)) for place in places(Bookmark(whole))]
+    return [words(blocks_at(place)) for place in whole.places()]
 
 
 @pytest.mark.parametrize(
@@ -62,7 +82,7 @@ def script(whole):
         ({"hide": ["everything"]}, "not “everything”"),
         ({"model": "knn", "inside": "lift"}, "not “lift”"),
         ({"knobs": {"rise": 0}}, "needs an Inside view"),
-        ({"probe": [1]}, "list of 2 numbers"),
+        ({"probe": [1]}, "must be 2, not 1"),
         ({"view": [1, 0, 0, 1]}, "not a rectangle"),
     ],
 )
@@ -77,7 +97,13 @@ def test_a_bad_scene_is_refused_with_its_cause(tmp_path, scene, complaint):
         ([], {}, "1 to 200 steps"),
         ([{"title": "", "scene": {}}], {}, "“text” is missing"),
         ([{"title": "", "text": ""}], {}, "“scene” is missing"),
-        ([{"title": "", "text": "", "scene": {}}], {"version": 2}, "newer Boundary Lab"),
+        ([{"title": "", "text": "", "scene": {}}], {"version": 3}, "newer Boundary Lab"),
+        ([{**BARE, "choises": []}], {}, "no field “choises”"),
+        ([{**BARE, "choices": ["Yes"]}], {}, "one condition for each"),
+        ([{**BARE, "check": {"kind": "essay"}}], {}, "not “essay”"),
+        ([{**BARE, "check": {"kind": "number"}}], {}, "“measure” is missing"),
+        ([{**BARE, "check": {"kind": "split", "tolerance": -1}}], {}, "0 or more"),
+        ([{**BARE, "check": {"kind": "points", "target": "all"}}], {}, "not “all”"),
     ],
 )
 def test_a_bad_lesson_is_refused_with_its_cause(tmp_path, steps, fields, complaint):
@@ -110,14 +136,16 @@ def test_a_teachers_lesson_survives_saving(tmp_path):
     borrowed = (
         lesson("soft-margin").steps[0],  # a ghost and a hard margin
         lesson("kernels").steps[1],  # knobs
+        lesson("trees").steps[2],  # a split to place
         lesson("trees").steps[-1],  # panes
         lesson("dimensions").steps[2],  # a table of features
     )
-    before = Lesson("Week 3 – γ", (own, *borrowed))
+    before = Lesson("Week 3 – γ", (own, *borrowed), "About γ.")
     save_lesson(before, tmp_path / "week.lesson")
     after = load_lesson(find_lesson(str(tmp_path / "week.lesson")))
-    assert script(after) == script(before)
-    for old, new in zip(places(Bookmark(before)), places(Bookmark(after)), strict=True):
+    assert (script(after), after.description) == (script(before), before.description)
+    assert [step.question for step in after.steps] == [step.question for step in before.steps]
+    for old, new in zip(before.places(), after.places(), strict=True):
         assert (new.position, new.step.title, new.step.controls) == (
             old.position,
             old.step.title,
@@ -132,10 +160,10 @@ def test_a_version_1_file_opens_in_both_forms():
     short, table, full = whole.steps
     assert script(whole) == [
         r"How wide is 2/\|w\| on these 20 points?",
-        "With 21 points and C = ∞, see pane 2: 3 neighbours.",
+        r"How wide is 2/\|w\| on these 20 points?With 21 points and C = ∞, see pane 2: 3 neighbours.",
         "150 irises.",
         "The margin is 3.",
-        "Now it is 2.",
+        "The margin is 3.Now it is 2.",
     ]
     assert (short.scene.recipe, short.scene.test_percent) == (Recipe("separable", 20, 0.1, 7), 20)
     assert (short.scene.inside, short.scene.probe, short.controls) == ("beat", (0.5, 1.0), ("C", "model"))
@@ -147,6 +175,85 @@ def test_a_version_1_file_opens_in_both_forms():
     assert (table.scene.dataset.y_name, table.scene.standardize) == ("petal width (cm)", True)
     assert full.scene.dataset.points.tolist() == [[0, 0], [-1, 1], [3, 0]]
     assert (full.scene.pane.params["C"], full.scene.inside, full.controls) == (math.inf, "why", None)
+
+
+def test_a_version_1_file_may_hold_fields_of_its_own(tmp_path):
+    steps = [{**BARE, "question": 7, "note": "mine"}]
+    assert load_lesson(written(tmp_path, steps, version=1, description=[])).steps[0].prompt == ""
+
+
+def test_a_version_2_file_opens_with_every_kind_of_question():
+    whole = load_lesson(VERSION_2)
+    assert whole.description == "One question of each kind."
+    assert [step.question for step in whole.steps] == [
+        ChoiceQuestion(("{margin} < {margin scene=question}", "")),
+        NumberQuestion("margin", 0.5),
+        ClassQuestion(),
+        PointsQuestion("support_vectors"),
+        SplitQuestion(5),
+    ]
+    assert script(whole)[1] == "Is it narrower?YesNoIt is 2."
+    assert whole.steps[-1].scene.dataset.ids.tolist() == [1, 2, 3]
+    assert [len(step.revealed.dataset) for step in whole.steps if step.revealed] == [4, 4]
+
+
+def slots_of(node):
+    for key in node if isinstance(node, dict) else range(len(node)) if isinstance(node, list) else ():
+        yield node, key
+        if key not in ("settings", "overlays"):  # the tests of saved files cover those
+            yield from slots_of(node[key])
+
+
+@pytest.mark.parametrize("sample", [VERSION_1, VERSION_2], ids=["1", "2"])
+def test_a_damaged_lesson_is_refused_or_else_works(tmp_path, sample):
+    junk = [
+        None,
+        True,
+        -1,
+        0,
+        2.5,
+        10**400,
+        1e308,
+        math.nan,
+        "",
+        "x",
+        "{margin",
+        [],
+        [[]],
+        [1, "a"],
+        {},
+        {"a": 1},
+    ]
+    content, rng, path = (
+        json.loads(sample.read_text(encoding="utf-8")),
+        random.Random(0),
+        tmp_path / "a.lesson",
+    )
+    refused = 0
+    for _ in range(600):
+        damaged = copy.deepcopy(content)
+        node, key = rng.choice(list(slots_of(damaged)))
+        node[key] = rng.choice(junk)
+        if rng.random() < 0.15:
+            del node[key]
+        path.write_text(json.dumps(damaged))
+        try:
+            whole = load_lesson(path)
+        except UserError:
+            refused += 1
+            continue
+        for place in whole.places():
+            blocks_at(place)
+            verdict_at(place, place.scene)
+        save_lesson(whole, path)
+    assert 300 < refused < 600
+
+
+def test_a_built_in_lesson_is_loaded_once_and_never_known_by_its_title():
+    margin = lesson("margin")
+    assert lesson("margin") is margin
+    assert (builtin_name(margin), adjoining_lesson(margin, 1)) == ("margin", find_lesson("soft-margin"))
+    assert (builtin_name(replace(margin)), adjoining_lesson(replace(margin), 1)) == (None, None)
 
 
 def test_the_manuals_example_works_and_it_lists_every_field(tmp_path):
@@ -179,10 +286,28 @@ def test_a_handout_has_the_text_the_figure_and_the_inside_view(handout):
     ).stdout
     question, answer, irises, *_ = ("".join(page.split()) for page in text.split("\f"))
     assert "these20points?" in question
-    assert "Bestperceptron" in question
+    assert "Perceptron" in question
     assert "With21points" in answer
     assert "With21points" not in question
     assert "petalwidth(cm)" in irises
+
+
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="reading a PDF needs pdftotext")
+def test_a_handout_lists_the_choices_and_can_leave_the_answers_out(tmp_path):
+    start_without_display()
+    whole, path = load_lesson(VERSION_2), tmp_path / "handout.pdf"
+
+    def pages(**options):
+        export_handout(whole, LIGHT, path, **options)
+        text = subprocess.run(
+            ["pdftotext", path, "-"], capture_output=True, encoding="utf-8", check=True
+        ).stdout
+        return ["".join(page.split()) for page in text.split("\f")[:-1]]
+
+    both, questions = pages(), pages(questions_only=True)
+    assert "Isitnarrower?(a)Yes(b)No" in both[0]
+    assert "Isitnarrower?(a)YesItis2." in both[1]
+    assert (len(both), questions) == (10, both[::2])
 
 
 def test_a_handout_must_be_a_pdf(tmp_path):

@@ -7,7 +7,7 @@ import pytest
 from pytest import approx
 from sklearn.svm import SVC
 
-from playground.core.lesson import Bookmark, Lesson, LessonStep
+from playground.core.lesson import Lesson, LessonStep
 from playground.core.text import Math, Styled
 from playground.engine import narration
 from playground.engine.fitting import attempt
@@ -15,7 +15,7 @@ from playground.engine.narration import UNMEASURABLE, Narrator
 from playground.families.documents import blank_document
 from playground.files.scenes import with_scene
 from playground.render.formulas import formula
-from tests.lessons.course import fit_of, measure, words
+from tests.lessons.course import blocks_at, fit_of, measure, words
 
 
 def scene(**fields):
@@ -112,10 +112,21 @@ def test_a_known_fit_is_reused_and_another_is_made_once(monkeypatch):
     assert [subject.params["C"] for subject in fitted] == [0.1]
 
 
-def test_the_answer_replaces_the_question():
-    place = Bookmark(Lesson("Lesson", (LessonStep("Step", "How wide?", STREET, "It is {margin}."),)))
-    assert words(Narrator(STREET).blocks(place)) == "How wide?"
-    assert words(Narrator(STREET).blocks(place.following())) == "It is 3."
+def test_the_question_stays_beside_the_answer_with_its_own_numbers():
+    narrower = with_scene(STREET, {"add": [[1, 0, "A"]]})
+    answer = "From {margin scene=question} to {margin}."
+    step = LessonStep("Step", "A street. ", STREET, answer, narrower, prompt="Still {margin}? ")
+    asked, answered = Lesson("Lesson", (step,)).places()
+    assert words(blocks_at(asked)) == "A street. Still 3? "
+    assert words(blocks_at(answered)) == "Still 3? From 3 to 2."
+
+
+def test_generated_data_has_an_unseen_and_a_best_possible_score():
+    moons = scene(dataset="moons", size=40, noise=0.3)
+    fit = fit_of(moons)
+    assert measure(moons, "unseen_accuracy") == fit.unseen_accuracy < fit.best_possible_accuracy
+    assert told("{best_possible_accuracy}", moons) == f"{fit.best_possible_accuracy:.1%}"
+    assert told("{unseen_accuracy}") == UNMEASURABLE
 
 
 @pytest.mark.parametrize("dataset", ["blobs", "multiclass"])

@@ -1,14 +1,17 @@
 """What the lessons on margins, scaling and kernels say is true."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from pytest import approx
+from scipy.optimize import minimize
 
 from playground.engine.fitting import attempt
 from playground.families.svm.lines import ScoredLine, turned
 from playground.families.svm.perceptrons import Perceptrons
 from playground.files.scenes import with_scene
-from tests.lessons.course import fit_of, here_and_in_general, measure, samples, step
+from tests.lessons.course import fit_of, here_and_in_general, lesson, measure, samples, step
 
 
 def machine_of(scene, pane=1):
@@ -41,6 +44,31 @@ class TestMargin:
         distances = np.abs(machine.points @ machine.weights + machine.bias) / np.hypot(*machine.weights)
         assert measure(scene, "margin") == approx(2 * distances.min())
         assert standings(machine).min() == approx(1)
+        assert distances.min() == approx(1 / np.hypot(*machine.weights))
+        assert "normal" in scene.overlays
+
+    def test_the_objective_is_defined_before_a_view_shows_it(self):
+        first = next(one for one in lesson("margin").steps if one.scene.inside in ("beat", "arithmetic"))
+        assert "**objective**" in first.text
+
+    def test_the_support_vectors_alone_give_the_same_street(self):
+        scene = step("margin", "Find the support vectors").scene
+        whole = machine_of(scene)
+        few = machine_of(replace(scene, dataset=scene.dataset.keeping(whole.alpha > 0)))
+        assert [*few.weights, few.bias] == approx([*whole.weights, whole.bias])
+        assert standings(whole)[whole.alpha == 0].min() > 1.2  # no other point seems to touch an edge
+
+    def test_the_duals_maximum_is_the_primals_minimum(self):
+        machine = machine_of(step("margin", "The dual problem").scene)
+        signed = machine.points * machine.signs[:, None]
+        found = minimize(
+            lambda alpha: (alpha @ signed) @ (alpha @ signed) / 2 - alpha.sum(),
+            np.zeros(len(signed)),
+            bounds=[(0, None)] * len(signed),
+            constraints={"type": "eq", "fun": lambda alpha: alpha @ machine.signs},
+            tol=1e-12,
+        )
+        assert -found.fun == approx(machine.weights @ machine.weights / 2, rel=1e-5)
 
     def test_no_direction_has_a_wider_street_and_the_opening_line_can_be_improved(self):
         scene = step("margin", "Try to beat it").scene
@@ -113,6 +141,14 @@ class TestSoftMargin:
         assert kinds[2] == fit_of(scene).mistakes.sum()
         assert machine.alpha[standings(machine) < 1 - 1e-5] == approx(machine.C)
 
+    def test_a_small_c_underfits_and_a_large_one_overfits(self):
+        scene = step("soft-margin", "What C does").revealed
+        requests = [f"{part}_accuracy pane={pane}" for part in ("train", "unseen") for pane in (1, 2, 4)]
+        for scores in here_and_in_general(scene, *requests):
+            train, unseen = scores.reshape(2, 3)
+            assert train[0] < train[1] < train[2]
+            assert unseen[1] > max(unseen[0], unseen[2]) + 0.02
+
     def test_a_larger_c_fits_more_tightly_and_varies_more(self):
         asked = step("soft-margin", "Bias and variance")
         assert (asked.scene.pane.params["C"], asked.revealed.pane.params["C"]) == (0.01, 1000)
@@ -129,9 +165,9 @@ class TestScaling:
         assert np.mean(fit.predict(points) == fit.predict(points * [0, 1])) > 0.95
         assert points[:, 1].min() > 1000
 
-    @pytest.mark.parametrize("title", ["Standardise", "Does the SVM care?"])
+    @pytest.mark.parametrize("title", ["Unequal units", "Standardise", "Does the SVM care?"])
     def test_standardising_rescues_a_model_of_distances(self, title):
-        requests = "test_accuracy standardize=no", "test_accuracy standardize=yes"
+        requests = "unseen_accuracy standardize=no", "unseen_accuracy standardize=yes"
         for raw, standardised in here_and_in_general(step("scaling", title).scene, *requests):
             assert raw < 0.65
             assert standardised > 0.88
@@ -143,7 +179,7 @@ class TestScaling:
         assert asked.scene.view == asked.revealed.view
         before, after = (scene.with_model(model) for scene in (asked.scene, asked.revealed))
         assert (map_of(before) == map_of(after)).all()
-        assert measure(before, "test_accuracy") == measure(after, "test_accuracy")
+        assert measure(before, "unseen_accuracy") == measure(after, "unseen_accuracy")
 
 
 class TestKernels:
@@ -161,10 +197,16 @@ class TestKernels:
         lifted = np.column_stack([x1**2, np.sqrt(2) * x1 * x2, x2**2])
         assert machine.kernel(machine.points, machine.points) == approx(lifted @ lifted.T)
 
+    def test_the_worked_example_needs_no_rounding(self):
+        shown = step("kernels", "The trick")
+        a, b = (np.array(shown.scene.knobs["lift"][name]) for name in "ab")
+        terms = [(a[0] * b[0]) ** 2, 2 * a.prod() * b.prod(), (a[1] * b[1]) ** 2]
+        assert "${:g} + {:g} + {:g} = {:g}$".format(*terms, (a @ b) ** 2) in shown.text
+
     def test_the_curved_kernels_follow_the_moons(self):
         scene = step("kernels", "Three kernels").scene
-        assert [pane.params["kernel"] for pane in scene.panes] == ["linear", "poly", "rbf"]
-        for line, *curves in here_and_in_general(scene, *(f"train_accuracy pane={i}" for i in (1, 2, 3))):
+        assert [pane.params["kernel"] for pane in scene.panes] == ["linear", "poly", "poly", "rbf"]
+        for line, *curves in here_and_in_general(scene, *(f"train_accuracy pane={i}" for i in (1, 2, 3, 4))):
             assert min(curves) > line + 0.05
 
     def test_near_support_vectors_pull_hard_and_far_ones_hardly(self):
@@ -177,7 +219,7 @@ class TestKernels:
 
     def test_a_small_gamma_underfits_and_a_large_one_overfits(self):
         scene = step("kernels", "What γ does").revealed
-        requests = [f"{part}_accuracy pane={pane}" for part in ("train", "test") for pane in (1, 2, 3)]
+        requests = [f"{part}_accuracy pane={pane}" for part in ("train", "unseen") for pane in (1, 2, 4)]
         for scores in here_and_in_general(scene, *requests):
             train, test = scores.reshape(2, 3)
             assert train[0] < train[1] < train[2]

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from pytest import approx
+from sklearn.metrics import mutual_info_score
 
 from algorithms.trees.impurity import impurity, information_gain
 from playground.families.forest.disagreement import disagreement
@@ -37,8 +38,21 @@ class TestTrees:
         assert impurity(root, criterion) == approx(peak) == mixes.max()
         assert mixes[0] == mixes[-1] == 0
 
-    def test_no_split_gains_more_than_the_trees(self):
-        scene = step("trees", "Information gain").scene
+    def test_a_third_branch_gains_more_than_the_trees_two(self):
+        scene = step("trees", "Three branches").scene
+        fit, knobs = fit_of(scene), scene.knobs["gain"]
+
+        def gain(*cuts):
+            return mutual_info_score(fit.y, np.searchsorted(sorted(cuts), fit.X[:, 1])) / np.log(2)
+
+        first, second = knobs["at"][1], knobs["cuts"][1]
+        assert gain(first) == approx(measure(scene, "root_gain"))
+        assert gain(first, second) > gain(first) + 0.02
+        assert min(gain(first, cut) for cut in fit.X[:, 1]) >= gain(first) - 1e-12
+
+    @pytest.mark.parametrize("title", ["Why split there?", "Information gain"])
+    def test_no_split_gains_more_than_the_trees(self, title):
+        scene = step("trees", title).scene
         fit = fit_of(scene)
         gains = [information_gain(*children(fit, f, t), "entropy") for f in (0, 1) for t in fit.X[:, f]]
         assert measure(scene, "root_gain") == approx(max(gains))
@@ -49,8 +63,9 @@ class TestTrees:
     )
     def test_error_cannot_tell_the_two_splits_apart(self, criterion, even, pure):
         asked = step("trees", "Why not just count errors?")
-        fit = fit_of(asked.revealed)
-        middle = children(fit, 0, asked.revealed.knobs["gain"]["at"][0])
+        assert asked.scene.inside == "gain" and "boundary" in asked.scene.overlays  # both cuts are drawn
+        fit = fit_of(asked.scene)
+        middle = children(fit, 0, asked.scene.knobs["gain"]["at"][0])
         under_two_rows = children(fit, fit.model.tree_.feature[0], fit.model.tree_.threshold[0])
         assert (middle, under_two_rows) == ([[30, 10], [10, 30]], [[20, 40], [20, 0]])
         assert information_gain(*middle, criterion) == approx(even, abs=5e-4)
@@ -59,7 +74,7 @@ class TestTrees:
         assert criterion == "error" or str(even) in asked.answer
 
     def test_a_full_tree_memorises(self):
-        requests = "train_accuracy pane=2", "test_accuracy pane=2", "leaves pane=1", "leaves pane=2"
+        requests = "train_accuracy pane=2", "unseen_accuracy pane=2", "leaves pane=1", "leaves pane=2"
         for train, test, few, many in here_and_in_general(step("trees", "When to stop").scene, *requests):
             assert train == 1
             assert test < 0.9
@@ -69,8 +84,11 @@ class TestTrees:
 class TestForests:
     def test_a_forest_is_steadier_than_a_tree(self):
         scene = step("forests", "One tree, many trees").scene
-        for tree, forest in here_and_in_general(scene, "variance pane=1", "variance pane=2"):
+        for tree, forest in here_and_in_general(scene, "variance", "variance model=forest"):
             assert forest < 0.8 * tree
+        for tree, forest in here_and_in_general(scene, "unseen_accuracy", "unseen_accuracy model=forest"):
+            assert forest > tree + 0.01
+        assert scene.inside == "variance"  # which draws the refits that the text speaks of
 
     def test_the_vote_is_close_at_the_probe_and_clear_inside_a_class(self):
         scene = step("forests", "A majority vote").scene
@@ -110,14 +128,16 @@ class TestForests:
         shown = step("forests", "The sample size n").scene
         for scene in (shown, *samples(shown)):
             assert variety(scene) > variety(with_scene(scene, {"set": {"max_samples": 100}}))
-        requests = [f"{part}_accuracy max_samples={n}" for part in ("train", "test") for n in (10, 100)]
+        requests = [f"{part}_accuracy max_samples={n}" for part in ("train", "unseen") for n in (10, 100)]
         for train_small, train_large, test_small, test_large in here_and_in_general(shown, *requests):
             assert train_large > train_small + 0.05
             assert test_large >= test_small
 
-    def test_out_of_bag_accuracy_estimates_test_accuracy_and_levels_off(self):
+    def test_out_of_bag_accuracy_estimates_unseen_accuracy_and_levels_off(self):
         scene = step("forests", "A test for free").scene
-        for oob, test, train in here_and_in_general(scene, "oob_accuracy", "test_accuracy", "train_accuracy"):
+        for oob, test, train in here_and_in_general(
+            scene, "oob_accuracy", "unseen_accuracy", "train_accuracy"
+        ):
             assert abs(oob - test) < 0.04
             assert train - test > 0.08
         errors = fit_of(scene).model.oob_curve()

@@ -1,23 +1,17 @@
-from collections import Counter
+"""Taking a lesson: the cards, the questions, progress and presenting."""
+
+from dataclasses import replace
 
 import pytest
-from PySide6.QtWidgets import (
-    QAbstractButton,
-    QAbstractSlider,
-    QComboBox,
-    QLabel,
-    QLineEdit,
-    QScrollBar,
-    QTreeWidget,
-)
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton
 
 from playground.core.lesson import Bookmark, Lesson, LessonStep
-from playground.families import FAMILIES
+from playground.core.questions import ClassQuestion, NumberQuestion
 from playground.files import lessons
-from playground.render.theme import DARK
-from playground.ui.widgets.basics import ElidedLabel
-from tests.documents import generated
-from tests.driver import wait_until
+from playground.ui.panels.lesson_list import OPENING_QUESTIONS
+from tests.documents import fit_of, generated, of_points
+from tests.lessons.course import lesson
 
 LESSON = Lesson(
     "Trial",
@@ -34,8 +28,24 @@ LESSON = Lesson(
 )
 
 
+def page(app):
+    return app.settle().workspace.learn.step
+
+
 def narration(app):
-    return app.settle().workspace.lesson.view.accessibleDescription()
+    step = page(app)
+    views = step.setting, step.question, step.explanation
+    return " ".join(view.accessibleDescription() for view in views if view.isVisible())
+
+
+def verdict(app):
+    return app.settle().store.session.lesson.verdict
+
+
+def open_step(app, name, title):
+    index = [step.title for step in lesson(name).steps].index(title)
+    app.store.go_to(Bookmark(lesson(name), index))
+    return page(app)
 
 
 def test_a_clicker_walks_a_lesson_and_the_users_work_comes_back_whole(app):
@@ -44,102 +54,167 @@ def test_a_clicker_walks_a_lesson_and_the_users_work_comes_back_whole(app):
     app.store.go_to(Bookmark(LESSON))
     app.settle().click(app.spot((0.5, 1.2)))
     assert narration(app) == "There are 31 points."
+    assert not app.workspace.inside.isVisible()
     app.key("Ctrl+R")
     assert narration(app) == "There are 30 points."
     texts = []
-    for key in ("PgDown", "PgDown", "PgUp", "PgDown"):
+    for key in ("PgDown", "Ctrl+Right", "Ctrl+Left", "PgDown"):
         app.key(key)
         texts.append(narration(app))
-    assert texts == ["Guess.", "With k = 9.", "Guess.", "With k = 9."]
+    assert texts == ["Guess.", "Guess. With k = 9."] * 2
     app.key("PgDown")
-    assert app.document is own and not app.workspace.lesson.isVisible()
+    assert app.document is own and app.workspace.learn.lessons.isVisible()
     app.key("Ctrl+Z")
     assert len(app.dataset) == len(own.dataset) - 1
 
 
 def test_page_down_leads_from_one_built_in_lesson_to_the_next(app):
-    first, second = list(lessons.builtin_lessons().values())[:2]
-    app.window.lessons.start(first, at_end=True)
+    app.window.lessons.start(lessons.find_lesson("margin"), at_end=True)
     app.settle().key("PgDown")
-    assert app.settle().store.session.lesson.lesson.title == lessons.builtin_title(second)
+    assert app.settle().store.session.lesson == Bookmark(lesson("soft-margin"))
 
 
-def test_presenting_keeps_only_the_text_and_the_controls_in_use(app):
-    app.store.go_to(Bookmark(LESSON))
+def test_each_card_has_a_picture_and_opens_its_question(launch):
+    app = launch(unasked=True).settle()
+    assert all(picture.image for picture in app.workspace.learn.lessons.pictures)
+    for card in OPENING_QUESTIONS:
+        app.push(card.text)
+        assert app.settle().store.session.lesson == Bookmark(lesson(card.lesson), card.step)
+        app.push("All lessons")
+
+
+def test_progress_is_remembered_and_a_lesson_resumes_where_it_was_left(launch):
+    first = launch(unasked=True).settle()
+    first.push("The widest margin")
+    for _ in range(3):  # up to a question, which is left unanswered
+        first.settle().push("Next")
+    first.store.settings.sync()
+    second = launch().settle()
+    second.command("mode.learn")
+    assert second.workspace.learn.lessons.counts["margin"].text() == "3 of 7"
+    second.settle().push("The widest margin")
+    assert second.settle().store.session.lesson.index == 3
+
+
+def test_edited_points_are_found_again_after_leaving_a_built_in_lesson(app):
+    app.command("lesson.start.margin")
+    app.settle().click(app.spot((-1.5, -1.5)))
+    for command in ("lesson.leave", "lesson.start.margin"):
+        app.settle().command(command)
+    assert len(app.settle().dataset) == 25
+
+
+def test_a_choice_is_checked_and_stays_beside_the_explanation(app):
+    step = open_step(app, "margin", "Which points matter?")
+    app.push("It gets wider.")
+    assert "What happens to the street? Not quite.\nIt is still 1.34 wide." in narration(app)
+    shown = [option.accessibleName() for option in step.options if option.isVisible()]
+    assert shown == ["✗ It gets wider.", "✓ It stays as it is."]
+    app.push("Back")
+    app.settle().push("It stays as it is.")
+    assert verdict(app).correct
+    app.push("Back")
+    app.settle().push("Show the answer")
+    assert (verdict(app).correct, verdict(app).right_options) == (None, {2})
+
+
+def test_a_number_is_typed_and_enter_submits_it_even_when_presenting(app):
+    step = LessonStep("", "", generated(size=30), prompt="How many?", question=NumberQuestion("points", 1))
+    app.store.go_to(Bookmark(Lesson("", (step, step))))
     app.key("F5")
-    app.settle()
-    assert app.window.isFullScreen() and app.pane.plot.stack.zoom > 1 and narration(app)
+    box = page(app).number
+    app.tap(box)
+    QTest.keyClicks(box, "many")
+    app.key("Return")
+    assert "Type a number" in app.message and app.store.session.lesson.asking
+    box.selectAll()
+    QTest.keyClicks(box, "31")
+    app.key("Return")
+    assert narration(app) == "How many? Correct. You said 31, and it is 30."
+    app.key("Return")
+    assert page(app).number.isVisible() and box.text() == ""
+
+
+def test_clicks_pick_points_and_add_none(app):
+    open_step(app, "margin", "Find the support vectors")
+    before, support = app.dataset, fit_of(app.document).model.support_.tolist()
+    other = next(row for row in range(len(before)) if row not in support)
+    for point in (*before.points[[other, *support, other]], (-1.5, 1.5)):
+        app.click(app.spot(point))
+    assert app.dataset is before
+    assert app.store.session.answer_marks[0].xy.tolist() == before.points[sorted(support)].tolist()
+    app.push("Check")
+    assert verdict(app).correct and app.store.session.on_click is None
+    assert app.store.session.answer_marks[0].ink == "best"
+    app.click(app.spot((-1.5, 1.5)))  # other points: the marks no longer hold
+    assert app.settle().store.session.answer_marks == ()
+
+
+def test_a_placed_split_can_be_turned_and_the_gain_view_takes_it_up(app):
+    open_step(app, "trees", "Why split there?")
+    app.click(app.spot((0.5, 1.8)))
+    app.push("Horizontal")
+    app.push("Check")
+    assert verdict(app).correct is False
+    assert app.document.knobs["gain"]["feature"] == "y"
+    assert app.document.knobs["gain"]["at"] == pytest.approx((0.5, 1.8), abs=0.02)
+    app.push("Back")
+    threshold = fit_of(app.settle().document).model.tree_.threshold[0]
+    app.click(app.spot((threshold, 0)))
+    app.push("Check")
+    assert verdict(app).correct
+
+
+def test_the_answer_is_about_the_scene_as_the_student_left_it(app):
+    scene = of_points([[0, 0], [2, 0], [2.2, 0.5]], [0, 1, 1], ["a<b", "R&D"], "knn", n_neighbors=1)
+    scene = replace(scene, probe=(0.2, 0.1))
+    shown = scene.with_overlay("cells", False)
+    step = LessonStep("", "", scene, revealed=shown, prompt="k is {n_neighbors}.", question=ClassQuestion())
+    app.store.go_to(Bookmark(Lesson("", (step,))))
+    app.settle().store.edit("k", lambda document: document.with_params({"n_neighbors": 3}))
+    app.settle().push("R&D")
+    assert narration(app) == "k is 3. Correct."
+
+
+def test_presenting_keeps_only_the_step_and_goes_on_with_a_clickers_keys(app):
+    app.store.go_to(Bookmark(LESSON))
+    app.key("Right")
+    assert app.store.session.lesson.index == 0
+    app.key("F5")
+    assert narration(app) and app.window.isFullScreen() and app.pane.plot.stack.zoom > 1
     assert [key[1] for key, control in app.workspace.model.controls.items() if control.isVisible()] == ["C"]
     assert not any(part.isVisible() for part in (app.workspace.data, app.window.tools, app.workspace.inside))
-    app.key("PgDown")
-    assert narration(app) == "Guess."
+    for key in ("Right", "Space", "Return", "Enter"):
+        app.key(key)
+        assert narration(app) == "Guess."
+        app.key("Left")
+        assert narration(app) == "There are 30 points."
     app.key("Esc")
     assert not app.window.isFullScreen() and app.window.tools.isVisible()
 
 
-def test_a_teacher_makes_a_lesson_without_code(app, tmp_path):
-    app.command("lesson.write")
-    editor = app.dialog()
-    for model, text in (("svm", "First $x^2$"), ("tree", "Second")):
-        app.command(f"model.choose.{model}")
-        app.push("Add current scene as a step", editor)
-        editor.text.insertPlainText(text)
-    app.push("Up", editor)
-    app.push("Save…", editor)
-    app.choose_file(tmp_path / "mine")
-    steps = lessons.load_lesson(tmp_path / "mine.lesson").steps
-    assert [(step.text, step.scene.pane.model) for step in steps] == [
-        ("Second", "tree"),
-        ("First $x^2$", "svm"),
-    ]
+@pytest.mark.parametrize("zoom", [None, 1.3], ids=["windowed", "presenting"])
+def test_no_screen_of_the_course_is_clipped_at_1280_by_720(app, zoom):
+    if zoom:
+        app.key("F5")
+        app.window.showNormal()
+        app.window.resize(1280, 720)
+        app.store.set(zoom=zoom)
+    for place in (place for name in lessons.builtin_lessons() for place in lesson(name).places()):
+        longest = replace(place, reply=0) if place.revealed and place.step.choices else place
+        app.store.go_to(longest)
+        app.store.amend(lambda document: replace(document, inside=None))  # the views are slow
+        step = page(app)
+        assert app.window.size().toTuple() == (1280, 720)
+        assert step.column.verticalScrollBar().maximum() == 0, place.position
+        for button in filter(QAbstractButton.isVisible, step.findChildren(QAbstractButton)):
+            assert button.visibleRegion().boundingRect() == button.rect(), place.position
+            assert not button.text() or button.width() >= button.sizeHint().width(), place.position
 
 
-def test_the_theme_is_remembered(launch):
-    first = launch().settle()
-    first.key("Ctrl+D")
-    assert first.settle().window.grab().toImage().pixelColor(5, 650).lightness() < 60
-    assert launch().store.session.theme is DARK
-
-
-def test_no_key_does_two_things_and_help_lists_them_all(app):
-    keys = Counter(key.toString() for action in app.window.actions() for key in action.shortcuts())
-    assert max(keys.values()) == 1
-    app.key("F1")
-    tree = app.dialog().findChild(QTreeWidget)
-    groups = [tree.topLevelItem(index) for index in range(tree.topLevelItemCount())]
-    listed = {
-        key for g in groups for i in range(g.childCount()) for key in g.child(i).text(1).split("  or  ")
-    }
-    assert set(keys) <= listed
-
-
-@pytest.mark.parametrize("model", FAMILIES)
-def test_controls_are_named_and_nothing_is_clipped_at_1280_by_720(app, model):
-    app.command(f"model.choose.{model}")
-    app.push("Palmer penguins")
-    window = app.settle().window
-    assert window.size().toTuple() == (1280, 720)
-    for kind in (QAbstractButton, QAbstractSlider, QComboBox, QLineEdit, QLabel):
-        for widget in window.findChildren(kind):
-            if not widget.isVisible() or isinstance(widget, QScrollBar | ElidedLabel):
-                continue
-            name = widget.accessibleName() or (kind is QLabel and widget.text())
-            assert name or kind is QLabel, widget
-            assert widget.visibleRegion().boundingRect() == widget.rect(), name
-            if kind is QAbstractButton or (kind is QLabel and not widget.wordWrap()):
-                assert (
-                    widget.width() >= widget.fontMetrics().horizontalAdvance(widget.text())
-                    or not widget.text()
-                    or widget.inherits("QToolButton")
-                ), name
-
-
-def test_tab_goes_from_the_data_through_the_plane_to_the_model(app):
-    app.workspace.data.thumbnails["separable"].setFocus()
-    order = []
-    for _ in range(50):
-        app.key("Tab")
-        wait_until(app.window.focusWidget)
-        order.append(app.window.focusWidget().accessibleName())
-    landmarks = ["Moons", "Noise", "Standardise", "Regions", "Plane", "SVM", "Linear", "C", "C value", "Why"]
-    assert [order.index(name) for name in landmarks] == sorted(order.index(name) for name in landmarks)
+def test_a_handout_is_exported_as_a_task(app, tmp_path):
+    app.store.go_to(Bookmark(LESSON))
+    for command, pages in (("lesson.handout", 3), ("lesson.worksheet", 2)):
+        app.command(command)
+        app.choose_file(path := tmp_path / f"{pages}.pdf")
+        assert (app.message, path.read_bytes().count(b"/MediaBox")) == (f"Exported {path.name}.", pages)

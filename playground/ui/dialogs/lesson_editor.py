@@ -86,7 +86,7 @@ class LessonEditor(QDialog):
             self._text_box(tr("Text"), "text"),
             self._text_box(tr("Explanation"), "answer"),
         )
-        self.answer.setPlaceholderText(tr("Optional. It waits until the question is answered or revealed."))
+        self.answer.setPlaceholderText(tr("Optional. It waits for a reply or a reveal."))
         self.question = QuestionForm()
         self.question.edited.connect(self._change_question)
         self.all_controls = QCheckBox(tr("Show all the controls"))
@@ -112,7 +112,7 @@ class LessonEditor(QDialog):
             tr("Show the answer"), tr("Show this step's answer in the window."), partial(self._preview, True)
         )
         self._drop = button(
-            tr("Use the step's"), tr("Let the answer keep the step's own scene."),
+            tr("Use the step's"), tr("Keep the step's scene for the answer."),
             lambda: self._change(None, revealed=None),
         )  # fmt: skip
         take = button(
@@ -120,8 +120,8 @@ class LessonEditor(QDialog):
             partial(self._take, "revealed"),
         )  # fmt: skip
         markup = tr(
-            "Write formulas as {formula} and emphasis as {bold}. {measure} or a parameter such as {parameter} "
-            "shows the live number.",
+            "Write formulas as {formula} and emphasis as {bold}. {measure} or a parameter such as "
+            "{parameter} shows the live number.",
             formula="$\\frac{2}{\\|w\\|}$", bold="**…**", measure="{unseen_accuracy}", parameter="{C}",
         )  # fmt: skip
         fields = _form(

@@ -12,7 +12,7 @@ from playground.ui.widgets.sheet_view import Canvas
 
 TYPE_SIZES = (15.0, 14.0, 13.0, 12.0, 11.0)
 PADDING = (9, 5)  # inside the question's box and each choice
-GAP = 6
+GAP = 7
 
 
 @dataclass(frozen=True)
