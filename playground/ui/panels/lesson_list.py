@@ -21,7 +21,8 @@ from playground.core.lesson import Bookmark
 from playground.core.marks import Points
 from playground.core.messages import tr, trn
 from playground.engine.fitting import attempt
-from playground.engine.picture import Viewport, picture_of, point_marks
+from playground.engine.picture import Viewport, picture_of
+from playground.engine.points import point_marks
 from playground.files.lessons import builtin_lessons, builtin_outline, load_lesson
 from playground.render.live import layer_image
 from playground.render.theme import Theme
