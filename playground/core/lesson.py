@@ -29,10 +29,15 @@ class LessonStep:
     def asks(self) -> bool:
         return bool(self.answer or self.question)
 
-    def carried_over(self, asked: Document, shown: Document) -> Document:
-        """The answer's scene, with what the student changed in the question's unless the answer sets it."""
+    def carried_over(self, asked: Document, shown: Document, replied: bool) -> Document:
+        """The answer's scene, with what the student changed in the question's unless the answer sets it.
+
+        A reply is about the question's points, so they also replace any edited on an earlier visit.
+        """
         before, after = self.scene, self.revealed or self.scene
-        if asked.dataset is not before.dataset and _same_points(before.dataset, after.dataset):
+        wanted = replied or not _same_points(asked.dataset, before.dataset)
+        differ = not _same_points(asked.dataset, shown.dataset)
+        if wanted and differ and _same_points(before.dataset, after.dataset):
             shown = replace(
                 shown, dataset=asked.dataset, recipe=asked.recipe, builtin=asked.builtin,
                 test_percent=asked.test_percent,
@@ -49,7 +54,7 @@ def _model(document: Document) -> object:
 
 
 def _same_points(first: Dataset, second: Dataset) -> bool:
-    return np.array_equal(first.points, second.points) and np.array_equal(first.labels, second.labels)
+    return all(np.array_equal(getattr(first, a), getattr(second, a)) for a in ("points", "labels", "is_test"))
 
 
 @dataclass(frozen=True)

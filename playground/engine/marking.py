@@ -7,6 +7,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from algorithms.arrays import Floats, Ints
+from algorithms.neighbors import KNN
+from algorithms.svm import SVM
 from algorithms.trees.impurity import information_gain
 from playground.core.document import Document
 from playground.core.errors import UserError, as_sentence
@@ -143,9 +145,9 @@ def _target_rows(target: str, narrator: Narrator) -> Ints:
     fit = _fit(narrator)
     if target == "mistakes":
         return fit.rows[fit.mistakes[fit.rows]]
-    if target == "support_vectors" and fit.family.name == "svm":
+    if target == "support_vectors" and isinstance(fit.model, SVM):
         return np.asarray(fit.rows[fit.model.support_])
-    if target == "neighbours" and fit.family.name == "knn":
+    if target == "neighbours" and isinstance(fit.model, KNN):
         _, nearest = fit.model.kneighbors(fit.scaler.transform(_probe(narrator.document)))
         return np.asarray(fit.rows[nearest[0]])
     raise UserError(tr("It is about another model."))

@@ -10,6 +10,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+from algorithms.trees import RandomForest
 from playground.core.document import Document
 from playground.core.errors import UserError
 from playground.core.fit import Fit
@@ -29,7 +30,7 @@ UNMEASURABLE = "—"
 
 def dissent_share(fit: Fit) -> float | None:
     """How often one of a forest's trees votes against the forest, on the training points."""
-    if fit.family.name != "forest":
+    if not isinstance(fit.model, RandomForest):
         return None
     return float((fit.model.member_predictions(fit.X) != fit.predictions[fit.rows]).mean())
 

@@ -9,7 +9,7 @@ from playground.core.document import Document
 from playground.core.geometry import Point
 from playground.core.lesson import Bookmark
 from playground.core.messages import tr
-from playground.core.questions import PlacedSplit, PointsQuestion, Reply, SplitQuestion, Verdict
+from playground.core.questions import PlacedSplit, PointsQuestion, Reply, SplitQuestion, Verdict, is_complete
 from playground.core.sheet import Knob
 from playground.engine.marking import reply_marks, verdict_at
 from playground.families.tree.gain import FEATURES, GAIN
@@ -28,7 +28,10 @@ def reveal(store: Store, place: Bookmark) -> None:
     asked = store.document
     store.go_to(replace(place, revealed=True, asked=asked))
     if place.step.revealed:
-        store.edit(tr("Keep the question's changes"), partial(place.step.carried_over, asked))
+        store.edit(
+            tr("Keep the question's changes"),
+            partial(place.step.carried_over, asked, replied=is_complete(place.reply)),
+        )
     if isinstance(split := place.reply, PlacedSplit) and split.at and store.document.inside == GAIN.name:
         knobs: dict[str, Knob] = {
             "depth": 0,

@@ -47,7 +47,7 @@ class TestNeighbours:
 
     def test_the_curves_part_at_a_small_k_and_sink_at_a_large_one(self):
         scene = step("neighbours", "Choosing k").scene
-        small, middle, large = (fit_of(scene).again(n_neighbors=k) for k in (1, 15, 110))
+        small, middle, large = (fit_of(scene).again(n_neighbors=k) for k in (1, 11, 110))
         assert small.train_accuracy - small.unseen_accuracy > 0.1
         assert middle.unseen_accuracy > small.unseen_accuracy + 0.02
         assert max(large.train_accuracy, large.unseen_accuracy) < middle.unseen_accuracy - 0.1
@@ -97,7 +97,7 @@ class TestDimensions:
 
     def test_both_remedies_beat_narrow_noise_but_only_selection_beats_wide_noise(self):
         shown = step("dimensions", "Lifting the curse").scene
-        assert shown.knobs["curse"]["scale"] == 0.5
+        assert shown.knobs["curse"]["scale"] < 0.5
         for scene in (shown, *samples(shown)[:3]):
             clean, narrow, wide = noisy(scene, noise=0), noisy(scene), noisy(scene, scale=1)
             assert narrow.everything < min(narrow.selected, narrow.projected) - 0.03

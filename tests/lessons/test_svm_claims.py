@@ -103,7 +103,7 @@ class TestSoftMargin:
         asked = step("soft-margin", "One outlier")
         before, after = machine_of(asked.scene), machine_of(asked.revealed)
         assert len(after.points) == len(before.points) + 1
-        assert asked.revealed.ghost == asked.scene.subject()
+        assert asked.revealed.ghost == replace(asked.scene.subject(), recipe=None)
         assert measure(asked.revealed, "margin") < measure(asked.scene, "margin") / 3
         assert abs(np.arctan2(*after.weights) - np.arctan2(*before.weights)) > np.radians(8)
 

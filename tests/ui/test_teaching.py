@@ -148,6 +148,13 @@ def test_clicks_pick_points_and_add_none(app):
     assert app.store.session.answer_marks[0].ink == "best"
     app.click(app.spot((-1.5, 1.5)))  # other points: the marks no longer hold
     assert app.settle().store.session.answer_marks == ()
+    app.push("Back")
+    for point in before.points[support]:
+        app.settle().click(app.spot(point))
+    app.push("Check")
+    assert verdict(app).correct and len(app.dataset) == len(
+        before
+    )  # judged on the points that were asked about
 
 
 def test_a_placed_split_can_be_turned_and_the_gain_view_takes_it_up(app):

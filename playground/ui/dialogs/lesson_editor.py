@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from playground.core.family import Family
 from playground.core.lesson import Bookmark, Lesson, LessonStep
 from playground.core.messages import tr
 from playground.core.questions import Question
@@ -54,14 +55,15 @@ class LessonEditor(QDialog):
         middle = row(self._build_step_list(), self._step_form, spacing=12)
         middle.setStretch(1, 1)
         self.setLayout(column(about, middle, self._build_file_row(), spacing=10, margins=(12, 12)))
-        self.resize(820, 620)
+        self.resize(860, 650)
         store = self._store
         store.watch(self._state, lambda _: self._show(self._row), in_gestures=False)
 
     def _build_step_list(self) -> QLayout:
-        self.steps = QListWidget(maximumWidth=220)
+        self.steps = QListWidget()
+        self.steps.setMaximumWidth(220)
         describe(self.steps, tr("Steps"))
-        self.steps.currentRowChanged.connect(lambda chosen: self._showing or self._show(chosen))
+        self.steps.currentRowChanged.connect(lambda chosen: None if self._showing else self._show(chosen))
         self._add_button = button(
             tr("Add current scene as a step"),
             tr("The window's points, model and view."),
@@ -92,13 +94,7 @@ class LessonEditor(QDialog):
         self.all_controls = QCheckBox(tr("Show all the controls"))
         self.all_controls.clicked.connect(lambda on: self._change(None, controls=None if on else ()))
         self.controls: dict[tuple[str, str], QCheckBox] = {}
-        kept = QGridLayout()
-        for model, family in FAMILIES.items():
-            names = {"model": tr("Choice of model")} | {param.name: param.label for param in family.params}
-            for index, (name, text) in enumerate(names.items()):
-                self.controls[model, name] = box = QCheckBox(caption(text))
-                box.clicked.connect(partial(self._keep_control, name))
-                kept.addWidget(box, *divmod(index, CONTROLS_A_ROW))
+        self._control_grid = QGridLayout()
         scene = row(
             button(tr("Show"), tr("Show this step in the window."), partial(self._preview, False)),
             button(
@@ -132,7 +128,7 @@ class LessonEditor(QDialog):
             (tr("Answered by"), self.question),
             (tr("Explanation"), self.answer),
             (tr("Answer's scene"), row(self._show_answer, take, self._drop, None)),
-            (tr("Controls"), column(self.all_controls, kept)),
+            (tr("Controls"), column(self.all_controls, self._control_grid)),
         )
         return column(fields, None)
 
@@ -166,7 +162,7 @@ class LessonEditor(QDialog):
     def _text_box(self, name: str, field: str) -> QPlainTextEdit:
         box = QPlainTextEdit(tabChangesFocus=True)
         describe(box, name)
-        box.setFixedHeight(6 * box.fontMetrics().lineSpacing())
+        box.setFixedHeight(5 * box.fontMetrics().lineSpacing())
         box.textChanged.connect(lambda: self._change(box, **{field: box.toPlainText()}))
         return box
 
@@ -200,12 +196,13 @@ class LessonEditor(QDialog):
     def _change_question(self, field: QWidget | None, question: Question | None, choices: list[str]) -> None:
         self._change(field, question=question, choices=tuple(choices))
 
-    def _keep_control(self, name: str, kept: bool) -> None:
+    def _keep_control(self, name: str, box: QCheckBox, _: bool = False) -> None:
         others = tuple(other for other in self._lesson.steps[self._row].controls or () if other != name)
-        self._change(None, controls=(*others, name) if kept else others)
+        self._change(None, controls=(*others, name) if box.isChecked() else others)
 
     def _take(self, scene: str) -> None:
         self._change(None, **{scene: self._store.document})
+        self._store.tell(tr("The lesson now has this scene."))
 
     def _preview(self, revealed: bool) -> None:
         self._store.go_to(Bookmark(self._lesson, self._row, revealed))
@@ -277,6 +274,15 @@ class LessonEditor(QDialog):
         self.setWindowTitle((draft.path.name if draft.path else tr("Write a lesson")) + "[*]")
         self.setWindowModified(draft.modified)
 
+    def _offer_controls(self, family: Family) -> None:
+        """Not made in advance, since a model may be registered at any time."""
+        names = {"model": tr("Choice of model")} | {param.name: param.label for param in family.params}
+        for index, (name, text) in enumerate(names.items()):
+            if (family.name, name) not in self.controls:
+                self.controls[family.name, name] = box = QCheckBox(caption(text))
+                box.clicked.connect(partial(self._keep_control, name, box))
+                self._control_grid.addWidget(box, *divmod(index, CONTROLS_A_ROW))
+
     def _show_step(self, step: LessonStep | None) -> None:
         show_text(self.step_title, step.title if step else "")
         show_text(self.prompt, step.prompt if step else "")
@@ -286,6 +292,8 @@ class LessonEditor(QDialog):
         self.question.show_step(step)
         self._show_answer.setEnabled(bool(step and step.asks))
         self._drop.setEnabled(bool(step and step.revealed))
+        if step:
+            self._offer_controls(FAMILIES[step.scene.pane.model])
         kept = step.controls if step else None
         self.all_controls.setChecked(kept is None)
         for (model, name), check in self.controls.items():

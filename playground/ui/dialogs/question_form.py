@@ -44,6 +44,7 @@ def show_text(box: QLineEdit, text: str) -> None:
     """Leaves the caret alone where the text is what was just typed."""
     if box.text() != text:
         box.setText(text)
+        box.setCursorPosition(0)
 
 
 class QuestionForm(QWidget):
@@ -62,7 +63,8 @@ class QuestionForm(QWidget):
         self.conditions = [line_edit(tr("When choice {number} is right", number=n), example) for n in numbers]
         self._rows = [holding(row(*pair)) for pair in zip(self.choices, self.conditions, strict=True)]
         self.measure = line_edit(tr("Measurement"), tr("A measurement, such as {name}", name="margin"))
-        self.tolerance = QDoubleSpinBox(decimals=4, maximum=1e9, prefix="± ", keyboardTracking=False)
+        self.tolerance = QDoubleSpinBox(decimals=4, maximum=1e9, prefix="± ")
+        self.tolerance.setKeyboardTracking(False)
         describe(self.tolerance, tr("Tolerance"), tr("How far off a reply may be and still count as right."))
         self.problem = label(style="error", wrap=True)
         details = row(self.target, self.measure, self.tolerance)

@@ -1,6 +1,7 @@
 """Where Learn begins: six questions as cards, then every lesson with the student's progress."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -18,7 +19,6 @@ from PySide6.QtWidgets import (
 
 from playground.core.family import Showing
 from playground.core.lesson import Bookmark
-from playground.core.marks import Points
 from playground.core.messages import tr, trn
 from playground.engine.fitting import attempt
 from playground.engine.picture import Viewport, picture_of
@@ -31,6 +31,7 @@ from playground.ui.store import Store
 from playground.ui.widgets.basics import column, describe, heading, holding, label, row
 
 PICTURE = (200, 72)
+DOT = 4.0
 PICTURED = frozenset({"regions", "boundary", "confidence", "splits"})
 
 
@@ -168,5 +169,5 @@ def _card_pictures(theme: Theme) -> Iterator[tuple[int, QImage]]:
         viewport = Viewport(scene.view.filling(*PICTURE).scaled(0.6, 0.6), *PICTURE, 2)
         overlays = PICTURED | (scene.overlays & {"margins"})
         model = picture_of(fit, viewport, Showing(overlays, None)).model if fit else []
-        dots = [mark.scaled(0.45) for mark in point_marks(scene.dataset) if isinstance(mark, Points)]
+        dots = [replace(mark, size=DOT) for mark in point_marks(scene.dataset, viewport)]
         yield index, layer_image([*model, *dots], viewport, theme, opaque=True)
