@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -281,7 +282,8 @@ class LessonEditor(QDialog):
             if (family.name, name) not in self.controls:
                 self.controls[family.name, name] = box = QCheckBox(caption(text))
                 box.clicked.connect(partial(self._keep_control, name, box))
-                self._control_grid.addWidget(box, *divmod(index, CONTROLS_A_ROW))
+                line, place = divmod(index, CONTROLS_A_ROW)
+                self._control_grid.addWidget(box, line, place, Qt.AlignmentFlag.AlignLeft)
 
     def _show_step(self, step: LessonStep | None) -> None:
         show_text(self.step_title, step.title if step else "")
