@@ -1,5 +1,6 @@
 """What the step views share: one recording, and a sheet for each of its moments."""
 
+import math
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
@@ -98,7 +99,9 @@ class Walkthrough(ABC):
             [told.chart] if told.chart else [],
             [*filter(None, [told.table]), told.sentence, *caveats],
             details=[*told.details, *self.remarks()],
-            text_lines=TEXT_LINES + 2 * len(caveats) + (len(told.table.rows) + 1 if told.table else 0),
+            text_lines=TEXT_LINES
+            + math.ceil(1.4 * len(caveats))
+            + (len(told.table.rows) + 1 if told.table else 0),
             listing=self.program.listing(self.moments[step - 1], told.variables),
             plane=[*told.under, *(self.sample.marks() if told.points is None else told.points), *told.over],
             covers_model=True,
