@@ -1,5 +1,6 @@
 """A document as a Sheet, for export."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any
@@ -11,9 +12,9 @@ from playground.core.family import Showing
 from playground.core.marks import Boxes, Mark, Regions
 from playground.core.messages import trn
 from playground.core.sheet import Axis, Chart, Sheet
-from playground.core.text import Block, Styled
+from playground.core.text import Block, Styled, coordinate
 from playground.engine.fitting import Outcome
-from playground.engine.guides import grid_marks, number_marks
+from playground.engine.guides import grid_marks, grid_steps, number_marks
 from playground.engine.inside import open_inspector
 from playground.engine.notes import note_marks
 from playground.engine.picture import ghost_marks, picture_of
@@ -22,6 +23,8 @@ from playground.engine.scores import scores_of
 from playground.engine.viewport import Viewport
 from playground.families import FAMILIES
 from playground.families.explaining import spotlight
+
+MOST_GRID_LABELS = 25
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,14 +95,12 @@ def empty_figure(
     document: Document, outcomes: Sequence[Outcome], size: tuple[float, float], caption: bool | str
 ) -> Sheet:
     """Axes, headings and caption. The marks come later, once the layout has given their resolution."""
-    dataset = document.dataset
+    x, y = _axes(document, size)
     charts = []
     for index, outcome in enumerate(outcomes):
         title = pane_title(document, index) if len(outcomes) > 1 else ""
         note = scores_of(outcome.fit).line if outcome.fit and "accuracy" in document.overlays else ""
-        charts.append(
-            Chart((), document.view, Axis(dataset.x_name), Axis(dataset.y_name), title, note, legend=False)
-        )
+        charts.append(Chart((), document.view, x, y, title, note, legend=False))
     text: list[Block] = []
     if caption:
         text += (
@@ -109,6 +110,23 @@ def empty_figure(
         )
     text += [(Styled(notice, "danger"),) for notice in dict.fromkeys(o.notice for o in outcomes) if notice]
     return Sheet(charts, text, columns=pane_columns(len(charts), *size))
+
+
+def _axes(document: Document, size: tuple[float, float]) -> tuple[Axis, Axis]:
+    """Under a grid, each of its lines is labelled, so that coordinates can be read off."""
+    x, y = Axis(document.dataset.x_name), Axis(document.dataset.y_name)
+    if "grid" not in document.overlays or len(document.panes) > 1:
+        return x, y
+    box, (across, up) = document.view.filling(*size), grid_steps(document.view)
+    return _ruled(x, box.left, box.right, across), _ruled(y, box.bottom, box.top, up)
+
+
+def _ruled(axis: Axis, low: float, high: float, step: float) -> Axis:
+    if (lines := (high - low) / step) > MOST_GRID_LABELS:
+        return axis
+    # The plot will not have quite the figure's shape, so these reach well beyond it.
+    indices = range(math.floor(low / step - lines), math.ceil(high / step + lines))
+    return replace(axis, ticks={index * step: coordinate(index * step, step / 10) for index in indices})
 
 
 def pane_marks(

@@ -59,8 +59,8 @@ def point_legend(dataset: Dataset) -> list[Mark]:
     return keys
 
 
-def probe_marks(probe: Point | None) -> list[Mark]:
+def probe_marks(probe: Point | None, name: str = "") -> list[Mark]:
     if probe is None:
         return []
     at = np.array([probe])
-    return [Points(at, "paper", 17, "diamond"), Points(at, "own", 12, "diamond", legend=tr("probe"))]
+    return [Points(at, "paper", 17, "diamond"), Points(at, "own", 12, "diamond", legend=name or tr("probe"))]

@@ -16,7 +16,7 @@ from algorithms.control import checkpoint, watching
 from playground.core.errors import UserError
 from playground.core.messages import tr
 from playground.core.sheet import Sheet
-from playground.core.text import without_advice
+from playground.core.text import Table, without_advice
 from playground.engine.animation import Shot, Sweep, step_shots, with_step_view
 from playground.files.writing import write_atomically
 from playground.render.export import as_pdf, format_of, page_image
@@ -54,21 +54,26 @@ class Film:
         self._kept: dict[int, Scene] = {}
         self._keys: dict[object, Key] = {}
         self._headed = False
-        words = []
+        self._captions: list[Sheet] = []
+        legends = []
         for index in range(len(shots)):
             with _progress(PLANNING * index / len(shots)):
                 draft = self._scene_of(index).draft(options, self._steps)
-                self._keys |= _keys_of(draft)
-                self._headed |= any(chart.note for chart in draft.charts)
-                words.append(self._words(index, draft))
+                self._captions.append(self._caption(index, draft))
+            legends.append(_keys_of(draft))
+            self._keys |= legends[-1]
+            self._headed |= any(chart.note for chart in draft.charts)
         width, height = options.size
         self._label_width = max(text_width(shot.label, TITLE_TYPE, bold=True) for shot in shots)
         self._heading = Heading(options.title, width - self._label_width - 2 * MARGIN)
-        top = min(max(self._heading.height, TITLE_TYPE + MARGIN), height / 3)
-        needed = max(Layout(self._with_all_keys(sheet), width, 0).height for sheet in words)
-        below = min(needed - MARGIN, height / 2)
-        self._charts = QRectF(0, top, width, height - top - below)
-        self._below = QRectF(0, height - below - MARGIN, width, below + MARGIN)
+        top = min(max(self._heading.height, TITLE_TYPE + MARGIN), height / 4)
+        caption = min(max(Layout(c, width, 0).height for c in self._captions) - 2 * MARGIN, height / 4)
+        legend = min(max(Layout(self._legend(k), width, 0).height for k in legends) - 2 * MARGIN, height / 4)
+        # Each part has a margin round it, which it shares with its neighbours.
+        self._caption_rect = QRectF(0, height - caption - 2 * MARGIN, width, caption + 2 * MARGIN)
+        legend_top = self._caption_rect.top() - legend - MARGIN * bool(caption)
+        self._legend_rect = QRectF(0, legend_top, width, legend + 2 * MARGIN)
+        self._charts = QRectF(0, top, width, legend_top + 2 * MARGIN - top)
         self._viewports = viewports_of(self._bare(draft), (width, self._charts.height()), options.density)
 
     def image(self, index: int) -> QImage:
@@ -97,7 +102,8 @@ class Film:
         with _progress(None):
             sheet = self._scene_of(index).drawn_at(self._viewports, self._options, self._steps)
             paint_sheet(surface, self._bare(sheet), self._charts)
-            paint_sheet(surface, self._with_all_keys(self._words(index, sheet)), self._below)
+        paint_sheet(surface, self._legend(_keys_of(sheet)), self._legend_rect)
+        paint_sheet(surface, self._captions[index], self._caption_rect)
         self._heading.paint(surface)
         left = page.right() - 2 * MARGIN - self._label_width if self._heading.height else MARGIN
         surface.write(left, MARGIN + TITLE_TYPE, self._shots[index].label, TITLE_TYPE, "accent", bold=True)
@@ -112,15 +118,16 @@ class Film:
         charts = [replace(chart, note=chart.note or " " * self._headed) for chart in sheet.charts]
         return Sheet(charts, columns=sheet.columns)
 
-    def _words(self, index: int, sheet: Sheet) -> Sheet:
-        """A step's caption is its view's account of it."""
-        text = sheet.text
-        if self._steps and self._options.caption is True:
-            text = without_advice(self._scene_of(index).view(self._options).text)
-        return Sheet(text=text, legend=list(_keys_of(sheet).values()))
+    def _caption(self, index: int, draft: Sheet) -> Sheet:
+        """A step's caption is its view's sentence."""
+        if not self._steps or self._options.caption is not True:
+            return Sheet(text=draft.text)
+        text = without_advice(self._scene_of(index).view(self._options).text)
+        return Sheet(text=[block for block in text if not isinstance(block, Table)])
 
-    def _with_all_keys(self, words: Sheet) -> Sheet:
-        return replace(words, legend=list((self._keys | _keys_of(words)).values()))
+    def _legend(self, keys: dict[object, Key]) -> Sheet:
+        """Every frame has all the keys."""
+        return Sheet(legend=list((self._keys | keys).values()))
 
 
 def export_film(scene: Scene, motion: Motion, options: FigureOptions, path: Path) -> None:

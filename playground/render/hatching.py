@@ -9,6 +9,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
 from algorithms.arrays import Bools, Floats
+from algorithms.control import checkpoint
 from playground.render import strokes
 
 SAMPLING = 0.5  # pixels between the places where a line asks whether it is still in its region
@@ -44,6 +45,7 @@ def hatch_raster(painter: QPainter, slot: int, inside: Bools, rect: QRectF, vect
     corner, cells = np.array([rect.left(), rect.top()]), np.array(inside.shape[::-1])
     scale, bordered = cells / np.array([rect.width(), rect.height()]), np.pad(inside, 1)
     for ruling, starts, along, length in _rulings(slot, rect):
+        checkpoint()
         distances = np.arange(-SAMPLING, length + 2 * SAMPLING, SAMPLING)
         places = (starts[:, None] + distances[:, None] * along - corner) * scale
         column, row = (np.floor(places).clip(-1, cells).astype(np.intp) + 1).transpose(2, 0, 1)
@@ -78,10 +80,15 @@ def _rulings(slot: int, rect: QRectF) -> Iterator[tuple[Ruling, Floats, Floats, 
         angle, period = math.radians(ruling.degrees), ruling.period or 1.0
         along = np.array([math.cos(angle), math.sin(angle)])
         across = np.array([-along[1], along[0]])
-        sideways, onwards = corners @ across / ruling.spacing, corners @ along
+        sideways = corners @ across / ruling.spacing
         offsets = np.arange(math.ceil(sideways.min()), sideways.max()) * ruling.spacing
-        first = math.floor(onwards.min() / period) * period
-        yield ruling, offsets[:, None] * across + first * along, along, onwards.max() - first
+        if not len(offsets):
+            continue
+        bases = offsets[:, None] * across
+        moving = np.abs(along) > 1e-9  # the axes on which a line enters and leaves the rectangle
+        crossings = (corners[[0, -1], None] - bases)[..., moving] / along[moving]
+        first = np.floor(crossings.min(axis=0).max(axis=1) / period) * period
+        yield ruling, bases + first[:, None] * along, along, (crossings.max(axis=0).min(axis=1) - first).max()
 
 
 def _draw(painter: QPainter, ruling: Ruling, segments: Floats, vector: bool) -> None:

@@ -67,7 +67,8 @@ class FigureOptions:
         """The user's own text in a figure of this document."""
         dataset = document.dataset
         names = [self.x_name or dataset.x_name, self.y_name or dataset.y_name, *dataset.classes.values()]
-        return [*names, self.title, self.caption if isinstance(self.caption, str) else ""]
+        notes = [note.text for note in document.notes]
+        return [*names, *notes, self.title, self.caption if isinstance(self.caption, str) else ""]
 
 
 PRESETS = {

@@ -124,7 +124,7 @@ def _paint_lines(surface: Surface, place: Placement, mark: Lines) -> None:
         pen.setDashPattern([0.01, 2.4])
     elif mark.dashed:
         pen.setDashPattern([5 / mark.width, 3.5 / mark.width])
-    elif surface.theme.hatched and mark.ink in PRINT_DASHES:
+    elif surface.theme.hatched and mark.ink in PRINT_DASHES and (mark.legend or mark.ink != "own"):
         pen.setDashPattern(PRINT_DASHES[mark.ink])
     elif mark.opacity == 1:
         pen.setCapStyle(Qt.PenCapStyle.SquareCap)  # closes corners; translucent lines would show overlaps

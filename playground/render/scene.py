@@ -26,7 +26,8 @@ from playground.engine.figures import (
     without_selection_ring,
 )
 from playground.engine.fitting import Outcome, attempt
-from playground.engine.inside import Inquirer, message_sheet, open_inspector
+from playground.engine.inside import Inquirer, message_sheet, open_inspector, spot_near_boundary
+from playground.engine.points import probe_marks
 from playground.engine.viewport import Viewport
 from playground.render.layout import MARGIN, Layout
 from playground.render.options import FigureOptions
@@ -95,10 +96,14 @@ class Scene:
         inspector, outcome = open_inspector(document), self.outcome(document.subject())
         if inspector is None or outcome.fit is None:
             return message_sheet(outcome.notice or tr("No view is open."))
+        suggests = only_suggests_a_spot(document)
+        if suggests:  # the same one at any size, so that the view and the plane beside it agree
+            document = replace(document, probe=spot_near_boundary(outcome.fit, document.view.box))
         box, (width, height) = box or document.view.filling(*options.size), options.size
         size = width, max(height - taken, height / 2)
         *_, sheet = self._inquirer.sheets(inspector, document, outcome.fit, box, size, plane_only=plane_only)
-        return sheet
+        spot = probe_marks(document.probe, tr("this spot")) if suggests else []
+        return replace(sheet, plane=[*sheet.plane, *spot])
 
     def outcome(self, subject: Subject) -> Outcome:
         outcome = next((known for known in self._known if known.subject == subject), None)

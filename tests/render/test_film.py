@@ -10,10 +10,11 @@ from playground.cli import main
 from playground.core.sheet import Sheet
 from playground.core.stepping import Stepper
 from playground.engine.animation import STEP_FRAMES, Sweep, step_shots
+from playground.engine.fitting import attempt
 from playground.render.export import Scene
-from playground.render.film import Film, export_film
+from playground.render.film import Film, export_film, shots_of
 from playground.render.options import figure_options
-from tests.documents import generated
+from tests.documents import generated, of_points
 from tests.driver import pixels
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -115,3 +116,22 @@ def test_a_long_training_shows_its_first_steps_singly_and_ends_on_its_last(last)
     steps = [shot.document.knobs["steps"]["step"] for shot in shots]
     assert len(steps) == min(last + 1, STEP_FRAMES) and steps == sorted(set(steps))
     assert steps[:12] == list(range(min(last + 1, 12))) and steps[-1] == last
+
+
+@pytest.mark.parametrize("model", ["svm", "tree", "forest", "knn"])
+def test_the_steps_of_every_model_are_filmed_from_one_fit(model, tmp_path, monkeypatch):
+    document = of_points([[0, 0], [1, 2], [3, 1], [4, 4], [2, 5], [0, 3]], [0, 0, 1, 1, 1, 0], model=model)
+    fitted = []
+    monkeypatch.setattr("playground.render.scene.attempt", lambda s: fitted.append(s) or attempt(s))
+    scene = Scene(document)
+    shots = shots_of(scene, "steps", SMALL)
+    film = Film(scene, [shots[0], shots[-1]], "steps", SMALL)
+    assert (pixels(film.image(0))[30:180] != pixels(film.image(1))[30:180]).any()
+    assert len(fitted) == 1 and re.fullmatch(r"Step (\d+) of \1", shots[-1].label)
+
+
+def test_the_command_films_the_steps(tmp_path):
+    flags = ["--model", "tree", "--set", "max_depth=1", "--size", "450x253", "--steps"]
+    assert main(["--export", str(tmp_path / "f.gif"), *flags]) == 0
+    with Image.open(tmp_path / "f.gif") as gif:
+        assert gif.n_frames > 2

@@ -85,6 +85,7 @@ def test_an_exam_figure_numbers_the_points_and_fits_nothing(monkeypatch):
     (chart,) = sheet.charts
     assert {mark.text for mark in chart.marks if isinstance(mark, Label)} == {"1", "2", "3"}
     assert not any(isinstance(mark, Regions) for mark in chart.marks) and not sheet.text and not chart.note
+    assert {"0", "1", "2", "3"} <= set(chart.x.ticks.values())
 
 
 def test_the_users_words_replace_the_figures_own(tmp_path):
@@ -124,6 +125,17 @@ def test_a_suggested_spot_and_a_selection_ring_stay_in_the_window():
     assert own_marks(replace(explained, probe=(0.0, 0.0)))
     selected = replace(explained, selection=frozenset({1}))
     assert own_marks(selected, beside_view=True) and not own_marks(selected)
+
+
+def test_a_view_and_the_plane_beside_it_explain_the_same_spot():
+    shown = Scene(replace(generated(model="knn"), inside="steps"))
+    view = shown.inside(figure_options((400, 900)))
+    plane = shown.plane(figure_options((1600, 400)), beside_view=True)
+    spots = [
+        next(mark.xy.tolist() for mark in marks if getattr(mark, "legend", "") == "this spot")
+        for marks in (view.plane, plane.charts[0].marks)
+    ]
+    assert spots[0] == spots[1]
 
 
 def test_a_stack_shows_both_classes_and_their_counts():
