@@ -8,9 +8,8 @@ from functools import cache
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QFontDatabase, QFontInfo, QFontMetricsF, QPainterPath
 
-from playground.core.messages import tr
 from playground.core.stepping import Listing
-from playground.render.painter import Surface, elided, printable
+from playground.render.painter import Surface, printable
 
 PREFERRED_FONTS = ("SF Mono", "Menlo", "Cascadia Mono", "Consolas", "DejaVu Sans Mono", "Noto Sans Mono")
 SIZES = (14, 13, 12, 11)  # the largest at which no line wraps, or else the last
@@ -122,8 +121,7 @@ class CodeBlock:
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(surface.theme.colour("panel"))
         painter.drawRoundedRect(card, 5, 5)
-        where = tr("{function} in {file}", function=self._listing.function, file=self._listing.file)
-        surface.write(left, card.top() + 13, elided(where, area.width() - 2 * PADDING, 10), 10, "muted")
+        self._write(surface, left, card.top() + 2, f"{self._listing.file}: {self._listing.function}", "muted")
         for index, row in enumerate(rows):
             top, lit = card.top() + PADDING + (index + 1) * self._leading, row.line in self._listing.lit
             if lit:
