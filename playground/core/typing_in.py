@@ -18,7 +18,8 @@ LOST = 20  # times smaller than the view, points look like one
 
 def with_classes(dataset: Dataset, names: Sequence[str]) -> tuple[Dataset, dict[str, int]]:
     """Each name's slot. A new name takes over any class that is still only an unused letter."""
-    names, slots = list(dict.fromkeys(names)), {}
+    names = list(dict.fromkeys(names))
+    slots: dict[str, int] = {}
     for name in sorted(names, key=lambda name: name not in dataset.classes.values()):
         if (slot := dataset.slot_named(name)) is not None and slot not in slots.values():
             slots[name] = slot

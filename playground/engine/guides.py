@@ -47,7 +47,7 @@ def snapped(document: Document, at: ArrayLike) -> Point:
     return _tidy(round(x / across) * across), _tidy(round(y / up) * up)
 
 
-def shifted(document: Document, rows: Ints, leader: int, by: ArrayLike) -> Floats:
+def shifted(document: Document, rows: Ints, leader: int, by: Floats) -> Floats:
     """Where points that move together end up. The leader snaps; the others keep their places beside it."""
     points = document.dataset.points
     if "grid" not in document.overlays:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from algorithms.control import checkpoint
-from playground.core.dataset import MAX_POINTS, Dataset, plain_name, within_limits
+from playground.core.dataset import MAX_COORDINATE, MAX_POINTS, Dataset, plain_name
 from playground.core.errors import UserError, as_sentence
 from playground.core.geometry import Point
 from playground.core.messages import tr
@@ -39,7 +39,7 @@ class TypedPoints:
 
 def read_number(text: str) -> float:
     """A decimal or a fraction. A comma is the decimal mark, unless it might group thousands."""
-    plain = text.strip().translate(_DIGITS).replace("，", ",")
+    plain = text.strip() if text.isascii() else text.strip().translate(_DIGITS).replace("，", ",")
     if _PERHAPS_THOUSANDS.fullmatch(plain):
         raise UserError(
             tr(
@@ -50,7 +50,10 @@ def read_number(text: str) -> float:
     found = _NUMBER.fullmatch(plain.replace(",", ".") if _DECIMAL_COMMA.fullmatch(plain) else plain)
     if not found or float(found[2] or 1) == 0:
         raise UserError(tr("“{text}” is not a number.", text=shortened(text)))
-    return float(within_limits(float(found[1]) / float(found[2] or 1)))
+    value = float(found[1]) / float(found[2] or 1)
+    if not abs(value) <= MAX_COORDINATE:
+        raise UserError(tr("A point cannot lie beyond ±{limit:g}.", limit=MAX_COORDINATE))
+    return value
 
 
 def read_place(text: str) -> Point:
@@ -72,7 +75,8 @@ def read_points(text: str, dataset: Dataset) -> TypedPoints:
     heading = _heading(lines[0][1], dataset) if len(lines) > 1 else []
     points: list[TypedPoint] = []
     for number, line in lines[bool(heading) :]:
-        checkpoint()
+        if number % 500 == 0:
+            checkpoint()
         try:
             points += _read_line("\t".join(line.split("\t")[:3]) if len(heading) > 3 else line)
         except UserError as error:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
@@ -30,6 +30,12 @@ MEMBER = Lines(
 )
 
 
+MEASURES: Mapping[str, Callable[[Fit], float]] = {
+    "oob_accuracy": lambda fit: float(fit.model.oob_score_),
+    "first_tree_points": lambda fit: int(np.count_nonzero(fit.model.bootstrap_counts(0))),
+}
+
+
 class ForestFamily(Family):
     name = "forest"
     title = tr("Random forest")
@@ -39,10 +45,7 @@ class ForestFamily(Family):
         Overlay("members", tr("member trees"), tr("Draw each tree's own boundary faintly."), key=MEMBER),
     )
     inspectors = (*VIEWS, *SHARED_VIEWS)
-    measures: ClassVar[Mapping[str, Callable[[Fit], float]]] = {
-        "oob_accuracy": lambda fit: float(fit.model.oob_score_),
-        "first_tree_points": lambda fit: int(np.count_nonzero(fit.model.bootstrap_counts(0))),
-    }
+    measures = MEASURES
     draft_cells = 40_000
 
     def train(self, params: Params, X: Floats, y: Ints, earlier: Any) -> RandomForest:

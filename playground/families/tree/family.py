@@ -1,7 +1,7 @@
 """The decision tree, as the app sees it."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
@@ -40,6 +40,13 @@ def root_gain(fit: Fit) -> float:
     return float(information_gain(counts[1], counts[2], fit.params["criterion"])) if len(counts) > 1 else 0.0
 
 
+MEASURES: Mapping[str, Callable[[Fit], float]] = {
+    "leaves": lambda fit: int((fit.model.tree_.feature < 0).sum()),
+    "depth": lambda fit: int(fit.model.tree_.depth.max()),
+    "root_gain": root_gain,
+}
+
+
 class TreeFamily(Family):
     name = "tree"
     title = tr("Decision tree")
@@ -51,11 +58,7 @@ class TreeFamily(Family):
         ),
     )
     inspectors = (*VIEWS, IMPURITY, *SHARED_VIEWS)
-    measures: ClassVar[Mapping[str, Callable[[Fit], float]]] = {
-        "leaves": lambda fit: int((fit.model.tree_.feature < 0).sum()),
-        "depth": lambda fit: int(fit.model.tree_.depth.max()),
-        "root_gain": root_gain,
-    }
+    measures = MEASURES
     draft_cells = 40_000
 
     def train(self, params: Params, X: Floats, y: Ints, earlier: Any) -> DecisionTree:

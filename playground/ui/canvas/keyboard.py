@@ -61,7 +61,7 @@ class Keyboard(QObject):
             across, up = grid_steps(document.view)
             by = [step.x() * across, -step.y() * up]
         return document.with_selection(
-            lambda data, rows: data.moving(rows, shifted(document, rows, rows[0], by))
+            lambda data, rows: data.moving(rows, shifted(document, rows, rows[0], np.array(by)))
         )
 
     def _let_go(self) -> None:

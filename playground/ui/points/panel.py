@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QCheckBox, QGridLayout, QMenu, QWidget
 
 from playground.core import typing_in
@@ -28,6 +28,7 @@ from playground.ui.widgets.basics import ElidedLabel, caption, column, combo, de
 from playground.ui.widgets.picture import class_icon
 
 SHORT = 9  # characters; a coordinate that needs no more is shown exactly
+READABLE = 200  # ms between updates during a drag; faster would only cost frames
 LIVE_POINTS = 500  # a longer table waits for the end of a drag
 
 
@@ -49,11 +50,16 @@ class PointsPanel(QWidget):
         describe(self.probe, tr("The probe’s position"), tr("Type x and y. An empty box removes the probe."))
         self.entry.setPlaceholderText(tr("x, y, class, such as 3, 4.5, A"))
         self.probe.setPlaceholderText(tr("x, y"))
+        self._soon = QTimer(self, singleShot=True, interval=READABLE)
+        self._soon.timeout.connect(self._show_points)
         self._lay_out()
         self._connect()
         self.hide()
         store.watch(self._question, self._ask)
-        store.watch(lambda: self.isVisible() and self._subject()[0].dataset, lambda _: self._show_points())
+        store.watch(
+            lambda: self.isVisible() and (self._subject()[0].dataset, store.gesture is None),
+            lambda _: self._changed(),
+        )
         store.watch(lambda: self.isVisible() and store.document.selection, lambda _: self._show_selection())
         store.watch(lambda: (store.session.theme, store.session.zoom), lambda _: self._show_points())
         store.watch(lambda: store.document.probe, lambda _: self._show_probe())
@@ -82,7 +88,7 @@ class PointsPanel(QWidget):
 
     def _connect(self) -> None:
         self.entry.returnPressed.connect(lambda: self._trying(self._add_typed))
-        self.entry.escaped.connect(lambda: (self.entry.setText(""), self._say("")))
+        self.entry.escaped.connect(self._drop_entry)
         self.entry.pasted_lines.connect(self.paste)
         self.probe.editingFinished.connect(lambda: self._trying(self._place_probe))
         self.probe.escaped.connect(self._show_probe)
@@ -124,7 +130,14 @@ class PointsPanel(QWidget):
 
     def _answer(self, numbers: PointNumbers | None) -> None:
         self._numbers = numbers
-        self._show_points()
+        self._changed()
+
+    def _changed(self) -> None:
+        if self._store.gesture is None:
+            self._soon.stop()
+            self._show_points()
+        elif not self._soon.isActive():
+            self._soon.start()
 
     def _show_points(self) -> None:
         if not self.isVisible():
@@ -205,6 +218,10 @@ class PointsPanel(QWidget):
     def _begin_entry(self, text: str) -> None:
         self.entry.setFocus()
         self.entry.insert(text)
+
+    def _drop_entry(self) -> None:
+        self.entry.setText("")
+        self._say("")
 
     def _add_typed(self) -> None:
         if self.entry.text().strip():

@@ -4,29 +4,27 @@ import csv
 import io
 import math
 from collections.abc import Sequence
-from functools import cache
 from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
-from PySide6.QtGui import QIcon
 
 from algorithms.arrays import Bools, Floats, Ints
 from algorithms.control import checkpoint
 from playground.core.dataset import Dataset
-from playground.core.geometry import Box
-from playground.core.marks import Points
 from playground.core.messages import tr
-from playground.core.text import number, shortened
+from playground.core.text import Ink, number, shortened
 from playground.families.columns import DIGITS, PointColumn, PointNumbers
 from playground.files.tables.cells import guarded
-from playground.render.theme import LIGHT, Theme
+from playground.render.theme import LIGHT
 from playground.ui.widgets.basics import tooltip
-from playground.ui.widgets.picture import icon_of
 
 NUMBER, X, Y, CLASS = range(4)
 EDITABLE = (X, Y, CLASS)
 MOST_DECIMALS = 7
+LEFT, RIGHT = (
+    side | Qt.AlignmentFlag.AlignVCenter for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight)
+)
 ROOT = QModelIndex()
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -43,11 +41,6 @@ def _decimals(values: Floats) -> int | None:
         return None
     spread = float(np.ptp(known)) or float(abs(known[0]))
     return max(2 - math.floor(math.log10(spread) - 0.99), 0)
-
-
-@cache
-def _symbol(slot: int, is_test: bool, theme: Theme) -> QIcon:
-    return icon_of([Points(np.zeros((1, 2)), slot, 9, hollow=is_test)], Box(-1, 1, -1, 1), 12, theme)
 
 
 def _own_columns(dataset: Dataset) -> list[PointColumn]:
@@ -160,32 +153,23 @@ class PointRows(QAbstractTableModel):
             is_sorted = section == self.sorted_column and (section != NUMBER or self.sorting[1])
             return shortened(column.title, 10) + ((" ▾" if self.sorting[1] else " ▴") if is_sorted else "")
         if role == Role.TextAlignmentRole:
-            return self._alignment(column)
+            return LEFT if column.holds_classes else RIGHT
         return tooltip(column.help) if role == Role.ToolTipRole else None
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         place, row = index.column(), self.order[index.row()]
+        if role == Role.DisplayRole:
+            return self.text(row, place)
+        if role not in (Role.EditRole, Role.ToolTipRole):
+            return None
+        text = self._in_full(row, self.columns[place])
+        return tooltip(text) if role == Role.ToolTipRole and text else text
+
+    def ink(self, row: int, place: int) -> Ink:
         column = self.columns[place]
-        match role:
-            case Role.DisplayRole:
-                return self.text(row, place)
-            case Role.EditRole:
-                return self._in_full(row, column)
-            case Role.ToolTipRole if text := self._in_full(row, column):
-                return tooltip(text)
-            case Role.TextAlignmentRole:
-                return self._alignment(column)
-            case Role.DecorationRole if place == CLASS:
-                return _symbol(int(column.values[row]), bool(self.dataset.is_test[row]), self.theme)
-            case Role.BackgroundRole if self.selected[row]:
-                return self.theme.colour("own", 0.2)
-            case Role.ForegroundRole if place == NUMBER or (place > CLASS and self._outdated):
-                return self.theme.colour("muted")
-            case Role.ForegroundRole if (
-                column.holds_classes and column.values[row] != self.dataset.labels[row]
-            ):
-                return self.theme.colour("danger")
-        return None
+        if place == NUMBER or (place > CLASS and self._outdated):
+            return "muted"
+        return "danger" if column.holds_classes and column.values[row] != self.dataset.labels[row] else "text"
 
     def text(self, row: int, place: int) -> str:
         column = self.columns[place]
@@ -208,8 +192,3 @@ class PointRows(QAbstractTableModel):
         if np.isnan(value):
             return ""
         return self.dataset.classes.get(int(value), "") if column.holds_classes else exactly(value)
-
-    @staticmethod
-    def _alignment(column: PointColumn) -> Qt.AlignmentFlag:
-        side = Qt.AlignmentFlag.AlignLeft if column.holds_classes else Qt.AlignmentFlag.AlignRight
-        return side | Qt.AlignmentFlag.AlignVCenter

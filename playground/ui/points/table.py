@@ -3,13 +3,11 @@
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QAbstractItemModel, QEvent, QRect, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QHeaderView,
-    QLineEdit,
     QStyledItemDelegate,
-    QStyleOptionViewItem,
     QTableView,
     QWidget,
 )
@@ -18,9 +16,9 @@ from playground.core.dataset import Dataset
 from playground.core.messages import tr
 from playground.families.columns import PointNumbers
 from playground.ui import edits
-from playground.ui.points.rows import CLASS, EDITABLE, NUMBER, Index, PointRows
+from playground.ui.points.cells import PADDING, SYMBOL, Cells
+from playground.ui.points.rows import CLASS, EDITABLE, NUMBER, PointRows
 from playground.ui.store import Store
-from playground.ui.widgets.basics import TextBox
 
 Key, Modifier, Standard = Qt.Key, Qt.KeyboardModifier, QKeySequence.StandardKey
 COMMAND = Modifier.ControlModifier | Modifier.AltModifier | Modifier.MetaModifier
@@ -28,37 +26,16 @@ MOVES = (
     Key.Key_Up, Key.Key_Down, Key.Key_Left, Key.Key_Right, Key.Key_Home, Key.Key_End, Key.Key_PageUp,
     Key.Key_PageDown,
 )  # fmt: skip
+STYLE_SHEET = """
+QHeaderView::section {{
+    background: {paper}; color: {muted}; border: none; border-bottom: 1px solid {faint}; padding: 3px 2px;
+}}
+QScrollBar:horizontal {{ height: 8px; background: transparent; }}
+QScrollBar::handle:horizontal {{ background: {faint}; border-radius: 4px; min-width: 24px; }}
+QScrollBar::add-line:horizontal, QScrollBar::sub-line:horizontal {{ width: 0; }}
+QScrollBar::add-page:horizontal, QScrollBar::sub-page:horizontal {{ background: none; }}
+"""
 MEASURED_LINES = 20
-EDITOR_LETTERS = 22
-PADDING, SYMBOL = 9, 12
-
-
-class _CellEditor(QStyledItemDelegate):
-    """An editor belongs to a point and not to a line, since a new fit may sort the lines anew."""
-
-    typed = Signal(int, int, str)  # the point's id, the column and the text
-
-    def __init__(self, rows: PointRows, parent: QWidget) -> None:
-        super().__init__(parent)
-        self._rows = rows
-
-    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
-        editor = TextBox(parent)
-        editor.setAccessibleName(self._rows.columns[index.column()].title)
-        editor.setProperty("point", self._rows.id_at(index.row()))
-        return editor
-
-    def updateEditorGeometry(self, editor: QWidget, option: QStyleOptionViewItem, index: Index) -> None:
-        """Wide enough for every digit."""
-        place, text = QRect(option.rect), str(index.data(Qt.ItemDataRole.EditRole))[:EDITOR_LETTERS]
-        place.setWidth(max(place.width(), editor.fontMetrics().horizontalAdvance(text + "0000")))
-        editor.setGeometry(place)
-
-    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
-        assert isinstance(editor, QLineEdit)
-        if editor.isModified():
-            editor.setModified(False)
-            self.typed.emit(editor.property("point"), index.column(), editor.text())
 
 
 class PointTable(QTableView):
@@ -68,29 +45,31 @@ class PointTable(QTableView):
     def __init__(self, store: Store) -> None:
         super().__init__()
         self._store, self.rows = store, PointRows(self)
-        self.cells = _CellEditor(self.rows, self)
+        self.cells = Cells(self.rows, self)
         self._anchor = 0  # the line that a range is selected from
         self._chosen: frozenset[int] = frozenset()
         self._widths: dict[str, int] = {}
         self.setModel(self.rows)
         self.setItemDelegate(self.cells)
         self.setAccessibleName(tr("Table of points"))
-        self.setObjectName("points")
         self.setSelectionMode(self.SelectionMode.NoSelection)
         triggers = self.EditTrigger
         self.setEditTriggers(triggers.DoubleClicked | triggers.EditKeyPressed | triggers.AnyKeyPressed)
         self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
         self.setTabKeyNavigation(False)
+        self.setFrameShape(self.Shape.NoFrame)
         self.setShowGrid(False)
         self.setWordWrap(False)
         self.setAlternatingRowColors(True)
-        self.setIconSize(QSize(SYMBOL, SYMBOL))
         self.verticalHeader().hide()
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         header = self.horizontalHeader()
         header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         header.setMinimumSectionSize(16)
         header.sectionClicked.connect(self._sort_by)
+        store.watch(
+            lambda: store.session.theme, lambda theme: self.setStyleSheet(STYLE_SHEET.format(**theme.roles))
+        )
 
     def show_points(self, dataset: Dataset, numbers: PointNumbers | None, outdated: bool) -> None:
         current = self._current_id()
@@ -115,14 +94,14 @@ class PointTable(QTableView):
         rows, metrics = self.rows, self.fontMetrics()
         if self.verticalHeader().defaultSectionSize() != metrics.height() + 7:
             self.verticalHeader().setDefaultSectionSize(metrics.height() + 7)
-        sample = [*rows.order[:: len(rows.order) // MEASURED_LINES + 1]]
+        sample = rows.order[:: len(rows.order) // MEASURED_LINES + 1].tolist()
         widths = {}
         for place, column in enumerate(rows.columns):
             known = np.nan_to_num(column.values)
-            measured = [*sample, known.argmin(), known.argmax()] if sample else []
+            measured = [*sample, int(known.argmin()), int(known.argmax())] if sample else []
             cells = max((metrics.horizontalAdvance(rows.text(row, place)) for row in measured), default=0)
             title = metrics.horizontalAdvance(rows.headerData(place, Qt.Orientation.Horizontal))
-            needed = max(cells + (SYMBOL + 6) * (place == CLASS), title) + PADDING
+            needed = max(cells + (SYMBOL + PADDING) * (place == CLASS), title) + 2 * PADDING + 1
             widths[column.name] = max(needed, self._widths.get(column.name, 0) * steady)
         self._widths = widths
         spare = max(self.viewport().width() - sum(widths.values()), 0) // (len(widths) - 1)
