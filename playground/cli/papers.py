@@ -14,7 +14,9 @@ def write_handout(lesson: Lesson, arguments: Namespace) -> None:
     from playground.render.theme import DARK, LIGHT
 
     start_without_display()
-    export_handout(lesson, DARK if arguments.dark else LIGHT, Path(arguments.export))
+    export_handout(
+        lesson, DARK if arguments.dark else LIGHT, Path(arguments.export), arguments.questions_only
+    )
 
 
 def write_worked(document: Document, outcome: Outcome, arguments: Namespace) -> None:

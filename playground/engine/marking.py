@@ -108,6 +108,8 @@ def _measured(request: str, narrator: Narrator) -> float:
     require_measure(request)
     if (value := narrator.measure(request)) is None:
         raise UserError(tr("The scene as it stands has no “{name}”.", name=request.split()[0]))
+    if isinstance(value, tuple):
+        raise UserError(tr("“{name}” is a vector, not one number.", name=request.split()[0]))
     return value
 
 

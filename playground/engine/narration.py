@@ -26,6 +26,7 @@ from playground.families.shared.variance import refit_variance
 
 MARKUP = re.compile(r"(\$[^\s$](?:[^$\n]*[^\s$])?\$(?!\d)|\*\*[^*\n]+\*\*|\{\w+(?: +\w+=[^\s{}]+)*\})")
 UNMEASURABLE = "—"
+Measured = float | tuple[float, ...]  # a number, or a vector such as w
 
 
 def dissent_share(fit: Fit) -> float | None:
@@ -76,7 +77,9 @@ def is_share(request: str) -> bool:
     return request.strip().partition(" ")[0].endswith(SHARES)
 
 
-def shown_measure(request: str, value: float) -> str:
+def shown_measure(request: str, value: Measured) -> str:
+    if isinstance(value, tuple):
+        return "({})".format(",\N{NO-BREAK SPACE}".join(map(number, value)))
     if isinstance(value, bool):
         return tr("yes") if value else tr("no")
     if math.isinf(value):
@@ -99,13 +102,13 @@ class Narrator:
         lines = (line for line in text.splitlines() if line.strip())
         return [tuple(self._span(part) for part in MARKUP.split(line) if part) for line in lines]
 
-    def measure(self, request: str) -> float | None:
+    def measure(self, request: str) -> Measured | None:
         """None where the scene has no such number, as after a change of model."""
         name, *settings = request.split()
         measures = {**MEASURES, **FAMILIES[self._varied(settings).pane.model].measures}
         fit = self.fit(*settings) if name in measures else None
         value = measures[name](fit) if fit else None
-        return None if value is None or math.isnan(value) else value
+        return None if isinstance(value, float) and math.isnan(value) else value
 
     def fit(self, *settings: str) -> Fit | None:
         subject = self._varied(settings).subject()

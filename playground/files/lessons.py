@@ -45,7 +45,8 @@ class LessonOutline:
 @cache
 def builtin_lessons() -> dict[str, Path]:
     """By name, in teaching order. A file is called NUMBER-NAME.lesson."""
-    return {path.stem.split("-", 1)[1]: path for path in sorted((ASSETS / "lessons").glob(f"*{SUFFIX}"))}
+    paths = sorted((ASSETS / "lessons").glob(f"*{SUFFIX}"), key=lambda path: int(path.stem.split("-")[0]))
+    return {path.stem.split("-", 1)[1]: path for path in paths}
 
 
 @cache

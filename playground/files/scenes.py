@@ -27,8 +27,8 @@ from playground.files.envelope import Json, one_of, typed
 from playground.files.saved import decode_knobs, decode_point, decode_recipe, decode_view
 
 FIELDS = (
-    "dataset", "size", "noise", "seed", "test", "plane", "pin", "add", "standardize", "model", "set",
-    "compare", "show", "hide", "inside", "knobs", "probe", "view", "stretch",
+    "dataset", "size", "noise", "seed", "test", "plane", "pin", "classes", "positive", "add", "standardize",
+    "model", "set", "compare", "show", "hide", "inside", "knobs", "probe", "view", "stretch",
 )  # fmt: skip
 PANE_FIELDS = ("model", "set")
 PLANES = {"best": on_best_pair, "components": on_components}
@@ -89,6 +89,18 @@ def _on_plane(dataset: Dataset, plane: Any) -> Dataset:
     return on_pair(dataset, ColumnPair(*columns))
 
 
+def _with_classes(dataset: Dataset, given: Any) -> Dataset:
+    """The names go to the classes in order, and any more make new classes."""
+    names = [typed(name, str, "classes").strip() for name in typed(given, list, "classes")]
+    if len(names) < len(dataset.classes) or len(set(names) - {""}) < len(names):
+        raise UserError(
+            tr("“classes” must give each of the {n} classes a name of its own.", n=len(dataset.classes))
+        )
+    while len(dataset.classes) < len(names):
+        dataset, _ = dataset.with_new_class()
+    return replace(dataset, classes=dict(zip(dataset.classes, names, strict=True)))
+
+
 def _with_points(document: Document, points: list[Any]) -> Document:
     dataset = document.dataset
     slots = {name: slot for slot, name in dataset.classes.items()}
@@ -109,6 +121,12 @@ def _with_data(document: Document, scene: Json) -> Document:
         document = with_plane(document, _on_plane(document.dataset, scene["plane"]))
     if typed(scene.get("pin", False), bool, "pin"):
         document = replace(document, ghost=replace(document.subject(), recipe=None))
+    if "classes" in scene:
+        document = replace(document, dataset=_with_classes(document.dataset, scene["classes"]))
+    if "positive" in scene:
+        slots = {name: slot for slot, name in document.dataset.classes.items()}
+        positive = slots[one_of(scene["positive"], "positive", slots)]
+        document = replace(document, dataset=replace(document.dataset, positive=positive))
     if "add" in scene:
         document = _with_points(document, typed(scene["add"], list, "add"))
     if "standardize" in scene:

@@ -14,6 +14,7 @@ from playground.ui.panels.lesson_list import OPENING_QUESTIONS
 from tests.lessons.course import blocks_at, fit_of, lesson, step
 
 NAMES = ["margin", "soft-margin", "kernels", "trees", "forests", "neighbours", "scaling", "dimensions"]
+NAMES += ["margin-by-hand", "kd-tree-by-hand"]
 PLACES = {
     f"{name}-{place.index + 1}{'-answer' * place.revealed}": place
     for name in builtin_lessons()
@@ -38,10 +39,11 @@ RIGHT_CHOICES = {
     "Does a tree care?": "Nothing changes.",
     "More features": "It sinks towards guessing.",
     "Feature selection": "Better.",
+    "The root": "(7, 2)",
 }
 
 
-def test_the_course_has_eight_short_lessons_in_order():
+def test_the_course_has_ten_short_lessons_in_order():
     assert list(builtin_lessons()) == NAMES
     assert all(3 <= len(lesson(name).steps) <= 7 and lesson(name).description for name in NAMES)
     assert len({lesson(name).title for name in NAMES}) == len(NAMES)
@@ -81,7 +83,7 @@ def test_the_inside_view_is_drawn_and_obeys_its_knobs(place):
     assert scene.probe or not view.needs_spot
 
     *_, sheet = Inquirer().sheets(view, scene, fit_of(scene), scene.view.filling(*size), size)
-    assert sheet.charts
+    assert sheet.charts or (view.name == "worked" and len(sheet.text) > 10)
     assert all(chart.marks for chart in sheet.charts)
     shown = {control.name: value for control, value in sheet.controls}
     grips = [tuple(handle.at) for handle in sheet.handles]

@@ -51,7 +51,7 @@ def _setting(distances: ProbeDistances) -> list[Block]:
     }
     minkowski = tr(r"Use the Minkowski distance, $d = (\Delta_1^p + \Delta_2^p)^{1/p}$, with p = {p}.")
     metric = spans(metrics[p]) if p in metrics else spans(minkowski, p=decimal(as_typed(p)))
-    opening = tr("Classify the probe at {at} with k = {k}.", at=vector(example.query), k=example.fit.model.k_)
+    opening = tr("The probe is at {at}, and k = {k}.", at=vector(example.query), k=example.fit.model.k_)
     blocks: list[Block] = [
         (opening,),
         (*metric, " ", *spans(tr(r"Each $\Delta$ is the gap to the probe along one axis."))),
@@ -129,4 +129,10 @@ def _vote(distances: ProbeDistances, winner: int) -> Part:
     else:
         text = tr("So the probe is class {name}.")
     working.append(spans(text, name=example.name(winner)))
-    return Part((tr("Take the vote."),), tr("The vote"), working, plane=(), method=ALL_DISTANCES)
+    return Part(
+        (tr("Take the vote, and classify the probe."),),
+        tr("The vote"),
+        working,
+        plane=(),
+        method=ALL_DISTANCES,
+    )

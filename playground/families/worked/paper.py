@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from playground.core.geometry import Point
 from playground.core.marks import Mark
 from playground.core.sheet import Chart
-from playground.core.text import Block, Math, Span, Styled, Table
+from playground.core.text import Block, Ink, Math, Span, Styled, Table
 
 LETTER = 0.62  # the width of a digit, in units of the type size
+GAP = 0.85  # the least between two columns, in digits
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +35,13 @@ class Paper:
     givens: Sequence[Block] = ()  # printed under the question's figure
 
 
+@dataclass(frozen=True)
+class Dispensable(Styled):
+    """The header of a column that only repeats another, and is left out where there is no room."""
+
+    ink: Ink = "muted"
+
+
 def part_label(index: int) -> str:
     return f"({chr(ord('a') + index)})"
 
@@ -49,15 +57,19 @@ def within(blocks: Sequence[Block], width: float, type_size: float) -> Iterator[
         if not isinstance(block, Table):
             yield block
             continue
+        columns = list(zip(block.header, *block.rows, strict=True))
+        if sum(max(map(_letters, cells)) + GAP for cells in columns) - GAP > letters:
+            header, *rows = zip(*(c for c in columns if not isinstance(c[0], Dispensable)), strict=True)
+            block = Table(header, rows)
         first, *widths = (max(map(_letters, cells)) for cells in zip(block.header, *block.rows, strict=True))
         for count in range(1, len(widths) + 1):
             size = -(-len(widths) // count)
             groups = [range(start, min(start + size, len(widths))) for start in range(0, len(widths), size)]
-            if all(first + sum(widths[column] + 0.9 for column in group) <= letters for group in groups):
+            if all(first + sum(widths[column] + GAP for column in group) <= letters for group in groups):
                 break
         for group in groups:
-            header, *rows = ([row[0], *(row[c + 1] for c in group)] for row in (block.header, *block.rows))
-            yield Table(header, rows)
+            top, *body = ([row[0], *(row[c + 1] for c in group)] for row in (block.header, *block.rows))
+            yield Table(top, body)
 
 
 def _letters(cell: Span) -> float:

@@ -13,7 +13,7 @@ from playground.core.text import Block, Span, Styled, Table, spans
 from playground.families.explaining import listed
 from playground.families.worked.example import Example
 from playground.families.worked.numerals import decimal, factor, fixed, fraction, rounded, series
-from playground.families.worked.paper import strong
+from playground.families.worked.paper import Dispensable, strong
 
 Counts = tuple[int, ...]
 Impurity = Fraction | float  # only entropy is inexact
@@ -199,7 +199,7 @@ class WorkedNode:
                 cells.append(fraction(Fraction(split.gain("gini"))) if split in tied else "")
             rows.append([strong(cell) if split == best else cell for cell in cells])
         header: list[Span] = [tr("split"), tr("left"), tr("right"), *spans("$I_L$"), *spans("$I_R$")]
-        header += [tr("gain"), *["≈"] * exact, *[tr("Gini")] * by_gini]
+        header += [tr("gain"), *[Dispensable("≈")] * exact, *[tr("Gini")] * by_gini]
         weighted = " − ".join(
             f"{sum(side)}/{sum(self.counts)} × {factor(write(side))}" for side in (best.left, best.right)
         )

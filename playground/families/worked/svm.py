@@ -47,7 +47,7 @@ def svm_paper(fit: Fit, probe: Point | None, classes: tuple[int, int] | None = N
 
 def _setting(svm: SvmNumbers) -> list[Block]:
     example, params = svm.example, svm.pair.fit.params
-    signs = tr("Class {positive} has $y = 1$ and class {negative} has $y = \text{−}1$.")
+    signs = tr(r"Class {positive} has $y = 1$ and class {negative} has $y = \text{−}1$.")
     blocks: list[Block] = [
         spans(signs, positive=example.name(svm.classes[1]), negative=example.name(svm.classes[-1]))
     ]
@@ -80,11 +80,11 @@ def _setting(svm: SvmNumbers) -> list[Block]:
 
 
 def _answer(svm: SvmNumbers) -> tuple[Span, ...]:
-    support, b = series(svm.numbers[i] for i in svm.support), svm.write(svm.b)
+    support, b = series(svm.numbers[i] for i in svm.support), f"b = {svm.write(svm.b)}"
     if svm.is_linear:
-        text = tr("The support vectors are points **{support}**, with **w = {w}** and **b = {b}**.")
-        return spans(text, support=support, w=vector(svm.w, svm.write), b=b)
-    return spans(tr("The support vectors are points **{support}**, and **b = {b}**."), support=support, b=b)
+        text = tr("The support vectors are points **{support}**, with **{w}** and **{b}**.")
+        return spans(text, support=support, w=f"w = {vector(svm.w, svm.write)}", b=b)
+    return spans(tr("The support vectors are points **{support}**, and **{b}**."), support=support, b=b)
 
 
 def _matrix(svm: SvmNumbers, among: Iterable[int]) -> Table:

@@ -33,7 +33,11 @@ class LessonCommands:
 
         for number, (name, path) in enumerate(lessons.builtin_lessons().items(), start=1):
             title = caption(lessons.builtin_title(path))
-            add(f"lesson.start.{name}", f"&{number}  {title}", partial(self.start, path))
+            add(
+                f"lesson.start.{name}",
+                f"{number // 10 or ''}&{number % 10}  {title}",
+                partial(self.start, path),
+            )
         menu.addSeparator()
         add("lesson.next", tr("&Next step"), self._forward, "Ctrl+Right", "PgDown", enabled=in_lesson)
         add("lesson.back", tr("&Previous step"), self._back, "Ctrl+Left", "PgUp", enabled=in_lesson)

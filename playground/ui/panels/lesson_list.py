@@ -26,6 +26,7 @@ from playground.engine.points import point_marks
 from playground.files.lessons import builtin_lessons, builtin_outline, load_lesson
 from playground.render.live import layer_image
 from playground.render.theme import Theme
+from playground.ui.panels.practice import PracticeEntry
 from playground.ui.progress import step_to_resume, steps_done
 from playground.ui.store import Store
 from playground.ui.widgets.basics import column, describe, heading, holding, label, row
@@ -108,8 +109,12 @@ class LessonList(QScrollArea):
         entries = [self._entry(number, name) for number, name in enumerate(builtin_lessons(), start=1)]
         opening = label(tr("Start with a question"), "title")
         course = heading(tr("Or take the whole course"))
-        course.setContentsMargins(0, 8, 0, 0)
-        self.setWidget(holding(column(opening, cards, course, *entries, None, spacing=8, margins=(12, 10))))
+        practice = heading(tr("Then practise"))
+        for title in (course, practice):
+            title.setContentsMargins(0, 8, 0, 0)
+        self.practice = PracticeEntry(store)
+        parts = opening, cards, course, *entries, practice, self.practice
+        self.setWidget(holding(column(*parts, None, spacing=8, margins=(12, 10))))
         store.watch(self._theme_if_shown, self._show, in_gestures=False)
 
     def _card(self, question: OpeningQuestion, picture: QWidget) -> QWidget:

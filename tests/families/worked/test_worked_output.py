@@ -7,9 +7,10 @@ from dataclasses import replace
 
 import pytest
 
-from playground.core.text import Styled, Table
+from playground.core.text import Math, Styled, Table
 from playground.engine.inside import Inquirer
 from playground.families.worked.views import WORKED, WRITERS
+from playground.render.formulas import formula
 from playground.render.painter import text_width
 from playground.render.typeset import Typeset
 from playground.ui.widgets.sheet_view import spoken
@@ -43,7 +44,12 @@ def test_no_cell_is_cut_short_in_a_narrow_panel(qapp, model, data):
             cell for row in cells(table) for cell in row
         ]
         assert max(piece.left + text_width(piece.content.text, 12) for piece in pieces) <= 341
-    assert not any(words(block).count("$") for block in sheet.text if not isinstance(block, Table))
+    for span in (span for block in sheet.text if not isinstance(block, Table) for span in block):
+        assert (
+            span.tex.isprintable() and formula(span.tex)
+            if isinstance(span, Math)
+            else "$" not in words([span])
+        )
 
 
 def test_the_command_writes_the_question_on_one_page_and_the_solution_after_it(tmp_path):
