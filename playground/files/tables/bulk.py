@@ -11,12 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from algorithms.control import checkpoint
-from playground.core.dataset import MAX_CLASSES
 from playground.core.errors import UserError
 from playground.files.tables.cells import STATISTIC, TOTAL, is_missing_number, is_plain_number
 from playground.files.tables.delimited import SPACES, split_rows
 from playground.files.tables.layout import build_table
-from playground.files.tables.limits import check_size
+from playground.files.tables.limits import MAX_CELLS, check_size
 from playground.files.tables.numbers import proves_a_point, read_columns, size_problem
 from playground.files.tables.shape import COMMENT_MARKS
 from playground.files.tables.table import Column, RawTable, ReadOptions
@@ -46,17 +45,20 @@ def read_in_bulk(lines: Sequence[str], options: ReadOptions) -> RawTable | None:
     fields = np.dtype(
         [(str(index), float if index in measured else object) for index in range(len(ends.names))]
     )
-    chunks = []
+    most_rows = min(end - start, MAX_CELLS // len(ends.names))
+    numbers = {index: np.empty(most_rows) for index in measured}
+    cells: list[list[str]] = [[] for _ in written]
     for first in range(start, end, _CHUNK):
         checkpoint()
         last = min(first + _CHUNK, end)
         if (chunk := _records(lines[first:last], delimiter, fields, measured)) is None:
             return None
         check_size(last - start, len(ends.names))
-        chunks.append(chunk)
+        for index, values in numbers.items():
+            values[first - start : last - start] = chunk[str(index)]
+        for index, column in zip(written, cells, strict=True):
+            column += map(str.strip, chunk[str(index)].tolist())
 
-    numbers = {index: np.concatenate([chunk[str(index)] for chunk in chunks]) for index in measured}
-    cells = [[cell.strip() for chunk in chunks for cell in chunk[str(index)].tolist()] for index in written]
     if np.logical_and.reduce([np.isnan(values) for values in numbers.values()]).any():
         return None  # perhaps a blank row or a heading
     if any(_is_irregular(cell) for column in cells for cell in set(column)):
@@ -80,7 +82,7 @@ def read_in_bulk(lines: Sequence[str], options: ReadOptions) -> RawTable | None:
 
 
 def _is_measured(column: Column) -> bool:
-    return column.numbers is not None and column.levels > MAX_CLASSES and not (column.problem or column.notes)
+    return column.numbers is not None and column.has_many_levels and not (column.problem or column.notes)
 
 
 def _records(

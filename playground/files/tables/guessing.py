@@ -39,7 +39,9 @@ def guess_columns(
 
     ids = {index for index in range(len(table.names)) if is_id(table, index)}
     unfit = ids.union(table.set_aside)
-    core = [index for index in without_results(table) if index not in unfit and table.columns[index].levels]
+    core = [
+        index for index in without_results(table) if index not in unfit and not table.columns[index].is_empty
+    ]
     free = [index for index in core if index not in chosen]
     needed = (x_index is None) + (y_index is None)
     label_index, is_sure, runners_up = (
@@ -111,6 +113,8 @@ def _by_preference(table: RawTable, features: list[int]) -> list[int]:
 def _coarseness(table: RawTable, index: int) -> int:
     """0 for a measurement, 1 for a count or a grade, 2 for yes or no, and 3 for a constant."""
     column = table.columns[index]
+    if column.has_many_levels:
+        return 0
     if column.levels <= 2:
         return 2 if column.levels == 2 else 3
     if column.levels > min(_FEW_COUNTS, len(table) / 2):
@@ -167,9 +171,7 @@ def _counter(table: RawTable, ids: Sequence[int]) -> str:
 
 def _empty_column(table: RawTable) -> str:
     """A sentence on the first column with no values, if there is one."""
-    names = [
-        quoted(name) for name, column in zip(table.names, table.columns, strict=True) if not column.levels
-    ]
+    names = [quoted(name) for name, column in zip(table.names, table.columns, strict=True) if column.is_empty]
     if not names:
         return ""
     if table.sheets:
@@ -185,7 +187,7 @@ def _no_label(table: RawTable, unused: Sequence[int], core: Sequence[int]) -> st
     for index in core:
         is_text = index in unused and index not in table.numeric_columns and len(core) == 3
         is_meant = index == table.declared_label or is_overfull_label(table, index) or is_text
-        if is_meant and table.columns[index].levels > MAX_CLASSES:
+        if is_meant and table.columns[index].has_many_levels:
             return too_many_classes(table.names[index], table.columns[index].levels)
     if empty := _empty_column(table):
         return " ".join([tr("No column looks like a label."), empty])

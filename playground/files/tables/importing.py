@@ -67,7 +67,7 @@ def too_many_classes(name: str, count: int) -> str:
 def import_table(table: RawTable, columns: Columns) -> Imported:
     _check(table, columns)
     notes = [*_label_notes(table, columns), *table.notes]
-    if empty := [name for name, column in zip(table.names, table.columns, strict=True) if not column.levels]:
+    if empty := [name for name, column in zip(table.names, table.columns, strict=True) if column.is_empty]:
         notes.append(tr("There are no values under {names}.", names=quoted_list(empty)))
     features = _features(table, columns, notes)
     values = np.stack([_numbers(table, index) for index in features]).T
@@ -171,7 +171,7 @@ def _features(table: RawTable, columns: Columns, notes: list[str]) -> list[int]:
         checkpoint()
         name, column = table.names[index], table.columns[index]
         if index not in (columns.x, columns.y):
-            if index == columns.label or (names_a_prediction(name) and column.levels <= MAX_CLASSES):
+            if index == columns.label or (names_a_prediction(name) and not column.has_many_levels):
                 continue
             if index in table.set_aside:
                 notes.append(tr("Left out {name}, which the file marks as not a feature.", name=quoted(name)))

@@ -59,7 +59,7 @@ def guess_label(table: RawTable, core: Sequence[int], free: Sequence[int], neede
 
 def is_overfull_label(table: RawTable, index: int) -> bool:
     """Whether the one column that is plainly named as the label has too many values."""
-    if label_strength(table.names[index]) < 3 or table.columns[index].levels <= MAX_CLASSES:
+    if label_strength(table.names[index]) < 3 or not table.columns[index].has_many_levels:
         return False
     return sum(label_strength(name) == 3 for name in table.names) == 1
 

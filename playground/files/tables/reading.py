@@ -11,7 +11,13 @@ from playground.files.tables.delimited import split_rows
 from playground.files.tables.foreign import refuse_foreign
 from playground.files.tables.layout import build_table
 from playground.files.tables.libsvm import is_libsvm, read_libsvm
-from playground.files.tables.limits import MAX_BYTES, check_features, check_line_lengths, check_lines
+from playground.files.tables.limits import (
+    MAX_BYTES,
+    MAX_LINES,
+    check_features,
+    check_line_lengths,
+    check_lines,
+)
 from playground.files.tables.phrases import quoted
 from playground.files.tables.table import OptionNeeded, RawTable, ReadOptions
 from playground.files.tables.workbook import read_workbook
@@ -53,8 +59,10 @@ def parse_text(text: str, options: ReadOptions = _DEFAULTS) -> RawTable:
         )
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    check_lines(text.count("\n"))
-    lines = [visible(line) for line in text.split("\n")]
+    lines = text.split("\n", MAX_LINES + 1)
+    check_lines(len(lines) - 1)
+    if not text.isascii() or "\x1a" in text:
+        lines = [visible(line) for line in lines]
     del text  # it may be 100 MB
     check_line_lengths(lines)
     if is_arff(lines):

@@ -24,6 +24,8 @@ def is_id(table: RawTable, index: int) -> bool:
         return False
     if column.numbers is None:
         return names_an_id(name) and not label_strength(name) and 2 * column.levels > len(table)
+    if column.numbers[0] % 1 > 0:  # spares a pass over most columns of measurements
+        return False
     numbers = column.numbers[np.isfinite(column.numbers)]
     if len(numbers) == 0 or (np.trunc(numbers) != numbers).any():
         return False
@@ -55,7 +57,7 @@ def is_id(table: RawTable, index: int) -> bool:
 def could_be_label(table: RawTable, index: int) -> bool:
     """A few values that repeat: never a continuous measurement."""
     column, is_named = table.columns[index], label_strength(table.names[index]) >= 2
-    if not 1 <= column.levels <= MAX_CLASSES or is_id(table, index):
+    if column.has_many_levels or column.is_empty or is_id(table, index):
         return False
     if column.numbers is None:
         return is_named or column.levels < len(table) or len(table) < _FEW_ROWS or len(table.names) == 3

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from algorithms.arrays import Floats
+from playground.core.dataset import MAX_CLASSES
 from playground.core.errors import UserError
 from playground.files.tables.cells import is_missing_label, unguarded
 
@@ -65,6 +66,19 @@ class Column:
         if self.numbers is not None and not self.problem:
             return len(np.unique(self.numbers[np.isfinite(self.numbers)]))
         return sum(not is_missing_label(cell) for cell in set(self.texts()))
+
+    @cached_property
+    def has_many_levels(self) -> bool:
+        """More than there can be classes. The first rows usually show it, which saves sorting the rest."""
+        if self.numbers is not None and not self.problem:
+            head = self.numbers[: 8 * MAX_CLASSES]
+            if len(np.unique(head[np.isfinite(head)])) > MAX_CLASSES:
+                return True
+        return self.levels > MAX_CLASSES
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.has_many_levels and self.levels == 0
 
 
 @dataclass(frozen=True, eq=False)
