@@ -25,8 +25,8 @@ class FreeSet:
         self._members = np.empty(len(gram), dtype=np.intp)
         self._members[: self.size] = members
         self._factor: Floats | None = None
-        # A drag often needs so few steps that building W would not pay. A large solve cannot be cancelled.
-        self._direct_solves = 4 if self.size < 100 else 2 if self.size < 900 else 0
+        # A drag often needs so few steps that building W would not pay, unless the set is large.
+        self._direct_solves = 4 if self.size < 100 else 0
 
     @property
     def members(self) -> Ints:

@@ -20,7 +20,7 @@ from algorithms.svm.smo import improve_pairs
 TOLERANCE = 1e-10  # on the margins, at the end
 ROUGH = 0.03  # on the margins, when SMO hands over
 SMO_SET = 192
-PATCH = 320
+PATCH = 224
 MANY_FREE = 200  # with more free points than this, patches pay
 MAX_STALLS = 6
 SPARE = 400  # room in a working set for points that are not free
