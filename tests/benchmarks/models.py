@@ -22,9 +22,10 @@ MOST_ROUNDS = 15
 
 
 def seconds(run):
-    started = time.perf_counter()
+    """Of the processor, so that other programs disturb it less."""
+    started = time.process_time()
     run()
-    return time.perf_counter() - started
+    return time.process_time() - started
 
 
 def ratio(ours, theirs):
@@ -106,6 +107,55 @@ def print_ratios(sizes=SIZES):
             shown = (f"{value:.3g}" if value >= target else f"**{value:.3g}**" for value in found)
             cells[column] = f"{' / '.join(shown)} ({target:g})"
         print(f"| {name} | {' | '.join(cells)} | {peak:.0f} MB |", flush=True)
+    print()
+    print_knn_maps()
+    print()
+    print_frames()
+
+
+def print_knn_maps():
+    X, y = moons(500)
+    print("| 512×512 KNN map, 500 points | ours | ratio (target) |\n| --- | --- | --- |")
+    for name, points, k, metric, target in (
+        ("k = 200", X, 200, "euclidean", 100),
+        ("k = 50", X, 50, "euclidean", 40),
+        ("Manhattan, on a lattice of 0.1", X.round(1), 5, "manhattan", 20),
+    ):
+        models = (partial(model, k, metric=metric) for model in (KNN, KNeighborsClassifier))
+        ((ours, theirs),) = fit_and_map(points, y, *models)
+        ours_alone = median(seconds(ours) for _ in range(9))
+        print(
+            f"| {name} | {1e3 * ours_alone:.0f} ms | {seconds(theirs) / ours_alone:.0f} ({target}) |",
+            flush=True,
+        )
+
+
+def print_frames():
+    """The library's share of what the window does as a point is dragged and released."""
+    X, y = moons(500)
+    moved, forest = X.copy(), RandomForest().fit(X, y)
+    moved[0] += 0.02
+    print("| ms at 500 points | refit | predict the points | draft map | 650×520 map | its cells |")
+    print("| --- " * 6 + "|")
+    for name, refit, draft in (
+        ("tree", partial(DecisionTree().fit, moved, y), (224, 179)),
+        ("forest, cold", partial(RandomForest().fit, moved, y), (224, 179)),
+        ("forest, warm", partial(RandomForest().fit, moved, y, forest), (224, 179)),
+        ("KNN, k = 5", partial(KNN().fit, moved, y), (89, 72)),
+        ("KNN, k = 200", partial(KNN(200).fit, moved, y), (89, 72)),
+    ):
+        model, exact = refit(), grid_axes(X, 650, 520)
+        draw = getattr(model, "vote_grid", model.predict_grid)
+        runs = [
+            refit,
+            partial(model.predict, moved),
+            partial(draw, *grid_axes(X, *draft)),
+            partial(draw, *exact),
+        ]
+        if name == "KNN, k = 5":  # with many neighbours, the cells are too small to draw
+            runs.append(partial(model.cell_grid, *exact))
+        cells = [f"{1e3 * median(seconds(run) for _ in range(7)):.1f}" for run in runs]
+        print(f"| {name} | {' | '.join([*cells, '–'][:5])} |", flush=True)
 
 
 def print_zoom():
