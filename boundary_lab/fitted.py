@@ -23,7 +23,7 @@ def flattened(value: Any) -> Any:
         return {"dict": [flattened(item) for item in value.items()]}
     if not kind.__module__.startswith(PACKAGE):
         raise TypeError(f"a {kind.__name__} is no part of one of our models")
-    fields = value._asdict() if isinstance(value, tuple) else vars(value)
+    fields = value._asdict() if hasattr(value, "_asdict") else vars(value)
     return {
         "module": kind.__module__.removeprefix(PACKAGE),
         "class": kind.__name__,

@@ -98,12 +98,16 @@ def _changed_arguments(model: object) -> Json:
                 "window cannot copy it. Pass the class itself, and set its arguments in the window"
             )
         value = getattr(model, name)
-        if value is None or isinstance(value, str | Real | np.bool_):
-            if type(value) is not type(parameter.default) or value != parameter.default:
-                changed[name] = value
-        elif repr(value) != repr(parameter.default):
+        if value is parameter.default or repr(value) == repr(parameter.default):
+            continue
+        if not all(map(_can_be_typed, value if isinstance(value, tuple | list) else [value])):
             raise ValueError(
-                f"the window can be given only numbers, text, True, False and None, and the {name} of this "
-                f"{type(model).__name__} is a {type(value).__name__}. boundary_lab.plot takes any model"
+                f"the {name} of this {type(model).__name__} is not a number, text or a list of them, so the "
+                "window cannot copy it. Wrap it in a class of your own, or use boundary_lab.plot"
             )
+        changed[name] = repr(value) if isinstance(value, tuple | list) else value
     return changed
+
+
+def _can_be_typed(value: object) -> bool:
+    return value is None or isinstance(value, str | Real | np.bool_)

@@ -18,11 +18,6 @@ ERRORS: dict[str, type[Exception]] = {"input": ValueError, "machine": RuntimeErr
 
 class ChildProcess:
     def __init__(self, job: str) -> None:
-        if IS_CHILD in os.environ:  # it would open one window after another
-            raise RuntimeError(
-                "Boundary Lab ran this file to get at the model in it. Put the lines that call "
-                'boundary_lab under `if __name__ == "__main__":`'
-            )
         # Not the caller's own stderr: whoever reads that would wait for the window to close.
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115 - `finish` closes it
         flags = 0

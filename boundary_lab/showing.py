@@ -1,5 +1,6 @@
 """`show`: the window, in a process of its own."""
 
+import os
 import threading
 import time
 from typing import Any
@@ -8,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from boundary_lab.inputs import LabelledPoints, LabelSet
 from boundary_lab.models import model_to_show
-from boundary_lab.process import ChildProcess
+from boundary_lab.process import IS_CHILD, ChildProcess
 from boundary_lab.wire import Json
 
 PATIENCE = 0.2  # seconds; on Windows, Ctrl+C cannot interrupt one long wait
@@ -65,6 +66,11 @@ def show(X: ArrayLike | None = None, y: ArrayLike | None = None, model: object =
     `model` is a name as for `--model`, or a class or an instance, whose arguments carry over. The window
     fits a model of its own.
     """
+    if IS_CHILD in os.environ:  # it would open one window after another
+        raise RuntimeError(
+            "the window ran this file to get at the model in it. Put the call of boundary_lab.show "
+            'under `if __name__ == "__main__":`'
+        )
     if X is None and y is not None:
         raise ValueError("y was given without X")
     data = None if X is None else LabelledPoints.of(X, y)

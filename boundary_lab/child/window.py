@@ -13,6 +13,7 @@ from playground.cli.models import with_model_flags
 from playground.core.dataset import Dataset
 from playground.core.document import Document
 from playground.core.errors import UserError, as_sentence
+from playground.core.messages import tr
 from playground.families import documents
 from playground.render.startup import start_with_display
 from playground.ui.application import Opening, run_window
@@ -24,7 +25,8 @@ def serve(caller: Caller, request: Json) -> int:
     try:
         start_with_display()
     except UserError as error:
-        caller.send({"error": "machine", "text": as_sentence(error)})
+        text = tr("{cause} From Python, boundary_lab.plot needs no display.", cause=as_sentence(error))
+        caller.send({"error": "machine", "text": text})
         return 1
     return run_window(Opening(document), partial(connect, caller))
 
