@@ -102,6 +102,15 @@ class View:
         stretch = (self.box.height / self.aspect / height) / (self.box.width / width)
         return self.box.scaled(max(stretch, 1.0), max(1 / stretch, 1.0))
 
+    def taking_in(self, points: Floats, shown: Box) -> "View":
+        """A plot shows more than its view must. This keeps that plot, and makes any other show the points too."""
+        seen = points[shown.contains(points)]
+        if self.box.contains(seen).all():
+            return self
+        own, most = (np.array([box.width, box.height]) for box in (self.box, shown))
+        needed = 2.08 * np.abs(seen - self.box.centre).max(axis=0)
+        return self.moved_to(self.box.scaled(*(np.minimum(np.maximum(needed, own), most) / own).tolist()))
+
     def moved_to(self, box: Box) -> "View":
         return replace(self, box=box) if box.drawable else self
 

@@ -2,10 +2,12 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from algorithms.arrays import Ints
 from playground.core.dataset import Dataset
 from playground.core.document import MAX_PANES, Document
-from playground.core.geometry import Point, View
+from playground.core.geometry import Box, Point, View
 from playground.core.messages import tr
 from playground.core.notes import Note, exchanging
 from playground.core.params import Number
@@ -60,6 +62,11 @@ def delete_selection(store: Store) -> None:
 
 def exchange_note(store: Store, name: str, old: Note | None, new: Note | None) -> None:
     store.edit(name, lambda document: replace(document, notes=exchanging(document.notes, old, new)))
+
+
+def with_note_in_figures(document: Document, note: Note, shown: Box) -> Document:
+    """A figure of another shape than the plot must not lose a note at the plot's edge."""
+    return replace(document, view=document.view.taking_in(np.array(note.path), shown))
 
 
 def wipe_ink(store: Store) -> None:

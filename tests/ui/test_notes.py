@@ -61,11 +61,22 @@ def test_arrows_and_ink_leave_the_picture_alone_and_are_saved(noted, tmp_path):
     app.drag(app.spot(OTHER), app.spot((2, -1)))
     _, arrow, ink = app.settle().document.notes
     assert [*arrow.path[0], *arrow.path[1]] == approx([*EMPTY, 1, 1], abs=0.03) and len(ink.path) == 5
-    assert app.store.result is result
+    assert app.store.current_fit is result.outcome.fit
     save_document(app.document, tmp_path / "notes.blab")
     assert load_document(tmp_path / "notes.blab").notes == app.document.notes
     app.click(app.spot(OTHER), RIGHT)
     assert [note.kind for note in app.document.notes] == ["text", "arrow"]
+
+
+def test_a_note_at_the_plots_edge_is_in_a_figure_of_any_shape(app):
+    shown = app.pane.plot.place.box
+    at = (0, shown.bottom + 0.02 * shown.height)
+    assert at[1] < app.document.view.box.bottom
+    app.key("T")
+    app.click(app.spot(at))
+    write(app, "low\n")
+    assert app.document.view.box.bottom < app.document.notes[0].path[0][1]
+    assert app.pane.plot.place.box == approx(shown)
 
 
 def test_a_talk_has_the_pen(noted):

@@ -62,6 +62,9 @@ class NoteBox(TextBox):
             self._plot.setFocus()
         self._store.set(writing=None, chosen_note=None)
         if keep and text != note.text:
+            self._store.amend(
+                lambda document: edits.with_note_in_figures(document, note, self._plot.place.box)
+            )
             name = tr("Edit note") if note.text else tr("Add note")
             edits.exchange_note(
                 self._store, name, note if note.text else None, replace(note, text=text) if text else None

@@ -1,6 +1,7 @@
 """Making, moving and choosing notes with the mouse."""
 
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from playground.core.notes import NOTE_KINDS, Note, exchanging
 from playground.engine.notes import paragraph_of, stacked
 from playground.render.painter import Placement
 from playground.render.paragraphs import card_of
+from playground.ui import edits
 from playground.ui.canvas.plot import Pointer
 from playground.ui.canvas.stroke import REACH, Stroke
 from playground.ui.store import Store
@@ -57,6 +59,13 @@ class _NoteStroke(Stroke):
 
     def put(self, old: Note | None, new: Note) -> None:
         self.gesture.update(lambda doc: replace(doc, notes=exchanging(self.gesture.before.notes, old, new)))
+
+    def release(self) -> None:
+        before = self.gesture.before.notes
+        for note in self.store.document.notes:
+            if not any(note is old for old in before):
+                self.gesture.update(partial(edits.with_note_in_figures, note=note, shown=self.place.box))
+        super().release()
 
 
 class HoldNote(_NoteStroke):

@@ -27,8 +27,9 @@ MOVES = (
     Key.Key_PageDown,
 )  # fmt: skip
 STYLE_SHEET = """
+QHeaderView {{ background: {paper}; }}
 QHeaderView::section {{
-    background: {paper}; color: {muted}; border: none; border-bottom: 1px solid {faint}; padding: 3px 2px;
+    background: {paper}; color: {muted}; border: none; border-bottom: 1px solid {faint}; padding: 3px 3px;
 }}
 QScrollBar:horizontal {{ height: 8px; background: transparent; }}
 QScrollBar::handle:horizontal {{ background: {faint}; border-radius: 4px; min-width: 24px; }}
