@@ -103,7 +103,7 @@ class View:
         return self.box.scaled(max(stretch, 1.0), max(1 / stretch, 1.0))
 
     def taking_in(self, points: Floats, shown: Box) -> "View":
-        """A plot shows more than its view must. This keeps that plot, and makes any other show the points too."""
+        """A plot shows more than its view must. That one stays as it is, and others gain its points."""
         seen = points[shown.contains(points)]
         if self.box.contains(seen).all():
             return self

@@ -27,6 +27,14 @@ QScrollBar:vertical {{ width: 8px; background: transparent; }}
 QScrollBar::handle:vertical {{ background: {faint}; border-radius: 4px; min-height: 24px; }}
 QScrollBar::add-line:vertical, QScrollBar::sub-line:vertical {{ height: 0; }}
 QScrollBar::add-page:vertical, QScrollBar::sub-page:vertical {{ background: none; }}
+#points QHeaderView {{ background: {paper}; }}
+#points QHeaderView::section {{
+    background: {paper}; color: {muted}; border: none; border-bottom: 1px solid {faint}; padding: 3px 3px;
+}}
+QScrollBar:horizontal {{ height: 8px; background: transparent; }}
+QScrollBar::handle:horizontal {{ background: {faint}; border-radius: 4px; min-width: 24px; }}
+QScrollBar::add-line:horizontal, QScrollBar::sub-line:horizontal {{ width: 0; }}
+QScrollBar::add-page:horizontal, QScrollBar::sub-page:horizontal {{ background: none; }}
 #heading {{ color: {muted}; font-weight: 600; font-size: {small}px; }}
 #muted {{ color: {muted}; }}
 #credit {{ color: {muted}; font-size: {small}px; }}

@@ -26,16 +26,6 @@ MOVES = (
     Key.Key_Up, Key.Key_Down, Key.Key_Left, Key.Key_Right, Key.Key_Home, Key.Key_End, Key.Key_PageUp,
     Key.Key_PageDown,
 )  # fmt: skip
-STYLE_SHEET = """
-QHeaderView {{ background: {paper}; }}
-QHeaderView::section {{
-    background: {paper}; color: {muted}; border: none; border-bottom: 1px solid {faint}; padding: 3px 3px;
-}}
-QScrollBar:horizontal {{ height: 8px; background: transparent; }}
-QScrollBar::handle:horizontal {{ background: {faint}; border-radius: 4px; min-width: 24px; }}
-QScrollBar::add-line:horizontal, QScrollBar::sub-line:horizontal {{ width: 0; }}
-QScrollBar::add-page:horizontal, QScrollBar::sub-page:horizontal {{ background: none; }}
-"""
 MEASURED_LINES = 20
 
 
@@ -68,9 +58,7 @@ class PointTable(QTableView):
         header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         header.setMinimumSectionSize(16)
         header.sectionClicked.connect(self._sort_by)
-        store.watch(
-            lambda: store.session.theme, lambda theme: self.setStyleSheet(STYLE_SHEET.format(**theme.roles))
-        )
+        self.setObjectName("points")
 
     def show_points(self, dataset: Dataset, numbers: PointNumbers | None, outdated: bool) -> None:
         current = self._current_id()
