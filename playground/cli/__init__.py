@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Sequence
 
+from playground import host
 from playground.core.messages import choose_language, tr
 
 PROGRAM = "boundary-lab"
@@ -15,6 +16,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     # The matrices are small: BLAS's own threads would only fight the window for the processor.
     for variable in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ.setdefault(variable, "1")
+    if list(sys.argv[1:] if argv is None else argv) == [host.ARGUMENT]:
+        from playground.host import server
+
+        return server.main()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a Windows pipe has no γ
     choose_language()

@@ -6,12 +6,12 @@ from argparse import Namespace
 
 from playground.cli import PROGRAM
 from playground.cli.figures import write_figure
-from playground.cli.models import report_of, with_model_flags
+from playground.cli.models import own_model, report_of, require_permission, with_model_flags
 from playground.cli.papers import write_handout, write_worked
 from playground.cli.plane import with_plane_flags
 from playground.core.builtin import BUILTINS
 from playground.core.document import Document
-from playground.core.errors import UserError
+from playground.core.errors import ModelError, UserError
 from playground.core.generators import GENERATORS
 from playground.core.messages import tr
 from playground.core.params import Choice
@@ -24,6 +24,11 @@ from playground.files.writing import require_other_file
 
 
 def run(arguments: Namespace) -> int:
+    with own_model(arguments):
+        return _run(arguments)
+
+
+def _run(arguments: Namespace) -> int:
     if arguments.list:
         _print_list()
         return 0
@@ -71,9 +76,12 @@ def _starting_document(arguments: Namespace, imported: Imported | None) -> Docum
 
 
 def _write_output(document: Document, imported: Imported | None, arguments: Namespace) -> None:
+    require_permission(document)
     outcome = attempt(document.subject())
     if outcome.fit is None:
-        raise UserError(outcome.notice)
+        raise (
+            ModelError(outcome.notice, outcome.traceback) if outcome.traceback else UserError(outcome.notice)
+        )
     if arguments.export:
         (write_worked if arguments.worked else write_figure)(document, outcome, arguments)
     if arguments.report:

@@ -1,19 +1,91 @@
 """The flags that choose and set the model."""
 
+import contextlib
+import sys
 from argparse import Namespace
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from playground.core.document import Document
-from playground.core.errors import UserError
+from playground.core.errors import ModelError, UserError
 from playground.core.messages import tr
 from playground.engine.fitting import Outcome
 from playground.engine.report import report
-from playground.families import documents, family_named
+from playground.families import BUILT_IN, documents, family_named, register
+from playground.families.own.checking import agreement
+from playground.families.own.family import OwnFamily, unavailable_model
+from playground.families.own.reference import Reference
+from playground.families.own.runner import TIME_LIMIT, Runner, parse_time_limit
+from playground.families.own.views import CHECK
+from playground.files.writing import require_other_file
+
+
+@contextlib.contextmanager
+def own_model(arguments: Namespace) -> Iterator[None]:
+    """Runs the code that the command names, and no other. Its process ends with the command."""
+    if arguments.file and (named := Reference.parse(str(arguments.file))) and named.is_file:
+        if arguments.model is not None:
+            raise UserError(tr("{file} is a model, so --model cannot name another.", file=arguments.file))
+        arguments.model, arguments.file = str(arguments.file), None
+    reference = Reference.parse(arguments.model or "")
+    if reference is None:
+        for flag in ("against", "timeout"):
+            if getattr(arguments, flag) is not None:
+                raise UserError(tr("{flag} needs a model of your own: --model FILE.py", flag=f"--{flag}"))
+        yield
+        return
+    if arguments.against not in (None, *BUILT_IN):
+        known = ", ".join(BUILT_IN)
+        raise UserError(
+            tr("--against takes one of {known}, not “{name}”.", known=known, name=arguments.against)
+        )
+    if arguments.export and reference.is_file:
+        require_other_file(arguments.export, [Path(reference.source)])
+    limit = TIME_LIMIT if arguments.timeout is None else parse_time_limit(arguments.timeout)
+    runner, windowless = Runner(reference.absolute(), limit), arguments.report or arguments.export
+    traceback = ""
+    try:
+        register(family := OwnFamily(runner.reference, runner))
+        arguments.model = family.name
+        if family.error and (windowless or arguments.set or family.error.classes or runner.file_is_gone):
+            raise family.error  # otherwise the window shows it, and waits for a save that mends it
+        yield
+    except ModelError as error:
+        traceback = error.traceback
+        raise
+    finally:
+        runner.close()
+        runner.join()
+        for text in filter(None, (runner.printed if windowless else "", traceback)):
+            print(text.rstrip("\n"), file=sys.stderr)
+
+
+def require_permission(document: Document) -> None:
+    """Without a window there is nobody to ask."""
+    if family := unavailable_model(document):
+        raise UserError(
+            tr(
+                "This work uses the Python code in {name}. If you trust it, name it with --model.",
+                name=family.name,
+            )
+        )
 
 
 def with_model_flags(document: Document, arguments: Namespace) -> Document:
     if arguments.model is not None:
-        document = document.with_model(family_named(arguments.model).name)
+        family = family_named(arguments.model)
+        saved = unavailable_model(document)
+        if (
+            saved
+            and isinstance(family, OwnFamily)
+            and saved.reference.short_source == family.reference.short_source
+        ):
+            document = documents.renaming_model(document, saved.name, family.name)  # the file has moved
+        document = document.with_model(family.name)
+    if arguments.against:
+        document = replace(document, inside=CHECK.name).with_knobs(CHECK.name, {"against": arguments.against})
     if arguments.standardize and not document.standardize:
         document = documents.with_standardize(document, True)
     for setting in arguments.set:
@@ -28,4 +100,7 @@ def report_of(
     document: Document, outcome: Outcome, skipped_rows: int, arguments: Namespace
 ) -> dict[str, Any]:
     assert outcome.fit is not None
-    return report(outcome.fit, skipped_rows)
+    fields = report(outcome.fit, skipped_rows)
+    if arguments.against:
+        fields["agreement"] = agreement(outcome.fit, arguments.against, document.view.box)
+    return fields

@@ -15,6 +15,18 @@ class UserError(ValueError):
     """Something that the user can put right. The message is a plain sentence that names the cause."""
 
 
+class ModelError(UserError):
+    """A failure of the user's own code."""
+
+    def __init__(
+        self, text: str, traceback: str = "", fatal: bool = False, classes: tuple[str, ...] = ()
+    ) -> None:
+        super().__init__(text)
+        self.traceback = traceback
+        self.fatal = fatal  # its process had to be stopped, so trying again is costly
+        self.classes = classes  # to choose from, where the model is not clear
+
+
 EXPECTED = (UserError, Refusal, MemoryError)
 
 

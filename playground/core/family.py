@@ -1,7 +1,7 @@
 """A Family is all that the app knows about one kind of model."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -67,6 +67,8 @@ class Script:
     constructor: str
     differences: Sequence[str]  # written into the script as comments, with the warning last
     warning: str = ""  # what to know before running it
+    setup: str = ""  # lines that the constructor needs
+    labels: Sequence[int] = ()  # that the model wants for the classes that it trains on, in place of slots
 
     @classmethod
     def calling(
@@ -106,6 +108,14 @@ class Family(ABC):
     @abstractmethod
     def script(self, fit: Fit) -> Script: ...
 
+    def draft(self, fit: Fit, grid: Grid) -> Field:
+        """During a gesture."""
+        return self.evaluate(fit, grid)
+
+    def refinements(self, fit: Fit, grid: Grid) -> Iterator[Field]:
+        """Ever better fields, of which the last is exact."""
+        yield self.evaluate(fit, grid)
+
     def cursor_marks(self, fit: Fit, point: Point, showing: Showing) -> list[Mark]:
         return []
 
@@ -136,7 +146,7 @@ class Family(ABC):
         return {param.name: chosen.get(param.name, param.default) for param in self.params}
 
     def param(self, name: str) -> Param:
-        for param in self.params:
+        for param in sorted(self.params, key=lambda param: param.name != name):
             if param.name.lower() == name.lower():
                 return param
         known = ", ".join(param.name for param in self.params)

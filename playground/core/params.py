@@ -1,5 +1,6 @@
 """Parameter specs. The controls, `--set`, saved files, lessons and sweeps all derive from these."""
 
+import contextlib
 import math
 import unicodedata
 from collections.abc import Callable, Mapping
@@ -60,12 +61,43 @@ class Choice(Param):
 @dataclass(frozen=True)
 class Switch(Param):
     def parse(self, value: Value) -> Any:
-        if not isinstance(value, bool):
+        if not isinstance(truth := literal_of(value, self.name), bool):
             raise UserError(tr("{name} must be true or false, not “{value}”.", name=self.name, value=value))
-        return value
+        return truth
 
     def show(self, value: Any) -> str:
         return tr("on") if value else tr("off")
+
+
+def literal_of(value: Value, name: str) -> Value:
+    """Typed text as the number, truth value or None that it spells, and otherwise as text."""
+    if isinstance(value, str):
+        text = unicodedata.normalize("NFKC", value).strip().replace("−", "-")
+        words = {"none": None, "true": True, "false": False, "∞": math.inf}
+        if text.lower() in words:
+            return words[text.lower()]
+        if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"":
+            return text[1:-1]
+        value = text
+        for kind in (float, int):
+            with contextlib.suppress(ValueError):
+                value = kind(text)
+    if isinstance(value, float) and not value > -math.inf:  # it could not be saved
+        raise UserError(tr("{name} cannot be “{value}”.", name=name, value=value))
+    return value
+
+
+@dataclass(frozen=True, kw_only=True)
+class Literal(Param):
+    """Whatever the user types."""
+
+    suggestions: tuple[str, ...] = ()
+
+    def parse(self, value: Value) -> Any:
+        return value if value == self.default else literal_of(value, self.name)
+
+    def show(self, value: Any) -> str:
+        return str(value)
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from algorithms.control import TooLargeError
 from algorithms.errors import Refusal
 from playground.core.document import Subject
-from playground.core.errors import as_sentence
+from playground.core.errors import ModelError, as_sentence
+from playground.core.family import Family
 from playground.core.fit import Fit
 from playground.core.messages import tr
 from playground.core.text import shortened
@@ -19,6 +20,7 @@ class Outcome:
     notice: str = ""  # the fact, which figures and the command line give too
     affordable_points: int = 0  # where the fit was refused as too large
     advice: str = ""  # what to do about it in the window, which only the canvas shows
+    traceback: str = ""  # where the user's own code failed
 
 
 class Fitter:
@@ -27,12 +29,18 @@ class Fitter:
     def __init__(self) -> None:
         self._last: Outcome | None = None
         self._warm: Fit | None = None
+        self._family: Family | None = None
 
     def outcome(self, subject: Subject) -> Outcome:
-        if self._last is None or self._last.subject != subject:
+        family = FAMILIES[subject.model]  # a pinned boundary does not know that its code was loaded anew
+        if self._last is None or self._last.subject != subject or family is not self._family:
             self._last = attempt(subject, self._warm)
-            self._warm = self._last.fit or self._warm
+            self._warm, self._family = self._last.fit or self._warm, family
         return self._last
+
+
+def failed(subject: Subject, error: ModelError) -> Outcome:
+    return Outcome(subject, notice=as_sentence(error), traceback=error.traceback)
 
 
 def attempt(subject: Subject, earlier: Fit | None = None) -> Outcome:
@@ -45,6 +53,8 @@ def attempt(subject: Subject, earlier: Fit | None = None) -> Outcome:
         fit = Fit.train(dataset, family, params, subject.standardize, None, earlier, subject.recipe)
     except TooLargeError as error:
         return Outcome(subject, notice=as_sentence(error), affordable_points=error.affordable_points)
+    except ModelError as error:
+        return failed(subject, error)
     except Refusal as error:
         return Outcome(subject, notice=as_sentence(error), advice=family.remedy(error))
     if len(fit.slots) == 1:

@@ -1,5 +1,6 @@
 """The marks of the plane: what a fit looks like on a grid."""
 
+import math
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations
@@ -8,7 +9,7 @@ import numpy as np
 
 from algorithms.arrays import Floats
 from playground.core.contours import hatching, level_curves
-from playground.core.family import Showing
+from playground.core.family import Field, Showing
 from playground.core.fit import Fit
 from playground.core.generators import GENERATORS
 from playground.core.geometry import Grid
@@ -30,9 +31,12 @@ class Picture:
     annotations: list[Mark]
 
 
-def picture_of(fit: Fit, viewport: Viewport, showing: Showing, draft: bool = False) -> Picture:
+def picture_of(
+    fit: Fit, viewport: Viewport, showing: Showing, draft: bool = False, field: Field | None = None
+) -> Picture:
+    """`field` is the model on the viewport's grid, where that is known already."""
     grid = viewport.grid(fit, draft)
-    field = fit.family.evaluate(fit, grid)
+    field = field or (fit.family.draft if draft else fit.family.evaluate)(fit, grid)
     shown = showing.overlays
     model: list[Mark] = []
     if "regions" in shown:
@@ -59,7 +63,18 @@ def picture_of(fit: Fit, viewport: Viewport, showing: Showing, draft: bool = Fal
         wrong = fit.dataset.points[fit.mistakes]
         crosses = Points(wrong, "danger", 11, "cross", width=1.5, legend=tr("mistakes"), overlay="mistakes")
         annotations.append(crosses.scaled(shrink))
+    if field.asked < 1:
+        annotations.append(_coarse_label(field, viewport))
     return Picture(model, annotations)
+
+
+def _coarse_label(field: Field, viewport: Viewport) -> Label:
+    share = f"{math.floor(100 * field.asked)}%"
+    text = (
+        tr("Coarse away from the boundary: {share} computed", share=share) if field.traced else tr("Coarse")
+    )
+    corner = viewport.box.left, viewport.box.bottom
+    return Label(corner, text, "muted", anchor=(0, 0), offset=(8, 8), bold=True, backdrop=True)
 
 
 @lru_cache(maxsize=8)
@@ -77,6 +92,6 @@ def best_boundary(generator: str, noise: float, grid: Grid) -> list[Floats]:
     return curves
 
 
-def ghost_marks(fit: Fit, grid: Grid) -> list[Mark]:
-    curves = fit.family.evaluate(fit, grid).outline(grid)
+def ghost_marks(fit: Fit, grid: Grid, draft: bool = False) -> list[Mark]:
+    curves = (fit.family.draft if draft else fit.family.evaluate)(fit, grid).outline(grid)
     return [Lines(curves, "own", 2.4, legend=tr("pinned boundary"))]

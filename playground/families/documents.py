@@ -113,6 +113,21 @@ def with_setting(document: Document, name: str, value: Value) -> Document:
     return document.with_params({param.name: param.parse(value)})
 
 
+def renaming_model(document: Document, old: str, new: str) -> Document:
+    """The same settings for a model whose file has moved."""
+    panes = tuple(
+        Pane(
+            new if pane.model == old else pane.model,
+            {new if name == old else name: params for name, params in pane.settings.items()},
+        )
+        for pane in document.panes
+    )
+    ghost = document.ghost
+    return replace(
+        document, panes=panes, ghost=replace(ghost, model=new) if ghost and ghost.model == old else ghost
+    )
+
+
 def comparing_models(document: Document) -> Document:
     """As many of the built-in models as there is room for beside the chosen one."""
     chosen = document.pane.model

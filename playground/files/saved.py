@@ -12,10 +12,11 @@ from playground.core.errors import UserError
 from playground.core.generators import GENERATORS, NOISE, SIZE, Recipe
 from playground.core.geometry import FARTHEST, Box, Point, View
 from playground.core.messages import tr
-from playground.core.params import Params
+from playground.core.params import Params, Value
 from playground.core.sheet import Knob
 from playground.families import ALL_OVERLAYS, BUILT_IN, FAMILIES
 from playground.families.former_views import with_current_views
+from playground.families.own.family import OwnFamily, named_in_a_file
 from playground.files.envelope import Json, numbers, one_of, read_json, sized, typed, whole, write_json
 from playground.files.migration import migrate
 from playground.files.saved_data import decode_dataset, decode_ids, encode_dataset
@@ -132,12 +133,22 @@ def _encode_params(params: Params) -> Json:
 
 def _decode_params(model: str, saved: Json) -> Params:
     family = FAMILIES[model]
+    if isinstance(family, OwnFamily):  # only its code knows its parameters, and that must not run
+        return {name: _decode_argument(value, name) for name, value in typed(saved, dict, model).items()}
     chosen = {family.param(k).name: family.param(k).parse(v) for k, v in typed(saved, dict, model).items()}
     return family.complete(chosen) if model in BUILT_IN else chosen
 
 
+def _decode_argument(saved: Any, name: str) -> Value:
+    if saved == "inf":
+        return math.inf
+    return saved if isinstance(saved, str | int | None) else numbers([saved], name)[0]
+
+
 def _decode_pane(saved: Json) -> Pane:
     given = typed(saved["settings"], dict, "settings")
+    for name in (saved["model"], *given):
+        named_in_a_file(name)
     names = [name for name in dict.fromkeys([*BUILT_IN, *given]) if name in FAMILIES]
     settings = {name: _decode_params(name, given.get(name, {})) for name in names}
     return Pane(one_of(saved["model"], "model", FAMILIES), settings)
@@ -149,6 +160,7 @@ def _decode_pair(saved: Any) -> tuple[int, int]:
 
 
 def _decode_ghost(saved: Json) -> Subject:
+    named_in_a_file(saved["model"])
     model = one_of(saved["model"], "model", FAMILIES)
     standardize = typed(saved["standardize"], bool, "standardize")
     return Subject(decode_dataset(saved["data"]), model, _decode_params(model, saved["params"]), standardize)

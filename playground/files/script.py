@@ -2,6 +2,7 @@
 
 import textwrap
 
+from playground.core.dataset import MAX_CLASSES
 from playground.core.fit import Fit
 from playground.core.geometry import Box
 
@@ -20,21 +21,22 @@ rows = np.array([
 X, y, is_test = rows[:, :2], rows[:, 2].astype(int), rows[:, 3] == 1
 
 {differences}
-model = {model}
+{setup}model = {model}
 model.fit(X[~is_test], y[~is_test])
-print("training accuracy:", model.score(X[~is_test], y[~is_test]))
+right = np.ravel(model.predict(X)) == y
+print("training accuracy:", right[~is_test].mean())
 if is_test.any():
-    print("test accuracy:", model.score(X[is_test], y[is_test]))
+    print("test accuracy:", right[is_test].mean())
 
 left, right, bottom, top = {box!r}
 xs, ys = np.meshgrid(np.linspace(left, right, 300), np.linspace(bottom, top, 300))
-regions = model.predict(np.column_stack([xs.ravel(), ys.ravel()])).reshape(xs.shape)
+regions = np.reshape(model.predict(np.column_stack([xs.ravel(), ys.ravel()])), xs.shape)
 
 plt.rcParams["text.parse_math"] = False  # names are plain text
 figure, axes = plt.subplots()
 keys = []
 for label in class_names:
-    colour = f"C{{label}}"
+    colour = f"C{{label % 10}}"
     axes.contourf(xs, ys, regions == label, levels=[0.5, 1.5], colors=colour, alpha=0.2)
     keys.append(axes.scatter(*X[(y == label) & ~is_test].T, s=20, color=colour))
     axes.scatter(*X[(y == label) & is_test].T, s=20, facecolors="none", edgecolors=colour)
@@ -42,23 +44,42 @@ axes.set(xlabel={x_name!r}, ylabel={y_name!r}, xlim=(left, right), ylim=(bottom,
 axes.legend(keys, class_names.values())
 plt.show()
 '''
+STANDARDIZING = """
+class Standardized:
+    def __init__(self, model):
+        self.model = model
+
+    def fit(self, X, y):
+        self.mean, self.scale = X.mean(axis=0), np.where(X.std(axis=0) > 0, X.std(axis=0), 1)
+        self.model.fit((X - self.mean) / self.scale, y)
+
+    def predict(self, X):
+        return self.model.predict((X - self.mean) / self.scale)
+
+"""
 
 
 def python_script(fit: Fit, box: Box) -> str:
     dataset, script = fit.dataset, fit.family.script(fit)
     imports, model = [script.import_line], script.constructor
-    if fit.standardize:
+    setup = script.setup
+    if fit.standardize and script.labels:  # a pipeline takes only scikit-learn's own kind of model
+        setup, model = setup + STANDARDIZING, f"Standardized({model})"
+    elif fit.standardize:
         imports += [
             "from sklearn.pipeline import make_pipeline",
             "from sklearn.preprocessing import StandardScaler",
         ]
         model = f"make_pipeline(StandardScaler(), {model})"
+    wanted = dict(zip(fit.slots.tolist(), script.labels, strict=False))
+    labels = {slot: wanted.get(slot, slot + MAX_CLASSES * bool(wanted)) for slot in dataset.classes}
     columns = zip(dataset.points.tolist(), dataset.labels.tolist(), dataset.is_test.tolist(), strict=True)
-    rows = [f"({x!r}, {y!r}, {label}, {test:d})," for (x, y), label, test in columns]
+    rows = [f"({x!r}, {y!r}, {labels[slot]}, {test:d})," for (x, y), slot, test in columns]
     return TEMPLATE.format(
-        title=fit.family.title,
+        title=repr(fit.family.title)[1:-1].replace('"', "'"),
+        setup=setup,
         imports="\n".join(sorted(imports)),
-        names={slot: name for slot, name in dataset.classes.items() if dataset.class_sizes[slot]},
+        names={labels[slot]: name for slot, name in dataset.classes.items() if dataset.class_sizes[slot]},
         rows=textwrap.indent("\n".join(" ".join(rows[i : i + 2]) for i in range(0, len(rows), 2)), "    "),
         differences="\n".join(f"# {sentence}" for sentence in script.differences),
         model=model,

@@ -8,11 +8,12 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage
 
 from playground.core.document import Subject
+from playground.core.errors import ModelError
 from playground.core.family import Showing
 from playground.core.fit import Fit
 from playground.core.marks import Mark
-from playground.engine.fitting import Fitter, Outcome
-from playground.engine.picture import ghost_marks, picture_of
+from playground.engine.fitting import Fitter, Outcome, failed
+from playground.engine.picture import Picture, ghost_marks, picture_of
 from playground.engine.scores import Scores, scores_of
 from playground.engine.viewport import Viewport
 from playground.render.legend import legend_keys
@@ -37,7 +38,7 @@ class Request:
 class Result:
     request: Request
     outcome: Outcome
-    exact: bool = True
+    exact: bool = True  # the boundary is; slow code may still be asked about the rest, as a label then says
     image: QImage | None = None
     annotations: Sequence[Mark] = field(default=())  # drawn over the points
     keys: Sequence[Mark] = field(default=())
@@ -62,6 +63,7 @@ class Illustrator:
     """Paints one pane, remembering its fits."""
 
     def __init__(self) -> None:
+        self.subject: Subject | None = None  # of the latest request
         self.fitting: Subject | None = None  # set while a fit is under way
         self.refining = False  # set while the exact picture or the unseen score is under way
         self._fitter, self._ghost_fitter = Fitter(), Fitter()
@@ -69,39 +71,52 @@ class Illustrator:
 
     def results(self, request: Request) -> Iterator[Result]:
         """A draft if it is worth one, the exact picture, and that again with the score on unseen points."""
-        self.fitting, self.refining = request.subject, False
+        self.subject = self.fitting = request.subject
+        self.refining = False
+        try:
+            yield from self._results(request)
+        except ModelError as error:
+            yield Result(request, failed(request.subject, error))
+
+    def _results(self, request: Request) -> Iterator[Result]:
         outcome = self._fitter.outcome(request.subject)
         fit = outcome.fit
         if fit is None:
             self.fitting = None
             yield Result(request, outcome)
             return
-        scores, summary = scores_of(fit, quick=True), fit.family.summary(fit)
+        result = Result(
+            request, outcome, False, scores=scores_of(fit, quick=True), summary=fit.family.summary(fit)
+        )
         ghost = self._ghost_fitter.outcome(request.ghost).fit if request.ghost else None
         self.fitting = None
         if request.covered:
-            yield Result(request, outcome, False, scores=scores, summary=summary)
+            yield result
         elif request.draft or self._exact_seconds.get(fit.family.name, 0.0) + fit.seconds > WORTH_A_DRAFT:
-            yield Result(request, outcome, False, *_painted(request, fit, ghost, True), scores, summary)
+            pinned = ghost_marks(ghost, request.viewport.grid(ghost, True), True) if ghost else []
+            yield _painted(result, picture_of(fit, request.viewport, request.showing, True), pinned, False)
         if not request.draft:
-            self.refining, started = True, time.perf_counter()
-            try:
-                exact = Result(request, outcome, True, *_painted(request, fit, ghost, False), scores, summary)
-            finally:
+            self.refining = True
+            yield from self._refined(result, fit, ghost)
+
+    def _refined(self, result: Result, fit: Fit, ghost: Fit | None) -> Iterator[Result]:
+        viewport, started = result.request.viewport, time.perf_counter()
+        try:
+            pinned = ghost_marks(ghost, viewport.grid(ghost)) if ghost else []
+            for known in fit.family.refinements(fit, viewport.grid(fit)):
+                picture = picture_of(fit, viewport, result.request.showing, field=known)
+                result = _painted(result, picture, pinned, known.traced)
                 self._exact_seconds[fit.family.name] = time.perf_counter() - started
-            yield exact
-            if scores.pending:
-                yield replace(exact, scores=scores_of(fit))
+                yield result
+                if known.traced and result.scores and result.scores.pending:
+                    yield (result := replace(result, scores=scores_of(fit)))
+        finally:
+            if not result.exact:
+                self._exact_seconds[fit.family.name] = time.perf_counter() - started
 
 
-def _painted(
-    request: Request, fit: Fit, ghost: Fit | None, draft: bool
-) -> tuple[QImage, Sequence[Mark], Sequence[Mark]]:
-    viewport = request.viewport
-    picture = picture_of(fit, viewport, request.showing, draft)
-    marks = picture.model + (ghost_marks(ghost, viewport.grid(ghost, draft)) if ghost else [])
-    return (
-        layer_image(marks, viewport, request.theme, opaque=True),
-        picture.annotations,
-        () if draft else legend_keys(marks + picture.annotations),
-    )
+def _painted(result: Result, picture: Picture, pinned: list[Mark], exact: bool) -> Result:
+    marks, request = picture.model + pinned, result.request
+    image = layer_image(marks, request.viewport, request.theme, opaque=True)
+    keys = legend_keys(marks + picture.annotations) if exact else ()
+    return replace(result, exact=exact, image=image, annotations=picture.annotations, keys=keys)

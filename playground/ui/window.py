@@ -17,6 +17,7 @@ from playground.ui.commands.menus.data import add_data_menu
 from playground.ui.commands.menus.edit import add_edit_menu
 from playground.ui.commands.menus.model import add_model_menu
 from playground.ui.commands.menus.view import add_view_menu
+from playground.ui.commands.own_models import OwnModels
 from playground.ui.commands.practice import add_practice_commands
 from playground.ui.commands.recovery import Recovery
 from playground.ui.commands.teaching import LessonCommands
@@ -44,12 +45,13 @@ class Window(QMainWindow):
 
         self.workspace = Workspace(store)
         self.commands = actions = Actions(self, store)
-        self.files = FileCommands(actions)
+        self.files = FileCommands(actions, lambda path: self.own_models.open(path))
         ExportCommands(actions)
         actions.add(actions.menus["file"], "file.quit", tr("&Quit"), self.close, "Ctrl+Q")
         add_edit_menu(actions)
         add_data_menu(actions, self.workspace.data.features)
         add_model_menu(actions, self.workspace.stage, self.workspace.model)
+        self.own_models = OwnModels(actions)
         add_compare_menu(actions)
         add_view_menu(actions)
         self.lessons = LessonCommands(actions)
@@ -116,5 +118,6 @@ class Window(QMainWindow):
         self._may_close = True
         self.store.finish_gesture()
         self.store.workers.shut_down()
+        self.own_models.close()
         self.recovery.close()
         self.close()

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QLayout, QPushButton, QScrollArea, QSizePolicy, QS
 from playground.core.messages import tr
 from playground.ui.canvas.stage import Stage
 from playground.ui.panels.banner import Banner
+from playground.ui.panels.code import CodePanel
 from playground.ui.panels.data import DataPanel
 from playground.ui.panels.inside import InsidePanel
 from playground.ui.panels.lesson import LearnPanel
@@ -31,7 +32,7 @@ class Workspace(QWidget):
         self._chosen_share: float | None = None  # of the right side, once the user has dragged its edge
         self.data, self.model, self.scores = DataPanel(store), ModelPanel(store), ScoresPanel(store)
         self.learn, self.inside = LearnPanel(store), InsidePanel(store)
-        self.banner, self.stage = Banner(store), Stage(store)
+        self.banner, self.stage, self.code = Banner(store), Stage(store), CodePanel(store)
 
         self._settings = QScrollArea(widgetResizable=True)
         self._settings.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -50,7 +51,7 @@ class Workspace(QWidget):
 
         self._left_edge = self._edge(tr("Show the controls"), "view.controls")
         self._right_edge = self._edge(tr("Show the explanation"), "view.explanation")
-        plane = column(self.banner, self.stage, spacing=0)
+        plane = column(self.banner, self.stage, self.code, spacing=0)
         plane.setStretch(1, 1)
         self._splitter = QSplitter(handleWidth=1)
         for part in (

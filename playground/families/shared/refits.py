@@ -13,7 +13,7 @@ from algorithms.arrays import Bools, Ints
 from algorithms.control import checkpoint
 from algorithms.errors import Refusal
 from algorithms.scores import accuracy, stratified_folds
-from playground.core.errors import UserError
+from playground.core.errors import ModelError, UserError
 from playground.core.fit import Fit
 from playground.core.inspector import Inquiry
 from playground.core.messages import tr
@@ -103,6 +103,10 @@ class Scorer(ABC):
         try:
             training, right = zip(*self._trials(changes), strict=True)
         except Refusal:
+            return None
+        except ModelError as error:
+            if error.fatal:
+                raise
             return None
         check = self._fit.family.measures.get("converged")
         converged = check is None or all(map(check, self._latest.values()))

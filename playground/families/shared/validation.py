@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from playground.core.errors import UserError
 from playground.core.inspector import Inquiry, Inspector
 from playground.core.messages import tr
 from playground.core.params import Choice, Param, Value
@@ -20,6 +21,8 @@ SCORING = Choice(
 def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
     fit = inquiry.fit
     sliders = {slider.name: slider for slider in fit.family.sliders(fit.params)}
+    if not sliders:
+        raise UserError(tr("This model has no numeric setting to vary."))
     options = {name: slider.label for name, slider in sliders.items()}
     pair = [slider for slider in sliders.values() if slider.log and not slider.integer][:2]
     if len(pair) == 2:

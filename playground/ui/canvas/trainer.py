@@ -9,6 +9,7 @@ from playground.ui.store import Store
 
 PATIENCE = 0.08  # seconds that an outdated fit may run on ...
 PATIENCE_IN_GESTURE = 1.0  # ... and during a gesture, where stopping every one would starve the picture
+PATIENCE_WITH_DRAFT = 3.0  # a draft is quick, and is shown, unless the user's own code hangs in it
 
 
 class Trainer:
@@ -50,13 +51,13 @@ class Trainer:
 
     def _interrupts(self, newer: Request, seconds: float) -> bool:
         """Asked by the worker, at each checkpoint of the running job."""
-        fitting = self._illustrator.fitting
+        running, fitting = self._illustrator.subject, self._illustrator.fitting
+        if running and (running.model, running.revision) != (newer.subject.model, newer.subject.revision):
+            return True
         if fitting is None:
-            return self._illustrator.refining  # a draft is quick, and is shown
+            return self._illustrator.refining or seconds > PATIENCE_WITH_DRAFT
         if fitting == newer.subject:
             return False  # only the view changed, and it needs this very fit
-        if fitting.model != newer.subject.model:
-            return True
         return seconds > (PATIENCE_IN_GESTURE if newer.draft else PATIENCE)
 
     def _publish(self, result: Result | None) -> None:

@@ -1,5 +1,6 @@
 """The File menu: opening, importing and saving."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QMenu
 from playground.core.lesson import Bookmark
 from playground.core.messages import tr
 from playground.families import documents
+from playground.families.own import reference
 from playground.files import lessons, saved
 from playground.files.tables import FILE_SUFFIXES, Imported, parse_text, read_table
 from playground.ui import edits
@@ -19,11 +21,14 @@ from playground.ui.widgets.basics import caption
 from playground.ui.work import DOCUMENT, Work
 
 MOST_RECENT = 8
-OPENABLE = " ".join(f"*{suffix}" for suffix in (saved.SUFFIX, lessons.SUFFIX, *FILE_SUFFIXES))
+OPENABLE = " ".join(
+    f"*{suffix}" for suffix in (saved.SUFFIX, lessons.SUFFIX, reference.SUFFIX, *FILE_SUFFIXES)
+)
 
 
 class FileCommands:
-    def __init__(self, actions: Actions) -> None:
+    def __init__(self, actions: Actions, open_model: Callable[[Path], None]) -> None:
+        self._open_model = open_model
         self._window, self._store, self._settings = actions.window, actions.store, actions.store.settings
         self._life = life = actions.life_cycle
         self.reading = self._store.workers.lane()
@@ -54,6 +59,8 @@ class FileCommands:
             self._life.open(path, lambda: store.own_work, store.open_work)
         elif suffix == lessons.SUFFIX:
             self.reading.run(lambda: Bookmark(lessons.load_lesson(path)), store.go_to)
+        elif suffix == reference.SUFFIX:
+            self._open_model(path)
         else:
             self._import(partial(read_table, path), path)
 
@@ -65,7 +72,7 @@ class FileCommands:
         self._store.open_work(Work(DOCUMENT, document, document))
 
     def _choose_file(self) -> None:
-        filters = [tr("Tables and saved work ({patterns})", patterns=OPENABLE), tr("All files (*)")]
+        filters = [tr("Tables, saved work and models ({patterns})", patterns=OPENABLE), tr("All files (*)")]
         ask_path_to_open(self._window, tr("Open"), filters, self.open)
 
     def _paste(self) -> None:

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtWidgets import QCheckBox, QPushButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QPushButton, QWidget
 
 from playground.core.document import Document
 from playground.core.errors import UserError
 from playground.core.messages import tr
-from playground.core.params import Choice, Number, Param
+from playground.core.params import Choice, Literal, Number, Param
 from playground.families.documents import value_from_data
 from playground.ui.store import Gesture, Store
 from playground.ui.widgets.basics import TextBox, button, caption, column, combo, describe, label, row
@@ -36,6 +36,13 @@ class Control(QWidget):
     def choose(self, value: Any) -> None:
         self.store.edit(self._step_name, self._setter(value))
         self.display(self.param, self.value)  # a click may have toggled a button that should stay as it was
+
+    def choose_text(self, text: str) -> None:
+        try:
+            self.choose(self.param.parse(text))
+        except UserError as error:
+            self.display(self.param, self.value)
+            self.store.complain(str(error))
 
     def event(self, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.FontChange, QEvent.Type.Show):
@@ -138,11 +145,7 @@ class NumberControl(Control):
         if not self.box.isModified():
             return  # the box shows a rounded value, which must not replace the exact one
         self.box.setModified(False)
-        try:
-            self.choose(self.param.parse(self.box.text()))
-        except UserError as error:
-            self.display(self.param, self.value)
-            self.store.complain(str(error))
+        self.choose_text(self.box.text())
 
 
 class ChoiceControl(Control):
@@ -173,9 +176,39 @@ class SwitchControl(Control):
         self.box.setChecked(bool(value))
 
 
+class LiteralControl(Control):
+    param: Literal
+
+    def __init__(self, store: Store, param: Literal, apply: Apply) -> None:
+        super().__init__(store, param, apply)
+        self.box = TextBox()
+        describe(self.box, param.label, param.help)
+        self.box.editingFinished.connect(self._typed)
+        field: QWidget = self.box
+        if param.suggestions:
+            field = choices = combo(param.label, param.help)
+            choices.addItems(list(dict.fromkeys([param.show(param.default), *param.suggestions])))
+            choices.setLineEdit(self.box)
+            choices.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+            choices.textActivated.connect(lambda text: self.choose(param.parse(text)))
+            self.box.setStyleSheet("border: none; padding: 0;")
+        self.setLayout(row(self.name, field, spacing=5))
+
+    def display(self, param: Param, value: Any) -> None:
+        super().display(param, value)
+        self.box.setText(param.show(value))
+
+    def _typed(self) -> None:
+        if self.box.isModified():
+            self.box.setModified(False)
+            self.choose_text(self.box.text())
+
+
 def control_for(store: Store, param: Param, apply: Apply) -> Control:
     if isinstance(param, Number):
         return NumberControl(store, param, apply)
+    if isinstance(param, Literal):
+        return LiteralControl(store, param, apply)
     if isinstance(param, Choice):
         return ChoiceControl(store, param, apply)
     return SwitchControl(store, param, apply)

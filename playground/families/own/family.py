@@ -1,0 +1,140 @@
+"""A user's class, as the app sees it."""
+
+import contextlib
+import itertools
+import math
+from collections.abc import Iterator
+from typing import Any
+
+from algorithms.arrays import Floats, Ints
+from playground.core.document import Document
+from playground.core.errors import ModelError, UserError
+from playground.core.family import Field, Script
+from playground.core.fit import Fit
+from playground.core.geometry import Grid
+from playground.core.messages import tr
+from playground.core.params import Number, Params
+from playground.families import FAMILIES, register
+from playground.families.own.arguments import params_of
+from playground.families.own.model import HostedModel
+from playground.families.own.reference import Reference
+from playground.families.own.runner import Runner
+from playground.families.own.views import VIEWS
+from playground.families.shared.predicting import PredictingFamily
+from playground.families.shared.sampling import Sampler
+from playground.families.shared.views import SHARED_VIEWS
+from playground.host.loading import as_written
+
+DRAFT_SECONDS = 0.025
+PAUSE = 0.3  # seconds between ever finer pictures
+SECONDS_PER_CELL, LEAST_SECONDS = 20e-6, 0.3  # what a figure may spend on cells away from the boundary
+_revisions = itertools.count(1)
+
+
+class OwnFamily(PredictingFamily):
+    """Without a runner it only names the code, which is how a saved file's model waits for permission."""
+
+    inspectors = (*VIEWS, *SHARED_VIEWS)
+
+    def __init__(self, reference: Reference, runner: Runner | None = None) -> None:
+        """Given a runner, this waits for the code to load, so it is not for the GUI thread."""
+        self.reference, self.runner = reference, runner
+        self.name, self.revision = str(reference), next(_revisions)
+        self.class_name = reference.class_name
+        self.error: ModelError | None = None  # why it cannot be fitted at all
+        self._required: list[str] = []
+        try:
+            self._load()
+        except ModelError as error:
+            self.error = error
+            if runner and (former := FAMILIES.get(self.name)):
+                self.params = former.params  # a typo must not take the controls away
+        self.short_title = self.class_name or reference.short_source
+        self.title = self.short_title
+        if self.class_name:
+            self.title = tr("{model} ({file})", model=self.class_name, file=reference.short_source)
+
+    def _load(self) -> None:
+        if self.runner is None:
+            raise ModelError(tr("The code in {file} has not been run.", file=self.reference.short_source))
+        loaded, _ = self.runner.call({"call": "load"})
+        self.class_name = loaded["class"]
+        self.params = params_of(loaded["arguments"], self.class_name)
+        self._required = [argument["name"] for argument in loaded["arguments"] if "default" not in argument]
+
+    def train(self, params: Params, X: Floats, y: Ints, earlier: Any) -> HostedModel:
+        if self.error:
+            raise self.error.with_traceback(None)
+        assert self.runner is not None
+        for name in self._required:
+            if params[name] is None:
+                raise ModelError(
+                    tr("{model} has no default for {name}, so give it a value.", model=self.title, name=name)
+                )
+        defaults = self.defaults()
+        required = {
+            name: params[name] if defaults[name] is None else defaults[name] for name in self._required
+        }
+        return HostedModel(self.runner, self._arguments(params), required, X, y)
+
+    def _arguments(self, params: Params) -> dict[str, Any]:
+        changed = (p.name for p in self.params if repr(params[p.name]) != repr(p.default))
+        return {name: params[name] for name in (*self._required, *changed)}
+
+    def complete(self, chosen: Params) -> Params:
+        """A setting from an earlier version of the code gives way to the default, if it no longer suits."""
+        params = self.defaults()
+        for param in self.params:
+            if param.name in chosen:
+                with contextlib.suppress(UserError):
+                    params[param.name] = param.parse(chosen[param.name])
+        return params
+
+    def sliders(self, params: Params) -> list[Number]:
+        """A value such as "scale" has no place on a chart's axis."""
+        placed = (p for p in super().sliders(params) if not isinstance(params[p.name], str))
+        return [p for p in placed if not p.log or (params[p.name] or 0) > 0]
+
+    def evaluate(self, fit: Fit, grid: Grid) -> Field:
+        seconds = max(LEAST_SECONDS, SECONDS_PER_CELL * grid.rows * grid.columns)
+        return Sampler(fit, grid, fit.model.shaded).field_within(seconds)
+
+    def draft(self, fit: Fit, grid: Grid) -> Field:
+        return Sampler(fit, grid, fit.model.shaded).draft(DRAFT_SECONDS)
+
+    def refinements(self, fit: Fit, grid: Grid) -> Iterator[Field]:
+        return Sampler(fit, grid, fit.model.shaded).fields(PAUSE)
+
+    def summary(self, fit: Fit) -> str:
+        labels = zip(fit.model.labels, map(fit.class_name, range(len(fit.slots))), strict=True)
+        listed = [f"{label} = {name}".replace("-1 =", "−1 =") for label, name in itertools.islice(labels, 4)]
+        return tr("labels: {labels}", labels=", ".join(listed + ["…"] * (len(fit.slots) > 4)))
+
+    def script(self, fit: Fit) -> Script:
+        listed = ", ".join(
+            f"{name}={'np.inf' if value == math.inf else repr(as_written(value))}"
+            for name, value in self._arguments(fit.params).items()
+        )
+        source = self.reference.source
+        if self.reference.is_file:
+            imports = "import runpy\nimport sys\nfrom pathlib import Path"
+            setup = f"sys.path.append(str(Path({source!r}).parent))\n"
+            setup += f"{self.class_name} = runpy.run_path({source!r})[{self.class_name!r}]\n"
+        else:
+            imports, setup = f"from {source} import {self.class_name}", ""
+        return Script(imports, f"{self.class_name}({listed})", (), setup=setup, labels=fit.model.labels)
+
+
+def unavailable_model(document: Document) -> OwnFamily | None:
+    """One that the picture needs, and that waits for permission to run or has lost its file."""
+    for family in map(FAMILIES.get, document.models):
+        if isinstance(family, OwnFamily) and (family.runner is None or family.runner.file_is_gone):
+            return family
+    return None
+
+
+def named_in_a_file(name: object) -> None:
+    """Makes a saved model's name known, without touching its code."""
+    reference = Reference.parse(name) if isinstance(name, str) and name not in FAMILIES else None
+    if reference and reference.is_complete:
+        register(OwnFamily(reference))

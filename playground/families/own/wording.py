@@ -1,0 +1,52 @@
+"""The host's problems in plain words."""
+
+from pathlib import Path
+from typing import Any
+
+from playground.core.errors import ModelError
+from playground.core.messages import tr
+from playground.core.text import shortened
+
+FATAL = ("time", "memory", "crash")  # the process is gone after these
+
+
+def model_error(facts: dict[str, Any], source: str) -> ModelError:
+    place = source
+    if "line" in facts:
+        place = tr("{file}, line {line}", file=Path(facts["file"]).name, line=facts["line"])
+    values = {**facts, "place": place}
+    for name in ("classes", "labels"):
+        values[name] = ", ".join(map(str, facts.get(name, ())))
+    values["error"] = shortened(facts.get("error", ""), 240)
+    kind = facts["problem"]
+    choices = tuple(facts.get("classes", ()))
+    if kind == "no such class" and not choices:
+        kind = "no class"
+    return ModelError(SENTENCES[kind].format(**values), facts.get("traceback", ""), kind in FATAL, choices)
+
+
+SENTENCES = {
+    "raised": tr("{place}: {error}"),
+    "exit": tr(
+        '{place}: the code called sys.exit. Put what only a script should do under if __name__ == "__main__".'
+    ),
+    "time": tr("{place}: stopped at the time limit of {seconds:g} s. Is there an endless loop?"),
+    "memory": tr("{place}: stopped, because it took more than {gigabytes:g} GB of memory."),
+    "crash": tr("{place}: its process crashed, with exit code {code}."),
+    "missing": tr("There is no file {path}."),
+    "replaced": tr("{place} has been closed or loaded anew. Try again."),
+    "no class": tr("{place} has no class with both fit and predict."),
+    "no such class": tr("{place} has no class {name} with both fit and predict. It has {classes}."),
+    "many classes": tr("{place} has several models, so choose one as {place}:Class. It has {classes}."),
+    "nothing returned": tr("{place}: predict returned None. It must return a label for each row of X."),
+    "ragged": tr("{place}: predict returned rows of different lengths. It must return {count} labels."),
+    "shape": tr(
+        "{place}: predict was given {count} points and returned the wrong shape, {shape}. "
+        "It must return one label for each point."
+    ),
+    "scores": tr(
+        "{place}: {method} was given {count} points and returned the wrong shape, {shape}. "
+        "It must return a row for each point and a column for each class."
+    ),
+    "label": tr("{place}: predict returned the label {label}, but the labels given to fit were {labels}."),
+}

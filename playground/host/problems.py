@@ -1,0 +1,45 @@
+"""What went wrong, as data for the app to word."""
+
+import traceback
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+HOST_FOLDER = Path(__file__).parent
+LONGEST_TRACEBACK = 8_000  # characters
+
+
+class Problem(Exception):
+    """The user's code ran, but is not what a model must be."""
+
+    def __init__(self, kind: str, **facts: Any) -> None:
+        self.fields = {"problem": kind, **facts}
+
+
+def located(frames: Sequence[traceback.FrameSummary], own_files: Sequence[str]) -> dict[str, Any]:
+    """The stack without the host's part, and the innermost line that the user wrote."""
+    theirs = [
+        frame
+        for frame in frames
+        if Path(frame.filename).parent != HOST_FOLDER
+        and frame.filename != "<string>"
+        and not frame.filename.startswith("<frozen")
+    ]
+    first = next((index for index, frame in enumerate(theirs) if frame.filename in own_files), 0)
+    fields: dict[str, Any] = {"traceback": "".join(traceback.format_list(theirs[first:]))}
+    for frame in theirs:
+        if frame.filename in own_files:
+            fields |= {"file": frame.filename, "line": frame.lineno}
+    return fields
+
+
+def raised(error: BaseException, own_files: Sequence[str]) -> dict[str, Any]:
+    fields = located(traceback.extract_tb(error.__traceback__), own_files)
+    ending = traceback.format_exception_only(error)
+    text = f"{type(error).__name__}: {error}".removesuffix(": ")
+    if isinstance(error, SyntaxError) and error.filename in own_files:
+        fields |= {"file": error.filename, "line": error.lineno}
+        text = f"{type(error).__name__}: {error.msg}"
+    whole = "".join(["Traceback (most recent call last):\n", fields["traceback"], *ending])
+    kind = "exit" if isinstance(error, SystemExit) else "raised"
+    return fields | {"problem": kind, "error": text[:1_000], "traceback": whole[-LONGEST_TRACEBACK:]}

@@ -1,0 +1,11 @@
+"""Telling that a file has been saved, also by an editor that replaces it."""
+
+from pathlib import Path
+
+
+def stamp_of(path: str) -> str | None:
+    try:
+        status = Path(path).stat()
+    except (OSError, ValueError):
+        return None
+    return f"{status.st_mtime_ns} {status.st_size} {status.st_ino}"

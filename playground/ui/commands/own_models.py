@@ -1,0 +1,228 @@
+"""The user's own models in the window: opening them, and loading them again when they are saved."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QTimer, QUrl
+from PySide6.QtGui import QDesktopServices
+
+from playground.core.document import Document
+from playground.core.errors import UserError
+from playground.core.messages import tr, trn
+from playground.families import FAMILIES, documents, register
+from playground.families.own import checking
+from playground.families.own.family import OwnFamily, unavailable_model
+from playground.families.own.reference import SUFFIX, Reference
+from playground.families.own.runner import TIME_LIMIT, Runner, parse_time_limit
+from playground.families.own.templates import TEMPLATES, Template
+from playground.families.own.views import CHECK, FIND
+from playground.files.writing import write_atomically
+from playground.ui import edits
+from playground.ui.commands.actions import Actions
+from playground.ui.dialogs.questions import ask, ask_path_to_open, ask_path_to_save, ask_text
+from playground.ui.workers import Lane
+
+GLANCE = 100  # ms between looks at the files
+GLANCES_UNTIL_GONE = 7  # an editor that replaces a file leaves none for a moment
+
+
+@dataclass
+class _Watched:
+    runner: Runner  # the newest, which may still be loading
+    lane: Lane
+    missed: int = 0
+
+
+class OwnModels:
+    def __init__(self, actions: Actions) -> None:
+        self._actions, self._store, self._window = actions, actions.store, actions.window
+        self._watched: dict[str, _Watched] = {}
+        for family in FAMILIES.values():  # those that the command line has loaded
+            if isinstance(family, OwnFamily) and family.runner and not family.runner.closed:
+                self._watched[family.name] = _Watched(family.runner, self._store.workers.lane())
+        self._time_limit = next((own.runner.time_limit for own in self._watched.values()), TIME_LIMIT)
+        self._timer = QTimer(self._window, interval=GLANCE)
+        self._timer.timeout.connect(self._look_at_files)
+        self._timer.start()
+        self._add_commands()
+        self._store.watch(
+            lambda: self._store.document.knobs.get(CHECK.name, {}).get(FIND), self._find_example
+        )
+
+    def _add_commands(self) -> None:
+        store, add, menu = self._store, self._actions.add, self._actions.menus["model.others"]
+        add(menu, "own.open", tr("&Open my model…"), lambda: self._choose_file(self.open))
+        templates = self._actions.menu("own.templates", tr("&New model from a template"), menu)
+        for template in TEMPLATES:
+            add(templates, f"own.new.{template.path.stem}", template.title, partial(self._copy, template))
+        add(menu, "own.module", tr("From an &installed package…"), self._choose_module)
+
+        def running() -> bool:
+            return isinstance(store.family, OwnFamily) and store.family.runner is not None
+
+        def is_file() -> bool:
+            return running() and isinstance(store.family, OwnFamily) and store.family.reference.is_file
+
+        menu.addSeparator()
+        check = partial(edits.open_inside, store, CHECK.name)
+        add(menu, "own.check", tr("&Check it against ours"), check, visible=running)
+        add(menu, "own.folder", tr("Show its &folder"), self._show_folder, visible=is_file)
+        add(menu, "own.time_limit", tr("&Time limit…"), self._choose_time_limit, visible=running)
+        for name, text, run in (
+            ("own.permit", tr("&Run its code"), self._permit),
+            ("own.locate", tr("&Locate its file…"), self._locate),
+        ):
+            add(menu, name, text, run, visible=lambda: unavailable_model(store.document) is not None)
+
+    def open(self, path: Path) -> None:
+        self.choose(Reference(str(path)).absolute())
+
+    def choose(self, reference: Reference) -> None:
+        self._store.tell(tr("Loading {file}…", file=reference.short_source))
+        self._load(reference, self._chosen)
+
+    def close(self) -> None:
+        """Ends every process, and takes the permission to run back."""
+        self._timer.stop()
+        for name, watched in self._watched.items():
+            family = FAMILIES.get(name)
+            for runner in filter(None, {watched.runner, getattr(family, "runner", None)}):
+                runner.close()
+                runner.join()
+            if family:
+                register(OwnFamily(watched.runner.reference))
+
+    def _load(self, reference: Reference, then: Callable[[OwnFamily], None] = lambda _: None) -> None:
+        name, runner = str(reference), Runner(reference, self._time_limit)
+        former = self._watched.get(name)
+        if former and former.runner is not getattr(FAMILIES.get(name), "runner", None):
+            former.lane.cancel()
+            former.runner.close()  # it was still loading
+        self._watched[name] = watched = _Watched(
+            runner, former.lane if former else self._store.workers.lane()
+        )
+
+        def loaded(family: OwnFamily) -> None:
+            old = FAMILIES.get(name)
+            register(family)
+            self._store.notify()
+            if isinstance(old, OwnFamily) and old.runner:
+                old.runner.close()
+            then(family)
+
+        watched.lane.run(lambda: OwnFamily(reference, runner), loaded)
+
+    def _chosen(self, family: OwnFamily) -> None:
+        store, reference = self._store, family.reference
+        store.set(message=None)
+        if family.error and family.error.classes:
+            choices = {
+                name: partial(self.choose, replace(reference, class_name=name))
+                for name in family.error.classes
+            }
+            question = tr("Which class of {file} is the model?", file=reference.short_source)
+            ask(self._window, tr("Open my model"), question, choices)
+            return
+        if not store.session.lesson:
+            edits.explore(store)
+        edits.choose_model(store, family.name)
+        if reference.is_file:
+            store.tell(
+                tr("Edit {file} in any editor: each save redraws the picture.", file=reference.short_source),
+                (tr("Check it against ours"), partial(edits.open_inside, store, CHECK.name)),
+            )
+
+    def _look_at_files(self) -> None:
+        for name in self._store.document.models:
+            if (watched := self._watched.get(name)) and (saved := watched.runner.saved_files()):
+                watched.missed += 1
+                if all(saved.values()) or watched.missed >= GLANCES_UNTIL_GONE:
+                    self._load(watched.runner.reference)
+
+    def _permit(self) -> None:
+        if family := unavailable_model(self._store.document):
+            self._load(family.reference)
+
+    def _locate(self) -> None:
+        if (lost := unavailable_model(self._store.document)) is None:
+            return
+
+        def found(family: OwnFamily) -> None:
+            self._store.edit(
+                tr("Choose a model"), lambda doc: documents.renaming_model(doc, lost.name, family.name)
+            )
+
+        self._choose_file(
+            lambda path: self._load(replace(lost.reference, source=str(path)).absolute(), found)
+        )
+
+    def _choose_file(self, then: Callable[[Path], None]) -> None:
+        ask_path_to_open(self._window, tr("Open my model"), [tr("Python files (*.py)")], then)
+
+    def _choose_module(self) -> None:
+        def named(text: str) -> None:
+            if reference := Reference.parse(text.strip()):
+                self.choose(reference.absolute())
+            else:
+                self._store.complain(tr("Write it as package.module:Class, not “{text}”.", text=text))
+
+        prompt = tr("The model, as package.module:Class")
+        ask_text(self._window, tr("Open my model"), prompt, "sklearn.naive_bayes:GaussianNB", named)
+
+    def _choose_time_limit(self) -> None:
+        def typed(text: str) -> None:
+            try:
+                self._time_limit = parse_time_limit(text)
+            except UserError as error:
+                self._store.complain(str(error))
+                return
+            for name, watched in list(self._watched.items()):
+                watched.runner.time_limit = self._time_limit
+                if name in self._store.document.models:
+                    self._load(watched.runner.reference)
+
+        prompt = tr("Seconds that one call of your code may take")
+        ask_text(self._window, tr("Time limit"), prompt, f"{self._time_limit:g}", typed)
+
+    def _copy(self, template: Template) -> None:
+        def write(path: Path) -> None:
+            self._actions.tasks.run(
+                tr("Writing {file}…", file=path.name),
+                lambda: write_atomically(path, template.path.read_bytes()),
+                lambda _: self.open(path),
+            )
+
+        suggestion = Path(f"my_{template.path.stem}{SUFFIX}")
+        ask_path_to_save(self._window, tr("New model"), suggestion, tr("Python file"), write)
+
+    def _show_folder(self) -> None:
+        if isinstance(family := self._store.family, OwnFamily):
+            QDesktopServices.openUrl(QUrl.fromLocalFile(str(Path(family.reference.source).parent)))
+
+    def _find_example(self, model: object) -> None:
+        """The view's button sets a knob, since a view can do nothing else."""
+        store = self._store
+        if model is None:
+            return
+        store.amend(lambda document: document.with_knobs(CHECK.name, {FIND: None}))
+        document, fit, result = store.document, store.current_fit, store.result
+        if not (fit and result and model in FAMILIES):
+            return
+
+        def found(example: Document) -> None:
+            if store.document.subject() != document.subject():
+                store.tell(tr("The points or the model changed during the search. Search again."))
+                return
+            store.edit(tr("Find a small example"), lambda _: example)
+            store.tell(
+                trn(
+                    "They still differ at the marked spot with {n} point. Undo brings the others back.",
+                    "They still differ at the marked spot with {n} points. Undo brings the others back.",
+                    len(example.dataset),
+                )
+            )
+
+        search = partial(checking.small_example, document, fit, str(model), result.request.viewport.box)
+        self._actions.tasks.run(tr("Looking for a small example…"), search, found)

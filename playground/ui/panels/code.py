@@ -1,0 +1,81 @@
+"""Under the plane: the question whether to run a file's code, and what that code printed or raised."""
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QFontDatabase
+from PySide6.QtWidgets import QFrame, QPlainTextEdit, QWidget
+
+from playground.core.messages import tr
+from playground.families import FAMILIES
+from playground.families.own.family import OwnFamily, unavailable_model
+from playground.ui.store import Store
+from playground.ui.widgets.basics import button, column, describe, heading, holding, label, row
+
+GLANCE = 200  # ms between looks at what has been printed
+LINES = 7
+
+
+class CodePanel(QWidget):
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self._store = store
+        self.question = label(wrap=True)
+        self._run = button(tr("Run it"), "", lambda: store.request("own.permit"), "primary")
+        locate = button(tr("Locate the file…"), "", lambda: store.request("own.locate"))
+        self._asking = holding(column(self.question, row(self._run, locate, None)))
+        self.output = QPlainTextEdit(readOnly=True)
+        self.output.setFrameShape(QFrame.Shape.NoFrame)
+        self.output.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        fixed = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()
+        self.output.setStyleSheet(f'font-family: "{fixed}";')
+        describe(self.output, tr("Output of your code"))
+        self._printing = holding(column(heading(tr("Output of your code")), self.output, spacing=3))
+        self.setLayout(column(self._asking, self._printing, margins=(12, 7)))
+        self.setObjectName("footer")
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        self._printing.hide()
+        self._text = ""
+        self._timer = QTimer(self, interval=GLANCE)
+        self._timer.timeout.connect(self._show)
+        store.watch(lambda: (self._families(), self._tracebacks()), lambda _: self._show(), in_gestures=False)
+
+    def _families(self) -> list[OwnFamily]:
+        named = (FAMILIES[name] for name in self._store.document.models)
+        return [family for family in named if isinstance(family, OwnFamily)]
+
+    def _tracebacks(self) -> list[str]:
+        outcomes = (result.outcome for result in self._store.session.results if result)
+        return list(dict.fromkeys(outcome.traceback for outcome in outcomes if outcome.traceback))
+
+    def _show(self) -> None:
+        families = self._families()
+        if not families:
+            self._timer.stop()
+        elif self._store.gesture:
+            return  # the plane must not change size under the mouse
+        else:
+            self._timer.start()
+        if waiting := unavailable_model(self._store.document):
+            self._run.setVisible(waiting.runner is None)
+            self.question.setText(
+                tr(
+                    "This work uses the Python code in {name}. Run it only if you trust it.",
+                    name=waiting.name,
+                )
+                if waiting.runner is None
+                else str(waiting.error)
+            )
+        printed = [family.runner.printed for family in families if family.runner]
+        text = "\n".join(filter(None, (part.rstrip() for part in (*printed, *self._tracebacks()))))
+        if text != self._text:
+            bar = self.output.verticalScrollBar()
+            at_end, position = bar.value() == bar.maximum(), bar.value()
+            self._text = text
+            self.output.setFixedHeight(LINES * self.fontMetrics().lineSpacing() + 10)
+            self.output.setPlainText(text)
+            bar.setValue(bar.maximum() if at_end else position)
+        # Once it is open it stays, or every save would resize the plane.
+        self._printing.setVisible(bool(text or (families and not self._printing.isHidden())))
+        self._asking.setVisible(waiting is not None)
+        wanted = waiting is not None or not self._printing.isHidden()
+        if self.parentWidget() or not wanted:  # without a parent it would open as a window
+            self.setVisible(wanted)
