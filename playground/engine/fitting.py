@@ -38,8 +38,15 @@ class Fitter:
             self._warm, self._family = self._last.fit or self._warm, family
         return self._last
 
+    def failure(self, subject: Subject, error: ModelError) -> Outcome:
+        """For code that fitted, and then failed to predict. What had to be stopped is not tried again."""
+        outcome = _failed(subject, error)
+        if error.fatal:
+            self._last = outcome
+        return outcome
 
-def failed(subject: Subject, error: ModelError) -> Outcome:
+
+def _failed(subject: Subject, error: ModelError) -> Outcome:
     return Outcome(subject, notice=as_sentence(error), traceback=error.traceback)
 
 
@@ -54,7 +61,7 @@ def attempt(subject: Subject, earlier: Fit | None = None) -> Outcome:
     except TooLargeError as error:
         return Outcome(subject, notice=as_sentence(error), affordable_points=error.affordable_points)
     except ModelError as error:
-        return failed(subject, error)
+        return _failed(subject, error)
     except Refusal as error:
         return Outcome(subject, notice=as_sentence(error), advice=family.remedy(error))
     if len(fit.slots) == 1:

@@ -38,10 +38,7 @@ def load_document(path: Path) -> Document:
 def encode_document(document: Document) -> Json:
     ghost = document.ghost
     return {
-        "panes": [
-            {"model": pane.model, "settings": {name: _encode_params(p) for name, p in pane.settings.items()}}
-            for pane in document.panes
-        ],
+        "panes": [_encode_pane(pane, document.models) for pane in document.panes],
         "active": document.active,
         "standardize": document.standardize,
         "test_percent": document.test_percent,
@@ -125,6 +122,12 @@ def _decode_knob(saved: Any, name: str) -> Knob:
     if isinstance(saved, float):
         return numbers([saved], name)[0]  # JSON may spell NaN, which could not be saved again
     return saved if isinstance(saved, str | int | None) else numbers(saved, name)
+
+
+def _encode_pane(pane: Pane, in_use: list[str]) -> Json:
+    """The path of a file that was only tried earlier is not passed on with the work."""
+    names = [name for name in pane.settings if name in in_use or not isinstance(FAMILIES[name], OwnFamily)]
+    return {"model": pane.model, "settings": {name: _encode_params(pane.settings[name]) for name in names}}
 
 
 def _encode_params(params: Params) -> Json:

@@ -41,7 +41,7 @@ class Neighbours:
             return None
         self._packages.add(top)
         if not (spec.origin or "").endswith(".py"):
-            return None
+            return spec if top in APP_PACKAGES else None
         self._found(str(spec.origin))
         spec.loader = FreshLoader(name, str(spec.origin))
         return spec
@@ -55,7 +55,7 @@ def import_file(path: str, found: Callable[[str], None]) -> ModuleType:
     for name in [name for name in sys.modules if name.partition(".")[0] in APP_PACKAGES]:
         del sys.modules[name]  # the user may have modules of these names
     sys.meta_path.insert(0, Neighbours(str(folder), found))
-    sys.path.append(str(folder))
+    sys.path.append(str(folder))  # for a package without an __init__.py
     name = Path(path).stem
     if name in sys.modules or name in sys.stdlib_module_names or name in APP_PACKAGES or "." in name:
         name = "own_model"

@@ -13,7 +13,7 @@ from playground.host.loading import as_written
 from playground.host.problems import Problem
 
 SHADING_POINTS = 40
-TRIAL_SECONDS = 1.0
+TRIAL_SECONDS = 1.5
 MOSTLY = 0.9
 
 
@@ -74,18 +74,20 @@ class Fitted:
         return bool(np.mean(chosen >= scores.max(axis=1) - 1e-9) >= MOSTLY)
 
 
-def wants_signs(model: type, arguments: dict[str, Any]) -> bool:
-    """Whether two classes should be ±1: the class says so, or learns an easy task only with those."""
+def wants_signs(model: type, arguments: dict[str, Any], seconds: float) -> bool:
+    """Whether two classes should be ±1: the class says so, or learns an easy task better with those."""
     if isinstance(stated := getattr(model, "LABELS", None), tuple | list):
         return -1 in stated
-    return not _learns(model, arguments, signed=False) and _learns(model, arguments, signed=True)
+    plain = _trial(model, arguments, False, seconds)
+    return plain < MOSTLY and _trial(model, arguments, True, seconds) > plain
 
 
-def _learns(model: type, arguments: dict[str, Any], signed: bool) -> bool:
-    codes = np.arange(40) % 2
-    X = np.random.default_rng(0).normal(4.0 * codes[:, None] - 2, 0.5, (40, 2))
+def _trial(model: type, arguments: dict[str, Any], signed: bool, seconds: float) -> float:
+    """The accuracy on two clusters far apart. Taking too long is worse than any, and failing worse still."""
+    codes = np.arange(24) % 2
+    X = np.random.default_rng(0).normal(4.0 * codes[:, None] - 2, 0.5, (len(codes), 2))
     # With the wrong labels, a perceptron that loops until it makes no mistake never ends.
-    patience = threading.Timer(TRIAL_SECONDS, _thread.interrupt_main)
+    patience = threading.Timer(seconds, _thread.interrupt_main)
     try:
         with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
             try:
@@ -94,6 +96,8 @@ def _learns(model: type, arguments: dict[str, Any], signed: bool) -> bool:
             finally:
                 patience.cancel()
                 patience.join()
+    except KeyboardInterrupt:
+        return -1.0
     except BaseException:  # the real fit will report it
-        return False
-    return bool(np.mean(predictions == codes) >= MOSTLY)
+        return -2.0
+    return float(np.mean(predictions == codes))

@@ -75,7 +75,9 @@ class Host:
     def _fit(self, request: dict[str, Any], X: np.ndarray, codes: np.ndarray) -> dict[str, Any]:
         if self._signed is None and codes.max() == 1:
             self._deadline = time.monotonic() + request["seconds"] + 2 * TRIAL_SECONDS
-            self._signed = wants_signs(self._class, request["required"])
+            self._signed = wants_signs(
+                self._class, request["required"], min(TRIAL_SECONDS, request["seconds"])
+            )
             self._deadline = time.monotonic() + request["seconds"]
         fitted = Fitted(self._class, request["arguments"], X, codes, bool(self._signed))
         self._models[request["model"]] = fitted

@@ -12,7 +12,7 @@ from playground.core.errors import ModelError
 from playground.core.family import Showing
 from playground.core.fit import Fit
 from playground.core.marks import Mark
-from playground.engine.fitting import Fitter, Outcome, failed
+from playground.engine.fitting import Fitter, Outcome
 from playground.engine.picture import Picture, ghost_marks, picture_of
 from playground.engine.scores import Scores, scores_of
 from playground.engine.viewport import Viewport
@@ -76,7 +76,7 @@ class Illustrator:
         try:
             yield from self._results(request)
         except ModelError as error:
-            yield Result(request, failed(request.subject, error))
+            yield Result(request, self._fitter.failure(request.subject, error))
 
     def _results(self, request: Request) -> Iterator[Result]:
         outcome = self._fitter.outcome(request.subject)

@@ -1,4 +1,4 @@
-"""What every family must do. A new model is covered by being registered."""
+"""What every family must do. A new model is covered by being built in."""
 
 import subprocess
 import sys
@@ -14,7 +14,7 @@ from playground.core.params import Choice, Number
 from playground.engine.inside import Inquirer
 from playground.engine.picture import picture_of
 from playground.engine.viewport import Viewport
-from playground.families import ALL_OVERLAYS, COMMON_OVERLAYS, FAMILIES
+from playground.families import ALL_OVERLAYS, BUILT_IN, COMMON_OVERLAYS, FAMILIES
 from playground.families.documents import with_standardize
 from playground.files.script import python_script
 from playground.render.layout import Layout
@@ -22,7 +22,7 @@ from playground.render.theme import LIGHT
 from tests.documents import awkwardly_named, fit_of, generated, of_points, ring_of_classes
 from tests.samples import CASES, grid_points
 
-every_family = pytest.mark.parametrize("name", FAMILIES)
+every_family = pytest.mark.parametrize("name", BUILT_IN)
 SITUATIONS = {
     "one point": lambda: of_points([[1, 2]], [0]),
     "one class": lambda: of_points([[0, 0], [1, 2], [3, 1]], [1, 1, 1]),

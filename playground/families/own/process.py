@@ -24,7 +24,7 @@ GLANCE = 0.02  # seconds
 GRACE = 4.0  # seconds in which the host can stop itself, and so name the line
 BOOTSTRAP = (
     "import sys; sys.path.insert(0, sys.argv[1]); from playground.host.server import main; "
-    "del sys.path[0]; main()"
+    "sys.path.append(sys.path.pop(0)); main()"
 )
 
 
@@ -36,7 +36,11 @@ def host_command() -> list[str]:
 
 
 class HostProcess:
-    def __init__(self, printed: Callable[[str], None], reading: Callable[[str, str | None], None]) -> None:
+    """It runs none of the user's code until it is asked to, so one can be started ahead of need."""
+
+    def __init__(self) -> None:
+        self.printed: Callable[[str], None] = lambda text: None
+        self.reading: Callable[[str, str | None], None] = lambda path, stamp: None
         self._child = subprocess.Popen(
             host_command(),
             stdin=subprocess.PIPE,
@@ -47,9 +51,9 @@ class HostProcess:
         )
         self._watched: psutil.Process | None = None  # on Windows the child may only be a launcher
         self._replies: queue.SimpleQueue[wire.Message | None] = queue.SimpleQueue()
-        self._printer = threading.Thread(target=_relay, args=(self._child.stderr, printed), daemon=True)
+        self._printer = threading.Thread(target=self._relay, args=(self._child.stderr,), daemon=True)
         self._printer.start()
-        threading.Thread(target=self._listen, args=(self._child.stdout, reading), daemon=True).start()
+        threading.Thread(target=self._listen, args=(self._child.stdout,), daemon=True).start()
 
     @property
     def alive(self) -> bool:
@@ -110,19 +114,18 @@ class HostProcess:
         except psutil.Error:
             return 0
 
-    def _listen(self, pipe: IO[bytes], reading: Callable[[str, str | None], None]) -> None:
+    def _listen(self, pipe: IO[bytes]) -> None:
         with pipe, contextlib.suppress(EOFError):
             while True:
                 fields, matrix = wire.receive(pipe)
                 if "reading" in fields:
-                    reading(fields["reading"], fields["stamp"])
+                    self.reading(fields["reading"], fields["stamp"])
                 else:
                     self._replies.put((fields, matrix))
         self._replies.put(None)
 
-
-def _relay(pipe: IO[bytes], printed: Callable[[str], None]) -> None:
-    decoder = codecs.getincrementaldecoder("utf-8")("replace")
-    with pipe:
-        while content := os.read(pipe.fileno(), 65_536):
-            printed(decoder.decode(content))
+    def _relay(self, pipe: IO[bytes]) -> None:
+        decoder = codecs.getincrementaldecoder("utf-8")("replace")
+        with pipe:
+            while content := os.read(pipe.fileno(), 65_536):
+                self.printed(decoder.decode(content))

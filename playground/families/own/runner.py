@@ -22,6 +22,7 @@ from playground.host.stamps import stamp_of
 
 TIME_LIMIT = 10.0  # seconds for one call
 PATIENCE = 0.7  # seconds that a call which nobody waits for may hold up another
+IDLE_SECONDS = 900  # after which a model that is no longer used gives its memory back
 MOST_PRINTED = 20_000  # characters that are kept
 
 
@@ -39,14 +40,16 @@ class _Call:
 
 
 class Runner:
-    def __init__(self, reference: Reference, time_limit: float = TIME_LIMIT) -> None:
+    def __init__(
+        self, reference: Reference, time_limit: float = TIME_LIMIT, spare: HostProcess | None = None
+    ) -> None:
         self.reference, self.time_limit = reference, time_limit
         self.printed = ""  # the end of it
         self.closed = False
         self._stamps = {reference.source: stamp_of(reference.source)} if reference.is_file else {}
         self._calls: queue.SimpleQueue[_Call | None] = queue.SimpleQueue()
         self._forgotten: deque[int] = deque()
-        self._process: HostProcess | None = None
+        self._process = spare
         self._loaded: wire.Message | None = None
         self._fitted: set[int] = set()
         self._thread = threading.Thread(target=self._serve, daemon=True)
@@ -88,7 +91,7 @@ class Runner:
         self._thread.join()
 
     def _serve(self) -> None:
-        while (call := self._calls.get()) and not self.closed:
+        while (call := self._next_call()) and not self.closed:
             if call.abandoned is None:
                 try:
                     call.answer.set_result(self._answer(call))
@@ -96,6 +99,14 @@ class Runner:
                     call.answer.set_exception(error)
         if self._process:
             self._process.stop()
+
+    def _next_call(self) -> _Call | None:
+        try:
+            return self._calls.get(timeout=IDLE_SECONDS)
+        except queue.Empty:
+            if self._process:
+                self._process.stop()
+            return self._calls.get()
 
     def _answer(self, call: _Call) -> wire.Message:
         loaded = self._load(call)
@@ -113,9 +124,12 @@ class Runner:
         reference = self.reference
         if reference.is_file and not (stamp_of(reference.source) and Path(reference.source).is_file()):
             return {"problem": "missing", "path": reference.source}, wire.NOTHING
-        if self._process:
-            self._process.stop()
-        self._process, self._fitted = HostProcess(self._print, self._reading), set()
+        if not (self._process and self._process.alive):
+            if self._process:
+                self._process.stop()
+            self._process = HostProcess()
+        self._process.printed, self._process.reading = self._print, self._reading
+        self._loaded, self._fitted = None, set()
         greeting = self._process.greet(lambda: self.closed)
         if "problem" in greeting:
             return greeting, wire.NOTHING

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from algorithms.errors import Refusal
-from playground.core.contours import hatching, square_boundary
+from playground.core.contours import class_boundaries, hatching
 from playground.core.errors import UserError, as_sentence
+from playground.core.family import Field
 from playground.core.geometry import Box, Grid, View
 from playground.core.inspector import Inquiry, Inspector
 from playground.core.marks import Boxes, Label, Lines, Mark, Points, Regions
@@ -19,33 +20,37 @@ from playground.families.own import checking
 
 FIND = "find"  # a knob that the window answers by searching
 HATCH_SPACING = 3  # cells
+CHART_CELLS = 400
+LABELLED_BARS = 8
 
 
 def _spot_sheets(inquiry: Inquiry) -> Iterator[Sheet]:
     fit = inquiry.fit
     (winner,), method, (scores,) = fit.model.answers(fit.to_model(inquiry.spot), scores=True)
     slots = fit.slots.tolist()
-    heights = np.clip(np.nan_to_num(scores), -1e30, 1e30) if method else np.eye(len(slots))[winner]
-    marks: list[Mark] = []
-    for index, height in enumerate(heights.tolist()):
-        bar = np.array([[index - 0.3, index + 0.3, min(height, 0), max(height, 0)]])
-        marks.append(Boxes(bar, slots[index], 0.85 if index == winner else 0.35))
-        if method and len(slots) <= 8:
-            marks.append(Label((index, max(height, 0)), number(height), anchor=(0.5, 0), offset=(0, 3)))
-    box = Box(-0.7, len(slots) - 0.3, 1.1 * min(heights.min(), 0), 1.1 * max(heights.max(), 1))
-    names = Axis(ticks={index: shortened(fit.class_name(index), 12) for index in range(len(slots))})
-    title = tr("What {method} returns here", method=method or "predict")
     answer = spans(
         tr("Here predict returns {label}, which is **class {name}**."),
         label=number(fit.model.labels[winner]),
         name=Styled(shortened(fit.class_name(winner)), slots[winner], bold=True),
     )
-    note = (
-        tr("The plane is shaded by {method}, wherever that agrees with predict.", method=method)
-        if method
-        else tr("A predict_proba or decision_function that agrees with predict would shade the plane.")
-    )
-    chart = Chart(marks, View(box, None), names, Axis(ticks=None if method else {}), title)
+    if not method:
+        more = tr(
+            "Give your class a predict_proba or decision_function that agrees with predict. Its numbers "
+            "will then be charted here, and will shade the plane."
+        )
+        yield Sheet(text=[answer, (Styled(more, "muted"),)])
+        return
+    heights = np.clip(np.nan_to_num(scores), -1e30, 1e30)
+    marks: list[Mark] = []
+    for index, height in enumerate(heights.tolist()):
+        bar = np.array([[index - 0.3, index + 0.3, min(height, 0), max(height, 0)]])
+        marks.append(Boxes(bar, slots[index], 0.7 if index == winner else 0.3))
+        if len(slots) <= LABELLED_BARS:
+            marks.append(Label((index, max(height, 0)), number(height), anchor=(0.5, 0), offset=(0, 3)))
+    box = Box(-0.7, len(slots) - 0.3, 1.1 * min(heights.min(), 0), 1.1 * max(heights.max(), 1))
+    names = Axis(ticks={index: shortened(fit.class_name(index), 12) for index in range(len(slots))})
+    chart = Chart(marks, View(box, None), names, Axis(), tr("What {method} returns here", method=method))
+    note = tr("The plane is shaded by {method}, wherever that agrees with predict.", method=method)
     yield Sheet([chart], [answer], details=[(note,)])
 
 
@@ -55,13 +60,28 @@ def against_choice(likely: str | None) -> Choice:
     return Choice("against", tr("Ours"), help, likely or BUILT_IN[0], options=options)
 
 
+def _fields(inquiry: Inquiry, grid: Grid) -> Iterator[Field]:
+    """Those with a traced boundary. Slow code's best so far is kept, since a resize asks again."""
+    fit, key = inquiry.fit, ("own", inquiry.fit.key, grid)
+    best: list[Field] = inquiry.remember(key, list)
+    yield from best
+    if not (best and best[0].asked == 1):
+        for field in fit.family.refinements(fit, grid):
+            if field.traced and not (best and field.asked < best[0].asked):
+                best[:] = [field]
+                yield field
+
+
 def _check_sheets(inquiry: Inquiry) -> Iterator[Sheet]:
     fit, grid = inquiry.fit, Grid(inquiry.box, checking.CELLS, checking.CELLS)
     choice = against_choice(checking.likely_counterpart(fit.family))
     model = inquiry.setting(choice)
     controls = [(choice, model)]
     try:
-        ours = checking.Yardstick.of(checking.counterpart(fit, model), grid)
+        ours = inquiry.remember(
+            ("ours", model, fit.key, grid),
+            lambda: checking.Yardstick.of(checking.counterpart(fit, model), grid),
+        )
     except (UserError, Refusal) as error:
         reason = tr("Ours cannot be fitted with your arguments. {reason}", reason=as_sentence(error))
         yield Sheet(text=[(reason,)], controls=controls)
@@ -76,18 +96,21 @@ def _check_sheets(inquiry: Inquiry) -> Iterator[Sheet]:
             share=percent(float(ours.tied.mean())),
         ),
     ]
-    for field in fit.family.refinements(fit, grid):
+    view = View(inquiry.box, View.fitting(fit.points, fit.standardize).aspect)
+    around = Grid(view.filling(*inquiry.size).scaled(1.5, 1.5), CHART_CELLS, CHART_CELLS)
+    our_field = ours.fit.family.evaluate(ours.fit, around)
+    for field in _fields(inquiry, grid):
         differs, share = ours.differs(field.winners), ours.agreement(field.winners)
-        if not field.traced:
-            continue
         hatches: list[Mark] = [
             Lines(hatching(grid, differs, HATCH_SPACING), "danger", 1.2, legend=tr("they differ")),
-            Lines(square_boundary(differs, *grid.walls), "danger", 0.8),
+            Lines(class_boundaries(grid, differs.astype(np.int8)), "danger", 0.8),
         ]
+        ties = Lines(hatching(grid, ours.tied, 2 * HATCH_SPACING), "muted", 0.8, legend=tr("tie"))
         marks: list[Mark] = [
-            Regions(grid.box, ours.fit.slots.take(ours.winners)),
-            Lines(hatching(grid, ours.tied, 2 * HATCH_SPACING), "muted", 0.8, legend=tr("tie")),
-            *hatches,
+            Regions(around.box, ours.fit.slots.take(our_field.winners)),
+            *([ties] if ours.tied.any() else []),
+            *(hatches if differs.any() else []),
+            Lines(our_field.outline(around), "text", 1.3),
             *(Points(fit.points[fit.y == slot], int(slot), 5) for slot in fit.slots),
         ]
         template = (
@@ -98,7 +121,7 @@ def _check_sheets(inquiry: Inquiry) -> Iterator[Sheet]:
         answer = spans(template, share=Styled(percent(share), bold=True))
         luck = tr("Forests are random, so two correct ones differ a little near the boundary.")
         chart = Chart(
-            marks, View(inquiry.box, None), Axis(), Axis(), ours.fit.family.describe(ours.fit.params)
+            marks, view, Axis(), Axis(), tr("Our {model}, on the same points", model=ours.fit.family.title)
         )
         yield Sheet(
             [chart],

@@ -22,6 +22,8 @@ def model_error(facts: dict[str, Any], source: str) -> ModelError:
     choices = tuple(facts.get("classes", ()))
     if kind == "no such class" and not choices:
         kind = "no class"
+    if kind == "label" and facts["label"] in ("-1", "-1.0"):
+        kind = "sign"
     return ModelError(SENTENCES[kind].format(**values), facts.get("traceback", ""), kind in FATAL, choices)
 
 
@@ -47,6 +49,10 @@ SENTENCES = {
     "scores": tr(
         "{place}: {method} was given {count} points and returned the wrong shape, {shape}. "
         "It must return a row for each point and a column for each class."
+    ),
+    "sign": tr(
+        "{place}: predict returned −1, but the labels given to fit were {labels}. To get −1 and +1, "
+        "use two classes and put LABELS = (-1, 1) in your class."
     ),
     "label": tr("{place}: predict returned the label {label}, but the labels given to fit were {labels}."),
 }

@@ -150,7 +150,7 @@ def _doubled(
         pull = _interpolated(np.where(winners == index, confidence + np.float32(1e-3), np.float32(0)), shape)
         finer[pull > most] = index
         most, total = np.maximum(most, pull), total + pull
-    return finer, np.clip(2 * most - total - np.float32(1e-3), 0, 1)
+    return finer, np.clip(total - np.float32(1e-3), 0, 1)
 
 
 def _interpolated(values: NDArray[Any], shape: tuple[int, int]) -> NDArray[Any]:

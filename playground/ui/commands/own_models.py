@@ -11,9 +11,10 @@ from PySide6.QtGui import QDesktopServices
 from playground.core.document import Document
 from playground.core.errors import UserError
 from playground.core.messages import tr, trn
-from playground.families import FAMILIES, documents, register
+from playground.families import BUILT_IN, FAMILIES, documents, register
 from playground.families.own import checking
 from playground.families.own.family import OwnFamily, unavailable_model
+from playground.families.own.process import HostProcess
 from playground.families.own.reference import SUFFIX, Reference
 from playground.families.own.runner import TIME_LIMIT, Runner, parse_time_limit
 from playground.families.own.templates import TEMPLATES, Template
@@ -43,6 +44,10 @@ class OwnModels:
             if isinstance(family, OwnFamily) and family.runner and not family.runner.closed:
                 self._watched[family.name] = _Watched(family.runner, self._store.workers.lane())
         self._time_limit = next((own.runner.time_limit for own in self._watched.values()), TIME_LIMIT)
+        self._spare: HostProcess | None = None
+        self._starting = self._store.workers.lane()
+        if self._watched:
+            self._starting.run(self._start_spare, lambda _: None)
         self._timer = QTimer(self._window, interval=GLANCE)
         self._timer.timeout.connect(self._look_at_files)
         self._timer.start()
@@ -86,6 +91,8 @@ class OwnModels:
     def close(self) -> None:
         """Ends every process, and takes the permission to run back."""
         self._timer.stop()
+        if self._spare:
+            self._spare.stop()
         for name, watched in self._watched.items():
             family = FAMILIES.get(name)
             for runner in filter(None, {watched.runner, getattr(family, "runner", None)}):
@@ -95,7 +102,8 @@ class OwnModels:
                 register(OwnFamily(watched.runner.reference))
 
     def _load(self, reference: Reference, then: Callable[[OwnFamily], None] = lambda _: None) -> None:
-        name, runner = str(reference), Runner(reference, self._time_limit)
+        spare, self._spare = self._spare, None
+        name, runner = str(reference), Runner(reference, self._time_limit, spare)
         former = self._watched.get(name)
         if former and former.runner is not getattr(FAMILIES.get(name), "runner", None):
             former.lane.cancel()
@@ -111,8 +119,14 @@ class OwnModels:
             if isinstance(old, OwnFamily) and old.runner:
                 old.runner.close()
             then(family)
+            self._starting.run(self._start_spare, lambda _: None)
 
         watched.lane.run(lambda: OwnFamily(reference, runner), loaded)
+
+    def _start_spare(self) -> None:
+        """So that the next save need not wait for Python and NumPy to start."""
+        if self._spare is None:
+            self._spare = HostProcess()
 
     def _chosen(self, family: OwnFamily) -> None:
         store, reference = self._store, family.reference
@@ -208,7 +222,7 @@ class OwnModels:
             return
         store.amend(lambda document: document.with_knobs(CHECK.name, {FIND: None}))
         document, fit, result = store.document, store.current_fit, store.result
-        if not (fit and result and model in FAMILIES):
+        if not (fit and result and isinstance(fit.family, OwnFamily) and model in BUILT_IN):
             return
 
         def found(example: Document) -> None:

@@ -33,7 +33,7 @@ class ModelPanel(QWidget):
         self.others = button(
             tr("Other models"), tr("Other models, such as one that you wrote."), self._show_others, "model"
         )
-        self.others.setText("+")
+        self.others.setText("  +  ")
         self.others.setCheckable(True)
         self.others.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
         self._other_name = ElidedLabel("strong")

@@ -30,6 +30,7 @@ def add_model_menu(actions: Actions, stage: Stage, chooser: ModelPanel) -> None:
                 partial(edits.choose_model, store, name),
                 *([f"Ctrl+{number}"] if name in BUILT_IN else []),
                 checked=partial(lambda name: store.document.pane.model == name, name),
+                visible=partial(FAMILIES.__contains__, name),
             )
             if name not in BUILT_IN:
                 others.insertAction(end_of_models, action)

@@ -1,0 +1,230 @@
+"""The user's code in its own process, without the window."""
+
+import json
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import psutil
+import pytest
+from sklearn.svm import SVC
+
+from playground.cli import main
+from playground.core.errors import ModelError
+from playground.core.family import Showing
+from playground.core.geometry import Grid
+from playground.engine.fitting import attempt
+from playground.engine.inside import Inquirer
+from playground.engine.picture import picture_of
+from playground.engine.viewport import Viewport
+from playground.families.documents import with_setting, with_standardize
+from playground.families.own import checking, process
+from playground.families.own.templates import TEMPLATES, TEXTBOOK
+from playground.files.saved import save_document
+from playground.files.script import python_script
+from tests.documents import fit_of, generated, of_points
+from tests.own.homework import KNN, PERCEPTRON, SKIPS_THE_NEAREST, model
+from tests.samples import grid_points
+
+MAIN = str(Path(__file__).parents[2] / "main.py")
+
+
+def failure(family):
+    """From fitting or from predicting."""
+    outcome = attempt(generated(model=family.name).subject())
+    if outcome.fit is None:
+        return outcome.notice, outcome.traceback
+    with pytest.raises(ModelError) as caught:
+        outcome.fit.predict(outcome.fit.points)
+    return str(caught.value), caught.value.traceback
+
+
+def test_sloppy_code_is_drawn_exactly_and_every_view_answers(load):
+    family = load(KNN)
+    document = with_standardize(generated("multiclass", 30, family.name, k=1), True)
+    fit, viewport = fit_of(document), Viewport(document.view.box, 50, 40)
+    grid = viewport.grid(fit)
+    *_, field = family.refinements(fit, grid)
+    expected = fit_of(document.with_model("knn").with_params({"n_neighbors": 1}))
+    assert np.array_equal(fit.slots[field.winners].ravel(), expected.predict(grid_points(grid.xs, grid.ys)))
+    assert family.defaults() == {"k": 3, "loud": False, "note": "plain"}
+    assert family.runner.printed == "学习 30 True\n"
+    document = document.with_knobs("validation", {"scoring": "folds"})
+    for view in family.inspectors:
+        *_, sheet = Inquirer().sheets(view, document, fit, document.view.box, (380, 560))
+        assert sheet.text and (sheet.charts or view.name == "answer"), view.name
+
+
+def test_a_picture_that_is_not_exact_says_so(load):
+    document = generated(model=load(model(predict="import time; time.sleep(0.1); return X[:, 0] > 0")).name)
+    picture = picture_of(fit_of(document), Viewport(document.view.box, 300, 300), Showing(frozenset()), True)
+    assert [mark.text for mark in picture.annotations] == ["Coarse"]
+
+
+@pytest.mark.parametrize("template", TEMPLATES, ids=lambda template: template.path.stem)
+def test_every_template_learns(load, template):
+    family = load(at=template.path)
+    assert fit_of(generated("separable", 30, family.name)).train_accuracy > 0.9
+    for param in family.params:
+        assert param.parse(param.default) == param.default
+
+
+def test_an_installed_model_takes_typed_arguments(load):
+    document = generated(model=load(at="sklearn.svm:SVC").name)
+    for name, text in {"C": "30", "kernel": "sigmoid", "gamma": "0.2", "shrinking": "false"}.items():
+        document = with_setting(document, name, text)
+    fit = fit_of(document)
+    expected = SVC(C=30, kernel="sigmoid", gamma=0.2, shrinking=False).fit(fit.X, fit.y)
+    assert np.allclose(fit.model.answers(fit.X, True)[2][:, 1], expected.decision_function(fit.X))
+
+
+def test_a_perceptron_gets_signs_and_its_script_agrees(load, tmp_path):
+    points = [[-2, -1], [-1, -2], [2, 1], [1, 3]]
+    document = of_points(points, [1, 1, 2, 2], model=load(PERCEPTRON).name)
+    fit = fit_of(with_standardize(document, True))
+    assert fit.model.labels == [-1, 1] and fit.predictions.tolist() == [1, 1, 2, 2]
+    (tmp_path / "fit.py").write_text(python_script(fit, document.view.box), encoding="utf-8")
+    run = subprocess.run([sys.executable, tmp_path / "fit.py"], capture_output=True, text=True, check=True)
+    assert run.stdout == "training accuracy: 1.0\n"
+
+
+def test_labels_count_from_zero_whatever_the_slots(load):
+    family = load(model(fit="print(sorted(set(y.tolist())))"))
+    assert fit_of(of_points([[-1, 0], [1, 0]], [1, 4], model=family.name)).predictions.tolist() == [1, 4]
+    family.runner.close()
+    family.runner.join()
+    assert family.runner.printed == "[0, 1]\n"
+
+
+@pytest.mark.parametrize(("sign", "method"), [("", "decision_function"), ("-", "")])
+def test_scores_shade_only_if_they_agree(load, sign, method):
+    more = f"    def decision_function(self, X): return {sign}X[:, 0]\n    def predict_proba(self, X): pass"
+    fit = fit_of(generated(model=load(model(more=more)).name))
+    assert fit.model.answers(fit.X, True)[1] == method
+
+
+@pytest.mark.parametrize(
+    ("code", "words"),
+    [
+        (model(fit="1 / 0"), "homework0.py, line 5: ZeroDivisionError"),
+        (model(predict="return np.zeros(3) + np.zeros(4)"), "line 7: ValueError"),
+        (model(fit="if"), "line 5: SyntaxError"),
+        (model(fit="input()"), "line 5: EOFError"),
+        (model(fit="sys.exit(3)"), "line 5: the code called sys.exit"),
+        (model(fit="os._exit(7)"), "crashed, with exit code 7"),
+        (model(fit="os.abort()"), "its process crashed"),
+        (model(predict="pass"), "predict returned None"),
+        (model(predict="return X"), "wrong shape, (60, 2)"),
+        (model(predict="return 1"), "wrong shape, int"),
+        (model(predict="return ['cat'] * len(X)"), "the label 'cat', but the labels given to fit were 0, 1"),
+        (model(predict="return [-1] * len(X)"), "LABELS = (-1, 1)"),
+        ("x = 1", "no class with both fit and predict"),
+        (model() + model().replace("Model", "Other"), "It has Model, Other"),
+        (model(more="    def __init__(self, width): pass"), "no default for width"),
+    ],
+    ids=lambda value: value[-30:],
+)
+def test_a_failure_is_the_users_own_and_is_explained(load, code, words):
+    text, traceback = failure(load(code))
+    assert words in text and "playground" not in traceback
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("while True: pass", "line 5: stopped at the time limit of 1 s"),
+        ("10 ** 10 ** 9", "stopped at the time limit"),  # never lets another thread run
+    ],
+)
+def test_an_endless_loop_is_stopped(load, line, words):
+    family = load(model(fit=line))
+    family.runner.time_limit = 1
+    assert words in failure(family)[0]
+
+
+def test_runaway_memory_is_stopped(load, monkeypatch):
+    monkeypatch.setattr(process, "MEMORY_LIMIT", 200_000_000)
+    family = load(model(fit="kept = [np.ones(100_000) for _ in range(600)]; import time; time.sleep(20)"))
+    assert "more than 0.2 GB of memory" in failure(family)[0]
+
+
+def test_an_earlier_fit_survives_a_crash(load):
+    fit = fit_of(generated(model=load(model(fit="len(X) == 2 and os._exit(1)")).name))
+    with pytest.raises(ModelError, match="crashed"):
+        fit.again(np.array([fit.y.argmin(), fit.y.argmax()]))
+    assert fit.predict(np.array([[-1.0, 0], [1, 0]])).tolist() == [0, 1]
+
+
+def test_a_killed_app_leaves_no_orphan(folder):
+    (folder / "loop.py").write_text(model(fit="open('started', 'w').close(); sum(1 for _ in iter(int, 1))"))
+    app = subprocess.Popen([sys.executable, MAIN, "loop.py", "--report", "--timeout", "300"], cwd=folder)
+    while not (folder / "started").exists():
+        assert app.poll() is None
+        time.sleep(0.05)
+    hosts = psutil.Process(app.pid).children(recursive=True)
+    app.kill()
+    app.wait()
+    _, alive = psutil.wait_procs(hosts, 3)
+    assert hosts and all(host.status() == psutil.STATUS_ZOMBIE for host in alive)
+
+
+def test_a_frozen_app_is_its_own_host(load, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "frozen", True, raising=False)
+        program, *arguments = process.host_command()
+    monkeypatch.setattr(process, "host_command", lambda: [program, MAIN, *arguments])
+    assert fit_of(generated(model=load(KNN).name, k=1)).train_accuracy == 1
+
+
+def test_ties_are_no_disagreement(load):
+    """This KNN gives an even vote to the last class, and ours to the first."""
+    document = generated(size=20, model=load(KNN.replace("set(own)", "[1, 0]")).name, k=2)
+    fit, grid = fit_of(document), Grid(document.view.box, 60, 60)
+    ours = checking.Yardstick.of(checking.counterpart(fit, "knn"), grid)
+    winners = fit.model.predict_grid(*fit.axes(grid))
+    assert np.array_equal(winners != ours.winners, ours.tied) and ours.tied.any()
+    assert ours.agreement(winners) == 1
+
+
+def test_splits_of_equal_gain_are_ties(load):
+    document = of_points([[0, 0], [1, 1]], [0, 1], model=load(at=TEXTBOOK / "decision_tree.py").name)
+    grid = Grid(document.view.box, 2, 2)
+    ours = checking.Yardstick.of(checking.counterpart(fit_of(document), "tree"), grid)
+    assert ours.tied.tolist() == [[False, True], [True, False]]
+
+
+@pytest.mark.parametrize(("code", "right"), [(KNN, True), (SKIPS_THE_NEAREST, False)], ids=["right", "wrong"])
+def test_the_report_gives_the_agreement(folder, capsys, code, right):
+    (folder / "knn.py").write_text(code, encoding="utf-8")
+    assert (
+        main(["--model", f"{folder / 'knn.py'}:MyKNN", "--set", "k=7", "--against", "knn", "--report"]) == 0
+    )
+    printed = capsys.readouterr()
+    report = json.loads(printed.out)
+    assert report["params"]["k"] == 7 and "学习" in printed.err
+    assert report["agreement"] == 1 if right else 0.8 < report["agreement"] < 1
+
+
+def test_only_the_model_flag_runs_a_saved_files_code(load, folder, capsys):
+    family = load(model(more="open('ran', 'w').close()"))
+    save_document(generated(model=family.name), saved := folder / "work.blab")
+    (folder / "ran").unlink()
+    run = subprocess.run([sys.executable, MAIN, saved, "--report"], capture_output=True)
+    assert run.returncode == 1 and b"homework0.py" in run.stderr and not (folder / "ran").exists()
+    assert main([str(saved), "--model", family.name, "--report"]) == 0 and (folder / "ran").exists()
+
+
+@pytest.mark.parametrize(
+    ("flags", "words"),
+    [
+        (["--against", "knn"], "needs a model of your own"),
+        (["absent.py"], "There is no file"),
+        (["absent.py", "--timeout", "nan"], "The time limit must be a number"),
+        (["absent.py", "--against", "x"], "--against takes one of"),
+        (["--model", "no_such_package:Model"], "ModuleNotFoundError"),
+    ],
+)
+def test_bad_flags_are_refused(capsys, flags, words):
+    assert main([*flags, "--report"]) == 1 and words in capsys.readouterr().err
