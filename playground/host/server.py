@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
-import psutil
+import psutil  # type: ignore[import-untyped, unused-ignore]
 
 from playground.host import loading, problems, wire
 from playground.host.models import TRIAL_SECONDS, Fitted, wants_signs

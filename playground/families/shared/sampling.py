@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Callable, Iterator
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -75,10 +76,9 @@ class Sampler:
         return self.field()
 
     def field(self) -> Field:
-        winners, confidence, stride = self._winners.copy(), self._confidence.copy(), self._stride
-        while stride > 1:
-            stride //= 2
-            winners, confidence = _doubled(winners, confidence, self._shape(stride))
+        winners, confidence = self._winners.copy(), self._confidence.copy()
+        if shapes := [self._shape(self._stride >> n) for n in range(1, self._stride.bit_length())]:
+            winners, confidence = _guessed(winners, confidence, shapes)
         return Field(winners, confidence, asked=float(self._known.sum() / winners.size), traced=self._traced)
 
     @property
@@ -103,7 +103,7 @@ class Sampler:
     def _halve(self) -> None:
         self._stride //= 2
         shape = self._shape(self._stride)
-        self._winners, self._confidence = _doubled(self._winners, self._confidence, shape)
+        self._winners, self._confidence = _guessed(self._winners, self._confidence, [shape])
         known, self._known = self._known, np.zeros(shape, dtype=bool)
         self._known[::2, ::2] = known
 
@@ -140,14 +140,15 @@ def _beside_boundary(winners: Ints) -> Bools:
     return beside
 
 
-def _doubled(
-    winners: NDArray[Any], confidence: NDArray[Any], shape: tuple[int, int]
+def _guessed(
+    winners: NDArray[Any], confidence: NDArray[Any], shapes: list[tuple[int, int]]
 ) -> tuple[NDArray[Any], NDArray[Any]]:
-    """A guess at half the spacing. The less sure side of a boundary gives way, which keeps it smooth."""
+    """Each shape halves the spacing. The less sure side of a boundary gives way, which keeps it smooth."""
+    shape = shapes[-1]
     finer, most = np.zeros(shape, dtype=np.int8), np.zeros(shape, dtype=np.float32)
     total = np.zeros(shape, dtype=np.float32)
     for index in np.flatnonzero(np.bincount(winners.ravel())):
-        pull = _interpolated(np.where(winners == index, confidence + np.float32(1e-3), np.float32(0)), shape)
+        pull = reduce(_interpolated, shapes, (winners == index) * (confidence + np.float32(1e-3)))
         finer[pull > most] = index
         most, total = np.maximum(most, pull), total + pull
     return finer, np.clip(total - np.float32(1e-3), 0, 1)
