@@ -63,7 +63,7 @@ def test_awkward_points_and_stale_knobs(name, params):
 
 @pytest.mark.parametrize("view", VIEWS, ids=lambda view: view.name)
 def test_one_class_gets_a_message(view):
-    with pytest.raises(UserError, match="second class|two classes"):
+    with pytest.raises(UserError, match=r"second class|two classes"):
         show(view, fitted(Dataset.of([(0, 0), (1, 2)], [0, 0], "AB")), probe=(0, 0))
 
 
