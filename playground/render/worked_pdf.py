@@ -55,7 +55,9 @@ def export_worked(
         probe = (float(document.dataset.points[row, 0]), float(document.dataset.points[row, 1]))
     paper = worked_paper(outcome.fit, probe, document.pair)
     plane = _PlanePictures(document, outcome, paper, theme)
-    pages = [[partial(_paint_question, paper, plane)], *([] if questions_only else _solution(paper, plane))]
+    pages: list[list[Painting]] = [[partial(_paint_question, paper, plane)]]
+    if not questions_only:
+        pages += _solution(paper, plane)
     painters = [partial(_paint_page, page, paper.title, n, len(pages)) for n, page in enumerate(pages, 1)]
     write_atomically(path, as_pdf(painters, replace(_options(PAGE, theme), title=paper.title)))
 

@@ -52,6 +52,10 @@ class Example:
                     finest=FINEST,
                 )
             )
+        if any(
+            len({x[axis] for x in example._written}) < len(set(example._values[:, axis])) for axis in (0, 1)
+        ):
+            raise UserError(tr("Some coordinates differ too little to be told apart by hand."))
         return example
 
     def to_places(self, places: int) -> "Example":

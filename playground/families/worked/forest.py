@@ -71,7 +71,7 @@ def _steps(root: WorkedNode, number: int) -> Iterator[tuple[WorkedNode, list[int
         order = shuffled_features(key, 2)[0].tolist()
         drawn = order[: params["max_features"]]
         yield node, drawn if node.candidates(drawn) else order
-        key = child_keys(key)[[0 if node.goes_left(root.example.query) else 1]]
+        key = child_keys(key)[[0 if node.probe_goes_left else 1]]
 
 
 def _tree(root: WorkedNode, number: int, steps: list[tuple[WorkedNode, list[int]]]) -> Part:
@@ -86,8 +86,8 @@ def _tree(root: WorkedNode, number: int, steps: list[tuple[WorkedNode, list[int]
             )
         else:
             drawn = tr("It draws {names}.", names=names)
-        working += [(*opening, " ", drawn), *node.working(features)]
-        left = node.goes_left(example.query)
+        working += [(*opening, " ", drawn), *node.working(features), *node.rounding_remarks()]
+        left = node.probe_goes_left
         text = tr("The probe has {test}, and that side holds: {points}.")
         opening = spans(text, test=node.test(holds=left), points=node.child(left).members)
     working.append((*opening, " ", *leaf.verdict()))

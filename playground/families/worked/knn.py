@@ -100,7 +100,10 @@ def _vote(distances: ProbeDistances, winner: int) -> Part:
                 (
                     p
                     for p in range(places, 30)
-                    if all(rounded(1 / rounded(distances.values[i], p), places) == weights[i] for i in near)
+                    if all(
+                        (d := rounded(distances.values[i], p)) and rounded(1 / d, places) == weights[i]
+                        for i in near
+                    )
                 ),
                 30,
             )

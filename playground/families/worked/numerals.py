@@ -37,7 +37,7 @@ def decimal(value: Fraction) -> str:
 
 
 def vector(values: Iterable[Fraction], write: Callable[[Fraction], str] = decimal) -> str:
-    return f"({', '.join(map(write, values))})"
+    return "({})".format(",\N{NO-BREAK SPACE}".join(map(write, values)))
 
 
 def factor(text: str) -> str:

@@ -12,7 +12,7 @@ from playground.core.messages import tr
 from playground.core.text import Block, Span, Styled, Table, spans
 from playground.families.explaining import listed
 from playground.families.worked.example import Example
-from playground.families.worked.numerals import decimal, factor, fixed, fraction, rounded, series
+from playground.families.worked.numerals import MOST_PLACES, decimal, factor, fixed, fraction, rounded, series
 from playground.families.worked.paper import Dispensable, strong
 
 Counts = tuple[int, ...]
@@ -37,7 +37,7 @@ def in_same_order(example: Example) -> bool:
                 found += [2 * written.query[axis] <= a + b for a in column for b in column]
         return found
 
-    return sides(example) == sides(example.to_places(17))
+    return sides(example) == sides(example.to_places(MOST_PLACES))
 
 
 def rules(example: Example) -> list[Block]:
@@ -133,9 +133,22 @@ class WorkedNode:
         index = (self.tree.left if left else self.tree.right)[self.index]
         return WorkedNode(self.example, self.tree, int(index), draws)
 
+    @property
+    def probe_goes_left(self) -> bool:
+        """As the model has it: its floats can put a probe that is right on the split on either side."""
+        fit, probe = self.example.fit, self.example.probe
+        assert probe
+        return bool(fit.to_model(probe)[0, self.split.feature] <= self.tree.threshold[self.index])
+
+    def rounding_remarks(self) -> list[Block]:
+        if self.probe_goes_left == self.goes_left(self.example.query):
+            return []
+        text = tr("The probe lies right on the split {test}, and the computer's rounding chose its side.")
+        return [spans(text, test=self.test())]
+
     def route(self) -> list["WorkedNode"]:
         """From here to the probe's leaf."""
-        return [self] if self.is_leaf else [self, *self.child(self.goes_left(self.example.query)).route()]
+        return [self] if self.is_leaf else [self, *self.child(self.probe_goes_left).route()]
 
     def test(self, split: CandidateSplit | None = None, holds: bool = True) -> str:
         split = split or self.split

@@ -225,7 +225,7 @@ class SvmNumbers:
     def _matches_model(self) -> bool:
         tolerance, machine = 0.4 * 10.0**-self.result_places, self.pair.machine
         lost = any(self.alpha[i] == 0 and machine.alpha[i] > 1e-9 * machine.alpha.max() for i in self.support)
-        if lost or abs(sum(self.signed_alpha)) >= tolerance:
+        if lost or abs(float(sum(self.signed_alpha))) >= tolerance:
             return False
         errors = (
             abs(float(y * (total + self.b)) - margin)

@@ -70,6 +70,7 @@ def _prediction(root: WorkedNode) -> Part:
         text = tr("It has {tests}, so it reaches node {number}, and its class is {name}.")
     else:
         text = tr("There is no test to pass, so its class is {name}.")
-    passed = series(node.test(holds=node.goes_left(query)) for node in tests)
-    working = [spans(text, tests=passed, number=leaf.index + 1, name=leaf.winner)]
+    passed = series(node.test(holds=node.probe_goes_left) for node in tests)
+    working = [remark for node in tests for remark in node.rounding_remarks()]
+    working.append(spans(text, tests=passed, number=leaf.index + 1, name=leaf.winner))
     return Part(spans(tr("Classify the probe at {at}."), at=vector(query)), tr("The probe"), working)

@@ -113,7 +113,7 @@ class LessonList(QScrollArea):
         for title in (course, practice):
             title.setContentsMargins(0, 8, 0, 0)
         self.practice = PracticeEntry(store)
-        parts = opening, cards, course, *entries, practice, self.practice
+        parts: list[QWidget | QLayout] = [opening, cards, course, *entries, practice, self.practice]
         self.setWidget(holding(column(*parts, None, spacing=8, margins=(12, 10))))
         store.watch(self._theme_if_shown, self._show, in_gestures=False)
 

@@ -15,7 +15,8 @@ SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 
 
 def words(spans):
-    return "".join(s if isinstance(s, str) else "§" if isinstance(s, Math) else s.text for s in spans)
+    text = "".join(s if isinstance(s, str) else "§" if isinstance(s, Math) else s.text for s in spans)
+    return text.replace("\N{NO-BREAK SPACE}", " ")
 
 
 def lines(part):

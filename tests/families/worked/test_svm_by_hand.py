@@ -125,6 +125,7 @@ def test_points_keep_their_numbers_where_some_are_left_out():
     [
         ([[i, i % 3] for i in range(21)], [0, 1] * 10 + [0], "at most 20 training points, and there are 21"),
         ([[0, 0], [1, 1]], [0, 0], "no second class"),
+        ([[0, 0], [1e-30, 1]], [0, 1], "differ too little"),
         ([[0, 0], [1e9, 1]], [0, 1], "must stay below 1,000,000"),
     ],
 )

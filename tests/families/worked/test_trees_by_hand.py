@@ -6,6 +6,7 @@ import pytest
 from scipy.stats import entropy
 
 from playground.families.documents import with_standardize
+from tests.documents import of_points
 from tests.families.worked.reading import (
     calculate,
     cells,
@@ -120,3 +121,15 @@ def test_a_forest_can_be_grown_again_from_its_question(seed):
     assert votes == [f"c{vote}" for vote in fit.model.member_predictions([PROBE])[:, 0]]
     assert {name: int(n) for name, n in tables(parts["The vote"])[0] if int(n)} == Counter(votes)
     assert f"class c{fit.predict(np.array([PROBE]))[0]}," in words(paper.answer)
+
+
+def test_a_probe_right_on_a_split_goes_where_the_model_sends_it():
+    remarks = 0
+    for low in range(1, 9):
+        probe = ((low + 3) / 10, 0.0)
+        fit, _, parts = solved(of_points([[low / 10, 0], [(low + 6) / 10, 0]], [0, 1], model="tree"), probe)
+        *rounding, verdict = lines(parts["The probe"])
+        assert verdict.endswith(f"c{fit.predict(np.array([probe]))[0]}.")
+        assert len(rounding) == verdict.endswith("c1.")
+        remarks += len(rounding)
+    assert remarks

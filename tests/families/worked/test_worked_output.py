@@ -64,6 +64,13 @@ def test_the_command_writes_the_question_on_one_page_and_the_solution_after_it(t
     assert len(pages_of(tmp_path / "out.pdf")) == 1
 
 
+def test_a_handout_can_leave_its_answers_out(tmp_path):
+    flags = "--lesson", "margin-by-hand", "--questions-only", "--export", tmp_path / "out.pdf"
+    subprocess.run([sys.executable, ROOT / "main.py", *flags], check=True)
+    pages = pages_of(tmp_path / "out.pdf")
+    assert len(pages) == 4 and "Subtracting" not in " ".join(pages)
+
+
 def test_the_command_refuses_many_points(tmp_path):
     result = run(tmp_path, "--dataset", "moons")
     assert result.returncode and "at most 20 training points" in result.stderr
@@ -79,7 +86,9 @@ def test_the_window_shows_and_exports_a_long_solution(launch, tmp_path):
     question, *solution = pages_of(tmp_path / "tree.pdf")
     assert "Classify the probe at (0.5, 0.25)" in question and len(solution) > 1
     gains = re.findall(r"\b0\.\d{3}\b", text)
-    assert len(gains) > 50 and not Counter(gains) - Counter(re.findall(r"\b0\.\d{3}\b", " ".join(solution)))
+    assert len(gains) > 50 and not Counter(gains) - Counter(
+        re.findall(r"\b0\.\d{3}\b", " ".join([question, *solution]))
+    )
 
 
 def test_the_window_refuses_many_points_before_asking_for_a_file(launch):
