@@ -11,6 +11,7 @@ from playground.core.assets import ASSETS
 DOMAIN = "boundary_lab"
 
 _catalogue = gettext.NullTranslations()
+_language = "en"
 
 
 def choose_language() -> None:
@@ -18,9 +19,14 @@ def choose_language() -> None:
     use_catalogue(gettext.translation(DOMAIN, ASSETS / "locale", fallback=True))
 
 
-def use_catalogue(catalogue: gettext.NullTranslations) -> None:
-    global _catalogue
-    _catalogue = catalogue
+def use_catalogue(catalogue: gettext.NullTranslations, code: str = "en") -> None:
+    global _catalogue, _language
+    _catalogue, _language = catalogue, code
+
+
+def language() -> str:
+    """The code of the language in use, such as en or zh."""
+    return _language
 
 
 def tr(template: str, /, **values: object) -> str:

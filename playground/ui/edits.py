@@ -15,6 +15,7 @@ from playground.core.sheet import Change
 from playground.core.text import number
 from playground.engine.inside import POINTS_TAB, open_inspector
 from playground.families import FAMILIES, documents
+from playground.render.fonts import missing_font_note
 from playground.ui.store import Store
 
 LOPSIDED = 4.0  # ratio of the axes' spreads at which distances all but ignore one of them
@@ -133,7 +134,9 @@ def choose_data(store: Store, name: str) -> None:
 
 def greet_data(store: Store, news: str = "") -> None:
     """Say what was loaded, and offer to standardise where one axis dwarfs the other."""
-    points = store.document.dataset.points
+    dataset = store.document.dataset
+    news = f"{news} {missing_font_note([dataset.x_name, dataset.y_name, *dataset.classes.values()])}".strip()
+    points = dataset.points
     spreads = sorted((points - points[0]).std(axis=0)) if len(points) else [0.0, 0.0]
     if not store.document.standardize and 0 < spreads[0] * LOPSIDED < spreads[1]:
         ratio = number(spreads[1] / spreads[0], 2)

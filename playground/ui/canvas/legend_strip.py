@@ -11,10 +11,9 @@ from playground.core.family import Overlay
 from playground.core.geometry import Box
 from playground.core.marks import Mark, Points
 from playground.core.messages import tr
-from playground.core.text import shortened
 from playground.engine.points import point_legend
 from playground.families import COMMON_OVERLAYS, FAMILIES
-from playground.render.legend import TYPE, Key, legend_keys
+from playground.render.legend import TYPE, Key, legend_keys, legend_texts
 from playground.render.painter import Placement, Surface, paint_marks, text_width
 from playground.ui import edits
 from playground.ui.store import Store
@@ -95,19 +94,18 @@ class LegendStrip(QWidget):
             if result and not (session.model_is_covered and index == document.active):
                 marks += result.keys
         keys = legend_keys([*marks, *(session.inside_sheet.plane if session.inside_sheet else ())])
+        texts = dict(zip(keys, legend_texts(keys), strict=True))
         classes = len(point_legend(document.dataset))
         layers = [] if session.model_is_covered and len(document.panes) == 1 else self._layers()
-        yield from (Entry(key, shortened(key.legend, 36)) for key in keys[:classes])
+        yield from (Entry(key, texts[key]) for key in keys[:classes])
         for layer in layers:
             drawn = [key for key in keys[classes:] if key.overlay == layer.name]
-            yield from (Entry(key, shortened(key.legend, 36), layer) for key in drawn)
+            yield from (Entry(key, texts[key], layer) for key in drawn)
             if not drawn and isinstance(layer.key, Key):
                 for key in legend_keys([replace(layer.key, legend=layer.label)]):
                     yield Entry(key, layer.label, layer)
         listed = {layer.name for layer in layers}
-        yield from (
-            Entry(key, shortened(key.legend, 36)) for key in keys[classes:] if key.overlay not in listed
-        )
+        yield from (Entry(key, texts[key]) for key in keys[classes:] if key.overlay not in listed)
 
     def _update_entries(self, _: object) -> None:
         self.entries = list(self._all_entries()) if "legend" in self._store.document.overlays else []

@@ -283,7 +283,9 @@ class PaneView(QWidget):
         )
         row = document.selected_row
         point = None if row is not None else document.probe or (store.session.cursor if idle else None)
-        return (fit, point, Showing(document.overlays, document.pair)) if fit and point else None
+        if not (fit and point) or self._covered():
+            return None
+        return fit, point, Showing(document.overlays, document.pair)
 
     def _show_links(self, query: tuple[Fit, Point, Showing] | None) -> None:
         def show(marks: Sequence[Mark]) -> None:

@@ -12,6 +12,7 @@ from playground.core.errors import UserError
 from playground.core.fit import Fit
 from playground.core.messages import tr
 from playground.engine.fitting import attempt
+from playground.engine.inside import open_inspector
 from playground.files.points import csv_text, libsvm_note, libsvm_text
 from playground.files.script import python_script
 from playground.files.writing import write_atomically
@@ -39,7 +40,9 @@ class ExportCommands:
             picture="export",
             short=tr("Export"),
         )
-        add(menu, "export.view", tr("Export the &view…"), view, enabled=lambda: store.document.inside)
+        add(
+            menu, "export.view", tr("Export the &view…"), view, enabled=lambda: open_inspector(store.document)
+        )
         add(menu, "export.copy", tr("&Copy figure"), self._copy_figure, "Ctrl+Shift+C")
         points = actions.menu("export.points", tr("Export poin&ts"), menu)
         with_points(points, "export.csv", tr("&CSV…"), self._export_csv)

@@ -5,7 +5,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 
 from playground.core.messages import tr
-from playground.core.text import shortened
+from playground.core.naming import distinct_names
 from playground.render.theme import Theme
 from playground.ui.canvas.tools import TOOLS
 from playground.ui.commands.actions import Actions
@@ -40,8 +40,9 @@ class ClassBar(QToolBar):
             self.removeAction(chip)
             chip.deleteLater()
         self.chips = {}
+        short = distinct_names(list(self._store.document.dataset.classes.values()), 14)
         for number, (slot, name) in enumerate(self._store.document.dataset.classes.items(), start=1):
-            chip = QAction(class_icon(slot, self._store.session.theme), caption(shortened(name, 14)), self)
+            chip = QAction(class_icon(slot, self._store.session.theme), caption(short[number - 1]), self)
             chip.setIconText(chip.text())
             chip.setCheckable(True)
             help = tr("Draw points of class {name}. Right-click to rename or remove it.", name=name)
