@@ -1,6 +1,8 @@
 """The window that `show` opens. It tells the caller of every edit, and closes when asked to."""
 
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 
 from PySide6.QtWidgets import QApplication
@@ -9,7 +11,7 @@ from boundary_lab.child.caller import Caller
 from boundary_lab.child.documents import document_of
 from boundary_lab.wire import Json
 from playground.cli.arguments import parse_arguments
-from playground.cli.models import with_model_flags
+from playground.cli.models import own_model, with_model_flags
 from playground.core.dataset import Dataset
 from playground.core.document import Document
 from playground.core.errors import UserError, as_sentence
@@ -21,22 +23,25 @@ from playground.ui.window import Window
 
 
 def serve(caller: Caller, request: Json) -> int:
-    document = requested_document(request)
     try:
         start_with_display()
     except UserError as error:
         text = tr("{cause} From Python, boundary_lab.plot needs no display.", cause=as_sentence(error))
         caller.send({"error": "machine", "text": text})
         return 1
-    return run_window(Opening(document), partial(connect, caller))
+    with requested_document(request) as document:
+        return run_window(Opening(document), partial(connect, caller))
 
 
-def requested_document(request: Json) -> Document:
+@contextmanager
+def requested_document(request: Json) -> Iterator[Document]:
+    """A model of the user's own has a process, which lasts until the block ends."""
     document = document_of(request["data"]) if request["data"] else documents.opening_example()
+    flags = []
     if model := request["model"]:
-        settings = [f"--set={name}={value}" for name, value in model["settings"].items()]
-        document = with_model_flags(document, parse_arguments([f"--model={model['name']}", *settings]))
-    return document
+        flags = [f"--model={model['name']}", *(f"--set={k}={v}" for k, v in model["settings"].items())]
+    with own_model(arguments := parse_arguments(flags)):
+        yield with_model_flags(document, arguments)
 
 
 def connect(caller: Caller, window: Window) -> None:

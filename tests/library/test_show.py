@@ -8,9 +8,12 @@ from types import SimpleNamespace
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.linear_model import LogisticRegression
+from sklearn.neural_network import MLPClassifier
+from sklearn.pipeline import make_pipeline
 
 import boundary_lab
-from algorithms import KNN, SVM, DecisionTree, RandomForest
+from algorithms import KNN, SVM, DecisionTree, RandomForest, textbook
 from boundary_lab import sklearn as estimators
 from boundary_lab import wire
 from boundary_lab.child.caller import Caller
@@ -19,6 +22,7 @@ from boundary_lab.inputs import LabelledPoints
 from boundary_lab.models import model_to_show
 from boundary_lab.showing import WindowHandle
 from playground.engine.fitting import attempt
+from playground.families import FAMILIES, unregister
 from tests.driver import wait_until
 from tests.library.scripts import add_namesakes, run_python, run_script
 
@@ -31,9 +35,22 @@ def own_home(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "home"))
 
 
+@pytest.fixture
+def registry():
+    families = dict(FAMILIES)
+    yield
+    for name in FAMILIES.keys() - families.keys():
+        unregister(name)
+
+
+def request_for(X, y, model=None):
+    data = None if X is None else LabelledPoints.of(X, y)
+    return {"data": data and data.encoded(), "model": model and model_to_show(model, data and data.points)}
+
+
 def document_for(X, y, model=None):
-    data = LabelledPoints.of(X, y)
-    return requested_document({"data": data.encoded(), "model": model and model_to_show(model, data.points)})
+    with requested_document(request_for(X, y, model)) as document:
+        return document
 
 
 def test_the_points_come_back_exactly_before_and_after_closing():
@@ -112,14 +129,59 @@ def test_the_window_fits_the_same_model_as_the_caller_would(model):
         assert np.array_equal(np.array([-1, 7])[attempt(document.subject()).fit.predict(queries)], expected)
 
 
+@pytest.mark.parametrize(
+    "model",
+    [
+        textbook.KNN(n_neighbors=1),
+        textbook.DecisionTree,
+        LogisticRegression(C=0.01, fit_intercept=False),
+        MLPClassifier((3, 2), solver="lbfgs", max_iter=2000, random_state=1),
+    ],
+)
+def test_any_other_class_is_loaded_with_its_arguments(model, registry):
+    queries = np.random.default_rng(1).normal(size=(200, 2)) + np.array([0, 3])
+    with requested_document(request_for(X, y, model)) as document:
+        slots = attempt(document.subject()).fit.predict(queries)
+    fitted = (model() if isinstance(model, type) else model).fit(X, y)
+    assert np.array_equal(np.array([-1, 7])[slots], fitted.predict(queries))
+
+
+HOMEWORK = """
+import pathlib
+import boundary_lab
+class Threshold:
+    def __init__(self, at=0.0):
+        self.at = at
+    def fit(self, X, y):
+        pathlib.Path(f"fitted at {self.at}").touch()
+    def predict(self, X):
+        return [int(x > self.at) for x, _ in X]
+def main():
+    window = boundary_lab.show([[0, 0], [1, 1]], [0, 1], Threshold(0.237))
+    for _ in range(600):
+        if pathlib.Path("fitted at 0.237").exists() or window.wait(0.1):
+            break
+    window.close()
+"""
+
+
+def test_a_script_shows_its_own_class_beside_namesakes(tmp_path):
+    add_namesakes(tmp_path)
+    run_script(tmp_path, HOMEWORK + "if __name__ == '__main__': main()")
+    assert (tmp_path / "fitted at 0.237").exists()
+
+
+def test_a_script_without_a_main_guard_opens_no_second_window(tmp_path):
+    unguarded = "try: main()\nexcept ValueError as error: print(error)"
+    assert "if __name__" in run_script(tmp_path, HOMEWORK + unguarded)
+
+
 def test_a_table_names_the_axes_and_nothing_is_required():
     dataset = document_for(pd.DataFrame(X, columns=["mass", "length"]), pd.Series(y, name="kind")).dataset
     assert (dataset.x_name, dataset.y_name, dataset.label_name) == ("mass", "length", "kind")
     assert document_for(pd.DataFrame(X), None).dataset.x_name == "x₁"
     assert document_for([], []).dataset.classes == {0: "A", 1: "B"}
-    document = requested_document(
-        {"data": None, "model": model_to_show(estimators.KNeighborsClassifier, None)}
-    )
+    document = document_for(None, None, estimators.KNeighborsClassifier)
     assert len(document.dataset) and document.pane.params["metric"] == "euclidean"
 
 
@@ -137,6 +199,7 @@ def test_bad_input_is_refused_by_its_cause():
         ((X[:2], ["a", 1]), "int and str"),
         ((None, y), "without X"),
         ((X, y, Local), "top level of a file"),
+        ((X, y, make_pipeline(LogisticRegression())), "steps"),
         ((X, np.arange(40)), "40 classes"),
         ((X, y, "svn"), "svn"),
     ]:
