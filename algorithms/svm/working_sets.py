@@ -20,7 +20,7 @@ from algorithms.svm.smo import improve_pairs
 TOLERANCE = 1e-10  # on the margins, at the end
 ROUGH = 0.03  # on the margins, when SMO hands over
 SMO_SET = 192
-PATCH = 224
+SMALLEST_PATCH, PATCH = 100, 320
 MANY_FREE = 200  # with more free points than this, patches pay
 MAX_STALLS = 6
 SPARE = 400  # room in a working set for points that are not free
@@ -125,7 +125,11 @@ def _solve_patches(dual: Dual, leeway: Floats, free: Ints) -> None:
     leeway[free] = -np.inf
     # Points with leeway would only crowd a patch, which must be several kernel widths across.
     rows = leeway.argsort()[: max(2 * len(free), len(free) + 2 * int(np.count_nonzero(violating)))]
-    points, waiting, size = dual.points[rows], violating[rows], min(PATCH, len(rows) // 2)
+    points, waiting, size = (
+        dual.points[rows],
+        violating[rows],
+        min(PATCH, max(SMALLEST_PATCH, len(rows) // 7)),
+    )
     while waiting.any():
         centre = int(waiting.argmax())
         distances = squared_distances(points[centre : centre + 1], points)[0]

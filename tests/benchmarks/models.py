@@ -125,7 +125,7 @@ def print_knn_maps():
         ((ours, theirs),) = fit_and_map(points, y, *models)
         ours_alone = median(seconds(ours) for _ in range(9))
         print(
-            f"| {name} | {1e3 * ours_alone:.0f} ms | {seconds(theirs) / ours_alone:.0f} ({target}) |",
+            f"| {name} | {1e3 * ours_alone:.0f} ms | {ratio(ours, theirs):.0f} ({target}) |",
             flush=True,
         )
 
