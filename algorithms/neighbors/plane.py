@@ -140,7 +140,8 @@ class Plane:
         xs, ys = self._coordinates(tiles, np.array([0, tiles.width - 1]), np.array([0, tiles.height - 1]))
         x, y = self.x[batch.points], self.y[batch.points]
         centre = [x - batch.spread((xs[0, 0] + xs[0, 1]) / 2), y - batch.spread((ys[0, 0] + ys[1, 0]) / 2)]
-        from_centre = np.where(batch.real, self._rank(centre), np.inf)
+        # Any team will do, so a nudge for each place in the list spares the slow breaking of ties.
+        from_centre = np.where(batch.real, self._rank(centre) * (1 + 2e-15 * batch.places), np.inf)
         favourites = mark_nearest(from_centre, batch.spread(tiles.need), axis)
 
         gaps = [x - batch.spread(xs), y - batch.spread(ys)]

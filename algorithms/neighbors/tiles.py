@@ -57,7 +57,7 @@ class Batch:
         longest = int(tiles.count.max())
         self.axis = -1 if longest >= min(LONG_LIST, 2 * len(tiles)) else 0
         self.spot_axes = (0, 1) if self.axis else (1, 2)
-        places = np.arange(longest).reshape((1, 1, 1, -1) if self.axis else (-1, 1, 1, 1))
+        self.places = places = np.arange(longest).reshape((1, 1, 1, -1) if self.axis else (-1, 1, 1, 1))
         self.real = places < self.spread(tiles.count)
         self.points = tiles.pool.take(self.spread(tiles.start) + places, mode="clip")
 
