@@ -43,6 +43,12 @@ class Table:
 Block = tuple[Span, ...] | Table  # a tuple is a paragraph, which wraps
 
 
+TYPED_FORMULA = (  # $$…$$, \(…\), \[…\] or $…$
+    r"\$\$\s*[^\s$][^$]*\$\$"
+    r"|\\\((?!\s*\\\))(?:[^\\]|\\[^(])+?\\\)"
+    r"|\\\[(?!\s*\\\])(?:[^\\]|\\[^[])+?\\\]"
+    r"|\$[^\s$](?:[^$\n]*[^\s$])?\$(?!\d)"  # “$5 or $6” is money
+)
 _FIELD = re.compile(r"(\$[^$]+\$|\*\*.+?\*\*|\{\w+\})")
 
 
@@ -65,6 +71,18 @@ def spans(template: str, /, **values: Span | int | tuple[Span, ...]) -> tuple[Sp
         else:
             filled.append(f"{value:,}" if isinstance(value, int) else value)
     return tuple(filled)
+
+
+def typed_spans(text: str) -> tuple[str | Math, ...]:
+    """What a user typed, with its formulas marked."""
+    parts = enumerate(re.split(f"({TYPED_FORMULA})", text))
+    return tuple(typed_formula(part) if index % 2 else part for index, part in parts if part)
+
+
+def typed_formula(marked: str) -> Math:
+    """`marked` is a match of `TYPED_FORMULA`."""
+    fence = 2 if marked.startswith(("$$", "\\")) else 1
+    return Math(" ".join(marked[fence:-fence].split()))
 
 
 def without_advice(blocks: Sequence[Block]) -> list[Block]:
@@ -95,10 +113,6 @@ def percent(share: float) -> str:
     """Rounded, except that only all is 100%."""
     text = f"{share:.1%}".replace(".0%", "%")
     return ">99.9%" if text == "100%" and share < 1 else text
-
-
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
 def shortened(name: str, length: int = 24) -> str:

@@ -1,6 +1,6 @@
 """A lesson's text, with its formulas marked and its numbers measured on the scene as it stands.
 
-`$…$` is TeX, `**…**` is bold, and `{name}` is a parameter or a measurement. A measurement may ask
+A formula is TeX, `**…**` is bold, and `{name}` is a parameter or a measurement. A measurement may ask
 about other settings: `{train_accuracy C=0.01}`, `{test_accuracy pane=2}`, `{margin standardize=yes}`,
 and in an answer `{margin scene=question}`.
 """
@@ -9,6 +9,7 @@ import math
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 from algorithms.trees import RandomForest
 from playground.core.document import Document
@@ -17,14 +18,14 @@ from playground.core.fit import Fit
 from playground.core.lesson import Bookmark
 from playground.core.messages import tr
 from playground.core.questions import ClassQuestion
-from playground.core.text import Block, Math, Span, Styled, number, percent
+from playground.core.text import TYPED_FORMULA, Block, Span, Styled, number, percent, typed_formula
 from playground.engine import scores
 from playground.engine.fitting import Outcome, attempt
 from playground.families import FAMILIES, family_named
 from playground.families.documents import with_setting, with_standardize
 from playground.families.shared.variance import refit_variance
 
-MARKUP = re.compile(r"(\$[^\s$](?:[^$\n]*[^\s$])?\$(?!\d)|\*\*[^*\n]+\*\*|\{\w+(?: +\w+=[^\s{}]+)*\})")
+MARKUP = re.compile(rf"({TYPED_FORMULA}|\*\*[^*\n]+\*\*|\{{\w+(?: +\w+=[^\s{{}}]+)*\}}|\n)")
 UNMEASURABLE = "—"
 Measured = float | tuple[float, ...]  # a number, or a vector such as w
 
@@ -98,9 +99,9 @@ class Narrator:
         self._outcomes = list(known)
 
     def paragraphs(self, text: str) -> list[Block]:
-        text = text.replace("$ = {", "$\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}{")  # “k = 5” stays on one line
-        lines = (line for line in text.splitlines() if line.strip())
-        return [tuple(self._span(part) for part in MARKUP.split(line) if part) for line in lines]
+        parts = filter(None, MARKUP.split("\n".join(text.splitlines())))
+        lines = (list(line) for _, line in groupby(parts, lambda part: part == "\n"))
+        return [tuple(map(self._span, line)) for line in lines if "".join(line).strip()]
 
     def measure(self, request: str) -> Measured | None:
         """None where the scene has no such number, as after a change of model."""
@@ -120,8 +121,8 @@ class Narrator:
     def _span(self, part: str) -> Span:
         if not MARKUP.fullmatch(part):
             return part
-        if part.startswith("$"):
-            return Math(part[1:-1])
+        if part.startswith(("$", "\\")):
+            return typed_formula(part)
         if part.startswith("*"):
             return Styled(part[2:-2], bold=True)
         if part[1:-1].split()[0] not in known_names():

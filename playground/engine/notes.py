@@ -1,16 +1,13 @@
 """The user's notes as marks."""
 
-import re
-
 import numpy as np
 
 from playground.core.document import Document
 from playground.core.marks import Lines, Mark, Paragraph, Polygons
 from playground.core.notes import Note
-from playground.core.text import Math
+from playground.core.text import typed_spans
 from playground.engine.viewport import Viewport
 
-FORMULA = re.compile(r"\$([^\s$](?:[^$]*[^\s$])?)\$(?!\d)")  # “$5 or $6” is money
 TYPE, LINE, HEAD = 15.0, 2.4, 14.0  # pixels
 
 
@@ -30,8 +27,7 @@ def marks_of_note(note: Note, viewport: Viewport) -> list[Mark]:
 
 
 def paragraph_of(note: Note) -> Paragraph:
-    parts = enumerate(FORMULA.split(" ".join(note.text.split())))
-    spans = tuple(Math(part) if index % 2 else part for index, part in parts if part)
+    spans = typed_spans(" ".join(note.text.split()))
     return Paragraph(note.path[0], note.text, "own", TYPE, spans=spans)
 
 

@@ -1,18 +1,33 @@
-"""TeX formulas as outlines, set by ziamath."""
+"""TeX formulas as outlines, set by ziamath.
+
+Its font has no Chinese. Such words are given to it as blank space, and written there in the text's font.
+"""
 
 import threading
+from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
-from xml.etree.ElementTree import Element, tostring
+from itertools import groupby
+from typing import Any, NamedTuple
+from xml.etree.ElementTree import Element, SubElement, tostring
 
 from PySide6.QtCore import QByteArray, QRectF
 from PySide6.QtSvg import QSvgRenderer
 
-from playground.render.painter import Surface
+from playground.render.line_breaks import is_wide
+from playground.render.surface import Surface, text_width
 
 _SET_AT = 100.0
 _OPTICAL_MATCH = 1.14  # the maths font looks smaller than a sans serif of the same size
+_UNIT = _OPTICAL_MATCH / _SET_AT
+_WORD_ASCENT, _WORD_DESCENT = 0.85, 0.1
 _ziamath_lock = threading.Lock()
+
+
+class Word(NamedTuple):
+    text: str
+    left: float
+    baseline: float
+    size: float
 
 
 class Formula(NamedTuple):
@@ -22,6 +37,7 @@ class Formula(NamedTuple):
     width: float
     ascent: float
     descent: float
+    words: tuple[Word, ...]
 
     def paint(self, surface: Surface, left: float, baseline: float, size: float) -> None:
         svg = self.svg.replace('"black"', f'"{surface.theme.roles["text"]}"')
@@ -29,6 +45,13 @@ class Formula(NamedTuple):
         QSvgRenderer(QByteArray(svg.encode())).render(
             surface.painter, QRectF(left, top, self.width * size, height)
         )
+        for word in self.words:
+            exact = word.size * size
+            whole = max(round(exact), 1)  # fonts come in whole sizes
+            with surface.saved() as painter:
+                painter.translate(left + word.left * size, baseline + word.baseline * size)
+                painter.scale(exact / whole, exact / whole)
+                surface.write(0, 0, word.text, whole, "text")
 
 
 @lru_cache(maxsize=512)
@@ -39,12 +62,41 @@ def formula(tex: str) -> Formula | None:
 
         ziamath.config.svg2 = False
         try:
-            root = ziamath.Latex(tex, size=_SET_AT, inline=True, color="black").svgxml()
+            math = ziamath.Latex(tex, size=_SET_AT, inline=True, color="black")
+            if any(map(is_wide, tex)):
+                em = math.node.size_px("1em", _SET_AT) * _UNIT
+                math = ziamath.Math(_with_room_for_words(math.mathml, em), size=_SET_AT)
+            root = math.svgxml()
         except Exception:  # its parsers share no error type
             return None
-    return _measured(root)
+    left, top, width, height = (float(value) * _UNIT for value in root.attrib["viewBox"].split())
+    words = tuple(_placed_words(math.node, -left, 0.0))
+    return Formula(tostring(root, encoding="unicode"), width, -top, height + top, words)
 
 
-def _measured(root: Element) -> Formula:
-    _, top, width, height = (float(v) / _SET_AT * _OPTICAL_MATCH for v in root.attrib["viewBox"].split())
-    return Formula(tostring(root, encoding="unicode"), width, -top, height + top)
+def _with_room_for_words(mathml: Element, em: float) -> Element:
+    """`em` is the length of ziamath's em, in type sizes."""
+    for token in [element for element in mathml.iter() if any(map(is_wide, element.text or ""))]:
+        tag, style, text = token.tag, dict(token.attrib), token.text or ""
+        token.tag, token.text = "mrow", None
+        for wide, characters in groupby(text, is_wide):
+            run = "".join(characters)
+            if wide:
+                room = {"width": _width_of(run), "height": _WORD_ASCENT, "depth": _WORD_DESCENT}
+                sides = {side: f"{length / em}em" for side, length in room.items()}
+                SubElement(token, "mspace", sides, word=run)
+            else:
+                SubElement(token, tag, style).text = run
+    return mathml
+
+
+def _placed_words(node: Any, x: float, y: float) -> Iterator[Word]:
+    if node.mtag == "mspace" and (text := node.element.get("word")):
+        yield Word(text, x, y, node.bbox.xmax * _UNIT / _width_of(text))
+    elif node.nodes and node.mtag != "mphantom":
+        for (right, down), child in zip(node.nodexy, node.nodes, strict=False):
+            yield from _placed_words(child, x + right * _UNIT, y + down * _UNIT)
+
+
+def _width_of(text: str) -> float:
+    return text_width(text, _SET_AT) / _SET_AT

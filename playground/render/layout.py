@@ -10,7 +10,8 @@ from playground.core.sheet import Sheet
 from playground.render.axes import Frame
 from playground.render.legend import Legend
 from playground.render.listing import CodeBlock
-from playground.render.painter import Surface, blank_image, paint_marks, painting
+from playground.render.painter import blank_image, paint_marks, painting
+from playground.render.surface import Surface
 from playground.render.theme import Theme
 from playground.render.typeset import ASCENT, DESCENT, Typeset
 

@@ -15,6 +15,7 @@ from playground.core.marks import Boxes, Label, Lines, Mark, Paragraph, Points, 
 from playground.core.text import Ink
 from playground.engine.stacks import Stacks
 from playground.render import hatching, strokes, symbols
+from playground.render.paragraphs import paint_paragraph
 from playground.render.stacks import paint_stacks
 from playground.render.surface import Surface as Surface
 from playground.render.surface import elided as elided
@@ -93,8 +94,6 @@ def paint_marks(surface: Surface, place: Placement, marks: Iterable[Mark]) -> No
                 case Polygons():
                     _paint_polygons(surface, place, mark)
                 case Paragraph():
-                    from playground.render.paragraphs import paint_paragraph  # typeset imports this module
-
                     paint_paragraph(surface, mark, QPointF(*place.to_pixels(mark.at)), place.rect)
                 case Label():
                     _paint_label(surface, place, mark)

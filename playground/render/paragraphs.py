@@ -13,22 +13,17 @@ MEASURE = 18  # the longest line, in units of the type size
 PADDING = QPointF(7, 3)
 
 
-class _Card(Typeset):
-    @property
-    def widest_line(self) -> float:
-        return max((piece.left + piece.width for piece in self._pieces), default=0.0)
-
-
 @lru_cache(maxsize=256)
-def _set(spans: tuple[Span, ...], size: float) -> tuple[Typeset, float]:
-    card = _Card([spans], MEASURE * size, size)
-    return card, card.widest_line
+def _set(spans: tuple[Span, ...], size: float) -> Typeset:
+    return Typeset([spans], MEASURE * size, size)
 
 
 def card_of(mark: Paragraph, at: QPointF, frame: QRectF) -> QRectF:
     """It starts at the pixel `at`, but steps back from the frame's edge where that would cut it."""
-    text, width = _set(mark.spans, mark.size)
-    card = QRectF(at.x(), at.y() - mark.size, width + 2 * PADDING.x(), text.height + 2 * PADDING.y())
+    text = _set(mark.spans, mark.size)
+    card = QRectF(
+        at.x(), at.y() - mark.size, text.widest_line + 2 * PADDING.x(), text.height + 2 * PADDING.y()
+    )
     if frame.contains(at):
         card.moveLeft(max(min(card.left(), frame.right() - card.width() - 2), frame.left() + 2))
         card.moveTop(max(min(card.top(), frame.bottom() - card.height() - 2), frame.top() + 2))
@@ -40,4 +35,4 @@ def paint_paragraph(surface: Surface, mark: Paragraph, at: QPointF, frame: QRect
         surface.painter.setPen(surface.pen(mark.ink, 1.0))
         surface.painter.setBrush(surface.theme.colour("paper", 0.92))
         surface.painter.drawRoundedRect(card, 5, 5)
-        _set(mark.spans, mark.size)[0].paint(surface, card.left() + PADDING.x(), card.top() + PADDING.y())
+        _set(mark.spans, mark.size).paint(surface, card.left() + PADDING.x(), card.top() + PADDING.y())

@@ -1,19 +1,21 @@
 """Paragraphs and tables of mixed text and formulas, laid out to a width."""
 
-import re
-from collections.abc import Iterator, Sequence
+from bisect import bisect_right
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import accumulate, pairwise
 
 from PySide6.QtCore import QLineF
 
 from playground.core.text import Block, Math, Span, Styled, Table
 from playground.render.formulas import Formula, formula
-from playground.render.painter import Surface, elided, text_width
+from playground.render.line_breaks import allowed_breaks, awkward_breaks
+from playground.render.surface import Surface, elided, text_width
 
 ASCENT, DESCENT = 1.0, 0.38  # of a line, in units of the type size
 BLOCK_GAP = 0.45
 COLUMN_GAP = 1.0
-WORD = re.compile(r"[^ ]{1,3} [=≤] [^ ]+ *|[^ ]* +|[^ ]+")  # “α = 0” stays on one line
 
 
 @dataclass(frozen=True)
@@ -23,7 +25,7 @@ class _Piece:
     left: float = 0.0
     baseline: float = 0.0
 
-    @property
+    @cached_property
     def width(self) -> float:
         if isinstance(self.content, Formula):
             return self.content.width * self.size
@@ -38,8 +40,14 @@ class _Piece:
         return above * self.size, below * self.size
 
     @property
-    def ends_word(self) -> bool:
-        return isinstance(self.content, Styled) and self.content.text.endswith(" ")
+    def text(self) -> str:
+        """For finding breaks, a formula counts as one letter."""
+        return "x" if isinstance(self.content, Formula) else self.content.text
+
+    def part(self, start: int, end: int) -> "_Piece":
+        if isinstance(self.content, Formula):
+            return self
+        return _Piece(replace(self.content, text=self.content.text[start:end]), self.size)
 
 
 class Typeset:
@@ -54,6 +62,10 @@ class Typeset:
                 self._set_table(block)
             else:
                 self._set_paragraph(block)
+
+    @property
+    def widest_line(self) -> float:
+        return max((piece.left + piece.width for piece in self._pieces), default=0.0)
 
     def paint(self, surface: Surface, left: float, top: float) -> None:
         for piece in self._pieces:
@@ -76,27 +88,23 @@ class Typeset:
 
     def _words(self, spans: Sequence[Span]) -> Iterator[list[_Piece]]:
         """Runs that a line may not break inside, such as a formula and its comma."""
-        word: list[_Piece] = []
-        for whole in map(self._piece, spans):
-            for piece in self._split(whole):
-                if word and sum(part.width for part in word) + piece.width > self._width:
-                    yield word
-                    word = []
-                word.append(piece)
-                if piece.ends_word:
-                    yield word
-                    word = []
-        yield word
+        pieces = [piece for piece in map(self._piece, spans) if piece.text]
+        text = "".join(piece.text for piece in pieces)
+        starts = list(accumulate((len(piece.text) for piece in pieces), initial=0))
+        allowed = set(allowed_breaks(text))
 
-    def _split(self, piece: _Piece) -> Iterator[_Piece]:
-        styled = piece.content
-        if isinstance(styled, Formula):
-            yield piece
-            return
-        for text in WORD.findall(styled.text):
-            fits = text_width(text, piece.size, styled.bold) <= self._width
-            for part in [text] if fits else text:
-                yield replace(piece, content=replace(styled, text=part))
+        def cut(start: int, end: int, *choices: Container[int]) -> Iterator[list[_Piece]]:
+            """A run that is wider than a line is cut again, at the next best places."""
+            inner = (at for at in range(start + 1, end) if at in choices[0])
+            for left, right in pairwise([start, *inner, end]):
+                covered = range(bisect_right(starts, left) - 1, bisect_right(starts, right - 1))
+                word = [pieces[i].part(max(left - starts[i], 0), right - starts[i]) for i in covered]
+                if len(choices) > 1 and sum(piece.width for piece in word) > self._width:
+                    yield from cut(left, right, *choices[1:])
+                else:
+                    yield word
+
+        return cut(0, len(text), allowed - awkward_breaks(text), allowed, set(starts), range(len(text)))
 
     def _set_paragraph(self, spans: Sequence[Span]) -> None:
         line: list[_Piece] = []

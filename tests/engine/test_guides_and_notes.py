@@ -38,6 +38,13 @@ def test_a_note_has_formulas_but_money_stays_text():
     assert [mark.spans for mark in marks] == [("$5 or $6",), ("so ", Math("w_1"))]
 
 
+@pytest.mark.parametrize("typed", ["$x_{正}$", "$$ x_{正} $$", r"\(x_{正}\)", "\\[\nx_{正}\n\\]"])
+def test_a_note_takes_a_formula_as_course_notes_write_it(typed):
+    notes = (Note("text", ((0, 0),), f"点{typed}在此"),)
+    (mark,) = note_marks(replace(RULED, notes=notes), Viewport(BOX, 400, 400))
+    assert mark.spans == ("点", Math("x_{正}"), "在此")
+
+
 @pytest.mark.parametrize(
     "note",
     [

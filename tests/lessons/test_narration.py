@@ -45,6 +45,7 @@ def test_formulas_bold_and_numbers_become_spans():
         "Either 5$ or 6$.",
         "A lone $ sign, and $ x $ with spaces.",
         "The set {a, b}, {unknown}, {unknown C=1}, {} and {margin",
+        r"Empty \( \), \[\] and $$ $$, and open \( x.",
         "2 ** 3, a * b * c and ****",
         "<b>Tags</b> &amp; entities",
     ],
@@ -53,6 +54,15 @@ def test_other_text_stays_as_typed(text):
     (spans,) = Narrator(STREET).paragraphs(text)
     assert all(isinstance(span, str) for span in spans)
     assert "".join(spans) == text
+
+
+def test_a_formula_from_course_notes_may_run_over_several_lines():
+    text = "间隔 \\( \\frac{C}{2} \\) 与 \\[b\\]\r\n$$\nw^T x\n+ b\n$$\n \n完"
+    assert Narrator(STREET).paragraphs(text) == [
+        ("间隔 ", Math(r"\frac{C}{2}"), " 与 ", Math("b")),
+        (Math("w^T x + b"),),
+        ("完",),
+    ]
 
 
 def test_bad_tex_is_kept_for_the_typesetter_to_flag():
