@@ -89,9 +89,14 @@ def _multiples(step: float, low: float, high: float, pixels: float) -> list[floa
     return [index * step for index in range(math.ceil(low / step), math.floor(high / step) + 1)]
 
 
+def is_numbered(document: Document) -> bool:
+    """A worked solution names the points by their numbers."""
+    return "numbers" in document.overlays or document.inside == "worked"
+
+
 def number_marks(document: Document, viewport: Viewport) -> list[Mark]:
     """Points at one place share a label."""
-    if "numbers" not in document.overlays:
+    if not is_numbered(document):
         return []
     box, points = viewport.box, document.dataset.points
     rows = np.flatnonzero(box.contains(points))

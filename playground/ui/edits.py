@@ -13,6 +13,7 @@ from playground.core.notes import Note, exchanging
 from playground.core.params import Number
 from playground.core.sheet import Change
 from playground.core.text import number
+from playground.core.unseen import edited_points
 from playground.engine.inside import POINTS_TAB, open_inspector
 from playground.families import FAMILIES, documents
 from playground.render.fonts import missing_font_note
@@ -155,8 +156,24 @@ def standardize(store: Store, on: bool) -> None:
     store.edit(tr("Standardise"), lambda document: documents.with_standardize(document, on))
 
 
+def warn_of_resampling(store: Store) -> None:
+    """Call before the sample is drawn again, which keeps drawn points but not edits to the sample's own."""
+
+    def undo() -> None:
+        store.undo()
+        store.set(message=None)
+
+    dataset, recipe = store.document.dataset, store.document.recipe
+    if recipe and edited_points(dataset.keeping(~dataset.is_drawn), recipe):
+        store.tell(
+            tr("The sample was drawn again, without your changes to its points. Points that you added stay."),
+            (tr("Undo"), undo),
+        )
+
+
 def new_sample(store: Store) -> None:
     if recipe := store.document.recipe:
+        warn_of_resampling(store)
         store.edit(
             tr("New sample"), lambda doc: documents.resampled(doc, replace(recipe, seed=recipe.seed + 1))
         )
@@ -196,6 +213,8 @@ def present(store: Store, on: bool) -> None:
     if on == session.presenting:
         return
     store.set(presenting=on, tool="point" if on else session.tool)
+    if on:
+        store.flash(tr("Press Esc to stop presenting."))
     if on and not session.lesson:
         store.set(folded_view=store.document.inside)
         open_inside(store, None)

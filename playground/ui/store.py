@@ -24,6 +24,7 @@ from playground.ui.workers import Workers
 
 T = TypeVar("T")
 Edit = Callable[[Document], Document]
+FLASH_TIME = 3_000  # ms
 NUDGE_ENDS_AFTER = 250  # ms without another wheel notch or arrow key
 
 
@@ -164,6 +165,13 @@ class Store(QObject):
 
     def tell(self, text: str, offer: tuple[str, Callable[[], None]] | None = None) -> None:
         self.set(message=Message(text, offer=offer))
+
+    def flash(self, text: str) -> None:
+        """News that goes away by itself."""
+        self.set(message=(message := Message(text)))
+        QTimer.singleShot(
+            FLASH_TIME, self, lambda: self.session.message is message and self.set(message=None)
+        )
 
     def complain(self, text: str) -> None:
         self.set(message=Message(text, is_error=True))

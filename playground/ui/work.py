@@ -47,6 +47,14 @@ class Work(Generic[T]):
     def modified(self) -> bool:
         return self.saved is None or not self.content.same_work(self.saved)
 
+    @property
+    def is_other_work(self) -> bool:
+        """Whether a ready-made data set has taken the place of the points in its file."""
+        now, then = self.content, self.saved
+        if not (isinstance(now, Document) and isinstance(then, Document) and len(then.dataset)):
+            return False
+        return _data_name(now) not in (None, _data_name(then))
+
     def edit(self, name: str, content: T) -> None:
         self.history.record(Step(name, self.content, content))
         self.content = content
@@ -77,6 +85,10 @@ class SceneWork(Work[Document]):
             np.array_equal(new.points[new.train_rows], old.points[old.train_rows])
             and np.array_equal(new.labels[new.train_rows], old.labels[old.train_rows])
         )
+
+
+def _data_name(document: Document) -> str | None:
+    return document.recipe.name if document.recipe else document.builtin
 
 
 def new_draft() -> Work[Lesson]:

@@ -46,6 +46,29 @@ def test_a_table_is_never_saved_over_the_file_that_was_open(on_file, tmp_path, h
     assert len(saved.load_document(tmp_path / "table.blab").dataset) == 4
 
 
+def test_saving_a_ready_made_data_set_over_other_points_asks_first(on_file, tmp_path):
+    before = (tmp_path / "work.blab").read_bytes()
+    on_file.choose_data("Iris").key("Ctrl+S")
+    assert "would lose them" in on_file.dialog(QMessageBox).text()
+    assert (tmp_path / "work.blab").read_bytes() == before
+
+
+def test_drawing_the_sample_again_says_that_moved_points_go_and_offers_them_back(app):
+    app.drag(app.spot(app.dataset.points[0]), app.spot((-1.2, -1.0)))
+    moved = app.dataset
+    app.tap(app.workspace.data.opener)
+    app.tap(app.workspace.data.noise_control.slider)
+    app.push("Undo", app.workspace.banner)
+    assert app.dataset is moved
+
+
+def test_a_file_dialog_starts_in_the_folder_used_last(app, tmp_path):
+    app.command("export.csv")
+    app.choose_file(tmp_path / "points.csv")
+    app.command("file.save")
+    assert tmp_path.samefile(app.dialog(QFileDialog).directory().path())
+
+
 def test_opening_the_file_that_is_being_edited_shows_what_was_just_saved(on_file, tmp_path):
     app = on_file
     app.click(app.spot((-1.0, -0.6)))

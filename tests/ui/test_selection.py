@@ -128,3 +128,10 @@ def test_a_slider_takes_one_step_a_notch_however_finely_it_arrives(app):
     for _ in range(30):
         app.wheel(app.on(slider), 1 / 30)
     assert app.rest().document.pane.params["C"] == 1.4
+
+
+def test_dragging_another_point_lets_go_of_the_selection(few):
+    few.click(few.spot((0, 0)))
+    few.settle().drag(few.spot((2, 2)), few.spot((3, 2)))
+    few.key("Del")
+    assert len(few.dataset) == 5

@@ -155,7 +155,9 @@ class ForestSteps(Walkthrough):
 
     def _chart(self, tree: int, index: int, route: Route) -> Chart:
         return self.trees[tree].chart(
-            index, route, tr("Tree {tree} of {trees}", tree=tree + 1, trees=len(self.trees))
+            index,
+            route,
+            tr("Tree {tree} of a {trees}-tree demonstration", tree=tree + 1, trees=len(self.trees)),
         )
 
     def _leaf_of(self, tree: int, moment: Moment) -> Route:

@@ -75,8 +75,8 @@ def _primal_sentence(pair: Pair) -> Block:
         return spans(template, total=number(half, 4))
     penalty = C * float(hinge(pair.margins).sum())
     template = tr(
-        "It makes one cost least: {half} for a narrow margin, plus {penalty} for the slack of the points "
-        "that cross it, **{total}** in all."
+        "It minimises two costs together: {half} for the margin (the wider, the cheaper) and {penalty} for "
+        "the points that cross it, **{total}** in all."
     )
     return spans(template, half=number(half, 4), penalty=number(penalty, 4), total=number(half + penalty, 4))
 

@@ -9,7 +9,8 @@ from playground.core.errors import UserError
 from playground.core.geometry import FARTHEST
 from playground.core.inspector import Inquiry
 from playground.core.messages import tr
-from playground.core.text import number, shortened
+from playground.core.naming import distinct_names
+from playground.core.text import number
 from playground.families.svm.pairs import ON_MARGIN, Pair
 
 MOST_DRAWN = 1_500  # points in one chart
@@ -30,7 +31,8 @@ def ink_of(pair: Pair, sign: float) -> int:
 
 
 def name_of(pair: Pair, sign: float, length: int = 10) -> str:
-    return shortened(pair.fit.dataset.classes[ink_of(pair, sign)], length)
+    classes = pair.fit.dataset.classes
+    return distinct_names(list(classes.values()), length)[list(classes).index(ink_of(pair, sign))]
 
 
 def versus(pair: Pair) -> str:

@@ -12,7 +12,7 @@ from playground.core.inspector import Inquiry, Inspector
 from playground.core.marks import Boxes, Lines, Mark
 from playground.core.messages import tr
 from playground.core.sheet import Axis, Chart, Sheet
-from playground.core.text import Advice, Block, Math, Styled, number, spans
+from playground.core.text import Advice, Block, Math, Span, Styled, number, spans
 from playground.families.explaining import SENTENCE_LINES, class_span, spotlight
 from playground.families.svm.common import (
     ink_of,
@@ -89,7 +89,9 @@ def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
     plane = _threads(pulls, spot, inquiry.suggested)
     if hovered is not None and len(chosen) == 1:
         plane += spotlight(pair.points[pulls.rows[chosen]])
-    advice = Advice(tr("Select a point to see whether it matters."))
+    advice: Span = Advice(tr("Select a point to see whether it matters."))
+    if (pulls.similarities < 0).any():
+        advice = Styled(tr("Where K is negative, a point pulls towards the other class."), "muted")
     yield Sheet(
         [_waterfall(pulls, bars, hovered)],
         [_sentence(pulls, vote), (advice,)],

@@ -17,7 +17,7 @@ from playground.core.marks import Mark
 from playground.core.messages import tr, trn
 from playground.core.sheet import Sheet
 from playground.engine.figures import pane_title
-from playground.engine.guides import grid_marks, number_marks
+from playground.engine.guides import grid_marks, is_numbered, number_marks
 from playground.engine.notes import note_marks
 from playground.engine.points import point_marks
 from playground.engine.viewport import Viewport
@@ -103,8 +103,12 @@ class PaneView(QWidget):
         store.watch(self._sheet, self._cover)
         store.watch(self._link_query, self._show_links)
         self._keep(self.points, self._resting_points, self._point_marks)
-        self._keep_guide(self.grid, "grid", lambda: store.document.view, grid_marks)
-        self._keep_guide(self.numbers, "numbers", lambda: store.document.dataset, number_marks)
+        self._keep_guide(
+            self.grid, lambda: "grid" in store.document.overlays and store.document.view, grid_marks
+        )
+        self._keep_guide(
+            self.numbers, lambda: is_numbered(store.document) and store.document.dataset, number_marks
+        )
         self._keep(
             self.notes,
             lambda: (store.document.notes, store.session.writing, store.chosen_note),
@@ -127,14 +131,13 @@ class PaneView(QWidget):
     def _keep_guide(
         self,
         layer: Layer,
-        overlay: str,
         source: Callable[[], Any],
         marks: Callable[[Document, Viewport], list[Mark]],
     ) -> None:
         store = self._store
         self._keep(
             layer,
-            lambda: overlay in store.document.overlays and source(),
+            source,
             lambda _: marks(store.document, self._viewport),
         )
 

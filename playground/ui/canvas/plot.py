@@ -110,7 +110,7 @@ class Plot(pg.PlotWidget):
             axis.setTextPen(theme.colour("muted"))
             axis.setStyle(tickFont=font(TICK_TYPE * zoom), tickLength=4, tickAlpha=255, tickTextOffset=3)
             axis.label.setFont(font(TITLE_TYPE * zoom))
-            axis.setLabel(html.escape(shortened(name, 48)), color=theme.roles["text"])
+            axis.setLabel(html.escape(shortened(name, 72)), color=theme.roles["text"])
         self._axes["bottom"].setHeight(round(36 * zoom))
         self._reshape()
 

@@ -79,6 +79,9 @@ class _Hold(Stroke):
     def drag(self, pointer: Pointer) -> None:
         if not self.store.session.held:
             self.store.set(held=tuple(self._rows.tolist()))
+            if self._row[0] not in self.gesture.before.dataset.rows_of(self.store.document.selection):
+                # Otherwise Delete would now remove a point other than the one in hand.
+                self.gesture.update(lambda document: replace(document, selection=frozenset()))
         by = np.subtract(pointer.at, self.press.at)
         to = shifted(self.gesture.before, self._rows, int(self._row[0]), by)
         self.edit_points(lambda dataset: dataset.moving(self._rows, to))

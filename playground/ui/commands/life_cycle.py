@@ -34,18 +34,23 @@ class LifeCycle(QObject):
             self._writing.when_idle(partial(self.save, work, then))
         elif path is None:
             self.save_as(work, then)
-        elif stamp_of(path) in (None, work.stamp):
+        elif stamp_of(path) in (None, work.stamp) and not work.is_other_work:
             self._write(work, then, path)
         else:
             answers = {
                 tr("Save as…"): partial(self.save_as, work, then),
                 tr("Replace"): partial(self._write, work, then, path),
             }
-            text = tr("Another window or program has changed {file}.", file=path.name)
-            ask(self._front, tr("File changed"), text, answers)
+            text = (
+                tr("{file} holds other points than this data set, and would lose them.", file=path.name)
+                if work.is_other_work
+                else tr("Another window or program has changed {file}.", file=path.name)
+            )
+            ask(self._front, tr("Save"), text, answers)
 
     def save_as(self, work: Work[Any], then: Proceed | None = None) -> None:
         suggestion = work.path or (work.source or Path(tr("untitled"))).with_suffix(work.kind.suffix)
+        suggestion = suggestion.resolve() if work.path or work.source else suggestion
         ask_path_to_save(
             self._front, tr("Save"), suggestion, work.kind.title, partial(self._write, work, then)
         )

@@ -113,6 +113,7 @@ class ImportDialog(QDialog):
         for index, language in enumerate(ENCODINGS.values()):
             self.encoding.setItemData(index, language, Qt.ItemDataRole.ToolTipRole)
         self.encoding.setEditable(True)
+        self.encoding.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._options = ReadOptions()
         if typed := self.encoding.lineEdit():
             typed.editingFinished.connect(self._read_typed_encoding)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QInputDialog, QMessageBox, QWidget
 
 from playground.core.messages import tr
 from playground.ui.widgets.basics import caption
@@ -49,10 +49,20 @@ def ask_text(parent: QWidget, title: str, prompt: str, text: str, then: Callable
     show_once(dialog)
 
 
+def _file_dialog(parent: QWidget, title: str, suggestion: Path) -> QFileDialog:
+    """It starts in the folder that was used last, unless the suggestion names its own."""
+    application = QApplication.instance()
+    assert application
+    folder = Path(application.property("last_folder") or Path.home())
+    dialog = QFileDialog(parent, title, str(folder / suggestion))
+    dialog.fileSelected.connect(lambda name: application.setProperty("last_folder", str(Path(name).parent)))
+    return dialog
+
+
 def ask_path_to_open(
     parent: QWidget, title: str, filters: Sequence[str], then: Callable[[Path], None]
 ) -> None:
-    dialog = QFileDialog(parent, title)
+    dialog = _file_dialog(parent, title, Path())
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     dialog.setNameFilters(list(filters))
     dialog.accepted.connect(lambda: then(Path(dialog.selectedFiles()[0])))
@@ -63,7 +73,8 @@ def ask_path_to_save(
     parent: QWidget, title: str, suggestion: Path, kind: str, then: Callable[[Path], None]
 ) -> None:
     """A name such as “run 1.5” gets the suggestion's suffix too, since the suffix says how to open it."""
-    dialog = QFileDialog(parent, title, str(suggestion), f"{kind} (*{suggestion.suffix})")
+    dialog = _file_dialog(parent, title, suggestion)
+    dialog.setNameFilter(f"{kind} (*{suggestion.suffix})")
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(suggestion.suffix)
 

@@ -50,8 +50,8 @@ class DataPanel(QWidget):
         self.opener.setIconSize(QSize(FACE, FACE))
         self._chevron = label()
         self.opener.setLayout(row(None, self._chevron, margins=(8, 0)))
-        self.size_control = NumberControl(store, SIZE, partial(_with_recipe_field, "size"))
-        self.noise_control = NumberControl(store, NOISE, partial(_with_recipe_field, "noise"))
+        self.size_control = NumberControl(store, SIZE, partial(self._with_recipe_field, "size"))
+        self.noise_control = NumberControl(store, NOISE, partial(self._with_recipe_field, "noise"))
         self.test_control = NumberControl(store, TEST_SHARE, Document.with_test_percent)
         self._new = button(
             tr("New sample"), tr("Draw other points from the same pattern."), lambda: edits.new_sample(store)
@@ -154,8 +154,8 @@ class DataPanel(QWidget):
             self.size_control.display(SIZE, recipe.size)
             self.noise_control.display(NOISE, recipe.noise)
 
-
-def _with_recipe_field(field: str, document: Document, value: Any) -> Document:
-    if document.recipe is None:
-        return document
-    return documents.resampled(document, replace(document.recipe, **{field: value})).fitted_to_data()
+    def _with_recipe_field(self, field: str, document: Document, value: Any) -> Document:
+        if document.recipe is None:
+            return document
+        edits.warn_of_resampling(self._store)
+        return documents.resampled(document, replace(document.recipe, **{field: value})).fitted_to_data()

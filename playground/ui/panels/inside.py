@@ -138,6 +138,7 @@ class InsidePanel(QWidget):
     def _forget(self, _: object) -> None:
         """What a view drew on the plane must not outlast the view or the scene."""
         self.updater.pointer = None
+        self.view.verticalScrollBar().setValue(0)
         self._progress.hide()
         self._store.set(inside_sheet=None)
 

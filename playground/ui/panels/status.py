@@ -23,7 +23,10 @@ class StatusBar(QStatusBar):
         self.addPermanentWidget(self.position, 1)
         self._soon = QTimer(self, singleShot=True, interval=READABLE)
         self._soon.timeout.connect(self._show)
-        store.watch(lambda: (store.result, store.session.cursor, store.gesture), lambda _: self._changed())
+        store.watch(
+            lambda: (store.result, store.session.cursor, store.gesture, store.session.lesson),
+            lambda _: self._changed(),
+        )
 
     def _changed(self) -> None:
         if self._store.gesture is None:
@@ -39,7 +42,11 @@ class StatusBar(QStatusBar):
         result = self._store.result
         parts = [trn("{n:,} point", "{n:,} points", len(result.request.subject.dataset))] if result else []
         if result and (fit := result.outcome.fit):
-            parts += [result.summary, tr("fitted in {time} ms", time=number(fit.seconds * 1000, 2))]
+            asking = self._store.session.lesson and self._store.session.lesson.asking  # it may be the answer
+            parts += [
+                *([] if asking else [result.summary]),
+                tr("fitted in {time} ms", time=number(fit.seconds * 1000, 2)),
+            ]
         self.summary.setText("  ·  ".join(parts))
 
     def _show_position(self) -> None:
