@@ -10,6 +10,7 @@ from playground.core.params import Choice, Literal, Number, Param, Switch, Value
 from playground.families import BUILT_IN, FAMILIES
 
 SHOWN_AT_FIRST = 4
+HIGHEST = 1000  # of a borrowed slider: a homework solver would not finish at our largest C
 SYNONYMS = {
     "k": "n_neighbors", "n_neighbours": "n_neighbors", "depth": "max_depth", "n_trees": "n_estimators",
     "num_trees": "n_estimators", "c": "C", "seed": "random_state",
@@ -59,7 +60,7 @@ def _param(argument: dict[str, Any], class_name: str) -> Param:
     if isinstance(default, bool):
         return Switch(*about)
     if isinstance(ours, Number) and usual_name(name) in USUAL:
-        low, high = ours.low, ours.high
+        low, high = ours.low, min(ours.high, HIGHEST)
         if isinstance(default, int | float) and 0 < default < math.inf:
             low, high = min(low, default), max(high, default)
         return Argument(

@@ -25,7 +25,8 @@ from playground.families.shared.sampling import Sampler
 from playground.families.shared.views import SHARED_VIEWS
 from playground.host.loading import as_written
 
-DRAFT_SECONDS = 0.025
+DRAFT_SECONDS = 0.02
+WORTH_SHADING = 15e-6  # seconds a point
 PAUSE = 0.3  # seconds between ever finer pictures
 SECONDS_PER_CELL, LEAST_SECONDS = 20e-6, 0.3  # what a figure may spend on cells away from the boundary
 _revisions = itertools.count(1)
@@ -43,6 +44,7 @@ class OwnFamily(PredictingFamily):
         self.class_name = reference.class_name
         self.error: ModelError | None = None  # why it cannot be fitted at all
         self._required: list[str] = []
+        self._rates: dict[int, float] = {}  # the best seconds a point, for each size of data
         try:
             self._load()
         except ModelError as error:
@@ -100,7 +102,12 @@ class OwnFamily(PredictingFamily):
         return Sampler(fit, grid, fit.model.shaded).field_within(seconds)
 
     def draft(self, fit: Fit, grid: Grid) -> Field:
-        return Sampler(fit, grid, fit.model.shaded).draft(DRAFT_SECONDS)
+        """Shading doubles the cost, so slow code goes without, and steadily so from frame to frame."""
+        size = len(fit.rows).bit_length()
+        self._rates[size] = rate = min(
+            self._rates.get(size, math.inf), fit.model.seconds_per_point or math.inf
+        )
+        return Sampler(fit, grid, fit.model.shaded if rate < WORTH_SHADING else None).draft(DRAFT_SECONDS)
 
     def refinements(self, fit: Fit, grid: Grid) -> Iterator[Field]:
         return Sampler(fit, grid, fit.model.shaded).fields(PAUSE)

@@ -27,6 +27,7 @@ class HostedModel:
         self._most = max(MOST_PAIRS // len(X), LEAST_BLOCK)
         self._block = int(np.clip(self._most // 16, LEAST_BLOCK, FIRST_BLOCK))
         self._quickest = np.inf
+        self.seconds_per_point = 0.0  # the least that it has taken, once it has been asked
         request = {"call": "fit", "model": self._number, "arguments": arguments, "required": required}
         self._training = request, np.column_stack([X, codes])
         weakref.finalize(self, runner.forget, self._number)
@@ -66,6 +67,7 @@ class HostedModel:
     def _pace(self, size: int, seconds: float) -> None:
         """Where a call costs much however small it is, small blocks would only multiply that cost."""
         self._quickest = min(self._quickest, seconds)
+        self.seconds_per_point = min(self.seconds_per_point or np.inf, seconds / size)
         if size == self._block:
             aim = max(CALL_SECONDS, min(2 * self._quickest, self._runner.time_limit / 10))
             self._block = int(np.clip(size * min(aim / max(seconds, 1e-6), 16), LEAST_BLOCK, self._most))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from algorithms.errors import Refusal
-from playground.core.contours import class_boundaries, hatching
+from playground.core.contours import hatching, level_curves
 from playground.core.errors import UserError, as_sentence
 from playground.core.family import Field
 from playground.core.geometry import Box, Grid, View
@@ -103,7 +103,7 @@ def _check_sheets(inquiry: Inquiry) -> Iterator[Sheet]:
         differs, share = ours.differs(field.winners), ours.agreement(field.winners)
         hatches: list[Mark] = [
             Lines(hatching(grid, differs, HATCH_SPACING), "danger", 1.2, legend=tr("they differ")),
-            Lines(class_boundaries(grid, differs.astype(np.int8)), "danger", 0.8),
+            Lines(level_curves(grid, differs.astype(float), 0.5), "danger", 0.8),
         ]
         ties = Lines(hatching(grid, ours.tied, 2 * HATCH_SPACING), "muted", 0.8, legend=tr("tie"))
         marks: list[Mark] = [
@@ -140,6 +140,7 @@ SPOT = Inspector(
     tr("What your code returns for one place on the plane."),
     _spot_sheets,
     follows_probe=True,
+    slow=True,  # finding a spot asks as much of the code as a draft, which comes first in a drag
     needs_spot=True,
 )
 CHECK = Inspector(

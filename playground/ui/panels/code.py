@@ -20,8 +20,8 @@ class CodePanel(QWidget):
         self._store = store
         self.question = label(wrap=True)
         self._run = button(tr("Run it"), "", lambda: store.request("own.permit"), "primary")
-        locate = button(tr("Locate the file…"), "", lambda: store.request("own.locate"))
-        self._asking = holding(column(self.question, row(self._run, locate, None)))
+        self._locate = button(tr("Locate the file…"), "", lambda: store.request("own.locate"))
+        self._asking = holding(column(self.question, row(self._run, self._locate, None)))
         self.output = QPlainTextEdit(readOnly=True)
         self.output.setFrameShape(QFrame.Shape.NoFrame)
         self.output.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
@@ -56,6 +56,7 @@ class CodePanel(QWidget):
             self._timer.start()
         if waiting := unavailable_model(self._store.document):
             self._run.setVisible(waiting.runner is None)
+            self._locate.setVisible(waiting.reference.is_file)
             self.question.setText(
                 tr(
                     "This work uses the Python code in {name}. Run it only if you trust it.",

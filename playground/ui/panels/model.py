@@ -39,7 +39,7 @@ class ModelPanel(QWidget):
         self._other_name = ElidedLabel("strong")
         help = tr("Sweep the last slider that you moved through its range.")
         self.play = button(tr("Play"), help, lambda: store.request("model.play"), "tab")
-        self._heading = heading("Model")
+        self._heading = heading(tr("Model"))
         self._chooser = holding(row(*self.models.values(), self.others, spacing=3))
         self.pair = PairPicker(store)
         self.more = disclosure(store, tr("More"), tr("Show the settings that are needed less often."), "more")
