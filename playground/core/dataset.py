@@ -64,7 +64,7 @@ class Dataset:
     is_test: Bools  # (n,)
     is_drawn: Bools  # (n,) placed with the mouse, so never held out
     table_rows: Ints  # (n,) each point's row in `table`, or -1
-    ids: Ints  # (n,) from 1; a point keeps its id through every edit
+    ids: Ints  # (n,) from 1; a point keeps its id through every edit but a new split
     classes: Mapping[int, str] = field(default_factory=lambda: {0: "A", 1: "B"})
     x_name: str = "x₁"
     y_name: str = "x₂"
@@ -187,6 +187,10 @@ class Dataset:
 
     def holding_out(self, share: float) -> "Dataset":
         return replace(self, is_test=self.stratified_share(share, ~self.is_drawn))
+
+    def renumbered(self) -> "Dataset":
+        """With ids 1, 2, … for the training points, so that a forest samples them as the library does."""
+        return replace(self, ids=self.is_test.argsort(kind="stable").argsort() + 1)
 
     def subsample(self, size: int) -> "Dataset":
         """About `size` points, with the classes in their present proportions."""

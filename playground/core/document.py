@@ -129,9 +129,10 @@ class Document:
     def with_test_percent(self, percent: int) -> "Document":
         if self.recipe:
             dataset = self.recipe.with_test_sample(self.dataset, percent / 100)
-        else:
-            dataset = self.dataset.holding_out(percent / 100)
-        return replace(self, dataset=dataset, test_percent=percent)
+            return replace(self, dataset=dataset, test_percent=percent)
+        dataset = self.dataset.holding_out(percent / 100).renumbered()
+        selection = frozenset(dataset.ids[self.dataset.rows_of(self.selection)].tolist())
+        return replace(self, dataset=dataset, test_percent=percent, selection=selection)
 
     def with_selection(self, edit: Callable[[Dataset, Ints], Dataset]) -> "Document":
         """`edit` is given the data set and the rows of the selected points."""

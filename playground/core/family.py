@@ -95,6 +95,10 @@ class Family(ABC):
     def train(self, params: Params, X: Floats, y: Ints, earlier: Any) -> Any:
         """A fitted model. `earlier` is a previous one, or None, to start from."""
 
+    def train_with_ids(self, params: Params, X: Floats, y: Ints, earlier: Any, ids: Ints) -> Any:
+        """`train`, for a model that should recognise its points after an edit."""
+        return self.train(params, X, y, earlier)
+
     @abstractmethod
     def evaluate(self, fit: Fit, grid: Grid) -> Field: ...
 

@@ -61,7 +61,10 @@ class Fit:
         scaler = model_space(points, standardize)
         X = scaler.transform(points)
         warm = earlier.model if earlier and earlier.family is family else None
-        model = family.train(params, X, dataset.labels[rows], warm)
+        if np.array_equal(rows, dataset.train_rows):  # folds and resamples go by position
+            model = family.train_with_ids(params, X, dataset.labels[rows], warm, dataset.ids[rows])
+        else:
+            model = family.train(params, X, dataset.labels[rows], warm)
         return cls(
             dataset,
             family,

@@ -72,7 +72,9 @@ def with_named_data(document: Document, name: str) -> Document:
     if name not in BUILTINS:
         known = ", ".join([*GENERATORS, *BUILTINS])
         raise UserError(tr("There is no data set “{name}”. Choose from {known}.", name=name, known=known))
-    loaded = replace(_without_data(document), dataset=BUILTINS[name].dataset(), builtin=name)
+    loaded = replace(
+        _without_data(document), dataset=BUILTINS[name].dataset(), builtin=name, selection=frozenset()
+    )
     return retuned(loaded.with_test_percent(document.test_percent))
 
 

@@ -13,4 +13,7 @@ def migrate(saved: Json, version: int) -> None:
 
 def _number_the_points(data: Json) -> None:
     count = len(typed(typed(data, dict, "data")["points"], list, "points"))
-    data["ids"] = list(range(1, count + 1))
+    test = {row for row in typed(data["test"], list, "test") if type(row) is int}
+    # Training points come first: a forest's samples go by id, and used to go by place among those points.
+    ids = {row: id_ for id_, row in enumerate(sorted(range(count), key=test.__contains__), 1)}
+    data["ids"] = [ids[row] for row in range(count)]

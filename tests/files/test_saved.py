@@ -65,7 +65,8 @@ def test_the_frozen_version_1_sample_opens_whole():
     assert holds(
         {"format": "Boundary Lab", "version": 1, **as_json(document)}, json.loads(VERSION_1.read_bytes())
     )
-    assert document.dataset.ids.tolist() == list(range(1, len(document.dataset) + 1))
+    ids, is_test = document.dataset.ids, document.dataset.is_test
+    assert [*ids[~is_test], *ids[is_test]] == list(range(1, len(ids) + 1))
     assert "best" not in document.overlays
     assert document.dataset.classes == {0: "-1", 1: "猫", 2: "a<b"}
     assert document.dataset.points[-1].tolist() == [0.1, 1 / 3] and document.dataset.is_test.sum() == 3

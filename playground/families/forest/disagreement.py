@@ -72,7 +72,7 @@ def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
 
 def _measure(fit: Fit, params: Mapping[str, object]) -> float:
     try:
-        forest = fit.family.train(params, fit.X, fit.y, None)
+        forest = fit.again(fit.rows, None, **params).model
     except Refusal as error:
         raise UserError(as_sentence(error)) from error
     grid = Grid(Box.around(fit.points, padding=0.0), TRIAL_CELLS, TRIAL_CELLS)

@@ -49,7 +49,10 @@ class ForestFamily(Family):
     draft_cells = 40_000
 
     def train(self, params: Params, X: Floats, y: Ints, earlier: Any) -> RandomForest:
-        return RandomForest(**params).fit(X, y)
+        return RandomForest(**params).fit(X, y, earlier)
+
+    def train_with_ids(self, params: Params, X: Floats, y: Ints, earlier: Any, ids: Ints) -> RandomForest:
+        return RandomForest(**params).fit(X, y, earlier, ids)
 
     def evaluate(self, fit: Fit, grid: Grid) -> Field:
         votes = fit.model.vote_grid(*fit.axes(grid))

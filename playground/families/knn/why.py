@@ -44,7 +44,10 @@ class Ballot:
     @classmethod
     def at(cls, fit: Fit, probe: Point) -> "Ballot":
         k, away = fit.model.k_, distances(fit.to_model(probe), fit.X, fit.model.p_)[0]
-        order = np.argsort(away, kind="stable")[: k + RUNNERS_UP]
+        found, nearest = (result[0] for result in fit.model.kneighbors(fit.to_model(probe)))
+        away[nearest] = found  # the model's own choice among equal distances
+        others = np.argsort(away, kind="stable")
+        order = np.concatenate([nearest, others[~np.isin(others, nearest)][:RUNNERS_UP]])
         return cls(k, fit.rows[order], fit.y[order], away[order], fit.model.vote_weights(away[order[:k]]))
 
     @property

@@ -108,7 +108,7 @@ def import_table(table: RawTable, columns: Columns) -> Imported:
                 name=quoted(table.names[split]),
             )
         )
-    return Imported(dataset, tuple(np.asarray(table.lines)[~is_shown].tolist()), tuple(notes))
+    return Imported(dataset.renumbered(), tuple(np.asarray(table.lines)[~is_shown].tolist()), tuple(notes))
 
 
 def _label_notes(table: RawTable, columns: Columns) -> list[str]:
