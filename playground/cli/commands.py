@@ -45,7 +45,12 @@ def _run(arguments: Namespace) -> int:
         with_model_flags(_starting_document(arguments, imported), arguments), arguments
     )
     if arguments.report or arguments.export:
-        _write_output(document, imported, arguments)
+        if arguments.style == "exam" and not arguments.report:  # it shows no model, so it needs no fit
+            write_figure(document, None, arguments)
+        else:
+            _write_output(document, imported, arguments)
+        if imported and (imported.skipped_lines or imported.notes):
+            print(f"{PROGRAM}: {imported.summary()}", file=sys.stderr)
         return 0
     from playground.ui.application import Opening, run_window
 
@@ -91,8 +96,6 @@ def _write_output(document: Document, imported: Imported | None, arguments: Name
                 indent=2,
             )
         )
-    if imported and (imported.skipped_lines or imported.notes):
-        print(f"{PROGRAM}: {imported.summary()}", file=sys.stderr)
     if outcome.notice:
         print(f"{PROGRAM}: {outcome.notice}", file=sys.stderr)
 

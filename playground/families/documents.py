@@ -62,6 +62,7 @@ def resampled(document: Document, recipe: Recipe) -> Document:
         sample.adding(drawn.points, drawn.labels),
         ids=np.concatenate([free_ids, drawn.ids]),
         classes=drawn.classes,
+        positive=drawn.positive,
     )
     return replace(document, dataset=dataset, recipe=recipe).with_test_percent(document.test_percent)
 

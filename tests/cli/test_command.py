@@ -159,3 +159,11 @@ def test_hints_about_the_window_stay_out_of_figures_and_the_terminal(qapp, capsy
     assert main(["--dataset", "xor", "--set", "kernel=linear", "--set", "C=inf", "--report"]) == 1
     said = capsys.readouterr().err + (tmp_path / "one.svg").read_text(encoding="utf-8")
     assert "Every point is" in said and "click" not in said.lower() and "Hard off" not in said
+
+
+def test_an_exam_figure_needs_no_fit(qapp, tmp_path):
+    flags = "--dataset xor --set kernel=linear --set C=inf --style exam --size 400x400 --export"
+    assert (
+        main([*flags.split(), str(tmp_path / "exam.png")]) == 0
+        and QImage(tmp_path / "exam.png").width() == 400
+    )

@@ -10,7 +10,7 @@ import numpy as np
 from playground.core.fit import Fit
 from playground.core.geometry import Box, Point, View
 from playground.core.marks import Boxes, Label, Lines, Mark, Points, Polygons
-from playground.core.messages import tr
+from playground.core.messages import tr, trn
 from playground.core.params import Number
 from playground.core.sheet import Axis, Change, Chart, Sheet
 from playground.core.text import Block, Styled, Table, percent, spans
@@ -19,6 +19,7 @@ from playground.families.shared.refits import Score, Scorer, for_these_points, g
 from playground.families.shared.tuning import accuracy_box, best_possible_level, joint_best, own_choice
 
 MOST_POINTS = 1_000
+TOO_FEW = 30  # points, for a tie to mean that the setting does not matter
 STEPS = 19  # half-decades of C
 UNDER, OVER = "underfitting", "overfitting"
 ZONE_NAMES = {UNDER: tr("underfitting"), OVER: tr("overfitting")}
@@ -88,17 +89,25 @@ def sheets(fit: Fit, scorer: Scorer, slider: Number) -> Iterator[Sheet]:
     for done, progress in gradually(results, len(sweep.values)):
         scores = {value: score for value, score in zip(sweep.values, done, strict=False) if score}
         curve = Curve(sweep, scores, joint_best(scores) if progress is None else [])
-        verdict = _verdict(curve) if progress is None else (tr("Trying each value…"),)
+        verdict = _verdict(curve, len(scorer.rows)) if progress is None else (tr("Trying each value…"),)
         details = _details(curve, scorer, unfitted=len(scores) < len(done))
         yield Sheet([_chart(curve, fit, scorer.name)], [verdict], details=details, progress=progress)
 
 
-def _verdict(curve: Curve) -> Block:
+def _verdict(curve: Curve, n_points: int) -> Block:
     param, best = curve.sweep.param, curve.best
     if not best:
         return (tr("No value could be fitted."),)
     score = Styled(percent(round(max(curve.scores[value].validation for value in best), 2)), "unseen", True)
     if len(best) > 1 and (best[0], best[-1]) == (min(curve.scores), max(curve.scores)):
+        if n_points < TOO_FEW:
+            return (
+                trn(
+                    "{n} point is too few to tell the values apart.",
+                    "{n} points are too few to tell the values apart.",
+                    n_points,
+                ),
+            )
         template = tr("Here neither low nor high {name} is clearly better; the top score is about {score}.")
         return spans(template, name=param.label, score=score)
     low, high = param.show(best[0]), param.show(best[-1])
