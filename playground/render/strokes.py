@@ -9,12 +9,11 @@ from collections.abc import Sequence
 
 import numpy as np
 from pyqtgraph import functions
-from pyqtgraph.Qt.internals import PrimitiveArray
-from PySide6.QtCore import QLineF
 from PySide6.QtGui import QPainter, QPen, QPolygonF
 
 from algorithms.arrays import Bools, Floats
 from algorithms.control import checkpoint
+from playground.render.primitives import draw_lines
 
 PIECE = 40  # vertices
 MOST_PAIRS = 500_000  # of segments, to compare for crowding
@@ -51,13 +50,9 @@ def draw_segments(painter: QPainter, pen: QPen, segments: Floats, vector: bool) 
     if vector and len(segments):
         painter.drawPath(functions.arrayToQPath(*segments.reshape(-1, 2).T, connect="pairs"))
         return
-    lines = PrimitiveArray(QLineF, 4)
     for start in range(0, len(segments), BATCH):
         checkpoint()
-        batch = segments[start : start + BATCH]
-        lines.resize(len(batch))
-        lines.ndarray()[:] = batch.reshape(-1, 4)
-        painter.drawLines(*lines.drawargs())
+        draw_lines(painter, segments[start : start + BATCH])
 
 
 def crowded(segments: Floats, gap: float) -> Bools:

@@ -5,13 +5,13 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 
 from algorithms.arrays import Floats
 from algorithms.control import checkpoint
 from playground.core.text import Ink
+from playground.render.primitives import draw_stamps
 from playground.render.theme import LIGHT, Theme, symbol_path
 
 BATCH = 2_000
@@ -74,17 +74,10 @@ def stamp(painter: QPainter, look: Look, pixels: Floats) -> None:
     picture = _picture(look, density)
     origin = np.array([transform.dx(), transform.dy()])
     centres = (np.floor(pixels * density + origin) + 0.5 - origin) / density
-    side = picture.width()
-    fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
     for start in range(0, len(centres), BATCH):
         checkpoint()
-        batch = centres[start : start + BATCH]
-        fragments.resize(len(batch))
-        table = fragments.ndarray()  # centre, source rectangle, scale, rotation, opacity
-        table[:, :2] = batch
-        table[:, 2:] = (0, 0, side, side, 1 / density, 1 / density, 0, 1)
-        painter.drawPixmapFragments(*fragments.drawargs(), picture)  # type: ignore[call-arg]
+        draw_stamps(painter, picture, centres[start : start + BATCH], 1 / density)
 
 
 @lru_cache(maxsize=512)
