@@ -1,13 +1,23 @@
 import logging
 import os
+import sys
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("MPLBACKEND", "Agg")
+if sys.platform == "win32":  # where the offscreen platform does not look for the system's fonts
+    os.environ.setdefault("QT_QPA_FONTDIR", os.path.expandvars(r"%WINDIR%\Fonts"))
 
 import pytest
 
 from tests.planted import PlantedBug, PlantedExit
+
+
+@pytest.fixture(scope="session")
+def qapp_cls():
+    from playground.render.startup import Application
+
+    return Application
 
 
 @pytest.fixture(autouse=True)

@@ -5,8 +5,8 @@ import os
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QLibraryInfo, QMessageLogContext, QtMsgType, qInstallMessageHandler
-from PySide6.QtGui import QFont
+from PySide6.QtCore import QEvent, QLibraryInfo, QMessageLogContext, QtMsgType, Signal, qInstallMessageHandler
+from PySide6.QtGui import QFileOpenEvent, QFont
 from PySide6.QtWidgets import QApplication
 
 from playground.core.errors import UserError
@@ -18,6 +18,18 @@ X11_LIBRARIES = (
     "libxcb-randr0 libxcb-render-util0 libxcb-shape0 libxcb-xkb1"
 )
 WITHOUT_DISPLAY = tr("Start it from a desktop session, or use --export or --report, which need no display.")
+
+
+class Application(QApplication):
+    """Finder names a file by an event, where other systems give an argument."""
+
+    file_opened = Signal(Path)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent) and event.file():
+            self.file_opened.emit(Path(event.file()))
+            return True
+        return super().event(event)
 
 
 def start_without_display() -> QApplication:
@@ -35,8 +47,10 @@ def start_with_display() -> QApplication:
 def _start(flags: list[str]) -> QApplication:
     application = QApplication.instance()
     if not isinstance(application, QApplication):
+        if sys.platform == "win32" and hasattr(ctypes.windll.ntdll, "wine_get_version"):
+            QApplication.setDesktopSettingsAware(False)  # Wine 8 aborts when asked for the accent colour
         qInstallMessageHandler(_explain_abort)
-        application = QApplication(["boundary-lab", *flags])
+        application = Application(["boundary-lab", *flags])
         qInstallMessageHandler(None)
     application.setFont(QFont(font_family(), application.font().pointSize()))
     return application

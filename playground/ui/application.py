@@ -1,8 +1,10 @@
 """Starting the app."""
 
 import contextlib
+import ctypes
 import gc
 import logging
+import os
 import signal
 import sys
 from collections.abc import Callable
@@ -14,13 +16,15 @@ from pathlib import Path
 import numpy as np
 from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QSize, QStandardPaths, QTimer
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
+from playground.core.assets import ASSETS
 from playground.core.document import Document
 from playground.core.errors import failure_of
 from playground.core.lesson import Bookmark, Lesson
 from playground.files.tables import Imported
-from playground.render.startup import start_with_display
+from playground.render.startup import Application, start_with_display
 from playground.ui import edits
 from playground.ui.store import Store
 from playground.ui.window import Window
@@ -62,6 +66,8 @@ def open_window(opening: Opening, home: Path) -> Window:
         Work(DOCUMENT, document, document, opening.path, stamp_of(opening.path), opening.source), home
     )
     window = Window(store)
+    if isinstance(application := QApplication.instance(), Application):
+        application.file_opened.connect(window.open_file)
     if opening.lesson:
         store.go_to(Bookmark(opening.lesson))
     elif not opening.path:
@@ -81,7 +87,9 @@ def open_window(opening: Opening, home: Path) -> Window:
 def run_window(opening: Opening, opened: Callable[[Window], None] | None = None) -> int:
     application = start_with_display()
     application.setApplicationName("boundary-lab")
-    home = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation))
+    if not getattr(sys, "frozen", False):
+        _show_own_icon()
+    home = _home()
     window = open_window(opening, home)
     sys.excepthook = lambda _, error, __: window.store.report(failure_of(error))
     _keep_log(home)
@@ -91,6 +99,20 @@ def run_window(opening: Opening, opened: Callable[[Window], None] | None = None)
         opened(window)
     QTimer.singleShot(0, window.recovery.offer)
     return application.exec()
+
+
+def _home() -> Path:
+    """XDG_DATA_HOME moves it on every system, so that the tests leave a user's settings and work alone."""
+    if chosen := os.environ.get("XDG_DATA_HOME"):
+        return Path(chosen, QApplication.applicationName()).absolute()
+    return Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation))
+
+
+def _show_own_icon() -> None:
+    """Or the Dock and the taskbar would show Python's."""
+    QApplication.setWindowIcon(QIcon(str(ASSETS / "icons" / "app.svg")))
+    if sys.platform == "win32":
+        ctypes.windll.shell32.SetCurrentProcessExplicitAppUserModelID("BoundaryLab.App")
 
 
 def _keep_log(home: Path) -> None:

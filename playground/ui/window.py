@@ -4,11 +4,12 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QMainWindow
 
 from playground.core.messages import tr
 from playground.render.theme import LIGHT, THEMES
+from playground.ui.commands import keys
 from playground.ui.commands.actions import Actions
 from playground.ui.commands.exports import ExportCommands
 from playground.ui.commands.files import FileCommands
@@ -57,6 +58,9 @@ class Window(QMainWindow):
         self.lessons = LessonCommands(actions)
         add_practice_commands(actions)
         add_help_menu(actions)
+        if keys.MAC:  # every Mac window answers to these, and Qt supplies neither
+            QShortcut(QKeySequence(keys.MINIMISE), self).activated.connect(self.showMinimized)
+            QShortcut(QKeySequence(keys.CLOSE), self).activated.connect(self.close)
 
         self.tools, self.status = ToolBar(store, actions), StatusBar(store)
         self.addToolBar(self.tools)
@@ -88,6 +92,9 @@ class Window(QMainWindow):
         if presenting != self.isFullScreen():
             self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
 
+    def open_file(self, path: Path) -> None:
+        self.files.open(path)
+
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if event.mimeData().hasUrls() or event.mimeData().hasText():
             event.acceptProposedAction()
@@ -97,7 +104,7 @@ class Window(QMainWindow):
         if not urls:
             self.files.import_text(event.mimeData().text())
         elif len(urls) == 1 and urls[0].isLocalFile():
-            self.files.open(Path(urls[0].toLocalFile()))
+            self.open_file(Path(urls[0].toLocalFile()))
         else:
             self.store.complain(tr("Drop one file from this computer at a time."))
 

@@ -49,7 +49,7 @@ def test_a_late_family_can_be_chosen_compared_and_saved(fifth, app, tmp_path):
     menu.hide()
     app.type(app.control("C").box, "1.5")
     assert app.settle().store.current_fit.model.radius == 1.5 and "rim" in app.document.overlays
-    app.key("Ctrl+M")
+    app.key("Ctrl+5")
     assert [pane.model for pane in app.document.panes] == ["disc", "svm", "tree", "forest"]
     assert all(result.image for result in app.settle().store.session.results)
     save_document(app.document, tmp_path / "five.blab")

@@ -161,7 +161,7 @@ def test_knn_links_follow_the_cursor(launch):
 
 
 def test_compared_panes_all_retrain_from_a_drag_in_any_of_them(app):
-    app.key("Ctrl+M")
+    app.key("Ctrl+5")
     start = app.settle().spot(app.dataset.points[3], pane=2)
     app.press(start)
     app.move(start + QPoint(25, 25))

@@ -76,7 +76,7 @@ def test_a_click_on_a_split_says_why_it_won(few):
 
 
 def test_the_click_that_chooses_a_pane_adds_no_point(app):
-    app.key("Ctrl+M")
+    app.key("Ctrl+5")
     before = app.settle().dataset
     app.click(app.spot((-1.2, -1.0), pane=1))
     assert app.document.active == 1 and app.dataset is before

@@ -3,14 +3,18 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMainWindow, QMenu
 
+from playground.ui.commands.keys import shortcuts, spelt
 from playground.ui.commands.life_cycle import LifeCycle
 from playground.ui.store import Store
 from playground.ui.style import icon
 from playground.ui.tasks import Tasks
 from playground.ui.widgets.basics import tooltip
+
+# What macOS moves to the application menu. Left to itself, Qt would guess that from the English text.
+ROLES = {"file.quit": QAction.MenuRole.QuitRole, "help.about": QAction.MenuRole.AboutRole}
 
 
 class Actions:
@@ -25,6 +29,7 @@ class Actions:
 
     def menu(self, name: str, title: str, within: QMenu | None = None) -> QMenu:
         menu = QMenu(title, self.window)
+        menu.menuAction().setMenuRole(QAction.MenuRole.NoRole)
         (within or self.window.menuBar()).addMenu(menu)
         self.menus[name] = menu
         return menu
@@ -48,8 +53,9 @@ class Actions:
             raise KeyError(f"two commands have the id {name}")
         self._actions[name] = action = QAction(text, self.window)
         self.store.commands[name] = action.trigger
-        action.setShortcuts([QKeySequence(key) for key in keys])
-        shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        action.setMenuRole(ROLES.get(name, QAction.MenuRole.NoRole))
+        action.setShortcuts(shortcuts(keys))
+        shortcut = next(iter(spelt(action.shortcuts())), "")
         action.setToolTip(tooltip((help or action.iconText()) + (f" ({shortcut})" if shortcut else "")))
         action.triggered.connect(lambda: run())
         watch = partial(self.store.watch, in_gestures=False)

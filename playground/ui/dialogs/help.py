@@ -1,12 +1,12 @@
 """The Help menu: every shortcut, read from the actions themselves, and the credits."""
 
-from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QMenu, QTreeWidget, QTreeWidgetItem
 
 from playground import __version__
 from playground.core.builtin import BUILTINS
 from playground.core.messages import tr
 from playground.ui.commands.actions import Actions
+from playground.ui.commands.keys import shortcuts, spelt
 from playground.ui.dialogs.questions import ask, show_once
 from playground.ui.widgets.basics import button, column, row
 
@@ -23,19 +23,19 @@ MOUSE = {
     tr("Zoom"): tr("Turn the wheel, or pinch"),
 }
 ON_THE_PLANE = {
-    tr("Nudge the selection, or move the cursor"): "Right",
-    tr("The same, five times as far"): "Shift+Right",
-    tr("Pan"): "Alt+Right",
-    tr("Click at the cursor"): "Return",
-    tr("Hold the button down, or let it go"): "Space",
+    tr("Nudge the selection, or move the cursor"): ["Right"],
+    tr("The same, five times as far"): ["Shift+Right"],
+    tr("Pan"): ["Alt+Right"],
+    tr("Click at the cursor"): ["Return"],
+    tr("Hold the button down, or let it go"): ["Space"],
 }
 IN_THE_TABLE = {
-    tr("Edit the cell"): "Return",
-    tr("Copy the selected points, or all"): "Ctrl+C",
-    tr("Paste as new points"): "Ctrl+V",
-    tr("Delete the selected points"): "Del",
+    tr("Edit the cell"): ["Return"],
+    tr("Copy the selected points, or all"): ["Ctrl+C"],
+    tr("Paste as new points"): ["Ctrl+V"],
+    tr("Delete the selected points"): ["Del", "Backspace"],
 }
-NATIVE = QKeySequence.SequenceFormat.NativeText
+OR = "  /  "
 
 
 def add_help_menu(actions: Actions) -> None:
@@ -44,7 +44,7 @@ def add_help_menu(actions: Actions) -> None:
     about = "\n".join(
         [f"Boundary Lab {__version__}", tr("A playground for classical machine learning."), "", *credits]
     )
-    actions.add(menu, "help.keys", tr("&Mouse and keys"), lambda: _show_shortcuts(actions), "F1")
+    actions.add(menu, "help.keys", tr("&Mouse and keys"), lambda: _show_shortcuts(actions), "F1", "Ctrl+/")
     actions.add(
         menu,
         "help.about",
@@ -82,13 +82,9 @@ def _show_shortcuts(actions: Actions) -> None:
     show_once(dialog)
 
 
-def _spelt(shortcuts: dict[str, str]) -> dict[str, str]:
-    return {what: QKeySequence(keys).toString(NATIVE) for what, keys in shortcuts.items()}
+def _spelt(entries: dict[str, list[str]]) -> dict[str, str]:
+    return {what: OR.join(spelt(shortcuts(keys))) for what, keys in entries.items()}
 
 
 def _keys(menu: QMenu) -> dict[str, str]:
-    return {
-        action.iconText(): "  /  ".join(key.toString(NATIVE) for key in action.shortcuts())
-        for action in menu.actions()
-        if action.shortcuts()
-    }
+    return {a.iconText(): OR.join(spelt(a.shortcuts())) for a in menu.actions() if a.shortcuts()}

@@ -55,6 +55,7 @@ def add_compare_menu(actions: Actions) -> None:
         tr("&All models"),
         lambda: store.edit(tr("Compare"), documents.comparing_models),
         "Ctrl+M",
+        "Ctrl+5",  # after the four models' own keys
     )
     end_of_values = menu.addSeparator()
     store.watch(lambda: tuple(FAMILIES.values()), offer, in_gestures=False)

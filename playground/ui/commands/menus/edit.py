@@ -128,5 +128,5 @@ def _add_class_commands(actions: Actions) -> None:
         picture="add",
         short=tr("Class"),
     )
-    add(menu, "class.rename", tr("Re&name class…"), rename, "F2")
+    add(menu, "class.rename", tr("Re&name class…"), rename, "F2", "Ctrl+Shift+R")
     add(menu, "class.remove", tr("Re&move class and its points"), remove, enabled=lambda: len(slots()) > 1)
