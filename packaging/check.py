@@ -97,16 +97,20 @@ def check_flags() -> None:
 
 @contextlib.contextmanager
 def window(*flags: str) -> Iterator[None]:
-    process = psutil.Popen([*command(WINDOWED), *flags])
+    *runner, program = command(WINDOWED)
+    # `start` gives it no console, like a double-click.
+    process = subprocess.Popen([*runner, *(["start", "/wait", "/unix"] if WINE else []), program, *flags])
     try:
         yield
         require(process.poll() is None, "the window is still open")
     finally:
         if WINE:
             ImageGrab.grab().save(PICTURES / "last.png")
-        with contextlib.suppress(psutil.Error):
-            for started in (*process.children(recursive=True), process):
-                started.kill()
+        # Under Wine they are not our children, but only they run from the folder that we made.
+        for started in psutil.process_iter(["cmdline"]):
+            if any(Path.cwd().name in word for word in started.info["cmdline"] or ()):
+                with contextlib.suppress(psutil.NoSuchProcess):
+                    started.kill()
         process.wait()
 
 
@@ -133,11 +137,11 @@ def check_window() -> None:
     with window("--model", "我的 模型.py"):
         eventually(Path("predicted").exists, "the windowed program runs a student's model")
         if WINE:
-            focus("Boundary Lab")
+            focus(". Boundary Lab$")
             at_rest("own-model")
     if WINE:
         with window("--lesson", "margin"):
-            focus("Boundary Lab")
+            focus(". Boundary Lab$")
             first = at_rest("lesson-1")
             xdotool("key", "ctrl+Right")
             require(ImageChops.difference(first, at_rest("lesson-2")).getbbox(), "a lesson goes on by a step")
@@ -151,8 +155,8 @@ def main() -> None:
     if archive is None:
         raise SystemExit("There is no zip for this system in dist/. Run packaging/build.py first.")
     PICTURES.mkdir(exist_ok=True)
-    os.environ["LANGUAGE"] = "en"
     with tempfile.TemporaryDirectory(prefix="机器 学习 ", ignore_cleanup_errors=True) as folder:
+        os.environ.update(LANGUAGE="en", XDG_DATA_HOME=folder)
         unpack(archive, Path(folder))
         with contextlib.chdir(folder):
             Path("我的 模型.py").write_text(MODEL, "utf-8")

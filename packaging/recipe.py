@@ -1,7 +1,8 @@
 """What goes into the built programs, on every system. boundary-lab.spec hands it to PyInstaller."""
 
 import sys
-from pathlib import Path, PurePath
+from importlib.util import find_spec
+from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
@@ -19,21 +20,30 @@ REFERENCE_LIBRARIES = ("sklearn", "scipy", "matplotlib", "pandas")
 # Neither the app nor a student's model needs a second toolkit, a network, a database or Python's tools.
 UNNEEDED_STANDARD = (
     "_hashlib", "_sqlite3", "_ssl", "_tkinter", "antigravity", "curses", "dbm", "distutils", "ensurepip",
-    "idlelib", "lib2to3", "msilib", "pydoc_data", "readline", "sqlite3", "ssl", "test", "this", "tkinter",
-    "turtle", "turtledemo", "venv",
+    "idlelib", "lib2to3", "msilib", "pydoc_data", "readline", "shelve", "sqlite3", "ssl", "test", "this",
+    "tkinter", "turtle", "turtledemo", "venv", "zoneinfo",
 )  # fmt: skip
 EXCLUDED = (
-    *REFERENCE_LIBRARIES, *UNNEEDED_STANDARD, "boundary_lab.sklearn", "IPython", "PIL._avif", "PySide6.QtNetwork",
-    "mypy", "numpy.f2py", "pygments", "pytest", "setuptools", "yaml",
+    *REFERENCE_LIBRARIES, *UNNEEDED_STANDARD, "boundary_lab.sklearn", "IPython", "PIL._avif",
+    "PySide6.QtNetwork", "mypy", "numpy.f2py", "pygments", "pytest", "setuptools", "threadpoolctl", "yaml",
 )  # fmt: skip
 # A student's model may import any of these, whether or not the app does.
 FOR_OWN_MODELS = (
-    *sorted(name for name in sys.stdlib_module_names - set(UNNEEDED_STANDARD) if not name.startswith("_")),
+    *sorted(n for n in sys.stdlib_module_names - set(UNNEEDED_STANDARD) if n[0] != "_" and find_spec(n)),
     "concurrent.futures.thread", "numpy.fft", "numpy.lib.stride_tricks", "numpy.linalg", "numpy.ma",
     "numpy.polynomial", "numpy.random", "numpy.testing", "numpy.typing",
 )  # fmt: skip
 # Qt's hooks take every plugin. The virtual keyboard is not under the LGPL, and nothing here uses OpenGL.
-UNNEEDED_QT = ("opengl32sw", "virtualkeyboard", "qpdf", "tuiotouch", "qdirect2d", "qvnc", "eglfs")
+UNNEEDED_QT = (
+    "opengl32sw",
+    "virtualkeyboard",
+    "qpdf",
+    "tuiotouch",
+    "qdirect2d",
+    "qvnc",
+    "eglfs",
+    "qt6network.dll",
+)
 
 
 def own_modules() -> list[str]:
@@ -55,8 +65,7 @@ def assets() -> list[tuple[str, str]]:
 
 
 def is_needed(destination: str) -> bool:
-    path = PurePath(destination)
-    return path.parts[0] != "PySide6" or not any(word in path.name.lower() for word in UNNEEDED_QT)
+    return not any(word in destination.lower() for word in UNNEEDED_QT)
 
 
 def info_plist() -> dict[str, object]:

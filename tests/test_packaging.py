@@ -1,0 +1,57 @@
+"""The recipe for the zip, without building it. packaging/check.py uses a real build."""
+
+import plistlib
+import runpy
+import tomllib
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+
+
+@pytest.fixture(scope="module")
+def recipe():
+    return runpy.run_path(str(ROOT / "packaging" / "recipe.py"))
+
+
+def test_the_zip_and_the_wheel_carry_every_asset_but_the_pictures(recipe):
+    folders = {path.name for path in (ROOT / "assets").iterdir() if path.is_dir()} - {"pictures"}
+    assert {Path(place).parts[:3] for _, place in recipe["assets"]()} == {
+        ("playground", "assets", name) for name in folders
+    }
+    wheel = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]["hatch"]["build"]["targets"]
+    assert wheel["wheel"]["force-include"] == {
+        f"assets/{name}": f"playground/assets/{name}" for name in folders
+    }
+
+
+def test_the_app_owns_its_two_file_types_and_only_offers_to_open_tables(recipe):
+    plist = plistlib.loads(plistlib.dumps(recipe["info_plist"]()))
+    suffixes = {
+        kind["UTTypeIdentifier"]: kind["UTTypeTagSpecification"]["public.filename-extension"]
+        for kind in plist["UTExportedTypeDeclarations"]
+    }
+    *own, tables = plist["CFBundleDocumentTypes"]
+    assert [suffixes[kind["LSItemContentTypes"][0]] for kind in own] == [["blab"], ["lesson"]]
+    assert tables["LSHandlerRank"] == "Alternate" and {"csv", "xlsx"} <= set(tables["CFBundleTypeExtensions"])
+
+
+def test_the_notices_hold_the_licence_of_each_library_that_was_taken(tmp_path):
+    write_notices = runpy.run_path(str(ROOT / "packaging" / "notices.py"))["write_notices"]
+    write_notices(tmp_path, "1.2.3", ["numpy.linalg", "PIL.Image", "latex2mathml", "PySide6.QtCore", "json"])
+    notices = (tmp_path / "NOTICES.txt").read_text("utf-8")
+    named = {word.strip("(),.") for word in notices.split() if "licences/" in word}
+    assert named == {f"licences/{path.name}" for path in (tmp_path / "licences").iterdir()}
+    assert {
+        "licences/numpy.txt",
+        "licences/pillow.txt",
+        "licences/LGPL-3.0.txt",
+        "licences/Inter.txt",
+    } <= named
+    assert "NumPy Developers" in (tmp_path / "licences" / "numpy.txt").read_text("utf-8")
+
+
+def test_one_module_uses_the_private_part_of_pyqtgraph():
+    sources = (ROOT / "playground").rglob("*.py")
+    assert [path.name for path in sources if "Qt.internals" in path.read_text("utf-8")] == ["primitives.py"]
