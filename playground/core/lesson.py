@@ -1,19 +1,42 @@
 """Lessons: scenes with a few sentences each, and questions about them."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import zip_longest
 
 import numpy as np
 
 from playground.core.dataset import Dataset
 from playground.core.document import BYTES_PER_POINT, Document
-from playground.core.messages import tr
+from playground.core.messages import language, tr
 from playground.core.questions import Question, Reply, Verdict
 
 
 @dataclass(frozen=True)
+class StepWords:
+    """A step's words in one language. In a translation, an empty one is yet to be translated."""
+
+    title: str = ""
+    text: str = ""
+    prompt: str = ""
+    choices: tuple[str, ...] = ()
+    answer: str = ""
+
+
+@dataclass(frozen=True)
+class LessonWords:
+    title: str = ""
+    description: str = ""
+
+
+def _worded(own: str, translated: str | None) -> str:
+    """What the lesson does not say, no translation says either."""
+    return own and (translated or own)
+
+
+@dataclass(frozen=True)
 class LessonStep:
-    """`title`, `text`, `prompt`, `choices` and `answer` are all its words. The rest suits any language."""
+    """`title`, `text`, `prompt`, `choices` and `answer` are its own words. The rest suits any language."""
 
     title: str
     text: str
@@ -24,6 +47,37 @@ class LessonStep:
     prompt: str = ""  # the question in words; without one, the text is the question
     choices: tuple[str, ...] = ()  # of a ChoiceQuestion
     question: Question | None = None  # how a reply is taken and checked
+    translations: Mapping[str, StepWords] = field(default_factory=dict, hash=False)  # by language code
+
+    @property
+    def words(self) -> StepWords:
+        """In the window's language, as far as they have been translated."""
+        other = self.translation(language())
+        return StepWords(
+            _worded(self.title, other.title),
+            _worded(self.text, other.text),
+            _worded(self.prompt, other.prompt),
+            tuple(map(_worded, self.choices, other.choices)),
+            _worded(self.answer, other.answer),
+        )
+
+    def translation(self, code: str) -> StepWords:
+        """With a place for each of the step's choices."""
+        other = self.translations.get(code, StepWords())
+        pairs = zip_longest(self.choices, other.choices[: len(self.choices)], fillvalue="")
+        return replace(other, choices=tuple(translated for _, translated in pairs))
+
+    def with_translation(self, code: str, words: StepWords) -> "LessonStep":
+        words = words if any(words.choices) else replace(words, choices=())
+        given = {**self.translations, code: words}
+        return replace(self, translations={key: one for key, one in given.items() if one != StepWords()})
+
+    def with_question(self, question: Question | None, choices: tuple[str, ...]) -> "LessonStep":
+        """A choice that goes takes its translations with it."""
+        step = replace(self, question=question, choices=choices)
+        for code in self.translations:
+            step = step.with_translation(code, step.translation(code))
+        return step
 
     @property
     def asks(self) -> bool:
@@ -62,6 +116,24 @@ class Lesson:
     title: str
     steps: tuple[LessonStep, ...]
     description: str = ""
+    translations: Mapping[str, LessonWords] = field(default_factory=dict, hash=False)  # by language code
+
+    @property
+    def words(self) -> LessonWords:
+        other = self.translation(language())
+        return LessonWords(_worded(self.title, other.title), _worded(self.description, other.description))
+
+    @property
+    def languages(self) -> set[str]:
+        """Those that any of it is translated into."""
+        return {*self.translations, *(code for step in self.steps for code in step.translations)}
+
+    def translation(self, code: str) -> LessonWords:
+        return self.translations.get(code, LessonWords())
+
+    def with_translation(self, code: str, words: LessonWords) -> "Lesson":
+        given = {**self.translations, code: words}
+        return replace(self, translations={key: one for key, one in given.items() if one != LessonWords()})
 
     def places(self) -> Iterator["Bookmark"]:
         """Every screen, in order."""
@@ -114,7 +186,7 @@ class Bookmark:
     def position(self) -> str:
         return tr(
             "{lesson}, step {number} of {count}",
-            lesson=self.lesson.title, number=self.index + 1, count=len(self.lesson.steps),
+            lesson=self.lesson.words.title, number=self.index + 1, count=len(self.lesson.steps),
         )  # fmt: skip
 
     def following(self) -> "Bookmark | None":

@@ -60,17 +60,17 @@ class Passage:
 
 def passage_at(place: Bookmark, document: Document, known: Sequence[Outcome] = ()) -> Passage:
     """`document` is the place's scene as it now stands."""
-    step = place.step
+    step, words = place.step, place.step.words
     narrator = Narrator(document, known, step.scene)
     asker = Narrator(place.asked or step.scene, known) if place.revealed and step.revealed else narrator
-    options: dict[int, Sequence[Block]] = dict(enumerate(map(asker.paragraphs, step.choices)))
+    options: dict[int, Sequence[Block]] = dict(enumerate(map(asker.paragraphs, words.choices)))
     if isinstance(step.question, ClassQuestion):
         options = {slot: [(Styled(name, slot, True),)] for slot, name in document.dataset.classes.items()}
     return Passage(
-        [] if place.revealed and step.prompt else asker.paragraphs(step.text),
-        asker.paragraphs(step.prompt),
+        [] if place.revealed and words.prompt else asker.paragraphs(words.text),
+        asker.paragraphs(words.prompt),
         options,
-        narrator.paragraphs(step.answer) if place.revealed else [],
+        narrator.paragraphs(words.answer) if place.revealed else [],
     )
 
 

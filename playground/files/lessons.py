@@ -1,6 +1,7 @@
 """The .lesson file. docs/teaching.md describes the format."""
 
 import json
+import re
 from dataclasses import asdict, dataclass, fields, replace
 from functools import cache
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import Any
 
 from playground.core.assets import ASSETS
 from playground.core.errors import UserError
-from playground.core.lesson import Lesson, LessonStep
+from playground.core.lesson import Lesson, LessonStep, LessonWords, StepWords
 from playground.core.messages import tr
 from playground.core.questions import (
     MAX_CHOICES,
@@ -19,7 +20,7 @@ from playground.core.questions import (
     kind_of,
 )
 from playground.families.documents import blank_document
-from playground.files.envelope import Json, numbers, one_of, read_json, typed, write_json
+from playground.files.envelope import Json, numbers, one_of, read_json, sized, typed, write_json
 from playground.files.saved import decode_document, encode_document
 from playground.files.scenes import check_fields, with_scene
 
@@ -27,9 +28,10 @@ SUFFIX = ".lesson"
 KIND = "Boundary Lab lesson"
 VERSION = 2
 MAX_STEPS = 200
+LANGUAGE_CODE = re.compile("[a-z]{2,3}")
+WORD_FIELDS = ("title", "text", "question", "choices", "answer")
 STEP_FIELDS = (
-    "title", "text", "question", "choices", "answer",  # the words
-    "check", "controls", "scene", "reveal", "document", "revealed_document",
+    *WORD_FIELDS, "translations", "check", "controls", "scene", "reveal", "document", "revealed_document",
 )  # fmt: skip
 
 _loaded: dict[str, Lesson] = {}  # the built-in ones, by name
@@ -49,11 +51,16 @@ def builtin_lessons() -> dict[str, Path]:
     return {path.stem.split("-", 1)[1]: path for path in paths}
 
 
-@cache
 def builtin_outline(path: Path) -> LessonOutline:
-    """Without building the lesson's scenes, for the menu and the list."""
+    """In the window's language, and without building the lesson's scenes, for the menu and the list."""
+    cover, steps = _builtin_cover(path)
+    return LessonOutline(cover.words.title, cover.words.description, steps)
+
+
+@cache
+def _builtin_cover(path: Path) -> tuple[Lesson, int]:
     saved = json.loads(path.read_text(encoding="utf-8"))
-    return LessonOutline(saved["title"], saved.get("description", ""), len(saved["steps"]))
+    return _decode_cover(saved, saved["version"]), len(saved["steps"])
 
 
 def builtin_title(path: Path) -> str:
@@ -96,18 +103,20 @@ def load_lesson(path: Path) -> Lesson:
 def save_lesson(lesson: Lesson, path: Path) -> None:
     _check_length(len(lesson.steps))
     steps = [_encode_step(step) for step in lesson.steps]
-    write_json(
-        path, KIND, VERSION, {"title": lesson.title, "description": lesson.description, "steps": steps}
-    )
+    translations = {code: asdict(words) for code, words in lesson.translations.items()}
+    cover = {"title": lesson.title, "description": lesson.description, "translations": translations}
+    write_json(path, KIND, VERSION, {**cover, "steps": steps})
+
+
+def _encode_words(words: StepWords | LessonStep) -> Json:
+    texts = words.title, words.text, words.prompt, words.choices, words.answer
+    return dict(zip(WORD_FIELDS, texts, strict=True))
 
 
 def _encode_step(step: LessonStep) -> Json:
     return {
-        "title": step.title,
-        "text": step.text,
-        "question": step.prompt,
-        "choices": step.choices,
-        "answer": step.answer,
+        **_encode_words(step),
+        "translations": {code: _encode_words(step.translation(code)) for code in step.translations},
         "check": step.question and {"kind": kind_of(step.question), **asdict(step.question)},
         "controls": step.controls,
         "document": encode_document(step.scene),
@@ -122,11 +131,40 @@ def _check_length(steps: int) -> None:
 
 def _decode_lesson(saved: Json, version: int) -> Lesson:
     _check_length(len(typed(saved["steps"], list, "steps")))
-    return Lesson(
-        typed(saved["title"], str, "title"),
-        tuple(_decode_step(typed(step, dict, "steps"), version) for step in saved["steps"]),
-        typed(saved.get("description", ""), str, "description") if version > 1 else "",
-    )
+    steps = tuple(_decode_step(typed(step, dict, "steps"), version) for step in saved["steps"])
+    return replace(_decode_cover(saved, version), steps=steps)
+
+
+def _decode_cover(saved: Json, version: int) -> Lesson:
+    """The lesson without its steps."""
+    lesson = Lesson(typed(saved["title"], str, "title"), ())
+    if version == 1:
+        return lesson
+    for code, given in _translations(saved, ("title", "description")).items():
+        words = LessonWords(**{name: typed(text, str, name) for name, text in given.items()})
+        lesson = lesson.with_translation(code, words)
+    return replace(lesson, description=typed(saved.get("description", ""), str, "description"))
+
+
+def _translations(saved: Json, known: tuple[str, ...]) -> dict[str, Json]:
+    translations = typed(saved.get("translations", {}), dict, "translations")
+    for code, given in translations.items():
+        if not LANGUAGE_CODE.fullmatch(code):
+            raise UserError(tr("“{code}” is not a language code such as en or zh.", code=code))
+        check_fields(given, code, known)
+    return translations
+
+
+def _with_translations(step: LessonStep, saved: Json) -> LessonStep:
+    for code, given in _translations(saved, WORD_FIELDS).items():
+        title, text, prompt, answer = (
+            typed(given.get(name, ""), str, name) for name in ("title", "text", "question", "answer")
+        )
+        choices = _texts(
+            sized(given["choices"], "choices", len(step.choices)) if "choices" in given else [], "choices"
+        )
+        step = step.with_translation(code, StepWords(title, text, prompt, choices, answer))
+    return step
 
 
 def _decode_step(saved: Json, version: int) -> LessonStep:
@@ -147,7 +185,9 @@ def _decode_step(saved: Json, version: int) -> LessonStep:
         revealed,
         None if controls is None else _texts(controls, "controls"),
     )
-    return _with_question(step, saved) if version > 1 else step  # version 1 let any other field pass
+    if version == 1:  # it let any other field pass
+        return step
+    return _with_translations(_with_question(step, saved), saved)
 
 
 def _with_question(step: LessonStep, saved: Json) -> LessonStep:

@@ -41,7 +41,7 @@ def _paint_page(place: Bookmark, options: FigureOptions, surface: Surface, page:
     checkpoint()
     area = page.adjusted(PAGE_MARGIN, PAGE_MARGIN, -PAGE_MARGIN, -PAGE_MARGIN)
     scene = Scene(place.scene)
-    heading = (Styled(place.step.title, bold=True), Styled(f"   {place.position}", "muted"))
+    heading = (Styled(place.step.words.title, bold=True), Styled(f"   {place.position}", "muted"))
     words = Sheet(text=[heading, *_words(place, scene)], type_size=TYPE_SIZE)
     height = min(Layout(words, area.width(), 0).height, area.height() / 2)
     paint_sheet(surface, words, QRectF(area.left(), area.top(), area.width(), height))
@@ -50,7 +50,7 @@ def _paint_page(place: Bookmark, options: FigureOptions, surface: Surface, page:
         beside = area.adjusted(area.width() / 2, 0, 0, 0)
         area.setRight(beside.left())
         paint_sheet(surface, scene.inside(_sized(options, beside)), beside)
-    paint_sheet(surface, scene.plane(_sized(options, area)), area)
+    paint_sheet(surface, scene.plane(_sized(options, area), beside_view=True), area)
 
 
 def _words(place: Bookmark, scene: Scene) -> list[Block]:

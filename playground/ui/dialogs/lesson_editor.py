@@ -21,15 +21,16 @@ from PySide6.QtWidgets import (
 )
 
 from playground.core.family import Family
-from playground.core.lesson import Bookmark, Lesson, LessonStep
-from playground.core.messages import tr
+from playground.core.lesson import Bookmark, Lesson, LessonStep, LessonWords, StepWords
+from playground.core.messages import language, tr
 from playground.core.questions import Question
 from playground.families import FAMILIES
 from playground.files import lessons
 from playground.ui.commands.actions import Actions
-from playground.ui.dialogs.question_form import QuestionForm, line_edit, show_text
+from playground.ui.dialogs.question_form import QuestionForm, line_edit, paragraph_edit, show_text
 from playground.ui.dialogs.questions import ask_path_to_open
-from playground.ui.widgets.basics import button, caption, column, describe, holding, label, row
+from playground.ui.dialogs.translation_form import TranslationForm, language_name
+from playground.ui.widgets.basics import button, caption, column, combo, describe, holding, label, row
 from playground.ui.work import Work, new_draft
 
 CONTROLS_A_ROW = 3
@@ -50,12 +51,14 @@ class LessonEditor(QDialog):
         self.title, self.description = line_edit(tr("Lesson title")), line_edit(tr("Description"))
         self.title.textEdited.connect(lambda text: self._edit(self.title, title=text))
         self.description.textEdited.connect(lambda text: self._edit(self.description, description=text))
-        about = _form((tr("Lesson title"), self.title), (tr("Description"), self.description))
+        self._about = holding(_form((tr("Lesson title"), self.title), (tr("Description"), self.description)))
+        self._original, self.translation = holding(self._build_step_form()), TranslationForm()
+        self.translation.edited.connect(self._translate)
         self._step_form = QScrollArea(widgetResizable=True)
-        self._step_form.setWidget(holding(self._build_step_form()))
+        self._step_form.setWidget(holding(column(self._original, self.translation, None)))
         middle = row(self._build_step_list(), self._step_form, spacing=12)
         middle.setStretch(1, 1)
-        self.setLayout(column(about, middle, self._build_file_row(), spacing=10, margins=(12, 12)))
+        self.setLayout(column(self._about, middle, self._build_file_row(), spacing=10, margins=(12, 12)))
         self.resize(860, 650)
         store = self._store
         store.watch(self._state, lambda _: self._show(self._row), in_gestures=False)
@@ -78,7 +81,10 @@ class LessonEditor(QDialog):
                 button(tr("Remove"), tr("Remove this step."), self._remove),
             )
         )
-        return column(self.steps, self._add_button, self._arrange)
+        self.language = combo(tr("Language of the text"), tr("Every language shares the same scenes."))
+        self.language.addItem(tr("Original text"), "")
+        self.language.activated.connect(lambda: self._show(self._row))
+        return column(self.language, self.steps, self._add_button, self._arrange)
 
     def _build_step_form(self) -> QLayout:
         self.step_title = line_edit(tr("Step title"))
@@ -161,9 +167,7 @@ class LessonEditor(QDialog):
         return files
 
     def _text_box(self, name: str, field: str) -> QPlainTextEdit:
-        box = QPlainTextEdit(tabChangesFocus=True)
-        describe(box, name)
-        box.setFixedHeight(5 * box.fontMetrics().lineSpacing())
+        box = paragraph_edit(name)
         box.textChanged.connect(lambda: self._change(box, **{field: box.toPlainText()}))
         return box
 
@@ -195,7 +199,15 @@ class LessonEditor(QDialog):
             self._edit(field, steps=tuple(steps))
 
     def _change_question(self, field: QWidget | None, question: Question | None, choices: list[str]) -> None:
-        self._change(field, question=question, choices=tuple(choices))
+        step = self._lesson.steps[self._row].with_question(question, tuple(choices))
+        self._change(field, **vars(step))
+
+    def _translate(self, field: QWidget, cover: LessonWords, words: StepWords) -> None:
+        code, steps = self.language.currentData(), list(self._lesson.steps)
+        steps[self._row] = steps[self._row].with_translation(code, words)
+        self._edit(
+            field, steps=tuple(steps), translations=self._lesson.with_translation(code, cover).translations
+        )
 
     def _keep_control(self, name: str, box: QCheckBox, _: bool = False) -> None:
         others = tuple(other for other in self._lesson.steps[self._row].controls or () if other != name)
@@ -216,6 +228,7 @@ class LessonEditor(QDialog):
         steps = list(self._lesson.steps)
         title = tr("Step {number}", number=len(steps) + 1)
         steps.insert(self._row + 1, LessonStep(title, "", self._store.document, controls=()))
+        self.language.setCurrentIndex(0)
         self._rearrange(steps, self._row + 1)
         self.text.setFocus()
 
@@ -246,6 +259,8 @@ class LessonEditor(QDialog):
     def _take_up(self, draft: Work[Lesson]) -> None:
         self._store.draft, self._typing = draft, None
         self._store.notify()
+        translated = language() in draft.content.languages
+        self.language.setCurrentIndex(self.language.findData(language() if translated else ""))
         self._show(0)
 
     def _state(self) -> object:
@@ -266,14 +281,27 @@ class LessonEditor(QDialog):
             self._showing = False
         show_text(self.title, lesson.title)
         show_text(self.description, lesson.description)
+        self._show_translation(lesson)
         self._undo.setEnabled(bool(draft.history.done))
         self._redo.setEnabled(bool(draft.history.undone))
         self._add_button.setEnabled(len(titles) < lessons.MAX_STEPS)
-        for part in (self._save, self._save_as, self._arrange, self._step_form):
+        for part in (self._save, self._save_as, self._arrange, self._step_form, self.language):
             part.setEnabled(bool(titles))
         self.status.setText(message.text if message and message.is_error else "")
         self.setWindowTitle((draft.path.name if draft.path else tr("Write a lesson")) + "[*]")
         self.setWindowModified(draft.modified)
+
+    def _show_translation(self, lesson: Lesson) -> None:
+        for code in sorted({"en", language(), *lesson.languages}):
+            if self.language.findData(code) < 0:
+                self.language.addItem(tr("Translation: {language}", language=language_name(code)), code)
+        if not lesson.steps:
+            self.language.setCurrentIndex(0)
+        if code := self.language.currentData():
+            self.translation.show_step(lesson, lesson.steps[self._row], code)
+        self._about.setVisible(not code)
+        self._original.setVisible(not code)
+        self.translation.setVisible(bool(code))
 
     def _offer_controls(self, family: Family) -> None:
         """Not made in advance, since a model may be registered at any time."""
@@ -288,9 +316,8 @@ class LessonEditor(QDialog):
     def _show_step(self, step: LessonStep | None) -> None:
         show_text(self.step_title, step.title if step else "")
         show_text(self.prompt, step.prompt if step else "")
-        for box, text in ((self.text, step.text if step else ""), (self.answer, step.answer if step else "")):
-            if box.toPlainText() != text:
-                box.setPlainText(text)
+        show_text(self.text, step.text if step else "")
+        show_text(self.answer, step.answer if step else "")
         self.question.show_step(step)
         self._show_answer.setEnabled(bool(step and step.asks))
         self._drop.setEnabled(bool(step and step.revealed))

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QDoubleSpinBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QDoubleSpinBox, QLineEdit, QPlainTextEdit, QWidget
 
 from playground.core.errors import UserError
 from playground.core.lesson import LessonStep
@@ -40,9 +40,19 @@ def line_edit(name: str, placeholder: str = "") -> QLineEdit:
     return box
 
 
-def show_text(box: QLineEdit, text: str) -> None:
+def paragraph_edit(name: str) -> QPlainTextEdit:
+    box = QPlainTextEdit(tabChangesFocus=True)
+    describe(box, name)
+    box.setFixedHeight(5 * box.fontMetrics().lineSpacing())
+    return box
+
+
+def show_text(box: QLineEdit | QPlainTextEdit, text: str) -> None:
     """Leaves the caret alone where the text is what was just typed."""
-    if box.text() != text:
+    if isinstance(box, QPlainTextEdit):
+        if box.toPlainText() != text:
+            box.setPlainText(text)
+    elif box.text() != text:
         box.setText(text)
         box.setCursorPosition(0)
 

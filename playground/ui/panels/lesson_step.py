@@ -126,7 +126,7 @@ class StepPanel(QWidget):
     def _show_place(self) -> None:
         if not (place := self._store.session.lesson):
             return
-        self.title.setText(place.step.title[:80])
+        self.title.setText(place.step.words.title[:80])
         self._position.setText(place.position)
         self._leave.setVisible(not self._store.session.presenting)
         self._back.setEnabled(bool(place.preceding() or adjoining_lesson(place.lesson, -1)))
