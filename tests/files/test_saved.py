@@ -12,6 +12,7 @@ import pytest
 from algorithms.errors import OutOfRangeError
 from playground.core import features
 from playground.core.errors import UserError
+from playground.core.notes import Note
 from playground.core.projection import ColumnPair
 from playground.families import documents
 from playground.files.saved import encode_document, load_document, save_document
@@ -21,6 +22,7 @@ from tests.documents import fit_of, generated
 from tests.samples import ROOT
 
 VERSION_1 = ROOT / "tests/files/samples/version-1.blab"
+VERSION_2 = ROOT / "tests/files/samples/version-2.blab"
 
 
 def with_everything():
@@ -36,6 +38,12 @@ def with_everything():
         {"max_samples": 0.5, "max_depth": 3}
     )
     document = replace(document, dataset=document.dataset.without(1), selection=frozenset({3, 5}))
+    notes = (
+        Note("text", ((0.0, 0.5),), "$w$ 间隔"),
+        Note("arrow", ((0.0, 0.0), (1.0, 0.5))),
+        Note("pen", ((0.0, 0.0), (0.5, 0.1), (1.0, 0.0))),
+    )
+    document = replace(document, dataset=replace(document.dataset, positive=0), notes=notes)
     return document.with_knobs("confusion", {"cell": (0.0, 1.0), "points": "test"})
 
 
@@ -74,6 +82,15 @@ def test_the_frozen_version_1_sample_opens_whole():
     assert fit_of(replace(document, active=1)).train_accuracy == 1
 
 
+def test_the_frozen_version_2_sample_opens_whole():
+    document = load_document(VERSION_2)
+    assert holds(
+        {"format": "Boundary Lab", "version": 2, **as_json(document)}, json.loads(VERSION_2.read_bytes())
+    )
+    assert [note.text for note in document.notes] == ["$w$ 间隔", "", ""] and document.selection == {3, 5}
+    assert document.dataset.positive == 0 and document.dataset.ids.max() > len(document.dataset)
+
+
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
@@ -95,7 +112,7 @@ def test_a_bad_file_names_its_fault(tmp_path, old, new, cause):
 def test_any_damage_gives_a_message_or_a_document_that_can_be_drawn(qapp, tmp_path):
     chance, refused = random.Random(0), 0
     for _ in range(400):
-        holder = content = json.loads(VERSION_1.read_bytes())
+        holder = content = json.loads(chance.choice([VERSION_1, VERSION_2]).read_bytes())
         while True:
             key = chance.choice(list(holder) if isinstance(holder, dict) else range(len(holder)))
             if not (isinstance(holder[key], dict | list) and holder[key]) or chance.random() < 0.2:
