@@ -156,6 +156,7 @@ def test_other_failed_writes_say_why(tmp_path, monkeypatch):
         write_atomically(tmp_path / "file", b"")
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such modes, and links need a privilege")
 def test_a_write_keeps_links_and_permissions(tmp_path):
     (tmp_path / "real").touch(0o600)
     (tmp_path / "link").symlink_to("real")
