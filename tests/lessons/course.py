@@ -1,7 +1,11 @@
 """The built-in lessons, as the tests look at them."""
 
+from contextlib import contextmanager
+from unittest.mock import patch
+
 import numpy as np
 
+from playground.core import messages
 from playground.engine.fitting import attempt
 from playground.engine.narration import Narrator, passage_at
 from playground.files.lessons import builtin_lessons, load_lesson
@@ -12,6 +16,16 @@ OTHER_SEEDS = range(100, 106)
 
 def lesson(name):
     return load_lesson(builtin_lessons()[name])
+
+
+LANGUAGES = sorted({"zh"}.union(*(lesson(name).languages for name in builtin_lessons())))
+
+
+@contextmanager
+def speaking(code):
+    """Only the lessons change their language."""
+    with patch.object(messages, "_language", code):
+        yield
 
 
 def step(name, title):

@@ -1,11 +1,13 @@
 """Writing a lesson without code."""
 
 import pytest
+from PySide6.QtGui import QInputMethodEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 from playground.core.questions import ChoiceQuestion, NumberQuestion, PointsQuestion
 from playground.files import lessons
+from tests.lessons.course import speaking
 from tests.lessons.test_lesson_files import VERSION_2
 from tests.ui.test_teaching import narration
 
@@ -82,6 +84,43 @@ def test_use_current_scene_keeps_the_answers_scene(app, editor):
     step = app.store.draft.content.steps[0]
     assert "slack" in step.scene.overlays and step.controls == ("C",)
     assert narration(app).endswith("It is 2.")
+
+
+def compose(box, text):
+    """As an input method delivers it."""
+    event = QInputMethodEvent()
+    event.setCommitString(text)
+    QApplication.sendEvent(box, event)
+
+
+def test_a_teacher_translates_a_lesson_and_edits_to_the_original_keep_the_translation(app, editor, tmp_path):
+    with speaking("zh"):
+        app.push("Open…", editor)
+        app.choose_file(VERSION_2)
+        own, form = app.store.draft.content.steps[0], editor.translation
+        app.pick(editor.language, "Translation: 简体中文")
+        assert not editor.text.isVisible()
+        assert [box.isVisible() for box in form.choices[:3]] == [True, True, False]
+        for box, text in (
+            (form.title, "试讲"),
+            (form.text, "正文"),
+            (form.choices[1], "否"),
+            (form.answer, "误"),
+        ):
+            compose(box, text)
+        app.push("Undo", editor)
+        app.pick(editor.language, "Original text")
+        QTest.keyClicks(editor.question.choices[2], "Perhaps")
+        app.push("Show", editor)
+        assert narration(app) == f"正文 {own.prompt}"
+        app.push("Save as…", editor)
+        app.choose_file(path := tmp_path / "both.lesson")
+        saved = lessons.load_lesson(path)
+        assert (saved.words.title, saved.steps[0].words.choices) == ("试讲", ("Yes", "否", "Perhaps"))
+        assert saved.steps[0].text == own.text and saved.steps[0].words.answer == own.answer
+        app.push("Open…", editor)
+        app.choose_file(path)
+        assert form.text.isVisible() and form.text.toPlainText() == "正文"
 
 
 def test_a_draft_is_not_replaced_unasked(app, editor):

@@ -11,7 +11,7 @@ from playground.core.questions import ClassQuestion, NumberQuestion
 from playground.files import lessons
 from playground.ui.panels.lesson_list import OPENING_QUESTIONS
 from tests.documents import fit_of, generated, of_points
-from tests.lessons.course import lesson
+from tests.lessons.course import LANGUAGES, lesson, speaking
 
 LESSON = Lesson(
     "Trial",
@@ -200,8 +200,14 @@ def test_presenting_keeps_only_the_step_and_goes_on_with_a_clickers_keys(app):
     assert not app.window.isFullScreen() and app.window.tools.isVisible()
 
 
+@pytest.fixture(params=["en", *LANGUAGES])
+def each_language(request):
+    with speaking(request.param):
+        yield
+
+
 @pytest.mark.parametrize("zoom", [None, 1.3], ids=["windowed", "presenting"])
-def test_no_screen_of_the_course_is_clipped_at_1280_by_720(app, zoom):
+def test_no_screen_of_the_course_is_clipped_at_1280_by_720(each_language, app, zoom):
     if zoom:
         app.key("F5")
         app.window.showNormal()
@@ -213,6 +219,7 @@ def test_no_screen_of_the_course_is_clipped_at_1280_by_720(app, zoom):
         app.store.amend(lambda document: replace(document, inside=None))  # the views are slow
         step = page(app)
         assert app.window.size().toTuple() == (1280, 720)
+        assert step.title.text() == place.step.words.title
         assert step.column.verticalScrollBar().maximum() == 0, place.position
         for button in filter(QAbstractButton.isVisible, step.findChildren(QAbstractButton)):
             assert button.visibleRegion().boundingRect() == button.rect(), place.position
