@@ -10,10 +10,11 @@ from PySide6.QtCore import QLineF
 
 from playground.core.text import Block, Math, Span, Styled, Table
 from playground.render.formulas import Formula, formula
-from playground.render.line_breaks import allowed_breaks, awkward_breaks
+from playground.render.line_breaks import allowed_breaks, awkward_breaks, is_wide
 from playground.render.surface import Surface, elided, text_width
 
 ASCENT, DESCENT = 1.0, 0.38  # of a line, in units of the type size
+CHINESE_LEADING = 0.2
 BLOCK_GAP = 0.45
 COLUMN_GAP = 1.0
 
@@ -51,8 +52,9 @@ class _Piece:
 
 
 class Typeset:
-    def __init__(self, blocks: Sequence[Block], width: float, size: float) -> None:
-        self._width, self._size = width, size
+    def __init__(self, blocks: Sequence[Block], width: float, size: float, airy: bool = False) -> None:
+        """`airy` is for long reading: it parts the lines of Chinese, whose characters fill their height."""
+        self._width, self._size, self._airy = width, size, airy
         self._pieces: list[_Piece] = []
         self._rules: list[tuple[float, float]] = []  # y, length
         self.height = 0.0
@@ -113,11 +115,16 @@ class Typeset:
             widths = [piece.width for piece in word]
             if line and x + sum(widths) > self._width:
                 self._add_line(_joined(line))
+                self._lead(line)
                 line, x = [], 0.0
             for piece, width in zip(word, widths, strict=True):
                 line.append(replace(piece, left=x))
                 x += width
         self._add_line(_joined(line))
+
+    def _lead(self, line: Sequence[_Piece]) -> None:
+        if self._airy and any(is_wide(character) for piece in line for character in piece.text):
+            self.height += CHINESE_LEADING * self._size
 
     def _set_table(self, table: Table) -> None:
         header = [Styled(cell, "muted") if isinstance(cell, str) else cell for cell in table.header]

@@ -55,6 +55,13 @@ def test_a_chinese_line_is_filled(chinese_font):
     assert first == "当 C 很大的时候模型几乎不允许"[: len(first)] and len(first) >= 15
 
 
+def test_only_chinese_lines_are_parted_for_long_reading(chinese_font):
+    def growth(text):
+        return Typeset([(text,)], 100, SIZE, airy=True).height - Typeset([(text,)], 100, SIZE).height
+
+    assert growth("支持向量决定了决策边界") > 0 == growth("Support vectors decide the boundary")
+
+
 def test_english_breaks_at_spaces_but_not_in_a_short_equation():
     text = "A well-kept k-d tree (with α = 1 and tol ≤ 1e-5) halves and/or skips 2/3 of the work."
     for width in WIDTHS:

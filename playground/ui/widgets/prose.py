@@ -23,7 +23,7 @@ class Prose:
 
     @classmethod
     def set(cls, blocks: Sequence[Block], width: float, size: float, canvas: Canvas) -> "Prose":
-        text, density = Typeset(blocks, width, size), canvas.zoom * canvas.pixel_ratio
+        text, density = Typeset(blocks, width, size, airy=True), canvas.zoom * canvas.pixel_ratio
         pixels = (max(math.ceil(side * density), 1) for side in (width, text.height))
         image = QImage(next(pixels), next(pixels), QImage.Format.Format_ARGB32_Premultiplied)
         image.fill(Qt.GlobalColor.transparent)
