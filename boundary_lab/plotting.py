@@ -56,6 +56,7 @@ def plot(
     show: str | Iterable[str] = (),
     hide: str | Iterable[str] = (),
     positive: object = None,
+    language: str | None = None,
 ) -> Figure:
     """The regions and boundary of a fitted classifier, under points X (n, 2) with labels y.
 
@@ -64,6 +65,7 @@ def plot(
     caption     your own text, or False for none
     show, hide  layers, such as "slack", "numbers", "confidence" or "mistakes"
     positive    the label of the class that is +1
+    language    "en" or "zh"; by default the app's own
     """
     if isinstance(model, type) or not callable(getattr(model, "predict", None)):
         raise TypeError(f"model must be a fitted classifier, with predict, not {model!r}")
@@ -88,7 +90,7 @@ def plot(
             "y_name": None if y_name is None else str(y_name),
         },
     }
-    process = ChildProcess("figure")
+    process = ChildProcess("figure", language)
     try:
         process.send(request)
         while "points" in (message := process.expect()):

@@ -12,12 +12,21 @@ from boundary_lab.wire import Json
 
 ROOT = Path(__file__).parent.parent  # holds our three packages, installed or not
 IS_CHILD = "BOUNDARY_LAB_CHILD"
+LANGUAGE = "BOUNDARY_LAB_LANGUAGE"
 START = "import sys; sys.path.insert(0, sys.argv[1]); from boundary_lab.child import main; main(sys.argv[2])"
 ERRORS: dict[str, type[Exception]] = {"input": ValueError, "machine": RuntimeError}
 
 
+def _languages() -> list[str]:
+    """Read from the folders, since the caller's process must not import the app."""
+    files = (ROOT.glob(f"{assets}/locale/*/boundary_lab.po") for assets in ("playground/assets", "assets"))
+    return ["en", *sorted({path.parent.name for paths in files for path in paths})]
+
+
 class ChildProcess:
-    def __init__(self, job: str) -> None:
+    def __init__(self, job: str, language: str | None = None) -> None:
+        if language is not None and language not in (offered := _languages()):
+            raise ValueError(f"language must be one of {', '.join(offered)}, not {language!r}")
         # Not the caller's own stderr: whoever reads that would wait for the window to close.
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115 - `finish` closes it
         flags = 0
@@ -28,7 +37,7 @@ class ChildProcess:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._errors,
-            env={**os.environ, IS_CHILD: "1"},
+            env={**os.environ, IS_CHILD: "1", **({LANGUAGE: language} if language else {})},
             start_new_session=True,  # out of reach of Ctrl+C, and of a notebook's restart
             creationflags=flags,
         )

@@ -60,11 +60,17 @@ class WindowHandle:
             self._closed.set()
 
 
-def show(X: ArrayLike | None = None, y: ArrayLike | None = None, model: object = None) -> WindowHandle:
+def show(
+    X: ArrayLike | None = None,
+    y: ArrayLike | None = None,
+    model: object = None,
+    *,
+    language: str | None = None,
+) -> WindowHandle:
     """Open the window on points X (n, 2) with labels y, and return once it is there.
 
     `model` is a name as for `--model`, or a class or an instance, whose arguments carry over. The window
-    fits a model of its own.
+    fits a model of its own. `language` is "en" or "zh"; by default it is the app's own.
     """
     if IS_CHILD in os.environ:  # it would open one window after another
         raise RuntimeError(
@@ -78,7 +84,7 @@ def show(X: ArrayLike | None = None, y: ArrayLike | None = None, model: object =
         "data": data and data.encoded(),
         "model": None if model is None else model_to_show(model, data.points if data else None),
     }
-    process = ChildProcess("window")
+    process = ChildProcess("window", language)
     try:
         process.send(request)
         return WindowHandle(process, data.labels if data else LabelSet(), process.expect())

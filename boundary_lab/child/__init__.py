@@ -13,9 +13,9 @@ def main(job: str) -> None:
     os.dup2(2, 1)
     for variable in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ.setdefault(variable, "1")
-    from playground.core.messages import choose_language
+    from playground.cli.language import start_language
 
-    choose_language()
+    start_language()
     from boundary_lab.child.caller import Caller
     from playground.core.errors import EXPECTED, as_sentence
 

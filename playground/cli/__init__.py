@@ -6,7 +6,8 @@ import sys
 from collections.abc import Sequence
 
 from playground import host
-from playground.core.messages import choose_language, tr
+from playground.cli.language import start_language
+from playground.core.messages import tr
 
 PROGRAM = "boundary-lab"
 DEBIAN_LIBRARIES = "libegl1 libgl1 libglib2.0-0 libdbus-1-3 libfontconfig1 libxkbcommon0 fonts-dejavu-core"
@@ -22,9 +23,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         return server.main()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a Windows pipe has no γ
-    choose_language()
     try:
         try:
+            start_language(sys.argv[1:] if argv is None else argv)
             return _run(argv)
         finally:
             if sys.stdout:

@@ -7,7 +7,7 @@ from typing import NoReturn
 
 from playground import __version__
 from playground.cli import PROGRAM
-from playground.core.messages import tr
+from playground.core.messages import languages, tr
 
 
 class _Parser(argparse.ArgumentParser):
@@ -15,7 +15,28 @@ class _Parser(argparse.ArgumentParser):
         self.exit(2, f"{PROGRAM}: " + tr("{problem} (see --help)", problem=message) + "\n")
 
 
+def _translate_argparse() -> None:
+    """Its own words go through its `_`, and Python ships no catalogue for them."""
+    words = {
+        "usage: ": tr("usage: "),
+        "positional arguments": tr("positional arguments"),
+        "options": tr("options"),
+        "show this help message and exit": tr("show this help message and exit"),
+        "unrecognized arguments: %s": tr("unrecognized arguments: %s"),
+        "argument %(argument_name)s: %(message)s": tr("argument %(argument_name)s: %(message)s"),
+        "expected one argument": tr("expected one argument"),
+        "ignored explicit argument %r": tr("ignored explicit argument %r"),
+        "not allowed with argument %s": tr("not allowed with argument %s"),
+        "invalid %(type)s value: %(value)r": tr("invalid %(type)s value: %(value)r"),
+        "invalid choice: %(value)r (choose from %(choices)s)": tr(
+            "invalid choice: %(value)r (choose from %(choices)s)"
+        ),
+    }
+    vars(argparse)["_"] = lambda text: words.get(text, text)
+
+
 def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
+    _translate_argparse()
     # An abbreviation that works today would stop working when a flag is added.
     parser = _Parser(
         PROGRAM, description=tr("Explore SVMs, trees, forests and KNN on 2D points."), allow_abbrev=False
@@ -29,7 +50,15 @@ def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
     parser.add_argument(
         "--list", action="store_true", help=tr("list the data sets, models, parameters and lessons")
     )
-    parser.add_argument("--version", action="version", version=f"{PROGRAM} {__version__}")
+    parser.add_argument(
+        "--version",
+        action="version",
+        version=f"{PROGRAM} {__version__}",
+        help=tr("show the version and exit"),
+    )
+    parser.add_argument(
+        "--language", choices=languages(), help=tr("the language of all text (default: the system's)")
+    )
 
     model = parser.add_argument_group(tr("model"))
     model.add_argument(

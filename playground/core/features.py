@@ -65,10 +65,8 @@ def on_components(dataset: Dataset) -> Dataset:
     values, _ = rows.complete_training_rows()
     scaler = Scaler.fit(values)
     pca = PCA.fit(scaler.transform(values), 2)
-    first, second = (
-        tr("PC{number} ({share:.0%} of variance)", number=i + 1, share=share)
-        for i, share in enumerate(pca.variance_share)
-    )
+    # The names are saved and exported with the data, so they hold no word of any language.
+    first, second = (f"PC{i + 1} ({share:.0%})" for i, share in enumerate(pca.variance_share))
     return rows.shown_on(Components(scaler.mean, scaler.scale, pca.components), first, second)
 
 

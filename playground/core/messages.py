@@ -5,21 +5,52 @@ translate their constants on import: the language is chosen before the rest of t
 """
 
 import gettext
+import io
+import re
+from collections.abc import Iterable
+from pathlib import Path
 
 from playground.core.assets import ASSETS
 
-DOMAIN = "boundary_lab"
+LOCALES = ASSETS / "locale"
+ENGLISH = "en"
 
 _catalogue = gettext.NullTranslations()
-_language = "en"
+_language = ENGLISH
 
 
-def choose_language() -> None:
-    """The system's language, or English where there is no catalogue for it."""
-    use_catalogue(gettext.translation(DOMAIN, ASSETS / "locale", fallback=True))
+def catalogue_path(code: str) -> Path:
+    return LOCALES / code / "boundary_lab.po"
 
 
-def use_catalogue(catalogue: gettext.NullTranslations, code: str = "en") -> None:
+def languages() -> list[str]:
+    """The codes on offer: English, and every folder that holds a catalogue."""
+    return [ENGLISH, *sorted(path.parent.name for path in LOCALES.glob(f"*/{catalogue_path('').name}"))]
+
+
+def best_language(preferred: Iterable[str]) -> str:
+    """The first that is on offer, of names such as zh, zh-Hans-CN and zh_CN.UTF-8; or else English."""
+    offered = {code.lower(): code for code in languages()}
+    for name in preferred:
+        main, *rest = re.split(r"[-_.@]", name.lower())
+        for code in (*(f"{main}_{part}" for part in rest), main):
+            if code in offered:
+                return offered[code]
+    return ENGLISH
+
+
+def choose_language(*preferred: str) -> None:
+    code = best_language(preferred)
+    if code == ENGLISH:
+        use_catalogue(gettext.NullTranslations())
+    else:
+        import polib  # type: ignore[import-untyped]
+
+        compiled = polib.pofile(str(catalogue_path(code)), encoding="utf-8").to_binary()
+        use_catalogue(gettext.GNUTranslations(io.BytesIO(compiled)), code)
+
+
+def use_catalogue(catalogue: gettext.NullTranslations, code: str = ENGLISH) -> None:
     global _catalogue, _language
     _catalogue, _language = catalogue, code
 

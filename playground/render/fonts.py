@@ -1,13 +1,14 @@
 """The bundled typeface, and what to say where no installed font has a script."""
 
+import sys
 from collections.abc import Iterable
 from functools import cache
 
-from PySide6.QtCore import QLoggingCategory
+from PySide6.QtCore import QLocale, QLoggingCategory
 from PySide6.QtGui import QFont, QFontDatabase, QGlyphRun, QTextLayout
 
 from playground.core.assets import ASSETS
-from playground.core.messages import tr
+from playground.core.messages import language, tr
 
 FAMILY = "Boundary Sans"
 # Left to itself, Qt may draw Chinese in a Japanese font, whose characters have other shapes.
@@ -44,10 +45,28 @@ def glyph_runs(text: str, bold: bool = False) -> list[QGlyphRun]:
     return layout.glyphRuns()
 
 
+def _missing(texts: Iterable[str]) -> list[str]:
+    unusual = (c for c in dict.fromkeys("".join(texts)) if not c.isascii() and c.isprintable())
+    return [c for c in unusual if any(0 in run.glyphIndexes() for run in glyph_runs(c))]
+
+
+def unreadable_language_note() -> str:
+    """In English, since a translation of it would be a row of boxes too."""
+    if not _missing([tr("A playground for classical machine learning.")]):
+        return ""
+    name = QLocale.languageToString(QLocale(language()).language())
+    cjk = name in ("Chinese", "Japanese", "Korean")
+    remedy = "Install Noto Sans CJK." if cjk else "Install one, such as one of the Noto fonts."
+    if cjk and sys.platform == "linux":
+        remedy += " On Debian or Ubuntu, run: sudo apt install fonts-noto-cjk"
+    return f"No installed font has {name}, so its text shows as boxes. {remedy}"
+
+
 def missing_font_note(texts: Iterable[str]) -> str:
     """One note for all the characters that would be drawn as empty boxes, or nothing."""
-    unusual = (c for c in dict.fromkeys("".join(texts)) if not c.isascii() and c.isprintable())
-    missing = [c for c in unusual if any(0 in run.glyphIndexes() for run in glyph_runs(c))]
+    if note := unreadable_language_note():
+        return note
+    missing = _missing(texts)
     if not missing:
         return ""
     sample = " ".join(missing[:QUOTED_CHARACTERS]) + " …" * (len(missing) > QUOTED_CHARACTERS)

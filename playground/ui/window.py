@@ -13,6 +13,7 @@ from playground.ui.commands import keys
 from playground.ui.commands.actions import Actions
 from playground.ui.commands.exports import ExportCommands
 from playground.ui.commands.files import FileCommands
+from playground.ui.commands.language import add_language_menu
 from playground.ui.commands.menus.compare import add_compare_menu
 from playground.ui.commands.menus.data import add_data_menu
 from playground.ui.commands.menus.edit import add_edit_menu
@@ -58,6 +59,7 @@ class Window(QMainWindow):
         self.lessons = LessonCommands(actions)
         add_practice_commands(actions)
         add_help_menu(actions)
+        add_language_menu(actions)
         if keys.MAC:  # every Mac window answers to these, and Qt supplies neither
             QShortcut(QKeySequence(keys.MINIMISE), self).activated.connect(self.showMinimized)
             QShortcut(QKeySequence(keys.CLOSE), self).activated.connect(self.close)

@@ -15,6 +15,14 @@ class Use:
     texts: tuple  # None for an argument that is no literal
     keywords: tuple  # None for a ** argument
 
+    @property
+    def file(self):
+        return self.place.partition(":")[0]
+
+    @property
+    def line(self):
+        return int(self.place.partition(":")[2])
+
 
 def source_files():
     files = (

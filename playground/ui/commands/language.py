@@ -1,0 +1,53 @@
+"""The choice of language, and what the window needs in a language other than English."""
+
+import re
+from functools import partial
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QAction, QActionGroup
+
+from playground.core.messages import ENGLISH, best_language, language, languages, tr
+from playground.render.fonts import unreadable_language_note
+from playground.render.language import SETTING, native_name, translate_qt
+from playground.ui.commands.actions import Actions
+from playground.ui.dialogs.questions import ask
+
+BRACKETED_MNEMONIC = re.compile(r"\(&(\w)\)")
+
+
+def add_language_menu(actions: Actions) -> None:
+    """Call it after the other menus are made."""
+    store, view = actions.store, actions.menus["view"]
+    view.addSeparator()
+    menu = actions.menu("view.language", tr("Lan&guage"), view)
+    group, remembered = QActionGroup(menu), str(store.settings.value(SETTING, ""))
+
+    def choose(code: str) -> None:
+        store.settings.setValue(SETTING, code)
+        store.settings.sync()
+        news = tr("The language that you chose applies the next time that Boundary Lab starts.")
+        if code == ENGLISH != language():  # for someone who cannot read the present one
+            news = "Boundary Lab will be in English the next time that it starts."
+        store.tell(news)
+
+    choices = {"": tr("The system’s language"), **{code: native_name(code) for code in languages()}}
+    for code, name in choices.items():
+        action = actions.add(menu, f"language.{code or 'system'}", name, partial(choose, code))
+        action.setCheckable(True)
+        action.setChecked(code == (remembered and best_language([remembered])))
+        group.addAction(action)
+
+    translate_qt()
+    for action in (*actions.window.actions(), *(each.menuAction() for each in actions.menus.values())):
+        _keep_mnemonic_to_menu(action)
+    if note := unreadable_language_note():
+        answers = {"Use English from the next start": actions[f"language.{ENGLISH}"].trigger}
+        offer = partial(ask, actions.window, "Missing font", note, answers, ("Close", lambda: None))
+        QTimer.singleShot(0, actions.window, offer)
+
+
+def _keep_mnemonic_to_menu(action: QAction) -> None:
+    """Of 文件(&F), Qt would show 文件(F) on buttons and in tooltips."""
+    if found := BRACKETED_MNEMONIC.search(action.text()):
+        action.setToolTip(action.toolTip().replace(f"({found[1]})", "", 1))
+        action.setIconText(action.iconText().replace(f"({found[1]})", "", 1))
