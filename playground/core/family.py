@@ -130,6 +130,10 @@ class Family(ABC):
         """
         return None
 
+    def has_confidence(self, fit: Fit) -> bool:
+        """Whether it tells how sure it is. This runs on the GUI thread."""
+        return True
+
     def notice(self, fit: Fit) -> str:
         """A line for the canvas, where the fit needs explaining. Figures show it too."""
         return ""

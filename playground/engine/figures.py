@@ -10,7 +10,7 @@ import numpy as np
 from playground.core.document import Document
 from playground.core.family import Showing
 from playground.core.marks import Boxes, Mark, Regions
-from playground.core.messages import trn
+from playground.core.messages import tr, trn
 from playground.core.sheet import Axis, Chart, Sheet
 from playground.core.text import Block, Styled, coordinate
 from playground.engine.fitting import Outcome
@@ -25,6 +25,8 @@ from playground.families import FAMILIES
 from playground.families.explaining import spotlight
 
 MOST_GRID_LABELS = 25
+LONG_NAME = 13  # characters
+LETTER, AXIS_ROOM = 6.2, 65  # pixels, roughly
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,17 +74,22 @@ def _alike(first: Mark, second: Mark) -> bool:
 
 
 def pane_title(document: Document, index: int) -> str:
-    """The model, and the settings in which this pane differs from another of the same model."""
+    """The model, and what sets this pane apart. A long name goes last, where a narrow pane cuts it short."""
+    name, differences = FAMILIES[document.panes[index].model].title, _differences(document, index)
+    return ", ".join([*differences, name] if len(name) > LONG_NAME else [name, *differences])
+
+
+def _differences(document: Document, index: int) -> list[str]:
+    """The settings in which this pane differs from another of the same model."""
     pane = document.panes[index]
     family = FAMILIES[pane.model]
     rivals = [other.params for other in document.panes if other.model == pane.model]
-    differences = [
+    return [
         f"{param.label} = {param.show(pane.params[param.name])}"
         for param in family.params
         if param.applies(pane.params)
         and any(rival[param.name] != pane.params[param.name] for rival in rivals)
     ]
-    return ", ".join([family.title, *differences])
 
 
 def pane_columns(count: int, width: float, height: float) -> int:
@@ -102,6 +109,12 @@ def empty_figure(
         note = scores_of(outcome.fit).line if outcome.fit and "accuracy" in document.overlays else ""
         charts.append(Chart((), document.view, x, y, title, note, legend=False))
     text: list[Block] = []
+    columns = pane_columns(len(charts), *size)
+    if any(
+        _is_crowded(chart, _differences(document, i), size[0] / columns) for i, chart in enumerate(charts)
+    ):
+        text += [(tr("{pane}: {scores}", pane=c.title, scores=c.note),) for c in charts if c.note]
+        charts = [replace(chart, note="") for chart in charts]
     if caption:
         text += (
             [(line,) for line in caption.splitlines()]
@@ -109,7 +122,15 @@ def empty_figure(
             else _caption(document, outcomes)
         )
     text += [(Styled(notice, "danger"),) for notice in dict.fromkeys(o.notice for o in outcomes) if notice]
-    return Sheet(charts, text, columns=pane_columns(len(charts), *size))
+    return Sheet(charts, text, columns=columns)
+
+
+def _is_crowded(chart: Chart, differences: Sequence[str], width: float) -> bool:
+    """Whether the scores would push the values being compared out of the heading."""
+    if not (chart.title and differences):
+        return False
+    needed = chart.title.index(differences[-1]) + len(differences[-1]) + len(chart.note)
+    return LETTER * needed + AXIS_ROOM > width
 
 
 def _axes(document: Document, size: tuple[float, float]) -> tuple[Axis, Axis]:
@@ -140,11 +161,12 @@ def pane_marks(
     inside = inside or Sheet()
     under: list[Mark] = []
     over: list[Mark] = []
+    caveat: Sequence[Mark] = ()
     if outcome.fit and not inside.covers_model:
         fit = outcome.fit
         showing = Showing(document.overlays, document.pair)
         picture = picture_of(fit, viewport, showing)
-        under, over = picture.model, picture.annotations
+        under, over, caveat = picture.model, picture.annotations, picture.caveat
         if document.probe:
             over += fit.family.cursor_marks(fit, document.probe, showing)
     if ghost and ghost.fit:
@@ -156,7 +178,7 @@ def pane_marks(
         *probe_marks(document.probe),
         *note_marks(document, viewport),
     ]
-    return [*under, *grid_marks(document, viewport), *layers, *guides]
+    return [*under, *grid_marks(document, viewport), *layers, *guides, *caveat]
 
 
 def region_legend(document: Document, marks: Sequence[Sequence[Mark]]) -> list[Mark]:

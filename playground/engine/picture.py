@@ -21,6 +21,7 @@ from playground.engine.viewport import Viewport
 BOUNDARY_WIDTH = 1.8
 BEST_CELLS, BEST_DRAFT_CELLS = 200, 70  # a side; enough, since the curve is placed between cells
 HATCH_SPACING = 7  # pixels
+ROOM_FOR_CAVEAT = 310  # pixels
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +30,7 @@ class Picture:
 
     model: list[Mark]
     annotations: list[Mark]
+    caveat: tuple[Mark, ...] = ()  # that the picture is coarse; nothing may cover it
 
 
 def picture_of(
@@ -63,16 +65,17 @@ def picture_of(
         wrong = fit.dataset.points[fit.mistakes]
         crosses = Points(wrong, "danger", 11, "cross", width=1.5, legend=tr("mistakes"), overlay="mistakes")
         annotations.append(crosses.scaled(shrink))
-    if field.asked < 1:
-        annotations.append(_coarse_label(field, viewport))
-    return Picture(model, annotations)
+    return Picture(model, annotations, (_coarse_label(field, viewport),) if field.asked < 1 else ())
 
 
 def _coarse_label(field: Field, viewport: Viewport) -> Label:
     share = f"{math.floor(100 * field.asked)}%"
-    text = (
-        tr("Coarse away from the boundary: {share} computed", share=share) if field.traced else tr("Coarse")
-    )
+    if not field.traced:
+        text = tr("Coarse")
+    elif viewport.width < ROOM_FOR_CAVEAT:
+        text = tr("Coarse: {share} computed", share=share)
+    else:
+        text = tr("Coarse away from the boundary: {share} computed", share=share)
     corner = viewport.box.left, viewport.box.bottom
     return Label(corner, text, "muted", anchor=(0, 0), offset=(8, 8), bold=True, backdrop=True)
 

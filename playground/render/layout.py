@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QImage
 
-from playground.core.sheet import Sheet
+from playground.core.sheet import Chart, Sheet
 from playground.render.axes import Frame
 from playground.render.legend import Legend
 from playground.render.listing import CodeBlock
@@ -18,6 +18,7 @@ from playground.render.typeset import ASCENT, DESCENT, Typeset
 MARGIN = 8.0
 GAP = 8.0
 SHORTEST_CHART = 130.0
+SHORTEST_PLOT, FURTHER_PLOT = 130.0, 60.0  # inside the axes: of the first row of charts, and each other
 CHART_OVER_CODE = 0.2  # the least share of the height for a chart above a listing
 WIDE = 1.7  # from this ratio of width to height, charts stand side by side
 
@@ -36,6 +37,12 @@ class Layout:
         columns = sheet.columns or (len(sheet.charts) if width > WIDE * height else 1)
         rows = math.ceil(len(sheet.charts) / max(columns, 1))
         least = SHORTEST_CHART * (min(rows, 1) if sheet.columns else rows)
+        if sheet.columns:
+            least = max(least, FURTHER_PLOT * rows)
+        elif rows:
+            trims = [_trim(chart, inner / columns) for chart in sheet.charts]
+            trim = sum(trims) if columns == 1 else max(trims)
+            least = max(least, trim + SHORTEST_PLOT + (FURTHER_PLOT + GAP) * (rows - 1))
         least = max([least, *(chart.least_height for chart in sheet.charts)])
         area = QRectF(MARGIN, MARGIN, inner, max(height - 2 * MARGIN - below, least) if rows else 0.0)
         self._code = CodeBlock(sheet.listing, inner) if sheet.listing else None
@@ -76,6 +83,13 @@ class Layout:
         with painting(image, density) as painter:
             self.paint(Surface(painter, theme, quick=True))
         return image
+
+
+def _trim(chart: Chart, width: float) -> float:
+    """The height that its heading, axis and legend take."""
+    outer = QRectF(0, 0, width, 2 * SHORTEST_CHART)
+    legend = Legend(chart.marks if chart.legend else (), width)
+    return outer.height() - Frame.within(chart, outer).place.rect.height() + legend.height
 
 
 def _cells(sheet: Sheet, area: QRectF, columns: int, rows: int) -> Iterator[QRectF]:

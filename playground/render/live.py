@@ -41,6 +41,7 @@ class Result:
     exact: bool = True  # the boundary is; slow code may still be asked about the rest, as a label then says
     image: QImage | None = None
     annotations: Sequence[Mark] = field(default=())  # drawn over the points
+    caveat: Sequence[Mark] = field(default=())  # drawn over everything
     keys: Sequence[Mark] = field(default=())
     scores: Scores | None = None
     summary: str = ""
@@ -119,4 +120,6 @@ def _painted(result: Result, picture: Picture, pinned: list[Mark], exact: bool) 
     marks, request = picture.model + pinned, result.request
     image = layer_image(marks, request.viewport, request.theme, opaque=True)
     keys = legend_keys(marks + picture.annotations) if exact else ()
-    return replace(result, exact=exact, image=image, annotations=picture.annotations, keys=keys)
+    return replace(
+        result, exact=exact, image=image, annotations=picture.annotations, caveat=picture.caveat, keys=keys
+    )

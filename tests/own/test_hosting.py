@@ -60,7 +60,7 @@ def test_sloppy_code_is_drawn_exactly_and_every_view_answers(load):
 def test_a_picture_that_is_not_exact_says_so(load):
     document = generated(model=load(model(predict="import time; time.sleep(0.1); return X[:, 0] > 0")).name)
     picture = picture_of(fit_of(document), Viewport(document.view.box, 300, 300), Showing(frozenset()), True)
-    assert [mark.text for mark in picture.annotations] == ["Coarse"]
+    assert [mark.text for mark in picture.caveat] == ["Coarse"]
 
 
 @pytest.mark.parametrize("template", TEMPLATES, ids=lambda template: template.path.stem)

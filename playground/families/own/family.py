@@ -112,6 +112,9 @@ class OwnFamily(PredictingFamily):
     def refinements(self, fit: Fit, grid: Grid) -> Iterator[Field]:
         return Sampler(fit, grid, fit.model.shaded).fields(PAUSE)
 
+    def has_confidence(self, fit: Fit) -> bool:
+        return bool(fit.model.has_scores)
+
     def summary(self, fit: Fit) -> str:
         labels = zip(fit.model.labels, map(fit.class_name, range(len(fit.slots))), strict=True)
         listed = [f"{label} = {name}".replace("-1 =", "−1 =") for label, name in itertools.islice(labels, 4)]

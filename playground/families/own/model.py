@@ -27,6 +27,7 @@ class HostedModel:
         self._most = max(MOST_PAIRS // len(X), LEAST_BLOCK)
         self._block = int(np.clip(self._most // 16, LEAST_BLOCK, FIRST_BLOCK))
         self._quickest = np.inf
+        self.has_scores = False  # known once it has been asked for them
         self.seconds_per_point = 0.0  # the least that it has taken, once it has been asked
         request = {"call": "fit", "model": self._number, "arguments": arguments, "required": required}
         self._training = request, np.column_stack([X, codes])
@@ -43,6 +44,7 @@ class HostedModel:
     def shaded(self, X: Floats) -> tuple[Ints, NDArray[Any] | None]:
         """Wherever the scores contradict `predict`, the confidence is 0."""
         winners, method, scores = self.answers(X, scores=True)
+        self.has_scores = bool(method)
         if not method:
             return winners, None
         scores = np.clip(np.nan_to_num(scores), -1e30, 1e30)

@@ -24,6 +24,9 @@ class PredictingFamily(Family):
     def overlay_marks(self, fit: Fit, grid: Grid, field: Field, showing: Showing) -> list[Mark]:
         return []
 
+    def has_confidence(self, fit: Fit) -> bool:
+        return False
+
     def summary(self, fit: Fit) -> str:
         return ""
 

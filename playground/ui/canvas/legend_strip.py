@@ -82,6 +82,9 @@ class LegendStrip(QWidget):
             result and result.outcome.fit and result.outcome.fit.distribution for result in session.results
         ):
             del layers["best"]
+        fits = [result.outcome.fit for result in session.results if result and result.outcome.fit]
+        if fits and not any(fit.family.has_confidence(fit) for fit in fits):
+            del layers["confidence"]
         if session.lesson or session.presenting:
             listed = document.overlays | (session.lesson.scene.overlays if session.lesson else frozenset())
             return [layer for layer in layers.values() if layer.name in listed]

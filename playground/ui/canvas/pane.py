@@ -24,6 +24,7 @@ from playground.engine.viewport import Viewport
 from playground.render.live import Request, Result
 from playground.ui import edits
 from playground.ui.canvas.hand_marks import Hand, grip_marks
+from playground.ui.canvas.heading import PaneHeading
 from playground.ui.canvas.keyboard import Keyboard
 from playground.ui.canvas.layers import LIGHT_ENOUGH, Layer
 from playground.ui.canvas.mouse import Mouse
@@ -33,7 +34,7 @@ from playground.ui.canvas.plot import Plot
 from playground.ui.canvas.tools import TOOLS
 from playground.ui.canvas.trainer import Trainer
 from playground.ui.store import Store
-from playground.ui.widgets.basics import ElidedLabel, column, row
+from playground.ui.widgets.basics import column
 from playground.ui.workers import never
 
 NOTICEABLY_LATE = 300  # ms without a new picture, after which the old one is marked
@@ -49,10 +50,8 @@ class PaneView(QWidget):
         self.plot = Plot()
         self.trainer = Trainer(store, index)
         self.notice = Notice(self.plot)
-        self.title, self.accuracy = ElidedLabel("strong"), ElidedLabel("muted")
-        self.accuracy.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self._header = header = row(self.title, self.accuracy)
-        header.setContentsMargins(12, 2, 11, 0)
+        self._header = header = PaneHeading()
+        self.title, self.accuracy = header.title, header.accuracy
         self.setLayout(column(header, self.plot, spacing=1))
 
         self._frame = QTimer(self, singleShot=True, interval=POINTS_WAIT, timerType=Qt.TimerType.PreciseTimer)
@@ -63,6 +62,8 @@ class PaneView(QWidget):
         self._links_lane = store.workers.lane()
         self._late = QTimer(self, interval=NOTICEABLY_LATE)
         self._late.timeout.connect(self._show_lateness)
+        self.caveat = Layer(store.workers.lane(), self._repaint)  # over whatever a view draws
+        layers.append(self.caveat)
         self._viewport = self.plot.shown()
         self._settle = QTimer(self, singleShot=True)
         self._settle.timeout.connect(self._reshaped)
@@ -114,6 +115,7 @@ class PaneView(QWidget):
             lambda: (store.document.notes, store.session.writing, store.chosen_note),
             lambda _: self._note_marks(),
         )
+        self._keep(self.caveat, lambda: self.result.caveat if self.result else (), lambda marks: marks)
         self._keep(self.annotations, lambda: self.result, lambda result: result.annotations if result else ())
         self._keep(self.cover, self._sheet, lambda sheet: sheet.plane if sheet and sheet.covers_model else ())
         self._keep(
@@ -241,8 +243,7 @@ class PaneView(QWidget):
     def _show_heading(self, texts: tuple[str, str]) -> None:
         self.title.setText(texts[0])
         self.accuracy.setText(texts[1])
-        for index, text in enumerate(texts):
-            self._header.setStretch(index, len(text))
+        self._header.arrange()
 
     def _sheet(self) -> Sheet | None:
         return self._store.session.inside_sheet if self._store.document.active == self._index else None
@@ -252,7 +253,7 @@ class PaneView(QWidget):
 
     def _cover(self, sheet: Sheet | None) -> None:
         self.points.visible = not (sheet and sheet.covers_points)
-        self.model.visible = not self._covered()
+        self.model.visible = self.caveat.visible = not self._covered()
         self.annotations.visible = self.points.visible and self.model.visible
         self.plot.stack.update()
 
