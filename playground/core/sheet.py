@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from playground.core.geometry import Point, View
+from playground.core.geometry import Box, Point, View
 from playground.core.marks import Mark
 from playground.core.params import Param, Params, Value
 from playground.core.stepping import Listing
@@ -14,10 +14,11 @@ Knob = Value | tuple[float, ...]
 
 @dataclass(frozen=True)
 class Change:
-    """What a gesture in an Inside view asks for: its own knobs, or the model's parameters."""
+    """What a gesture in an Inside view asks for: its own knobs, the model's parameters, or another view."""
 
     knobs: Mapping[str, Knob] = field(default_factory=dict)
     params: Params = field(default_factory=dict)
+    box: Box | None = None  # the part of the plane to show
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,7 @@ class Sheet:
     plane: Sequence[Mark] = ()  # drawn over the canvas, in the data's units
     covers_model: bool = False  # `plane` replaces the canvas's own regions and lines
     covers_points: bool = False  # ... and its points
+    plane_title: str = ""  # the pane's heading, where `plane` shows another model than the pane's
     handles: Sequence[Handle] = ()
     controls: Sequence[tuple[Param, Value]] = ()  # knobs shown as widgets, with their present values
     offer: tuple[str, Change] | None = None  # a button's text, and what it changes

@@ -14,7 +14,7 @@ from playground.core.messages import tr, trn
 from playground.core.sheet import Axis, Chart, Sheet
 from playground.core.text import Block, Styled, coordinate
 from playground.engine.fitting import Outcome
-from playground.engine.guides import grid_marks, grid_steps, number_marks
+from playground.engine.guides import among_guides, grid_marks, grid_steps, number_marks
 from playground.engine.inside import open_inspector
 from playground.engine.notes import note_marks
 from playground.engine.picture import ghost_marks, picture_of
@@ -172,13 +172,16 @@ def pane_marks(
     if ghost and ghost.fit:
         under += ghost_marks(ghost.fit, viewport.grid(ghost.fit))
     points: list[Mark] = [] if inside.covers_points else [*point_marks(document.dataset, viewport), *over]
-    layers = [*inside.plane, *points] if inside.covers_model else [*points, *inside.plane]
+    if inside.covers_model:
+        layers = [*among_guides(inside.plane, document, viewport), *points]
+    else:
+        layers = [*grid_marks(document, viewport), *points, *inside.plane]
     guides = [
         *number_marks(document, viewport),
         *probe_marks(document.probe),
         *note_marks(document, viewport),
     ]
-    return [*under, *grid_marks(document, viewport), *layers, *guides, *caveat]
+    return [*under, *layers, *guides, *caveat]
 
 
 def region_legend(document: Document, marks: Sequence[Sequence[Mark]]) -> list[Mark]:

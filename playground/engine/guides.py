@@ -1,6 +1,8 @@
 """Aids to working by hand: the grid and the points' numbers."""
 
 import math
+from collections.abc import Sequence
+from itertools import takewhile
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -8,16 +10,22 @@ from numpy.typing import ArrayLike
 from algorithms.arrays import Floats, Ints
 from playground.core.document import Document
 from playground.core.geometry import Point, View
-from playground.core.marks import Label, Lines, Mark
+from playground.core.marks import Boxes, Label, Lines, Mark, Points, Polygons, Regions
 from playground.core.messages import tr
+from playground.engine.inside import open_inspector
 from playground.engine.points import point_size
 from playground.engine.viewport import Viewport
+from playground.families.steps.sample import NumberTag
+from playground.families.worked.example import MOST_POINTS
+from playground.families.worked.views import WORKED
 
 MOST_CELLS = 14  # across the view
 WHOLE_NUMBERS = (4, 25)  # a view of this many units is ruled in ones, as exercises are
 CLOSEST_LINES = 3  # pixels
 MOST_NUMBERED = 250  # points in view
 MOST_AT_ONE_PLACE = 3
+FEW = 30  # points, whose numbers have room to be large and to stand ...
+CLEAR_OF_RINGS = 12.0  # ... this many pixels aside
 CORNERS = np.array([[1, 1], [-1, 1], [1, -1], [-1, -1]])  # for a point's number, in order of preference
 ELBOW_ROOM = 17.0  # pixels from the middle of a number to any other point
 
@@ -91,7 +99,19 @@ def _multiples(step: float, low: float, high: float, pixels: float) -> list[floa
 
 def is_numbered(document: Document) -> bool:
     """A worked solution names the points by their numbers."""
-    return "numbers" in document.overlays or document.inside == "worked"
+    solved = open_inspector(document) is WORKED and len(document.dataset.train_rows) <= MOST_POINTS
+    return solved or "numbers" in document.overlays
+
+
+def among_guides(plane: Sequence[Mark], document: Document, viewport: Viewport) -> list[Mark]:
+    """A view's own picture of the plane: the grid goes over its shading, and no point is numbered twice."""
+    marks = list(plane)
+    if is_numbered(document) and viewport.box.contains(document.dataset.points).sum() <= MOST_NUMBERED:
+        marks = [mark for mark in marks if not isinstance(mark, NumberTag)]
+    under = takewhile(lambda mark: not isinstance(mark, Points), marks)
+    shadings = [index for index, mark in enumerate(under) if isinstance(mark, Regions | Boxes | Polygons)]
+    above = max(shadings, default=-1) + 1
+    return [*marks[:above], *grid_marks(document, viewport), *marks[above:]]
 
 
 def number_marks(document: Document, viewport: Viewport) -> list[Mark]:
@@ -112,7 +132,8 @@ def number_marks(document: Document, viewport: Viewport) -> list[Mark]:
         viewport.width / box.width,
         viewport.height / box.height,
     )
-    gap, size = 0.5 * point_size(len(points), viewport) + 2, 13 if len(numbers) <= 30 else 10
+    width = point_size(len(points), viewport)
+    gap, size = (max(width, CLEAR_OF_RINGS), 13) if len(numbers) <= FEW else (0.5 * width + 2, 10)
     return [
         Label(at, _listed(names), "text", size, ((1 - dx) / 2, (1 - dy) / 2), (gap * dx, 0.7 * gap * dy))
         for (at, names), (dx, dy) in zip(numbers.items(), _free_corners(pixels, gap).tolist(), strict=True)

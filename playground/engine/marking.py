@@ -14,7 +14,7 @@ from playground.core.document import Document
 from playground.core.errors import UserError, as_sentence
 from playground.core.fit import Fit
 from playground.core.lesson import Bookmark
-from playground.core.marks import Lines, Mark, Points
+from playground.core.marks import Label, Lines, Mark, Points
 from playground.core.messages import tr, trn
 from playground.core.questions import (
     ALWAYS,
@@ -36,7 +36,8 @@ from playground.families.tree.gain import GAIN
 TERM = r"(\{[^{}]+\}|-?\d+(?:\.\d+)?%?)"
 COMPARISON = re.compile(rf"\s*{TERM}\s*([<=>])\s*{TERM}\s*")
 SAME = 1e-6  # two fits of one problem agree to about this share
-HALO = 26.0
+HALO = 24.0
+MOST_CALLED_MISSED = 12
 
 
 def verdict_at(place: Bookmark, document: Document, known: Sequence[Outcome] = ()) -> Verdict:
@@ -158,11 +159,13 @@ def _target_rows(target: str, narrator: Narrator) -> Ints:
 def _mark_points(target: str, reply: frozenset[int], narrator: Narrator) -> Verdict:
     dataset = narrator.document.dataset
     right, picked = _target_rows(target, narrator), dataset.rows_of(reply)
-    wrong = np.setdiff1d(picked, right)
-    marks = (*_halos(dataset.points[right], "best"), *_halos(dataset.points[wrong], "danger"))
     if not reply:
-        return Verdict(None, marks=marks)
-    found = len(picked) - len(wrong)
+        return Verdict(None, marks=_halos(dataset.points[right], "best"))
+    hits, wrong, missed = (
+        dataset.points[rows]
+        for rows in (np.intersect1d(picked, right), np.setdiff1d(picked, right), np.setdiff1d(right, picked))
+    )
+    marks, found = (*_halos(hits, "best"), *_halos(wrong, "danger"), *_missed(missed)), len(hits)
     if len(wrong):
         remark = trn(
             "You found {found} of {count} (green), and picked {n} other (red).",
@@ -200,6 +203,18 @@ def _halos(points: Floats, ink: Ink) -> tuple[Mark, ...]:
     if not len(points):
         return ()
     return Points(points, ink, HALO, "circle", opacity=0.2), Points(points, ink, HALO, "circle", True, 2.0)
+
+
+def _missed(points: Floats) -> tuple[Mark, ...]:
+    """Empty rings, each with a word while there is room."""
+    if not len(points):
+        return ()
+    words = [
+        Label((x, y), tr("missed"), "text", 12, (0.5, 1), (0, -HALO / 2 - 2), bold=True, backdrop=True)
+        for x, y in points.tolist()
+        if len(points) <= MOST_CALLED_MISSED
+    ]
+    return Points(points, "text", HALO, "circle", True, 2.0), *words
 
 
 def _cut(document: Document, feature: int, threshold: float, ink: Ink) -> Mark:

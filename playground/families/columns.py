@@ -34,6 +34,7 @@ class PointNumbers:
     columns: Sequence[PointColumn]
     summary: str
     at_probe: int | None  # the class predicted there
+    probe_on_boundary: bool  # so that class is only how a tie is settled
 
 
 _Own = tuple[list[PointColumn], str]
@@ -47,7 +48,16 @@ def point_numbers(fit: Fit, pair: _Slots, probe: Point | None) -> PointNumbers:
     )
     own, summary = _OWN.get(fit.family.name, _plain)(fit, pair, probe)
     at_probe = None if probe is None else int(fit.predict(np.array([probe]))[0])
-    return PointNumbers(fit, [predicted, *own], summary, at_probe)
+    return PointNumbers(fit, [predicted, *own], summary, at_probe, _on_boundary(fit, pair, probe))
+
+
+def _on_boundary(fit: Fit, slots: _Slots, probe: Point | None) -> bool:
+    """Of the two classes whose margins show, unless a third takes the spot."""
+    if probe is None or fit.family.name != "svm" or (pair := Pair.picked(fit, slots)) is None:
+        return False
+    score = float(pair.machine.decision_function(fit.to_model(probe))[0])
+    winner = fit.predict(np.array([probe]))[0]
+    return round(score, DECIMALS) == 0 and winner in fit.slots[[pair.negative, pair.positive]]
 
 
 def _distances(fit: Fit, probe: Point | None, p: float = 2) -> list[PointColumn]:
@@ -57,7 +67,7 @@ def _distances(fit: Fit, probe: Point | None, p: float = 2) -> list[PointColumn]
     longer = offsets.max(axis=1)  # divided out, or a high power would overflow
     distances = longer * np.linalg.norm(offsets / np.where(longer > 0, longer, 1)[:, None], ord=p, axis=1)
     help = tr("The distance to the probe, in the units that the model sees.")
-    return [PointColumn("distance", tr("distance"), help, distances)]
+    return [PointColumn("distance", tr("to probe"), help, distances)]
 
 
 def _plain(fit: Fit, pair: _Slots, probe: Point | None) -> _Own:
@@ -91,7 +101,7 @@ def _svm_summary(pair: Pair) -> str:
     fit = pair.fit
     if len(fit.slots) > 2:
         first, second = (shortened(fit.class_name(index)) for index in (pair.positive, pair.negative))
-        return tr("α, y·f and ξ are those of {first} against {second}.", first=first, second=second)
+        return tr("α, y·f and ξ are those of “{first}” against “{second}”.", first=first, second=second)
     if plane := hyperplane(fit):
         w, b = vector(np.array(plane[0]), DIGITS), number(plane[1], DIGITS)
         if fit.standardize:

@@ -25,6 +25,8 @@ def give_reply(store: Store, reply: Reply | None) -> None:
 
 def reveal(store: Store, place: Bookmark) -> None:
     """The answer is about the scene that the student was looking at, changes and all."""
+    if store.document.probe is None and (probe := place.step.scene.probe):
+        store.amend(lambda document: replace(document, probe=probe))  # the question may be about it
     asked = store.document
     store.go_to(replace(place, revealed=True, asked=asked))
     if place.step.revealed:

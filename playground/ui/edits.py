@@ -105,6 +105,8 @@ def with_change(document: Document, change: Change | None) -> Document:
     inspector = open_inspector(document)
     if change is None or inspector is None:
         return document
+    if change.box:
+        document = replace(document, view=replace(document.view, box=change.box))
     params = {name: value for name, value in change.params.items() if name in document.pane.params}
     return document.with_knobs(inspector.name, change.knobs).with_params(params)
 

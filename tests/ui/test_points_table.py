@@ -74,7 +74,7 @@ def test_choosing_the_other_class_reverses_the_signs(book):
     assert panel(book).positive.currentText() == "正"
     book.pick(panel(book).positive, "负")
     assert panel(book).summary.text() == "w = (−0.5, −0.5), b = 2"
-    assert "负 is +1" in book.window.status.summary.text()
+    assert "“负” is +1" in book.window.status.summary.text()
     assert shown(book, "predicted") == ["正", "正", "负"]
 
 

@@ -94,6 +94,8 @@ def _sentence(inquiry: Inquiry, choices: Ints, left_out: Bools | None) -> Block:
         )
     if tied(votes):
         template = tr("The trees are tied here, and a tie goes to the first class, {name}.")
+    elif len(choices) == 1:
+        template = tr("This spot is {name} by the vote of the only tree.")
     elif inquiry.selected is not None:
         template = tr(
             "No tree drew this test point, and the forest calls it {name} by {votes} of {trees} votes."

@@ -135,10 +135,11 @@ class KnnSteps(Walkthrough):
             name = self.class_name(sample.labels[voter])
             return spans(template, point=sample.number(voter), name=name, weight=number(moment["weight"]))
         votes = moment["votes"]
-        template = (
-            tr("The vote is tied, and goes to the first class, {name}.")
-            if (votes == votes.max()).sum() > 1
-            else tr("The spot is **class {name}**, which has {votes} of the {total} votes.")
-        )
+        if (votes == votes.max()).sum() > 1:
+            template = tr("The vote is tied, and goes to the first class, {name}.")
+        elif len(moment["nearest"]) == 1:
+            template = tr("The spot is **class {name}**, which has the only vote.")
+        else:
+            template = tr("The spot is **class {name}**, which has {votes} of the {total} votes.")
         name = self.class_name(self.model.classes_[votes.argmax()])
         return spans(template, name=name, votes=number(votes.max()), total=number(votes.sum()))

@@ -1,11 +1,14 @@
 """The perceptron: each mistake, and the nudge that answers it."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from algorithms.textbook import perceptron
 from playground.core.geometry import Box
 from playground.core.marks import Lines, Mark, Points
 from playground.core.messages import plural_template, tr
+from playground.core.sheet import Change
 from playground.core.text import Block, Span, number, spans
 from playground.families.steps.recording import Moment, Program, Stop
 from playground.families.steps.sample import Sample
@@ -14,10 +17,12 @@ from playground.families.steps.walkthrough import Telling, Walkthrough, vector
 
 VISITS = 1_500  # of points in all, which sets the most epochs ...
 FEWEST_EPOCHS = 10  # ... unless that would be fewer than this
+STEPS_AHEAD = 20  # whose lines a zoom makes room for
 
 
 class PerceptronSteps(Walkthrough):
     two_classes = True
+    plane_title = tr("Perceptron (the settings and scores are the SVM's)")
     program = Program(
         perceptron,
         Stop("start", "learn", "w = np.zeros", "b = 0", "w b"),
@@ -52,7 +57,21 @@ class PerceptronSteps(Walkthrough):
             before = self.moments[index - 1]
             old = curves_at(grid, plane @ before["w"] + before["b"], 0.0)
             under.append(Lines(old, "muted", 1.5, dashed=True, legend=tr("before the nudge")))
-        return Telling(self._sentence(moment), variables, under, over)
+        told = Telling(self._sentence(moment), variables, under, over)
+        if not moment["w"].any():
+            return replace(told, aside=tr("With w = 0 there is no line.")) if moment["b"] else told
+        if scores.min() < 0 < scores.max():
+            return told
+        offer = tr("Zoom out to the line"), Change(box=self._box_of_lines(index))
+        return replace(told, aside=tr("The line lies outside the part of the plane that shows."), offer=offer)
+
+    def _box_of_lines(self, index: int) -> Box:
+        """It holds the points, and a part of this step's line and of the next few."""
+        sample, centre = self.sample, self.sample.X.mean(axis=0)
+        lines = [(m["w"], m["b"]) for m in self.moments[index : index + STEPS_AHEAD] if m["w"].any()]
+        nearest = np.array([centre - w * (w @ centre + b) / (w @ w) for w, b in lines])
+        places = nearest * sample.fit.scaler.scale + sample.fit.scaler.mean
+        return Box.around(np.vstack([sample.points, places])).scaled(1.2, 1.2)
 
     def remarks(self) -> list[Block]:
         template = tr(
@@ -66,7 +85,7 @@ class PerceptronSteps(Walkthrough):
         assert sample.pair
         if moment.kind == "start":
             template = tr(
-                "Start with no line: w = 0 and b = 0. Class {plus} is y = +1, and {minus} is y = −1."
+                "Start with no line: w = 0 and b = 0. Class “{plus}” is y = +1, and “{minus}” is y = −1."
             )
             return spans(
                 template, minus=self.class_name(sample.pair[0]), plus=self.class_name(sample.pair[1])

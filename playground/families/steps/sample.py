@@ -19,6 +19,10 @@ MOST_POINTS = 300
 SUBSAMPLE = 100
 
 
+class NumberTag(Label):
+    """A point's number, for when the plane does not number them all."""
+
+
 @dataclass(frozen=True, eq=False)
 class Sample:
     fit: Fit
@@ -92,7 +96,7 @@ class Sample:
         marks: list[Mark] = []
         for index in indices:
             at = self.points[index]
-            tag = Label(tuple(at), str(self.number(index)), "own", 12, (0, 0), (12, 8), True, True)
+            tag = NumberTag(tuple(at), str(self.number(index)), "own", 12, (0, 0), (12, 8), True, True)
             marks += [*spotlight(at), tag]
         return marks
 

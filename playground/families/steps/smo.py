@@ -115,8 +115,8 @@ class SmoSteps(Walkthrough):
         assert sample.pair
         if moment.kind == "start":
             template = tr(
-                "Every α starts at 0, so there is no boundary yet. Class {plus} is y = +1, "
-                "and {minus} is y = −1."
+                "Every α starts at 0, so there is no boundary yet. Class “{plus}” is y = +1, "
+                "and “{minus}” is y = −1."
             )
             return spans(
                 template, minus=self.class_name(sample.pair[0]), plus=self.class_name(sample.pair[1])

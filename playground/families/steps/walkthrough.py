@@ -37,6 +37,8 @@ class Telling:
     chart: Chart | None = None
     table: Table | None = None  # above the sentence
     details: Sequence[Block] = ()
+    aside: str = ""  # a quiet line under the sentence
+    offer: tuple[str, Change] | None = None
 
 
 class Walkthrough(ABC):
@@ -44,6 +46,7 @@ class Walkthrough(ABC):
 
     program: ClassVar[Program]
     two_classes: ClassVar[bool] = False
+    plane_title: ClassVar[str] = ""
     moments: Sequence[Moment]
 
     def __init__(self, sample: Sample) -> None:
@@ -94,7 +97,7 @@ class Walkthrough(ABC):
         help = tr("Drag to scrub. ← and → take one step, and Space plays.")
         stepper = Stepper("step", tr("Step"), help, 1, low=1, high=count, integer=True)
         told, shortcut = self.tell(step - 1, inquiry.box), self.shortcut(step - 1)
-        caveats = self._caveats()
+        caveats = self._caveats(told.aside)
         return Sheet(
             [told.chart] if told.chart else [],
             [*filter(None, [told.table]), told.sentence, *caveats],
@@ -106,12 +109,13 @@ class Walkthrough(ABC):
             plane=[*told.under, *(self.sample.marks() if told.points is None else told.points), *told.over],
             covers_model=True,
             covers_points=True,
+            plane_title=self.plane_title,
             controls=[(stepper, step)],
-            offer=(shortcut[0], Change({"step": shortcut[1] + 1})) if shortcut else None,
+            offer=(shortcut[0], Change({"step": shortcut[1] + 1})) if shortcut else told.offer,
         )
 
-    def _caveats(self) -> list[Block]:
-        sample, caveats = self.sample, []
+    def _caveats(self, aside: str) -> list[Block]:
+        sample, caveats = self.sample, [aside] if aside else []
         if sample.is_subsample:
             template = tr("This run uses {n:,} of the {total:,} points.")
             caveats.append(template.format(n=len(sample.rows), total=sample.available))

@@ -62,7 +62,9 @@ class SvmFamily(Family):
         if len(fit.slots) != 2:
             return trn("{n:,} support vector", "{n:,} support vectors", n)
         name = shortened(fit.class_name(Pair.of(fit, 0, 1).positive))
-        return trn("{n:,} support vector, {name} is +1", "{n:,} support vectors, {name} is +1", n, name=name)
+        return trn(
+            "{n:,} support vector, “{name}” is +1", "{n:,} support vectors, “{name}” is +1", n, name=name
+        )
 
     def notice(self, fit: Fit) -> str:
         if fit.model.converged_:

@@ -205,8 +205,8 @@ def _explanation(pulls: KernelTerms) -> str:
             "These pulls are so large that rounding hides their sum. Standardised points would show it."
         )
     return tr(
-        "y is +1 for {positive} and −1 for {negative}, and K is a point's similarity to this spot. Every "
-        "other point has α = 0 and does not pull.",
+        "y is +1 for “{positive}” and −1 for “{negative}”, and K is a point's similarity to this spot. "
+        "Every other point has α = 0 and does not pull.",
         positive=name_of(pair, 1),
         negative=name_of(pair, -1),
     )

@@ -51,7 +51,10 @@ def forest_paper(fit: Fit, probe: Point | None, classes: tuple[int, int] | None 
         count,
         at=at,
     )
-    text = tr("The probe at {at} is class {name}, with {votes} of the {count} votes.")
+    if count == 1:
+        text = tr("The probe at {at} is class {name}, by the vote of the only tree.")
+    else:
+        text = tr("The probe at {at} is class {name}, with {votes} of the {count} votes.")
     answer = spans(text, at=at, name=example.name(tally.index(max(tally))), votes=max(tally), count=count)
     setting = [(opening,), *rules(example), *example.remarks()]
     return Paper(tr("A random forest by hand"), setting, example.table(), probe, parts, answer, givens)
@@ -76,7 +79,10 @@ def _steps(root: WorkedNode, number: int) -> Iterator[tuple[WorkedNode, list[int
 
 def _tree(root: WorkedNode, number: int, steps: list[tuple[WorkedNode, list[int]]]) -> Part:
     example, leaf = root.example, root.route()[-1]
-    working: list[Block] = [counts_key(example)] if number == 1 else []
+    working: list[Block] = []
+    if number == 1:
+        repeats = tr("In a sample, “3×2” means that point 3 was drawn twice, and counts twice.")
+        working += [(repeats,), counts_key(example)]
     opening = spans(tr("The root holds the sample: {points}."), points=root.members)
     for node, features in steps:
         names = series(example.axes[feature] for feature in features)

@@ -82,6 +82,8 @@ def _showing(scene: Document, *layers: str) -> Document:
 def _step(
     title: str, text: str, prompt: str, question: Question, answer: str, scene: Document, *layers: str
 ) -> LessonStep:
+    """The text gives way to the answer, which repeats it: the student needs it to check their work."""
+    answer = f"{answer}\n{text}"
     return LessonStep(title, text, scene, answer, _showing(scene, *layers), (), prompt, question=question)
 
 
@@ -103,7 +105,7 @@ def _svm(problem: Exercise, scene: Document) -> list[LessonStep]:
         ),
         _step(
             tr("The margin"),
-            tr(r"Each support vector has $y (w \cdot x + b) = 1$. Work out $w$ and $b$ from them."),
+            tr(r"Each support vector has $y (w \cdot x + b) = 1$, which gives $w$ and $b$."),
             tr(r"How wide is the margin, $2 / \|w\|$? Give two decimal places."),
             NumberQuestion("margin", 0.01),
             tr("$w$ = {w} and $b$ = {b}, so the margin is {margin} wide."),

@@ -50,7 +50,8 @@ def _sheets(inquiry: Inquiry) -> Iterator[Sheet]:
     probe = inquiry.probe if inquiry.selected is None else inquiry.spot
     paper, method = worked_paper(inquiry.fit, probe, inquiry.pair), inquiry.setting(METHOD)
     parts = [part for part in paper.parts if part.method in ("", method)]
-    text: list[Block] = [paper.answer, *paper.setting, paper.points]
+    printing = Advice(tr("To print this as a PDF, choose Export the view in the File menu."))
+    text: list[Block] = [paper.answer, (printing,), *paper.setting, paper.points]
     for index, part in enumerate(parts):
         text += [(Styled(" "),), (strong(f"{part_label(index)} {part.heading}"),), *part.working]
     plane: list[Mark] = [mark for part in parts for mark in part.plane or ()]

@@ -17,7 +17,7 @@ from playground.core.marks import Mark
 from playground.core.messages import tr, trn
 from playground.core.sheet import Sheet
 from playground.engine.figures import pane_title
-from playground.engine.guides import grid_marks, is_numbered, number_marks
+from playground.engine.guides import among_guides, grid_marks, is_numbered, number_marks
 from playground.engine.notes import note_marks
 from playground.engine.points import point_marks
 from playground.engine.viewport import Viewport
@@ -117,7 +117,7 @@ class PaneView(QWidget):
         )
         self._keep(self.caveat, lambda: self.result.caveat if self.result else (), lambda marks: marks)
         self._keep(self.annotations, lambda: self.result, lambda result: result.annotations if result else ())
-        self._keep(self.cover, self._sheet, lambda sheet: sheet.plane if sheet and sheet.covers_model else ())
+        self._keep(self.cover, lambda: (self._sheet(), store.document.overlays), self._cover_marks)
         self._keep(
             self.inside, self._sheet, lambda sheet: sheet.plane if sheet and not sheet.covers_model else ()
         )
@@ -233,7 +233,8 @@ class PaneView(QWidget):
         document, result = self._store.document, self.result
         if not self.in_use:
             return "", ""
-        title = pane_title(document, self._index)
+        sheet = self._sheet()
+        title = (sheet and sheet.plane_title) or pane_title(document, self._index)
         if len(document.panes) > 1 and document.active == self._index:
             title = f"● {title}"
         said_beside = len(document.panes) == 1 and not self._store.session.left_folded
@@ -251,9 +252,14 @@ class PaneView(QWidget):
     def _covered(self) -> bool:
         return self._store.session.model_is_covered and self._store.document.active == self._index
 
+    def _cover_marks(self, state: tuple[Sheet | None, frozenset[str]]) -> Sequence[Mark]:
+        if (sheet := state[0]) and sheet.covers_model:
+            return among_guides(sheet.plane, self._store.document, self._viewport)
+        return ()
+
     def _cover(self, sheet: Sheet | None) -> None:
         self.points.visible = not (sheet and sheet.covers_points)
-        self.model.visible = self.caveat.visible = not self._covered()
+        self.model.visible = self.caveat.visible = self.grid.visible = not self._covered()
         self.annotations.visible = self.points.visible and self.model.visible
         self.plot.stack.update()
 

@@ -13,6 +13,7 @@ from playground.core.fit import Fit
 from playground.core.messages import tr
 from playground.engine.fitting import attempt
 from playground.engine.inside import open_inspector
+from playground.families.worked.views import WORKED
 from playground.files.points import csv_text, libsvm_note, libsvm_text
 from playground.files.script import python_script
 from playground.files.writing import write_atomically
@@ -55,6 +56,9 @@ class ExportCommands:
         Exporter(self._store, self._tasks, False).copy(self._options)
 
     def _show_dialog(self, inside: bool) -> None:
+        if inside and open_inspector(self._store.document) is WORKED:  # pages long, so no figure holds it
+            self._store.request("worked.export")
+            return
         exporter = Exporter(self._store, self._tasks, inside)
         dialog = ExportDialog(self._window, self._store, exporter, self._options)
         dialog.accepted.connect(lambda: self._remember(dialog.options()))

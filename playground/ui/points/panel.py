@@ -150,7 +150,10 @@ class PointsPanel(QWidget):
         self.summary.setVisible(bool(self.summary.text()))
         self.summary.setEnabled(not outdated)
         name = dataset.classes.get(numbers.at_probe) if numbers and numbers.at_probe is not None else None
-        self.at_probe.setText(tr("is predicted {name}", name=shortened(name)) if name else "")
+        if numbers and numbers.probe_on_boundary:
+            self.at_probe.setText(tr("lies on the boundary"))
+        else:
+            self.at_probe.setText(tr("is predicted “{name}”", name=shortened(name)) if name else "")
 
     def _show_selection(self) -> None:
         if self.isVisible():

@@ -132,7 +132,7 @@ def test_the_perceptron_makes_the_seven_updates_of_the_book():
 def test_the_chosen_positive_class_sets_the_signs_and_not_the_picture():
     document = of_points([[3, 3], [4, 3], [1, 1]], [1, 1, 0])
     steps = Steps(PerceptronSteps, replace(document, dataset=replace(document.dataset, positive=0)))
-    assert "Class c0 is y = +1" in words(steps.at(1))
+    assert "Class “c0” is y = +1" in words(steps.at(1))
     assert (steps.last().listing.variables["w"], steps.last().listing.variables["b"]) == ("(−1, −1)", "3")
     assert_regions_are(
         textbook.Perceptron(random_state=None).fit(steps.fit.X, steps.fit.y), steps.last(), steps.fit

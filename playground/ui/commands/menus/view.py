@@ -29,12 +29,17 @@ def add_view_menu(actions: Actions) -> None:
             store.set(tool="point")
         elif store.session.presenting:
             edits.present(store, False)
-        else:
+        elif has_own_probe():
             store.amend(lambda document: replace(document, probe=None))
+
+    def has_own_probe() -> bool:
+        """A lesson's probe is part of what it says or asks."""
+        place = store.session.lesson
+        return bool(store.document.probe) and not (place and place.scene.probe)
 
     def can_escape() -> bool:
         document, session = store.document, store.session
-        chosen = document.selection or store.chosen_note or document.probe
+        chosen = document.selection or store.chosen_note or has_own_probe()
         return bool(chosen or session.tool == "note" or session.presenting)
 
     add(
