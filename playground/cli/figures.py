@@ -35,10 +35,10 @@ def write_figure(document: Document, outcome: Outcome | None, arguments: Namespa
     start_without_display()
     scene = Scene(document, [outcome] if outcome else [])
     if sweep or arguments.steps:
-        export_film(scene, sweep or "steps", options, arguments.export)
+        remarks = export_film(scene, sweep or "steps", options, arguments.export)
     elif arguments.export.suffix.lower() == ".gif":
         raise UserError(tr("A .gif is an animation: add --sweep or --steps, or export a .png, .svg or .pdf."))
     else:
-        export_figure(scene.plane, options, arguments.export)
-    if note := missing_font_note(options.words(document)):
+        remarks = export_figure(scene.plane, options, arguments.export)
+    for note in filter(None, [remarks, missing_font_note(options.words(document))]):
         print(f"{PROGRAM}: {note}", file=sys.stderr)

@@ -1,33 +1,57 @@
-"""Shortening a set of names so that they can still be told apart."""
+"""Shortening a set of names so that they can still be read and told apart."""
 
-from collections import defaultdict
+import re
+import unicodedata
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import takewhile
 
 from playground.core.text import shortened
 
+ROOMY = 30  # letters; from here on a name that loses its middle keeps its start
+
 
 def distinct_names(names: Sequence[str], length: int = 24) -> list[str]:
-    """Names that would be cut to the same text keep their start and the part where they differ."""
+    """Names that would be cut to the same text lose the words that they share."""
     whole = [" ".join(name.split()) for name in names]
     short = _told_apart(sorted(set(whole)), length)
-    return [short[name] for name in whole]
+    return [isolated(short[name]) for name in whole]
+
+
+def isolated(name: str) -> str:
+    """A right-to-left name is fenced in, or it would reorder the sentence round it."""
+    turns = any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in name)
+    return f"\N{FIRST STRONG ISOLATE}{name}\N{POP DIRECTIONAL ISOLATE}" if turns else name
 
 
 def _told_apart(names: Sequence[str], length: int) -> dict[str, str]:
     alike: dict[str, list[str]] = defaultdict(list)
     for name in names:
-        alike[shortened(name, length)].append(name)
+        alike[_cut(name, length)].append(name)
     short = {group[0]: text for text, group in alike.items() if len(group) == 1}
+    tails: dict[str, str] = {}
     for group in (group for group in alike.values() if len(group) > 1):
-        same = takewhile(lambda column: len(set(column)) == 1, zip(*group, strict=False))
-        shared, head = "".join(column[0] for column in same), group[0][: length // 3].rstrip()
-        room = max(length - len(head) - 1, 8)
-        start = min(len(shared), max(map(len, group)) - room)  # as much of the end as there is room for
-        start = max(start, len(shared) - room // 2, 1)
-        word = shared.find(" ", start - 1) + 1 or shared.rfind(" ", max(len(shared) - room // 2, 0)) + 1
-        start = word or start
-        tails = _told_apart([name[start:] for name in group], room)
-        short |= {name: f"{head}…{tails[name[start:]]}" for name in group}
-    taken = list(short.values())
-    return {name: name if taken.count(text) > 1 else text for name, text in short.items()}
+        start = _shared_start(group)
+        rests = _told_apart([name[start:] for name in group], max(length - 1, 5))
+        tails |= {name: rests[name[start:]].removeprefix("…") for name in group}
+    uses = Counter(tails.values())
+    for name, tail in tails.items():
+        room = max(length - len(tail), 4)
+        head = _cut(name, room).removesuffix("…") if length >= ROOMY or uses[tail] > 1 else ""
+        short[name] = f"{head}…{tail}"
+    taken = Counter(short.values())
+    return {name: name if taken[text] > 1 else text for name, text in short.items()}
+
+
+def _cut(name: str, length: int) -> str:
+    """After a whole word, unless that would waste half the room."""
+    end = name.rfind(" ", length // 2, length)
+    return name[:end] + "…" if len(name) > length and end > 0 else shortened(name, length)
+
+
+def _shared_start(names: Sequence[str]) -> int:
+    """How many letters they all begin with, in whole words where they have any."""
+    same = takewhile(lambda column: len(set(column)) == 1, zip(*names, strict=False))
+    shared = "".join(column[0] for column in same)[: min(map(len, names)) - 1]
+    words = re.match(r".*[\W_]", shared)
+    return words.end() if words else max(len(shared), 1)

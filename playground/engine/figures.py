@@ -12,7 +12,7 @@ from playground.core.family import Showing
 from playground.core.marks import Boxes, Mark, Regions
 from playground.core.messages import tr, trn
 from playground.core.sheet import Axis, Chart, Sheet
-from playground.core.text import Block, Styled, coordinate
+from playground.core.text import Block, Styled, coordinate, typed_spans
 from playground.engine.fitting import Outcome
 from playground.engine.guides import among_guides, grid_marks, grid_steps, number_marks
 from playground.engine.inside import open_inspector
@@ -117,7 +117,7 @@ def empty_figure(
         charts = [replace(chart, note="") for chart in charts]
     if caption:
         text += (
-            [(line,) for line in caption.splitlines()]
+            [typed_spans(line) for line in caption.splitlines()]
             if isinstance(caption, str)
             else _caption(document, outcomes)
         )

@@ -13,6 +13,7 @@ from playground.core.geometry import Point, View
 from playground.core.marks import Boxes, Label, Lines, Mark, Points, Polygons, Regions
 from playground.core.messages import tr
 from playground.engine.inside import open_inspector
+from playground.engine.legibility import Remark, legible
 from playground.engine.points import point_size
 from playground.engine.viewport import Viewport
 from playground.families.steps.sample import NumberTag
@@ -122,7 +123,7 @@ def number_marks(document: Document, viewport: Viewport) -> list[Mark]:
     rows = np.flatnonzero(box.contains(points))
     if len(rows) > MOST_NUMBERED:
         text = tr("More than {limit} points are in view, so they are not numbered.", limit=MOST_NUMBERED)
-        return [Label((box.left, box.bottom), text, "muted", anchor=(0, 0), offset=(8, 6), backdrop=True)]
+        return [_remark(text, viewport)]
     numbers: dict[Point, list[str]] = {}
     for row, (x, y) in zip(rows.tolist(), points[rows].tolist(), strict=True):
         numbers.setdefault((x, y), []).append(str(row + 1))
@@ -134,10 +135,18 @@ def number_marks(document: Document, viewport: Viewport) -> list[Mark]:
     )
     width = point_size(len(points), viewport)
     gap, size = (max(width, CLEAR_OF_RINGS), 13) if len(numbers) <= FEW else (0.5 * width + 2, 10)
-    return [
+    labels = [
         Label(at, _listed(names), "text", size, ((1 - dx) / 2, (1 - dy) / 2), (gap * dx, 0.7 * gap * dy))
         for (at, names), (dx, dy) in zip(numbers.items(), _free_corners(pixels, gap).tolist(), strict=True)
     ]
+    if len(clear := legible(labels, pixels, width / 2)) == len(labels):
+        return [*clear]
+    return [*clear, _remark(tr("Numbers too crowded to read are left out."), viewport)]
+
+
+def _remark(text: str, viewport: Viewport) -> Remark:
+    corner = viewport.box.left, viewport.box.bottom
+    return Remark(corner, text, "muted", anchor=(0, 0), offset=(8, 6), backdrop=True)
 
 
 def _listed(names: list[str]) -> str:

@@ -3,16 +3,32 @@
 import numpy as np
 
 from playground.core.document import Document
+from playground.core.geometry import Box, View
 from playground.core.marks import Lines, Mark, Paragraph, Polygons
 from playground.core.notes import Note
 from playground.core.text import typed_spans
 from playground.engine.viewport import Viewport
 
 TYPE, LINE, HEAD = 15.0, 2.4, 14.0  # pixels
+CLEARANCE = 0.06  # of the view, between a note and a figure's edge
+WIDEST, TALLEST = (2.0, 1.0), (1.0, 1.25)  # the shapes that the plane has in ordinary windows
 
 
 def note_marks(document: Document, viewport: Viewport) -> list[Mark]:
     return [mark for note in stacked(document.notes) for mark in marks_of_note(note, viewport)]
+
+
+def view_with_notes(document: Document, shape: tuple[float, float] | None = None) -> View:
+    """The view, grown to hold the notes that show on a plane of this shape, or else of any ordinary one."""
+    view, box = document.view, document.view.box
+    spots = np.array([spot for note in document.notes for spot in note.path]).reshape(-1, 2)
+    shown = [view.filling(*each).contains(spots) for each in ([shape] if shape else [WIDEST, TALLEST])]
+    beyond = spots[np.any(shown, axis=0) & ~box.contains(spots)]
+    if len(beyond) == 0:
+        return view
+    clearance = CLEARANCE * np.array([box.width, box.height])
+    corners = [(box.left, box.bottom), (box.right, box.top), *(beyond - clearance), *(beyond + clearance)]
+    return view.moved_to(Box.around(np.array(corners), padding=0.0))
 
 
 def stacked(notes: tuple[Note, ...]) -> list[Note]:

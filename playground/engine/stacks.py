@@ -11,7 +11,9 @@ from playground.engine.viewport import Viewport
 
 MOST_STACKS = 400  # more leave no room for counts, and are drawn as symbols inside one another
 COUNT_TYPE = 9.0
-COUNT_DROP = 1.25  # point sizes from a stack's centre to the top of its count
+COUNT_DROP = (
+    10.0  # pixels from a stack's centre to the top of its count, which clears a support vector's ring
+)
 CELL = 4.0  # pixels; how finely the room for a count is looked for
 
 
@@ -49,7 +51,7 @@ def stack_marks(dataset: Dataset, viewport: Viewport, size: float) -> tuple[Bool
     if len(xy) > MOST_STACKS:
         return alone, _nested(xy, counts, size)
     pixels = np.column_stack([x * viewport.width, y * viewport.height])
-    numbered = _room_for_counts(pixels, firsts, counts, size, viewport)
+    numbered = _room_for_counts(pixels, firsts, counts, viewport)
     return alone, [Stacks(xy, size=size, width=size / 6, counts=counts, all_test=all_test, numbered=numbered)]
 
 
@@ -65,7 +67,7 @@ def _nested(xy: Floats, counts: Ints, size: float) -> list[Points]:
     return marks
 
 
-def _room_for_counts(pixels: Floats, firsts: Ints, counts: Ints, size: float, viewport: Viewport) -> Bools:
+def _room_for_counts(pixels: Floats, firsts: Ints, counts: Ints, viewport: Viewport) -> Bools:
     """Whether a stack's counts would be clear of every point and of the counts of larger stacks."""
     shape = int(viewport.height / CELL) + 1, int(viewport.width / CELL) + 1
     column, row = (pixels / CELL).astype(np.intp).clip(0, (shape[1] - 1, shape[0] - 1)).T
@@ -74,9 +76,9 @@ def _room_for_counts(pixels: Floats, firsts: Ints, counts: Ints, size: float, vi
     classes = np.count_nonzero(counts, axis=1)
     digits = sum(np.count_nonzero(counts >= 10**power, axis=1) for power in range(5))
     half = COUNT_TYPE * (0.32 * digits + np.where(classes > 1, 0.55 * classes, 0.3))
-    x, top = pixels[firsts, 0], pixels[firsts, 1] + COUNT_DROP * size
+    x, top = pixels[firsts, 0], pixels[firsts, 1] + COUNT_DROP
     edges = np.column_stack([x - half, x + half + CELL, top, top + COUNT_TYPE + CELL]) / CELL
-    boxes, reach = edges.clip(0).astype(np.intp).tolist(), round(size / 2 / CELL)
+    boxes, reach = edges.clip(0).astype(np.intp).tolist(), int(COUNT_DROP / CELL)
     numbered = np.zeros(len(firsts), dtype=bool)
     for index in np.argsort(-counts.sum(axis=1), kind="stable").tolist():
         left, right, upper, lower = boxes[index]

@@ -17,6 +17,7 @@ from playground.render.options import FigureOptions as FigureOptions
 from playground.render.painter import Surface, blank_image, painting
 from playground.render.scene import Scene as Scene
 from playground.render.scene import paint_sheet as paint_sheet
+from playground.render.scene import remarks_on
 from playground.render.searchable import searchable
 
 FORMATS = (".png", ".svg", ".pdf")
@@ -98,9 +99,11 @@ def format_of(path: Path, formats: Sequence[str] = FORMATS) -> str:
     return path.suffix.lower()
 
 
-def export_figure(compose: Composer, options: FigureOptions, path: Path) -> None:
-    suffix = format_of(path)
-    write_atomically(path, figure_bytes(compose(options), options, suffix))
+def export_figure(compose: Composer, options: FigureOptions, path: Path) -> str:
+    """Returns the remarks on the figure."""
+    suffix, sheet = format_of(path), compose(options)
+    write_atomically(path, figure_bytes(sheet, options, suffix))
+    return remarks_on(sheet)
 
 
 def _page_of(sheet: Sheet) -> PagePainter:

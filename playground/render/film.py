@@ -24,7 +24,7 @@ from playground.render.layout import MARGIN, Layout
 from playground.render.legend import Key, legend_keys
 from playground.render.options import FigureOptions
 from playground.render.painter import Surface, text_width
-from playground.render.scene import TITLE_TYPE, Heading, Scene, paint_sheet, viewports_of
+from playground.render.scene import TITLE_TYPE, Heading, Scene, paint_sheet, remarks_on, viewports_of
 
 FORMATS = (".gif", ".pdf")
 LARGEST_GIF = 3840 * 2160  # pixels; every frame is held in memory
@@ -75,6 +75,7 @@ class Film:
         self._legend_rect = QRectF(0, legend_top, width, legend + 2 * MARGIN)
         self._charts = QRectF(0, top, width, legend_top + 2 * MARGIN - top)
         self._viewports = viewports_of(self._bare(draft), (width, self._charts.height()), options.density)
+        self.remarks = ""  # on the frames painted so far
 
     def image(self, index: int) -> QImage:
         return page_image(partial(self._paint, index), self._options)
@@ -102,6 +103,7 @@ class Film:
         with _progress(None):
             sheet = self._scene_of(index).drawn_at(self._viewports, self._options, self._steps)
             paint_sheet(surface, self._bare(sheet), self._charts)
+        self.remarks = self.remarks or remarks_on(sheet)
         paint_sheet(surface, self._legend(_keys_of(sheet)), self._legend_rect)
         paint_sheet(surface, self._captions[index], self._caption_rect)
         self._heading.paint(surface)
@@ -130,7 +132,8 @@ class Film:
         return Sheet(legend=list((self._keys | keys).values()))
 
 
-def export_film(scene: Scene, motion: Motion, options: FigureOptions, path: Path) -> None:
+def export_film(scene: Scene, motion: Motion, options: FigureOptions, path: Path) -> str:
+    """Returns the remarks on its frames."""
     suffix = format_of(path, FORMATS)
     if suffix == ".gif" and options.width * options.height > LARGEST_GIF:
         raise UserError(tr("A GIF can have as many pixels as 3840 × 2160, and no more."))
@@ -138,6 +141,7 @@ def export_film(scene: Scene, motion: Motion, options: FigureOptions, path: Path
     content = film.as_gif() if suffix == ".gif" else film.as_pdf()
     checkpoint(1.0)
     write_atomically(path, content)
+    return film.remarks
 
 
 def _keys_of(sheet: Sheet) -> dict[object, Key]:

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
 
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from playground.core.document import Document, Subject
 from playground.core.geometry import Box
-from playground.core.marks import Mark
+from playground.core.marks import Mark, Paragraph
 from playground.core.messages import tr
 from playground.core.sheet import Sheet
-from playground.core.text import Styled, without_advice
+from playground.core.text import Styled, typed_spans, without_advice
 from playground.engine.figures import (
     TitledSheet,
     empty_figure,
@@ -27,23 +27,32 @@ from playground.engine.figures import (
 )
 from playground.engine.fitting import Outcome, attempt
 from playground.engine.inside import Inquirer, message_sheet, open_inspector, spot_near_boundary
+from playground.engine.legibility import Remark
+from playground.engine.notes import view_with_notes
 from playground.engine.points import probe_marks
 from playground.engine.viewport import Viewport
 from playground.render.layout import MARGIN, Layout
 from playground.render.options import FigureOptions
 from playground.render.painter import Surface
+from playground.render.paragraphs import card_of
 from playground.render.typeset import Typeset
 
 DRAFT_DENSITY = 0.3
 TITLE_TYPE = 17.0
 SMALLEST_TITLE_TYPE = 14.0
+SMALLEST_NOTE_TYPE = 5.0
 
 
 class Scene:
-    """A document, from which figures of any size are composed. Its models are fitted once, when needed."""
+    """A document, from which figures of any size are composed. Its models are fitted once, when needed.
 
-    def __init__(self, document: Document, known: Sequence[Outcome] = ()) -> None:
-        self.document = document
+    `screen` is the shape of the plane in the window. The notes that show there show in every figure.
+    """
+
+    def __init__(
+        self, document: Document, known: Sequence[Outcome] = (), screen: tuple[float, float] | None = None
+    ) -> None:
+        self.document, self._screen = document, screen
         self._known = list(known)
         self._inquirer = Inquirer()
 
@@ -77,7 +86,13 @@ class Scene:
         else:
             marks = [self._marks(i, viewport, options, beside_view) for i, viewport in enumerate(viewports)]
         keys = region_legend(self.document, marks) if options.theme.hatched else []
-        return with_marks(self._empty(options), self.document, marks, options.legend, keys)
+        remarks = dict.fromkeys((mark.text,) for own in marks for mark in own if isinstance(mark, Remark))
+        marks = [
+            [_whole(mark, viewport) for mark in own if not isinstance(mark, Remark)]
+            for own, viewport in zip(marks, viewports, strict=True)
+        ]
+        figure = with_marks(self._empty(options), self.document, marks, options.legend, keys)
+        return replace(figure, details=list(remarks))
 
     def inside(self, options: FigureOptions, box: Box | None = None) -> Sheet:
         heading = Heading(options.title, options.size[0])
@@ -85,8 +100,8 @@ class Scene:
         charts = [replace(chart, advice="", legend=chart.legend and options.legend) for chart in sheet.charts]
         text = without_advice([*sheet.text, *sheet.details])  # a view's answer, so it stays without a caption
         if isinstance(options.caption, str) and options.caption:
-            text = [(options.caption,)]
-        return titled(replace(sheet, charts=charts, text=text), options.title)
+            text = [typed_spans(options.caption)]
+        return titled(replace(sheet, charts=charts, text=text, details=()), options.title)
 
     def view(
         self, options: FigureOptions, box: Box | None = None, taken: float = 0.0, plane_only: bool = False
@@ -119,7 +134,9 @@ class Scene:
             figure = empty_figure(document, [Outcome(document.subject())], options.size, caption)
         else:
             figure = empty_figure(document, self.outcomes, options.size, options.caption)
-        return titled(figure, options.title)
+        view = view_with_notes(document, self._screen)
+        charts = [replace(chart, view=view) for chart in figure.charts]
+        return titled(replace(figure, charts=charts), options.title)
 
     def _marks(self, index: int, viewport: Viewport, options: FigureOptions, beside_view: bool) -> list[Mark]:
         document, inside = self.document, None
@@ -135,8 +152,9 @@ class Heading:
 
     def __init__(self, title: str, width: float) -> None:
         size = min(max(width / 40, SMALLEST_TITLE_TYPE), TITLE_TYPE)
-        words = [(Styled(" ".join(title.split()), bold=True),)] if title.strip() else []
-        self._text = Typeset(words, max(width - 2 * MARGIN, 20.0), size)
+        typed = typed_spans(" ".join(title.split()))
+        words = tuple(Styled(span, bold=True) if isinstance(span, str) else span for span in typed)
+        self._text = Typeset([words], max(width - 2 * MARGIN, 20.0), size)
         self.height = self._text.height + MARGIN / 2 if words else 0.0
 
     @classmethod
@@ -145,6 +163,21 @@ class Heading:
 
     def paint(self, surface: Surface) -> None:
         self._text.paint(surface, MARGIN, MARGIN)
+
+
+def remarks_on(figure: Sheet) -> str:
+    """What its maker should know about a figure, and its readers need not. It is never painted."""
+    return " ".join(str(block[0]) for block in figure.details if isinstance(block, tuple))
+
+
+def _whole(mark: Mark, viewport: Viewport) -> Mark:
+    """A note too large for its pane gets smaller type."""
+    while isinstance(mark, Paragraph) and mark.size > SMALLEST_NOTE_TYPE:
+        card = card_of(mark, QPointF(), QRectF())
+        if card.width() + 4 <= viewport.width and card.height() + 4 <= viewport.height:
+            break
+        mark = replace(mark, size=mark.size - 1)
+    return mark
 
 
 def viewports_of(sheet: Sheet, size: tuple[float, float], density: float) -> list[Viewport]:

@@ -15,7 +15,8 @@ from playground.render.symbols import Look, draw_shapes
 from playground.render.theme import Theme, symbol_of
 
 LEAST_SHARE = 0.1  # of the ring, so that one point among a hundred still shows
-RING, HOLE = 2.3, 1.35  # diameters, in point sizes; a mistake's cross fits in the hole
+RING, HOLE = 1.5, 0.5  # diameters, in point sizes; the ring fits inside a support vector's
+LARGEST_SYMBOL = 1.25
 KEY = 0.62 * COUNT_TYPE  # the size of the symbol before a class's count
 
 
@@ -45,12 +46,13 @@ def paint_stacks(surface: Surface, mark: Stacks, pixels: Floats) -> None:
 def _draw(surface: Surface, pile: Pile, x: float, y: float) -> None:
     if len(pile.mix) == 1:
         slot, count = pile.mix[0]
-        _draw_symbol(surface, slot, pile.size * min(1.1 + 0.1 * math.log2(count), 1.45), x, y, pile.hollow)
+        growth = min(1.1 + 0.05 * math.log2(count), LARGEST_SYMBOL)
+        _draw_symbol(surface, slot, pile.size * growth, x, y, pile.hollow)
     else:
         _draw_ring(surface, pile, x, y)
     if not pile.numbered:
         return
-    left, top = x - _counts_width(pile) / 2, y + COUNT_DROP * pile.size
+    left, top = x - _counts_width(pile) / 2, y + COUNT_DROP
     surface.painter.setPen(Qt.PenStyle.NoPen)
     surface.painter.setBrush(surface.theme.colour("paper", 1.0 if surface.theme.hatched else 0.75))
     surface.painter.drawRoundedRect(QRectF(left - 1, top, 2 * (x - left) + 2, COUNT_TYPE + 0.5), 2, 2)
@@ -101,9 +103,9 @@ def _counts_width(pile: Pile) -> float:
 
 @lru_cache(maxsize=1024)
 def _picture(pile: Pile, theme: Theme, density: float) -> QPixmap:
-    reach = RING / 2 * pile.size, (_counts_width(pile) / 2 + 1) * pile.numbered
+    reach = pile.size, (_counts_width(pile) / 2 + 1) * pile.numbered
     width = 2 * math.ceil((max(reach) + 1) * density) + 1
-    height = 2 * math.ceil((COUNT_DROP * pile.size + COUNT_TYPE + 1) * density) + 1
+    height = 2 * math.ceil((COUNT_DROP + COUNT_TYPE + 1) * density) + 1
     picture = QPixmap(width, height)
     picture.fill(Qt.GlobalColor.transparent)
     with QPainter(picture) as painter:

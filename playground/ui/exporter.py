@@ -2,6 +2,7 @@
 
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
@@ -12,8 +13,14 @@ from playground.render.export import Scene, as_image, export_figure
 from playground.render.film import Film, Motion, export_film, shots_of
 from playground.render.fonts import missing_font_note
 from playground.render.options import FigureOptions
+from playground.render.scene import remarks_on
 from playground.ui.store import Store
 from playground.ui.tasks import Tasks
+
+
+class Drawn(NamedTuple):
+    image: QImage
+    note: str  # what the figure leaves out or cannot show
 
 
 class Exporter:
@@ -22,37 +29,48 @@ class Exporter:
     def __init__(self, store: Store, tasks: Tasks, inside: bool) -> None:
         self.inside, self.document = inside, store.document
         self._store, self._tasks = store, tasks
-        self._scene = Scene(self.document, [result.outcome for result in store.session.results if result])
+        results = [result for result in store.session.results[: len(self.document.panes)] if result]
+        screen = next(((r.request.viewport.width, r.request.viewport.height) for r in results), None)
+        self._scene = Scene(self.document, [result.outcome for result in results], screen)
 
     def sheet(self, options: FigureOptions) -> Sheet:
         return self._scene.inside(options) if self.inside else self._scene.plane(options)
 
-    def image(self, options: FigureOptions, motion: Motion | None = None, position: float = 0.0) -> QImage:
+    def picture(self, options: FigureOptions, motion: Motion | None = None, position: float = 0.0) -> Drawn:
         """Of an animation, the frame at a position from 0 to 1."""
         if motion is None:
-            return as_image(self.sheet(options), options)
-        shots = shots_of(self._scene, motion, options)
-        return Film(self._scene, [shots[round(position * (len(shots) - 1))]], motion, options).image(0)
+            sheet = self.sheet(options)
+            image, remarks = as_image(sheet, options), remarks_on(sheet)
+        else:
+            shots = shots_of(self._scene, motion, options)
+            film = Film(self._scene, [shots[round(position * (len(shots) - 1))]], motion, options)
+            image, remarks = film.image(0), film.remarks
+        return Drawn(image, f"{remarks} {self._font_note(options)}".strip())
 
-    def note(self, options: FigureOptions) -> str:
+    def _font_note(self, options: FigureOptions) -> str:
         return missing_font_note(options.words(self.document))
 
     def copy(self, options: FigureOptions) -> None:
-        def copied(image: QImage) -> None:
-            QApplication.clipboard().setImage(image)
-            self._store.tell(
-                tr(
-                    "Copied the figure, {width} × {height} pixels.",
-                    width=image.width(),
-                    height=image.height(),
-                )
+        def copied(drawn: Drawn) -> None:
+            QApplication.clipboard().setImage(drawn.image)
+            news = tr(
+                "Copied the figure, {width} × {height} pixels.",
+                width=drawn.image.width(),
+                height=drawn.image.height(),
             )
+            self._store.tell(f"{news} {drawn.note}".strip())
 
-        self._tasks.run(tr("Drawing the figure…"), partial(self.image, options), copied)
+        self._tasks.run(tr("Drawing the figure…"), partial(self.picture, options), copied)
 
     def save(self, options: FigureOptions, path: Path, motion: Motion | None = None) -> None:
+        """The path's suffix chooses the format."""
+        if motion is None and path.suffix.lower() == ".gif":
+            self._store.complain(
+                tr("Nothing was saved: a GIF is an animation. Export again, and choose one under Show.")
+            )
+            return
         if motion is None:
             write = partial(export_figure, self.sheet, options, path)
         else:
             write = partial(export_film, self._scene, motion, options, path)
-        self._tasks.export(path, write, self.note(options))
+        self._tasks.export(path, write, self._font_note(options))

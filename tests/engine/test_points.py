@@ -70,7 +70,7 @@ def test_points_shrink_in_a_small_pane():
 def test_shortened_names_keep_the_part_that_differs():
     start = "Patients who responded to the treatment within the first two "
     weeks, months, other = distinct_names([start + "weeks", start + "months", "Control"], 36)
-    assert weeks.startswith("Patients") and weeks.endswith("two weeks") and months.endswith("two months")
+    assert weeks.startswith("Patients") and weeks.endswith("…weeks") and months.endswith("…months")
     assert other == "Control" and max(len(weeks), len(months)) <= 36
 
 

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
 from PySide6.QtWidgets import QWidget
 
 from playground.core.messages import tr, trc
@@ -16,13 +16,14 @@ KINDS = {
     "arrow": (trc("note", "Arrow"), tr("Drag from the tail to the head.")),
     "pen": (trc("note", "Pen"), tr("Draw freely. Right-click a line to delete it.")),
 }
-FROM_RIGHT, FROM_TOP = 16, 28
+FROM_RIGHT, OVER_LEGEND = 16, 44
 
 
 class NoteBar(QWidget):
-    def __init__(self, store: Store, stage: QWidget) -> None:
+    def __init__(self, store: Store, stage: QWidget, legend: QWidget) -> None:
         super().__init__(stage)
-        self._store, self._stage = store, stage
+        self._store, self._stage, self._legend = store, stage, legend
+        legend.installEventFilter(self)
         self.setObjectName("notice")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.kinds = {
@@ -61,8 +62,15 @@ class NoteBar(QWidget):
         self.setVisible(in_hand or session.presenting)
         self.place()
 
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Move:
+            self.place()
+        return False
+
     def place(self) -> None:
+        """In the plane's lower corner, since notices take its top."""
         zoom = self._store.session.zoom
         self.adjustSize()
-        self.move(self._stage.width() - self.width() - FROM_RIGHT, round(FROM_TOP * zoom))
+        top = self._legend.y() - round(OVER_LEGEND * zoom) - self.height()
+        self.move(self._stage.width() - self.width() - FROM_RIGHT, top)
         self.raise_()

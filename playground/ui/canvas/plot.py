@@ -19,10 +19,9 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsView
 from playground.core.geometry import Box, Point, View
 from playground.core.messages import tr
 from playground.core.sheet import Axis
-from playground.core.text import shortened
 from playground.engine.viewport import Viewport
 from playground.render.axes import TICK_TYPE, TITLE_TYPE, ticks
-from playground.render.painter import Placement, text_width
+from playground.render.painter import Placement, elided, text_width
 from playground.render.theme import LIGHT, Theme, font
 from playground.ui.canvas.layers import LayerStack
 
@@ -42,6 +41,17 @@ class _Axis(pg.AxisItem):
     """Has the same ticks as an exported figure."""
 
     zoom = 1.0
+    title = ""
+
+    def resizeEvent(self, event: Any = None) -> None:
+        """The title is cut to the axis's length, and then centred on it."""
+        if self.label is not None:
+            length = self.size().width() if self.orientation == "bottom" else self.size().height()
+            text = html.escape(elided(self.title, length - 8, TITLE_TYPE * self.zoom))
+            if text != self.labelText:
+                self.labelText = text
+                self.label.setHtml(self.labelString())
+        super().resizeEvent(event)
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
         self._texts = dict(ticks(Axis(), low, high, size / self.zoom, self.orientation == "bottom"))
@@ -104,13 +114,14 @@ class Plot(pg.PlotWidget):
         self.stack.theme, self.stack.zoom = theme, zoom
         self.setBackground(theme.colour("paper"))
         for axis, name in zip((self._axes["bottom"], self._axes["left"]), names, strict=True):
-            axis.zoom = zoom
+            axis.zoom, axis.title = zoom, " ".join(name.split())
             axis.setPen(theme.colour("faint"))
             axis.setTickPen(theme.colour("muted"))
             axis.setTextPen(theme.colour("muted"))
             axis.setStyle(tickFont=font(TICK_TYPE * zoom), tickLength=4, tickAlpha=255, tickTextOffset=3)
             axis.label.setFont(font(TITLE_TYPE * zoom))
-            axis.setLabel(html.escape(shortened(name, 72)), color=theme.roles["text"])
+            axis.setLabel(" ", color=theme.roles["text"])
+            axis.resizeEvent()
         self._axes["bottom"].setHeight(round(36 * zoom))
         self._reshape()
 

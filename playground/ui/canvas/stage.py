@@ -26,7 +26,7 @@ class Stage(QWidget):
         self._arranged = (0, 0)
         self.setLayout(layout := column(self._grid, self.legend, spacing=0))
         layout.setStretch(0, 1)
-        self.note_bar = NoteBar(store, self)
+        self.note_bar = NoteBar(store, self, self.legend)
         store.watch(lambda: len(store.document.panes), lambda _: self._arrange())
 
     def cancel_fits(self) -> None:

@@ -28,6 +28,7 @@ class ExportCommands:
     def __init__(self, actions: Actions) -> None:
         self._window, self._store, self._tasks = actions.window, actions.store, actions.tasks
         self._options = PRESETS["slide"]
+        self._named_axes = ("", "")  # the data's own names for the axes that the options rename
         store, add, menu = self._store, actions.add, actions.menus["file"]
         with_points = partial(add, enabled=lambda: len(store.document.dataset))
 
@@ -53,20 +54,24 @@ class ExportCommands:
         menu.addSeparator()
 
     def _copy_figure(self) -> None:
-        Exporter(self._store, self._tasks, False).copy(self._options)
+        """With no preview to show them, the last figure's words are left out."""
+        last = self._options
+        options = replace(last, title="", caption=bool(last.caption), x_name=None, y_name=None)
+        Exporter(self._store, self._tasks, False).copy(options)
 
     def _show_dialog(self, inside: bool) -> None:
         if inside and open_inspector(self._store.document) is WORKED:  # pages long, so no figure holds it
             self._store.request("worked.export")
             return
         exporter = Exporter(self._store, self._tasks, inside)
+        if (axes := (exporter.document.dataset.x_name, exporter.document.dataset.y_name)) != self._named_axes:
+            self._options, self._named_axes = replace(self._options, x_name=None, y_name=None), axes
         dialog = ExportDialog(self._window, self._store, exporter, self._options)
         dialog.accepted.connect(lambda: self._remember(dialog.options()))
         show_once(dialog)
 
     def _remember(self, options: FigureOptions) -> None:
-        """The size and the style carry over to the next figure. Its words will be other ones."""
-        self._options = replace(options, title="", caption=bool(options.caption), x_name=None, y_name=None)
+        self._options = options
 
     def _fitter(self) -> Callable[[], Fit]:
         """For a worker: the fit of the document as it is now, which the canvas may not have reached."""

@@ -5,7 +5,6 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QLineEdit, QSlider, QSpinBox, QWidget
 
 from playground.core.errors import UserError
@@ -18,7 +17,7 @@ from playground.render.film import Motion
 from playground.render.options import LARGEST_SIDE, PRESETS, SMALLEST_SIDE, FigureOptions, figure_options
 from playground.render.theme import DARK
 from playground.ui.dialogs.questions import ask_path_to_save
-from playground.ui.exporter import Exporter
+from playground.ui.exporter import Drawn, Exporter
 from playground.ui.store import Store
 from playground.ui.widgets.basics import button, column, combo, describe, holding, label, row
 from playground.ui.widgets.picture import ImageView
@@ -31,6 +30,8 @@ STYLE_TITLES = {
 }
 PREVIEW = (640, 440)
 FORM_WIDTH = 340
+# Typed after a name, one of these is written or refused, and never gets a second suffix.
+PICTURE_SUFFIXES = (*export.FORMATS, *film.FORMATS, ".jpg", ".jpeg", ".tif", ".tiff", ".webp", ".eps", ".mp4")
 
 
 class ExportDialog(QDialog):
@@ -54,8 +55,9 @@ class ExportDialog(QDialog):
         self._save_button.setDefault(True)
         buttons = row(button(tr("Cancel"), "", self.reject), self._copy_button, self._save_button)
         choices = holding(column(self._make_form(), self.problem, None, buttons, spacing=8))
-        choices.setFixedWidth(FORM_WIDTH)
         self.setLayout(row(column(self.preview, self.frame, None), choices, spacing=16, margins=(14, 14)))
+        self.ensurePolished()
+        choices.setFixedWidth(max(round(FORM_WIDTH * store.session.zoom), choices.minimumSizeHint().width()))
         self.preset.activated.connect(self._use_preset)
         self.motion.activated.connect(self._use_motion)
         self.look.activated.connect(self._use_look)
@@ -106,13 +108,14 @@ class ExportDialog(QDialog):
 
     def _make_words(self, options: FigureOptions) -> None:
         dataset = self._document.dataset
-        self.title = _text(tr("Title"))
+        self.title = _text(tr("Title"), tr("formulas go in $…$"), options.title)
         self.caption = _switch(tr("Caption"), bool(options.caption) or self._exporter.inside)
         self.caption.setEnabled(not self._exporter.inside)
-        self.caption_text = _text(tr("A caption of your own"), tr("automatic"))
+        own = options.caption if isinstance(options.caption, str) else ""
+        self.caption_text = _text(tr("A caption of your own"), tr("automatic"), own)
         self.names = (
-            _text(tr("The horizontal axis's name"), dataset.x_name),
-            _text(tr("The vertical axis's name"), dataset.y_name),
+            _text(tr("The horizontal axis's name"), dataset.x_name, options.x_name),
+            _text(tr("The vertical axis's name"), dataset.y_name, options.y_name),
         )
 
     def _make_form(self) -> QFormLayout:
@@ -155,6 +158,8 @@ class ExportDialog(QDialog):
 
     def _use_motion(self) -> None:
         moving, sweep = self.motion.currentIndex() > 0, self._swept()
+        if moving and self.look.currentData() == "exam":  # which has no model to animate
+            self.look.setCurrentIndex(self.look.findData("print"))
         if sweep:
             for position, box in enumerate(self.ends):
                 box.setText(f"{sweep.value_at(position, len(self._document.dataset.train_rows)):.10g}")
@@ -171,7 +176,6 @@ class ExportDialog(QDialog):
         """The same layout as the export, at the preview's resolution."""
         options = self.options()
         self.dark.setEnabled(options.style == "colour")
-        self.motion.setEnabled(not options.exam)
         self.caption_text.setEnabled(self.caption.isChecked())
         width, height = map(number, options.page)
         self.page.setText(
@@ -189,12 +193,12 @@ class ExportDialog(QDialog):
         self._save_button.setEnabled(True)
         position = self.frame.value() / self.frame.maximum()
         self._lane.run(
-            partial(self._exporter.image, small, motion, position), self._show, failed=self._refuse
+            partial(self._exporter.picture, small, motion, position), self._show, failed=self._refuse
         )
 
-    def _show(self, image: QImage) -> None:
-        self.preview.show_image(image)
-        self.problem.setText(self._exporter.note(self.options()))
+    def _show(self, drawn: Drawn) -> None:
+        self.preview.show_image(drawn.image)
+        self.problem.setText(drawn.note)
 
     def _refuse(self, message: str) -> None:
         self.problem.setText(message)
@@ -209,7 +213,12 @@ class ExportDialog(QDialog):
         save = partial(self._exporter.save, self.options(), motion=self._chosen_motion())
         self.accept()
         ask_path_to_save(
-            self.parentWidget() or self, tr("Export figure"), Path(f"figure.{kind.lower()}"), kind, save
+            self.parentWidget() or self,
+            tr("Export figure"),
+            Path(f"figure.{kind.lower()}"),
+            kind,
+            save,
+            PICTURE_SUFFIXES,
         )
 
 
@@ -228,7 +237,7 @@ def _switch(name: str, on: bool) -> QCheckBox:
     return box
 
 
-def _text(name: str, placeholder: str = "") -> QLineEdit:
-    box = QLineEdit(placeholderText=placeholder, maxLength=1_000)
+def _text(name: str, placeholder: str = "", text: str | None = None) -> QLineEdit:
+    box = QLineEdit(text or "", placeholderText=placeholder, maxLength=1_000)
     describe(box, name)
     return box

@@ -70,9 +70,14 @@ def ask_path_to_open(
 
 
 def ask_path_to_save(
-    parent: QWidget, title: str, suggestion: Path, kind: str, then: Callable[[Path], None]
+    parent: QWidget,
+    title: str,
+    suggestion: Path,
+    kind: str,
+    then: Callable[[Path], None],
+    others: Sequence[str] = (),
 ) -> None:
-    """A name such as “run 1.5” gets the suggestion's suffix too, since the suffix says how to open it."""
+    """A name such as “run 1.5” gets the suggestion's suffix too, unless its own is one of the `others`."""
     dialog = _file_dialog(parent, title, suggestion)
     dialog.setNameFilter(f"{kind} (*{suggestion.suffix})")
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
@@ -81,7 +86,7 @@ def ask_path_to_save(
     def chosen() -> None:
         path = Path(dialog.selectedFiles()[0])
         whole = path.with_name(path.name + suggestion.suffix)
-        if path.suffix.lower() == suggestion.suffix.lower():
+        if path.suffix.lower() in (suggestion.suffix.lower(), *others):
             then(path)
         elif whole.exists():
             ask(

@@ -2,12 +2,16 @@
 
 from dataclasses import replace
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from playground.core.messages import tr
+from playground.core.naming import distinct_names
 from playground.ui.store import Store
-from playground.ui.widgets.basics import combo, label, row
+from playground.ui.widgets.basics import combo, label, row, tooltip
 from playground.ui.widgets.picture import class_icon
+
+LETTERS = 10
 
 
 class PairPicker(QWidget):
@@ -40,10 +44,12 @@ class PairPicker(QWidget):
     def _show(self) -> None:
         classes = self._classes()
         self.setHidden(len(classes) <= 2)
+        short = distinct_names(list(classes.values()), LETTERS)
         for box, chosen in zip(self.boxes, self._pair(), strict=False):
             box.clear()
-            for slot, name in classes.items():
-                box.addItem(class_icon(slot, self._store.session.theme), name, slot)
+            for index, (slot, name) in enumerate(classes.items()):
+                box.addItem(class_icon(slot, self._store.session.theme), short[index], slot)
+                box.setItemData(index, tooltip(name), Qt.ItemDataRole.ToolTipRole)
             box.setCurrentIndex(box.findData(chosen))
 
     def _pick(self, side: int) -> None:
