@@ -69,6 +69,7 @@ def formula(tex: str) -> Formula | None:
             root = math.svgxml()
         except Exception:  # its parsers share no error type
             return None
+    root.set("stroke-width", "0")  # or Qt outlines every letter in a PDF, which makes it bold
     left, top, width, height = (float(value) * _UNIT for value in root.attrib["viewBox"].split())
     words = tuple(_placed_words(math.node, -left, 0.0))
     return Formula(tostring(root, encoding="unicode"), width, -top, height + top, words)

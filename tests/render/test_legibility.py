@@ -1,4 +1,6 @@
 import io
+import re
+import zlib
 from dataclasses import replace
 from itertools import combinations
 
@@ -15,8 +17,10 @@ from playground.core.notes import Note
 from playground.engine.animation import Sweep
 from playground.engine.stacks import COUNT_DROP
 from playground.families.svm.overlays import SUPPORT
+from playground.render.export import as_pdf
 from playground.render.film import Film
 from playground.render.fonts import font
+from playground.render.formulas import formula
 from playground.render.options import figure_options
 from playground.render.painter import Placement, text_width
 from playground.render.paragraphs import card_of
@@ -95,6 +99,12 @@ def test_a_support_vectors_ring_passes_between_a_stack_and_its_count():
 def test_a_title_or_caption_has_formulas(place):
     written = texts(figure(generated(size=20), ".svg", **{place: r"Week 3: $\gamma$ and C"}))
     assert "Week 3: " in written and not any("gamma" in text for text in written)
+
+
+def test_a_pdf_fills_a_formulas_letter_and_does_not_outline_it():
+    pdf = as_pdf([lambda surface, _: formula("w").paint(surface, 50, 50, 15)], figure_options())
+    page = zlib.decompress(re.search(rb"FlateDecode\s*>>\s*stream\r?\n(.*?)endstream", pdf, re.S)[1])
+    assert page.split().count(b"f") == 2  # the paper and the letter
 
 
 @pytest.mark.parametrize("length", [8, 10, 14, 16, 24])

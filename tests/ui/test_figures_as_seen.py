@@ -81,6 +81,7 @@ def test_the_dialog_has_room_for_its_words_in_a_talk(app):
     app.key("F5")
     dialog = export_dialog(app.settle())
     assert app.store.session.presenting and dialog.dark.width() >= dialog.dark.sizeHint().width()
+    app.store.set(message=None)  # its timer would outlive the window
 
 
 def test_the_note_bar_is_on_the_plane_and_clear_of_the_notice(app):
