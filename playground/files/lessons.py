@@ -28,7 +28,7 @@ SUFFIX = ".lesson"
 KIND = "Boundary Lab lesson"
 VERSION = 2
 MAX_STEPS = 200
-LANGUAGE_CODE = re.compile("[a-z]{2,3}")
+LANGUAGE_CODE = re.compile("[a-z]{2,3}(_[A-Za-z]{2,4})?")
 WORD_FIELDS = ("title", "text", "question", "choices", "answer")
 STEP_FIELDS = (
     *WORD_FIELDS, "translations", "check", "controls", "scene", "reveal", "document", "revealed_document",

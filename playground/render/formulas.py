@@ -62,7 +62,7 @@ def formula(tex: str) -> Formula | None:
 
         ziamath.config.svg2 = False
         try:
-            math = ziamath.Latex(tex, size=_SET_AT, inline=True, color="black")
+            math: ziamath.Math = ziamath.Latex(tex, size=_SET_AT, inline=True, color="black")
             if any(map(is_wide, tex)):
                 em = math.node.size_px("1em", _SET_AT) * _UNIT
                 math = ziamath.Math(_with_room_for_words(math.mathml, em), size=_SET_AT)

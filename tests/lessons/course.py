@@ -1,7 +1,6 @@
 """The built-in lessons, as the tests look at them."""
 
 from contextlib import contextmanager
-from unittest.mock import patch
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from playground.engine.narration import Narrator, passage_at
 from playground.files.lessons import builtin_lessons, load_lesson
 from playground.files.scenes import with_scene
 
+LANGUAGES = [code for code in messages.languages() if code != messages.ENGLISH]
 OTHER_SEEDS = range(100, 106)
 
 
@@ -18,14 +18,14 @@ def lesson(name):
     return load_lesson(builtin_lessons()[name])
 
 
-LANGUAGES = sorted({"zh"}.union(*(lesson(name).languages for name in builtin_lessons())))
-
-
 @contextmanager
 def speaking(code):
-    """Only the lessons change their language."""
-    with patch.object(messages, "_language", code):
+    """Constants that were translated on import stay English."""
+    messages.choose_language(code)
+    try:
         yield
+    finally:
+        messages.choose_language(messages.ENGLISH)
 
 
 def step(name, title):

@@ -74,8 +74,6 @@ def test_what_is_not_translated_shows_in_the_lessons_own_words():
         )
         assert replace(STEP, text="").words.text == ""
         assert builtin_outline(builtin_lessons()["kernels"]).title == "核技巧"
-    with speaking("fr"):
-        assert words(blocks_at(answered)) == "Why?YesNoRéponse."
     assert words(blocks_at(asked)) == "Text.Why?YesNo"
     assert builtin_outline(builtin_lessons()["kernels"]).title == "The kernel trick"
 

@@ -1,13 +1,15 @@
 """Writing a lesson without code."""
 
+from unittest.mock import patch
+
 import pytest
 from PySide6.QtGui import QInputMethodEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox
 
+from playground.core import messages
 from playground.core.questions import ChoiceQuestion, NumberQuestion, PointsQuestion
 from playground.files import lessons
-from tests.lessons.course import speaking
 from tests.lessons.test_lesson_files import VERSION_2
 from tests.ui.test_teaching import narration
 
@@ -94,7 +96,7 @@ def compose(box, text):
 
 
 def test_a_teacher_translates_a_lesson_and_edits_to_the_original_keep_the_translation(app, editor, tmp_path):
-    with speaking("zh"):
+    with patch.object(messages, "_language", "zh"):  # the buttons keep their English names
         app.push("Open…", editor)
         app.choose_file(VERSION_2)
         own, form = app.store.draft.content.steps[0], editor.translation

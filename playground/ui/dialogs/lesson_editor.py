@@ -22,14 +22,15 @@ from PySide6.QtWidgets import (
 
 from playground.core.family import Family
 from playground.core.lesson import Bookmark, Lesson, LessonStep, LessonWords, StepWords
-from playground.core.messages import language, tr
+from playground.core.messages import language, languages, tr
 from playground.core.questions import Question
 from playground.families import FAMILIES
 from playground.files import lessons
+from playground.render.language import native_name
 from playground.ui.commands.actions import Actions
 from playground.ui.dialogs.question_form import QuestionForm, line_edit, paragraph_edit, show_text
 from playground.ui.dialogs.questions import ask_path_to_open
-from playground.ui.dialogs.translation_form import TranslationForm, language_name
+from playground.ui.dialogs.translation_form import TranslationForm
 from playground.ui.widgets.basics import button, caption, column, combo, describe, holding, label, row
 from playground.ui.work import Work, new_draft
 
@@ -292,9 +293,9 @@ class LessonEditor(QDialog):
         self.setWindowModified(draft.modified)
 
     def _show_translation(self, lesson: Lesson) -> None:
-        for code in sorted({"en", language(), *lesson.languages}):
+        for code in sorted({*languages(), *lesson.languages}):
             if self.language.findData(code) < 0:
-                self.language.addItem(tr("Translation: {language}", language=language_name(code)), code)
+                self.language.addItem(tr("Translation: {language}", language=native_name(code)), code)
         if not lesson.steps:
             self.language.setCurrentIndex(0)
         if code := self.language.currentData():

@@ -1,6 +1,6 @@
 """The lesson editor's fields for a translation: each of the lesson's own texts, with a box under it."""
 
-from PySide6.QtCore import QLocale, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFormLayout, QLabel, QLineEdit, QPlainTextEdit, QWidget
 
 from playground.core.lesson import Lesson, LessonStep, LessonWords, StepWords
@@ -10,11 +10,6 @@ from playground.ui.dialogs.question_form import line_edit, paragraph_edit, show_
 from playground.ui.widgets.basics import column, holding, label
 
 Box = QLineEdit | QPlainTextEdit
-
-
-def language_name(code: str) -> str:
-    """In the language itself, where Qt knows it."""
-    return "English" if code == "en" else QLocale(code).nativeLanguageName() or code
 
 
 class TranslationForm(QWidget):
