@@ -3,8 +3,6 @@
 import gettext
 import re
 import sys
-import tempfile
-from pathlib import Path
 from string import ascii_lowercase
 
 from playground.core import messages
@@ -12,6 +10,8 @@ from playground.core import messages
 UNTOUCHED = re.compile(r"(\{[^{}]*\}|\$[^$]+\$|\*\.\w+)")
 CYRILLIC = str.maketrans(ascii_lowercase, "абцдефгхийклмнопчрстувшжыз")
 WORD = re.compile(r"[A-Za-z][a-z]{2,}")
+# Markup, names, the language menu's own entry, and the syntax that the lesson editor's hints quote.
+NOT_MESSAGES = r"</?qt>|&#?\w+;|Boundary Lab|English|\b(coef0|exp|log|max|min)\b|\{\w+\}|\w+_\w+"
 
 
 def pseudo(text):
@@ -51,56 +51,24 @@ def widget_texts(window):
         yield action.text()
 
 
-def walk(app, seen):
-    from playground.families import FAMILIES
-    from playground.ui import edits
-
-    def look():
-        seen.update(widget_texts(app.settle().window))
-        app.window.grab()
-
-    app.store.set(arithmetic=True, more=True)
-    for name, family in FAMILIES.items():
-        app.command(f"model.choose.{name}")
-        for view in family.inspectors:
-            edits.open_inside(app.store, view.name)
-            look()
-        app.command("selection.next")
-        look()
-        app.command("view.escape")
-    for command in (
-        "compare.models",
-        "compare.pin",
-        "pane.single",
-        "export.figure",
-        "export.view",
-        "help.keys",
-        "lesson.write",
-        "data.clear",
-    ):
-        app.command(command)
-        look()
-
-
 def english_left():
     messages.use_catalogue(PseudoLanguage())
+    from playground.files.lessons import builtin_lessons, builtin_outline
     from playground.render.painter import Surface
-    from playground.render.startup import start_without_display
-    from tests.documents import generated
-    from tests.driver import Driver
+    from tests.messages.screens import screens
 
     seen, write = set(), Surface.write
     Surface.write = lambda surface, x, y, text, *rest, **more: (
         seen.add(text),
         write(surface, x, y, text, *rest, **more),
     )[1]
-    start_without_display()
-    with tempfile.TemporaryDirectory() as home:
-        document = generated(size=12).with_model("forest").with_params({"n_estimators": 4})
-        app = Driver(document.with_test_percent(20), Path(home))
-        walk(app, seen)
-        app.close()
-    return sorted(text for text in seen if WORD.search(re.sub(r"</?qt>|&#?\w+;|Boundary Lab", "", text)))
+    for _, widget in screens():
+        seen.update(widget_texts(widget))
+        widget.grab()
+    outlines = [builtin_outline(path) for path in builtin_lessons().values()]
+    lesson_text = [text for outline in outlines for text in (outline.description, outline.title)]
+    others = re.compile("|".join([NOT_MESSAGES, *map(re.escape, lesson_text)]))
+    return sorted(text for text in seen if WORD.search(others.sub("", text)))
 
 
 if __name__ == "__main__":
