@@ -7,13 +7,14 @@ translate their constants on import: the language is chosen before the rest of t
 import gettext
 import io
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from playground.core.assets import ASSETS
 
 LOCALES = ASSETS / "locale"
 ENGLISH = "en"
+HAN = "[\u4e00-\u9fff]"
 
 _catalogue = gettext.NullTranslations()
 _language = ENGLISH
@@ -63,12 +64,12 @@ def language() -> str:
 def tr(template: str, /, **values: object) -> str:
     """With no values the fields stay as they are, for `text.spans` to fill."""
     text = _catalogue.gettext(template)
-    return text.format(**values) if values else text
+    return _filled(text, values) if values else text
 
 
 def trn(singular: str, plural: str, n: int, /, **values: object) -> str:
     """The form that suits a count, which the template may quote as {n} or {n:,}."""
-    return plural_template(singular, plural, n).format(n=n, **values)
+    return _filled(plural_template(singular, plural, n), {"n": n, **values})
 
 
 def plural_template(singular: str, plural: str, n: int, /) -> str:
@@ -79,3 +80,14 @@ def plural_template(singular: str, plural: str, n: int, /) -> str:
 def trc(context: str, text: str, /) -> str:
     """A word whose translation depends on where it stands, such as the tool Point and a point."""
     return _catalogue.pgettext(context, text)
+
+
+def _filled(template: str, values: Mapping[str, object]) -> str:
+    """Chinese leaves a space beside a field for a name such as C. Beside a Chinese name it has none."""
+    if _language != ENGLISH:
+        for name, value in values.items():
+            if isinstance(value, str) and re.match(HAN, value[:1]):
+                template = re.sub(rf"(?<={HAN}) (?=\{{{name}\}})", "", template)
+            if isinstance(value, str) and re.match(HAN, value[-1:]):
+                template = re.sub(rf"(?<=\{{{name}\}}) (?={HAN})", "", template)
+    return template.format(**values)

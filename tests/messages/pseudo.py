@@ -10,8 +10,12 @@ from playground.core import messages
 UNTOUCHED = re.compile(r"(\{[^{}]*\}|\$[^$]+\$|\*\.\w+)")
 CYRILLIC = str.maketrans(ascii_lowercase, "абцдефгхийклмнопчрстувшжыз")
 WORD = re.compile(r"[A-Za-z][a-z]{2,}")
-# Markup, names, the language menu's own entry, and the syntax that the lesson editor's hints quote.
-NOT_MESSAGES = r"</?qt>|&#?\w+;|Boundary Lab|English|\b(coef0|exp|log|max|min)\b|\{\w+\}|\w+_\w+"
+NOT_MESSAGES = (
+    r"</?qt>|&#?\w+;|Boundary Lab|English",
+    r"\b(coef0|exp)\b|\b(svm|tree)-\d+",  # in formulas, and the codes of problems
+    r"^(big5|mac-roman|utf-\d+|windows-\d+)$",
+    r"\{\w+\}|\\frac|\balways\b|суцх ас margin$",  # the syntax that the lesson editor's hints quote
+)
 
 
 def pseudo(text):
@@ -67,7 +71,7 @@ def english_left():
         widget.grab()
     outlines = [builtin_outline(path) for path in builtin_lessons().values()]
     lesson_text = [text for outline in outlines for text in (outline.description, outline.title)]
-    others = re.compile("|".join([NOT_MESSAGES, *map(re.escape, lesson_text)]))
+    others = re.compile("|".join([*NOT_MESSAGES, *map(re.escape, lesson_text)]))
     return sorted(text for text in seen if WORD.search(others.sub("", text)))
 
 

@@ -1,16 +1,10 @@
 import ast
-import os
-import re
-import subprocess
-import sys
 from string import Formatter
 
 from playground.core.messages import trn
 from playground.core.text import Math, Styled, spans
+from tests.messages.running import output_of
 from tests.messages.templates import calls, uses
-from tests.samples import ROOT
-
-NOT_WORDS = {"coef0", "exp"}
 
 
 def fields(template):
@@ -34,12 +28,7 @@ def test_no_error_for_the_user_is_written_past_the_catalogue():
 
 
 def test_in_a_pseudo_language_no_english_is_left_in_the_window():
-    command = [sys.executable, "-m", "tests.messages.pseudo"]
-    run = subprocess.run(command, cwd=ROOT, capture_output=True, encoding="utf-8", env=os.environ)
-    assert run.returncode == 0 and "Traceback" not in run.stderr, run.stderr
-    assert [
-        line for line in run.stdout.splitlines() if set(re.findall(r"[A-Za-z]\w{2,}", line)) - NOT_WORDS
-    ] == []
+    assert output_of("-m", "tests.messages.pseudo").split() == []
 
 
 def test_plurals_and_styled_fields():

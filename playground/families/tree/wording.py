@@ -64,7 +64,10 @@ class Wording:
         """Such as “12 A, 3 B”, commonest first. Classes that do not fit in `letters` are summed."""
         counts = self.tree.counts[node]
         order = [index for index in np.argsort(-counts, kind="stable") if counts[index]]
-        parts = [f"{counts[index]:,} {shortened(self.fit.class_name(index), 14)}" for index in order]
+        parts = [
+            tr("{count:,} {name}", count=counts[index], name=shortened(self.fit.class_name(index), 14))
+            for index in order
+        ]
         for shown in range(len(parts), 0, -1):
             rest = int(counts[order[shown:]].sum())
             text = trc("between the items of a list", ", ").join(

@@ -25,7 +25,10 @@ class FeaturesPanel(QWidget):
         best = button(
             tr("Best pair"), tr("Show the two features that best tell the classes apart."), self.best_pair
         )
-        help = tr("Project the standardised features on their first two principal components.")
+        help = tr(
+            "Project the standardised features on their first two principal components. "
+            "Each axis names its share of the variance."
+        )
         self._pca = button(tr("PCA"), help, self.components)
         self._pca.setCheckable(True)
         rows = (row(label(name), box) for name, box in zip("xy", self.axes, strict=True))
