@@ -8,7 +8,8 @@ from PySide6.QtCore import QTextBoundaryFinder
 
 # These patterns read a text in which each wide letter is 字. The line goes on after a match.
 SHORT_EQUATION = re.compile(r"(?<![A-Za-z0-9])[^ 字]{1,3} [=≈≤≥<>] ")  # α = 0
-COUNT = re.compile(r"\d (?=字)")  # 12 个
+COUNT = re.compile(r"(\d|(?<![A-Za-z])[A-Za-z]) (?=字)")  # 12 个, B 类
+COORDINATE = re.compile(r"\d, (?=[−\d][−\d., ]{0,24}\))")  # (7, 2)
 LAST_WORD = re.compile(r"字(?=字\W*$)")  # one character is too little for a last line
 
 
@@ -33,7 +34,7 @@ def allowed_breaks(text: str) -> list[int]:
 def awkward_breaks(text: str) -> set[int]:
     """Indices at which a line should start only if there is no other way."""
     shape = "".join("字" if is_wide(c) and c.isalpha() else c for c in text)
-    awkward = {match.end() for pattern in (COUNT, LAST_WORD) for match in pattern.finditer(shape)}
+    awkward = {match.end() for pattern in (COUNT, COORDINATE, LAST_WORD) for match in pattern.finditer(shape)}
     for match in SHORT_EQUATION.finditer(shape):
         awkward |= {match.end() - 2, match.end()}
     return awkward

@@ -115,16 +115,11 @@ class Typeset:
             widths = [piece.width for piece in word]
             if line and x + sum(widths) > self._width:
                 self._add_line(_joined(line))
-                self._lead(line)
                 line, x = [], 0.0
             for piece, width in zip(word, widths, strict=True):
                 line.append(replace(piece, left=x))
                 x += width
         self._add_line(_joined(line))
-
-    def _lead(self, line: Sequence[_Piece]) -> None:
-        if self._airy and any(is_wide(character) for piece in line for character in piece.text):
-            self.height += CHINESE_LEADING * self._size
 
     def _set_table(self, table: Table) -> None:
         header = [Styled(cell, "muted") if isinstance(cell, str) else cell for cell in table.header]
@@ -146,6 +141,8 @@ class Typeset:
                 self.height += 3
 
     def _add_line(self, pieces: Sequence[_Piece]) -> None:
+        if self._airy and self.height and any(is_wide(c) for piece in pieces for c in piece.text):
+            self.height += CHINESE_LEADING * self._size
         baseline = self.height + max((piece.extent[0] for piece in pieces), default=0.0)
         self._pieces += [replace(piece, baseline=baseline) for piece in pieces]
         self.height = baseline + max((piece.extent[1] for piece in pieces), default=0.0)

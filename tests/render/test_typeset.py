@@ -62,13 +62,13 @@ def test_only_chinese_lines_are_parted_for_long_reading(chinese_font):
     assert growth("支持向量决定了决策边界") > 0 == growth("Support vectors decide the boundary")
 
 
-def test_english_breaks_at_spaces_but_not_in_a_short_equation():
-    text = "A well-kept k-d tree (with α = 1 and tol ≤ 1e-5) halves and/or skips 2/3 of the work."
+def test_english_breaks_at_spaces_but_not_in_a_short_equation_or_a_vector():
+    text = "A well-kept k-d tree (with α = 1 and tol ≤ 1e-5) halves and/or skips 2/3 of (7, −2.5, 0)."
     for width in WIDTHS:
         broken = lines((text,), width)
         assert "".join(broken) == text
         assert all(line.endswith(" ") for line in broken[:-1])
-        assert all(any(run in line for line in broken) for run in ("α = 1", "tol ≤ 1e-5"))
+        assert all(any(run in line for line in broken) for run in ("α = 1", "tol ≤ 1e-5", "(7, −2.5, 0)"))
 
 
 def test_what_is_wider_than_a_line_is_cut_where_it_hurts_least():
