@@ -8,18 +8,22 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from playground.cli import PROGRAM
 from playground.core.document import Document
 from playground.core.errors import ModelError, UserError
 from playground.core.messages import tr
 from playground.engine.fitting import Outcome
 from playground.engine.report import report
 from playground.families import BUILT_IN, documents, family_named, register
-from playground.families.own.checking import agreement
-from playground.families.own.family import OwnFamily, unavailable_model
+from playground.families.own.arguments import usual_name
+from playground.families.own.checking import Counterpart, agreement
+from playground.families.own.family import OwnFamily, unavailable_model, watch_for_coarseness
 from playground.families.own.reference import Reference
 from playground.families.own.runner import TIME_LIMIT, Runner, parse_time_limit
 from playground.families.own.views import CHECK
 from playground.files.writing import require_other_file
+
+OURS = "ours."  # `--set ours.NAME=VALUE` is for the model that `--against` names
 
 
 @contextlib.contextmanager
@@ -51,7 +55,10 @@ def own_model(arguments: Namespace) -> Iterator[None]:
         arguments.model = family.name
         if family.error and (windowless or arguments.set or family.error.classes or runner.file_is_gone):
             raise family.error  # otherwise the window shows it, and waits for a save that mends it
+        coarse = watch_for_coarseness([family])
         yield
+        if arguments.export and (note := coarse()):
+            print(f"{PROGRAM}: {note}", file=sys.stderr)
     except ModelError as error:
         traceback = error.traceback
         raise
@@ -92,8 +99,22 @@ def with_model_flags(document: Document, arguments: Namespace) -> Document:
         name, equals, value = setting.partition("=")
         if not equals:
             raise UserError(tr("--set takes NAME=VALUE, not “{value}”.", value=setting))
-        document = documents.with_setting(document, name.strip(), value)
+        if name.strip().startswith(OURS):
+            document = _with_our_setting(document, arguments.against, name.strip().removeprefix(OURS), value)
+        else:
+            document = documents.with_setting(document, name.strip(), value)
     return document
+
+
+def _with_our_setting(document: Document, against: str | None, name: str, value: str) -> Document:
+    if against is None:
+        raise UserError(tr("--set {name} needs --against.", name=OURS + name))
+    param = family_named(against).param(usual_name(name))
+    if theirs := Counterpart(against).matches(document.pane.params).get(param.name):
+        raise UserError(
+            tr("Ours takes {name} from your argument {argument}, so set that.", name=name, argument=theirs)
+        )
+    return document.with_knobs(CHECK.name, {param.name: param.parse(value)})
 
 
 def report_of(
@@ -102,5 +123,17 @@ def report_of(
     assert outcome.fit is not None
     fields = report(outcome.fit, skipped_rows)
     if arguments.against:
-        fields["agreement"] = agreement(outcome.fit, arguments.against, document.view.box)
+        ours = Counterpart(arguments.against, document.knobs[CHECK.name])
+        fields["agreement"] = agreement(outcome.fit, ours, document.view.box)
+        remarks = ours.remarks(outcome.fit)
+        free = [param.name for param in ours.free(outcome.fit)]
+        if free and fields["agreement"] < 1:
+            remarks.append(
+                tr(
+                    "To set ours, add --set ours.NAME=VALUE, where NAME is one of {names}.",
+                    names=", ".join(free),
+                )
+            )
+        for remark in remarks:
+            print(f"{PROGRAM}: {remark}", file=sys.stderr)
     return fields

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
+from pathlib import Path
 
 import numpy as np
 
@@ -117,6 +118,7 @@ class Lesson:
     steps: tuple[LessonStep, ...]
     description: str = ""
     translations: Mapping[str, LessonWords] = field(default_factory=dict, hash=False)  # by language code
+    folder: Path | None = field(default=None, compare=False)  # of the file that it was read from
 
     @property
     def words(self) -> LessonWords:

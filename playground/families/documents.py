@@ -16,6 +16,7 @@ from playground.core.geometry import View
 from playground.core.messages import tr
 from playground.core.params import Number, Value
 from playground.families import ALL_OVERLAYS, BUILT_IN, FAMILIES
+from playground.families.own.checking import likely_counterpart
 
 AUTO = ("auto", "scale")
 
@@ -132,11 +133,13 @@ def renaming_model(document: Document, old: str, new: str) -> Document:
 
 
 def comparing_models(document: Document) -> Document:
-    """As many of the built-in models as there is room for beside the chosen one."""
+    """As many of the built-in models as there is room for beside the chosen one, its likeness among them."""
     chosen = document.pane.model
     names = list(BUILT_IN[:MAX_PANES])
     if chosen not in names:
-        names = [chosen, *names[: MAX_PANES - 1]]
+        likeness = likely_counterpart(FAMILIES[chosen])
+        kept = sorted(names, key=lambda name: name != likeness)[: MAX_PANES - 1]
+        names = [chosen, *(name for name in names if name in kept)]
     panes = tuple(replace(document.pane, model=name) for name in names)
     return document.with_panes(panes, names.index(chosen))
 

@@ -96,7 +96,7 @@ def load_lesson(path: Path) -> Lesson:
     name = next((name for name, own in builtin_lessons().items() if own == path), None)
     if name in _loaded:
         return _loaded[name]
-    lesson = read_json(path, KIND, VERSION, _decode_lesson)
+    lesson = replace(read_json(path, KIND, VERSION, _decode_lesson), folder=path.absolute().parent)
     return lesson if name is None else _loaded.setdefault(name, lesson)
 
 

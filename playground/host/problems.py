@@ -34,12 +34,15 @@ def located(frames: Sequence[traceback.FrameSummary], own_files: Sequence[str]) 
 
 
 def raised(error: BaseException, own_files: Sequence[str]) -> dict[str, Any]:
-    fields = located(traceback.extract_tb(error.__traceback__), own_files)
+    frames = traceback.extract_tb(error.__traceback__)
+    fields = located(frames, own_files)
     ending = traceback.format_exception_only(error)
     text = f"{type(error).__name__}: {error}".removesuffix(": ")
     if isinstance(error, SyntaxError) and error.filename in own_files:
         fields |= {"file": error.filename, "line": error.lineno}
         text = f"{type(error).__name__}: {error.msg}"
     whole = "".join(["Traceback (most recent call last):\n", fields["traceback"], *ending])
-    kind = "exit" if isinstance(error, SystemExit) else "raised"
+    kind = "raised"
+    if isinstance(error, SystemExit):
+        kind = "exit on import" if any(frame.name == "<module>" for frame in frames) else "exit"
     return fields | {"problem": kind, "error": text[:1_000], "traceback": whole[-LONGEST_TRACEBACK:]}

@@ -1,5 +1,6 @@
 """Takes the window's picture to the clipboard or a file, as a task that can be cancelled."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -9,6 +10,8 @@ from PySide6.QtWidgets import QApplication
 
 from playground.core.messages import tr
 from playground.core.sheet import Sheet
+from playground.families import FAMILIES
+from playground.families.own.family import watch_for_coarseness
 from playground.render.export import Scene, as_image, export_figure
 from playground.render.film import Film, Motion, export_film, shots_of
 from playground.render.fonts import missing_font_note
@@ -51,6 +54,8 @@ class Exporter:
         return missing_font_note(options.words(self.document))
 
     def copy(self, options: FigureOptions) -> None:
+        coarse = self._watch_for_coarseness()
+
         def copied(drawn: Drawn) -> None:
             QApplication.clipboard().setImage(drawn.image)
             news = tr(
@@ -58,7 +63,7 @@ class Exporter:
                 width=drawn.image.width(),
                 height=drawn.image.height(),
             )
-            self._store.tell(f"{news} {drawn.note}".strip())
+            self._store.tell(" ".join(filter(None, (news, drawn.note, coarse()))))
 
         self._tasks.run(tr("Drawing the figure…"), partial(self.picture, options), copied)
 
@@ -73,4 +78,8 @@ class Exporter:
             write = partial(export_figure, self.sheet, options, path)
         else:
             write = partial(export_film, self._scene, motion, options, path)
-        self._tasks.export(path, write, self._font_note(options))
+        coarse = self._watch_for_coarseness()
+        self._tasks.export(path, write, lambda: f"{self._font_note(options)} {coarse()}")
+
+    def _watch_for_coarseness(self) -> Callable[[], str]:
+        return watch_for_coarseness(FAMILIES[name] for name in self.document.models)

@@ -28,7 +28,8 @@ class Tasks:
         self._announce(text)
         self._lane.run(work, done)
 
-    def export(self, path: Path, write: Callable[[], object], note: str = "") -> None:
+    def export(self, path: Path, write: Callable[[], object], note: str | Callable[[], str] = "") -> None:
+        """A `note` that depends on what was written is a function."""
         store = self._store
         try:
             require_other_file(path, (store.own_work.source, store.own_work.path, store.draft.path))
@@ -38,7 +39,8 @@ class Tasks:
 
         def written(_: object) -> None:
             self._files.remove(path)
-            store.tell(" ".join([tr("Exported {file}.", file=path.name), note]).strip())
+            more = note() if callable(note) else note
+            store.tell(" ".join([tr("Exported {file}.", file=path.name), more.strip()]).strip())
 
         def failed(message: str) -> None:
             self._files.remove(path)

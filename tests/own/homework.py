@@ -19,6 +19,7 @@ class MyKNN:
         return [max(set(own), key=own.count) for own in votes]
 """
 SKIPS_THE_NEAREST = KNN.replace(":self.k]", "1:self.k + 1]")
+SLOW_PREDICT = "import time; time.sleep(len(X) * 5e-5); return (X[:, 0] > 0).astype(int)"
 
 PERCEPTRON = """\
 import numpy as np

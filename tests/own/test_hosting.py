@@ -15,17 +15,22 @@ from playground.cli import main
 from playground.core.errors import ModelError
 from playground.core.family import Showing
 from playground.core.geometry import Grid
+from playground.core.marks import Lines
+from playground.core.sheet import Sheet
+from playground.engine.figures import empty_figure, pane_marks
 from playground.engine.fitting import attempt
 from playground.engine.inside import Inquirer
 from playground.engine.picture import picture_of
 from playground.engine.viewport import Viewport
-from playground.families.documents import with_setting, with_standardize
+from playground.families.documents import comparing_values, with_setting, with_standardize
 from playground.families.own import checking, process
 from playground.families.own.templates import TEMPLATES, TEXTBOOK
+from playground.families.own.views import CHECK
 from playground.files.saved import save_document
 from playground.files.script import python_script
+from playground.ui.widgets.sheet_view import spoken
 from tests.documents import fit_of, generated, of_points
-from tests.own.homework import KNN, PERCEPTRON, SKIPS_THE_NEAREST, model
+from tests.own.homework import KNN, PERCEPTRON, SKIPS_THE_NEAREST, SLOW_PREDICT, model
 from tests.samples import grid_points
 
 MAIN = str(Path(__file__).parents[2] / "main.py")
@@ -113,6 +118,8 @@ def test_scores_shade_only_if_they_agree(load, sign, method):
         (model(fit="if"), "line 5: SyntaxError"),
         (model(fit="input()"), "line 5: EOFError"),
         (model(fit="sys.exit(3)"), "line 5: the code called sys.exit"),
+        (model(predict="sys.exit()"), "line 7: the code called sys.exit, so it gave no answer."),
+        (model(more="sys.exit()"), "__main__"),
         (model(fit="os._exit(7)"), "crashed, with exit code 7"),
         (model(fit="os.abort()"), "its process crashed"),
         (model(predict="pass"), "predict returned None"),
@@ -150,6 +157,12 @@ def test_runaway_memory_is_stopped(load, monkeypatch):
     assert "more than 0.2 GB of memory" in failure(family)[0]
 
 
+def test_a_growing_list_is_stopped_for_its_memory_before_the_time_limit(load, monkeypatch):
+    monkeypatch.setattr(process, "MEMORY_LIMIT", 200_000_000)
+    family = load(model(fit="kept = [[0] * 10_000 for _ in iter(int, 1)]"))
+    assert "line 5: stopped, because it took more than 0.2 GB" in failure(family)[0]
+
+
 def test_an_earlier_fit_survives_a_crash(load):
     fit = fit_of(generated(model=load(model(fit="len(X) == 2 and os._exit(1)")).name))
     with pytest.raises(ModelError, match="crashed"):
@@ -182,7 +195,7 @@ def test_ties_are_no_disagreement(load):
     """This KNN gives an even vote to the last class, and ours to the first."""
     document = generated(size=20, model=load(KNN.replace("set(own)", "[1, 0]")).name, k=2)
     fit, grid = fit_of(document), Grid(document.view.box, 60, 60)
-    ours = checking.Yardstick.of(checking.counterpart(fit, "knn"), grid)
+    ours = checking.Yardstick.of(checking.Counterpart("knn").fit_like(fit), grid)
     winners = fit.model.predict_grid(*fit.axes(grid))
     assert np.array_equal(winners != ours.winners, ours.tied) and ours.tied.any()
     assert ours.agreement(winners) == 1
@@ -191,7 +204,7 @@ def test_ties_are_no_disagreement(load):
 def test_splits_of_equal_gain_are_ties(load):
     document = of_points([[0, 0], [1, 1]], [0, 1], model=load(at=TEXTBOOK / "decision_tree.py").name)
     grid = Grid(document.view.box, 2, 2)
-    ours = checking.Yardstick.of(checking.counterpart(fit_of(document), "tree"), grid)
+    ours = checking.Yardstick.of(checking.Counterpart("tree").fit_like(fit_of(document)), grid)
     assert ours.tied.tolist() == [[False, True], [True, False]]
 
 
@@ -207,6 +220,53 @@ def test_the_report_gives_the_agreement(folder, capsys, code, right):
     assert report["agreement"] == 1 if right else 0.8 < report["agreement"] < 1
 
 
+def test_the_report_names_our_settings_and_the_arguments_that_ours_lacks(folder, capsys):
+    (path := folder / "knn.py").write_text(KNN.replace("k=3", "many=3").replace("= k", "= many"), "utf-8")
+    command = [str(path), "--against", "knn", "--report"]
+    assert main(command) == 0
+    out, err = capsys.readouterr()
+    assert json.loads(out)["agreement"] < 1
+    assert "Ours is KNN: k = 5" in err and "your arguments many" in err and "--set ours." in err
+    assert main([*command, "--set", "ours.k=3"]) == 0
+    assert json.loads(capsys.readouterr().out)["agreement"] == 1
+    path.write_text(KNN, "utf-8")
+    assert main([*command, "--set", "ours.k=3"]) == 1 and "your argument k" in capsys.readouterr().err
+
+
+def test_an_unfinished_check_says_so(load):
+    document = generated(size=20, model=load(model(predict=SLOW_PREDICT)).name)
+    first, *_, last = Inquirer().sheets(CHECK, document, fit_of(document), document.view.box, (300, 400))
+    assert spoken(first).startswith("So far") and spoken(last).startswith("They agree on")
+
+
+@pytest.mark.parametrize(
+    ("code", "coarse"), [(model(predict=SLOW_PREDICT), True), (model(), False)], ids="ab"
+)
+def test_a_coarse_figure_is_announced(qapp, folder, capsys, code, coarse):
+    (folder / "mine.py").write_text(code)
+    assert main([str(folder / "mine.py"), "--export", str(folder / "a.png"), "--size", "400x300"]) == 0
+    assert ("The figure is coarse" in capsys.readouterr().err) == coarse
+
+
+def test_nothing_covers_the_coarse_label(load):
+    document = generated(size=20, model=load(model(predict=SLOW_PREDICT)).name)
+    hatched = Sheet(plane=[Lines([np.eye(2)], "danger")])
+    marks = pane_marks(
+        document, attempt(document.subject()), None, Viewport(document.view.box, 200, 200), hatched
+    )
+    assert marks[-1].text.startswith("Coarse: ")
+
+
+def test_a_narrow_figure_keeps_the_values_compared_and_the_scores(load):
+    family = load(KNN)
+    document = comparing_values(generated(size=20, model=family.name), family.param("k"))
+    outcomes = [attempt(document.subject(index)) for index in range(3)]
+    wide, narrow = (empty_figure(document, outcomes, size, False) for size in ((1500, 400), (600, 200)))
+    assert all(chart.title.startswith("k = ") and chart.note for chart in wide.charts)
+    assert not any(chart.note for chart in narrow.charts)
+    assert spoken(narrow).splitlines() == [f"{chart.title}: {chart.note}" for chart in wide.charts]
+
+
 def test_only_the_model_flag_runs_a_saved_files_code(load, folder, capsys):
     family = load(model(more="open('ran', 'w').close()"))
     save_document(generated(model=family.name), saved := folder / "work.blab")
@@ -220,6 +280,7 @@ def test_only_the_model_flag_runs_a_saved_files_code(load, folder, capsys):
     ("flags", "words"),
     [
         (["--against", "knn"], "needs a model of your own"),
+        (["--set", "ours.k=3"], "needs --against"),
         (["absent.py"], "There is no file"),
         (["absent.py", "--timeout", "nan"], "The time limit must be a number"),
         (["absent.py", "--against", "x"], "--against takes one of"),

@@ -1,8 +1,12 @@
 """Checking a user's model against a built-in one: where they differ, and the fewest points that show it."""
 
+import contextlib
+import dataclasses
 import itertools
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -13,15 +17,16 @@ from playground.core.document import Document
 from playground.core.errors import ModelError, UserError
 from playground.core.family import Family, Field
 from playground.core.fit import Fit
-from playground.core.geometry import Box, Grid
-from playground.core.messages import tr
-from playground.core.params import Number, Params
+from playground.core.geometry import Box, Grid, View
+from playground.core.messages import tr, trn
+from playground.core.params import Choice, Number, Param, Params
 from playground.families import FAMILIES
-from playground.families.own.arguments import usual_name
+from playground.families.own.arguments import UNSWEPT, usual_name
 
 CELLS = 200  # a side
 SEARCH_CELLS = 20
 WITNESSES = 40
+PADDING = 0.25  # round a small example, as a share of its extent
 HINTS = {
     "forest": "forest",
     "tree": "tree|cart|id3|c45",
@@ -34,20 +39,76 @@ def likely_counterpart(family: Family) -> str | None:
     return next((name for name, hint in HINTS.items() if re.search(hint, family.title.lower())), None)
 
 
-def counterpart(fit: Fit, model: str) -> Fit:
-    """A built-in model on the same points, with the same arguments where the names match."""
-    family = FAMILIES[model]
-    given = {usual_name(name): value for name, value in fit.params.items()}
-    params = family.defaults()
-    for param in family.params:
-        value = given.get(param.name, "scale")
-        if isinstance(param, Number) and param.from_data and value in ("scale", "auto", None):
-            params[param.name] = param.from_data(fit.X)
-        elif param.name in given and not (value is None and param.name == "random_state"):
-            params[param.name] = param.parse(value)
-    if "p" in params and "p" in given and "metric" not in given:
-        params["metric"] = "minkowski"
-    return Fit.train(fit.dataset, family, params, fit.standardize, fit.rows)
+@dataclass(frozen=True)
+class Counterpart:
+    """A built-in model that takes the user's arguments where the names match, and `chosen` for the rest."""
+
+    model: str
+    chosen: Mapping[str, Any] = dataclasses.field(default_factory=dict)
+
+    def matches(self, arguments: Params) -> dict[str, str]:
+        """For each of our parameters that an argument sets, that argument's name."""
+        ours = {param.name: param for param in FAMILIES[self.model].params}
+        return {
+            usual_name(name): name
+            for name, value in arguments.items()
+            if usual_name(name) in ours and _means_something(ours[usual_name(name)], value)
+        }
+
+    def unmatched(self, fit: Fit) -> list[str]:
+        """The arguments that ours knows nothing of, but for those that seldom change an answer."""
+        matched = self.matches(fit.params).values()
+        return [
+            name
+            for name, value in fit.params.items()
+            if name not in matched and value is not None and usual_name(name) not in UNSWEPT
+        ]
+
+    def params(self, fit: Fit) -> dict[str, Any]:
+        family = FAMILIES[self.model]
+        given = {ours: fit.params[theirs] for ours, theirs in self.matches(fit.params).items()}
+        params = family.defaults()
+        if "p" in given:
+            params["metric"] = "minkowski"
+        for param in family.params:
+            value = given.get(param.name, self.chosen.get(param.name, "scale"))
+            if isinstance(param, Number) and param.from_data and value in ("scale", "auto", None):
+                params[param.name] = param.from_data(fit.X)
+            elif param.name in given:
+                params[param.name] = param.parse(value)
+            elif param.name in self.chosen:
+                with contextlib.suppress(UserError):  # it was chosen for another of our models
+                    params[param.name] = param.parse(value)
+        return params
+
+    def free(self, fit: Fit) -> list[Param]:
+        """Our parameters in force that none of the user's arguments decides."""
+        matched, params = self.matches(fit.params), self.params(fit)
+        return [p for p in FAMILIES[self.model].params if p.name not in matched and p.applies(params)]
+
+    def fit_like(self, fit: Fit) -> Fit:
+        """On the same points."""
+        return Fit.train(fit.dataset, FAMILIES[self.model], self.params(fit), fit.standardize, fit.rows)
+
+    def remarks(self, fit: Fit) -> list[str]:
+        """What ours is set to, without which correct code could look wrong."""
+        remarks = [tr("Ours is {model}.", model=FAMILIES[self.model].describe(self.params(fit)))]
+        if names := self.unmatched(fit):
+            remarks.append(
+                trn(
+                    "Ours does not follow your argument {names}.",
+                    "Ours does not follow your arguments {names}.",
+                    len(names),
+                    names=", ".join(names),
+                )
+            )
+        return remarks
+
+
+def _means_something(param: Param, value: Any) -> bool:
+    if isinstance(param, Choice):
+        return str(value).strip().lower() in map(str.lower, param.options)
+    return not (value is None and param.name == "random_state")
 
 
 def is_random(params: Params) -> bool:
@@ -99,15 +160,15 @@ def _winners(fit: Fit, grid: Grid) -> Ints:
     return np.searchsorted(fit.slots, fit.model.predict_grid(*fit.axes(grid)))
 
 
-def agreement(fit: Fit, model: str, box: Box) -> float:
+def agreement(fit: Fit, counterpart: Counterpart, box: Box) -> float:
     grid = Grid(box, CELLS, CELLS)
-    return Yardstick.of(counterpart(fit, model), grid).agreement(_winners(fit, grid))
+    return Yardstick.of(counterpart.fit_like(fit), grid).agreement(_winners(fit, grid))
 
 
-def small_example(document: Document, fit: Fit, model: str, box: Box) -> Document:
+def small_example(document: Document, fit: Fit, counterpart: Counterpart, box: Box) -> Document:
     """Points of which none can be spared, with both models side by side and ours explaining a spot."""
     grid = Grid(box, CELLS, CELLS)
-    differs = Yardstick.of(counterpart(fit, model), grid).differs(fit.family.evaluate(fit, grid).winners)
+    differs = Yardstick.of(counterpart.fit_like(fit), grid).differs(fit.family.evaluate(fit, grid).winners)
     if not differs.any():
         raise UserError(tr("The two models agree everywhere in view."))
     rows, step = fit.rows, len(fit.rows) // 2
@@ -116,24 +177,26 @@ def small_example(document: Document, fit: Fit, model: str, box: Box) -> Documen
         while start < len(rows):
             checkpoint(1 - np.log(len(rows)) / np.log(len(fit.rows)))
             fewer = np.delete(rows, slice(start, start + step))
-            if (found := _difference(fit, model, fewer, grid, differs)) is None:
+            if (found := _difference(fit, counterpart, fewer, grid, differs)) is None:
                 start += step
             else:
                 rows, differs = fewer, found
         step = min(step // 2, len(rows) // 2) or int(step > 1 or len(rows) < count)
     own = fit.again(rows)
-    ours = counterpart(own, model)
+    ours = counterpart.fit_like(own)
     differs |= Yardstick.of(ours, grid).differs(own.family.evaluate(own, grid).winners)
     x, y = _spots(grid, _innermost(differs))[0].tolist()
     kept = fit.dataset.keeping(np.isin(np.arange(len(fit.dataset)), rows))
-    panes = document.pane, replace(document.pane, model=model).with_params(ours.params)
+    panes = document.pane, replace(document.pane, model=counterpart.model).with_params(ours.params)
+    view = View.fitting(kept.points, True) if fit.standardize else document.view
+    view = view.moved_to(Box.around(np.vstack([kept.points, (x, y)]), PADDING))
     return replace(
         document.with_panes(panes, 1), dataset=kept, recipe=None, builtin=None, test_percent=0, ghost=None,
-        probe=(x, y), selection=frozenset(), inside=ours.family.inspectors[0].name,
+        probe=(x, y), selection=frozenset(), inside=ours.family.inspectors[0].name, view=view,
     )  # fmt: skip
 
 
-def _difference(fit: Fit, model: str, rows: Ints, grid: Grid, earlier: Bools) -> Bools | None:
+def _difference(fit: Fit, counterpart: Counterpart, rows: Ints, grid: Grid, earlier: Bools) -> Bools | None:
     """Where they differ on these rows, among a lattice and some of the cells where they did before."""
     if len(np.unique(fit.dataset.labels[rows])) < 2:
         return None
@@ -143,7 +206,7 @@ def _difference(fit: Fit, model: str, rows: Ints, grid: Grid, earlier: Bools) ->
     spots = _spots(grid, cells)
     try:
         own = fit.again(rows)
-        ours = counterpart(own, model)
+        ours = counterpart.fit_like(own)
         if ours.family.notice(ours):  # such as k above the number of points, which is another matter
             return None
         cells[cells.nonzero()] = own.predict(spots) != ours.predict(spots)

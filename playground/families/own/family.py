@@ -3,13 +3,13 @@
 import contextlib
 import itertools
 import math
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, TypeGuard
 
 from algorithms.arrays import Floats, Ints
 from playground.core.document import Document
 from playground.core.errors import ModelError, UserError
-from playground.core.family import Field, Script
+from playground.core.family import Family, Field, Script
 from playground.core.fit import Fit
 from playground.core.geometry import Grid
 from playground.core.messages import tr
@@ -43,6 +43,7 @@ class OwnFamily(PredictingFamily):
         self.name, self.revision = str(reference), next(_revisions)
         self.class_name = reference.class_name
         self.error: ModelError | None = None  # why it cannot be fitted at all
+        self.coarse_fields = 0  # how many that `evaluate` has left unfinished
         self._required: list[str] = []
         self._rates: dict[int, float] = {}  # the best seconds a point, for each size of data
         try:
@@ -99,7 +100,9 @@ class OwnFamily(PredictingFamily):
 
     def evaluate(self, fit: Fit, grid: Grid) -> Field:
         seconds = max(LEAST_SECONDS, SECONDS_PER_CELL * grid.rows * grid.columns)
-        return Sampler(fit, grid, fit.model.shaded).field_within(seconds)
+        field = Sampler(fit, grid, fit.model.shaded).field_within(seconds)
+        self.coarse_fields += field.asked < 1
+        return field
 
     def draft(self, fit: Fit, grid: Grid) -> Field:
         """Shading doubles the cost, so slow code goes without, and steadily so from frame to frame."""
@@ -135,12 +138,29 @@ class OwnFamily(PredictingFamily):
         return Script(imports, f"{self.class_name}({listed})", (), setup=setup, labels=fit.model.labels)
 
 
+def is_unavailable(family: Family | None) -> TypeGuard[OwnFamily]:
+    """Whether it waits for permission to run, or has lost its file."""
+    return isinstance(family, OwnFamily) and (family.runner is None or family.runner.file_is_gone)
+
+
 def unavailable_model(document: Document) -> OwnFamily | None:
-    """One that the picture needs, and that waits for permission to run or has lost its file."""
-    for family in map(FAMILIES.get, document.models):
-        if isinstance(family, OwnFamily) and (family.runner is None or family.runner.file_is_gone):
-            return family
-    return None
+    """Among those that the picture needs."""
+    return next(filter(is_unavailable, map(FAMILIES.get, document.models)), None)
+
+
+def watch_for_coarseness(families: Iterable[Family]) -> Callable[[], str]:
+    """Call it before an export, and its result afterwards, for a note if the figure was left coarse."""
+    before = {family: family.coarse_fields for family in families if isinstance(family, OwnFamily)}
+
+    def note() -> str:
+        if all(family.coarse_fields == count for family, count in before.items()):
+            return ""
+        return tr(
+            "The figure is coarse away from the boundary, since your code is too slow to be asked about "
+            "every pixel. A very small region may be missing."
+        )
+
+    return note
 
 
 def named_in_a_file(name: object) -> None:

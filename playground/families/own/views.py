@@ -1,6 +1,8 @@
 """What can be seen of a model from outside: its answer at a spot, and how it differs from ours."""
 
+import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,9 +14,9 @@ from playground.core.geometry import Box, Grid, View
 from playground.core.inspector import Inquiry, Inspector
 from playground.core.marks import Boxes, Label, Lines, Mark, Points, Regions
 from playground.core.messages import tr
-from playground.core.params import Choice
+from playground.core.params import Choice, Number, Param, Value
 from playground.core.sheet import Axis, Change, Chart, Sheet
-from playground.core.text import Block, Styled, number, percent, shortened, spans
+from playground.core.text import Advice, Block, Styled, coordinate, number, percent, shortened, spans
 from playground.families import BUILT_IN, FAMILIES
 from playground.families.own import checking
 
@@ -28,8 +30,14 @@ def _spot_sheets(inquiry: Inquiry) -> Iterator[Sheet]:
     fit = inquiry.fit
     (winner,), method, (scores,) = fit.model.answers(fit.to_model(inquiry.spot), scores=True)
     slots = fit.slots.tolist()
+    # The answer lags behind the cursor, so it marks and names the spot that it is about.
+    at = np.array([inquiry.spot])
+    marked = inquiry.suggested or inquiry.selected is not None
+    plane = [] if marked else [Points(at, "paper", 17, "diamond"), Points(at, "own", 12, "diamond")]
     answer = spans(
-        tr("Here predict returns {label}, which is **class {name}**."),
+        tr("At ({x}, {y}) predict returns {label}, which is **class {name}**."),
+        x=coordinate(inquiry.spot[0], inquiry.box.width / 500),
+        y=coordinate(inquiry.spot[1], inquiry.box.height / 500),
         label=number(fit.model.labels[winner]),
         name=Styled(shortened(fit.class_name(winner)), slots[winner], bold=True),
     )
@@ -38,7 +46,7 @@ def _spot_sheets(inquiry: Inquiry) -> Iterator[Sheet]:
             "Give your class a predict_proba or decision_function that agrees with predict. Its numbers "
             "will then be charted here, and will shade the plane."
         )
-        yield Sheet(text=[answer, (Styled(more, "muted"),)])
+        yield Sheet(text=[answer, (Styled(more, "muted"),)], plane=plane)
         return
     heights = np.clip(np.nan_to_num(scores), -1e30, 1e30)
     marks: list[Mark] = []
@@ -51,7 +59,7 @@ def _spot_sheets(inquiry: Inquiry) -> Iterator[Sheet]:
     names = Axis(ticks={index: shortened(fit.class_name(index), 12) for index in range(len(slots))})
     chart = Chart(marks, View(box, None), names, Axis(), tr("What {method} returns here", method=method))
     note = tr("The plane is shaded by {method}, wherever that agrees with predict.", method=method)
-    yield Sheet([chart], [answer], details=[(note,)])
+    yield Sheet([chart], [answer], details=[(note,)], plane=plane)
 
 
 def against_choice(likely: str | None) -> Choice:
@@ -72,22 +80,41 @@ def _fields(inquiry: Inquiry, grid: Grid) -> Iterator[Field]:
                 yield field
 
 
+def _compact(param: Param) -> Param:
+    """One line high."""
+    return replace(param, ends=None) if isinstance(param, Number) else param
+
+
+def _agreement(share: float, asked: float) -> Block:
+    shown = Styled(percent(share), bold=True)
+    if asked < 1:
+        template = tr("So far they agree on about {share} of the plane in view, with {done} of it checked.")
+        return spans(template, share=shown, done=f"{math.floor(100 * asked)}%")
+    if share < 1:
+        return spans(
+            tr("They agree on {share} of the plane in view, and differ where it is hatched."), share=shown
+        )
+    return spans(tr("They agree on {share} of the plane in view, ties aside."), share=shown)
+
+
 def _check_sheets(inquiry: Inquiry) -> Iterator[Sheet]:
-    fit, grid = inquiry.fit, Grid(inquiry.box, checking.CELLS, checking.CELLS)
+    fit, box, grid = inquiry.fit, inquiry.box, Grid(inquiry.box, checking.CELLS, checking.CELLS)
     choice = against_choice(checking.likely_counterpart(fit.family))
     model = inquiry.setting(choice)
-    controls = [(choice, model)]
+    counterpart = checking.Counterpart(model, inquiry.knobs)
+    controls: list[tuple[Param, Value]] = [(choice, model)]
     try:
+        params = counterpart.params(fit)
+        controls += [(_compact(param), params[param.name]) for param in counterpart.free(fit)]
         ours = inquiry.remember(
-            ("ours", model, fit.key, grid),
-            lambda: checking.Yardstick.of(checking.counterpart(fit, model), grid),
+            ("ours", model, repr(params), fit.key, grid),
+            lambda: checking.Yardstick.of(counterpart.fit_like(fit), grid),
         )
     except (UserError, Refusal) as error:
         reason = tr("Ours cannot be fitted with your arguments. {reason}", reason=as_sentence(error))
         yield Sheet(text=[(reason,)], controls=controls)
         return
     details: list[Block] = [
-        (ours.fit.family.describe(ours.fit.params),),
         spans(
             tr(
                 "Ties cover {share} of the plane in view, and are left out. There the vote is even, or our "
@@ -96,36 +123,37 @@ def _check_sheets(inquiry: Inquiry) -> Iterator[Sheet]:
             share=percent(float(ours.tied.mean())),
         ),
     ]
-    view = View(inquiry.box, View.fitting(fit.points, fit.standardize).aspect)
-    around = Grid(view.filling(*inquiry.size).scaled(1.5, 1.5), CHART_CELLS, CHART_CELLS)
-    our_field = ours.fit.family.evaluate(ours.fit, around)
+    remarks: list[Block] = [(remark,) for remark in counterpart.remarks(fit)]
+    if checking.is_random(params):
+        remarks.append((tr("Forests are random, so two correct ones differ a little near the boundary."),))
+    advice = (Advice(tr("If your code is written for other settings, set ours to them above.")),)
+    # Only what is checked is drawn, or the rest would pass for agreement.
+    view, fine = (
+        View(box, View.fitting(fit.points, fit.standardize).aspect),
+        Grid(box, CHART_CELLS, CHART_CELLS),
+    )
+    our_field, seen = ours.fit.family.evaluate(ours.fit, fine), box.contains(fit.points)
+    edge = np.array([box[:2], box[2:]])[[0, 1], [[0, 0], [1, 0], [1, 1], [0, 1], [0, 0]]]
     for field in _fields(inquiry, grid):
-        differs, share = ours.differs(field.winners), ours.agreement(field.winners)
+        differs = ours.differs(field.winners)
         hatches: list[Mark] = [
             Lines(hatching(grid, differs, HATCH_SPACING), "danger", 1.2, legend=tr("they differ")),
             Lines(level_curves(grid, differs.astype(float), 0.5), "danger", 0.8),
         ]
         ties = Lines(hatching(grid, ours.tied, 2 * HATCH_SPACING), "muted", 0.8, legend=tr("tie"))
         marks: list[Mark] = [
-            Regions(around.box, ours.fit.slots.take(our_field.winners)),
+            Regions(box, ours.fit.slots.take(our_field.winners)),
             *([ties] if ours.tied.any() else []),
             *(hatches if differs.any() else []),
-            Lines(our_field.outline(around), "text", 1.3),
-            *(Points(fit.points[fit.y == slot], int(slot), 5) for slot in fit.slots),
+            Lines(our_field.outline(fine), "text", 1.3),
+            Lines([edge], "faint", 1.0),
+            *(Points(fit.points[seen & (fit.y == slot)], int(slot), 5) for slot in fit.slots),
         ]
-        template = (
-            tr("They agree on {share} of the plane, and differ where it is hatched.")
-            if differs.any()
-            else tr("They agree on {share} of the plane, ties aside.")
-        )
-        answer = spans(template, share=Styled(percent(share), bold=True))
-        luck = tr("Forests are random, so two correct ones differ a little near the boundary.")
-        chart = Chart(
-            marks, view, Axis(), Axis(), tr("Our {model}, on the same points", model=ours.fit.family.title)
-        )
+        title = tr("Our {model}, on the same points", model=ours.fit.family.title)
+        answer = _agreement(ours.agreement(field.winners), field.asked)
         yield Sheet(
-            [chart],
-            [answer, *([(luck,)] if checking.is_random(ours.fit.params) else [])],
+            [Chart(marks, view, title=title)],
+            [answer, *remarks, *([advice] if differs.any() and len(controls) > 1 else [])],
             details=details,
             plane=hatches if differs.any() else (),
             controls=controls,

@@ -29,7 +29,8 @@ def model_error(facts: dict[str, Any], source: str) -> ModelError:
 
 SENTENCES = {
     "raised": tr("{place}: {error}"),
-    "exit": tr(
+    "exit": tr("{place}: the code called sys.exit, so it gave no answer."),
+    "exit on import": tr(
         '{place}: the code called sys.exit. Put what only a script should do under if __name__ == "__main__".'
     ),
     "time": tr("{place}: stopped at the time limit of {seconds:g} s. Is there an endless loop?"),

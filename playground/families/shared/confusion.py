@@ -104,7 +104,11 @@ def _answer(fit: Fit, matrix: Matrix) -> Block:
     row, column = (matrix.slots[index] for index in np.unravel_index(mistakes.argmax(), mistakes.shape))
     names = short_names(fit.dataset.classes, 24)
     return spans(
-        tr("It gets {score} right, and no mistake is commoner than taking {true} for {predicted}."),
+        tr("It gets {score} right. Its most common mistake is to predict {predicted} for {true}.")
+        if (mistakes == mistakes.max()).sum() == 1
+        else tr(
+            "It gets {score} right. One of its most common mistakes is to predict {predicted} for {true}."
+        ),
         score=Styled(
             percent(matrix.counts.trace() / matrix.counts.sum()),
             "training" if matrix.kind == "training" else "unseen",

@@ -1,5 +1,6 @@
 """The user's own models in the window: opening them, and loading them again when they are saved."""
 
+import itertools
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -8,21 +9,23 @@ from pathlib import Path
 from PySide6.QtCore import QTimer, QUrl
 from PySide6.QtGui import QDesktopServices
 
-from playground.core.document import Document
 from playground.core.errors import UserError
-from playground.core.messages import tr, trn
-from playground.families import BUILT_IN, FAMILIES, documents, register
-from playground.families.own import checking
-from playground.families.own.family import OwnFamily, unavailable_model
+from playground.core.messages import tr
+from playground.families import FAMILIES, documents, register
+from playground.families.own.family import OwnFamily, is_unavailable, unavailable_model
 from playground.families.own.process import HostProcess
 from playground.families.own.reference import SUFFIX, Reference
 from playground.families.own.runner import TIME_LIMIT, Runner, parse_time_limit
 from playground.families.own.templates import TEMPLATES, Template
-from playground.families.own.views import CHECK, FIND
+from playground.families.own.views import CHECK
+from playground.families.own.whereabouts import namesake
 from playground.files.writing import write_atomically
+from playground.host.stamps import stamp_of
 from playground.ui import edits
 from playground.ui.commands.actions import Actions
-from playground.ui.dialogs.questions import ask, ask_path_to_open, ask_path_to_save, ask_text
+from playground.ui.commands.small_example import SmallExample
+from playground.ui.dialogs.questions import ask, ask_path_to_open, ask_path_to_save, ask_text, last_folder
+from playground.ui.panels.code import folder_of_work
 from playground.ui.workers import Lane
 
 GLANCE = 100  # ms between looks at the files
@@ -52,9 +55,9 @@ class OwnModels:
         self._timer.timeout.connect(self._look_at_files)
         self._timer.start()
         self._add_commands()
-        self._store.watch(
-            lambda: self._store.document.knobs.get(CHECK.name, {}).get(FIND), self._find_example
-        )
+        self._moved: dict[str, str] = {}  # the names of models whose files have been found elsewhere
+        self._store.watch(lambda: self._store.document.models, lambda _: self._follow_moves())
+        self._example = SmallExample(actions)
 
     def _add_commands(self) -> None:
         store, add, menu = self._store, self._actions.add, self._actions.menus["model.others"]
@@ -157,23 +160,31 @@ class OwnModels:
 
     def _permit(self) -> None:
         if family := unavailable_model(self._store.document):
-            self._load(family.reference)
+            if beside := namesake(family.reference, folder_of_work(self._store)):
+                self._move(family, beside.source)
+            else:
+                self._load(family.reference)
 
     def _locate(self) -> None:
-        if (lost := unavailable_model(self._store.document)) is None:
-            return
+        if lost := unavailable_model(self._store.document):
+            self._choose_file(lambda path: self._move(lost, str(path)), folder_of_work(self._store))
 
+    def _move(self, lost: OwnFamily, source: str) -> None:
         def found(family: OwnFamily) -> None:
-            self._store.edit(
-                tr("Choose a model"), lambda doc: documents.renaming_model(doc, lost.name, family.name)
-            )
+            self._moved[lost.name] = family.name
+            self._follow_moves()
 
-        self._choose_file(
-            lambda path: self._load(replace(lost.reference, source=str(path)).absolute(), found)
-        )
+        self._load(replace(lost.reference, source=source).absolute(), found)
 
-    def _choose_file(self, then: Callable[[Path], None]) -> None:
-        ask_path_to_open(self._window, tr("Open my model"), [tr("Python files (*.py)")], then)
+    def _follow_moves(self) -> None:
+        """A lesson's other steps, and the undo history, still have the old name."""
+        for name in self._store.document.models:
+            new = self._moved.get(name)
+            if new and is_unavailable(FAMILIES[name]) and not is_unavailable(FAMILIES[new]):
+                self._store.amend(partial(documents.renaming_model, old=name, new=new))
+
+    def _choose_file(self, then: Callable[[Path], None], folder: Path | None = None) -> None:
+        ask_path_to_open(self._window, tr("Open my model"), [tr("Python files (*.py)")], then, folder)
 
     def _choose_module(self) -> None:
         def named(text: str) -> None:
@@ -208,35 +219,11 @@ class OwnModels:
                 lambda _: self.open(path),
             )
 
-        suggestion = Path(f"my_{template.path.stem}{SUFFIX}")
+        endings = itertools.chain([""], (f"_{number}" for number in itertools.count(2)))
+        paths = (last_folder() / f"my_{template.path.stem}{ending}{SUFFIX}" for ending in endings)
+        suggestion = next(path for path in paths if stamp_of(str(path)) is None)
         ask_path_to_save(self._window, tr("New model"), suggestion, tr("Python file"), write)
 
     def _show_folder(self) -> None:
         if isinstance(family := self._store.family, OwnFamily):
             QDesktopServices.openUrl(QUrl.fromLocalFile(str(Path(family.reference.source).parent)))
-
-    def _find_example(self, model: object) -> None:
-        """The view's button sets a knob, since a view can do nothing else."""
-        store = self._store
-        if model is None:
-            return
-        store.amend(lambda document: document.with_knobs(CHECK.name, {FIND: None}))
-        document, fit, result = store.document, store.current_fit, store.result
-        if not (fit and result and isinstance(fit.family, OwnFamily) and model in BUILT_IN):
-            return
-
-        def found(example: Document) -> None:
-            if store.document.subject() != document.subject():
-                store.tell(tr("The points or the model changed during the search. Search again."))
-                return
-            store.edit(tr("Find a small example"), lambda _: example)
-            store.tell(
-                trn(
-                    "They still differ at the marked spot with {n} point. Undo brings the others back.",
-                    "They still differ at the marked spot with {n} points. Undo brings the others back.",
-                    len(example.dataset),
-                )
-            )
-
-        search = partial(checking.small_example, document, fit, str(model), result.request.viewport.box)
-        self._actions.tasks.run(tr("Looking for a small example…"), search, found)

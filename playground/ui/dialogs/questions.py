@@ -49,20 +49,29 @@ def ask_text(parent: QWidget, title: str, prompt: str, text: str, then: Callable
     show_once(dialog)
 
 
+def last_folder() -> Path:
+    application = QApplication.instance()
+    assert application
+    return Path(application.property("last_folder") or Path.home())
+
+
 def _file_dialog(parent: QWidget, title: str, suggestion: Path) -> QFileDialog:
     """It starts in the folder that was used last, unless the suggestion names its own."""
     application = QApplication.instance()
     assert application
-    folder = Path(application.property("last_folder") or Path.home())
-    dialog = QFileDialog(parent, title, str(folder / suggestion))
+    dialog = QFileDialog(parent, title, str(last_folder() / suggestion))
     dialog.fileSelected.connect(lambda name: application.setProperty("last_folder", str(Path(name).parent)))
     return dialog
 
 
 def ask_path_to_open(
-    parent: QWidget, title: str, filters: Sequence[str], then: Callable[[Path], None]
+    parent: QWidget,
+    title: str,
+    filters: Sequence[str],
+    then: Callable[[Path], None],
+    folder: Path | None = None,
 ) -> None:
-    dialog = _file_dialog(parent, title, Path())
+    dialog = _file_dialog(parent, title, folder or Path())
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     dialog.setNameFilters(list(filters))
     dialog.accepted.connect(lambda: then(Path(dialog.selectedFiles()[0])))

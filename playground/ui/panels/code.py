@@ -1,17 +1,35 @@
 """Under the plane: the question whether to run a file's code, and what that code printed or raised."""
 
+from pathlib import Path
+
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QWidget
 
+from playground.core.document import Subject
 from playground.core.messages import tr
 from playground.families import FAMILIES
 from playground.families.own.family import OwnFamily, unavailable_model
+from playground.families.own.whereabouts import is_missing, namesake
 from playground.ui.store import Store
 from playground.ui.widgets.basics import button, column, describe, heading, holding, label, row
 
 GLANCE = 200  # ms between looks at what has been printed
 LINES = 7
+
+
+def folder_of_work(store: Store) -> Path | None:
+    """Where the open lesson or saved work is."""
+    if store.session.lesson:
+        return store.session.lesson.lesson.folder
+    return store.work.path.absolute().parent if store.work.path else None
+
+
+def _is_current(subject: Subject) -> bool:
+    family = FAMILIES.get(subject.model)
+    if not (isinstance(family, OwnFamily) and family.runner):
+        return True
+    return subject.revision == family.revision and not family.runner.saved_files()
 
 
 class CodePanel(QWidget):
@@ -43,8 +61,30 @@ class CodePanel(QWidget):
         return [family for family in named if isinstance(family, OwnFamily)]
 
     def _tracebacks(self) -> list[str]:
+        """Of the code as it is now: a save takes the old one away at once."""
         outcomes = (result.outcome for result in self._store.session.results if result)
-        return list(dict.fromkeys(outcome.traceback for outcome in outcomes if outcome.traceback))
+        return list(dict.fromkeys(o.traceback for o in outcomes if o.traceback and _is_current(o.subject)))
+
+    def _ask_about(self, waiting: OwnFamily) -> None:
+        reference = waiting.reference
+        missing, beside = is_missing(reference), namesake(reference, folder_of_work(self._store))
+        if beside:
+            text = tr(
+                "{name} is missing, but there is a {file} beside this work. Run it only if you trust it.",
+                name=reference.source,
+                file=beside.short_source,
+            )
+        elif missing:
+            text = tr("This work uses the Python code in {name}, which is missing.", name=reference.source)
+        elif waiting.runner is None:
+            text = tr(
+                "This work uses the Python code in {name}. Run it only if you trust it.", name=waiting.name
+            )
+        else:
+            text = str(waiting.error)
+        self.question.setText(text)
+        self._run.setVisible(beside is not None or (waiting.runner is None and not missing))
+        self._locate.setVisible(reference.is_file)
 
     def _show(self) -> None:
         families = self._families()
@@ -55,16 +95,7 @@ class CodePanel(QWidget):
         else:
             self._timer.start()
         if waiting := unavailable_model(self._store.document):
-            self._run.setVisible(waiting.runner is None)
-            self._locate.setVisible(waiting.reference.is_file)
-            self.question.setText(
-                tr(
-                    "This work uses the Python code in {name}. Run it only if you trust it.",
-                    name=waiting.name,
-                )
-                if waiting.runner is None
-                else str(waiting.error)
-            )
+            self._ask_about(waiting)
         printed = [family.runner.printed for family in families if family.runner]
         text = "\n".join(filter(None, (part.rstrip() for part in (*printed, *self._tracebacks()))))
         if text != self._text:

@@ -7,7 +7,7 @@ from playground.core.document import MAX_PANES
 from playground.core.family import Family
 from playground.core.messages import tr
 from playground.core.params import Number
-from playground.families import FAMILIES, documents
+from playground.families import BUILT_IN, FAMILIES, documents
 from playground.ui import edits
 from playground.ui.commands.actions import Actions
 
@@ -28,6 +28,16 @@ def add_compare_menu(actions: Actions) -> None:
         if param := slider(model, name):
             store.set(touched=name)
             store.edit(tr("Compare"), lambda document: documents.comparing_values(document, param))
+
+    def compare_models() -> None:
+        store.edit(tr("Compare"), documents.comparing_models)
+        if left_out := [FAMILIES[name].title for name in BUILT_IN if name not in store.document.models]:
+            store.tell(
+                tr(
+                    "There is no room for {models}. To see it, click a pane and choose it there.",
+                    models=", ".join(left_out),
+                )
+            )
 
     def offer(families: tuple[Family, ...]) -> None:
         for family in families:
@@ -53,7 +63,7 @@ def add_compare_menu(actions: Actions) -> None:
         menu,
         "compare.models",
         tr("&All models"),
-        lambda: store.edit(tr("Compare"), documents.comparing_models),
+        compare_models,
         "Ctrl+M",
         "Ctrl+5",  # after the four models' own keys
     )

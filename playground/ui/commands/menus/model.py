@@ -4,6 +4,7 @@ from functools import partial
 
 from playground.core.messages import tr
 from playground.families import BUILT_IN, FAMILIES
+from playground.families.own.family import is_unavailable
 from playground.ui import edits
 from playground.ui.canvas.stage import Stage
 from playground.ui.commands.actions import Actions
@@ -19,6 +20,10 @@ def add_model_menu(actions: Actions, stage: Stage, chooser: ModelPanel) -> None:
         stage.cancel_fits()
         actions.tasks.cancel()
 
+    def listed(name: str) -> bool:
+        """A model that has moved, or that earlier work only named, is nothing to choose."""
+        return name in FAMILIES and (name in store.document.models or not is_unavailable(FAMILIES[name]))
+
     def offer(_: object) -> None:
         for number, (name, family) in enumerate(FAMILIES.items(), start=1):
             if f"model.choose.{name}" in store.commands:
@@ -30,7 +35,7 @@ def add_model_menu(actions: Actions, stage: Stage, chooser: ModelPanel) -> None:
                 partial(edits.choose_model, store, name),
                 *([f"Ctrl+{number}"] if name in BUILT_IN else []),
                 checked=partial(lambda name: store.document.pane.model == name, name),
-                visible=partial(FAMILIES.__contains__, name),
+                visible=partial(listed, name),
             )
             if name not in BUILT_IN:
                 others.insertAction(end_of_models, action)
