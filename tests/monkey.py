@@ -9,22 +9,26 @@ import tempfile
 from pathlib import Path
 
 from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QApplication, QLayout, QMessageBox, QWidgetItem
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLayout, QLineEdit, QMessageBox, QWidgetItem
 from shiboken6 import Shiboken
 
 from playground.core.builtin import BUILTINS
 from playground.core.generators import GENERATORS
+from playground.core.notes import NOTE_KINDS
+from playground.engine.inside import POINTS_TAB
 from playground.families import FAMILIES
 from playground.families.documents import opening_example
+from playground.families.worked.practice import MODELS
 from playground.files.lessons import builtin_lessons
 from playground.render.startup import start_with_display
 from playground.ui import edits
 from playground.ui.dialogs.importing import ImportDialog
+from playground.ui.panels.lesson_step import StepPanel
 from playground.ui.widgets.controls import ChoiceControl, Control, NumberControl
 from tests.driver import LEFT, MIDDLE, PLAIN, RIGHT, SHIFT, Driver, spin
 
 KEYS = (
-    *"PPPBERV123FGSNIL[]+-",
+    *"PPPBERVT123FGSNIL[]+-",
     "Ctrl+Z",
     "Ctrl+Z",
     "Ctrl+Y",
@@ -48,6 +52,7 @@ COMMANDS = (
         "model.play",
         "overlay.slack",
     ),
+    *("overlay.grid", "overlay.numbers", "overlay.best", "selection.next", "note.pen", "note.wipe"),
     *(
         "lesson.next",
         "lesson.next",
@@ -64,6 +69,10 @@ TABLES = (
     "x,y,c\n1.5,1.5,a\n1.5,1.5,b\n1.5,1.5,a\n1.5,1.5,b\n",
     "not a table",
 )
+NOTES = ("here", "$w^T x + b$", "$\\frac{1$", "<b>a & b</b>", "间隔", "")
+ENTRIES = ("1, 2, A", "0.5 -1", "3, 3, new", "0, 0", "1e200, 1", "2", "-0.25", "B", "one, two", "")
+BY_HAND = ("steps", "kd_steps", "perceptron", "worked", "arithmetic")
+EXAMPLE_MODEL = Path(__file__).parents[1] / "assets" / "models" / "naive_bayes.py"
 
 
 class Monkey:
@@ -72,17 +81,24 @@ class Monkey:
         self.start = app.document
 
     def act(self):
-        actions = (
-            self.click,
-            self.drag,
-            self.key,
-            self.command,
-            self.control,
-            self.view,
-            self.load,
-            self.lesson,
-        )
-        self.random.choices(actions, (5, 5, 4, 3, 4, 2, 1, 0.3))[0]()
+        weights = {
+            self.click: 5,
+            self.drag: 5,
+            self.key: 4,
+            self.command: 3,
+            self.control: 4,
+            self.view: 3,
+            self.load: 1,
+            self.lesson: 0.3,
+            self.select: 1,
+            self.note: 1,
+            self.table: 1.5,
+            self.step: 1.5,
+            self.answer: 8 if self.app.store.session.lesson else 0,
+            self.practise: 0.3,
+            self.own_model: 0.15,
+        }
+        self.random.choices(list(weights), list(weights.values()))[0]()
         spin(self.random.choice((0, 1, 1, 15)))
 
     def check(self):
@@ -180,6 +196,75 @@ class Monkey:
 
     def lesson(self):
         self.app.command(f"lesson.start.{self.random.choice(list(builtin_lessons()))}")
+
+    def any_visible(self, kind, within):
+        widgets = [w for w in within.findChildren(kind) if w.isVisible() and w.isEnabled()]
+        return self.random.choice(widgets) if widgets else None
+
+    def select(self):
+        """A lasso, or a click on a point."""
+        app = self.app
+        app.command("tool.select")
+        app.press(spot := self.spot())
+        for _ in range(self.random.choice((0, 4))):
+            app.move(spot := self.spot())
+        app.release(spot, modifier=self.random.choice((PLAIN, SHIFT)))
+        if len(app.dataset) and self.random.random() < 0.5:
+            point = app.spot(self.random.choice(app.dataset.points))
+            if app.pane.plot.rect().contains(app.pane.plot.mapFrom(app.window, point)):
+                app.click(point)
+
+    def note(self):
+        app = self.app
+        app.command("tool.note")
+        app.store.set(note_kind=self.random.choice(NOTE_KINDS))
+        self.random.choice((self.click, self.drag))()
+        if app.pane.note_box.isVisible() and self.random.random() < 0.8:
+            app.type(app.pane.note_box, self.random.choice(NOTES))
+
+    def table(self):
+        """A click on a heading or a cell, or something typed into a cell or a box."""
+        app, panel = self.app, self.app.workspace.inside.points
+        edits.open_inside(app.store, POINTS_TAB)
+        spin()
+        if self.random.random() < 0.6:
+            app.click(self.spot(panel.table))
+            app.key(self.random.choice(("F2", "F2", "Down", "Shift+Down", "Del")))
+        if box := self.any_visible(QLineEdit, panel):
+            app.type(box, self.random.choice(ENTRIES))
+
+    def step(self):
+        """Any button of a step view or a worked one, or else opens such a view."""
+        app, inside = self.app, self.app.workspace.inside
+        views = [view.name for view in app.store.family.inspectors if view.name in BY_HAND]
+        if views and app.document.inside not in views:
+            edits.open_inside(app.store, self.random.choice(views))
+            app.settle()
+        if button := self.any_visible(QAbstractButton, inside):
+            app.tap(inside.offer if inside.offer.isVisible() else button)
+
+    def answer(self):
+        app = self.app
+        panel = app.workspace.findChild(StepPanel)
+        if panel.number.isVisible():
+            app.type(panel.number, self.random.choice(ENTRIES))
+        elif app.store.session.on_click and self.random.random() < 0.5:
+            self.click()
+        elif panel.next.isVisible():
+            app.tap(self.any_visible(QAbstractButton, panel.page) or panel.next)
+
+    def practise(self):
+        """By its code, since a new problem would not follow the seed."""
+        self.app.command("practice.code")
+        dialog = self.app.dialog()
+        code = f"{self.random.choice(MODELS)}-{self.random.randrange(1000, 10_000)}"
+        dialog.findChild(QLineEdit).setText(code)
+        dialog.accept()
+        self.app.settle().focus()
+
+    def own_model(self):
+        self.app.window.files.open(EXAMPLE_MODEL)
+        self.app.settle()
 
 
 def dangling_layout_items():

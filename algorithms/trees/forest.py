@@ -126,6 +126,26 @@ class RandomForest(Classifier):
         winners = self._votes(X).argmax(axis=1)
         return self.classes_[winners]
 
+    def predict_training(self) -> Labels:
+        """`predict` at the training points.
+
+        A full tree is right about every point that it drew, unless two points coincide. So only those that
+        half of the trees left out need a vote.
+        """
+        require_fitted(self)
+        points, labels = self._points, self.classes_[self._codes]
+        is_full = self._rules.max_depth is None and self._rules.min_samples_leaf == 1
+        if not (is_full and np.diff(points[np.lexsort(points.T)], axis=0).any(axis=1).all()):
+            return self.predict(points)
+        missed = np.zeros(len(points), dtype=np.int64)
+        for trees in batches(len(self._keys), len(points), large=True):
+            missed += np.unpackbits(self._left_out[trees], axis=1, count=len(points)).sum(
+                axis=0, dtype=np.int32
+            )
+        if (open_votes := 2 * missed >= len(self._keys)).any():
+            labels[open_votes] = self.predict(points[open_votes])
+        return labels
+
     def predict_proba(self, X: ArrayLike) -> Floats:
         """The share of the trees that vote for each class, shape (n, classes)."""
         return self._votes(X) / len(self._keys)

@@ -23,16 +23,21 @@ def class_boundaries(grid: Grid, winners: Ints, lead: NDArray[Any] | None = None
     Each class is traced at the zero of a field that is positive exactly where it wins. The
     field's size only decides where, between two pixel centres, the curve passes.
     """
-    present = np.flatnonzero(np.bincount(winners.ravel()))
     curves = []
-    for index in present[:-1]:  # the last class borders only on the others
+    for index in range(int(winners.max())):  # the last class borders only on the others
         checkpoint()
         inside = winners == index
-        rows, columns = _surroundings(inside.any(axis=1)), _surroundings(inside.any(axis=0))
+        if not inside.any():
+            continue
+        rows, columns = _around_edge(inside)
         inside = inside[rows, columns]
-        size = _depth(inside) if lead is None else np.maximum(lead[rows, columns], SMALLEST_LEAD)
+        if lead is None:
+            depth = _depth(inside)
+        else:
+            size = np.maximum(lead[rows, columns], SMALLEST_LEAD)
+            depth = np.where(inside, size, -size)
         corner = np.array([columns.start, rows.start])
-        curves += [grid.locate(line + corner) for line in _trace(np.where(inside, size, -size), [0.0])]
+        curves += [grid.locate(line + corner) for line in _trace(depth, [0.0])]
     return curves
 
 
@@ -109,19 +114,23 @@ def _cell_positions(rows: int, columns: int) -> tuple[Floats, Floats]:
     return np.tile(column, (rows, 1)), row.repeat(columns).reshape(rows, columns)
 
 
-def _surroundings(occupied: Bools) -> slice:
-    where = np.flatnonzero(occupied)
-    return slice(max(int(where[0]) - 2, 0), int(where[-1]) + 3)
+def _around_edge(inside: Bools) -> tuple[slice, slice]:
+    """The rows and columns that hold a mask's edge, with room for `_depth` to blur it."""
+    edge = np.zeros_like(inside)
+    edge[:, 1:] = inside[:, 1:] != inside[:, :-1]
+    edge[1:] |= inside[1:] != inside[:-1]
+    rows, columns = (np.flatnonzero(edge.any(axis=axis))[[0, -1]].tolist() for axis in (1, 0))
+    return slice(max(rows[0] - 3, 0), rows[1] + 3), slice(max(columns[0] - 3, 0), columns[1] + 3)
 
 
 def _depth(inside: Bools) -> NDArray[Any]:
-    """How far a blurred mask is from one half: a stand-in for the distance to its edge."""
-    blurred = np.pad(inside, 2, mode="edge").astype(np.int16)
+    """How far a blurred mask is from one half: a stand-in for the signed distance to its edge."""
+    blurred = np.pad(inside, 2, mode="edge").astype(np.uint8)
     for _ in range(2):
         blurred = blurred[:-2] + blurred[1:-1] + blurred[2:]
         blurred = blurred[:, :-2] + blurred[:, 1:-1] + blurred[:, 2:]
-    excess = blurred.astype(np.float32) - 40.5
-    return np.maximum(np.where(inside, excess, -excess), 0.5)
+    half = np.uint8(40)  # of 81; every pixel stays on its own side of it
+    return np.where(inside, np.maximum(blurred, half + 1), np.minimum(blurred, half)) - 40.5
 
 
 def _runs(flags: Bools) -> tuple[Ints, Ints, Ints]:

@@ -28,6 +28,7 @@ class Overlay:
     default: bool = True
     key: Mark | None = None  # its swatch in the legend, while it is hidden or has nothing to draw
     applies: Callable[[Params], bool] = always  # whether the model can have it at these settings
+    slow: bool = False  # after a gesture it follows the exact picture, rather than hold it up
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,6 +112,10 @@ class Family(ABC):
 
     @abstractmethod
     def script(self, fit: Fit) -> Script: ...
+
+    def predictions(self, fit: Fit) -> Ints:
+        """For the data set's own points, which is asked at every move of a drag."""
+        return fit.predict(fit.dataset.points)
 
     def draft(self, fit: Fit, grid: Grid) -> Field:
         """During a gesture."""

@@ -124,7 +124,7 @@ class Fit:
         """For every point of the data set, test points too."""
         # Not a cached_property: on Python 3.11 that holds one lock for all fits on all threads.
         if not self._predictions:
-            self._predictions.append(self.predict(self.dataset.points))
+            self._predictions.append(self.family.predictions(self))
         return self._predictions[0]
 
     @property

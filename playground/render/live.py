@@ -1,5 +1,6 @@
 """The worker's side of the canvas: from a request to a painted layer."""
 
+import math
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -67,6 +68,7 @@ class Illustrator:
         self.subject: Subject | None = None  # of the latest request
         self.fitting: Subject | None = None  # set while a fit is under way
         self.refining = False  # set while the exact picture or the unseen score is under way
+        self._drafted = False  # for the latest request
         self._fitter, self._ghost_fitter = Fitter(), Fitter()
         self._exact_seconds: dict[str, float] = {}
 
@@ -74,12 +76,17 @@ class Illustrator:
         """A draft if it is worth one, the exact picture, and that again with the score on unseen points."""
         self.subject = self.fitting = request.subject
         self.refining = False
+        after_gesture, self._drafted = self._drafted, request.draft
         try:
-            yield from self._results(request)
+            yield from self._results(request, after_gesture)
         except ModelError as error:
             yield Result(request, self._fitter.failure(request.subject, error))
 
-    def _results(self, request: Request) -> Iterator[Result]:
+    def is_quick_at(self, model: str) -> bool:
+        """Whether its last exact picture came too soon to be worth a draft."""
+        return self._exact_seconds.get(model, math.inf) <= WORTH_A_DRAFT
+
+    def _results(self, request: Request, after_gesture: bool) -> Iterator[Result]:
         outcome = self._fitter.outcome(request.subject)
         fit = outcome.fit
         if fit is None:
@@ -98,17 +105,23 @@ class Illustrator:
             yield _painted(result, picture_of(fit, request.viewport, request.showing, True), pinned, False)
         if not request.draft:
             self.refining = True
-            yield from self._refined(result, fit, ghost)
+            yield from self._refined(result, fit, ghost, after_gesture)
 
-    def _refined(self, result: Result, fit: Fit, ghost: Fit | None) -> Iterator[Result]:
+    def _refined(self, result: Result, fit: Fit, ghost: Fit | None, after_gesture: bool) -> Iterator[Result]:
         viewport, started = result.request.viewport, time.perf_counter()
+        showing = first = result.request.showing
+        if after_gesture:  # a draft has no slow overlays either, so nothing blinks
+            slow = {overlay.name for overlay in fit.family.overlays if overlay.slow}
+            first = replace(showing, overlays=showing.overlays - slow)
         try:
             pinned = ghost_marks(ghost, viewport.grid(ghost)) if ghost else []
             for known in fit.family.refinements(fit, viewport.grid(fit)):
-                picture = picture_of(fit, viewport, result.request.showing, field=known)
-                result = _painted(result, picture, pinned, known.traced)
+                result = _painted(result, picture_of(fit, viewport, first, field=known), pinned, known.traced)
                 self._exact_seconds[fit.family.name] = time.perf_counter() - started
                 yield result
+                if first != showing:
+                    picture = picture_of(fit, viewport, showing, field=known)
+                    yield (result := _painted(result, picture, pinned, known.traced))
                 if known.traced and result.scores and result.scores.pending:
                     yield (result := replace(result, scores=scores_of(fit)))
         finally:

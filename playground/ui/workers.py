@@ -13,6 +13,8 @@ from algorithms.control import Cancelled, watching
 from playground.core.errors import failure_of
 
 T = TypeVar("T")
+LINGER = 0.5  # seconds that a thread waits for another job, so that a drag starts only one
+LONGEST_WAIT = 0.15  # seconds from its start, after which a polite job no longer gives way
 
 
 def at_once(_: float) -> bool:
@@ -29,6 +31,7 @@ class _Job:
     deliver: Callable[[Any], None]
     failed: Callable[[str], None]
     interrupts: Callable[[float], bool]
+    polite: bool
     cancelled: bool = False
 
 
@@ -43,13 +46,19 @@ class Workers(QObject):
         super().__init__(parent)
         self._lanes: list[Lane] = []
         self.closed = False
+        self.calm = threading.Event()  # set while no urgent lane is busy
+        self.calm.set()
         self._posted.connect(self._run_posted, Qt.ConnectionType.QueuedConnection)
 
     def lane(
-        self, keeps_all: bool = False, until: SignalInstance | None = None, saves: bool = False
+        self,
+        keeps_all: bool = False,
+        until: SignalInstance | None = None,
+        saves: bool = False,
+        urgent: bool = False,
     ) -> "Lane":
         """A lane that `saves` the user's work keeps all its jobs, and finishes them even at shutdown."""
-        self._lanes.append(lane := Lane(self, keeps_all or saves, saves))
+        self._lanes.append(lane := Lane(self, keeps_all or saves, saves, urgent))
         if until is not None:
             until.connect(lambda: self._retire(lane))
         return lane
@@ -60,6 +69,12 @@ class Workers(QObject):
 
     def post(self, call: Callable[[], None]) -> None:
         self._posted.emit(call)
+
+    def note_urgency(self) -> None:
+        if any(lane.urgent and lane.busy for lane in self._lanes):
+            self.calm.clear()
+        else:
+            self.calm.set()
 
     def _retire(self, lane: "Lane") -> None:
         lane.cancel()
@@ -82,11 +97,11 @@ class Workers(QObject):
 class Lane:
     """One running job and one waiting job, which a newer one replaces (unless the lane keeps all)."""
 
-    def __init__(self, workers: Workers, keeps_all: bool, saves: bool) -> None:
-        self.keeps_all, self.saves = keeps_all, saves
+    def __init__(self, workers: Workers, keeps_all: bool, saves: bool, urgent: bool) -> None:
+        self.keeps_all, self.saves, self.urgent = keeps_all, saves, urgent
         self.progress: float | None = None
         self._workers = workers
-        self._lock = threading.Lock()
+        self._lock = threading.Condition(threading.Lock())
         self._waiting: deque[_Job] = deque()
         self._unfinished: set[_Job] = set()  # the GUI thread's own record
         self._when_idle: deque[Callable[[], None]] = deque()
@@ -109,17 +124,19 @@ class Lane:
         deliver: Callable[[T], None],
         failed: Callable[[str], None] | None = None,
         interrupts: Callable[[float], bool] = at_once,
+        polite: bool = False,
     ) -> None:
         """Deliver each of the work's results on the GUI thread.
 
         `interrupts(seconds)` says whether this job stops one that has been running for so long.
+        Python runs one thread at a time, so a `polite` job pauses while an urgent lane is busy.
         """
         if self._workers.closed:
             return
-        job = _Job(
-            work, deliver, failed or self._workers.failed.emit, never if self.keeps_all else interrupts
-        )
+        interrupts = never if self.keeps_all else interrupts
+        job = _Job(work, deliver, failed or self._workers.failed.emit, interrupts, polite)
         self._unfinished.add(job)
+        self._workers.note_urgency()
         with self._lock:
             if self._waiting and not self.keeps_all:
                 self._unfinished.discard(self._waiting.pop())
@@ -127,6 +144,7 @@ class Lane:
             if self._thread is None:
                 self._thread = threading.Thread(target=self._serve, daemon=True)
                 self._thread.start()
+            self._lock.notify()
 
     def when_idle(self, call: Callable[[], None]) -> None:
         if self.busy:
@@ -139,12 +157,16 @@ class Lane:
             job.cancelled = True
 
     def join(self) -> None:
-        if thread := self._thread:
+        with self._lock:
+            thread = self._thread
+            self._lock.notify()
+        if thread:
             thread.join()
 
     def _serve(self) -> None:
         while True:
             with self._lock:
+                self._lock.wait_for(lambda: self._waiting or self._workers.closed, LINGER)
                 if not self._waiting:
                     self._thread = None
                     return
@@ -155,10 +177,14 @@ class Lane:
         started = time.perf_counter()
 
         def watch(progress: float | None) -> None:
+            if job.polite:
+                self._workers.calm.wait(max(started + LONGEST_WAIT - time.perf_counter(), 0))
             if progress is not None:
                 self.progress = progress
-            with self._lock:
-                newer = self._waiting[0] if self._waiting else None
+            newer = None
+            if self._waiting:  # seldom, and the lock is dearer than the rest of a checkpoint
+                with self._lock:
+                    newer = self._waiting[0]
             if job.cancelled or (newer and newer.interrupts(time.perf_counter() - started)):
                 raise Cancelled
 
@@ -183,5 +209,6 @@ class Lane:
 
     def _finish(self, job: _Job) -> None:
         self._unfinished.discard(job)
+        self._workers.note_urgency()
         while self._when_idle and not self.busy:
             self._when_idle.popleft()()

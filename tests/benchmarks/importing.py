@@ -1,4 +1,4 @@
-"""Importing a large table, beside pandas.read_csv: python -m tests.benchmarks.importing"""
+"""Importing a large table, beside pandas.read_csv."""
 
 import resource
 import subprocess
@@ -39,7 +39,7 @@ def measure(reader, path):
     print(time.perf_counter() - start, peak)
 
 
-def main():
+def print_importing():
     with tempfile.TemporaryDirectory() as folder:
         write_table(path := Path(folder) / "large.csv")
         size = path.stat().st_size
@@ -57,7 +57,4 @@ def main():
 
 
 if __name__ == "__main__":
-    if len(sys.argv) > 1:
-        measure(sys.argv[1], Path(sys.argv[2]))
-    else:
-        main()
+    measure(sys.argv[1], Path(sys.argv[2]))

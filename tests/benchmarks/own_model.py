@@ -1,17 +1,12 @@
 """The textbook KNN, loaded as a user's file, against the usual loop."""
 
-import os
 import tempfile
 import time
 from pathlib import Path
 
-os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", MKL_NUM_THREADS="1")
-os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-
 import numpy as np
 
 from playground.families.own.templates import TEXTBOOK
-from playground.render.startup import start_with_display
 from tests.benchmarks.window import ROUNDS, drag_latencies, moons_document, usual_loop
 from tests.driver import Driver, spin, wait_until
 
@@ -25,8 +20,7 @@ def reload_seconds(driver, path):
     return time.perf_counter() - started
 
 
-def print_own():
-    start_with_display()
+def print_own_model():
     with tempfile.TemporaryDirectory() as home:
         (path := Path(home) / "my_knn.py").write_bytes((TEXTBOOK / "knn.py").read_bytes())
         driver = Driver(moons_document(200, "knn"), Path(home)).settle()
@@ -45,7 +39,3 @@ def print_own():
     print("| 200 points | drag, median | 95th percentile | usual loop | sharp boundary | save to picture |")
     figures = np.median(ours), np.percentile(ours, 95), *map(np.median, (theirs, sharp, reloads))
     print("| --- " * 6 + "|\n| textbook KNN |", " | ".join(f"{1e3 * value:.0f} ms" for value in figures), "|")
-
-
-if __name__ == "__main__":
-    print_own()

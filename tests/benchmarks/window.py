@@ -1,8 +1,6 @@
 """The window: from a mouse move to the new boundary painted, against today's usual loop."""
 
 import resource
-import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
@@ -11,12 +9,21 @@ import numpy as np
 from PySide6.QtCore import QEvent, QEventLoop, QObject, QPoint, QTimer
 
 from playground.core.generators import Recipe
+from playground.engine.inside import POINTS_TAB
 from playground.families import FAMILIES, documents
 from playground.ui import edits
 from tests.driver import Driver, spin
 
 MOVES = 60
-ROUNDS = 3
+ROUNDS = 5
+DRAGS = (  # the targets are for the median, the 95th percentile and the release
+    ("SVM", "svm", {}, (12, 6, 2)),
+    ("Decision tree", "tree", {}, (10, 6, 2)),
+    ("Random forest", "forest", {}, (20, 12, 5)),
+    ("KNN", "knn", {}, (10, 6, 2)),
+    ("KNN, k = 200", "knn", {"n_neighbors": 200}, (15, None, None)),
+)
+VIEW_TARGET = 1.3
 
 
 def moons_document(size, model):
@@ -38,6 +45,7 @@ class PaintWatcher(QObject):
     def __init__(self, driver):
         super().__init__()
         self._store, self._loop, self._ready = driver.store, QEventLoop(), lambda: False
+        self._cover = driver.pane.cover
         self._patience = QTimer(self, singleShot=True, interval=10_000)
         self._patience.timeout.connect(self._loop.quit)
         driver.pane.plot.viewport().installEventFilter(self)
@@ -49,7 +57,8 @@ class PaintWatcher(QObject):
     def shows_the_fit(self):
         """Where an Inside view stands in for the model's picture, it must have caught up too."""
         sheet = self._store.session.inside_sheet
-        return self._store.current_fit and not (sheet and sheet.covers_model and sheet is self._old_sheet)
+        behind = sheet and sheet.covers_model and (sheet is self._old_sheet or self._cover.awaited)
+        return self._store.current_fit and not behind
 
     def eventFilter(self, _, event):
         if event.type() == QEvent.Type.Paint and self._ready():
@@ -84,7 +93,7 @@ def drag_latencies(driver):
     return times, sharp
 
 
-def usual_loop(dataset, model):
+def usual_loop(dataset, model, **params):
     """A scikit-learn fit, DecisionBoundaryDisplay at its default 100×100, and a matplotlib redraw."""
     from matplotlib.backends.backend_agg import FigureCanvasAgg
     from matplotlib.figure import Figure
@@ -104,7 +113,8 @@ def usual_loop(dataset, model):
         started = time.perf_counter()
         X[0] += 0.01
         axes.clear()
-        inspection.DecisionBoundaryDisplay.from_estimator(estimator().fit(X, y), X, ax=axes, alpha=0.3)
+        fitted = estimator(**params).fit(X, y)
+        inspection.DecisionBoundaryDisplay.from_estimator(fitted, X, ax=axes, alpha=0.3)
         axes.scatter(*X.T, c=y)
         canvas.draw()
         return time.perf_counter() - started
@@ -113,27 +123,58 @@ def usual_loop(dataset, model):
     return [frame() for _ in range(6)]
 
 
+def against(ratio, target):
+    if target is None:
+        return f"{ratio:.1f}"
+    return f"{ratio:.1f} ({target})" if ratio >= target else f"**{ratio:.1f}** ({target})"
+
+
 def print_latency():
-    print("| 500 points | median | 95th percentile | exact, on release | usual loop | ratio |", end="")
-    print(" median, Inside closed | median, slowest Inside view |\n" + "| --- " * 8 + "|")
-    for name, family in FAMILIES.items():
+    print("| 500 points | usual loop | drag, median | drag, 95th percentile | exact, on release |")
+    print("| --- " * 5 + "|")
+    for title, model, params, targets in DRAGS:
         with tempfile.TemporaryDirectory() as home:
-            driver = Driver(moons_document(500, name), Path(home)).settle()
+            driver = Driver(moons_document(500, model).with_params(params), Path(home)).settle()
             ours, sharp, theirs = [], [], []
             for _ in range(ROUNDS):
                 times, release = drag_latencies(driver)
                 ours, sharp = ours + times, [*sharp, release]
-                theirs += usual_loop(driver.dataset, name)
-            views = {}
-            for view in (None, *family.inspectors):
-                edits.open_inside(driver.store, view and view.name)
-                views[view and view.title] = np.median(drag_latencies(driver.settle())[0])
+                theirs += usual_loop(driver.dataset, model, **params)
             driver.close()
-        closed, slowest = views.pop(None), max(views, key=views.get)
-        figures = (np.median(ours), np.percentile(ours, 95), np.median(sharp), np.median(theirs))
-        print(f"| {family.title} |", " | ".join(f"{1e3 * value:.1f} ms" for value in figures), end=" | ")
-        print(f"{np.median(theirs) / np.median(ours):.1f} | {1e3 * closed:.1f} ms |", end=" ")
-        print(f"{1e3 * views[slowest]:.1f} ms ({slowest}) |", flush=True)
+        usual, figures = np.median(theirs), (np.median(ours), np.percentile(ours, 95), np.median(sharp))
+        cells = (
+            f"{1e3 * seconds:.1f} ms: {against(usual / seconds, target)}"
+            for seconds, target in zip(figures, targets, strict=True)
+        )
+        print(f"| {title} | {1e3 * usual:.0f} ms |", " | ".join(cells), "|", flush=True)
+
+
+def median_drag(driver, view):
+    edits.open_inside(driver.store, view)
+    if view:  # so many points would otherwise leave a step view with only an offer to take fewer
+        driver.store.amend(lambda document: document.with_knobs(view, {"subsample": True}))
+    return np.median(drag_latencies(driver.settle())[0])
+
+
+def print_views():
+    """Each view is set against the drags with none just before and after it, since the machine drifts."""
+    print(f"| 500 points | no view | slowest view ÷ none (at most {VIEW_TARGET}) | the other views |")
+    print("| --- " * 4 + "|")
+    for model, family in FAMILIES.items():
+        with tempfile.TemporaryDirectory() as home:
+            driver = Driver(moons_document(500, model), Path(home)).settle()
+            closed, ratios = [median_drag(driver, None)], {}
+            for view in (*(view.name for view in family.inspectors), POINTS_TAB):
+                opened = median_drag(driver, view)
+                closed.append(median_drag(driver, None))
+                ratios[view] = opened / np.mean(closed[-2:])
+            driver.close()
+        slowest, *others = (
+            f"{view} {ratio:.2f}" if ratio <= VIEW_TARGET else f"{view} **{ratio:.2f}**"
+            for view, ratio in sorted(ratios.items(), key=lambda item: -item[1])
+        )
+        print(f"| {family.title} | {1e3 * np.median(closed):.1f} ms | {slowest} |", end=" ")
+        print(", ".join(others), "|", flush=True)
 
 
 def stalls(driver, start):
@@ -167,13 +208,3 @@ def print_crowd():
             print(f"| {family.title} |", " | ".join(stalls(driver, spot) for spot in spots), "|", flush=True)
             driver.close()
     print(f"\nPeak memory of the process: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")
-
-
-def print_launch():
-    times = []
-    for _ in range(5):
-        with tempfile.TemporaryDirectory() as home:
-            started = time.time()
-            command = [sys.executable, "-m", "tests.benchmarks.launch", home]
-            times.append(float(subprocess.run(command, capture_output=True, check=True).stdout) - started)
-    print(f"Launch to the first boundary: {np.median(times):.2f} s")

@@ -1,6 +1,14 @@
 import pytest
 
+from playground.families import BUILT_IN, FAMILIES, unregister
 from tests.monkey import Monkey, dangling_layout_items
+
+
+@pytest.fixture(autouse=True)
+def forget_own_models():
+    yield
+    for name in set(FAMILIES) - set(BUILT_IN):
+        unregister(name)
 
 
 @pytest.mark.parametrize("seed", range(2))

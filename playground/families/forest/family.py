@@ -54,6 +54,12 @@ class ForestFamily(Family):
     def train_with_ids(self, params: Params, X: Floats, y: Ints, earlier: Any, ids: Ints) -> RandomForest:
         return RandomForest(**params).fit(X, y, earlier, ids)
 
+    def predictions(self, fit: Fit) -> Ints:
+        predicted, others = fit.dataset.labels.copy(), np.ones(len(fit.dataset), dtype=bool)
+        predicted[fit.rows], others[fit.rows] = fit.model.predict_training(), False
+        predicted[others] = fit.predict(fit.dataset.points[others])
+        return predicted
+
     def evaluate(self, fit: Fit, grid: Grid) -> Field:
         votes = fit.model.vote_grid(*fit.axes(grid))
         top = votes.max(axis=0)

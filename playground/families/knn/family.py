@@ -2,8 +2,10 @@
 
 from typing import Any
 
+import numpy as np
+
 from algorithms.arrays import Floats, Ints
-from algorithms.neighbors import KNN
+from algorithms.neighbors.dragging import DraggedKNN
 from playground.core.family import Family, Field, Overlay, Script, Showing
 from playground.core.fit import Fit
 from playground.core.geometry import Grid, Point
@@ -12,6 +14,7 @@ from playground.core.messages import tr, trn
 from playground.core.params import Params
 from playground.families.knn.overlays import CELLS, LINKS, cell_marks, neighbourhood_marks
 from playground.families.knn.params import METRIC, NEIGHBOURS, POWER, WEIGHTS
+from playground.families.knn.ties import decided_by_order
 from playground.families.knn.views import VIEWS
 from playground.families.shared.views import SHARED_VIEWS
 from playground.families.shared.votes import confidence_of
@@ -28,6 +31,7 @@ class KnnFamily(Family):
             tr("cells"),
             tr("Outline the areas that share the same k neighbours, unless they are tiny."),
             key=CELLS,
+            slow=True,
         ),
         Overlay(
             "links",
@@ -39,11 +43,19 @@ class KnnFamily(Family):
     inspectors = (*VIEWS, *SHARED_VIEWS)
     draft_cells = 6_400
 
-    def train(self, params: Params, X: Floats, y: Ints, earlier: Any) -> KNN:
-        return KNN(**params).fit(X, y)
+    def train(self, params: Params, X: Floats, y: Ints, earlier: Any) -> DraggedKNN:
+        return DraggedKNN(**params).fit(X, y, earlier)
+
+    def predictions(self, fit: Fit) -> Ints:
+        return np.asarray(fit.model.predict_again(fit.scaler.transform(fit.dataset.points)))
+
+    def draft(self, fit: Fit, grid: Grid) -> Field:
+        winners, share, tied = fit.model.vote_grid_again(*fit.axes(grid))
+        return Field(winners, confidence_of(share, len(fit.slots)), ties=tied)
 
     def evaluate(self, fit: Fit, grid: Grid) -> Field:
         winners, share, tied = fit.model.vote_grid(*fit.axes(grid))
+        tied |= decided_by_order(fit, grid, winners)
         return Field(winners, confidence_of(share, len(fit.slots)), ties=tied)
 
     def overlay_marks(self, fit: Fit, grid: Grid, field: Field, showing: Showing) -> list[Mark]:

@@ -17,6 +17,7 @@ from playground.families.steps.sample import Sample
 from playground.families.steps.scores import curves_at, grid_over, grid_points, score_marks
 from playground.families.steps.walkthrough import Telling, Walkthrough
 
+KEPT_PLANES = 3  # a film asks for each frame on that many boxes: for its draft, its caption and its picture
 EVERY_MOVE_UNTIL = 100
 
 
@@ -55,7 +56,7 @@ class SmoSteps(Walkthrough):
         self.exact = SVM(**sample.fit.params).fit(X, y).machines_[0, 1]
         self.optimum = float(self.exact.alpha.sum() - self.exact.norm_squared / 2)
         self.moves = np.array([self._moves_made(moment) for moment in self.moments])
-        self._plane: tuple[Grid, Floats, list[Floats]] | None = None
+        self._planes: dict[Grid, tuple[Floats, list[Floats]]] = {}
 
     def tell(self, index: int, box: Box) -> Telling:
         moment, sample = self.moments[index], self.sample
@@ -100,15 +101,15 @@ class SmoSteps(Walkthrough):
     def _plane_for(self, box: Box) -> tuple[Grid, Floats, list[Floats]]:
         """The kernel between the grid and the points, so that a step's picture is one product."""
         grid = grid_over(box)
-        if self._plane is None or self._plane[0] != grid:
+        if grid not in self._planes:
             rows = []
             for spots in np.split(grid_points(self.sample, grid), grid.rows):
                 checkpoint()
                 with np.errstate(all="ignore"):
                     rows.append(self.model.gram(spots, self.model.X))
             exact = curves_at(grid, self.exact.decision_grid(*self.sample.fit.axes(grid)), 0.0)
-            self._plane = grid, np.concatenate(rows), exact
-        return self._plane
+            self._planes = dict([*self._planes.items(), (grid, (np.concatenate(rows), exact))][-KEPT_PLANES:])
+        return grid, *self._planes[grid]
 
     def _sentence(self, index: int) -> tuple[Span, ...]:
         moment, sample, moves = self.moments[index], self.sample, int(self.moves[index])

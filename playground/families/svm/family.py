@@ -34,6 +34,7 @@ class SvmFamily(Family):
     inspectors = (*VIEWS, *SHARED_VIEWS)
     measures = MEASURES
     works_in_pairs = True
+    draft_cells = 12_000
 
     def train(self, params: Params, X: Floats, y: Ints, earlier: Any) -> SVM:
         return SVM(**params).fit(X, y, warm_start=earlier)

@@ -56,7 +56,12 @@ class Hand:
             if len(rows := dataset.rows_of(self.selection)):
                 halo = Points(dataset.points[rows], "own", 2.6 * size, "circle", opacity=0.22)
                 marks += [halo, replace(halo, hollow=True, width=size / 6, opacity=1.0)]
-            if self.held:
+            if len(self.held) == 1:  # as below, without the search for stacks
+                row = self.held[0]
+                slot, is_test = int(dataset.labels[row]), bool(dataset.is_test[row])
+                width = point_size(1, viewport) / 6
+                marks.append(Points(dataset.points[[row]], slot, 1.4 * size, hollow=is_test, width=width))
+            elif self.held:
                 held = dataset.keeping(np.isin(np.arange(len(dataset)), self.held))
                 marks += [replace(mark, size=1.4 * size) for mark in point_marks(held, viewport)]
         if self.lasso:

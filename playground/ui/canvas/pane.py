@@ -18,9 +18,11 @@ from playground.core.messages import tr, trn
 from playground.core.sheet import Sheet
 from playground.engine.figures import pane_title
 from playground.engine.guides import among_guides, grid_marks, is_numbered, number_marks
+from playground.engine.inside import open_inspector
 from playground.engine.notes import note_marks
 from playground.engine.points import point_marks
 from playground.engine.viewport import Viewport
+from playground.families import FAMILIES
 from playground.render.live import Request, Result
 from playground.ui import edits
 from playground.ui.canvas.hand_marks import Hand, grip_marks
@@ -41,6 +43,7 @@ NOTICEABLY_LATE = 300  # ms without a new picture, after which the old one is ma
 OUTDATED_OPACITY = 0.35
 POINTS_WAIT = 33  # ms
 PAUSE = 90  # ms
+FEW_HELD = 100  # one point in this many, without which the others keep their size
 
 
 class PaneView(QWidget):
@@ -60,6 +63,7 @@ class PaneView(QWidget):
         self.model, self.grid, self.cover, self.points, self.annotations = layers[:5]
         self.inside, self.links, self.numbers, self.notes, self.tools = layers[5:]
         self._links_lane = store.workers.lane()
+        self._trailing: Sheet | None = None
         self._late = QTimer(self, interval=NOTICEABLY_LATE)
         self._late.timeout.connect(self._show_lateness)
         self.caveat = Layer(store.workers.lane(), self._repaint)  # over whatever a view draws
@@ -100,7 +104,7 @@ class PaneView(QWidget):
         store.watch(lambda: store.document.view, self.plot.set_view)
         store.watch(self._request, self._want)
         store.watch(lambda: self.result, self._show_result)
-        store.watch(self._heading, self._show_heading)
+        store.watch(self._heading_sources, lambda _: self._show_heading())
         store.watch(self._sheet, self._cover)
         store.watch(self._link_query, self._show_links)
         self._keep(self.points, self._resting_points, self._point_marks)
@@ -118,9 +122,7 @@ class PaneView(QWidget):
         self._keep(self.caveat, lambda: self.result.caveat if self.result else (), lambda marks: marks)
         self._keep(self.annotations, lambda: self.result, lambda result: result.annotations if result else ())
         self._keep(self.cover, lambda: (self._sheet(), store.document.overlays), self._cover_marks)
-        self._keep(
-            self.inside, self._sheet, lambda sheet: sheet.plane if sheet and not sheet.covers_model else ()
-        )
+        self._keep(self.inside, self._overlaid_sheet, lambda sheet: sheet.plane if sheet else ())
         self._keep(self.tools, lambda: Hand.of(store, self._sheet()), lambda hand: hand.marks(self._viewport))
 
     def _keep(self, layer: Layer, select: Callable[[], Any], marks: Callable[[Any], Sequence[Mark]]) -> None:
@@ -229,25 +231,42 @@ class PaneView(QWidget):
             self.accuracy.setEnabled(opacity == 1)
             self.plot.stack.update()
 
-    def _heading(self) -> tuple[str, str]:
-        document, result = self._store.document, self.result
-        if not self.in_use:
-            return "", ""
+    def _heading_sources(self) -> object:
+        document = self._store.document
+        families = [FAMILIES[pane.model] for pane in document.panes]
+        return document.panes, families, document.active, self._score_line(), self._borrowed_title()
+
+    def _borrowed_title(self) -> str:
+        """A view that draws another model on the plane names it."""
         sheet = self._sheet()
-        title = (sheet and sheet.plane_title) or pane_title(document, self._index)
-        if len(document.panes) > 1 and document.active == self._index:
-            title = f"● {title}"
+        return sheet.plane_title if sheet else ""
+
+    def _score_line(self) -> str:
+        document, result = self._store.document, self.result
         said_beside = len(document.panes) == 1 and not self._store.session.left_folded
         scored = "accuracy" in document.overlays and not self._covered() and not said_beside
-        return title, result.accuracy if result and scored else ""
+        return result.accuracy if result and scored and self.in_use else ""
 
-    def _show_heading(self, texts: tuple[str, str]) -> None:
+    def _show_heading(self) -> None:
+        document = self._store.document
+        title = (self._borrowed_title() or pane_title(document, self._index)) if self.in_use else ""
+        if len(document.panes) > 1 and document.active == self._index:
+            title = f"● {title}"
+        texts = title, self._score_line()
         self.title.setText(texts[0])
         self.accuracy.setText(texts[1])
         self._header.arrange()
 
     def _sheet(self) -> Sheet | None:
         return self._store.session.inside_sheet if self._store.document.active == self._index else None
+
+    def _overlaid_sheet(self) -> Sheet | None:
+        """What explains the spot under the hand would trail behind a dragged point, so it waits."""
+        sheet, document = self._sheet(), self._store.document
+        if self._store.session.held and document.probe is None:
+            view = open_inspector(document)
+            self._trailing = sheet if view and view.needs_spot else None
+        return sheet if sheet and not sheet.covers_model and sheet is not self._trailing else None
 
     def _covered(self) -> bool:
         return self._store.session.model_is_covered and self._store.document.active == self._index
@@ -264,10 +283,10 @@ class PaneView(QWidget):
         self.plot.stack.update()
 
     def _resting_points(self) -> tuple[Dataset, tuple[int, ...]]:
-        """A crowd is painted once, without the dragged points, which then move by themselves."""
-        store = self._store
-        if store.gesture and store.session.held and len(store.document.dataset) > LIGHT_ENOUGH / 2:
-            return store.gesture.before.dataset, store.session.held
+        """The points are painted once, without the dragged ones, which then move by themselves."""
+        store, held, count = self._store, self._store.session.held, len(self._store.document.dataset)
+        if store.gesture and held and count > min(FEW_HELD * len(held), LIGHT_ENOUGH / 2):
+            return store.gesture.before.dataset, held
         return store.document.dataset, ()
 
     def _point_marks(self, state: tuple[Dataset, tuple[int, ...]]) -> Sequence[Mark]:
@@ -299,8 +318,7 @@ class PaneView(QWidget):
 
     def _show_links(self, query: tuple[Fit, Point, Showing] | None) -> None:
         def show(marks: Sequence[Mark]) -> None:
-            if marks or self.links.marks or self.links.image:
-                self.links.show_marks(marks, self._viewport, self._store.session.theme)
+            self.links.show_marks(marks, self._viewport, self._store.session.theme)
 
         if query is None:
             self._links_lane.cancel()

@@ -14,7 +14,7 @@ PATIENCE_WITH_DRAFT = 3.0  # a draft is quick, and is shown, unless the user's o
 
 class Trainer:
     def __init__(self, store: Store, index: int) -> None:
-        self.lane = store.workers.lane()
+        self.lane = store.workers.lane(urgent=True)
         self.cancelled: Subject | None = None  # stays unfitted until the user asks again
         self._store, self._index = store, index
         self._illustrator = Illustrator()
@@ -55,7 +55,8 @@ class Trainer:
         if running and (running.model, running.revision) != (newer.subject.model, newer.subject.revision):
             return True
         if fitting is None:
-            return self._illustrator.refining or seconds > PATIENCE_WITH_DRAFT
+            needless = not newer.draft and self._illustrator.is_quick_at(newer.subject.model)
+            return self._illustrator.refining or needless or seconds > PATIENCE_WITH_DRAFT
         if fitting == newer.subject:
             return False  # only the view changed, and it needs this very fit
         return seconds > (PATIENCE_IN_GESTURE if newer.draft else PATIENCE)

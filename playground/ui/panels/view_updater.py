@@ -76,6 +76,7 @@ class InsideUpdater(QObject):
             document.pair,
             follows and document.probe,
             document.selection,
+            bool(store.session.held),
         )
         canvas = self._view.canvas(store.session.theme, store.session.zoom)
         pointer = self.pointer if inspector.follows_pointer else None
@@ -121,6 +122,7 @@ class InsideUpdater(QObject):
             self.answered.emit,
             failed=lambda message: self.answered.emit(question.canvas.paint(message_sheet(message))),
             interrupts=lambda seconds: seconds > (PATIENCE / 6 if question.inspector.slow else PATIENCE),
+            polite=not self._store.session.model_is_covered,
         )
 
     def _ask_for_plane(self, question: Question) -> None:

@@ -148,3 +148,12 @@ def test_changing_a_setting_leaves_the_fitted_forest_alone():
 def test_a_missing_member_is_refused(t):
     with pytest.raises(ValueError, match=r"no tree 3|whole number"):
         RandomForest(3).fit(*moons(20)).member(t)
+
+
+@pytest.mark.parametrize("settings", [{}, {"max_depth": 2}, {"min_samples_leaf": 4}, {"max_samples": 0.7}])
+@pytest.mark.parametrize("n_trees", [1, 2, 10])
+@pytest.mark.parametrize("decimals", [0, 8])
+def test_the_shortcut_at_the_training_points_is_the_vote(settings, n_trees, decimals):
+    X, y = blobs(150)
+    forest = RandomForest(n_trees, **settings).fit(X.round(decimals), y + 3)
+    np.testing.assert_array_equal(forest.predict_training(), forest.predict(X.round(decimals)))

@@ -1,0 +1,79 @@
+"""What makes a drag quick must not change what it shows."""
+
+import threading
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint
+
+from playground.core.generators import Recipe
+from playground.families import documents
+from playground.ui import workers
+from tests.driver import pixels, spin, wait_until
+
+
+def moons(model, size=200):
+    return documents.with_recipe(documents.blank_document(), Recipe("moons", size)).with_model(model)
+
+
+def hold_a_point(app):
+    start = app.spot(app.dataset.points[0])
+    app.press(start)
+    for step in (10, 20, 30):
+        app.move(start + QPoint(step, step))
+        app.settle()
+    return start + QPoint(30, 30)
+
+
+def test_knns_cells_follow_the_exact_picture_of_a_release(launch):
+    app, exact = launch(moons("knn", 60)).settle(), []
+    end = hold_a_point(app)
+    app.store.watch(lambda: app.store.result, lambda result: result.exact and exact.append(result))
+    app.release(end)
+    assert app.settle().differs_from_fresh_fit() == 0
+    assert [any(key.overlay == "cells" for key in exact[at].keys) for at in (0, -1)] == [False, True]
+
+
+@pytest.mark.parametrize("model", ["knn", "forest"])
+def test_the_mistakes_in_a_drag_are_the_models_own(launch, model):
+    app = launch(moons(model).with_test_percent(25)).settle()
+    hold_a_point(app)
+    fit = app.store.current_fit
+    assert fit.mistakes.any()
+    np.testing.assert_array_equal(fit.predictions, fit.predict(app.dataset.points))
+
+
+def test_the_marks_of_the_spot_wait_while_a_point_is_held(launch):
+    app = launch(moons("svm")).settle()
+    layer = app.pane.inside
+    assert layer.marks or layer.image
+    end = hold_a_point(app)
+    assert not (layer.marks or layer.image)
+    app.release(end)
+    assert app.settle() and (layer.marks or layer.image)
+
+
+@pytest.mark.parametrize("zoom", [1.0, 1.3])
+def test_points_kept_as_a_picture_look_as_they_did_when_drawn(launch, zoom):
+    app = launch(moons("tree", 600)).settle()
+    app.store.set(zoom=zoom)
+    pane = app.settle().pane
+    pane.points.show_marks(pane.points.marks, pane.plot.shown(), app.store.session.theme)
+    drawn, kept = (pane.plot.grab().toImage() for _ in range(2))
+    assert pane.points._kept is not None
+    assert np.abs(pixels(drawn) - pixels(kept)).max() <= 4
+
+
+def test_a_polite_job_waits_for_an_urgent_one_but_not_for_ever(app, monkeypatch):
+    urgent, other = app.store.workers.lane(urgent=True), app.store.workers.lane()
+    gate, done = threading.Event(), []
+    urgent.run(gate.wait, done.append)
+    try:
+        other.run(lambda: "impatient", done.append, polite=True)
+        wait_until(lambda: done)
+        monkeypatch.setattr(workers, "LONGEST_WAIT", 30)
+        other.run(lambda: "patient", done.append, polite=True)
+        spin(50)
+    finally:
+        gate.set()
+    assert app.settle() and done == ["impatient", True, "patient"]
