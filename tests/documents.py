@@ -35,6 +35,6 @@ def awkwardly_named(model="svm"):
 
 
 def fit_of(document):
-    outcome = attempt(document.subject())
+    outcome = attempt(document.spec())
     assert outcome.fit, outcome.notice
     return outcome.fit

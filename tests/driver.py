@@ -198,8 +198,8 @@ class Driver:
     def differs_from_fresh_fit(self, index=0):
         """The share of pixels where a pane's picture is visibly not that of a cold fit of the document."""
         result, document = self.store.session.results[index], self.document
-        request, fit = result.request, attempt(document.subject(index)).fit
-        assert result.exact and request.subject == document.subject(index)
+        request, fit = result.request, attempt(document.spec(index)).fit
+        assert result.exact and request.spec == document.spec(index)
         assert request.viewport == self.workspace.stage.panes[index].plot.shown()
         assert (request.showing.overlays, request.ghost) == (document.overlays, document.ghost)
         if fit is None:

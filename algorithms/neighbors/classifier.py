@@ -33,7 +33,7 @@ from algorithms.neighbors.kdtree import KDTree
 from algorithms.neighbors.painters import CellPainter, CountPainter, Layers, WeightPainter
 from algorithms.neighbors.raster import paint
 from algorithms.neighbors.search import Searcher
-from algorithms.neighbors.voting import Verdict, inverse_distance_weights, tally
+from algorithms.neighbors.voting import VoteResult, inverse_distance_weights, tally
 
 EXPONENTS = {"euclidean": 2.0, "manhattan": 1.0, "chebyshev": math.inf}
 METRICS = (*EXPONENTS, "minkowski")
@@ -116,9 +116,9 @@ class KNN(Classifier):
         """`predict` at every (x, y), as indices into `classes_`, shape (len(ys), len(xs))."""
         return self._vote_map(xs, ys, layers=1)[0]
 
-    def vote_grid(self, xs: ArrayLike, ys: ArrayLike) -> Verdict:
+    def vote_grid(self, xs: ArrayLike, ys: ArrayLike) -> VoteResult:
         """`predict_grid` with the winner's share of the vote and the ties: (winners, share, tied)."""
-        return Verdict(*self._vote_map(xs, ys, layers=3))
+        return VoteResult(*self._vote_map(xs, ys, layers=3))
 
     def cell_grid(self, xs: ArrayLike, ys: ArrayLike) -> NDArray[np.uint64]:
         """A number for each pixel that identifies its set of neighbours. With k = 1, the Voronoi cells."""

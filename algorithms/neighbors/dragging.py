@@ -4,6 +4,7 @@ Leave the moving point out, and find each query's k nearest among the rest, once
 goes, the first k − 1 of them keep their votes. The last is the k-th's, unless the moving point is nearer.
 """
 
+from copy import deepcopy
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -14,7 +15,7 @@ from algorithms.checks import as_grid_axes
 from algorithms.neighbors.classifier import KNN
 from algorithms.neighbors.distances import between, tie_width
 from algorithms.neighbors.search import Searcher
-from algorithms.neighbors.voting import Verdict, tally, verdict
+from algorithms.neighbors.voting import VoteResult, tally, verdict
 
 MOST_KEPT = 4  # sets of queries
 
@@ -51,7 +52,7 @@ class RestingPoints:
             if not len(changed):
                 return places
         if known and len(changed) < len(queries):
-            places = LastPlaces(*(values.copy() for values in places))  # another thread may be reading them
+            places = deepcopy(places)  # another thread may be reading them
             for values, found in zip(places, self._search(queries[changed]), strict=True):
                 values[..., changed] = found
         else:
@@ -88,7 +89,7 @@ class DraggedKNN(KNN):
         votes = self._resting.votes(self._queries(X), self._searcher.X[self._resting.row])
         return self.classes_[votes.argmax(axis=0)]
 
-    def vote_grid_again(self, xs: ArrayLike, ys: ArrayLike) -> Verdict:
+    def vote_grid_again(self, xs: ArrayLike, ys: ArrayLike) -> VoteResult:
         """`vote_grid`, for a small grid that will be asked for after every move."""
         if self._resting is None:
             return self.vote_grid(xs, ys)

@@ -10,7 +10,7 @@ from algorithms.arrays import Bools, Floats, Ints
 SHORTEST_DISTANCE = 1e-300  # keeps 1/d, and sums of it, finite
 
 
-class Verdict(NamedTuple):
+class VoteResult(NamedTuple):
     winners: Ints  # indices into classes_; the first of the leaders where they tie
     share: NDArray[np.float32]  # the winner's share of the vote
     tied: Bools  # whether another class has as many votes
@@ -30,7 +30,7 @@ def tally(classes: Ints, weights: Floats, n_classes: int) -> Floats:
     return votes.reshape(n_classes, m).astype(np.float64, copy=False)
 
 
-def verdict(votes: Floats | Ints, tolerance: float = 0.0) -> Verdict:
+def verdict(votes: Floats | Ints, tolerance: float = 0.0) -> VoteResult:
     """Read tallies (n_classes, ...). Classes within a relative `tolerance` of the most votes are leaders."""
     most = votes.max(axis=0)
     leaders = votes >= (most * (1 - tolerance) if tolerance else most)
@@ -40,7 +40,7 @@ def verdict(votes: Floats | Ints, tolerance: float = 0.0) -> Verdict:
     upward = np.arange(len(votes), dtype=dtype).reshape(-1, *[1] * most.ndim)
     winners = last - (leaders * upward[::-1]).max(axis=0)
     tied = (leaders * upward).max(axis=0) != winners
-    return Verdict(winners, (most / votes.sum(axis=0, dtype=votes.dtype)).astype(np.float32), tied)
+    return VoteResult(winners, (most / votes.sum(axis=0, dtype=votes.dtype)).astype(np.float32), tied)
 
 
 def verdict_types(n_classes: int) -> list[np.dtype]:

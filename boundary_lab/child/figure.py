@@ -42,7 +42,7 @@ def compose(document: Document, fit: Fit, options: FigureOptions) -> Sheet:
         model = fit.family.describe(fit.params)
         caption = trn("{n:,} point. {model}", "{n:,} points. {model}", len(fit.dataset), model=model)
         options = replace(options, caption=caption)
-    sheet = Scene(document, [Outcome(document.subject(), fit, fit.family.notice(fit))]).plane(options)
+    sheet = Scene(document, [Outcome(document.spec(), fit, fit.family.notice(fit))]).plane(options)
     score = tr("accuracy {score}", score=percent(fit.train_accuracy))
     return replace(sheet, charts=[replace(chart, note=chart.note and score) for chart in sheet.charts])
 

@@ -43,7 +43,11 @@ def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
     )
     source = parser.add_mutually_exclusive_group()
     source.add_argument(
-        "file", nargs="?", type=Path, metavar="FILE", help=tr("a table or a saved .blab file")
+        "file",
+        nargs="?",
+        type=Path,
+        metavar="FILE",
+        help=tr("a table, a .blab or .lesson file, or a model’s .py file"),
     )
     source.add_argument("--dataset", metavar="NAME", help=tr("a generator or built-in data set"))
     source.add_argument("--lesson", metavar="NAME", help=tr("a built-in lesson or a .lesson file"))

@@ -82,7 +82,7 @@ def _starting_document(arguments: Namespace, imported: Imported | None) -> Docum
 
 def _write_output(document: Document, imported: Imported | None, arguments: Namespace) -> None:
     require_permission(document)
-    outcome = attempt(document.subject())
+    outcome = attempt(document.spec())
     if outcome.fit is None:
         raise (
             ModelError(outcome.notice, outcome.traceback) if outcome.traceback else UserError(outcome.notice)

@@ -47,7 +47,7 @@ class Pane:
 
 
 @dataclass(frozen=True)
-class Subject:
+class FitSpec:
     """All that a fit depends on."""
 
     dataset: Dataset
@@ -70,7 +70,7 @@ class Document:
     recipe: Recipe | None = None  # where the points came from a generator
     builtin: str | None = None  # ... or from a built-in data set
     pair: tuple[int, int] | None = None  # the classes whose margins show
-    ghost: Subject | None = None  # an earlier boundary, pinned
+    ghost: FitSpec | None = None  # an earlier boundary, pinned
     inside: str | None = None  # the open Inside view
     knobs: Mapping[str, Mapping[str, Knob]] = field(default_factory=dict)  # of each Inside view
     probe: Point | None = None
@@ -97,10 +97,10 @@ class Document:
         rows = self.dataset.rows_of(self.selection).tolist() if len(self.selection) == 1 else []
         return rows[0] if rows else None
 
-    def subject(self, index: int | None = None) -> Subject:
+    def spec(self, index: int | None = None) -> FitSpec:
         pane = self.panes[self.active if index is None else index]
         revision = FAMILIES[pane.model].revision
-        return Subject(self.dataset, pane.model, pane.params, self.standardize, self.recipe, revision)
+        return FitSpec(self.dataset, pane.model, pane.params, self.standardize, self.recipe, revision)
 
     def with_pane(self, pane: Pane) -> "Document":
         return replace(self, panes=(*self.panes[: self.active], pane, *self.panes[self.active + 1 :]))

@@ -213,7 +213,7 @@ def with_marks(
 
 def _caption(document: Document, outcomes: Sequence[Outcome]) -> list[Block]:
     """The settings come last, where no full stop can join their numbers to another."""
-    models = "; ".join(dict.fromkeys(FAMILIES[o.subject.model].describe(o.subject.params) for o in outcomes))
+    models = "; ".join(dict.fromkeys(FAMILIES[o.spec.model].describe(o.spec.params) for o in outcomes))
     n = len(document.dataset.train_rows)
     if document.standardize:
         caption = trn(

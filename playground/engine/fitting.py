@@ -1,10 +1,10 @@
-"""Fitting a Subject once, and explaining why when it cannot be fitted."""
+"""Fitting a FitSpec once, and explaining why when it cannot be fitted."""
 
 from dataclasses import dataclass
 
 from algorithms.control import TooLargeError
 from algorithms.errors import Refusal
-from playground.core.document import Subject
+from playground.core.document import FitSpec
 from playground.core.errors import ModelError, as_sentence
 from playground.core.family import Family
 from playground.core.fit import Fit
@@ -15,7 +15,7 @@ from playground.families import FAMILIES
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
-    subject: Subject
+    spec: FitSpec
     fit: Fit | None = None
     notice: str = ""  # the fact, which figures and the command line give too
     affordable_points: int = 0  # where the fit was refused as too large
@@ -31,40 +31,40 @@ class Fitter:
         self._warm: Fit | None = None
         self._family: Family | None = None
 
-    def outcome(self, subject: Subject) -> Outcome:
-        family = FAMILIES[subject.model]  # a pinned boundary does not know that its code was loaded anew
-        if self._last is None or self._last.subject != subject or family is not self._family:
-            self._last = attempt(subject, self._warm)
+    def outcome(self, spec: FitSpec) -> Outcome:
+        family = FAMILIES[spec.model]  # a pinned boundary does not know that its code was loaded anew
+        if self._last is None or self._last.spec != spec or family is not self._family:
+            self._last = attempt(spec, self._warm)
             self._warm, self._family = self._last.fit or self._warm, family
         return self._last
 
-    def failure(self, subject: Subject, error: ModelError) -> Outcome:
+    def failure(self, spec: FitSpec, error: ModelError) -> Outcome:
         """For code that fitted, and then failed to predict. What had to be stopped is not tried again."""
-        outcome = _failed(subject, error)
+        outcome = _failed(spec, error)
         if error.fatal:
             self._last = outcome
         return outcome
 
 
-def _failed(subject: Subject, error: ModelError) -> Outcome:
-    return Outcome(subject, notice=as_sentence(error), traceback=error.traceback)
+def _failed(spec: FitSpec, error: ModelError) -> Outcome:
+    return Outcome(spec, notice=as_sentence(error), traceback=error.traceback)
 
 
-def attempt(subject: Subject, earlier: Fit | None = None) -> Outcome:
-    dataset, family = subject.dataset, FAMILIES[subject.model]
+def attempt(spec: FitSpec, earlier: Fit | None = None) -> Outcome:
+    dataset, family = spec.dataset, FAMILIES[spec.model]
     if len(dataset.train_rows) == 0:
         advice = tr("Click to add some, or pick a data set.")
-        return Outcome(subject, notice=tr("There are no training points."), advice=advice)
-    params = family.complete(subject.params)
+        return Outcome(spec, notice=tr("There are no training points."), advice=advice)
+    params = family.complete(spec.params)
     try:
-        fit = Fit.train(dataset, family, params, subject.standardize, None, earlier, subject.recipe)
+        fit = Fit.train(dataset, family, params, spec.standardize, None, earlier, spec.recipe)
     except TooLargeError as error:
-        return Outcome(subject, notice=as_sentence(error), affordable_points=error.affordable_points)
+        return Outcome(spec, notice=as_sentence(error), affordable_points=error.affordable_points)
     except ModelError as error:
-        return _failed(subject, error)
+        return _failed(spec, error)
     except Refusal as error:
-        return Outcome(subject, notice=as_sentence(error), advice=family.remedy(error))
+        return Outcome(spec, notice=as_sentence(error), advice=family.remedy(error))
     if len(fit.slots) == 1:
         notice = tr("Every point is “{name}”.", name=shortened(fit.class_name(0)))
-        return Outcome(subject, fit, notice, advice=tr("Shift-click to add a point of another class."))
-    return Outcome(subject, fit, family.notice(fit), advice=family.advice(fit))
+        return Outcome(spec, fit, notice, advice=tr("Shift-click to add a point of another class."))
+    return Outcome(spec, fit, family.notice(fit), advice=family.advice(fit))

@@ -70,7 +70,7 @@ def _spot_marks(inquiry: Inquiry) -> list[Mark]:
     return [] if inquiry.selected is None else spotlight(at)
 
 
-class Inquirer:
+class ViewRunner:
     """Keeps what views have worked out for as long as the points stay the same."""
 
     def __init__(self) -> None:

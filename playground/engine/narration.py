@@ -112,10 +112,10 @@ class Narrator:
         return None if isinstance(value, float) and math.isnan(value) else value
 
     def fit(self, *settings: str) -> Fit | None:
-        subject = self._varied(settings).subject()
-        outcome = next((known for known in self._outcomes if known.subject == subject), None)
+        spec = self._varied(settings).spec()
+        outcome = next((known for known in self._outcomes if known.spec == spec), None)
         if outcome is None:
-            self._outcomes.append(outcome := attempt(subject))
+            self._outcomes.append(outcome := attempt(spec))
         return outcome.fit
 
     def _span(self, part: str) -> Span:

@@ -7,7 +7,7 @@ from typing import Any
 
 from playground.core.builtin import BUILTINS
 from playground.core.dataset import MAX_CLASSES
-from playground.core.document import MAX_PANES, TEST_SHARE, Document, Pane, Subject
+from playground.core.document import MAX_PANES, TEST_SHARE, Document, FitSpec, Pane
 from playground.core.errors import UserError
 from playground.core.generators import GENERATORS, NOISE, SIZE, Recipe
 from playground.core.geometry import FARTHEST, Box, Point, View
@@ -162,8 +162,8 @@ def _decode_pair(saved: Any) -> tuple[int, int]:
     return first, second
 
 
-def _decode_ghost(saved: Json) -> Subject:
+def _decode_ghost(saved: Json) -> FitSpec:
     named_in_a_file(saved["model"])
     model = one_of(saved["model"], "model", FAMILIES)
     standardize = typed(saved["standardize"], bool, "standardize")
-    return Subject(decode_dataset(saved["data"]), model, _decode_params(model, saved["params"]), standardize)
+    return FitSpec(decode_dataset(saved["data"]), model, _decode_params(model, saved["params"]), standardize)

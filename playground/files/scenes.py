@@ -120,7 +120,7 @@ def _with_data(document: Document, scene: Json) -> Document:
     if "plane" in scene:
         document = with_plane(document, _on_plane(document.dataset, scene["plane"]))
     if typed(scene.get("pin", False), bool, "pin"):
-        document = replace(document, ghost=replace(document.subject(), recipe=None))
+        document = replace(document, ghost=replace(document.spec(), recipe=None))
     if "classes" in scene:
         document = replace(document, dataset=_with_classes(document.dataset, scene["classes"]))
     if "positive" in scene:

@@ -13,7 +13,7 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
-from playground.host.problems import Problem
+from playground.host.problems import BrokenContract
 
 APP_PACKAGES = ("algorithms", "playground")
 
@@ -83,16 +83,16 @@ def model_class(module: ModuleType, name: str) -> type:
     written = {key: thing for key, thing in models.items() if thing.__module__ == module.__name__}
     if name:
         if not _is_model(chosen := getattr(module, name, None)):
-            raise Problem("no such class", name=name, classes=list(written or models))
+            raise BrokenContract("no such class", name=name, classes=list(written or models))
         assert isinstance(chosen, type)
         return chosen
     models = written or models
     if not models:
-        raise Problem("no class")
+        raise BrokenContract("no class")
     parts = {key for whole in models for key in _names_used(models[whole]) if key != whole}
     wholes = [key for key in models if key not in parts]
     if len(wholes) != 1:
-        raise Problem("many classes", classes=list(models))
+        raise BrokenContract("many classes", classes=list(models))
     only: type = models[wholes[0]]
     return only
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from playground.host.loading import as_written
-from playground.host.problems import Problem
+from playground.host.problems import BrokenContract
 
 SHADING_POINTS = 40
 TRIAL_SECONDS = 1.5
@@ -34,20 +34,22 @@ class Fitted:
         """Indices into `labels`."""
         answer = self._model.predict(X.copy())
         if answer is None:
-            raise Problem("nothing returned")
+            raise BrokenContract("nothing returned")
         try:
             labels = np.asarray(answer)
         except ValueError:
-            raise Problem("ragged", count=len(X)) from None
+            raise BrokenContract("ragged", count=len(X)) from None
         if labels.shape not in ((len(X),), (len(X), 1), (1, len(X))):
             shape = str(labels.shape) if labels.ndim else type(answer).__name__
-            raise Problem("shape", shape=shape, count=len(X))
+            raise BrokenContract("shape", shape=shape, count=len(X))
         labels = labels.ravel()
         matches = labels[:, None] == self.labels
         if self.labels[0] == -1:
             matches[:, 0] |= labels == 0  # what np.sign gives on the boundary itself
         if not (known := matches.any(axis=1)).all():
-            raise Problem("label", label=repr(labels[~known].tolist()[0])[:60], labels=self.labels.tolist())
+            raise BrokenContract(
+                "label", label=repr(labels[~known].tolist()[0])[:60], labels=self.labels.tolist()
+            )
         return np.asarray(matches.argmax(axis=1))
 
     def scores(self, X: np.ndarray) -> tuple[str, np.ndarray]:
@@ -62,7 +64,7 @@ class Fitted:
             second = scores.ravel()
             return np.column_stack([(method == "predict_proba") - second, second])
         if scores.shape != (len(X), len(self.labels)):
-            raise Problem("scores", method=method, shape=str(scores.shape), count=len(X))
+            raise BrokenContract("scores", method=method, shape=str(scores.shape), count=len(X))
         return scores
 
     def _agrees(self, method: str) -> bool:

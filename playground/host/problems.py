@@ -9,7 +9,7 @@ HOST_FOLDER = Path(__file__).parent
 LONGEST_TRACEBACK = 8_000  # characters
 
 
-class Problem(Exception):
+class BrokenContract(Exception):
     """The user's code ran, but is not what a model must be."""
 
     def __init__(self, kind: str, **facts: Any) -> None:

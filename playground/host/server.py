@@ -58,7 +58,7 @@ class Host:
             predictions = model.predict(matrix)
             method, scores = model.scores(matrix) if request["scores"] else ("", matrix[:, :0])
             return {"method": method}, np.column_stack([predictions, scores])
-        except problems.Problem as problem:
+        except problems.BrokenContract as problem:
             return problem.fields, wire.NOTHING
         except BaseException as error:
             return problems.raised(error, self._files), wire.NOTHING

@@ -40,7 +40,7 @@ def shots_of(scene: Scene, motion: Motion, options: FigureOptions) -> list[Shot]
         raise UserError(tr("An exam figure shows no model, so there is nothing to animate."))
     if isinstance(motion, Sweep):
         return motion.shots(scene.document)
-    scene.outcome(scene.document.subject())  # fitted here, so that all the frames share it
+    scene.outcome(scene.document.spec())  # fitted here, so that all the frames share it
     document = with_step_view(scene.document)
     return step_shots(document, scene.showing(document).view(options))
 

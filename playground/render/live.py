@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage
 
-from playground.core.document import Subject
+from playground.core.document import FitSpec
 from playground.core.errors import ModelError
 from playground.core.family import Showing
 from playground.core.fit import Fit
@@ -26,8 +26,8 @@ WORTH_A_DRAFT = 0.12  # seconds; an exact picture that takes longer is preceded 
 
 @dataclass(frozen=True)
 class Request:
-    subject: Subject
-    ghost: Subject | None
+    spec: FitSpec
+    ghost: FitSpec | None
     showing: Showing
     viewport: Viewport
     theme: Theme
@@ -61,12 +61,12 @@ def layer_image(marks: Sequence[Mark], viewport: Viewport, theme: Theme, opaque:
     return image
 
 
-class Illustrator:
+class PaneRenderer:
     """Paints one pane, remembering its fits."""
 
     def __init__(self) -> None:
-        self.subject: Subject | None = None  # of the latest request
-        self.fitting: Subject | None = None  # set while a fit is under way
+        self.spec: FitSpec | None = None  # of the latest request
+        self.fitting: FitSpec | None = None  # set while a fit is under way
         self.refining = False  # set while the exact picture or the unseen score is under way
         self._drafted = False  # for the latest request
         self._fitter, self._ghost_fitter = Fitter(), Fitter()
@@ -74,20 +74,20 @@ class Illustrator:
 
     def results(self, request: Request) -> Iterator[Result]:
         """A draft if it is worth one, the exact picture, and that again with the score on unseen points."""
-        self.subject = self.fitting = request.subject
+        self.spec = self.fitting = request.spec
         self.refining = False
         after_gesture, self._drafted = self._drafted, request.draft
         try:
             yield from self._results(request, after_gesture)
         except ModelError as error:
-            yield Result(request, self._fitter.failure(request.subject, error))
+            yield Result(request, self._fitter.failure(request.spec, error))
 
     def is_quick_at(self, model: str) -> bool:
         """Whether its last exact picture came too soon to be worth a draft."""
         return self._exact_seconds.get(model, math.inf) <= WORTH_A_DRAFT
 
     def _results(self, request: Request, after_gesture: bool) -> Iterator[Result]:
-        outcome = self._fitter.outcome(request.subject)
+        outcome = self._fitter.outcome(request.spec)
         fit = outcome.fit
         if fit is None:
             self.fitting = None

@@ -7,7 +7,7 @@ from dataclasses import replace
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
-from playground.core.document import Document, Subject
+from playground.core.document import Document, FitSpec
 from playground.core.geometry import Box
 from playground.core.marks import Mark, Paragraph
 from playground.core.messages import tr
@@ -26,7 +26,7 @@ from playground.engine.figures import (
     without_selection_ring,
 )
 from playground.engine.fitting import Outcome, attempt
-from playground.engine.inside import Inquirer, message_sheet, open_inspector, spot_near_boundary
+from playground.engine.inside import ViewRunner, message_sheet, open_inspector, spot_near_boundary
 from playground.engine.legibility import Remark
 from playground.engine.notes import view_with_notes
 from playground.engine.points import probe_marks
@@ -54,7 +54,7 @@ class Scene:
     ) -> None:
         self.document, self._screen = document, screen
         self._known = list(known)
-        self._inquirer = Inquirer()
+        self._runner = ViewRunner()
 
     def showing(self, document: Document) -> "Scene":
         """Another document, with the fits and the views' memory that this scene has so far."""
@@ -64,7 +64,7 @@ class Scene:
 
     @property
     def outcomes(self) -> list[Outcome]:
-        return [self.outcome(self.document.subject(index)) for index in range(len(self.document.panes))]
+        return [self.outcome(self.document.spec(index)) for index in range(len(self.document.panes))]
 
     def plane(self, options: FigureOptions, beside_view: bool = False) -> Sheet:
         """`beside_view` keeps the spot that the open view explains, even one that the user did not pick."""
@@ -82,7 +82,7 @@ class Scene:
     def drawn_at(self, viewports: Sequence[Viewport], options: FigureOptions, beside_view: bool) -> Sheet:
         if options.exam:
             paper = exam_paper(self.document)
-            marks = [pane_marks(paper, Outcome(paper.subject()), None, viewports[0])]
+            marks = [pane_marks(paper, Outcome(paper.spec()), None, viewports[0])]
         else:
             marks = [self._marks(i, viewport, options, beside_view) for i, viewport in enumerate(viewports)]
         keys = region_legend(self.document, marks) if options.theme.hatched else []
@@ -108,7 +108,7 @@ class Scene:
     ) -> Sheet:
         """The open view as the window has it, with `taken` less height."""
         document = self.document
-        inspector, outcome = open_inspector(document), self.outcome(document.subject())
+        inspector, outcome = open_inspector(document), self.outcome(document.spec())
         if inspector is None or outcome.fit is None:
             return message_sheet(outcome.notice or tr("No view is open."))
         suggests = only_suggests_a_spot(document)
@@ -116,14 +116,14 @@ class Scene:
             document = replace(document, probe=spot_near_boundary(outcome.fit, document.view.box))
         box, (width, height) = box or document.view.filling(*options.size), options.size
         size = width, max(height - taken, height / 2)
-        *_, sheet = self._inquirer.sheets(inspector, document, outcome.fit, box, size, plane_only=plane_only)
+        *_, sheet = self._runner.sheets(inspector, document, outcome.fit, box, size, plane_only=plane_only)
         spot = probe_marks(document.probe, tr("this spot")) if suggests else []
         return replace(sheet, plane=[*sheet.plane, *spot])
 
-    def outcome(self, subject: Subject) -> Outcome:
-        outcome = next((known for known in self._known if known.subject == subject), None)
+    def outcome(self, spec: FitSpec) -> Outcome:
+        outcome = next((known for known in self._known if known.spec == spec), None)
         if outcome is None:
-            self._known.append(outcome := attempt(subject))
+            self._known.append(outcome := attempt(spec))
         return outcome
 
     def _empty(self, options: FigureOptions) -> Sheet:
@@ -131,7 +131,7 @@ class Scene:
         if options.exam:
             document = exam_paper(document)
             caption = options.caption if isinstance(options.caption, str) else False
-            figure = empty_figure(document, [Outcome(document.subject())], options.size, caption)
+            figure = empty_figure(document, [Outcome(document.spec())], options.size, caption)
         else:
             figure = empty_figure(document, self.outcomes, options.size, options.caption)
         view = view_with_notes(document, self._screen)
@@ -144,7 +144,7 @@ class Scene:
             inside = self.view(options, viewport.box, plane_only=True)
             inside = inside if beside_view else without_selection_ring(inside, document)
         ghost = self.outcome(document.ghost) if document.ghost else None
-        return pane_marks(document, self.outcome(document.subject(index)), ghost, viewport, inside)
+        return pane_marks(document, self.outcome(document.spec(index)), ghost, viewport, inside)
 
 
 class Heading:

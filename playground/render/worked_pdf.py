@@ -83,7 +83,7 @@ class _PlanePictures:
             document.with_panes((document.pane,)), view=view, probe=probe, ghost=None, inside=None, notes=(),
             overlays=SOLUTION_LAYERS if solved else QUESTION_LAYERS, selection=frozenset(),
         )  # fmt: skip
-        outcome = replace(self.outcome, notice="") if solved else Outcome(self.outcome.subject)
+        outcome = replace(self.outcome, notice="") if solved else Outcome(self.outcome.spec)
         sheet = Scene(document, [outcome]).plane(_options(rect, self.theme))
         charts = [replace(chart, marks=[*chart.marks, *(marks or ())]) for chart in sheet.charts]
         paint_sheet(surface, replace(sheet, charts=charts, legend=[*sheet.legend, *(marks or ())]), rect)

@@ -68,14 +68,14 @@ class Answering:
             picked = reply if isinstance(reply, frozenset) else frozenset[int]()
             give_reply(self._store, picked ^ _point_at(self._store.document, at))
 
-    def _subject(self) -> object:
+    def _spec(self) -> object:
         document = self._store.document
-        return document.subject(), document.probe
+        return document.spec(), document.probe
 
     def _unchecked(self) -> object:
         place = self._store.session.lesson
         waits = place and place.revealed and place.step.question and place.verdict is None
-        return (place, self._subject()) if waits else None
+        return (place, self._spec()) if waits else None
 
     def _check(self) -> None:
         store, place, job = self._store, self._store.session.lesson, self._unchecked()
@@ -85,7 +85,7 @@ class Answering:
 
         def checked(verdict: Verdict) -> None:
             if self._unchecked() == job:
-                self._checked = self._subject()
+                self._checked = self._spec()
                 store.set(lesson=replace(place, verdict=verdict))
 
         known = [result.outcome for result in store.session.results if result]
@@ -93,12 +93,12 @@ class Answering:
 
     def _drawn(self) -> object:
         place = self._store.session.lesson
-        return place and place.step.question and (place, self._subject())
+        return place and place.step.question and (place, self._spec())
 
     def _draw(self) -> None:
         store, place = self._store, self._store.session.lesson
         if place and place.verdict:
-            store.set(answer_marks=place.verdict.marks if self._checked == self._subject() else ())
+            store.set(answer_marks=place.verdict.marks if self._checked == self._spec() else ())
         else:
             store.set(answer_marks=reply_marks(place.reply, store.document) if place else ())
 

@@ -104,7 +104,7 @@ class Store(QObject):
     @property
     def current_fit(self) -> Fit | None:
         result = self.result
-        return result.outcome.fit if result and result.request.subject == self.document.subject() else None
+        return result.outcome.fit if result and result.request.spec == self.document.spec() else None
 
     @property
     def chosen_note(self) -> Note | None:
@@ -169,9 +169,12 @@ class Store(QObject):
     def flash(self, text: str) -> None:
         """News that goes away by itself."""
         self.set(message=(message := Message(text)))
-        QTimer.singleShot(
-            FLASH_TIME, self, lambda: self.session.message is message and self.set(message=None)
-        )
+
+        def fade() -> None:
+            if self.session.message is message:
+                self.set(message=None)
+
+        QTimer.singleShot(FLASH_TIME, self, fade)
 
     def complain(self, text: str) -> None:
         self.set(message=Message(text, is_error=True))

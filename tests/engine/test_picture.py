@@ -51,6 +51,6 @@ def test_mistakes_are_the_points_that_the_model_gets_wrong():
 
 def test_the_same_subject_is_fitted_once():
     fitter, document = Fitter(), generated()
-    first = fitter.outcome(document.subject())
-    assert fitter.outcome(document.with_overlay("slack", True).subject()) is first
-    assert fitter.outcome(document.with_params({"C": 2.0}).subject()) is not first
+    first = fitter.outcome(document.spec())
+    assert fitter.outcome(document.with_overlay("slack", True).spec()) is first
+    assert fitter.outcome(document.with_params({"C": 2.0}).spec()) is not first

@@ -17,7 +17,7 @@ from playground.engine.report import report
 from playground.engine.scores import scores_of
 from playground.engine.viewport import Viewport
 from playground.families import documents
-from playground.render.live import Illustrator, Request
+from playground.render.live import PaneRenderer, Request
 from playground.render.theme import LIGHT
 from tests.documents import fit_of, generated, of_points
 
@@ -66,15 +66,15 @@ def test_the_best_boundary_of_four_blobs_has_each_border_once():
 
 
 def test_unseen_points_are_scored_after_the_exact_picture_and_never_in_a_drag(qapp):
-    document, illustrator = generated(), Illustrator()
+    document, renderer = generated(), PaneRenderer()
     viewport = Viewport(document.view.box, 60, 60)
-    request = Request(document.subject(), None, Showing(document.overlays), viewport, LIGHT, draft=True)
-    (draft,) = illustrator.results(request)
+    request = Request(document.spec(), None, Showing(document.overlays), viewport, LIGHT, draft=True)
+    (draft,) = renderer.results(request)
     assert draft.scores.pending and not draft.outcome.fit.unseen_is_scored
-    *_, exact, scored = illustrator.results(replace(request, draft=False))
+    *_, exact, scored = renderer.results(replace(request, draft=False))
     assert exact.exact and exact.scores.pending and scored.image is exact.image
     assert scored.scores.unseen == fit_of(document).unseen_accuracy
-    assert not any(result.scores.pending for result in illustrator.results(replace(request, draft=False)))
+    assert not any(result.scores.pending for result in renderer.results(replace(request, draft=False)))
 
 
 @pytest.mark.parametrize(
@@ -82,14 +82,14 @@ def test_unseen_points_are_scored_after_the_exact_picture_and_never_in_a_drag(qa
     [documents.blank_document(), of_points([[0, 0]], [0]), generated("blobs", kernel="linear", C=math.inf)],
 )
 def test_advice_stays_out_of_figures(document):
-    outcome = attempt(document.subject())
+    outcome = attempt(document.spec())
     ((written,),) = empty_figure(document, [outcome], (400, 300), caption=False).text
     assert outcome.advice and outcome.advice not in written.text and "click" not in written.text.lower()
 
 
 def test_a_caption_has_no_full_stop_after_a_setting():
     document = documents.comparing_models(generated(kernel="linear"))
-    outcomes = [attempt(document.subject(index)) for index in range(2)]
+    outcomes = [attempt(document.spec(index)) for index in range(2)]
     ((caption,),) = empty_figure(document, outcomes, (400, 300), caption=True).text
     assert caption.startswith("60 training points. ") and "C = 1; " in caption
 

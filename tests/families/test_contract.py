@@ -11,7 +11,7 @@ import pytest
 from playground.core.family import Showing
 from playground.core.geometry import Grid
 from playground.core.params import Choice, Number
-from playground.engine.inside import Inquirer
+from playground.engine.inside import ViewRunner
 from playground.engine.picture import picture_of
 from playground.engine.viewport import Viewport
 from playground.families import ALL_OVERLAYS, BUILT_IN, COMMON_OVERLAYS, FAMILIES
@@ -102,7 +102,7 @@ def test_every_view_survives(qapp, name, situation):
     fit, box = fit_of(document), document.view.box
     assert picture_of(fit, Viewport(box, 60, 50), Showing(document.overlays)).model
     for inspector in fit.family.inspectors:
-        sheets = list(islice(Inquirer().sheets(inspector, document, fit, box, (330, 280)), 3))
+        sheets = list(islice(ViewRunner().sheets(inspector, document, fit, box, (330, 280)), 3))
         assert sheets[-1].text, inspector.name
         assert Layout(sheets[-1], 330, 280).image(LIGHT, 1.0).width() == 330
 
@@ -113,7 +113,7 @@ def test_a_how_good_view_is_a_question_with_one_titled_chart_and_one_answer(qapp
     fit, views = fit_of(document), [view for view in FAMILIES[name].inspectors if view.group == "good"]
     assert len(views) >= 3
     for view in views:
-        *_, sheet = Inquirer().sheets(view, document, fit, document.view.box, (380, 560))
+        *_, sheet = ViewRunner().sheets(view, document, fit, document.view.box, (380, 560))
         (chart,), (answer,) = sheet.charts, sheet.text
         assert view.title.endswith("?") and chart.title and answer and sheet.details
         assert Layout(sheet, 380, 560).frames[0].place.rect.height() > 380

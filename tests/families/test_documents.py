@@ -8,7 +8,7 @@ import pytest
 
 from playground.core.errors import UserError
 from playground.core.generators import Recipe
-from playground.engine.inside import Inquirer, open_inspector
+from playground.engine.inside import ViewRunner, open_inspector
 from playground.families.documents import resampled, with_recipe
 from playground.files.saved import decode_document, encode_document
 from playground.files.scenes import with_scene
@@ -59,7 +59,7 @@ def from_a_lesson(document, view):
 def test_a_former_view_opens_on_its_chart(opened, model, former, axis):
     document = opened(generated(size=12, model=model).with_knobs("validation", {"parameter": "C"}), former)
     view = open_inspector(document)
-    *_, sheet = Inquirer().sheets(view, document, fit_of(document), document.view.box, (380, 560))
+    *_, sheet = ViewRunner().sheets(view, document, fit_of(document), document.view.box, (380, 560))
     assert view.name == document.inside
     assert sheet.charts[0].y.title == axis and sheet.charts[0].on_press
 

@@ -8,7 +8,7 @@ import pytest
 from playground.core.family import Showing
 from playground.core.marks import Points
 from playground.core.text import Advice
-from playground.engine.inside import Inquirer, spot_near_boundary
+from playground.engine.inside import ViewRunner, spot_near_boundary
 from playground.engine.picture import picture_of
 from playground.engine.viewport import Viewport
 from playground.families import FAMILIES
@@ -33,7 +33,7 @@ def example(model, data="moons"):
 def sheet_of(document, name, cursor=None):
     fit = fit_of(document)
     (view,) = (view for view in fit.family.inspectors if view.name == name)
-    *_, sheet = Inquirer().sheets(view, document, fit, document.view.box, PANEL, cursor)
+    *_, sheet = ViewRunner().sheets(view, document, fit, document.view.box, PANEL, cursor)
     return sheet
 
 

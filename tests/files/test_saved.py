@@ -32,7 +32,7 @@ def with_everything():
     dataset = features.on_components(dataset).adding(np.array([[0.1, 1 / 3]]), 2)
     document = documents.with_standardize(documents.with_dataset(generated(), dataset), True)
     document = document.with_test_percent(30).with_overlay("slack", True).with_overlay("confidence", False)
-    document = replace(document, ghost=document.with_model("tree").subject(), pair=(2, 0), probe=(0.5, -0.25))
+    document = replace(document, ghost=document.with_model("tree").spec(), pair=(2, 0), probe=(0.5, -0.25))
     document = documents.comparing_models(document.with_params({"C": math.inf, "gamma": 0.1 + 0.2}))
     document = replace(document, inside="confusion", active=2).with_params(
         {"max_samples": 0.5, "max_depth": 3}

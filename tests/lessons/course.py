@@ -40,7 +40,7 @@ def blocks_at(place):
 
 
 def fit_of(scene, pane=1):
-    return attempt(scene.subject(pane - 1)).fit
+    return attempt(scene.spec(pane - 1)).fit
 
 
 def measure(scene, request):

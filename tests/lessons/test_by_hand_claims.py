@@ -6,7 +6,7 @@ import pytest
 from algorithms.textbook import KDTree
 from playground.core.errors import UserError
 from playground.core.lesson import Bookmark
-from playground.engine.inside import Inquirer, open_inspector
+from playground.engine.inside import ViewRunner, open_inspector
 from playground.engine.marking import holds
 from playground.engine.narration import Narrator
 from playground.families.documents import blank_document
@@ -16,7 +16,7 @@ from tests.lessons.course import blocks_at, fit_of, lesson, step, words
 
 
 def view_text(scene):
-    *_, sheet = Inquirer().sheets(open_inspector(scene), scene, fit_of(scene), scene.view.box, (380, 560))
+    *_, sheet = ViewRunner().sheets(open_inspector(scene), scene, fit_of(scene), scene.view.box, (380, 560))
     return spoken(sheet)
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from playground.core.text import Math
-from playground.engine.inside import Inquirer, open_inspector
+from playground.engine.inside import ViewRunner, open_inspector
 from playground.engine.marking import verdict_at
 from playground.engine.narration import UNMEASURABLE
 from playground.families import FAMILIES
@@ -82,7 +82,7 @@ def test_the_inside_view_is_drawn_and_obeys_its_knobs(place):
     assert len(scene.panes) == 1
     assert scene.probe or not view.needs_spot
 
-    *_, sheet = Inquirer().sheets(view, scene, fit_of(scene), scene.view.filling(*size), size)
+    *_, sheet = ViewRunner().sheets(view, scene, fit_of(scene), scene.view.filling(*size), size)
     assert sheet.charts or (view.name == "worked" and len(sheet.text) > 10)
     assert all(chart.marks for chart in sheet.charts)
     shown = {control.name: value for control, value in sheet.controls}

@@ -170,7 +170,7 @@ def test_a_version_1_file_opens_in_both_forms():
     assert short.scene.knobs == {"beat": {"perceptrons": True, "line": (0, -1, 0, 1)}}
     assert short.scene.overlays & {"slack", "accuracy"} == {"slack"}
     assert (short.scene.view.box, short.scene.view.aspect) == ((-3, 3, -2, 2), None)
-    assert short.revealed.ghost == replace(short.scene.subject(), recipe=None)
+    assert short.revealed.ghost == replace(short.scene.spec(), recipe=None)
     assert (short.revealed.inside, short.revealed.probe) == (None, None)
     assert (table.scene.dataset.y_name, table.scene.standardize) == ("petal width (cm)", True)
     assert full.scene.dataset.points.tolist() == [[0, 0], [-1, 1], [3, 0]]

@@ -116,10 +116,10 @@ def test_asking_for_the_present_units_keeps_gamma():
 
 def test_a_known_fit_is_reused_and_another_is_made_once(monkeypatch):
     fitted = []
-    narrator = Narrator(STREET, [attempt(STREET.subject())])
-    monkeypatch.setattr(narration, "attempt", lambda subject: fitted.append(subject) or attempt(subject))
+    narrator = Narrator(STREET, [attempt(STREET.spec())])
+    monkeypatch.setattr(narration, "attempt", lambda spec: fitted.append(spec) or attempt(spec))
     narrator.paragraphs("{margin} {points} {margin C=0.1} {points C=0.1}")
-    assert [subject.params["C"] for subject in fitted] == [0.1]
+    assert [spec.params["C"] for spec in fitted] == [0.1]
 
 
 def test_the_question_stays_beside_the_answer_with_its_own_numbers():

@@ -103,13 +103,13 @@ class TestSoftMargin:
         asked = step("soft-margin", "One outlier")
         before, after = machine_of(asked.scene), machine_of(asked.revealed)
         assert len(after.points) == len(before.points) + 1
-        assert asked.revealed.ghost == replace(asked.scene.subject(), recipe=None)
+        assert asked.revealed.ghost == replace(asked.scene.spec(), recipe=None)
         assert measure(asked.revealed, "margin") < measure(asked.scene, "margin") / 3
         assert abs(np.arctan2(*after.weights) - np.arctan2(*before.weights)) > np.radians(8)
 
     def test_overlapping_classes_have_a_soft_margin_but_no_hard_one(self):
         scene = step("soft-margin", "No street at all").scene
-        outcome = attempt(scene.subject())
+        outcome = attempt(scene.spec())
         assert outcome.fit is None
         assert "no hard margin" in outcome.notice
         assert step("soft-margin", "Who pays?").scene.dataset.points == approx(scene.dataset.points)

@@ -126,7 +126,7 @@ def test_the_window_fits_the_same_model_as_the_caller_would(model):
     unfitted = document_for(X, y, model)
     expected = model.fit(X, y).predict(queries)
     for document in (unfitted, document_for(X, y, model)):
-        assert np.array_equal(np.array([-1, 7])[attempt(document.subject()).fit.predict(queries)], expected)
+        assert np.array_equal(np.array([-1, 7])[attempt(document.spec()).fit.predict(queries)], expected)
 
 
 @pytest.mark.parametrize(
@@ -141,7 +141,7 @@ def test_the_window_fits_the_same_model_as_the_caller_would(model):
 def test_any_other_class_is_loaded_with_its_arguments(model, registry):
     queries = np.random.default_rng(1).normal(size=(200, 2)) + np.array([0, 3])
     with requested_document(request_for(X, y, model)) as document:
-        slots = attempt(document.subject()).fit.predict(queries)
+        slots = attempt(document.spec()).fit.predict(queries)
     fitted = (model() if isinstance(model, type) else model).fit(X, y)
     assert np.array_equal(np.array([-1, 7])[slots], fitted.predict(queries))
 

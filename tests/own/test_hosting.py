@@ -19,7 +19,7 @@ from playground.core.marks import Lines
 from playground.core.sheet import Sheet
 from playground.engine.figures import empty_figure, pane_marks
 from playground.engine.fitting import attempt
-from playground.engine.inside import Inquirer
+from playground.engine.inside import ViewRunner
 from playground.engine.picture import picture_of
 from playground.engine.viewport import Viewport
 from playground.families.documents import comparing_values, with_setting, with_standardize
@@ -38,7 +38,7 @@ MAIN = str(Path(__file__).parents[2] / "main.py")
 
 def failure(family):
     """From fitting or from predicting."""
-    outcome = attempt(generated(model=family.name).subject())
+    outcome = attempt(generated(model=family.name).spec())
     if outcome.fit is None:
         return outcome.notice, outcome.traceback
     with pytest.raises(ModelError) as caught:
@@ -58,7 +58,7 @@ def test_sloppy_code_is_drawn_exactly_and_every_view_answers(load):
     assert family.runner.printed == "学习 30 True\n"
     document = document.with_knobs("validation", {"scoring": "folds"})
     for view in family.inspectors:
-        *_, sheet = Inquirer().sheets(view, document, fit, document.view.box, (380, 560))
+        *_, sheet = ViewRunner().sheets(view, document, fit, document.view.box, (380, 560))
         assert sheet.text and (sheet.charts or view.name == "answer"), view.name
 
 
@@ -235,7 +235,7 @@ def test_the_report_names_our_settings_and_the_arguments_that_ours_lacks(folder,
 
 def test_an_unfinished_check_says_so(load):
     document = generated(size=20, model=load(model(predict=SLOW_PREDICT)).name)
-    first, *_, last = Inquirer().sheets(CHECK, document, fit_of(document), document.view.box, (300, 400))
+    first, *_, last = ViewRunner().sheets(CHECK, document, fit_of(document), document.view.box, (300, 400))
     assert spoken(first).startswith("So far") and spoken(last).startswith("They agree on")
 
 
@@ -252,7 +252,7 @@ def test_nothing_covers_the_coarse_label(load):
     document = generated(size=20, model=load(model(predict=SLOW_PREDICT)).name)
     hatched = Sheet(plane=[Lines([np.eye(2)], "danger")])
     marks = pane_marks(
-        document, attempt(document.subject()), None, Viewport(document.view.box, 200, 200), hatched
+        document, attempt(document.spec()), None, Viewport(document.view.box, 200, 200), hatched
     )
     assert marks[-1].text.startswith("Coarse: ")
 
@@ -260,7 +260,7 @@ def test_nothing_covers_the_coarse_label(load):
 def test_a_narrow_figure_keeps_the_values_compared_and_the_scores(load):
     family = load(KNN)
     document = comparing_values(generated(size=20, model=family.name), family.param("k"))
-    outcomes = [attempt(document.subject(index)) for index in range(3)]
+    outcomes = [attempt(document.spec(index)) for index in range(3)]
     wide, narrow = (empty_figure(document, outcomes, size, False) for size in ((1500, 400), (600, 200)))
     assert all(chart.title.startswith("k = ") and chart.note for chart in wide.charts)
     assert not any(chart.note for chart in narrow.charts)

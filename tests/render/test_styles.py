@@ -79,7 +79,7 @@ def test_a_photocopy_keeps_each_region_s_own_pattern():
 
 
 def test_an_exam_figure_numbers_the_points_and_fits_nothing(monkeypatch):
-    monkeypatch.setattr(scene, "attempt", lambda subject: pytest.fail("a model was fitted"))
+    monkeypatch.setattr(scene, "attempt", lambda spec: pytest.fail("a model was fitted"))
     document = of_points([[0, 0], [1, 2], [3, 1]], [0, 1, 1])
     sheet = Scene(document).plane(figure_options(style="exam"))
     (chart,) = sheet.charts

@@ -114,7 +114,7 @@ def test_the_grid_shows_through_a_steps_shading(launch, model, view):
 @pytest.mark.parametrize("numbered", [False, True])
 def test_a_steps_point_is_numbered_once(launch, numbered):
     app = launch(at_step(three_points().with_overlay("numbers", numbered), "perceptron", 2)).settle()
-    sheet, outcome = app.store.session.inside_sheet, attempt(app.document.subject())
+    sheet, outcome = app.store.session.inside_sheet, attempt(app.document.spec())
     figure = pane_marks(app.document, outcome, None, app.pane.plot.shown(), sheet)
     for marks in (figure, [*app.pane.cover.marks, *app.pane.numbers.marks]):
         assert [mark.text for mark in marks if isinstance(mark, Label)].count("1") == 1

@@ -182,7 +182,7 @@ def test_one_parameter_is_compared_at_three_values(app):
 
 
 def test_a_ghost_keeps_the_pinned_model(app):
-    pinned = replace(app.document.subject(), recipe=None)
+    pinned = replace(app.document.spec(), recipe=None)
     app.key("G")
     app.pick(app.control("kernel").list, "Linear")
     assert app.document.ghost == pinned and app.settle().differs_from_fresh_fit() == 0

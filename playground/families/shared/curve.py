@@ -35,7 +35,7 @@ VERDICTS = {  # by what goes wrong at the low end and at the high end
 
 
 @dataclass(frozen=True)
-class Sweep:
+class Trials:
     """The values to try, and where they lie on the chart."""
 
     param: Number
@@ -62,7 +62,7 @@ class Sweep:
 
 @dataclass(frozen=True)
 class Curve:
-    sweep: Sweep
+    sweep: Trials
     scores: dict[float, Score]  # of the values that could be fitted, rising
     best: list[float]  # none until the sweep is done
 
@@ -84,7 +84,7 @@ class Curve:
 def sheets(fit: Fit, scorer: Scorer, slider: Number) -> Iterator[Sheet]:
     param = for_these_points(slider, fit)
     steps = STEPS if param.log or not param.integer else int(param.high - param.low) + 1
-    sweep = Sweep(param, param.sweep(steps, len(scorer.rows)), len(scorer.rows))
+    sweep = Trials(param, param.sweep(steps, len(scorer.rows)), len(scorer.rows))
     results = (scorer.score({param.name: value}) for value in sweep.values)
     for done, progress in gradually(results, len(sweep.values)):
         scores = {value: score for value, score in zip(sweep.values, done, strict=False) if score}

@@ -54,7 +54,7 @@ def source_of(module: ModuleType, function: str) -> dict[int, str]:
 
 
 @dataclass
-class _Call:
+class _Activation:
     path: tuple[int, ...]
     calls_made: int = 0
     stop: Stop | None = None  # whose lines are running
@@ -78,10 +78,10 @@ class Program:
     def record(self, run: Callable[[], object]) -> Sequence[Moment]:
         """Traces this thread only, and can be cancelled at every line."""
         moments: list[Moment] = []
-        stacks = {stop.function: [_Call(())] for stop in self.stops}
+        stacks = {stop.function: [_Activation(())] for stop in self.stops}
         stops = {function: self.stops_in(function) for function in stacks}
 
-        def keep(frame: FrameType, call: _Call, stop: Stop) -> None:
+        def keep(frame: FrameType, call: _Activation, stop: Stop) -> None:
             variables = frame.f_locals
             if stop.when is None or stop.when(variables):
                 kept = {name: copy(variables[name]) for name in stop.keeps.split()}
@@ -110,7 +110,7 @@ class Program:
             stack = stacks.get(frame.f_code.co_name)
             if stack is None or frame.f_globals is not vars(self.module):
                 return None
-            stack.append(_Call((*stack[-1].path, stack[-1].calls_made)))
+            stack.append(_Activation((*stack[-1].path, stack[-1].calls_made)))
             stack[-2].calls_made += 1
             return on_line
 

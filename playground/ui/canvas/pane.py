@@ -148,7 +148,7 @@ class PaneView(QWidget):
     def _repaint(self) -> None:
         """In a drag, points wait a moment for their boundary, which saves painting twice."""
         result, store = self.result, self._store
-        if store.gesture and result and result.request.subject.dataset is not store.document.dataset:
+        if store.gesture and result and result.request.spec.dataset is not store.document.dataset:
             if not self._frame.isActive():
                 self._frame.start()
         else:
@@ -170,9 +170,9 @@ class PaneView(QWidget):
         if not self.in_use or not self.isVisible():
             return None
         showing = Showing(document.overlays, document.pair)
-        subject, draft = document.subject(self._index), bool(store.gesture and not store.gesture.only_notes)
+        spec, draft = document.spec(self._index), bool(store.gesture and not store.gesture.only_notes)
         covered = draft and self._covered()
-        return Request(subject, document.ghost, showing, self._viewport, store.session.theme, draft, covered)
+        return Request(spec, document.ghost, showing, self._viewport, store.session.theme, draft, covered)
 
     def showEvent(self, event: Any) -> None:
         self._await_stillness()
@@ -205,9 +205,9 @@ class PaneView(QWidget):
     def _show_lateness(self) -> None:
         lane, result = self.trainer.lane, self.result
         outdated = self.in_use and (
-            not result or result.request.subject != self._store.document.subject(self._index)
+            not result or result.request.spec != self._store.document.spec(self._index)
         )
-        if self.in_use and self.trainer.cancelled == self._store.document.subject(self._index):
+        if self.in_use and self.trainer.cancelled == self._store.document.spec(self._index):
             self._late.stop()
             self._fade(OUTDATED_OPACITY)
             self.notice.say(tr("Cancelled. This picture is out of date."), (tr("Try again"), self._retry))

@@ -42,6 +42,7 @@ class _Axis(pg.AxisItem):
 
     zoom = 1.0
     title = ""
+    labelText: str
 
     def resizeEvent(self, event: Any = None) -> None:
         """The title is cut to the axis's length, and then centred on it."""

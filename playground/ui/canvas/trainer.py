@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from playground.core.document import Subject
+from playground.core.document import FitSpec
 from playground.engine.fitting import Outcome
-from playground.render.live import Illustrator, Request, Result
+from playground.render.live import PaneRenderer, Request, Result
 from playground.ui.store import Store
 
 PATIENCE = 0.08  # seconds that an outdated fit may run on ...
@@ -15,9 +15,9 @@ PATIENCE_WITH_DRAFT = 3.0  # a draft is quick, and is shown, unless the user's o
 class Trainer:
     def __init__(self, store: Store, index: int) -> None:
         self.lane = store.workers.lane(urgent=True)
-        self.cancelled: Subject | None = None  # stays unfitted until the user asks again
+        self.cancelled: FitSpec | None = None  # stays unfitted until the user asks again
         self._store, self._index = store, index
-        self._illustrator = Illustrator()
+        self._renderer = PaneRenderer()
         self._wanted: Request | None = None
 
     def want(self, request: Request | None) -> None:
@@ -29,35 +29,33 @@ class Trainer:
         if request is None:
             self.lane.cancel()
             self._publish(None)
-        elif request.subject != self.cancelled and request != last:
+        elif request.spec != self.cancelled and request != last:
             self.resume()
 
     def cancel(self) -> None:
         if self._wanted and self.lane.busy:
-            self.cancelled = self._wanted.subject
+            self.cancelled = self._wanted.spec
             self.lane.cancel()
 
     def resume(self) -> None:
         request, self.cancelled = self._wanted, None
         if request:
             self.lane.stream(
-                lambda: self._illustrator.results(request),
+                lambda: self._renderer.results(request),
                 self._publish,
-                failed=lambda message: self._publish(
-                    Result(request, Outcome(request.subject, notice=message))
-                ),
+                failed=lambda message: self._publish(Result(request, Outcome(request.spec, notice=message))),
                 interrupts=lambda seconds: self._interrupts(request, seconds),
             )
 
     def _interrupts(self, newer: Request, seconds: float) -> bool:
         """Asked by the worker, at each checkpoint of the running job."""
-        running, fitting = self._illustrator.subject, self._illustrator.fitting
-        if running and (running.model, running.revision) != (newer.subject.model, newer.subject.revision):
+        running, fitting = self._renderer.spec, self._renderer.fitting
+        if running and (running.model, running.revision) != (newer.spec.model, newer.spec.revision):
             return True
         if fitting is None:
-            needless = not newer.draft and self._illustrator.is_quick_at(newer.subject.model)
-            return self._illustrator.refining or needless or seconds > PATIENCE_WITH_DRAFT
-        if fitting == newer.subject:
+            needless = not newer.draft and self._renderer.is_quick_at(newer.spec.model)
+            return self._renderer.refining or needless or seconds > PATIENCE_WITH_DRAFT
+        if fitting == newer.spec:
             return False  # only the view changed, and it needs this very fit
         return seconds > (PATIENCE_IN_GESTURE if newer.draft else PATIENCE)
 

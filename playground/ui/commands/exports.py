@@ -112,7 +112,7 @@ class ExportCommands:
 
 
 def _fit_of(document: Document) -> Fit:
-    outcome = attempt(document.subject())
+    outcome = attempt(document.spec())
     if outcome.fit is None:
         raise UserError(outcome.notice)
     return outcome.fit

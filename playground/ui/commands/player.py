@@ -38,7 +38,7 @@ class Player(QObject):
         if not gesture.live or store.document.active != gesture.before.active:
             self._timer.stop()
             gesture.finish()
-        elif not store.result or store.result.request.subject != store.document.subject():
+        elif not store.result or store.result.request.spec != store.document.spec():
             return
         elif self._frame > FRAMES:
             gesture.update(lambda document: document.with_pane(gesture.before.pane))

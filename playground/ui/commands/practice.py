@@ -48,7 +48,7 @@ def add_practice_commands(actions: Actions) -> None:
 def _export(actions: Actions, questions_only: bool) -> None:
     document = actions.store.document
     known = next(
-        (r.outcome for r in actions.store.session.results if r and r.outcome.subject == document.subject()),
+        (r.outcome for r in actions.store.session.results if r and r.outcome.spec == document.spec()),
         None,
     )
     try:
@@ -58,7 +58,7 @@ def _export(actions: Actions, questions_only: bool) -> None:
         return
 
     def write(path: Path) -> None:
-        export_worked(document, known or attempt(document.subject()), LIGHT, path, questions_only)
+        export_worked(document, known or attempt(document.spec()), LIGHT, path, questions_only)
 
     ask_path_to_save(
         actions.window, tr("Export a worked example"), Path(tr("worked example") + ".pdf"), "PDF",

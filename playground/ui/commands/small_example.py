@@ -40,7 +40,7 @@ class SmallExample:
             return
 
         def found(example: Document) -> None:
-            if store.document.subject() != document.subject():
+            if store.document.spec() != document.spec():
                 store.tell(tr("The points or the model changed during the search. Search again."))
                 return
             store.edit(tr("Find a small example"), lambda _: example)
@@ -66,7 +66,7 @@ class SmallExample:
         if document.dataset is self._before.dataset:
             return None
         results = enumerate(self._store.session.results[:2])
-        current = (r.outcome.fit for i, r in results if r and r.request.subject == document.subject(i))
+        current = (r.outcome.fit for i, r in results if r and r.request.spec == document.spec(i))
         return document.probe, tuple(current)
 
     def _ask(self, question: Question | None) -> None:

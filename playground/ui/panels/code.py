@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QWidget
 
-from playground.core.document import Subject
+from playground.core.document import FitSpec
 from playground.core.messages import tr
 from playground.families import FAMILIES
 from playground.families.own.family import OwnFamily, unavailable_model
@@ -25,11 +25,11 @@ def folder_of_work(store: Store) -> Path | None:
     return store.work.path.absolute().parent if store.work.path else None
 
 
-def _is_current(subject: Subject) -> bool:
-    family = FAMILIES.get(subject.model)
+def _is_current(spec: FitSpec) -> bool:
+    family = FAMILIES.get(spec.model)
     if not (isinstance(family, OwnFamily) and family.runner):
         return True
-    return subject.revision == family.revision and not family.runner.saved_files()
+    return spec.revision == family.revision and not family.runner.saved_files()
 
 
 class CodePanel(QWidget):
@@ -63,7 +63,7 @@ class CodePanel(QWidget):
     def _tracebacks(self) -> list[str]:
         """Of the code as it is now: a save takes the old one away at once."""
         outcomes = (result.outcome for result in self._store.session.results if result)
-        return list(dict.fromkeys(o.traceback for o in outcomes if o.traceback and _is_current(o.subject)))
+        return list(dict.fromkeys(o.traceback for o in outcomes if o.traceback and _is_current(o.spec)))
 
     def _ask_about(self, waiting: OwnFamily) -> None:
         reference = waiting.reference

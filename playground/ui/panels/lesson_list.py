@@ -170,7 +170,7 @@ def _card_pictures(theme: Theme) -> Iterator[tuple[int, QImage]]:
     """The true model of each card's answer."""
     for index, question in enumerate(OPENING_QUESTIONS):
         scene = Bookmark(load_lesson(builtin_lessons()[question.lesson]), question.step, revealed=True).scene
-        fit = attempt(scene.subject(len(scene.panes) // 2)).fit
+        fit = attempt(scene.spec(len(scene.panes) // 2)).fit
         viewport = Viewport(scene.view.filling(*PICTURE).scaled(0.6, 0.6), *PICTURE, 2)
         overlays = PICTURED | (scene.overlays & {"margins"})
         model = picture_of(fit, viewport, Showing(overlays, None)).model if fit else []

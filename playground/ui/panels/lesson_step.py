@@ -172,7 +172,7 @@ class StepPanel(QWidget):
     def _outcomes(self) -> list[Outcome]:
         document = self._store.document
         results = enumerate(self._store.session.results[: len(document.panes)])
-        return [r.outcome for i, r in results if r and r.request.subject == document.subject(i)]
+        return [r.outcome for i, r in results if r and r.request.spec == document.spec(i)]
 
     def _to_measure(self) -> object:
         """Measuring may refit, so it waits until the canvas has caught up and the gesture is over."""

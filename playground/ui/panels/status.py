@@ -40,7 +40,7 @@ class StatusBar(QStatusBar):
 
     def _show_summary(self) -> None:
         result = self._store.result
-        parts = [trn("{n:,} point", "{n:,} points", len(result.request.subject.dataset))] if result else []
+        parts = [trn("{n:,} point", "{n:,} points", len(result.request.spec.dataset))] if result else []
         if result and (fit := result.outcome.fit):
             asking = self._store.session.lesson and self._store.session.lesson.asking  # it may be the answer
             parts += [

@@ -12,7 +12,7 @@ from playground.core.inspector import Inspector
 from playground.core.messages import tr
 from playground.core.sheet import Sheet
 from playground.engine.fitting import Outcome
-from playground.engine.inside import Inquirer, message_sheet, open_inspector
+from playground.engine.inside import ViewRunner, message_sheet, open_inspector
 from playground.ui.store import Store
 from playground.ui.widgets.sheet_view import Canvas, Painted, SheetView
 from playground.ui.workers import never
@@ -43,7 +43,7 @@ class InsideUpdater(QObject):
         super().__init__(view)
         self.pointer: tuple[int, Point] | None = None
         self._store, self._view = store, view
-        self._lane, self._inquirer = store.workers.lane(), Inquirer()
+        self._lane, self._runner = store.workers.lane(), ViewRunner()
         self._cost = 0.0
         self._asked: Question | None = None
         self._panel_is_behind = False
@@ -60,10 +60,10 @@ class InsideUpdater(QObject):
         inspector = open_inspector(document)
         if not (inspector and result and self._view.isVisible()):
             return None
-        subject = result.request.subject
-        if subject.model != document.pane.model:
+        spec = result.request.spec
+        if spec.model != document.pane.model:
             return None
-        if inspector.slow and not (subject == document.subject() and self._canvas_is_done()):
+        if inspector.slow and not (spec == document.spec() and self._canvas_is_done()):
             return None
         follows = inspector.follows_probe
         cursor = (
@@ -105,7 +105,7 @@ class InsideUpdater(QObject):
         if question is None or (last and last.inspector is not question.inspector):
             self._lane.cancel()
             self._view.fade()
-            edited = last and last.document.subject() != self._store.document.subject()
+            edited = last and last.document.spec() != self._store.document.spec()
             if edited and self._store.session.model_is_covered:
                 self.plane_answered.emit(Sheet())  # a slow view must not hide the live picture while it waits
         elif resting:
@@ -145,6 +145,6 @@ class InsideUpdater(QObject):
         if q.outcome.fit is None:
             return iter([message_sheet(tr("There is no fitted model to look into."))])
         size = q.canvas.width, q.canvas.height
-        return self._inquirer.sheets(
+        return self._runner.sheets(
             q.inspector, q.document, q.outcome.fit, q.box, size, q.cursor, q.pointer, plane_only
         )

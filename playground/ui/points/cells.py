@@ -24,7 +24,7 @@ def _symbol(slot: int, is_test: bool, theme: Theme) -> QIcon:
     return icon_of([Points(np.zeros((1, 2)), slot, 9, hollow=is_test)], Box(-1, 1, -1, 1), 12, theme)
 
 
-class Cells(QStyledItemDelegate):
+class CellDelegate(QStyledItemDelegate):
     """An editor belongs to a point and not to a line, since a new fit may sort the lines anew."""
 
     typed = Signal(int, int, str)  # the point's id, the column and the text

@@ -16,7 +16,7 @@ from playground.core.dataset import Dataset
 from playground.core.messages import tr
 from playground.families.columns import PointNumbers
 from playground.ui import edits
-from playground.ui.points.cells import PADDING, SYMBOL, Cells
+from playground.ui.points.cells import PADDING, SYMBOL, CellDelegate
 from playground.ui.points.rows import CLASS, EDITABLE, NUMBER, PointRows
 from playground.ui.store import Store
 
@@ -36,7 +36,7 @@ class PointTable(QTableView):
     def __init__(self, store: Store) -> None:
         super().__init__()
         self._store, self.rows = store, PointRows(self)
-        self.cells = Cells(self.rows, self)
+        self.cells = CellDelegate(self.rows, self)
         self._anchor = 0  # the line that a range is selected from
         self._chosen: frozenset[int] = frozenset()
         self._widths: dict[str, int] = {}

@@ -14,7 +14,7 @@ from algorithms.control import Cancelled, watching
 from playground.core.geometry import Grid
 from playground.core.inspector import Inquiry
 from playground.core.marks import Boxes, Label, Lines, Polygons, Regions
-from playground.engine.inside import Inquirer
+from playground.engine.inside import ViewRunner
 from playground.families.documents import with_standardize
 from playground.families.steps import walkthrough
 from playground.families.steps.forest import ForestSteps
@@ -56,12 +56,12 @@ class Steps:
     """A view's sheets, by the route that the window and exports take."""
 
     def __init__(self, kind, document):
-        self.document, self.fit, self.inquirer = document, fit_of(document), Inquirer()
+        self.document, self.fit, self.runner = document, fit_of(document), ViewRunner()
         self.view = next(view for view in self.fit.family.inspectors if view.name == VIEWS[kind][1])
 
     def sheets(self, **knobs):
         document = self.document.with_knobs(self.view.name, knobs)
-        return list(self.inquirer.sheets(self.view, document, self.fit, document.view.box, (372, 500)))
+        return list(self.runner.sheets(self.view, document, self.fit, document.view.box, (372, 500)))
 
     def at(self, step):
         return self.sheets(step=step)[-1]

@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 
 from playground.core.text import Math, Styled, Table
-from playground.engine.inside import Inquirer
+from playground.engine.inside import ViewRunner
 from playground.families.worked.views import WORKED, WRITERS
 from playground.render.formulas import formula
 from playground.render.painter import text_width
@@ -35,7 +35,7 @@ def run(tmp_path, *flags):
 @pytest.mark.parametrize("data", ["moons", "multiclass"])
 def test_no_cell_is_cut_short_in_a_narrow_panel(qapp, model, data):
     document = generated(data, 20, model)
-    (sheet,) = Inquirer().sheets(WORKED, document, fit_of(document), document.view.box, (356, 560))
+    (sheet,) = ViewRunner().sheets(WORKED, document, fit_of(document), document.view.box, (356, 560))
     tables = [block for block in sheet.text if isinstance(block, Table)]
     assert tables
     for table in tables:
@@ -101,5 +101,5 @@ def test_the_view_shows_one_method_for_neighbours_at_a_time():
     document = of_points([[0, 0], [4, 1], [2, 5]], [0, 1, 1], model="knn", n_neighbors=1)
     for method, heading in (("distances", "(a) The distances"), ("kdtree", "(a) Building the KD-tree")):
         document = document.with_knobs("worked", {"method": method})
-        (sheet,) = Inquirer().sheets(WORKED, document, fit_of(document), document.view.box, (356, 560))
+        (sheet,) = ViewRunner().sheets(WORKED, document, fit_of(document), document.view.box, (356, 560))
         assert heading in spoken(sheet) and "(c)" not in spoken(sheet)

@@ -56,7 +56,7 @@ def add_compare_menu(actions: Actions) -> None:
     def pin() -> None:
         store.edit(
             tr("Pin boundary"),
-            lambda doc: replace(doc, ghost=None if doc.ghost else replace(doc.subject(), recipe=None)),
+            lambda doc: replace(doc, ghost=None if doc.ghost else replace(doc.spec(), recipe=None)),
         )
 
     add(
