@@ -244,7 +244,7 @@ class Monkey:
             app.tap(inside.offer if inside.offer.isVisible() else button)
 
     def answer(self):
-        app = self.app
+        app = self.app.settle()  # the step's buttons come and go as its words are set
         panel = app.workspace.findChild(StepPanel)
         if panel.number.isVisible():
             app.type(panel.number, self.random.choice(ENTRIES))

@@ -82,6 +82,12 @@ class KNN(Classifier):
         require_fitted(self)
         return self._searcher.tree
 
+    @property
+    def training_set_(self) -> tuple[Floats, Labels]:
+        """The points and labels that it remembers."""
+        require_fitted(self)
+        return self._searcher.X, self.classes_[self._point_classes]
+
     def kneighbors(self, X: ArrayLike) -> tuple[Floats, Ints]:
         """The distances and indices of each row's neighbours, both (len(X), k_), nearest first."""
         queries = self._queries(X)

@@ -73,6 +73,11 @@ class CopiedFit(Fit):
     """The points that are plotted need not be those that the model was fitted on."""
 
     @property
+    def predictions(self) -> Ints:
+        """Without the families' short cuts, which hold only at the model's own training points."""
+        return self.predict(self.dataset.points)
+
+    @property
     def points(self) -> Floats:
         machines = getattr(self.model, "machines_", {}).values()
         if not machines:

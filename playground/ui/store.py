@@ -171,7 +171,7 @@ class Store(QObject):
         self.set(message=(message := Message(text)))
 
         def fade() -> None:
-            if self.session.message is message:
+            if self.session.message is message and not self.workers.closed:
                 self.set(message=None)
 
         QTimer.singleShot(FLASH_TIME, self, fade)

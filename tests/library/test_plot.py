@@ -69,7 +69,7 @@ def drawn(monkeypatch, qapp):
             expect=lambda: messages[-1],
             kill=lambda: None,
         )
-        monkeypatch.setattr(plotting, "ChildProcess", lambda _: process)
+        monkeypatch.setattr(plotting, "ChildProcess", lambda *_: process)
         monkeypatch.setattr(plotting, "Predictor", keep)
         monkeypatch.setattr(figure, "figure_bytes", lambda sheet, *_: sheets.append(sheet) or b"")
         boundary_lab.plot(model, X, y, size=SMALL, **options)
@@ -116,6 +116,14 @@ def test_every_pixel_is_the_models_prediction_and_the_model_is_not_refitted(draw
     spots, slots, _ = regions_of(sheet)
     assert np.array_equal(np.array(["a", "b", "c"])[slots], model.predict(spots))
     assert layer(sheet, own_layer)
+
+
+@pytest.mark.parametrize("model", [RandomForest(7), KNN(3)])
+def test_the_mistakes_are_counted_on_the_points_that_are_plotted(drawn, model):
+    model.fit(X, y)
+    moved = X[::-1] + 0.05  # as many as it was fitted on, so that a short cut would go unnoticed
+    crosses = layer(drawn(model, moved, y, show=["mistakes"]), "mistakes")
+    assert len(crosses.xy) == np.count_nonzero(model.predict(moved) != y) > 0
 
 
 def test_the_rings_are_the_models_support_vectors_among_other_points(drawn):

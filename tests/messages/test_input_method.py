@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QInputMethodEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit
+from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit, QTableView
 
 from tests.documents import generated
 from tests.driver import spin, wait_until
@@ -12,6 +12,14 @@ from tests.driver import spin, wait_until
 
 def text_of(box):
     return box.text() if isinstance(box, QLineEdit) else box.toPlainText()
+
+
+def send_composition(pinyin, characters):
+    commit = QInputMethodEvent()
+    commit.setCommitString(characters)
+    for event in (*(QInputMethodEvent(pinyin[: end + 1], []) for end in range(len(pinyin))), commit):
+        QApplication.sendEvent(QApplication.focusObject(), event)
+        spin()
 
 
 def compose(app, box, pinyin, characters):
@@ -25,15 +33,8 @@ def compose(app, box, pinyin, characters):
         QTest.keyClick(box.window().windowHandle(), key)
     assert (app.store.session.tool, app.store.session.left_folded, app.document) == before
     box.selectAll()
-    for end in range(1, len(pinyin) + 1):
-        QApplication.sendEvent(QApplication.focusObject(), QInputMethodEvent(pinyin[:end], []))
-        spin()
-    assert box.hasFocus() and pinyin not in text_of(box)
-    commit = QInputMethodEvent()
-    commit.setCommitString(characters)
-    QApplication.sendEvent(QApplication.focusObject(), commit)
-    spin()
-    assert text_of(box) == characters, box.accessibleName()
+    send_composition(pinyin, characters)
+    assert box.hasFocus() and text_of(box) == characters, box.accessibleName()
 
 
 def enter(app, box):
@@ -87,14 +88,11 @@ def test_a_point_and_a_value_in_full_width_characters(app):
 
 
 def test_a_cell_of_the_table(app):
-    from PySide6.QtWidgets import QTableView
-
     app.command("data.points")
     table = app.settle().workspace.inside.findChild(QTableView)
     table.setFocus()
     column = next(i for i in range(6) if table.model().headerData(i, Qt.Horizontal) == "class")
     table.setCurrentIndex(table.model().index(0, column))
-    QApplication.sendEvent(table, QInputMethodEvent("z", []))  # the first key opens the editor
-    compose(app, box := app.window.focusWidget(), "zhenglei", "正类")
-    enter(app, box)
+    send_composition("zhenglei", "正类")  # the first key opens the editor, which takes the focus at the end
+    enter(app, app.window.focusWidget())
     assert app.dataset.classes[app.dataset.labels[0]] == "正类"

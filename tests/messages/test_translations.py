@@ -56,7 +56,8 @@ def test_a_changed_field_formula_or_emphasis_is_noticed(wrong):
 
 def test_chinese_has_full_width_punctuation():
     texts = (text for entry in polib.pofile(str(catalogue_path("zh"))) for text in translations(entry))
-    assert [text for text in texts if re.search(r"[\u4e00-\u9fff][,.;?!]", text)] == []
+    prose = (re.sub(r"\{\{.*?\}\}", "", text) for text in texts)  # less the syntax that it quotes
+    assert [text for text in prose if re.search(r"[\u4e00-\u9fff][,.;?!]", text)] == []
 
 
 def test_updating_keeps_translations_and_marks_reworded_ones():

@@ -14,9 +14,10 @@ from playground.core.geometry import Grid
 def decided_by_order(fit: Fit, grid: Grid, winners: Ints) -> Bools:
     """Equal distances go to the earlier point. So let each class in turn come first, and see what changes."""
     changed = np.zeros(winners.shape, dtype=bool)
-    for slot in _rival_classes(fit.X, fit.y, fit.model.p_):
-        order = np.argsort(fit.y != slot, kind="stable")
-        changed |= KNN(**fit.params).fit(fit.X[order], fit.y[order]).predict_grid(*fit.axes(grid)) != winners
+    X, y = fit.model.training_set_  # a caller's model may be plotted with other points
+    for slot in _rival_classes(X, y, fit.model.p_):
+        order = np.argsort(y != slot, kind="stable")
+        changed |= KNN(**fit.params).fit(X[order], y[order]).predict_grid(*fit.axes(grid)) != winners
     return changed
 
 

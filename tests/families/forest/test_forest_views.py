@@ -165,4 +165,5 @@ def test_views_that_do_not_apply_say_why():
 def test_awkward_data_and_stale_knobs_fit_the_panel(qapp, view, name):
     fit = fitted("forest", awkward_datasets()[name], n_estimators=7)
     for sheet in all_sheets(view, fit, knobs={"tree": -3}, probe=(0.0, 0.0), pointer=(0, (-3.0, -60.0))):
-        assert Layout(sheet, *PANEL).height == PANEL[1]
+        height = Layout(sheet, *PANEL).height
+        assert height == PANEL[1] or (view.name == "worked" and height > PANEL[1])  # a solution scrolls

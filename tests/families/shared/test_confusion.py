@@ -34,7 +34,7 @@ def test_every_cell_shows_its_count_and_lights_its_points(kind, rows):
     np.fill_diagonal(expected, 0)
     true, predicted = SLOTS[list(np.unravel_index(expected.argmax(), expected.shape))]
     assert f"{as_percent(right / total)} right" in words(sheet)
-    assert f"taking c{true} for c{predicted}" in words(sheet)
+    assert f"predict c{predicted} for c{true}" in words(sheet)
 
 
 def test_a_click_keeps_a_cell_and_another_lets_it_go():

@@ -290,4 +290,5 @@ def test_awkward_data_and_stale_knobs_fit_the_panel(qapp, view, name):
     stale = {"splits": 3, "top": "RRLx", "depth": 99, "feature": 7, "branches": 4, "at": (1e80, -4.0)}
     for knobs in ({}, stale, {"splits": "many", "top": (1.0,), "at": (np.nan, 0.0)}):
         sheet = sheet_of(view, fit, knobs=knobs, probe=(0.0, 0.0), pointer=(0, (150.0, -20.0)))
-        assert Layout(sheet, *PANEL).height == PANEL[1]
+        height = Layout(sheet, *PANEL).height
+        assert height == PANEL[1] or (view.name == "worked" and height > PANEL[1])  # a solution scrolls
