@@ -159,7 +159,7 @@ def test_views_that_do_not_apply_say_why():
         pytest.param(view, name, id=f"{view.name}, {name}")
         for view in VIEWS
         for name in awkward_datasets()
-        if (view.name, name) != ("oob", "one point")
+        if (view.name, name) not in (("oob", "one point"), ("worked", "tiny"))  # which say why not
     ],
 )
 def test_awkward_data_and_stale_knobs_fit_the_panel(qapp, view, name):

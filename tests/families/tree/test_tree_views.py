@@ -3,6 +3,7 @@ import pytest
 from pytest import approx
 
 from playground.core.dataset import Dataset
+from playground.core.errors import UserError
 from playground.core.marks import Boxes, Lines, Points
 from playground.families.tree.diagram import DIAGRAM
 from playground.families.tree.gain import GAIN
@@ -287,6 +288,10 @@ def test_a_thinned_curve_keeps_its_peak():
 @pytest.mark.parametrize("name", awkward_datasets())
 def test_awkward_data_and_stale_knobs_fit_the_panel(qapp, view, name):
     fit = fitted("tree", awkward_datasets()[name])
+    if (view.name, name) == ("worked", "tiny"):
+        with pytest.raises(UserError, match="must stay below"):
+            sheet_of(view, fit)
+        return
     stale = {"splits": 3, "top": "RRLx", "depth": 99, "feature": 7, "branches": 4, "at": (1e80, -4.0)}
     for knobs in ({}, stale, {"splits": "many", "top": (1.0,), "at": (np.nan, 0.0)}):
         sheet = sheet_of(view, fit, knobs=knobs, probe=(0.0, 0.0), pointer=(0, (150.0, -20.0)))
