@@ -1,4 +1,7 @@
-"""Makes the pictures in assets/pictures from the real window: python -m tests.pictures"""
+"""Makes the pictures in assets/pictures from the real window: python -m tests.pictures
+
+With BOUNDARY_LAB_LANGUAGE=zh it makes the Chinese README's picture.
+"""
 
 import os
 import tempfile
@@ -9,12 +12,16 @@ import numpy as np
 from PIL import Image
 from PySide6.QtCore import QPoint
 
-from playground.families.documents import opening_example
-from playground.render.startup import start_with_display
-from tests.driver import Driver, pixels
-from tests.samples import ROOT
+from playground.core.assets import ASSETS
+from playground.core.messages import ENGLISH, choose_language, language
 
-FOLDER = ROOT / "assets" / "pictures"
+choose_language(os.environ.get("BOUNDARY_LAB_LANGUAGE", ENGLISH))  # before any module translates a constant
+
+from playground.families.documents import opening_example  # noqa: E402
+from playground.render.startup import start_with_display  # noqa: E402
+from tests.driver import Driver, pixels  # noqa: E402
+
+FOLDER = ASSETS / "pictures"
 FRAMES = 14
 FRAME_TIME, PAUSE = 90, 900  # ms
 
@@ -60,13 +67,14 @@ def make_tour(app):
 
 def make_window(app):
     app.store.amend(lambda document: replace(document, inside="why", probe=(0.45, 0.7)))
-    photograph(app).save(FOLDER / "window.png", optimize=True)
+    name = "window.png" if language() == ENGLISH else f"window-{language()}.png"
+    photograph(app).save(FOLDER / name, optimize=True)
 
 
 if __name__ == "__main__":
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     start_with_display()
-    for make in (make_window, make_tour):
+    for make in (make_window, make_tour) if language() == ENGLISH else (make_window,):
         with tempfile.TemporaryDirectory() as home:
             driver = Driver(opening_example(), Path(home)).settle()
             make(driver)
