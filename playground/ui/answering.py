@@ -68,14 +68,14 @@ class Answering:
             picked = reply if isinstance(reply, frozenset) else frozenset[int]()
             give_reply(self._store, picked ^ _point_at(self._store.document, at))
 
-    def _spec(self) -> object:
+    def _scene_key(self) -> object:
         document = self._store.document
         return document.spec(), document.probe
 
     def _unchecked(self) -> object:
         place = self._store.session.lesson
         waits = place and place.revealed and place.step.question and place.verdict is None
-        return (place, self._spec()) if waits else None
+        return (place, self._scene_key()) if waits else None
 
     def _check(self) -> None:
         store, place, job = self._store, self._store.session.lesson, self._unchecked()
@@ -85,7 +85,7 @@ class Answering:
 
         def checked(verdict: Verdict) -> None:
             if self._unchecked() == job:
-                self._checked = self._spec()
+                self._checked = self._scene_key()
                 store.set(lesson=replace(place, verdict=verdict))
 
         known = [result.outcome for result in store.session.results if result]
@@ -93,12 +93,12 @@ class Answering:
 
     def _drawn(self) -> object:
         place = self._store.session.lesson
-        return place and place.step.question and (place, self._spec())
+        return place and place.step.question and (place, self._scene_key())
 
     def _draw(self) -> None:
         store, place = self._store, self._store.session.lesson
         if place and place.verdict:
-            store.set(answer_marks=place.verdict.marks if self._checked == self._spec() else ())
+            store.set(answer_marks=place.verdict.marks if self._checked == self._scene_key() else ())
         else:
             store.set(answer_marks=reply_marks(place.reply, store.document) if place else ())
 

@@ -237,6 +237,7 @@ class LessonEditor(QDialog):
         self._rearrange(
             [step for index, step in enumerate(self._lesson.steps) if index != self._row], self._row
         )
+        self.steps.setFocus()  # a text box would take Ctrl+Z for its own typing
 
     def _move(self, by: int) -> None:
         steps, to = list(self._lesson.steps), max(self._row + by, 0)
