@@ -3,13 +3,14 @@
 from unittest.mock import patch
 
 import pytest
-from PySide6.QtGui import QInputMethodEvent
+from PySide6.QtGui import QInputMethodEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from playground.core import messages
 from playground.core.questions import ChoiceQuestion, NumberQuestion, PointsQuestion
 from playground.files import lessons
+from tests.driver import wait_until
 from tests.lessons.test_lesson_files import VERSION_2
 from tests.ui.test_teaching import narration
 
@@ -73,6 +74,16 @@ def test_every_edit_is_undone_and_a_run_of_typing_is_one(app, editor):
         states.append([step.text for step in app.store.draft.content.steps])
     assert states == [["First", "Second"], ["First", ""], ["First"], ["First", ""], ["First", "Second"]]
     assert editor.text.toPlainText() == "Second"
+
+
+def test_the_undo_key_brings_back_a_removed_step(app, editor):
+    add_step(app, editor, "First")
+    add_step(app, editor, "Second")
+    app.push("Remove", editor)
+    editor.activateWindow()
+    wait_until(editor.isActiveWindow)
+    QTest.keySequence(editor.windowHandle(), QKeySequence("Ctrl+Z"))
+    assert [step.text for step in app.store.draft.content.steps] == ["First", "Second"]
 
 
 def test_use_current_scene_keeps_the_answers_scene(app, editor):

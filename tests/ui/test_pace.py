@@ -9,6 +9,7 @@ from PySide6.QtCore import QPoint
 from playground.core.generators import Recipe
 from playground.families import documents
 from playground.ui import workers
+from playground.ui.canvas.legend_strip import LegendStrip
 from tests.driver import pixels, spin, wait_until
 
 
@@ -77,3 +78,9 @@ def test_a_polite_job_waits_for_an_urgent_one_but_not_for_ever(app, monkeypatch)
     finally:
         gate.set()
     assert app.settle() and done == ["impatient", True, "patient"]
+
+
+def test_the_legend_names_ties_beside_the_regions(launch):
+    app = launch(generated(size=40).with_model("knn").with_params({"n_neighbors": 2})).settle()
+    texts = [entry.text for entry in app.workspace.findChild(LegendStrip).entries]
+    assert texts[2:4] == ["regions", "tied vote"]

@@ -10,7 +10,7 @@ from playground.core.geometry import Box, Point, View
 from playground.core.inspector import Inquiry
 from playground.core.marks import Boxes, Mark
 from playground.core.sheet import Change, Chart
-from playground.core.text import Span, Styled, Table
+from playground.core.text import Styled
 
 SHEET_MARGINS = 16.0
 TEXT_GAP = 8.0
@@ -39,11 +39,6 @@ class Board:
     def chart(self, marks: Sequence[Mark], on_press: Callable[[Point], Change | None] | None = None) -> Chart:
         view = View(Box(0.0, self.width, -self.height, 0.0), aspect=None)
         return Chart(marks, view, legend=False, on_press=on_press, least_height=0.9 * self.height)
-
-
-def fixed_lines(*lines: Span) -> Table:
-    """Lines that are cut short where a paragraph would wrap, so that the chart above them holds still."""
-    return Table((), [[line] for line in lines])
 
 
 def hint(text: str) -> Styled:

@@ -103,10 +103,11 @@ class LegendStrip(QWidget):
         yield from (Entry(key, texts[key]) for key in keys[:classes])
         for layer in layers:
             drawn = [key for key in keys[classes:] if key.overlay == layer.name]
-            yield from (Entry(key, texts[key], layer) for key in drawn)
-            if not drawn and isinstance(layer.key, Key):
+            # The regions draw no key of their own, and a tie's must not stand for them.
+            if (not drawn or layer.name == "regions") and isinstance(layer.key, Key):
                 for key in legend_keys([replace(layer.key, legend=layer.label)]):
                     yield Entry(key, layer.label, layer)
+            yield from (Entry(key, texts[key], layer) for key in drawn)
         listed = {layer.name for layer in layers}
         yield from (Entry(key, texts[key]) for key in keys[classes:] if key.overlay not in listed)
 

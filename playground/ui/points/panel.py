@@ -57,7 +57,7 @@ class PointsPanel(QWidget):
         self.hide()
         store.watch(self._question, self._ask)
         store.watch(
-            lambda: self.isVisible() and (self._spec()[0].dataset, store.gesture is None),
+            lambda: self.isVisible() and (self._listed()[0].dataset, store.gesture is None),
             lambda _: self._changed(),
         )
         store.watch(lambda: self.isVisible() and store.document.selection, lambda _: self._show_selection())
@@ -107,7 +107,7 @@ class PointsPanel(QWidget):
     def showEvent(self, event: Any) -> None:
         self._store.notify()
 
-    def _spec(self) -> tuple[Document, Fit | None]:
+    def _listed(self) -> tuple[Document, Fit | None]:
         store, result = self._store, self._store.result
         if store.gesture is None or len(store.document.dataset) <= LIVE_POINTS:
             self._settled = store.document, result.outcome.fit if result else None
@@ -116,7 +116,7 @@ class PointsPanel(QWidget):
     def _question(self) -> tuple[Fit, tuple[int, int] | None, Point | None] | None:
         if not self.isVisible():
             return None
-        document, fit = self._spec()
+        document, fit = self._listed()
         return (fit, document.pair, document.probe) if fit else None
 
     def _ask(self, question: tuple[Fit, tuple[int, int] | None, Point | None] | None) -> None:
@@ -142,7 +142,7 @@ class PointsPanel(QWidget):
     def _show_points(self) -> None:
         if not self.isVisible():
             return
-        store, numbers, dataset = self._store, self._numbers, self._spec()[0].dataset
+        store, numbers, dataset = self._store, self._numbers, self._listed()[0].dataset
         outdated = numbers is not None and numbers.fit.dataset is not dataset and store.gesture is None
         self.table.rows.theme = store.session.theme
         self.table.show_points(dataset, numbers, outdated)
