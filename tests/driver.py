@@ -153,7 +153,7 @@ class Driver:
 
     def pick(self, box, text):
         box.showPopup()
-        box.view().setCurrentIndex(box.model().index(box.findText(text), 0))
+        box.view().setCurrentIndex(box.model().index(max(box.findText(text), box.findData(text)), 0))
         QTest.keyClick(box.view(), Qt.Key.Key_Return)
         self.settle()
 

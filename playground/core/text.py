@@ -115,6 +115,11 @@ def percent(share: float) -> str:
     return ">99.9%" if text == "100%" and share < 1 else text
 
 
+def sentences(*parts: str) -> str:
+    """One after another. A Chinese full stop brings its own space."""
+    return re.sub("(?<=[。？！]) ", "", " ".join(filter(None, parts)))
+
+
 def shortened(name: str, length: int = 24) -> str:
     name = " ".join(name.split())
     return name if len(name) <= length else name[: length - 1] + "…"

@@ -49,7 +49,7 @@ def picture_of(
     if "regions" in shown and field.ties is not None and field.ties.any():
         spacing = max(round(HATCH_SPACING * grid.columns / viewport.width), 1)
         hatches = hatching(grid, field.ties, spacing)
-        model.append(Lines(hatches, "muted", 0.9, opacity=0.7, legend=tr("tied vote"), overlay="regions"))
+        model.append(Lines(hatches, "muted", 0.9, opacity=0.7, legend=tr("tie (hatched)"), overlay="regions"))
     overlays = fit.family.overlay_marks(fit, grid, field, showing)
     model += [mark for mark in overlays if not isinstance(mark, Points | Label)]
     if "best" in shown and (recipe := fit.distribution):

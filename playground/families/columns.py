@@ -108,7 +108,7 @@ def _svm_summary(pair: Pair) -> str:
             return tr("w = {w}, b = {b}, in the data’s own units", w=w, b=b)
         return tr("w = {w}, b = {b}", w=w, b=b)
     b = number(round(pair.machine.bias, DECIMALS), DIGITS)
-    return tr("b = {b}. Only the linear kernel has a w on this plane.", b=b)
+    return tr("b = {b}. Choose the linear kernel to see w.", b=b)
 
 
 def _tree(fit: Fit, pair: _Slots, probe: Point | None) -> _Own:

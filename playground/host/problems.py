@@ -1,5 +1,6 @@
 """What went wrong, as data for the app to word."""
 
+import re
 import traceback
 from collections.abc import Sequence
 from pathlib import Path
@@ -43,6 +44,11 @@ def raised(error: BaseException, own_files: Sequence[str]) -> dict[str, Any]:
         text = f"{type(error).__name__}: {error.msg}"
     whole = "".join(["Traceback (most recent call last):\n", fields["traceback"], *ending])
     kind = "raised"
+    if isinstance(error, SyntaxError) and error.filename in own_files:
+        if re.match(r"invalid character '[\u2018-\u201d\u3000-\u303f\uff00-\uffef]'", error.msg):
+            kind = "punctuation"
+        elif "codec can't decode" in error.msg and "unicodeescape" not in error.msg:
+            kind = "encoding"
     if isinstance(error, SystemExit):
         kind = "exit on import" if any(frame.name == "<module>" for frame in frames) else "exit"
     return fields | {"problem": kind, "error": text[:1_000], "traceback": whole[-LONGEST_TRACEBACK:]}

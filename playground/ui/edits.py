@@ -12,7 +12,7 @@ from playground.core.messages import tr
 from playground.core.notes import Note, exchanging
 from playground.core.params import Number
 from playground.core.sheet import Change
-from playground.core.text import number
+from playground.core.text import number, sentences
 from playground.core.unseen import edited_points
 from playground.engine.inside import POINTS_TAB, open_inspector
 from playground.families import FAMILIES, documents
@@ -146,7 +146,7 @@ def greet_data(store: Store, news: str = "") -> None:
         hint = tr(
             "One axis spreads {ratio} times as far as the other, so it rules every distance.", ratio=ratio
         )
-        store.tell(f"{news} {hint}".strip(), (tr("Standardise"), lambda: standardize(store, True)))
+        store.tell(sentences(news, hint), (tr("Standardise"), lambda: standardize(store, True)))
     elif news:
         store.tell(news)
     else:

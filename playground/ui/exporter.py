@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from playground.core.messages import tr
 from playground.core.sheet import Sheet
+from playground.core.text import sentences
 from playground.families import FAMILIES
 from playground.families.own.family import watch_for_coarseness
 from playground.render.export import Scene, as_image, export_figure
@@ -48,7 +49,7 @@ class Exporter:
             shots = shots_of(self._scene, motion, options)
             film = Film(self._scene, [shots[round(position * (len(shots) - 1))]], motion, options)
             image, remarks = film.image(0), film.remarks
-        return Drawn(image, f"{remarks} {self._font_note(options)}".strip())
+        return Drawn(image, sentences(remarks, self._font_note(options)))
 
     def _font_note(self, options: FigureOptions) -> str:
         return missing_font_note(options.words(self.document))
@@ -63,7 +64,7 @@ class Exporter:
                 width=drawn.image.width(),
                 height=drawn.image.height(),
             )
-            self._store.tell(" ".join(filter(None, (news, drawn.note, coarse()))))
+            self._store.tell(sentences(news, drawn.note, coarse()))
 
         self._tasks.run(tr("Drawing the figure…"), partial(self.picture, options), copied)
 
@@ -79,7 +80,7 @@ class Exporter:
         else:
             write = partial(export_film, self._scene, motion, options, path)
         coarse = self._watch_for_coarseness()
-        self._tasks.export(path, write, lambda: f"{self._font_note(options)} {coarse()}")
+        self._tasks.export(path, write, lambda: sentences(self._font_note(options), coarse()))
 
     def _watch_for_coarseness(self) -> Callable[[], str]:
         return watch_for_coarseness(FAMILIES[name] for name in self.document.models)

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from playground.core.errors import UserError
 from playground.core.messages import tr
+from playground.core.text import sentences
 from playground.files.writing import require_other_file
 from playground.ui.session import Message
 from playground.ui.store import Store
@@ -40,7 +41,7 @@ class Tasks:
         def written(_: object) -> None:
             self._files.remove(path)
             more = note() if callable(note) else note
-            store.tell(" ".join([tr("Exported {file}.", file=path.name), more.strip()]).strip())
+            store.tell(sentences(tr("Exported {file}.", file=path.name), more))
 
         def failed(message: str) -> None:
             self._files.remove(path)

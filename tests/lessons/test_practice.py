@@ -50,10 +50,8 @@ def right_replies(model, problem):
         return [int(sum(grown(rows, max_depth=1).predict(probe)[0] for rows in problem.samples) >= 2)]
     tree = grown(slice(None), **problem.params)
     nodes = tree.tree_
-    sides = [nodes.children_left[0], nodes.children_right[0]]
-    gain = nodes.impurity[0] - nodes.impurity[sides] @ nodes.n_node_samples[sides] / len(X)
     cut = PlacedSplit(int(nodes.feature[0]), (nodes.threshold[0],) * 2)
-    return [cut, round(float(gain), 3), int(tree.predict(probe)[0])]
+    return [round(float(nodes.impurity[0]), 3), cut, int(tree.predict(probe)[0])]
 
 
 def spoiled(reply):

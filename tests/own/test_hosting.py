@@ -116,6 +116,7 @@ def test_scores_shade_only_if_they_agree(load, sign, method):
         (model(fit="1 / 0"), "homework0.py, line 5: ZeroDivisionError"),
         (model(predict="return np.zeros(3) + np.zeros(4)"), "line 7: ValueError"),
         (model(fit="if"), "line 5: SyntaxError"),
+        (model(fit="print(1，2)"), "plain English punctuation"),
         (model(fit="input()"), "line 5: EOFError"),
         (model(fit="sys.exit(3)"), "line 5: the code called sys.exit"),
         (model(predict="sys.exit()"), "line 7: the code called sys.exit, so it gave no answer."),
@@ -136,6 +137,11 @@ def test_scores_shade_only_if_they_agree(load, sign, method):
 def test_a_failure_is_the_users_own_and_is_explained(load, code, words):
     text, traceback = failure(load(code))
     assert words in text and "playground" not in traceback
+
+
+def test_a_file_saved_as_gbk_is_told_to_be_utf_8(load, folder):
+    (path := folder / "gbk.py").write_text(model(fit="print('开始训练')"), encoding="gbk")
+    assert "Save it as UTF-8" in failure(load(at=path))[0]
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from PySide6.QtCore import QPoint
 from playground.core.generators import Recipe
 from playground.families import documents
 from playground.ui import workers
+from playground.ui.canvas import pane as pane_module
 from playground.ui.canvas.legend_strip import LegendStrip
 from tests.driver import pixels, spin, wait_until
 
@@ -26,7 +27,26 @@ def hold_a_point(app):
     return start + QPoint(30, 30)
 
 
-def test_knns_cells_follow_the_exact_picture_of_a_release(launch):
+def test_a_hand_at_rest_gets_the_exact_picture(launch):
+    app = launch(moons("knn").with_params({"n_neighbors": 1})).settle()
+    hold_a_point(app)
+    wait_until(lambda: app.store.current_fit and app.store.result.exact)
+    assert app.store.gesture and app.settle().differs_from_fresh_fit() == 0
+
+
+def test_the_point_in_hand_keeps_its_cross(launch):
+    app = launch(moons("knn")).settle()
+    row = int(np.argmin(app.dataset.points[:, 0]))
+    app.press(start := app.spot(app.dataset.points[row]))
+    crossed = []
+    for spot in (start + QPoint(8, 8), app.spot((1.6, -0.2))):  # among its own class, and the other
+        app.move(spot)
+        crossed.append(any(mark.ink == "danger" for mark in app.settle().pane.tools.marks))
+    assert crossed == [False, True]
+
+
+def test_knns_cells_follow_the_exact_picture_of_a_release(launch, monkeypatch):
+    monkeypatch.setattr(pane_module, "AT_REST", 60_000)
     app, exact = launch(moons("knn", 60)).settle(), []
     end = hold_a_point(app)
     app.store.watch(lambda: app.store.result, lambda result: result.exact and exact.append(result))
@@ -81,6 +101,6 @@ def test_a_polite_job_waits_for_an_urgent_one_but_not_for_ever(app, monkeypatch)
 
 
 def test_the_legend_names_ties_beside_the_regions(launch):
-    app = launch(generated(size=40).with_model("knn").with_params({"n_neighbors": 2})).settle()
+    app = launch(moons("knn", 40).with_params({"n_neighbors": 2})).settle()
     texts = [entry.text for entry in app.workspace.findChild(LegendStrip).entries]
-    assert texts[2:4] == ["regions", "tied vote"]
+    assert texts[2:4] == ["regions", "tie (hatched)"]

@@ -128,7 +128,7 @@ def test_a_number_is_typed_and_enter_submits_it_even_when_presenting(app):
     app.key("Return")
     assert "Type a number" in app.message and app.store.session.lesson.asking
     box.selectAll()
-    QTest.keyClicks(box, "31")
+    QTest.keyClicks(box, "62/2")
     app.key("Return")
     assert narration(app) == "How many? Correct. You said 31, and it is 30."
     app.key("Return")

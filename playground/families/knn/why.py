@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from algorithms.arrays import Floats, Ints
-from algorithms.neighbors.distances import distances
+from algorithms.neighbors.distances import distances, tie_width
 from playground.core.fit import Fit
 from playground.core.geometry import Box, Point, View
 from playground.core.inspector import Inquiry, Inspector
@@ -40,6 +40,7 @@ class Ballot:
     slots: Ints
     distances: Floats
     weights: Floats  # (k,)
+    is_contested: bool  # points of several classes are as far as the k-th, and not all of them vote
 
     @classmethod
     def at(cls, fit: Fit, probe: Point) -> "Ballot":
@@ -48,7 +49,10 @@ class Ballot:
         away[nearest] = found  # the model's own choice among equal distances
         others = np.argsort(away, kind="stable")
         order = np.concatenate([nearest, others[~np.isin(others, nearest)][:RUNNERS_UP]])
-        return cls(k, fit.rows[order], fit.y[order], away[order], fit.model.vote_weights(away[order[:k]]))
+        level = np.isclose(away, found[-1], rtol=tie_width(fit.model.p_), atol=0)
+        is_contested = bool(level.sum() > level[nearest].sum() and np.ptp(fit.y[level]))
+        weights = fit.model.vote_weights(away[order[:k]])
+        return cls(k, fit.rows[order], fit.y[order], away[order], weights, is_contested)
 
     @property
     def tally(self) -> list[tuple[int, float]]:
@@ -68,6 +72,9 @@ def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
     else:
         others = inquiry.remember(("neighbour of", fit.key, own), lambda: _neighbour_of(fit, own))
         sentence, plane = _role(fit, ballot, len(others)), _links(spot, fit.dataset.points[others])
+    text = [sentence]
+    if ballot.is_contested:
+        text.append(spans(tr("**A tie in distance**: of the equally far points, the earlier ones vote.")))
     index = _pointed(inquiry, ballot)
     if index is not None:
         x, y = fit.dataset.points[ballot.rows[index]].tolist()
@@ -75,9 +82,7 @@ def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
             Points(np.array([[x, y]]), "own", 21, "ring", hollow=True, width=2.0),
             Label((x, y), f"d = {number(ballot.distances[index])}", offset=(0, 22), backdrop=True),
         ]
-    yield Sheet(
-        [_chart(inquiry, ballot)], [sentence], details=details, text_lines=SENTENCE_LINES, plane=plane
-    )
+    yield Sheet([_chart(inquiry, ballot)], text, details=details, text_lines=SENTENCE_LINES, plane=plane)
 
 
 def _neighbour_of(fit: Fit, index: int) -> Ints:
@@ -167,7 +172,7 @@ def _remark(fit: Fit, ballot: Ballot) -> str:
         return tr("Points at distance 0 take the whole vote.")
     if len(away) == k:
         return tr("Every training point votes.")
-    if away[k] == away[k - 1]:
+    if math.isclose(away[k], away[k - 1], rel_tol=tie_width(fit.model.p_)):
         return tr("Equally far at {distance}: the earlier points vote.", distance=number(away[k]))
     return tr(
         "All within {last}; the next point is at {next}.", last=number(away[k - 1]), next=number(away[k])
@@ -187,7 +192,7 @@ def _table(fit: Fit, ballot: Ballot) -> Table:
     if ballot.k > MOST_LISTED:
         rest = float(ballot.weights[MOST_LISTED - 1 :].sum())
         rows[-1] = [tr("{first} to {last}", first=MOST_LISTED, last=ballot.k), "…", "…", _votes(fit, rest)]
-    return Table([tr("neighbour"), tr("class"), tr("distance"), tr("vote")], rows)
+    return Table([tr("rank"), tr("class"), tr("distance"), tr("vote")], rows)
 
 
 def _chart(inquiry: Inquiry, ballot: Ballot) -> Chart:

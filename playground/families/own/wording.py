@@ -29,6 +29,10 @@ def model_error(facts: dict[str, Any], source: str) -> ModelError:
 
 SENTENCES = {
     "raised": tr("{place}: {error}"),
+    "punctuation": tr(
+        "{place}: {error}. Code needs plain English punctuation, not full-width or curly marks."
+    ),
+    "encoding": tr("{place}: the file is not UTF-8 text. Save it as UTF-8."),
     "exit": tr("{place}: the code called sys.exit, so it gave no answer."),
     "exit on import": tr(
         '{place}: the code called sys.exit. Put what only a script should do under if __name__ == "__main__".'

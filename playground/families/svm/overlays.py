@@ -9,13 +9,21 @@ from playground.core.contours import level_curves
 from playground.core.family import Overlay, Showing
 from playground.core.geometry import Grid
 from playground.core.marks import Lines, Mark, Points
-from playground.core.messages import tr
+from playground.core.messages import tr, trc
 from playground.families.svm import normal
 from playground.families.svm.common import versus
 from playground.families.svm.pairs import Pair
 
 _STROKE = [np.zeros((2, 2))]
-MARGIN = Lines(_STROKE, "text", 1.0, dashed=True, opacity=0.7, legend=tr("margin"), overlay="margins")
+MARGIN = Lines(
+    _STROKE,
+    "text",
+    1.0,
+    dashed=True,
+    opacity=0.7,
+    legend=trc("its dashed lines", "margin"),
+    overlay="margins",
+)
 SUPPORT = Points(np.zeros((1, 2)), "text", 16, "ring", True, 1.2, 0.8, tr("support vector"), "support")
 SLACK = Lines(_STROKE, "muted", 1.5, legend=tr("slack"), overlay="slack")
 OVERLAYS = (

@@ -8,7 +8,7 @@ import numpy as np
 from algorithms.arrays import Floats, Ints
 from algorithms.trees import Tree
 from playground.core.marks import Boxes, Label, Lines, Mark
-from playground.core.messages import tr
+from playground.core.messages import tr, trc
 from playground.families.tree.board import Board, share_bars
 from playground.families.tree.wording import Wording
 
@@ -128,14 +128,14 @@ class Cards:
         return marks + self._answers() + self._tags(tree, route)
 
     def _counts(self, counts: Ints) -> str:
-        each = " · ".join(map(str, counts))
+        each = " : ".join(map(str, counts))
         return each if len(each) - len(counts) < self.letters else tr("{count:,} in all", count=counts.sum())
 
     def _answers(self) -> list[Mark]:
         left, right, bottom, _ = self.edges[0]
         labels: list[Mark] = [
-            Label((left - 5, bottom), tr("yes"), "muted", self.type_size, (1, 0)),
-            Label((right + 5, bottom), tr("no"), "muted", self.type_size, (0, 0)),
+            Label((left - 5, bottom), trc("a test holds", "yes"), "muted", self.type_size, (1, 0)),
+            Label((right + 5, bottom), trc("a test fails", "no"), "muted", self.type_size, (0, 0)),
         ]
         return labels if len(self.nodes) > 1 else []
 

@@ -122,7 +122,7 @@ def _key(words: Wording, cards: Cards) -> list[Block]:
     fit = words.fit
     key: list[Block] = [(tr("A card gives its question, its training points and their impurity."),)]
     if len(fit.slots) <= 4:
-        names = " · ".join(shortened(fit.class_name(index), 14) for index in range(len(fit.slots)))
+        names = " : ".join(shortened(fit.class_name(index), 14) for index in range(len(fit.slots)))
         key.append((tr("Class counts read {names}.", names=names),))
     if words.names_within(cards.name_letters) != words.axis_names:
         key.append((words.symbol_key,))

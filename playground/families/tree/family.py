@@ -43,6 +43,7 @@ def root_gain(fit: Fit) -> float:
 MEASURES: Mapping[str, Callable[[Fit], float]] = {
     "leaves": lambda fit: int((fit.model.tree_.feature < 0).sum()),
     "depth": lambda fit: int(fit.model.tree_.depth.max()),
+    "root_impurity": lambda fit: float(fit.model.tree_.impurity[0]),
     "root_gain": root_gain,
 }
 

@@ -129,6 +129,14 @@ def _tree(problem: Exercise, scene: Document) -> list[LessonStep]:
         setting = tr("A decision tree is grown on these points, with **entropy** (base 2) as its impurity.")
     return [
         _step(
+            tr("The root"),
+            setting,
+            tr("What is the root's impurity? Give three decimal places."),
+            NumberQuestion("root_impurity", 0.002),
+            tr("The root holds all the points, and its impurity is {root_impurity}."),
+            plain,
+        ),
+        _step(
             tr("The first split"),
             setting,
             tr("Where is its first split?"),
@@ -136,15 +144,6 @@ def _tree(problem: Exercise, scene: Document) -> list[LessonStep]:
             tr("The tree tries a cut halfway across every gap, on both axes, and takes the largest gain."),
             plain,
             "splits",
-        ),
-        _step(
-            tr("The gain"),
-            setting,
-            tr("How much does the first split gain? Give three decimal places."),
-            NumberQuestion("root_gain", 0.002),
-            tr("The gain is the root's impurity, less that of its two sides weighted by their sizes."),
-            _showing(plain, "splits"),
-            *PICTURE,
         ),
         _classify(
             problem,

@@ -8,6 +8,7 @@ import numpy as np
 from playground.core.dataset import MAX_CLASSES
 from playground.core.errors import UserError
 from playground.core.messages import tr
+from playground.core.text import sentences
 from playground.files.tables.cells import is_missing_number
 from playground.files.tables.importing import too_many_classes
 from playground.files.tables.labels import LabelGuess, guess_label, is_overfull_label
@@ -190,7 +191,7 @@ def _no_label(table: RawTable, unused: Sequence[int], core: Sequence[int]) -> st
         if is_meant and table.columns[index].has_many_levels:
             return too_many_classes(table.names[index], table.columns[index].levels)
     if empty := _empty_column(table):
-        return " ".join([tr("No column looks like a label."), empty])
+        return sentences(tr("No column looks like a label."), empty)
     return tr(
         "No column looks like a label, with at most {limit} classes that repeat; "
         "choose one with the Label option, or “{none}” to put all points in one class.",

@@ -15,6 +15,7 @@ from playground.core.errors import UserError
 from playground.core.features import from_features
 from playground.core.messages import tr, trn
 from playground.core.projection import ColumnPair
+from playground.core.text import sentences
 from playground.files.tables.cells import DASHES, as_name, is_missing_label, is_missing_number, plain_number
 from playground.files.tables.limits import check_features, too_many_rows
 from playground.files.tables.names import names_a_prediction
@@ -30,12 +31,12 @@ _NO_CLASS = -1
 class Imported:
     dataset: Dataset
     skipped_lines: tuple[int, ...]  # of rows with no x, no y or no label
-    notes: tuple[str, ...]  # sentences on whatever else was left out or assumed
+    notes: tuple[str, ...]  # said on whatever else was left out or assumed
 
     def summary(self) -> str:
         classes = sum(size > 0 for size in self.dataset.class_sizes.values())
         # Two counts in one sentence: each takes its own plural form.
-        sentences = [
+        said = [
             tr(
                 "{points} in {classes}.",
                 points=trn("{n:,} point", "{n:,} points", len(self.dataset)),
@@ -43,7 +44,7 @@ class Imported:
             )
         ]
         if self.skipped_lines:
-            sentences.append(
+            said.append(
                 trn(
                     "Skipped {n:,} row with missing values (line {lines}).",
                     "Skipped {n:,} rows with missing values (lines {lines}).",
@@ -51,7 +52,7 @@ class Imported:
                     lines=line_list(self.skipped_lines),
                 )
             )
-        return " ".join([*sentences, *self.notes])
+        return sentences(*said, *self.notes)
 
 
 def too_many_classes(name: str, count: int) -> str:

@@ -31,6 +31,7 @@ class Hand:
     brush: tuple[Point, int] | None
     aim: Point | None
     answers: tuple[Mark, ...]
+    holds_mistake: bool
 
     @classmethod
     def of(cls, store: Store, sheet: Sheet | None) -> "Hand":
@@ -45,6 +46,7 @@ class Hand:
             (session.cursor, session.radius) if TOOLS[session.tool].has_radius and session.cursor else None,
             session.cursor if session.aiming else None,
             session.answer_marks,
+            _holds_mistake(store),
         )
 
     def marks(self, viewport: Viewport) -> list[Mark]:
@@ -61,6 +63,8 @@ class Hand:
                 slot, is_test = int(dataset.labels[row]), bool(dataset.is_test[row])
                 width = point_size(1, viewport) / 6
                 marks.append(Points(dataset.points[[row]], slot, 1.4 * size, hollow=is_test, width=width))
+                if self.holds_mistake:  # the enlarged point would hide the model's own cross
+                    marks.append(Points(dataset.points[[row]], "danger", 1.8 * size, "cross", width=1.5))
             elif self.held:
                 held = dataset.keeping(np.isin(np.arange(len(dataset)), self.held))
                 marks += [replace(mark, size=1.4 * size) for mark in point_marks(held, viewport)]
@@ -73,3 +77,12 @@ class Hand:
         if self.aim:
             marks.append(Points(np.array([self.aim]), "own", 22, "plus", width=2.0))
         return marks
+
+
+def _holds_mistake(store: Store) -> bool:
+    held, document, fit = store.session.held, store.document, store.result and store.result.outcome.fit
+    if len(held) != 1 or len(document.panes) > 1 or "mistakes" not in document.overlays or not fit:
+        return False
+    if store.session.model_is_covered or len(fit.dataset) != len(document.dataset):
+        return False
+    return bool(fit.predictions[held[0]] != fit.dataset.labels[held[0]])

@@ -16,6 +16,7 @@ from playground.core.geometry import Point
 from playground.core.marks import Mark
 from playground.core.messages import tr, trn
 from playground.core.sheet import Sheet
+from playground.core.text import sentences
 from playground.engine.figures import pane_title
 from playground.engine.guides import among_guides, grid_marks, is_numbered, number_marks
 from playground.engine.inside import open_inspector
@@ -43,6 +44,7 @@ NOTICEABLY_LATE = 300  # ms without a new picture, after which the old one is ma
 OUTDATED_OPACITY = 0.35
 POINTS_WAIT = 33  # ms
 PAUSE = 90  # ms
+AT_REST = 250  # ms without a move, after which a gesture gets the exact picture too
 FEW_HELD = 100  # one point in this many, without which the others keep their size
 
 
@@ -71,6 +73,9 @@ class PaneView(QWidget):
         self._viewport = self.plot.shown()
         self._settle = QTimer(self, singleShot=True)
         self._settle.timeout.connect(self._reshaped)
+        self._rested_on: Document | None = None
+        self._rest = QTimer(self, singleShot=True, interval=AT_REST)
+        self._rest.timeout.connect(self._sharpen)
         self.plot.reshaped.connect(self._await_stillness)
         self.note_box = NoteBox(store, self.plot, index)
         Mouse(store, self.plot, index)
@@ -170,7 +175,8 @@ class PaneView(QWidget):
         if not self.in_use or not self.isVisible():
             return None
         showing = Showing(document.overlays, document.pair)
-        spec, draft = document.spec(self._index), bool(store.gesture and not store.gesture.only_notes)
+        spec = document.spec(self._index)
+        draft = bool(store.gesture and not store.gesture.only_notes and document is not self._rested_on)
         covered = draft and self._covered()
         return Request(spec, document.ghost, showing, self._viewport, store.session.theme, draft, covered)
 
@@ -179,8 +185,17 @@ class PaneView(QWidget):
 
     def _want(self, request: Request | None) -> None:
         self.trainer.want(request)
+        if request and request.draft and not request.covered:
+            self._rest.start()
+        else:
+            self._rest.stop()
         if not self._late.isActive():
             self._late.start()
+
+    def _sharpen(self) -> None:
+        if not self._store.workers.closed:
+            self._rested_on = self._store.document
+            self._store.notify()
 
     def _show_result(self, result: Result | None) -> None:
         self.model.show_image(
@@ -200,7 +215,7 @@ class PaneView(QWidget):
                 lambda: edits.subsample(self._store, size),
             )
         self._fade(1.0)
-        self.notice.say(f"{outcome.notice} {outcome.advice}".strip() if outcome else "", offer)
+        self.notice.say(sentences(outcome.notice, outcome.advice) if outcome else "", offer)
 
     def _show_lateness(self) -> None:
         lane, result = self.trainer.lane, self.result

@@ -35,7 +35,7 @@ SCATTER = (380, 290)
 ENCODINGS = {
     "utf-8": tr("Any language"),
     "utf-16": tr("Excel's “Unicode Text”"),
-    "gb18030": tr("Simplified Chinese, including GBK and GB2312"),
+    "gb18030": tr("Chinese, GBK"),
     "big5": tr("Traditional Chinese"),
     "shift_jis": tr("Japanese"),
     "cp949": tr("Korean"),
@@ -109,9 +109,7 @@ class ImportDialog(QDialog):
         self.decimal = _options(
             tr("Decimal"), {tr("Work it out"): None, tr("Point: 1.5"): ".", tr("Comma: 1,5"): ","}
         )
-        self.encoding = _options(tr("Encoding"), {name: name for name in ENCODINGS})
-        for index, language in enumerate(ENCODINGS.values()):
-            self.encoding.setItemData(index, language, Qt.ItemDataRole.ToolTipRole)
+        self.encoding = _options(tr("Encoding"), {f"{name} ({use})": name for name, use in ENCODINGS.items()})
         self.encoding.setEditable(True)
         self.encoding.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._options = ReadOptions()
@@ -139,14 +137,19 @@ class ImportDialog(QDialog):
         self._compute(lambda: attempt)
         self._show((attempt, None))
 
+    def _chosen_encoding(self) -> str:
+        """One from the list, or a name that was typed."""
+        text = self.encoding.currentText()
+        return str(self.encoding.itemData(self.encoding.findText(text)) or text)
+
     def _read_typed_encoding(self) -> None:
-        if self.isVisible() and self.encoding.currentText() != self._options.encoding:
+        if self.isVisible() and self._chosen_encoding() != self._options.encoding:
             self._reread()
 
     def _reread(self) -> None:
         sheet = self.sheet.currentText() or None
         options = self._options = ReadOptions(
-            self.encoding.currentText(), self.header.currentData(), self.decimal.currentData(), sheet
+            self._chosen_encoding(), self.header.currentData(), self.decimal.currentData(), sheet
         )
         self._compute(lambda: try_import(self._read, options))
 

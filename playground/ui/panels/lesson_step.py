@@ -109,7 +109,7 @@ class StepPanel(QWidget):
 
     def _submit_number(self) -> None:
         if _typed_number(self.number.text()) is None:
-            self._store.complain(tr("Type a number, such as 12 or 0.5."))
+            self._store.complain(tr("Type a number, such as 12, 0.5 or 1/3."))
         else:
             self._go_on()
 
@@ -226,8 +226,11 @@ class StepPanel(QWidget):
 
 
 def _typed_number(text: str) -> float | None:
+    """A decimal or a fraction, from any keyboard: a Chinese one types 。 for the point."""
+    plain = unicodedata.normalize("NFKC", text).replace("−", "-").replace("。", ".").strip().removesuffix("%")
+    numerator, slash, denominator = plain.partition("/")
     try:
-        value = float(unicodedata.normalize("NFKC", text).replace("−", "-").strip().removesuffix("%"))
-    except ValueError:
+        value = float(numerator) / float(denominator if slash else 1)
+    except (ValueError, ZeroDivisionError):
         return None
     return value if math.isfinite(value) else None

@@ -15,7 +15,7 @@ from playground.core.errors import UserError, as_sentence
 from playground.core.fit import Fit
 from playground.core.geometry import Point
 from playground.core.messages import tr, trc, trn
-from playground.core.text import coordinate, shortened
+from playground.core.text import coordinate, sentences, shortened
 from playground.families import ALL_OVERLAYS
 from playground.families.columns import PointNumbers, point_numbers
 from playground.files.typed_points import TypedPoints, read_number, read_place, read_points
@@ -215,7 +215,7 @@ class PointsPanel(QWidget):
         self._store.edit(name, lambda _: document)
         if new := [shortened(name) for name in after.values() if name not in before.values()]:
             names = trc("between the items of a list", ", ").join(new)
-            news += " " + trn("New class: {names}.", "New classes: {names}.", len(new), names=names)
+            news = sentences(news, trn("New class: {names}.", "New classes: {names}.", len(new), names=names))
         self._say(news.strip())
 
     def _begin_entry(self, text: str) -> None:

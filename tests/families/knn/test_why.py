@@ -45,6 +45,13 @@ def test_distances_and_votes_match_scikit_learn(metric, weights):
     assert f"All within {away[4]:.3g}; the next point is at {away[5]:.3g}." in words(sheet)
 
 
+@pytest.mark.parametrize(("labels", "tied"), [([0, 1, 1], True), ([1, 1, 0], False)])
+def test_the_sentence_owns_up_to_a_tie_in_distance_between_classes(labels, tied):
+    fit = fitted("knn", [[2, 2], [4, 1], [9, 9]], labels, n_neighbors=1, metric="manhattan")
+    sheet = final(WHY, fit, probe=(3.1, 1.6))
+    assert ("A tie in distance" in "".join(plain(span) for block in sheet.text for span in block)) == tied
+
+
 def test_ties_of_votes_and_of_distances_are_named():
     fit = fitted("knn", [[1, 0], [-1, 0], [0, 1]], [1, 0, 1], n_neighbors=2)
     text = words(final(WHY, fit, probe=(0.0, 0.0)))
