@@ -30,7 +30,9 @@ def test_a_double_click_and_a_shaky_click_place_one_point_each(app):
     assert len(app.dataset) == before + 2
 
 
-def test_the_model_follows_a_drag_before_the_release_and_it_is_one_undo_step(app):
+def test_the_model_follows_a_drag_before_the_release_and_it_is_one_undo_step(launch, monkeypatch):
+    monkeypatch.setattr("playground.ui.canvas.pane.AT_REST", 60_000)
+    app = launch().settle()
     before = app.document
     start, end = app.spot(before.dataset.points[3]), app.spot(EMPTY_SPOT)
     app.press(start)

@@ -9,7 +9,6 @@ from PySide6.QtCore import QPoint
 from playground.core.generators import Recipe
 from playground.families import documents
 from playground.ui import workers
-from playground.ui.canvas import pane as pane_module
 from playground.ui.canvas.legend_strip import LegendStrip
 from tests.driver import pixels, spin, wait_until
 
@@ -46,7 +45,7 @@ def test_the_point_in_hand_keeps_its_cross(launch):
 
 
 def test_knns_cells_follow_the_exact_picture_of_a_release(launch, monkeypatch):
-    monkeypatch.setattr(pane_module, "AT_REST", 60_000)
+    monkeypatch.setattr("playground.ui.canvas.pane.AT_REST", 60_000)
     app, exact = launch(moons("knn", 60)).settle(), []
     end = hold_a_point(app)
     app.store.watch(lambda: app.store.result, lambda result: result.exact and exact.append(result))

@@ -7,7 +7,7 @@ import numpy as np
 
 from algorithms.arrays import Floats, Ints
 from algorithms.trees import DecisionTree
-from algorithms.trees.impurity import information_gain
+from algorithms.trees.impurity import impurity, information_gain
 from playground.core.family import Family, Field, Overlay, Script, Showing
 from playground.core.fit import Fit
 from playground.core.geometry import Grid, Point
@@ -43,7 +43,7 @@ def root_gain(fit: Fit) -> float:
 MEASURES: Mapping[str, Callable[[Fit], float]] = {
     "leaves": lambda fit: int((fit.model.tree_.feature < 0).sum()),
     "depth": lambda fit: int(fit.model.tree_.depth.max()),
-    "root_impurity": lambda fit: float(fit.model.tree_.impurity[0]),
+    "root_impurity": lambda fit: float(impurity(fit.model.tree_.counts[0], fit.params["criterion"])),
     "root_gain": root_gain,
 }
 

@@ -94,7 +94,10 @@ class InsideUpdater(QObject):
         )
 
     def _canvas_is_done(self) -> bool:
-        results = self._store.session.results[: len(self._store.document.panes)]
+        document, gesture = self._store.document, self._store.gesture
+        if gesture and (gesture.before.spec(), gesture.before.view) != (document.spec(), document.view):
+            return False  # even if a resting hand has been given the exact picture
+        results = self._store.session.results[: len(document.panes)]
         return all(result and result.exact for result in results)
 
     def _ask(self) -> None:
