@@ -1,5 +1,6 @@
 """The `boundary-lab` command."""
 
+import errno
 import io
 import os
 import sys
@@ -30,9 +31,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         finally:
             if sys.stdout:
                 sys.stdout.flush()
-    except BrokenPipeError:  # the reader has all that it wanted, as with `| head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
     except ModuleNotFoundError as error:
         message = tr(
             "The Python package {name} is missing. Run: pip install -r requirements.txt", name=error.name
@@ -42,6 +40,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     except Exception as error:
+        if _is_closed_pipe(error):  # the reader has all that it wanted, as with `| head`
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 0
         from playground.core.errors import failure_of
 
         message = failure_of(error).text
@@ -57,6 +58,12 @@ def _run(argv: Sequence[str] | None) -> int:
     from playground.cli.commands import run
 
     return run(arguments)
+
+
+def _is_closed_pipe(error: Exception) -> bool:
+    """Windows calls writing to one an invalid argument."""
+    invalid = isinstance(error, OSError) and error.errno == errno.EINVAL and error.filename is None
+    return isinstance(error, BrokenPipeError) or (invalid and sys.platform == "win32")
 
 
 def _missing_library(error: ImportError) -> str:

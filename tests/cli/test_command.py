@@ -101,7 +101,8 @@ def test_the_list_names_what_the_flags_take(capsys):
 
 
 def test_export_needs_no_display_and_a_report_no_qt(tmp_path):
-    assert run("--export", tmp_path / "a.png", "--size", "640x480", QT_QPA_PLATFORM="xcb").returncode == 0
+    needs_display = {"QT_QPA_PLATFORM": "xcb"} if sys.platform == "linux" else {}
+    assert run("--export", tmp_path / "a.png", "--size", "640x480", **needs_display).returncode == 0
     assert QImage(tmp_path / "a.png").size().toTuple() == (640, 480)
     assert run(code="sys.exit(main(['--report']) or 'PySide6' in sys.modules)").returncode == 0
 
@@ -123,7 +124,8 @@ class Missing:
 sys.meta_path.insert(0, Missing())
 sys.exit(main([]))"""
     error = run(code=code).stderr
-    assert "libEGL.so.1" in error and "apt install libegl1" in error and error.count("\n") == 1
+    assert "libEGL.so.1" in error and error.count("\n") == 1
+    assert ("apt install libegl1" in error) == (sys.platform == "linux")
 
 
 @pytest.mark.parametrize("flag", ["--list", "--help"])

@@ -222,7 +222,7 @@ def test_the_callers_process_is_left_as_it_was_beside_namesakes(tmp_path):
     source = """
         import gc, os, signal, sys
         def state():
-            handlers = [signal.getsignal(number) for number in signal.Signals]
+            handlers = [signal.getsignal(number) for number in signal.valid_signals()]
             collector = gc.isenabled(), gc.get_freeze_count(), gc.get_threshold()
             return dict(os.environ), sys.getswitchinterval(), handlers, collector, list(sys.path)
         before = state()

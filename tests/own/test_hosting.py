@@ -166,7 +166,7 @@ def test_runaway_memory_is_stopped(load, monkeypatch):
 def test_a_growing_list_is_stopped_for_its_memory_before_the_time_limit(load, monkeypatch):
     monkeypatch.setattr(process, "MEMORY_LIMIT", 200_000_000)
     family = load(model(fit="kept = [[0] * 10_000 for _ in iter(int, 1)]"))
-    assert "line 5: stopped, because it took more than 0.2 GB" in failure(family)[0]
+    assert "stopped, because it took more than 0.2 GB" in failure(family)[0]
 
 
 def test_an_earlier_fit_survives_a_crash(load):

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QAbstractButton
 from playground.core.lesson import Bookmark, Lesson, LessonStep
 from playground.core.questions import ClassQuestion, NumberQuestion
 from playground.files import lessons
+from playground.render.fonts import unreadable_language_note
 from playground.ui.panels.lesson_list import OPENING_QUESTIONS
 from tests.documents import fit_of, generated, of_points
 from tests.lessons.course import LANGUAGES, lesson, speaking
@@ -201,8 +202,10 @@ def test_presenting_keeps_only_the_step_and_goes_on_with_a_clickers_keys(app):
 
 
 @pytest.fixture(params=["en", *LANGUAGES])
-def each_language(request):
+def each_language(request, qapp):
     with speaking(request.param):
+        if unreadable_language_note():
+            pytest.skip("no font for this language is installed")
         yield
 
 
