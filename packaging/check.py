@@ -83,6 +83,7 @@ def check_flags() -> None:
     require(VERSION in console("--version"), "the console program starts")
     require("Lesser" in Path(WINDOWED, "NOTICES.txt").read_text("utf-8"), "the notices are there")
     require(json.loads(console("--dataset", "penguins", "--report"))["points"] == 342, "it has the data")
+    require(console("--language", "zh", "--list") != console("--language", "en", "--list"), "it has Chinese")
     console("--lesson", "margin", "--export", "讲 义.pdf")
     require(Path("讲 义.pdf").read_bytes().startswith(b"%PDF"), "it exports a lesson's handout")
     Path("表 格.csv").write_text("x,y,类别\n0,0,甲\n0,1,甲\n3,0,乙\n3,1,乙\n", "utf-8")
