@@ -76,7 +76,7 @@ def command(program: str) -> list[str]:
 
 def console(*flags: str) -> str:
     ran = subprocess.run([*command(CONSOLE), *flags], stdout=subprocess.PIPE, timeout=PATIENCE, check=True)
-    return ran.stdout.decode()
+    return ran.stdout.decode(errors="replace")  # a Windows pipe is in the system's code page
 
 
 def check_flags() -> None:
@@ -141,7 +141,7 @@ def check_window() -> None:
             focus(". Boundary Lab$")
             at_rest("own-model")
     if WINE:
-        with window("--lesson", "margin"):
+        with window("--lesson", "margin", "--language", "zh"):
             focus(". Boundary Lab$")
             first = at_rest("lesson-1")
             xdotool("key", "ctrl+Right")
