@@ -20,7 +20,7 @@ from recipe import CONSOLE, REFERENCE_LIBRARIES, ROOT, SYSTEM, VERSION, WINDOWED
 
 WINE = sys.argv[1:] == ["--wine"]
 PICTURES = ROOT / "dist" / "pictures"
-PATIENCE = 300  # seconds
+PATIENCE = 120  # seconds
 MODEL = f"""
 import collections, csv, dataclasses, fractions, heapq, importlib.util, itertools, pathlib, random, statistics
 import numpy as np
@@ -135,7 +135,7 @@ def at_rest(name: str) -> Image.Image:
 
 
 def check_window() -> None:
-    with window("--model", "我的 模型.py"):
+    with window("--model", str(Path("我的 模型.py").absolute())):  # it starts in its own folder
         eventually(Path("predicted").exists, "the windowed program runs a student's model")
         if WINE:
             focus(". Boundary Lab$")
