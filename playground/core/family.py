@@ -117,6 +117,10 @@ class Family(ABC):
         """For the data set's own points, which is asked at every move of a drag."""
         return fit.predict(fit.dataset.points)
 
+    def draft_summary(self, fit: Fit) -> str:
+        """During a gesture."""
+        return self.summary(fit)
+
     def draft(self, fit: Fit, grid: Grid) -> Field:
         """During a gesture."""
         return self.evaluate(fit, grid)

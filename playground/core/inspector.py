@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 MEMORY_ENTRIES = 400
 ROOMY = 470  # pixels of height
+MOST_TRACED_LIVE = 30  # points
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,4 +84,8 @@ class Inspector:
     follows_pointer: bool = False
     group: Literal["decides", "good"] = "decides"  # under “How it decides” or “How good”
     slow: bool = False  # refits many times, so it waits for a gesture to end
+    traced: bool = False  # runs plain Python line by line, so it is slow on all but a few points
     needs_spot: bool = False  # it explains one place, so it is given one until the user picks their own
+
+    def is_slow_on(self, points: int) -> bool:
+        return self.slow or (self.traced and points > MOST_TRACED_LIVE)

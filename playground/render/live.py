@@ -93,9 +93,8 @@ class PaneRenderer:
             self.fitting = None
             yield Result(request, outcome)
             return
-        result = Result(
-            request, outcome, False, scores=scores_of(fit, quick=True), summary=fit.family.summary(fit)
-        )
+        summary = (fit.family.draft_summary if request.draft else fit.family.summary)(fit)
+        result = Result(request, outcome, False, scores=scores_of(fit, quick=True), summary=summary)
         ghost = self._ghost_fitter.outcome(request.ghost).fit if request.ghost else None
         self.fitting = None
         if request.covered:

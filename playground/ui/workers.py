@@ -7,13 +7,14 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal, SignalInstance
+from PySide6.QtCore import QObject, Qt, QTimer, Signal, SignalInstance
 
 from algorithms.control import Cancelled, watching
 from playground.core.errors import failure_of
 
 T = TypeVar("T")
 LINGER = 0.5  # seconds that a thread waits for another job, so that a drag starts only one
+PAINT_TURN = 3  # ms; a timer cannot fire while the GUI thread paints, so this outlasts a repaint
 LONGEST_WAIT = 0.15  # seconds from its start, after which a polite job no longer gives way
 
 
@@ -32,6 +33,7 @@ class _Job:
     failed: Callable[[str], None]
     interrupts: Callable[[float], bool]
     polite: bool
+    paced: bool
     cancelled: bool = False
 
 
@@ -69,6 +71,13 @@ class Workers(QObject):
 
     def post(self, call: Callable[[], None]) -> None:
         self._posted.emit(call)
+
+    def await_paint(self) -> None:
+        """For a worker: until the GUI thread has shown what was posted, or is plainly busy."""
+        painted = threading.Event()
+        self.post(lambda: QTimer.singleShot(PAINT_TURN, self, lambda: painted.set()))
+        if not self.closed:
+            painted.wait(LONGEST_WAIT)
 
     def note_urgency(self) -> None:
         if any(lane.urgent and lane.busy for lane in self._lanes):
@@ -125,16 +134,18 @@ class Lane:
         failed: Callable[[str], None] | None = None,
         interrupts: Callable[[float], bool] = at_once,
         polite: bool = False,
+        paced: bool = False,
     ) -> None:
         """Deliver each of the work's results on the GUI thread.
 
         `interrupts(seconds)` says whether this job stops one that has been running for so long.
-        Python runs one thread at a time, so a `polite` job pauses while an urgent lane is busy.
+        Python runs one thread at a time, so a `polite` job pauses while an urgent lane is busy, and a
+        `paced` one lets each result be painted before it works on the next.
         """
         if self._workers.closed:
             return
         interrupts = never if self.keeps_all else interrupts
-        job = _Job(work, deliver, failed or self._workers.failed.emit, interrupts, polite)
+        job = _Job(work, deliver, failed or self._workers.failed.emit, interrupts, polite, paced)
         self._unfinished.add(job)
         self._workers.note_urgency()
         with self._lock:
@@ -197,6 +208,8 @@ class Lane:
                 watch(None)
                 for result in job.work():
                     post(job.deliver, result)
+                    if job.paced:
+                        self._workers.await_paint()
                     watch(None)
         except Cancelled:
             pass

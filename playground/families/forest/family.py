@@ -83,6 +83,10 @@ class ForestFamily(Family):
         opacity = MEMBER_INK / math.sqrt(fit.params["n_estimators"])
         return [replace(MEMBER, paths=straight_edges(across, along, *grid.walls), opacity=opacity)]
 
+    def draft_summary(self, fit: Fit) -> str:
+        """The out-of-bag score would take a tenth of each frame."""
+        return trn("{n:,} tree", "{n:,} trees", fit.params["n_estimators"])
+
     def summary(self, fit: Fit) -> str:
         trees, score = fit.params["n_estimators"], fit.model.oob_score_
         if math.isnan(score):

@@ -21,18 +21,21 @@ PERCEPTRON = Inspector(
     tr("How does a perceptron learn, step by step?"),
     tr("The textbook perceptron on your points: each mistake, and the nudge that answers it."),
     PerceptronSteps.sheets,
+    traced=True,
 )
 TREE = Inspector(
     "steps",
     tr("How does it grow, step by step?"),
     tr("The textbook tree code on your points: the candidates, the winner and the recursion."),
     TreeSteps.sheets,
+    traced=True,
 )
 FOREST = Inspector(
     "steps",
     tr("How does it grow, step by step?"),
     tr("A small textbook forest on your points: the bootstrap draw, the feature draw and the vote."),
     ForestSteps.sheets,
+    traced=True,
     follows_probe=True,
     needs_spot=True,
 )
@@ -49,6 +52,7 @@ KD_TREE = Inspector(
     tr("How does a KD-tree work, step by step?"),
     tr("The textbook KD-tree on your points: built, and then searched from one spot."),
     KdTreeSteps.sheets,
+    traced=True,
     follows_probe=True,
     needs_spot=True,
 )

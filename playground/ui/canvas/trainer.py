@@ -45,6 +45,7 @@ class Trainer:
                 self._publish,
                 failed=lambda message: self._publish(Result(request, Outcome(request.spec, notice=message))),
                 interrupts=lambda seconds: self._interrupts(request, seconds),
+                paced=not request.draft,
             )
 
     def _interrupts(self, newer: Request, seconds: float) -> bool:

@@ -33,6 +33,7 @@ class DataPanel(QWidget):
         super().__init__()
         self._store = store
         self.thumbnails: dict[str, QToolButton] = {}
+        self._painted_in: dict[str, Theme] = {}
         self._gallery = QGridLayout()
         self._gallery.setSpacing(1)
         for name, generator in GENERATORS.items():
@@ -77,7 +78,6 @@ class DataPanel(QWidget):
         self.drawer.hide()
         self.features = FeaturesPanel(store)
         self.setLayout(column(heading(tr("Data")), self.opener, self.drawer, self.features, spacing=5))
-        store.watch(lambda: store.session.theme, self._paint_thumbnails)
         store.watch(
             lambda: (
                 store.document.recipe,
@@ -119,18 +119,25 @@ class DataPanel(QWidget):
             self._store.request("file.open")
         self._show_source()
 
-    def _paint_thumbnails(self, theme: Theme) -> None:
-        self.thumbnails[""].setIcon(icon("open", theme))
-        for name in GENERATORS:
-            self.thumbnails[name].setIcon(thumbnail(Recipe(name, 130, 0.14).dataset(), THUMBNAIL, theme))
-        for name, builtin in BUILTINS.items():
-            self.thumbnails[name].setIcon(thumbnail(builtin.dataset(), THUMBNAIL, theme))
+    def _paint_thumbnail(self, name: str) -> None:
+        """When it is first seen, which spares the launch."""
+        theme = self._store.session.theme
+        if self._painted_in.get(name) is theme:
+            return
+        self._painted_in[name] = theme
+        if name:
+            source = BUILTINS.get(name) or Recipe(name, 130, 0.14)
+            self.thumbnails[name].setIcon(thumbnail(source.dataset(), THUMBNAIL, theme))
+        else:
+            self.thumbnails[name].setIcon(icon("open", theme))
 
     def _show_source(self) -> None:
         recipe, builtin = self._store.document.recipe, self._store.document.builtin
         chosen = recipe.name if recipe else builtin
         for name, tile in self.thumbnails.items():
             tile.setChecked(name == chosen)
+            if name == (chosen or "") or not self.drawer.isHidden():
+                self._paint_thumbnail(name)
         source = self._store.work.source
         name = (
             self.thumbnails[chosen].accessibleName()

@@ -116,6 +116,8 @@ class LessonList(QScrollArea):
         parts: list[QWidget | QLayout] = [opening, cards, course, *entries, practice, self.practice]
         self.setWidget(holding(column(*parts, None, spacing=8, margins=(12, 10))))
         store.watch(self._theme_if_shown, self._show, in_gestures=False)
+        # At launch the plane comes first.
+        store.watch(lambda: self._theme_if_shown() if store.result else None, self._paint, in_gestures=False)
 
     def _card(self, question: OpeningQuestion, picture: QWidget) -> QWidget:
         words = label(question.text, "asked", wrap=True)
@@ -156,9 +158,11 @@ class LessonList(QScrollArea):
             else:
                 progress = tr("{done} of {steps}", done=done, steps=steps)
                 self.counts[name].setText(tr("Done") if done == steps else progress)
-        if theme is not self._pictured:
+
+    def _paint(self, theme: Theme | None) -> None:
+        if theme and theme is not self._pictured:
             self._pictured = theme
-            self._painting.stream(partial(_card_pictures, theme), self._show_picture)
+            self._painting.stream(partial(_card_pictures, theme), self._show_picture, polite=True)
 
     def _show_picture(self, painted: tuple[int, QImage]) -> None:
         picture = self.pictures[painted[0]]

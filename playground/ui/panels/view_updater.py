@@ -63,7 +63,8 @@ class InsideUpdater(QObject):
         spec = result.request.spec
         if spec.model != document.pane.model:
             return None
-        if inspector.slow and not (spec == document.spec() and self._canvas_is_done()):
+        slow = inspector.is_slow_on(len(document.dataset))
+        if slow and not (spec == document.spec() and self._canvas_is_done()):
             return None
         follows = inspector.follows_probe
         cursor = (
