@@ -1,6 +1,7 @@
 """The `boundary-lab` command."""
 
 import errno
+import gc
 import io
 import os
 import sys
@@ -55,8 +56,13 @@ def _run(argv: Sequence[str] | None) -> int:
     from playground.cli.arguments import parse_arguments
 
     arguments = parse_arguments(argv)
-    from playground.cli.commands import run
-
+    collecting = gc.isenabled()
+    gc.disable()  # imports leave no garbage, and looking for it takes a fifth of their time
+    try:
+        from playground.cli.commands import run
+    finally:
+        if collecting:
+            gc.enable()
     return run(arguments)
 
 

@@ -1,5 +1,6 @@
 """What the flags do. Qt is imported only where something must be drawn."""
 
+import gc
 import json
 import sys
 from argparse import Namespace
@@ -52,6 +53,7 @@ def _run(arguments: Namespace) -> int:
         if imported and (imported.skipped_lines or imported.notes):
             print(f"{PROGRAM}: {imported.summary()}", file=sys.stderr)
         return 0
+    gc.disable()  # through these imports too; the window then collects on its own thread
     from playground.ui.application import Opening, run_window
 
     path, source = (arguments.file, None) if is_saved else (None, arguments.file)

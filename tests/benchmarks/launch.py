@@ -10,19 +10,22 @@ from statistics import median
 
 LAUNCHES = 9
 REPORTING_COMMAND = """
-import os, time
+import gc, os, time
 from playground.cli import main
-from playground.ui.canvas.layers import Layer
 
-paint = Layer.paint
+def watch_paints(freeze=gc.freeze):  # the last call before the event loop, so the app orders its own imports
+    from playground.ui.canvas.layers import Layer
 
-def paint_and_report(layer, *arguments):
-    paint(layer, *arguments)
-    if layer.image is not None:
-        print(time.time(), flush=True)
-        os._exit(0)
+    def paint_and_report(layer, *arguments, paint=Layer.paint):
+        paint(layer, *arguments)
+        if layer.image is not None:
+            print(time.time(), flush=True)
+            os._exit(0)
 
-Layer.paint = paint_and_report
+    Layer.paint = paint_and_report
+    freeze()
+
+gc.freeze = watch_paints
 main([])
 """
 
