@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QImage
 
+from algorithms.control import checkpoint
 from playground.core.sheet import Chart, Sheet
 from playground.render.axes import Frame
 from playground.render.legend import Legend
@@ -30,6 +31,7 @@ class Layout:
         self.width = width
         inner = max(width - 2 * MARGIN, 20.0)
         self._text = Typeset(sheet.text, inner, sheet.type_size)
+        checkpoint()
         self._key = Legend(sheet.legend, inner)
         text_height = max(self._text.height, sheet.text_lines * (ASCENT + DESCENT) * sheet.type_size)
         text_height *= bool(sheet.text)
@@ -59,6 +61,7 @@ class Layout:
         self.frames: list[Frame] = []
         self._legends: list[Legend] = []
         for chart, cell in zip(sheet.charts, _cells(sheet, area, columns, rows), strict=True):
+            checkpoint()
             self._legends.append(Legend(chart.marks if chart.legend else (), cell.width()))
             self.frames.append(Frame.within(chart, cell.adjusted(0, 0, 0, -self._legends[-1].height)))
         self._legend_top = max(area.bottom(), self._code_area.bottom())
@@ -69,11 +72,16 @@ class Layout:
         for frame, legend in zip(self.frames, self._legends, strict=True):
             with surface.saved() as painter:
                 painter.setClipRect(frame.place.rect, Qt.ClipOperation.IntersectClip)
-                paint_marks(surface, frame.place, frame.chart.marks)
+                for mark in frame.chart.marks:
+                    checkpoint()  # so that a drag is held up by one mark, not by the whole sheet
+                    paint_marks(surface, frame.place, [mark])
+            checkpoint()
             frame.paint(surface)
+            checkpoint()
             legend.paint(surface, frame.outer.left(), frame.outer.bottom())
         if self._code:
             self._code.paint(surface, self._code_area)
+        checkpoint()
         self._key.paint(surface, MARGIN, self._legend_top)
         self._text.paint(surface, MARGIN, self._text_top)
 

@@ -15,7 +15,8 @@ from playground.core.errors import failure_of
 T = TypeVar("T")
 LINGER = 0.5  # seconds that a thread waits for another job, so that a drag starts only one
 PAINT_TURN = 3  # ms; a timer cannot fire while the GUI thread paints, so this outlasts a repaint
-LONGEST_WAIT = 0.15  # seconds from its start, after which a polite job no longer gives way
+TURN, RESTS_A_TURN = 0.001, 6  # a spread job works for so many seconds, then rests so many times as long
+LONGEST_WAIT = 0.2  # seconds from its start, after which a job no longer gives way
 
 
 def at_once(_: float) -> bool:
@@ -33,6 +34,7 @@ class _Job:
     failed: Callable[[str], None]
     interrupts: Callable[[float], bool]
     polite: bool
+    spread: bool
     paced: bool
     cancelled: bool = False
 
@@ -134,18 +136,20 @@ class Lane:
         failed: Callable[[str], None] | None = None,
         interrupts: Callable[[float], bool] = at_once,
         polite: bool = False,
+        spread: bool = False,
         paced: bool = False,
     ) -> None:
         """Deliver each of the work's results on the GUI thread.
 
         `interrupts(seconds)` says whether this job stops one that has been running for so long.
-        Python runs one thread at a time, so a `polite` job pauses while an urgent lane is busy, and a
-        `paced` one lets each result be painted before it works on the next.
+        Python runs one thread at a time, so a `polite` job pauses while an urgent lane is busy, a
+        `spread` one takes a little from many frames of a drag in place of much from one, and a `paced`
+        one lets each result be painted before it works on the next.
         """
         if self._workers.closed:
             return
         interrupts = never if self.keeps_all else interrupts
-        job = _Job(work, deliver, failed or self._workers.failed.emit, interrupts, polite, paced)
+        job = _Job(work, deliver, failed or self._workers.failed.emit, interrupts, polite, spread, paced)
         self._unfinished.add(job)
         self._workers.note_urgency()
         with self._lock:
@@ -185,11 +189,17 @@ class Lane:
             self._do(job)
 
     def _do(self, job: _Job) -> None:
-        started = time.perf_counter()
+        started = woken = time.perf_counter()
 
         def watch(progress: float | None) -> None:
-            if job.polite:
-                self._workers.calm.wait(max(started + LONGEST_WAIT - time.perf_counter(), 0))
+            nonlocal woken
+            now = time.perf_counter()
+            patience = max(started + LONGEST_WAIT - now, 0)
+            if job.spread and patience and now - woken > TURN:
+                time.sleep(min(RESTS_A_TURN * (now - woken), patience))
+                woken = time.perf_counter()
+            elif job.polite and patience:
+                self._workers.calm.wait(patience)
             if progress is not None:
                 self.progress = progress
             newer = None

@@ -1,11 +1,14 @@
 """What makes a drag quick must not change what it shows."""
 
 import threading
+from itertools import count
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
 
+from algorithms.control import checkpoint
 from playground.core.generators import Recipe
 from playground.families import documents
 from playground.ui import workers
@@ -97,6 +100,18 @@ def test_a_polite_job_waits_for_an_urgent_one_but_not_for_ever(app, monkeypatch)
     finally:
         gate.set()
     assert app.settle() and done == ["impatient", True, "patient"]
+
+
+@pytest.mark.parametrize(
+    ("spread", "wait", "rests"), [(True, 30, True), (False, 30, False), (True, 0, False)]
+)
+def test_a_spread_job_rests_at_its_checkpoints_but_not_for_ever(app, monkeypatch, spread, wait, rests):
+    lane, slept, done = app.settle().store.workers.lane(), [], []
+    monkeypatch.setattr(workers, "time", SimpleNamespace(perf_counter=count().__next__, sleep=slept.append))
+    monkeypatch.setattr(workers, "LONGEST_WAIT", wait)
+    lane.run(checkpoint, done.append, spread=spread)
+    wait_until(lambda: done)
+    assert bool(slept) == rests
 
 
 def test_the_legend_names_ties_beside_the_regions(launch):

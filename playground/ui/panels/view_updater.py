@@ -119,14 +119,17 @@ class InsideUpdater(QObject):
         self._rest.stop()
         if question is None:
             return
-        if self._store.gesture and not self._canvas_is_done():
+        dragging = self._store.gesture is not None and not self._canvas_is_done()
+        aside = not self._store.session.model_is_covered
+        if dragging:
             self._rest.start(round(1000 * max(SHORTEST_REST, REST_FACTOR * min(self._cost, 0.1))))
         self._lane.stream(
             lambda: self._answers(question),
             self.answered.emit,
             failed=lambda message: self.answered.emit(question.canvas.paint(message_sheet(message))),
             interrupts=lambda seconds: seconds > (PATIENCE / 6 if question.inspector.slow else PATIENCE),
-            polite=not self._store.session.model_is_covered,
+            polite=aside and not dragging,
+            spread=aside and dragging,
         )
 
     def _ask_for_plane(self, question: Question) -> None:
