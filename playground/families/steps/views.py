@@ -44,6 +44,7 @@ KNN = Inspector(
     tr("How does it vote, step by step?"),
     tr("The textbook KNN code at one spot: the distances, the sorting and the vote."),
     KnnSteps.sheets,
+    traced=True,
     follows_probe=True,
     needs_spot=True,
 )
