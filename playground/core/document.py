@@ -64,15 +64,15 @@ class Document:
     panes: tuple[Pane, ...]
     overlays: frozenset[str]
     view: View
-    active: int = 0  # the pane that the controls and the Inside panel follow
+    active: int = 0  # the pane that the controls and the side panel follow
     standardize: bool = False
     test_percent: int = 0
     recipe: Recipe | None = None  # where the points came from a generator
     builtin: str | None = None  # ... or from a built-in data set
     pair: tuple[int, int] | None = None  # the classes whose margins show
     ghost: FitSpec | None = None  # an earlier boundary, pinned
-    inside: str | None = None  # the open Inside view
-    knobs: Mapping[str, Mapping[str, Knob]] = field(default_factory=dict)  # of each Inside view
+    inside: str | None = None  # the open view
+    knobs: Mapping[str, Mapping[str, Knob]] = field(default_factory=dict)  # of each view
     probe: Point | None = None
     selection: frozenset[int] = frozenset()  # point ids
     notes: tuple[Note, ...] = ()

@@ -1,4 +1,4 @@
-"""Inspectors: the views of the Inside panel. Each turns an Inquiry into Sheets, on a worker thread."""
+"""Inspectors: the views of the side panel. Each turns an Inquiry into Sheets, on a worker thread."""
 
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass, field

@@ -14,7 +14,7 @@ Knob = Value | tuple[float, ...]
 
 @dataclass(frozen=True)
 class Change:
-    """What a gesture in an Inside view asks for: its own knobs, the model's parameters, or another view."""
+    """What a gesture in a view asks for: its own knobs, the model's parameters, or another view."""
 
     knobs: Mapping[str, Knob] = field(default_factory=dict)
     params: Params = field(default_factory=dict)
@@ -68,7 +68,7 @@ class Sheet:
     details: Sequence[Block] = ()  # the arithmetic: folded away on the screen, and written out in a figure
     text_lines: int = 0  # the least room for the text, so that the charts hold still while it changes
     listing: Listing | None = None  # between the charts and the text; it takes most of the charts' room
-    # The rest is for the Inside panel.
+    # The rest is for the side panel.
     plane: Sequence[Mark] = ()  # drawn over the canvas, in the data's units
     covers_model: bool = False  # `plane` replaces the canvas's own regions and lines
     covers_points: bool = False  # ... and its points

@@ -1,4 +1,4 @@
-"""Running an Inside view on a document."""
+"""Running a view on a document."""
 
 from collections.abc import Hashable, Iterator
 from dataclasses import replace

@@ -150,7 +150,7 @@ def _with_presentation(document: Document, scene: Json) -> Document:
         document = with_current_views(replace(document, inside=inside))
     if "knobs" in scene:
         if document.inside is None:
-            raise UserError(tr("“knobs” needs an Inside view: name one with “inside”."))
+            raise UserError(tr("“knobs” needs a view: name one with “inside”."))
         document = document.with_knobs(document.inside, decode_knobs(typed(scene["knobs"], dict, "knobs")))
     if "probe" in scene:
         document = replace(

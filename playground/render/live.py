@@ -32,7 +32,7 @@ class Request:
     viewport: Viewport
     theme: Theme
     draft: bool
-    covered: bool = False  # a draft that an Inside view hides, so only the fit is wanted
+    covered: bool = False  # a draft that a view hides, so only the fit is wanted
 
 
 @dataclass(frozen=True, eq=False)

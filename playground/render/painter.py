@@ -1,4 +1,4 @@
-"""The one place where marks become paint. The canvas, the Inside panel and export all use it."""
+"""The one place where marks become paint. The canvas, the side panel and export all use it."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager

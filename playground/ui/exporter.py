@@ -28,7 +28,7 @@ class Drawn(NamedTuple):
 
 
 class Exporter:
-    """The plane or the Inside view as it is now. Later edits do not reach it."""
+    """The plane or the view as it is now. Later edits do not reach it."""
 
     def __init__(self, store: Store, tasks: Tasks, inside: bool) -> None:
         self.inside, self.document = inside, store.document

@@ -52,7 +52,7 @@ class Session:
 
     @property
     def model_is_covered(self) -> bool:
-        """Whether the Inside view's picture stands in for the model's in the active pane."""
+        """Whether the view's picture stands in for the model's in the active pane."""
         return self.inside_sheet is not None and self.inside_sheet.covers_model
 
     @property

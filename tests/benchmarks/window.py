@@ -55,7 +55,7 @@ class PaintWatcher(QObject):
         self._old_sheet = self._store.session.inside_sheet
 
     def shows_the_fit(self):
-        """Where an Inside view stands in for the model's picture, it must have caught up too."""
+        """Where a view stands in for the model's picture, it must have caught up too."""
         sheet = self._store.session.inside_sheet
         behind = sheet and sheet.covers_model and (sheet is self._old_sheet or self._cover.awaited)
         return self._store.current_fit and not behind

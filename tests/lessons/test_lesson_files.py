@@ -81,7 +81,7 @@ def script(whole):
         ({"show": "slack"}, "“show” must be a list"),
         ({"hide": ["everything"]}, "not “everything”"),
         ({"model": "knn", "inside": "lift"}, "not “lift”"),
-        ({"knobs": {"rise": 0}}, "needs an Inside view"),
+        ({"knobs": {"rise": 0}}, "needs a view"),
         ({"probe": [1]}, "must be 2, not 1"),
         ({"view": [1, 0, 0, 1]}, "not a rectangle"),
     ],

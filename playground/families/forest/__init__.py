@@ -1,1 +1,1 @@
-"""The random forest: its parameters, overlays and Inside views."""
+"""The random forest: its parameters, overlays and views."""

@@ -1,1 +1,1 @@
-"""k-nearest neighbours: its parameters, overlays and Inside views."""
+"""k-nearest neighbours: its parameters, overlays and views."""

@@ -1,1 +1,1 @@
-"""The support vector machine: its parameters, overlays and Inside views."""
+"""The support vector machine: its parameters, overlays and views."""

@@ -1,4 +1,4 @@
-"""What the SVM's Inside views have in common."""
+"""What the SVM's views have in common."""
 
 import math
 

@@ -1,1 +1,1 @@
-"""The decision tree: its parameters, overlays and Inside views."""
+"""The decision tree: its parameters, overlays and views."""

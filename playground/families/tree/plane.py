@@ -1,4 +1,4 @@
-"""What the Inside views draw on the plane: a lit rectangle, or a tree in place of the model."""
+"""What the views draw on the plane: a lit rectangle, or a tree in place of the model."""
 
 import numpy as np
 

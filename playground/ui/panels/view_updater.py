@@ -1,4 +1,4 @@
-"""Keeps the open Inside view up to date on a worker, without ever getting in the canvas's way."""
+"""Keeps the open view up to date on a worker, without ever getting in the canvas's way."""
 
 import time
 from collections.abc import Iterator

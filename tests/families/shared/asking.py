@@ -1,4 +1,4 @@
-"""Running an Inside view on given points, and reading its sheet back."""
+"""Running a view on given points, and reading its sheet back."""
 
 from dataclasses import replace
 

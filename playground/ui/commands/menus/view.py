@@ -1,4 +1,4 @@
-"""The View menu: zoom, overlays, Inside views, theme and presenting."""
+"""The View menu: zoom, overlays, views, theme and presenting."""
 
 from dataclasses import replace
 from functools import partial
