@@ -9,6 +9,7 @@ from pathlib import Path
 
 PARTS = {  # and the module of each
     "latency": "window",
+    "stages": "stages",
     "views": "window",
     "launch": "launch",
     "crowd": "window",
@@ -31,7 +32,7 @@ if part is None:
         subprocess.run([sys.executable, "-m", "tests.benchmarks", name, *sys.argv[1:]], check=True)
         print(flush=True)
 else:
-    if PARTS[part] in ("window", "own_model"):
+    if PARTS[part] in ("window", "stages", "own_model"):
         import_module("playground.render.startup").start_with_display()
     run = getattr(import_module(f"tests.benchmarks.{PARTS[part]}"), f"print_{part}")
     run(arguments.beside) if part == "launch" else run()
