@@ -140,7 +140,13 @@ class Monkey:
         self.app.key(self.random.choice(KEYS))
 
     def command(self):
-        self.app.command(self.random.choice(COMMANDS))
+        self.app.command(name := self.random.choice(COMMANDS))
+        if name.startswith("lesson."):
+            self.await_lesson()
+
+    def await_lesson(self):
+        """It is read on a worker, and would take away the control that the next action has chosen."""
+        self.app.settle()
 
     def control(self):
         app = self.app
@@ -196,6 +202,7 @@ class Monkey:
 
     def lesson(self):
         self.app.command(f"lesson.start.{self.random.choice(list(builtin_lessons()))}")
+        self.await_lesson()
 
     def any_visible(self, kind, within):
         widgets = [w for w in within.findChildren(kind) if w.isVisible() and w.isEnabled()]
@@ -252,6 +259,7 @@ class Monkey:
             self.click()
         elif panel.next.isVisible():
             app.tap(self.any_visible(QAbstractButton, panel.page) or panel.next)
+        self.await_lesson()
 
     def practise(self):
         """By its code, since a new problem would not follow the seed."""
