@@ -33,6 +33,7 @@ from playground.ui.work import DOCUMENT, Work, stamp_of
 SCREEN_SHARE = 0.85
 SMALLEST_START = (1366, 768)  # on a screen with little more than this, the window fills it
 TITLE_BAR = 40
+M_ARENA_MAX = -8  # from glibc's malloc.h
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,9 @@ def prepare_process() -> GarbageCollector:
     sys.setswitchinterval(0.001)  # or a busy worker holds the GUI thread up for 5 ms at a time
     # Having freed one large block, glibc keeps smaller ones for reuse, so frames cause no page faults.
     np.empty(30_000_000, dtype=np.uint8)
+    # It would keep them for each thread apart, and a long day's use would then hold a gigabyte.
+    if sys.platform == "linux":
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
     # Collects cycles on the GUI thread only: a worker that frees a QObject with a live timer crashes.
     return GarbageCollector(interval=1.0)
 
