@@ -124,7 +124,8 @@ class Store(QObject):
     ) -> None:
         """Call `react` now, and again whenever the selected value changes.
 
-        Every watcher is asked at every mouse move, unless it can wait for the gesture to end.
+        Every watcher is asked at every mouse move, unless it can wait for the gesture to end. None waits
+        for Play, which leaves the hands free.
         """
         value = select()
         self._watchers.append(_Watcher(select, react, value, in_gestures))
@@ -139,7 +140,7 @@ class Store(QObject):
             while self._unseen:
                 self._unseen = False
                 for watcher in self._watchers:
-                    if watcher.in_gestures or not self.gesture:
+                    if watcher.in_gestures or not self.gesture or self.session.playing:
                         self._update(watcher)
         finally:
             self._notifying = False

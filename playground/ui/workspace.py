@@ -63,7 +63,7 @@ class Workspace(QWidget):
         self._splitter.setCollapsible(1, False)
         self._splitter.splitterMoved.connect(self._edge_dragged)
         self.setLayout(column(self._splitter))
-        store.watch(self._state, lambda _: self._arrange(), in_gestures=False)
+        store.watch(self._state, lambda _: self._arrange())
 
     def _edge(self, name: str, command: str) -> QPushButton:
         """What is left of a side that is folded away."""

@@ -114,6 +114,23 @@ def test_a_spread_job_rests_at_its_checkpoints_but_not_for_ever(app, monkeypatch
     assert bool(slept) == rests
 
 
+def test_the_panels_and_the_menus_still_follow_while_play_runs(app):
+    app.settle().open_view("why").pane.plot.setFocus()
+    app.command("model.play")
+    app.key("I")
+    assert app.store.session.playing and not app.workspace.inside.isVisible()
+    seen = []
+    app.store.watch(lambda: app.document.inside, seen.append, in_gestures=False)
+    app.key("I")
+    assert app.store.session.playing and app.workspace.inside.isVisible() and seen == [None, "why"]
+
+
+def test_a_side_folds_at_once_after_a_nudge(app):
+    app.settle().store.nudge(app, "Move", lambda document: document)
+    app.store.set(left_folded=True)
+    assert app.store.gesture and not app.workspace.left.isVisible()
+
+
 def test_the_legend_names_ties_beside_the_regions(launch):
     app = launch(moons("knn", 40).with_params({"n_neighbors": 2})).settle()
     texts = [entry.text for entry in app.workspace.findChild(LegendStrip).entries]
