@@ -191,7 +191,7 @@ class Lane:
     def _do(self, job: _Job) -> None:
         started = woken = time.perf_counter()
 
-        def watch(progress: float | None) -> None:
+        def give_way() -> None:
             nonlocal woken
             now = time.perf_counter()
             patience = max(started + LONGEST_WAIT - now, 0)
@@ -200,6 +200,10 @@ class Lane:
                 woken = time.perf_counter()
             elif job.polite and patience:
                 self._workers.calm.wait(patience)
+
+        def watch(progress: float | None) -> None:
+            if job.polite or job.spread:
+                give_way()
             if progress is not None:
                 self.progress = progress
             newer = None
