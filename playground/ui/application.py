@@ -52,7 +52,7 @@ def prepare_process() -> GarbageCollector:
     sys.setswitchinterval(0.001)  # or a busy worker holds the GUI thread up for 5 ms at a time
     # Having freed one large block, glibc keeps smaller ones for reuse, so frames cause no page faults.
     np.empty(30_000_000, dtype=np.uint8)
-    # It would keep them for each thread apart, and a long day's use would then hold a gigabyte.
+    # It would keep them for each thread apart, and memory would grow with every new worker.
     if sys.platform == "linux":
         ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
     # Collects cycles on the GUI thread only: a worker that frees a QObject with a live timer crashes.
