@@ -14,6 +14,11 @@ import pytest
 from tests.planted import PlantedBug, PlantedExit
 
 
+def pytest_itemcollected(item):
+    if "launch" in item.fixturenames:
+        item.add_marker("slow")
+
+
 @pytest.fixture(scope="session")
 def qapp_cls():
     from playground.render.startup import Application
