@@ -59,9 +59,9 @@ def test_each_file_is_a_page_that_runs_anywhere(name, tmp_path):
 
 
 @pytest.mark.parametrize("name", algorithms.__all__)
-def test_the_twins_share_arguments_defaults_and_labels(name):
+def test_a_twins_arguments_defaults_and_labels_are_the_fast_classes(name):
     plain, fast = getattr(textbook, name), getattr(algorithms, name)
-    assert list(vars(plain()).items()) == list(vars(fast()).items())
+    assert vars(plain()).items() <= vars(fast()).items()  # the fast class may have more
     X, y = [[0, 0], [0, 1], [1, 0], [5, 5], [5, 6], [6, 5]], ["up"] * 3 + ["down"] * 3
     assert plain().fit(X, y).predict(X).tolist() == y
     assert plain().fit(X, [7] * 6).predict(X).tolist() == [7] * 6
