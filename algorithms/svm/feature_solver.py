@@ -8,12 +8,13 @@ import numpy as np
 from algorithms.arrays import Floats
 from algorithms.control import MEMORY_LIMIT, checkpoint
 from algorithms.errors import NotSeparableError
-from algorithms.svm.crossover import imbalance_cost, solve_exactly
+from algorithms.svm.crossover import Solution, imbalance_cost, solve_exactly
 from algorithms.svm.kernels import LinearKernel, PolynomialKernel, RBFKernel
 from algorithms.svm.machine import BinaryMachine, Problem
-from algorithms.svm.optimality import EPSILON, midpoint_bias, relative_gap
+from algorithms.svm.optimality import EPSILON, FLAT, midpoint_bias, relative_gap
 from algorithms.svm.polynomial import FeatureMap, feature_map
 from algorithms.svm.separability import separating_function
+from algorithms.svm.vertex import to_vertex
 from algorithms.svm.whitening import Whitening
 
 MAX_FEATURES = 300
@@ -90,16 +91,35 @@ def _solve(features: Floats, signs: Floats, C: float, whitened: bool) -> _Soluti
     A /= sizes[:, None]
     penalty = np.minimum(1 / (C * sizes**2), 1e250)
     penalty[-1] = 0
-    v, shares = solution = solve_exactly(A, penalty, carefully=whitened)
+    solution = solve_exactly(A, penalty, carefully=whitened)
+    if (sparse := _cancelling_shares(A, solution)) is not None:
+        # The points short of α = C all belong to the larger class, on whose margin the constant f lies.
+        solution = Solution(np.append(np.zeros(len(features)), np.sign(signs[sparse < 1].sum())), sparse)
+    v, shares = solution
     w, offset, alpha = v[:-1] / sizes[:-1], float(v[-1]), C * shares
     if not (shares * (1 - shares)).any() and shares @ signs == 0 and alpha.any():
-        # Where the classes cancel exactly, as in XOR, w is 0 and its rounding error must not draw a boundary.
+        # Where the classes cancel along a feature, its weight is 0 and rounding must not tilt the boundary.
         w[np.abs(v[:-1]) < np.minimum(1e-10, 8 * EPSILON * shares.sum() / penalty[:-1])] = 0
         offset = midpoint_bias(alpha, signs, w @ features)
     if whitened:
         return _Solution(w, offset, alpha, C * imbalance_cost(A, penalty, solution))
     difference = features @ (alpha * signs) - w
     return _Solution(w, offset, alpha, float(difference @ difference) / 2)
+
+
+def _cancelling_shares(A: Floats, solution: Solution) -> Floats | None:
+    """Sparse optimal α / C if w = 0, where the terms of Σ αᵢ yᵢ φ(xᵢ) cancel. Otherwise None."""
+
+    def is_flat(v: Floats) -> bool:
+        return bool(np.abs(v[:-1] @ A[:-1]).max() < FLAT)
+
+    def cancel(shares: Floats) -> bool:
+        return bool(shares.any() and (np.abs(A @ shares) <= FLAT * (np.abs(A) @ shares)).all())
+
+    if is_flat(solution.v) and not cancel(solution.shares):
+        # A tiny C flattens any f. But w = 0 is optimal at every C or at none, so ask at a moderate one.
+        solution = solve_exactly(A, np.append(np.ones(len(A) - 1), 0.0), carefully=False)
+    return to_vertex(A, solution.shares) if is_flat(solution.v) and cancel(solution.shares) else None
 
 
 def _machine(problem: Problem, mapping: FeatureMap, features: Floats, solution: _Solution) -> BinaryMachine:

@@ -11,7 +11,7 @@ from algorithms.svm.dual import Dual
 from algorithms.svm.expansion import Expansion
 from algorithms.svm.kernels import LinearKernel, RBFKernel
 from algorithms.svm.machine import BinaryMachine, Problem
-from algorithms.svm.optimality import EPSILON, midpoint_bias, relative_gap
+from algorithms.svm.optimality import EPSILON, FLAT, midpoint_bias, relative_gap
 from algorithms.svm.polynomial import Polynomial, monomials
 from algorithms.svm.warm_start import resume
 from algorithms.svm.working_sets import approach, finish, refuse_if_too_narrow
@@ -20,6 +20,7 @@ HARD_MARGIN_CAP = 1e8  # for α K(x, x): beyond it, rounding alone moves the sco
 HARD_MARGIN_CEILING = 20  # a dual objective of this many caps is as hopeless, and is seen sooner
 LARGEST_CAP = 1e100  # keeps sums of squares finite; a fit that reaches it has not converged
 AT_BOUND = 1e-13
+CANCELLED = 100 * EPSILON  # a sum this much smaller than its largest term is 0
 
 
 def fit_with_kernel(problem: Problem, earlier: BinaryMachine | None) -> BinaryMachine:
@@ -55,6 +56,8 @@ def _fit_centred(problem: Problem) -> BinaryMachine:
     centre = problem.points.mean(axis=0)
     machine = _fit(replace(problem, points=problem.points - centre), None)
     w = (machine.alpha * machine.signs) @ machine.points
+    if machine.is_constant:
+        w[:] = 0
     function = Polynomial(monomials(len(w), 1), centre, 1.0, np.append(machine.bias, w))
     bias = machine.bias - float(w @ centre)
     return replace(machine, points=problem.points, weights=w, bias=bias, function=function)
@@ -66,6 +69,9 @@ def _machine(problem: Problem, dual: Dual) -> BinaryMachine:
     alpha[alpha < AT_BOUND * alpha.max()] = 0
     alpha[alpha > (1 - AT_BOUND) * cap] = cap
 
+    is_constant = alpha.any() and np.abs(sums).max() <= min(FLAT, CANCELLED * dual.scale * alpha.max())
+    if is_constant:
+        sums = np.zeros_like(sums)
     residuals = signs - sums
     free = ((alpha > 0) & (alpha < cap)).nonzero()[0]
     bias = float(residuals[free].sum()) / len(free) if len(free) else midpoint_bias(alpha, signs, sums)
@@ -73,7 +79,8 @@ def _machine(problem: Problem, dual: Dual) -> BinaryMachine:
     if len(set(problem.points[on_margin, 0].tolist())) < len(on_margin):
         _settle_duplicates(problem, alpha, on_margin, cap)
 
-    beta, support, scores = alpha * signs, alpha.nonzero()[0], sums + bias
+    beta, scores = alpha * signs, sums + bias
+    support = np.flatnonzero((alpha > 0) & (not is_constant))
     norm_squared = max(0.0, float(beta.dot(sums)))
     doubt = (dual.noise() + dual.drift) * float(alpha.sum()) + abs(bias * float(beta.sum()))
     return BinaryMachine(

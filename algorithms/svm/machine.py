@@ -52,6 +52,11 @@ class BinaryMachine(Problem):
     def converged(self) -> bool:
         return self.duality_gap <= GAP_LIMIT
 
+    @property
+    def is_constant(self) -> bool:
+        """Whether w = 0, so that f is b everywhere and there is neither a boundary nor a margin."""
+        return self.norm_squared == 0 and bool((self.scores == self.bias).all())
+
     def decision_function(self, X: ArrayLike) -> Floats:
         """f at each row of X, shape (n,)."""
         return self.function.at(as_points(X, self.points.shape[1]))

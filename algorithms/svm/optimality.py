@@ -18,6 +18,7 @@ from algorithms.arrays import Floats
 
 EPSILON = float(np.finfo(np.float64).eps)
 GAP_LIMIT = 1e-7  # a fit has converged when its relative duality gap is at most this
+FLAT = 1e-9  # w may be 0 if f varies by less than this over the points
 
 
 def relative_gap(alpha: Floats, margins: Floats, C: float, norm_squared: float, doubt: float) -> float:
