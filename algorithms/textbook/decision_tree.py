@@ -35,36 +35,40 @@ class DecisionTree:
     max_depth: int | None = None
     min_samples_leaf: int = 1
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        self.classes_, codes = np.unique(y, return_inverse=True)
-        self.root_ = self.grow(np.array(X, float), codes, depth=0)
+    def fit(self, X: ArrayLike, y: ArrayLike, rows: Any = None) -> Self:
+        self.X = np.array(X, float)
+        self.classes_, self.y = np.unique(y, return_inverse=True)
+        rows = range(len(self.X)) if rows is None else rows  # to learn from
+        self.root_ = self.grow(np.array(rows), depth=0)
         return self
 
-    def grow(self, X: np.ndarray, y: np.ndarray, depth: int) -> Any:
+    # TreeSteps and ForestSteps match these lines' beginnings and variables.
+    def grow(self, rows: np.ndarray, depth: int) -> Any:
         """A leaf is a class. A split is (feature, threshold, left, right)."""
+        X, y = self.X[rows], self.y[rows]
         majority = np.bincount(y).argmax()
         if all(y == majority) or depth == self.max_depth:
             return majority
-        candidates = self.candidates(X, y)
+        candidates = self.candidates(rows, features=range(X.shape[1]))
         if not candidates:
             return majority
         best_split = max(candidates, key=lambda split: candidates[split])
         feature, threshold = best_split
         goes_left = X[:, feature] <= threshold
-        left = self.grow(X[goes_left], y[goes_left], depth + 1)
-        right = self.grow(X[~goes_left], y[~goes_left], depth + 1)
+        left = self.grow(rows[goes_left], depth + 1)
+        right = self.grow(rows[~goes_left], depth + 1)
         return feature, threshold, left, right
 
-    def candidates(self, X: np.ndarray, y: np.ndarray) -> dict:
+    def candidates(self, rows: np.ndarray, features: Any) -> dict:
         """The gains of each allowed split. Gini settles ties in error."""
         criteria = [self.criterion] + ["gini"] * (self.criterion == "error")
-        candidates = {}
-        for feature in range(X.shape[1]):
+        X, y, candidates = self.X[rows], self.y[rows], {}
+        for feature in features:
             values = np.unique(X[:, feature])
             for threshold in (values[:-1] + values[1:]) / 2:
                 goes_left = X[:, feature] <= threshold
-                smaller_side = min(goes_left.sum(), (~goes_left).sum())
-                if smaller_side >= self.min_samples_leaf:
+                sides = set(rows[goes_left]), set(rows[~goes_left])
+                if min(map(len, sides)) >= self.min_samples_leaf:
                     gains = [gain(y, goes_left, name) for name in criteria]
                     candidates[feature, threshold] = gains
         return candidates

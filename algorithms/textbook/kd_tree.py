@@ -26,6 +26,7 @@ class KDTree:
         self.X = np.array(X, float)
         self.root = self.build(list(range(len(self.X))), depth=0)
 
+    # KdTreeSteps matches these lines' beginnings and variables.
     def build(self, rows: list[int], depth: int) -> KDNode | None:
         if not rows:
             return None
@@ -37,10 +38,12 @@ class KDTree:
         right = self.build(rows[middle + 1 :], depth + 1)
         return KDNode(median, axis, left, right)
 
+    # KdTreeSteps matches these lines' beginnings and variables.
     def nearest(self, x: np.ndarray, k: int, p: float) -> Found:
         best: Found = []
         radius = np.inf
 
+        # KdTreeSteps matches these lines' beginnings and variables.
         def search(node: KDNode | None) -> None:
             nonlocal best, radius
             if node is None:

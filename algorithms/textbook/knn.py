@@ -39,6 +39,7 @@ class KNN:
             return np.where(distances == 0, 1.0, 0.0)
         return 1 / distances
 
+    # KnnSteps matches these lines' beginnings and variables.
     def vote(self, x: np.ndarray) -> np.ndarray:
         distances = self.distances_to(x)
         order = np.argsort(distances, kind="stable")

@@ -27,6 +27,7 @@ class Perceptron:
         self.coef_, self.intercept_ = self.learn(np.array(X, float), signs)
         return self
 
+    # PerceptronSteps matches these lines' beginnings and variables.
     def learn(self, X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, float]:
         rng = np.random.default_rng(self.random_state)
         w = np.zeros(X.shape[1])

@@ -32,6 +32,7 @@ class SVM:
         self.alpha_, self.b_ = self.smo(self.gram(self.X, self.X), self.y)
         return self
 
+    # SmoSteps matches these lines' beginnings and variables.
     def smo(self, K: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, float]:
         alpha = np.zeros(len(y))
         for n_moves in range(100_000):  # a hard margin may be impossible

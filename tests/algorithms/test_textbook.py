@@ -50,8 +50,13 @@ def test_each_file_is_a_page_that_runs_anywhere(name, tmp_path):
     source = Path(inspect.getfile(getattr(textbook, name)))
     lines = source.read_text(encoding="utf-8").splitlines()
     assert len(lines) <= 90 and max(map(len, lines)) <= 80
-    imported = {line.split()[1].split(".")[0] for line in lines if line.startswith(("import ", "from "))}
-    assert imported - sys.stdlib_module_names == {"numpy"}
+    imported = {line.split()[1] for line in lines if line.startswith(("import ", "from "))}
+    tree = {"algorithms.textbook.decision_tree"} if name == "RandomForest" else set()
+    assert imported - sys.stdlib_module_names == {"numpy", "numpy.typing", *tree}
+    if tree:  # that one file is enough
+        (tmp_path / "algorithms" / "textbook").mkdir(parents=True)
+        (tmp_path / "algorithms" / "__init__.py").touch()
+        shutil.copy(source.with_name("decision_tree.py"), tmp_path / "algorithms" / "textbook")
     copy = shutil.copy(source, tmp_path)
     assert subprocess.check_output([sys.executable, copy], cwd=tmp_path, text=True).strip() == DEMOS[name]
     fast = KDTree if name == "KDTree" else getattr(algorithms, name)
@@ -111,6 +116,10 @@ def test_the_tree_is_scikit_learns_where_nodes_are_too_large_to_tie(criterion):
     assert textbook.DecisionTree(**settings).fit(X, y).predict(X).tolist() == theirs.predict(X).tolist()
 
 
+def roots(forest):
+    return [tree.root_ for tree in forest.trees_]
+
+
 def replaying(forest):
     """A generator that hands out a fast forest's draws, in the order that the textbook asks for them."""
 
@@ -130,7 +139,7 @@ def replaying(forest):
         assert replace and len(rows) == size
         return rows
 
-    return SimpleNamespace(choice=choice, permutation=lambda d: next(orders))
+    return SimpleNamespace(choice=choice, permutation=lambda features: next(orders))
 
 
 @pytest.mark.parametrize(
@@ -149,13 +158,13 @@ def test_the_fast_forest_is_the_textbook_forest_given_the_same_draws(seed, setti
     fast = algorithms.RandomForest(6, **settings).fit(X, y)
     monkeypatch.setattr(np.random, "default_rng", lambda seed: replaying(fast))
     plain = textbook.RandomForest(6, **settings).fit(X, y)
-    assert [nested(fast.member(t)) for t in range(6)] == plain.trees_
+    assert [nested(fast.member(t)) for t in range(6)] == roots(plain)
     assert fast.predict(HALVES).tolist() == plain.predict(HALVES).tolist()
 
 
 def test_the_forests_seed_decides_its_trees():
     first, again, other = (textbook.RandomForest(3, random_state=s).fit(*moons(20)) for s in (0, 0, 1))
-    assert first.trees_ == again.trees_ != other.trees_
+    assert roots(first) == roots(again) != roots(other)
 
 
 @pytest.mark.parametrize("weights", ["uniform", "distance"])

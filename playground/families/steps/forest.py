@@ -1,11 +1,13 @@
 """The forest: each tree's bootstrap draw, each node's feature draw, and the vote."""
 
+from collections.abc import Sequence
 from copy import copy
+from dataclasses import replace
 from typing import Self
 
 import numpy as np
 
-from algorithms.textbook import random_forest
+from algorithms.textbook import decision_tree, random_forest
 from playground.core.contours import square_boundary
 from playground.core.geometry import Box, Grid
 from playground.core.inspector import Inquiry
@@ -29,10 +31,10 @@ class ForestSteps(Walkthrough):
     program = Program(
         random_forest,
         Stop("bootstrap", "fit", "bootstrap_sample =", "", "bootstrap_sample"),
-        Stop("leaf", "grow", "return majority", "", "rows y depth majority"),
-        Stop("features", "grow", "feature_draw =", "", "rows y depth feature_draw"),
-        Stop("split", "grow", "feature, threshold =", "", "rows y depth n_tried best_split"),
-        Stop("vote", "vote", "votes[node] +=", "", "x node votes"),
+        Stop("features", "candidates", "feature_draw =", "", "feature_draw"),
+        Stop("leaf", "grow", "return majority", "", "rows y depth majority", module=decision_tree),
+        Stop("split", "grow", "best_split =", "goes_left =", "rows y depth best_split", module=decision_tree),
+        Stop("vote", "vote", "leaf =", "votes[leaf] +=", "x leaf votes"),
         Stop("done", "vote", "return", "", "x votes"),
     )
 
@@ -42,9 +44,11 @@ class ForestSteps(Walkthrough):
         if isinstance(params["max_samples"], int):
             params["max_samples"] = min(params["max_samples"], MOST_DRAWS)
         self.model = model = random_forest.RandomForest(**params)
-        self.moments = self.growing = self.program.record(lambda: model.fit(sample.X, sample.labels))
+        self.moments = self.growing = _with_draws_at_nodes(
+            self.program.record(lambda: model.fit(sample.X, sample.labels))
+        )
         self.trees = [
-            Growth(sample, root, model.classes_, self.growing, n) for n, root in enumerate(model.trees_)
+            Growth(sample, tree.root_, model.classes_, self.growing, n) for n, tree in enumerate(model.trees_)
         ]
         self._starts = [index for index, moment in enumerate(self.growing) if moment.kind == "bootstrap"]
 
@@ -119,7 +123,7 @@ class ForestSteps(Walkthrough):
             return spans(template, first=first, second=second)
         template = (
             tr("The drawn feature allows no cut, so the other is tried: **{test}** is its best.")
-            if moment["n_tried"] > self.model.max_features
+            if moment["best_split"][0] not in moment["feature_draw"][: self.model.max_features]
             else tr("Of the cuts that the draw allows, **{test}** leaves the least impurity.")
         )
         return spans(template, test=growth.test(*growth.cuts.at[moment.path[1:]]))
@@ -147,7 +151,7 @@ class ForestSteps(Walkthrough):
         growth, route = self.trees[tree], self._leaf_of(tree, moment)
         template = tr("In tree {tree}, the spot falls in a leaf of {name}: **one vote** for that class.")
         return Telling(
-            spans(template, tree=tree + 1, name=self.class_name(slots[moment["node"]])),
+            spans(template, tree=tree + 1, name=self.class_name(slots[moment["leaf"]])),
             variables,
             [*growth.marks(index, box), growth.cuts.lit(route, box, tr("the spot's leaf"))],
             chart=self._chart(tree, index, route),
@@ -161,7 +165,7 @@ class ForestSteps(Walkthrough):
         )
 
     def _leaf_of(self, tree: int, moment: Moment) -> Route:
-        node, turns = self.model.trees_[tree], []
+        node, turns = self.model.trees_[tree].root_, []
         while isinstance(node, tuple):
             turns.append(int(moment["x"][node[0]] > node[1]))
             node = node[2 + turns[-1]]
@@ -186,3 +190,15 @@ class ForestSteps(Walkthrough):
             Regions(box, slots[winners][pixels], strength[pixels], smooth=False),
             Lines(square_boundary(winners, xs, ys), "text", 1.8),
         ]
+
+
+def _with_draws_at_nodes(recorded: Sequence[Moment]) -> list[Moment]:
+    """A feature draw is made in a call of its own, for the node whose split or leaf comes next."""
+    moments = list(recorded)
+    for index, draw in enumerate(recorded):
+        if draw.kind == "features":
+            node = recorded[index + 1]
+            variables = {**node.variables, **draw.variables}
+            moments[index] = replace(draw, path=node.path, variables=variables)
+            moments[index + 1] = replace(node, variables=variables)
+    return moments

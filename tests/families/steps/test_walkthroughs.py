@@ -93,14 +93,16 @@ def assert_regions_are(model, sheet, fit):
 
 @every_view
 def test_the_lit_lines_are_those_that_ran_in_that_order(kind, monkeypatch):
-    inquiry, module, ran = inquiry_of(small(kind)), kind.program.module, []
+    inquiry, ran = inquiry_of(small(kind)), []
+    modules = {Path(module.__file__).name: module for module in kind.program.modules.values()}
     told = kind.of(inquiry)
     record = Program.record
 
     def trace(frame, event, _):
-        if event == "line":
-            ran.append(frame.f_lineno)
-        return trace if frame.f_globals is vars(module) and frame.f_code.co_name[0] != "<" else None
+        if event in ("line", "return"):  # a return may have no line event
+            ran.append((Path(frame.f_code.co_filename).name, frame.f_lineno))
+        is_textbook = any(frame.f_globals is vars(module) for module in modules.values())
+        return trace if is_textbook and frame.f_code.co_name[0] != "<" else None
 
     def run_plainly(program, run):
         earlier = sys.gettrace()
@@ -111,10 +113,12 @@ def test_the_lit_lines_are_those_that_ran_in_that_order(kind, monkeypatch):
 
     monkeypatch.setattr(Program, "record", run_plainly)
     kind.of(replace(inquiry, memory={}))
-    source, remaining = inspect.getsource(module).splitlines(), iter(ran)
+    remaining = iter(ran)
     for step in range(1, len(told.moments) + 1):
         listing = told.sheet(replace(inquiry, knobs={"step": step})).listing
-        assert listing.lit and all(line in remaining for line in listing.lit)  # consumes it, so order counts
+        source = inspect.getsource(modules[listing.file]).splitlines()
+        assert listing.lit
+        assert all((listing.file, line) in remaining for line in listing.lit)  # consumes it, so order counts
         assert all(source[number - 1].strip() == text.strip() for number, text in listing.lines.items())
     assert {moment.kind for moment in told.moments} == {stop.kind for stop in kind.program.stops}
 
@@ -205,7 +209,7 @@ def test_the_forest_draws_and_votes_as_the_textbook_forest():
     steps, told = Steps(ForestSteps, document), ForestSteps.of(inquiry_of(document))
     fit, n = steps.fit, len(steps.fit.X)
     plain = textbook.RandomForest(5, random_state=3).fit(fit.X, fit.y)
-    assert told.model.trees_ == plain.trees_
+    assert [tree.root_ for tree in told.model.trees_] == [tree.root_ for tree in plain.trees_]
     assert f"({n - len(set(np.random.default_rng(3).choice(n, n)))} of {n})" in words(steps.at(1))
     assert_regions_are(plain, steps.last(), fit)
     assert f"decides: {fit.class_name(plain.vote(fit.to_model(document.probe)[0]))}" in words(steps.last())
