@@ -47,7 +47,7 @@ def raised(error: BaseException, own_files: Sequence[str]) -> dict[str, Any]:
     if isinstance(error, SyntaxError) and error.filename in own_files:
         if re.match(r"invalid character '[\u2018-\u201d\u3000-\u303f\uff00-\uffef]'", error.msg):
             kind = "punctuation"
-        elif "codec can't decode" in error.msg and "unicodeescape" not in error.msg:
+        elif re.search("'utf-8' codec can't decode|^Non-UTF-8 code", error.msg):  # before 3.14, and since
             kind = "encoding"
     if isinstance(error, SystemExit):
         kind = "exit on import" if any(frame.name == "<module>" for frame in frames) else "exit"
