@@ -33,13 +33,13 @@ def test_the_guess_and_runners_up_are_named_until_a_label_is_chosen(app):
 def test_the_preview_shows_each_encoding_that_is_picked(app, tmp_path):
     (tmp_path / "melons.csv").write_bytes(MELONS)
     dialog = opened(app, tmp_path / "melons.csv")
-    assert dialog.preview.item(1, 0).text() == "0.69,0.46,\ufffd\ufffd" and not dialog.confirm.isEnabled()
+    assert "gb18030 for Chinese" in dialog.problem.text() and not dialog.confirm.isEnabled()
     app.pick(dialog.encoding, "windows-1252")
     assert heading(dialog) == "ÃÜ¶È"
     app.pick(dialog.encoding, "gb18030")
     assert (heading(dialog), dialog.preview.item(0, 2).text()) == ("密度", "是")
     app.pick(dialog.encoding, "utf-8")
-    assert "\ufffd" in dialog.preview.item(0, 0).text() and not dialog.confirm.isEnabled()
+    assert dialog.preview.rowCount() == 0 and not dialog.confirm.isEnabled()
 
 
 def test_a_typed_encoding_is_previewed_before_it_is_imported(app, tmp_path):

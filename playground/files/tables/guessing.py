@@ -14,7 +14,7 @@ from playground.files.tables.importing import too_many_classes
 from playground.files.tables.labels import LabelGuess, guess_label, is_overfull_label
 from playground.files.tables.numbers import is_number
 from playground.files.tables.phrases import quoted, quoted_list
-from playground.files.tables.roles import could_be_label, is_id, without_results
+from playground.files.tables.roles import could_be_label, is_id, split_column, without_results
 from playground.files.tables.table import Columns, RawTable
 
 NO_LABEL = "none"
@@ -140,7 +140,10 @@ def _too_few_features(table: RawTable, ids: Sequence[int], label: int | None) ->
             line=table.lines[0],
             value=quoted(table.preview(1)[0][0]),
         )
-    if counter := _counter(table, ids):
+    texts = [index for index in range(len(table.names)) if index not in (*table.numeric_columns, *ids, label)]
+    if text := _text_column(table, [index for index in texts if index != split_column(table)]):
+        return text
+    if (counter := _counter(table, ids)) and len(set(table.numeric_columns) - {label}) >= 2:
         return tr(
             "Two columns of numbers are needed for x and y, but {name} looks like an ID or a row number; "
             "choose it as x or y to use it anyway.",
@@ -148,8 +151,17 @@ def _too_few_features(table: RawTable, ids: Sequence[int], label: int | None) ->
         )
     if empty := _empty_column(table):
         return empty
-    texts = [index for index in range(len(table.names)) if index not in table.numeric_columns]
-    for index in sorted(texts, key=lambda index: index == label):
+    if label is not None and label not in table.numeric_columns and (text := _text_column(table, [label])):
+        return text
+    return tr(
+        "Two columns of numbers are needed for x and y, but the table has only {count}.",
+        count=len(set(table.numeric_columns).difference(table.set_aside, [label])),
+    )
+
+
+def _text_column(table: RawTable, indices: Sequence[int]) -> str:
+    """A sentence on the first of these columns that holds text, if one does."""
+    for index in indices:
         for line, cell in zip(table.lines, table.columns[index].texts(), strict=True):
             if not is_missing_number(cell) and not is_number(cell):
                 return tr(
@@ -159,10 +171,7 @@ def _too_few_features(table: RawTable, ids: Sequence[int], label: int | None) ->
                     value=quoted(cell),
                     line=line,
                 )
-    return tr(
-        "Two columns of numbers are needed for x and y, but the table has only {count}.",
-        count=len(set(table.numeric_columns).difference(table.set_aside, [label])),
-    )
+    return ""
 
 
 def _counter(table: RawTable, ids: Sequence[int]) -> str:

@@ -20,7 +20,7 @@ from playground.files.tables.cells import DASHES, as_name, is_missing_label, is_
 from playground.files.tables.limits import check_features, too_many_rows
 from playground.files.tables.names import names_a_prediction
 from playground.files.tables.phrases import line_list, quoted, quoted_list
-from playground.files.tables.roles import is_id, marks_test, split_column
+from playground.files.tables.roles import is_id, marks_test, split_column, without_results
 from playground.files.tables.table import Columns, RawTable
 
 _ONLY_CLASS = "A"
@@ -71,6 +71,7 @@ def import_table(table: RawTable, columns: Columns) -> Imported:
     if empty := [name for name, column in zip(table.names, table.columns, strict=True) if column.is_empty]:
         notes.append(tr("There are no values under {names}.", names=quoted_list(empty)))
     features = _features(table, columns, notes)
+    notes += _text_notes(table, columns)
     values = np.stack([_numbers(table, index) for index in features]).T
     pair = ColumnPair(features.index(columns.x), features.index(columns.y))
     is_placed = np.isfinite(values[:, pair.x]) & np.isfinite(values[:, pair.y])
@@ -123,6 +124,26 @@ def _label_notes(table: RawTable, columns: Columns) -> list[str]:
             len(columns.runners_up),
             name=quoted(table.names[columns.label]),
             others=quoted_list([table.names[index] for index in columns.runners_up], 5),
+        )
+    ]
+
+
+def _text_notes(table: RawTable, columns: Columns) -> list[str]:
+    names = [
+        table.names[index]
+        for index in without_results(table)
+        if index != columns.label
+        and table.columns[index].numbers is None
+        and not table.columns[index].is_empty
+    ]
+    if not names:
+        return []
+    return [
+        trn(
+            "Left out {names}, which holds text.",
+            "Left out {names}, which hold text.",
+            len(names),
+            names=quoted_list(names),
         )
     ]
 

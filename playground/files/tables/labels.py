@@ -4,7 +4,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from playground.core.dataset import MAX_CLASSES
-from playground.files.tables.names import label_strength, names_a_coordinate, names_a_trait, names_an_outcome
+from playground.files.tables.names import (
+    are_sexes,
+    label_strength,
+    names_a_coordinate,
+    names_a_trait,
+    names_an_outcome,
+)
 from playground.files.tables.roles import could_be_label
 from playground.files.tables.table import RawTable
 
@@ -67,11 +73,15 @@ def is_overfull_label(table: RawTable, index: int) -> bool:
 def _evidence(table: RawTable, core: Sequence[int], index: int) -> _Evidence:
     column = table.columns[index]
     is_text, is_last = column.numbers is None, index == core[-1]
+    # Numbers in the last column are likelier a code, such as a shop's, where fewer words lead the table.
+    first = table.columns[core[0]]
+    leads = first.numbers is None and not are_sexes(first.texts())
+    few = min(first.levels, _FEW_CLASSES) if leads else _FEW_CLASSES
     return _Evidence(
         column.levels > 1 or len(core) == 3,
         _name_evidence(table, index),
         is_last or (index == core[0] and (is_text or column.levels <= _DIGITS)),
-        is_text or (is_last and column.levels <= _FEW_CLASSES and not _ends_a_run_of_scores(table, index)),
+        is_text or (is_last and column.levels <= few and not _ends_a_run_of_scores(table, index)),
     )
 
 

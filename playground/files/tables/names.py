@@ -1,6 +1,7 @@
 """What a column's name says about it."""
 
 import re
+from collections.abc import Iterable
 
 _LABEL_WORDS = {
     *("class", "label", "target", "species", "category", "outcome", "diagnosis", "variety", "survived"),
@@ -10,8 +11,10 @@ _GROUP_WORDS = {"group", "cluster", "type", "kind", "result", "response", "类�
 _OUTCOME_WORDS = {
     *("purchased", "bought", "clicked", "churn", "churned", "attrition", "exited", "left", "admit"),
     *("admitted", "approved", "passed", "spam", "fraud", "died", "survival", "malignant", "好瓜"),
+    *("purchase", "buy", "click", "default", "defaulted", "pass"),
 }
 _TRAIT_WORDS = {"sex", "gender", "age", "year", "month", "day", "性别", "年龄", "年份"}
+_SEXES = ({"m", "f"}, {"male", "female"}, {"man", "woman"}, {"男", "女"})
 _ID_WORDS = {"id", "uuid", "idx", "rowid", "rownames", "rownum", "unnamed", "编号", "序号", "学号"}
 _ID_NAMES = {"#", "index", "row", "row number", "row no", "row names", "row index", "no", "nr", "serial"}
 _COUNTER_WORDS = {"no", "nr", "n", "num", "number", "sample", "subject", "case", "obs", "record", "code"}
@@ -45,6 +48,10 @@ def names_an_outcome(name: str) -> bool:
 def names_a_trait(name: str) -> bool:
     """One that has few values but is seldom what a table sets out to predict."""
     return bool(_TRAIT_WORDS.intersection(words(name)[-1:]))
+
+
+def are_sexes(values: Iterable[str]) -> bool:
+    return {value.lower() for value in values} - {""} in _SEXES
 
 
 def names_an_id(name: str) -> bool:

@@ -13,6 +13,7 @@ from algorithms.control import checkpoint
 from playground.core.dataset import MAX_CLASSES, MAX_COORDINATE
 from playground.core.messages import tr
 from playground.files.tables.cells import is_missing_number, is_plain_number
+from playground.files.tables.names import is_unit
 from playground.files.tables.phrases import quoted
 from playground.files.tables.table import Column
 
@@ -20,7 +21,8 @@ _CURRENCY = "$€£¥₹₩₽"
 _DRESSED = re.compile(
     rf"'?(?P<sign>[-+]?)(?P<before>(?:[A-Z]{{0,2}}[{_CURRENCY}]|USD|EUR|GBP|CHF)?) ?(?P<late_sign>[-+]?)"
     r"(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?\.?)(?:[eEdD](?P<exponent>[-+]?\d{1,4}))?(?P<end_sign>-?)"
-    rf" ?(?P<after>[%{_CURRENCY}]|(?:°|[^\W\d_])(?:[^\W\d_]|[/°]){{0,9}})?"
+    # A word after a full stop or a dash is no unit: “1. Day” and “2-Night” are numbered text.
+    rf" ?(?P<after>[%{_CURRENCY}]|(?:°|(?<![.-])(?<![.-] )[^\W\d_])(?:[^\W\d_]|[/°]){{0,9}})?"
 )
 _LOOK_ALIKES = str.maketrans("−–‐‑\xa0\u202f\u2009’．，－", "----   '.,-")
 _LONGEST_NUMBER = 400
@@ -151,6 +153,8 @@ class _ColumnReader:
             found = self.readings[cell] = reading(cell)
             if found is not None:
                 units[found.unit] += times
+        if _are_numbered_names(list(self.readings.values())):
+            return False
         self.unit = units.most_common(1)[0][0] if units else ""
         for cell, found in self.readings.items():
             if found is not None and found.unit not in ("", self.unit):
@@ -253,6 +257,13 @@ class _ColumnReader:
         numbers[np.abs(numbers) == inf] = nan
         problem = problem or size_problem(self.name, numbers, self.lines)
         return Column(self.cells, numbers, problem, tuple(notes))
+
+
+def _are_numbered_names(readings: Sequence[Reading | None]) -> bool:
+    """As “1 Low” and “2 High”: each number has a word of its own, whereas measurements share a unit."""
+    words = [found.unit for found in readings if found]
+    is_one_each = len(set(words)) == len(words) > 0 and len(readings) > 1
+    return is_one_each and all(map(str.isalpha, words)) and not all(map(is_unit, words))
 
 
 def _value(cell: str, found: Reading, marks: set[str], decimal: str | None) -> float | None:

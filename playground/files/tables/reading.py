@@ -23,24 +23,14 @@ from playground.files.tables.table import OptionNeeded, RawTable, ReadOptions
 from playground.files.tables.workbook import read_workbook
 
 _WORKBOOKS = (".xlsx", ".xlsm")
-_OTHER_SPREADSHEETS = (".xls", ".xlsb", ".ods", ".numbers")
 FILE_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".dat", ".data", *_WORKBOOKS, ".arff", ".libsvm", ".svm")
 _DEFAULTS = ReadOptions()
 _MAX_MB = MAX_BYTES // 10**6
-_GLIMPSE_BYTES = 20_000
 
 
 def read_table(path: Path, options: ReadOptions = _DEFAULTS) -> RawTable:
     _check(options)
     name, suffix = quoted(path.name or str(path)), path.suffix.lower()
-    if suffix in _OTHER_SPREADSHEETS:
-        raise UserError(
-            tr(
-                "Files of type {suffix} cannot be read; save {name} as .xlsx or CSV.",
-                suffix=suffix,
-                name=name,
-            )
-        )
     if suffix in _WORKBOOKS:
         return _within_limits(read_workbook(_contents(path, name), name, options))
     return parse_text(_text(path, name, options.encoding), options)
@@ -114,8 +104,7 @@ def _text(path: Path, name: str, encoding: str) -> str:
                 "European languages, utf-16 for Excel's “Unicode Text”.",
                 name=name,
                 encoding=encoding.upper(),
-            ),
-            _glimpse(contents, encoding),
+            )
         ) from None
     except LookupError:
         raise OptionNeeded(
@@ -125,11 +114,3 @@ def _text(path: Path, name: str, encoding: str) -> str:
                 name=quoted(encoding),
             )
         ) from None
-
-
-def _glimpse(contents: bytes, encoding: str) -> list[str]:
-    """What an encoding makes of the first lines, to be shown but never imported."""
-    try:
-        return contents[:_GLIMPSE_BYTES].decode(encoding, "replace").splitlines()
-    except UnicodeError:  # a few codecs cannot mark what they fail to read
-        return []

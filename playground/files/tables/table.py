@@ -25,11 +25,11 @@ class ReadOptions:
 
 
 class OptionNeeded(UserError):
-    """Other `ReadOptions` may put it right. `lines` are the file's first, as these options make them out."""
+    """Other `ReadOptions` may put it right."""
 
-    def __init__(self, message: str, lines: Sequence[str] = (), sheets: Sequence[str] = ()) -> None:
+    def __init__(self, message: str, sheets: Sequence[str] = ()) -> None:
         super().__init__(message)
-        self.lines, self.sheets = tuple(lines), tuple(sheets)
+        self.sheets = tuple(sheets)
 
 
 @dataclass(frozen=True)

@@ -56,15 +56,14 @@ class Attempt:
     obvious: bool = False
     problem: str = ""
     options_may_help: bool = False
-    lines: Sequence[str] = ()  # to show in place of a table that could not be read
-    sheets: Sequence[str] = ()  # to choose from, likewise
+    sheets: Sequence[str] = ()  # to choose from, where no table could be read
 
 
 def try_import(read: Reader, options: ReadOptions = ReadOptions()) -> Attempt:  # noqa: B008  it is frozen
     try:
         table = read(options)
     except OptionNeeded as error:
-        return Attempt(problem=str(error), options_may_help=True, lines=error.lines, sheets=error.sheets)
+        return Attempt(problem=str(error), options_may_help=True, sheets=error.sheets)
     except UserError as error:
         return Attempt(problem=str(error))
     try:
@@ -190,23 +189,19 @@ class ImportDialog(QDialog):
         self.problem.setText(attempt.problem)
         self.confirm.setEnabled(attempt.imported is not None)
 
-    def _show_preview(self, names: Sequence[str], rows: Sequence[Sequence[str]], length: int) -> None:
+    def _show_preview(self, names: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
         self.preview.setColumnCount(min(len(names), PREVIEW_COLUMNS))
         self.preview.setRowCount(len(rows))
         self.preview.setHorizontalHeaderLabels(names)
         for number, cells in enumerate(rows):
             for index, cell in enumerate(cells[:PREVIEW_COLUMNS]):
-                self.preview.setItem(number, index, QTableWidgetItem(shortened(cell, length)))
+                self.preview.setItem(number, index, QTableWidgetItem(shortened(cell, 40)))
         self.preview.resizeColumnsToContents()
 
     def _show_table(self, attempt: Attempt) -> None:
-        table, lines = attempt.table, attempt.lines
+        table = attempt.table
         names = [] if table is None else [shortened(name, 40) for name in table.names]
-        if table is not None:
-            self._show_preview(names, table.preview(PREVIEW_ROWS), 40)
-        else:
-            heading = [tr("The first lines, in this encoding")] if lines else []
-            self._show_preview(heading, [[line] for line in lines[:PREVIEW_ROWS]], 120)
+        self._show_preview(names, [] if table is None else table.preview(PREVIEW_ROWS))
         for box in (self.x_column, self.y_column, self.label_column):
             box.clear()
             for index, name in enumerate(names):

@@ -155,7 +155,6 @@ def test_text_is_utf8_unless_another_encoding_is_named(tmp_path):
 def test_files_that_cannot_be_read(tmp_path):
     assert "no such file" in refusal(read_table, tmp_path / "absent.csv")
     assert "Cannot read" in refusal(read_table, tmp_path)
-    assert "as .xlsx or CSV" in refusal(read_table, tmp_path / "old.xls")
     (tmp_path / "text.xlsx").write_text(BODY)
     assert "not an Excel workbook" in refusal(read_table, tmp_path / "text.xlsx")
 
@@ -211,7 +210,7 @@ def test_whatever_arff_declares_is_a_class(name):
 def test_orange_flag_row():
     result = imported(read_table(SAMPLES / "orange_flag_row.tab"))
     assert (names_of(result.dataset), result.dataset.classes) == (("a", "b", "kind"), {0: "blue", 1: "red"})
-    assert result.summary() == "6 points in 2 classes."
+    assert result.summary() == "6 points in 2 classes. Left out “name”, which holds text."
 
 
 @pytest.mark.parametrize(
@@ -227,7 +226,10 @@ def test_orange_flags_overrule_names_and_places(top):
     result = pasted(top + "9.5\t0\t1.5\t2.5\ta\n8.5\t1\t3.5\t4.5\ta\n7.5\t1\t5.5\t6.5\tb\n")
     assert rows_of(result.dataset) == [(1.5, 2.5, "0"), (3.5, 4.5, "1"), (5.5, 6.5, "1")]
     assert (names_of(result.dataset), result.dataset.table) == (("u", "v", "k"), None)
-    assert result.notes == ("Left out “n”, which the file marks as not a feature.",)
+    assert result.notes == (
+        "Left out “n”, which the file marks as not a feature.",
+        "Left out “class”, which holds text.",
+    )
 
 
 def test_a_merged_label_holds_for_all_its_rows(tmp_path):
@@ -269,15 +271,15 @@ def saved_by(save):
     ("name", "contents", "kind"),
     [
         ("tiny.mat", (SAMPLES / "tiny.mat").read_bytes(), "MATLAB file"),
-        ("renamed.csv", (SAMPLES / "tiny.mat").read_bytes(), "writematrix"),
+        ("old.xls", b"\xd0\xcf\x11\xe0", "as .xlsx or CSV"),
         ("version4.mat", bytes(8) + b"\x02\0\0\0", "MATLAB file"),
         ("a.npy", saved_by(np.save), "NumPy file"),
         ("a.npz", saved_by(np.savez), "NumPy file"),
-        ("a.dat", pickle.dumps(ROWS), "pickle"),
+        ("a.pkl", pickle.dumps(ROWS), "pickle"),
         ("a.csv.gz", gzip.compress(BODY.encode()), "unpack it"),
         ("a.rds", gzip.compress(bytes(9)), "write.csv"),
         ("a.png", b"\x89PNG\r\n", "picture"),
-        ("a.csv", b"\n\n<!DOCTYPE html>\n<html>", "web page"),
+        ("a.HTML", b"\n\n<!DOCTYPE html>\n<html>", "web page"),
         ("a.json", b'[{"x": 1.5, "y": 2.5, "k": 1},\n{"x": 3.5, "y": 4.5, "k": 0}]', "JSON"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -288,10 +290,8 @@ def test_a_file_of_another_kind_is_named_as_such(tmp_path, name, contents, kind)
     assert kind in message and "ncoding" not in message
 
 
-def test_a_workbook_under_another_name_and_text_under_any(tmp_path):
-    assert "end its name with .xlsx" in refusal(
-        read_table, workbook(tmp_path, Data=ROWS).rename(tmp_path / "a.csv")
-    )
+def test_a_misnamed_file_is_refused_but_text_may_have_a_binary_suffix(tmp_path):
+    assert "not UTF-8 text" in refusal(read_table, workbook(tmp_path, Data=ROWS).rename(tmp_path / "a.csv"))
     (tmp_path / "a.mat").write_text("PAR1,PAR2,kind\n" + BODY)
     assert rows_of(imported(read_table(tmp_path / "a.mat")).dataset) == ROWS
 

@@ -14,6 +14,7 @@ KINDS = {
     "binary": lambda: np.arange(N) % 2,
     "text": lambda: np.array(["owl", "fox", "bat"])[np.arange(N) % 3],
     "sex": lambda: RNG.choice(["male", "female"], N),
+    "brand": lambda: np.array(["AA", "BB"])[np.arange(N) % 2],
     "grade": lambda: RNG.permutation(N) % 3 + 1,
     "score": lambda: RNG.permutation(N) % 5 + 1,
     "children": lambda: RNG.permutation(N) % 14,
@@ -65,6 +66,8 @@ def test_guesses(kinds, header, expected, obvious):
         ("real real", "", "No column looks like a label"),
         ("count real text", "", "row number"),
         ("count real binary", "id,a,b", "“id” looks like an ID"),
+        ("count text brand brand", "no,sky,wind,walk", "“sky” holds text, such as “owl” on line 2"),
+        ("count text real brand", "no,sky,heat,class", "“sky” holds text"),
         ("real real name", "", "limit is 32 classes"),
         ("real real binary real", "a,b,sex,target", "“target” has 40 different values"),
     ],
@@ -115,6 +118,42 @@ def test_classes(labels, classes):
     assert list(pasted(text).dataset.classes.values()) == classes
 
 
+def with_first_column(cells):
+    rows = (f"{cell},{i}.5,{i}.25,{'AB'[i % 2]}\n" for i, cell in enumerate(cells.split("|") * 2))
+    return pasted("shift,a,b,class\n" + "".join(rows))
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        "1. Day|1. Day",
+        "1. Day|1. Day|2. Night",
+        "1.Day|1.Day",
+        "1-Day|1-Day",
+        "1.白班|1.白班|2.夜班",
+        "1 Low|1 Low|2 High",
+        "1 Low|1 Low|2 Very high",
+        "1st|1st|1st|1st|1st|2nd",
+    ],
+)
+def test_numbered_names_are_text(cells):
+    result = with_first_column(cells)
+    assert (names_of(result.dataset), result.dataset.table) == (("a", "b", "class"), None)
+    assert "Left out “shift”, which holds text." in result.notes
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"), [("1 day|3 day", [1, 3]), ("2 doors|4 doors", [2, 4]), ("1.5cm|2.e1cm", [1.5, 20])]
+)
+def test_numbers_that_share_a_unit_are_numbers(cells, values):
+    assert with_first_column(cells).dataset.table.values[:2, 0].tolist() == values
+
+
+def test_text_columns_are_named_but_not_those_that_export_adds():
+    result = pasted("sky,a,wind,b,class,predicted,split\n" + "wet,1.5,calm,2.5,A,A,train\n" * 2)
+    assert "Left out “sky”, “wind”, which hold text." in result.notes
+
+
 def test_a_misspelt_class_is_pointed_out():
     notes = " ".join(pasted(HEADER + BODY + "1,2,Owl\n").notes)
     assert "differ only in capitals" in notes and "Only line 6" in notes
@@ -157,6 +196,13 @@ def test_a_misspelt_class_is_pointed_out():
         ("serial text real real sex", "编号,色泽,密度,含糖率,好瓜", "密度 含糖率 好瓜", "色泽"),
         ("grade real real text", "类别,长,宽,产地", "长 宽 类别", "产地"),
         ("text score score score", "", "2 3 1", "4 2 3"),
+        ("brand real real score", "Purchase,price,loyalty,STORE", "price loyalty Purchase", "STORE"),
+        ("brand real real binary", "Purchase,price,loyalty,sale", "price loyalty Purchase", "sale"),
+        ("brand real real score", "Brand,price,loyalty,shop", "price loyalty Brand", "shop"),
+        ("brand real real grade", "", "2 3 1", "4"),
+        ("brand real real binary", "", "2 3 4", "1"),
+        ("sex real real grade", "", "2 3 4", "1"),
+        ("brand real real grade", "site,a,b,class", "a b class", "site"),
         ("score score binary", "x1,x2,class", "x1 x2 class", ""),
     ],
 )
