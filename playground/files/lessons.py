@@ -7,10 +7,14 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from playground.core.assets import ASSETS
+from playground.core.document import Document
 from playground.core.errors import UserError
 from playground.core.lesson import Lesson, LessonStep, LessonWords, StepWords
 from playground.core.messages import tr
+from playground.core.projection import Components
 from playground.core.questions import (
     MAX_CHOICES,
     POINT_SETS,
@@ -119,9 +123,24 @@ def _encode_step(step: LessonStep) -> Json:
         "translations": {code: _encode_words(step.translation(code)) for code in step.translations},
         "check": step.question and {"kind": kind_of(step.question), **asdict(step.question)},
         "controls": step.controls,
-        "document": encode_document(step.scene),
-        "revealed_document": step.revealed and encode_document(step.revealed),
+        "document": encode_document(_as_shown(step.scene)),
+        "revealed_document": step.revealed and encode_document(_as_shown(step.revealed)),
     }
+
+
+def _as_shown(scene: Document) -> Document:
+    """A lesson is handed out, so it holds no more of a user's table than its scenes draw."""
+    ghost = scene.ghost and replace(scene.ghost, dataset=replace(scene.ghost.dataset, table=None))
+    dataset, table = scene.dataset, scene.dataset.table
+    if table and not scene.builtin:
+        dataset = replace(dataset, table=None)
+        if isinstance(table.plane, Components):  # made from every column, but not from erased rows
+            rows, none = scene.dataset.table_rows, table.hidden_rows[:0]
+            table = replace(table, values=table.values[rows[rows >= 0]], hidden_rows=none, hidden_labels=none)
+            dataset = replace(
+                dataset, table=table, table_rows=np.where(rows >= 0, np.cumsum(rows >= 0) - 1, -1)
+            )
+    return replace(scene, dataset=dataset, ghost=ghost)
 
 
 def _check_length(steps: int) -> None:

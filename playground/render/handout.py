@@ -15,6 +15,7 @@ from playground.core.sheet import Sheet
 from playground.core.text import Block, Styled
 from playground.engine.marking import verdict_at
 from playground.engine.narration import passage_at
+from playground.engine.worksheet import worksheet
 from playground.files.writing import write_atomically
 from playground.render.export import FigureOptions, Scene, as_pdf, paint_sheet
 from playground.render.layout import Layout
@@ -32,13 +33,19 @@ def export_handout(lesson: Lesson, theme: Theme, path: Path, questions_only: boo
     if path.suffix.lower() != ".pdf":
         raise UserError(tr("A handout's name must end in .pdf, which “{file}” does not.", file=path.name))
     options = FigureOptions(*A4_LANDSCAPE, A4_AREA, theme=theme, caption=False)
-    places = [place for place in lesson.places() if not (questions_only and place.revealed)]
-    pages = [partial(_paint_page, place, options) for place in places]
+    places = (worksheet(lesson) if questions_only else lesson).places()
+    pages = [
+        partial(_paint_page, place, options, questions_only and place.asking)
+        for place in places
+        if not (questions_only and place.revealed)
+    ]
     write_atomically(path, as_pdf(pages, options))
 
 
-def _paint_page(place: Bookmark, options: FigureOptions, surface: Surface, page: QRectF) -> None:
+def _paint_page(place: Bookmark, options: FigureOptions, bare: bool, surface: Surface, page: QRectF) -> None:
+    """A `bare` question has its view's marks but not its figures. Without text, a caption names the model."""
     checkpoint()
+    options = replace(options, caption=bare and not place.step.text)
     area = page.adjusted(PAGE_MARGIN, PAGE_MARGIN, -PAGE_MARGIN, -PAGE_MARGIN)
     scene = Scene(place.scene)
     heading = (Styled(place.step.words.title, bold=True), Styled(f"   {place.position}", "muted"))
@@ -46,7 +53,7 @@ def _paint_page(place: Bookmark, options: FigureOptions, surface: Surface, page:
     height = min(Layout(words, area.width(), 0).height, area.height() / 2)
     paint_sheet(surface, words, QRectF(area.left(), area.top(), area.width(), height))
     area.setTop(area.top() + height)
-    if place.scene.inside:
+    if place.scene.inside and not bare:
         beside = area.adjusted(area.width() / 2, 0, 0, 0)
         area.setRight(beside.left())
         paint_sheet(surface, scene.inside(_sized(options, beside)), beside)

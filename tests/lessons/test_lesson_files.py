@@ -307,7 +307,9 @@ def test_a_handout_lists_the_choices_and_can_leave_the_answers_out(tmp_path):
     both, questions = pages(), pages(questions_only=True)
     assert "Isitnarrower?(a)Yes(b)No" in both[0]
     assert "Isitnarrower?(a)YesItis2." in both[1]
-    assert (len(both), questions) == (10, both[::2])
+    assert (len(both), len(questions)) == (10, 5)
+    assert "Isitnarrower?(a)Yes(b)No" in questions[0]
+    assert "Itis2." not in "".join(questions)
 
 
 def test_a_handout_must_be_a_pdf(tmp_path):

@@ -68,7 +68,7 @@ def test_a_handout_can_leave_its_answers_out(tmp_path):
     flags = "--lesson", "margin-by-hand", "--questions-only", "--export", tmp_path / "out.pdf"
     subprocess.run([sys.executable, ROOT / "main.py", *flags], check=True)
     pages = pages_of(tmp_path / "out.pdf")
-    assert len(pages) == 4 and "Subtracting" not in " ".join(pages)
+    assert len(pages) == 3 and "Subtracting" not in " ".join(pages)
 
 
 def test_the_command_refuses_many_points(tmp_path):
