@@ -1,8 +1,9 @@
 """Argument checks shared by every model. Each failure is a ValueError that names its cause."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from numbers import Integral, Real
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,6 +12,9 @@ from algorithms.arrays import Floats, Ints, Labels
 from algorithms.errors import NoPointsError, OutOfRangeError
 
 LARGEST_VALUE = 1e100  # squares and sums of such values still fit in float64
+LARGEST_WEIGHT = 1e9  # of a class, and its inverse is the smallest
+
+ClassWeight = Mapping[Any, float] | str | None
 
 
 def as_points(X: ArrayLike, n_features: int | None = None) -> Floats:
@@ -50,6 +54,34 @@ def as_labels(y: ArrayLike, n_points: int) -> Labels:
     if missing.any():
         raise ValueError(f"y has a missing label (NaN, None or NA) at position {missing.argmax()}")
     return labels
+
+
+def as_class_weights(class_weight: ClassWeight, classes: Labels, codes: Ints) -> Floats | None:
+    """The weight of each class, or None if all are 1.
+
+    "balanced" gives every class the same total weight: n / (classes × the points of the class).
+    In {label: weight}, a class that is left out has weight 1.
+    """
+    if class_weight is None:
+        return None
+    if isinstance(class_weight, Mapping):
+        labels = classes.tolist()
+        # A fold may lack a class, so an unknown label is a slip only if some class goes without a weight.
+        unknown = [label for label in class_weight if label not in labels]
+        if unknown and not all(label in class_weight for label in labels):
+            raise ValueError(f"class_weight names {unknown[0]!r}, but the classes are {labels}")
+        for label, weight in class_weight.items():
+            require_number(f"class_weight[{label!r}]", weight, at_least=1 / LARGEST_WEIGHT)
+            if weight > LARGEST_WEIGHT:
+                raise ValueError(
+                    f"class_weight[{label!r}] must be at most {LARGEST_WEIGHT:g}, not {weight!r}"
+                )
+        weights = np.array([class_weight.get(label, 1) for label in labels], dtype=np.float64)
+    elif isinstance(class_weight, str) and class_weight == "balanced":
+        weights = len(codes) / (len(classes) * np.bincount(codes))
+    else:
+        raise ValueError(f'class_weight must be None, "balanced" or {{label: weight}}, not {class_weight!r}')
+    return None if (weights == 1).all() else weights
 
 
 def column_names(X: object) -> list[object] | None:

@@ -4,6 +4,7 @@ import copy
 import inspect
 import math
 import sys
+from collections.abc import Mapping
 from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
@@ -22,6 +23,8 @@ FAMILY_OF = {
 }
 ESTIMATORS = "boundary_lab.sklearn"
 METRIC_OF = {1: "manhattan", 2: "euclidean", math.inf: "chebyshev"}
+# Sent only when they are in use, so that a model which has no control for one is refused only then.
+UNUSED = {"class_weight": None, "ccp_alpha": 0, "min_weight_fraction_leaf": 0}
 
 
 def family_of(model: object) -> str | None:
@@ -39,7 +42,9 @@ def settings_of(model: Any) -> Json:
     settings = {name: getattr(model, name) for name in inspect.signature(type(model)).parameters}
     if settings.get("metric") == "minkowski" and settings["p"] in METRIC_OF:
         settings["metric"] = METRIC_OF[settings.pop("p")]
-    return settings
+    if isinstance(settings.get("class_weight"), Mapping):
+        settings["class_weight"] = str(settings["class_weight"])  # its labels may be any object
+    return {name: value for name, value in settings.items() if (name, value) not in UNUSED.items()}
 
 
 def model_to_show(model: Any, points: NDArray[np.float64] | None) -> Json:

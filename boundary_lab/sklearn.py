@@ -12,8 +12,8 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import check_random_state
+from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.utils import Bunch, check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -22,7 +22,7 @@ from boundary_lab.namesakes import our_algorithms
 with our_algorithms():
     from algorithms import KNN, SVM, DecisionTree, RandomForest
     from algorithms.arrays import Floats, Ints, Labels
-    from algorithms.checks import as_labels, require_choice, require_number
+    from algorithms.checks import ClassWeight, as_labels, require_choice, require_number
 
 __all__ = ["SVC", "DecisionTreeClassifier", "KNeighborsClassifier", "RandomForestClassifier"]
 
@@ -60,6 +60,14 @@ class _VotingEstimator(_Estimator):
         """Each class's share of the vote, shape (n, classes)."""
         queries = self._queries(X)
         return self.model_.predict_proba(queries)
+
+
+class _TreeEstimator(_VotingEstimator):
+    @property
+    def feature_importances_(self) -> Floats:
+        """Each feature's share of the decrease in impurity."""
+        check_is_fitted(self, "model_")
+        return self.model_.feature_importances_
 
 
 class SVC(_Estimator):
@@ -140,21 +148,40 @@ class SVC(_Estimator):
         return model
 
 
-class DecisionTreeClassifier(_VotingEstimator):
+class DecisionTreeClassifier(_TreeEstimator):
     """`algorithms.DecisionTree`. It has no `random_state`, since ties go to the first feature."""
 
     def __init__(
-        self, *, criterion: str = "gini", max_depth: int | None = None, min_samples_leaf: int | float = 1
+        self,
+        *,
+        criterion: str = "gini",
+        max_depth: int | None = None,
+        min_samples_leaf: int | float = 1,
+        class_weight: ClassWeight = None,
+        ccp_alpha: float = 0.0,
+        min_weight_fraction_leaf: float = 0.0,
     ) -> None:
         self.criterion = criterion
         self.max_depth = max_depth
         self.min_samples_leaf = min_samples_leaf
+        self.class_weight = class_weight
+        self.ccp_alpha = ccp_alpha
+        self.min_weight_fraction_leaf = min_weight_fraction_leaf
+
+    def cost_complexity_pruning_path(self, X: ArrayLike, y: ArrayLike) -> Bunch:
+        """The `ccp_alphas` at which the tree loses a branch, and the `impurities` of its leaves then."""
+        path = clone(self).fit(X, y).model_.pruning_path()
+        return Bunch(ccp_alphas=path.ccp_alphas, impurities=path.impurities)
 
     def _plain_model(self, X: Floats) -> DecisionTree:
-        return DecisionTree(**_tree_arguments(self, len(X)))
+        return DecisionTree(
+            **_tree_arguments(self, len(X)),
+            ccp_alpha=self.ccp_alpha,
+            min_weight_fraction_leaf=self.min_weight_fraction_leaf,
+        )
 
 
-class RandomForestClassifier(_VotingEstimator):
+class RandomForestClassifier(_TreeEstimator):
     """`algorithms.RandomForest`. Each tree casts one vote, where scikit-learn's averages leaf shares."""
 
     def __init__(
@@ -168,6 +195,7 @@ class RandomForestClassifier(_VotingEstimator):
         max_samples: int | float | None = None,
         oob_score: bool = False,
         random_state: int | np.random.RandomState | None = None,
+        class_weight: ClassWeight = None,
     ) -> None:
         self.n_estimators = n_estimators
         self.criterion = criterion
@@ -177,6 +205,7 @@ class RandomForestClassifier(_VotingEstimator):
         self.max_samples = max_samples
         self.oob_score = oob_score
         self.random_state = random_state
+        self.class_weight = class_weight
 
     @property
     def oob_score_(self) -> float:
@@ -242,6 +271,7 @@ def _tree_arguments(
         "criterion": "entropy" if estimator.criterion == "log_loss" else estimator.criterion,
         "max_depth": estimator.max_depth,
         "min_samples_leaf": math.ceil(leaf * n_points) if _is_share("min_samples_leaf", leaf) else leaf,
+        "class_weight": estimator.class_weight,
     }
 
 

@@ -9,6 +9,7 @@ The tree is grown greedily from the root:
    `min_samples_leaf` points on both sides.
 
 A split that gains nothing is still made: on XOR the first split gains nothing and the second gains all.
+The grown tree may then be pruned (pruning.py).
 
 The same on one page, without the speed: `algorithms/textbook/decision_tree.py`.
 """
@@ -20,43 +21,81 @@ from numpy.typing import ArrayLike
 
 from algorithms.arrays import Floats, Ints, Labels
 from algorithms.base import Classifier
-from algorithms.checks import as_training_set, require_fitted
+from algorithms.checks import ClassWeight, as_class_weights, as_training_set, require_fitted, require_number
 from algorithms.trees.growth import Grower, Rules
 from algorithms.trees.memory import require_memory
+from algorithms.trees.pruning import PruningPath, pruning_path
 from algorithms.trees.tree import Tree
 
 
 class DecisionTree(Classifier):
     """A classification tree.
 
-    criterion         "gini", "entropy" or "error"; splits of equal error are ranked by Gini
+    criterion         "gini", "entropy", "error" or "gain_ratio"; splits of equal error are ranked by Gini
     max_depth         the most tests on any path, or None for no limit
     min_samples_leaf  the fewest points in a leaf
+    class_weight      None, "balanced" or {label: weight}: what a point counts for in impurities and leaves
+    ccp_alpha         the price of a leaf in cost-complexity pruning; 0 prunes nothing
+    min_weight_fraction_leaf  the least share of the total weight in a leaf
+
+    "gain_ratio" is C4.5's rule for choosing among features. Each feature that can split the node offers its
+    threshold of largest gain in entropy. Of the offers whose gain is at least their average, the one with
+    the largest gain / split information wins. Nothing is taken off a gain for the number of thresholds
+    tried, as C4.5's release 8 does. Pruning and importances go by entropy.
 
     Of equally good splits, the first feature and then the lowest threshold wins. A tied leaf predicts its
-    first class. After `fit`, `classes_` holds the sorted labels and `tree_` the nodes.
+    first class. After `fit`, `classes_` holds the sorted labels and `tree_` the nodes. `full_tree_` is the
+    tree before pruning, and `kept_nodes_` holds the id there of each node of `tree_`.
     """
 
     tree_: Tree
 
     def __init__(
-        self, criterion: str = "gini", max_depth: int | None = None, min_samples_leaf: int = 1
+        self,
+        criterion: str = "gini",
+        max_depth: int | None = None,
+        min_samples_leaf: int = 1,
+        class_weight: ClassWeight = None,
+        ccp_alpha: float = 0.0,
+        min_weight_fraction_leaf: float = 0.0,
     ) -> None:
         self.criterion = criterion
         self.max_depth = max_depth
         self.min_samples_leaf = min_samples_leaf
+        self.class_weight = class_weight
+        self.ccp_alpha = ccp_alpha
+        self.min_weight_fraction_leaf = min_weight_fraction_leaf
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Grow the tree on points X (n, d) with labels y (n,)."""
+        require_number("ccp_alpha", self.ccp_alpha, at_least=0, finite=False)
         points, classes, codes = as_training_set(X, y)
+        class_weights = as_class_weights(self.class_weight, classes, codes)
         n_points, n_features = points.shape
-        rules = Rules(self.criterion, self.max_depth, self.min_samples_leaf, max_features=n_features)
+        rules = Rules(
+            self.criterion, self.max_depth, self.min_samples_leaf, n_features, self.min_weight_fraction_leaf
+        )
         require_memory(points.shape, len(classes), rules)
         each_point_once = np.ones((1, n_points), dtype=np.int64)
-        nodes = Grower(points, codes, len(classes), n_points, rules).grow(each_point_once)
-        self.tree_ = Tree(nodes.feature, nodes.threshold, nodes.counts.T, n_features)
+        nodes = Grower(points, codes, len(classes), n_points, rules, class_weights).grow(each_point_once)
+        tree = full = Tree(nodes.feature, nodes.threshold, nodes.counts.T, n_features, class_weights)
+        kept: Ints = np.arange(len(full.feature))
+        if self.ccp_alpha > 0:
+            kept = full.nodes_after_folding(pruning_path(full, rules.criterion).folded_at(self.ccp_alpha))
+            tree = full.subtree(kept)
+        self.tree_, self.full_tree_, self.kept_nodes_, self._rules = tree, full, kept, rules
         self._finish_fit(X, points, classes)
         return self
+
+    @property
+    def feature_importances_(self) -> Floats:
+        """Each feature's share of the decrease in impurity, shape (d,); all 0 if there is none."""
+        return self.tree_.feature_importances(self._rules.criterion)
+
+    def pruning_path(self) -> PruningPath:
+        """The weakest links of `full_tree_`, in the order in which a growing `ccp_alpha` folds them."""
+        require_fitted(self)
+        return pruning_path(self.full_tree_, self._rules.criterion)
 
     def predict(self, X: ArrayLike) -> Labels:
         """The majority label of each point's leaf, shape (n,)."""
@@ -64,9 +103,9 @@ class DecisionTree(Classifier):
         return self.classes_[self.tree_.majority[self.tree_.apply(queries)]]
 
     def predict_proba(self, X: ArrayLike) -> Floats:
-        """The share of each class in each point's leaf, shape (n, classes)."""
+        """Each class's share of the weight in each point's leaf, shape (n, classes)."""
         queries = self._queries(X)
-        counts = self.tree_.counts[self.tree_.apply(queries)]
+        counts = self.tree_.weighted_counts[self.tree_.apply(queries)]
         return counts / counts.sum(axis=1, keepdims=True)
 
     def predict_grid(self, xs: ArrayLike, ys: ArrayLike) -> Ints:

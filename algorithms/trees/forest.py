@@ -25,6 +25,8 @@ from numpy.typing import ArrayLike
 from algorithms.arrays import Floats, Ints, Labels
 from algorithms.base import Classifier
 from algorithms.checks import (
+    ClassWeight,
+    as_class_weights,
     as_grid_axes,
     as_training_set,
     require_fitted,
@@ -39,7 +41,7 @@ from algorithms.trees.memory import require_memory
 from algorithms.trees.out_of_bag import Bits, running_errors
 from algorithms.trees.raster import first_largest, paint_votes
 from algorithms.trees.routing import Nodes, Routes
-from algorithms.trees.sampling import Bootstrap, Keys, tree_keys
+from algorithms.trees.sampling import Bootstrap, Keys, WeightedBootstrap, tree_keys
 from algorithms.trees.tree import Tree, tree_with_counts
 
 MOST_DRAWS = 10_000_000
@@ -52,6 +54,7 @@ class RandomForest(Classifier):
     max_samples   draws for each tree: a count (int), a share of n (float), or None for n
     max_features  features drawn at each node; more are drawn only if these allow no split
     random_state  the seed
+    class_weight  None, "balanced" or {label: weight}: a point is drawn in proportion to its class's weight
 
     `criterion`, `max_depth` and `min_samples_leaf` are those of DecisionTree. A point that is drawn several
     times has that much weight in impurities, but is one point to `min_samples_leaf`.
@@ -66,6 +69,7 @@ class RandomForest(Classifier):
         max_samples: int | float | None = None,
         max_features: int = 1,
         random_state: int = 0,
+        class_weight: ClassWeight = None,
     ) -> None:
         self.n_estimators = n_estimators
         self.criterion = criterion
@@ -74,6 +78,7 @@ class RandomForest(Classifier):
         self.max_samples = max_samples
         self.max_features = max_features
         self.random_state = random_state
+        self.class_weight = class_weight
 
     def fit(
         self,
@@ -86,7 +91,7 @@ class RandomForest(Classifier):
 
         warm_start  an earlier forest, whose trees are kept where they would grow the same again
         ids         a lasting number for each point, from 1 (by default 1 … n). Samples go by these, so
-                    deleting a point leaves the others' draws as they were.
+                    deleting a point leaves the others' draws as they were. Weighted samples go by rows.
         """
         require_integer("n_estimators", self.n_estimators, 1)
         require_integer("random_state", self.random_state, 0)
@@ -96,6 +101,8 @@ class RandomForest(Classifier):
         points, classes, codes = as_training_set(X, y)
         draws_for = partial(_sample_size, self.max_samples)
         bootstrap = Bootstrap.of(len(points), draws_for(len(points)), ids)
+        if (weights := as_class_weights(self.class_weight, classes, codes)) is not None:
+            bootstrap = WeightedBootstrap(len(points), bootstrap.n_draws, codes=codes, class_weights=weights)
         require_memory(points.shape, len(classes), rules, int(self.n_estimators), draws_for)
 
         keys = tree_keys(int(self.random_state), int(self.n_estimators))
@@ -118,6 +125,7 @@ class RandomForest(Classifier):
         self._left_out: Bits = left_out
         self._keys, self._bootstrap, self._rules = keys, bootstrap, rules
         self._oob_errors: Floats | None = None
+        self._importances: Floats | None = None
         self._finish_fit(X, points, classes)
         return self
 
@@ -177,6 +185,17 @@ class RandomForest(Classifier):
         """Each tree's vote at each point as an index into `classes_`, shape (trees, n)."""
         queries = self._queries(X)
         return self._routes.outcomes(queries)
+
+    @property
+    def feature_importances_(self) -> Floats:
+        """The mean importances of the trees that decrease impurity, shape (d,); all 0 if none does."""
+        if self._importances is None:
+            totals = np.zeros(self._n_features)
+            for t in range(len(self._keys)):
+                checkpoint(t / len(self._keys))
+                totals += self.member(t).feature_importances(self._rules.criterion)
+            self._importances = totals / (totals.sum() or 1.0)
+        return self._importances.copy()
 
     @property
     def oob_score_(self) -> float:

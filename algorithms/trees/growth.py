@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from algorithms.arrays import Bools, Floats, Ints
-from algorithms.checks import require_choice, require_integer
+from algorithms.checks import require_choice, require_integer, require_number
 from algorithms.control import checkpoint
 from algorithms.trees.batching import batches
 from algorithms.trees.frontier import Frontier, SortedColumns, child_slots, root_slots
@@ -28,6 +28,7 @@ class Rules:
     max_depth: int | None
     min_samples_leaf: int
     max_features: int
+    min_weight_fraction_leaf: float = 0.0
 
     def __post_init__(self) -> None:
         require_choice("criterion", self.criterion, CRITERIA)
@@ -35,6 +36,7 @@ class Rules:
             require_integer("max_depth", self.max_depth, 1)
         require_integer("min_samples_leaf", self.min_samples_leaf, 1)
         require_integer("max_features", self.max_features, 1)
+        require_number("min_weight_fraction_leaf", self.min_weight_fraction_leaf, at_least=0)
 
 
 @dataclass(frozen=True)
@@ -49,10 +51,20 @@ class Grown:
 class Grower:
     """Grows trees on one training set. Each tree's weights add up to `sample_size`."""
 
-    def __init__(self, points: Floats, codes: Ints, n_classes: int, sample_size: int, rules: Rules) -> None:
+    def __init__(
+        self,
+        points: Floats,
+        codes: Ints,
+        n_classes: int,
+        sample_size: int,
+        rules: Rules,
+        class_weights: Floats | None = None,
+    ) -> None:
         self._codes = codes.astype(np.min_scalar_type(n_classes))
         self._columns = SortedColumns(points)
-        self._scorer = SplitScorer(rules.criterion, n_classes, sample_size)
+        total = sample_size if class_weights is None else class_weights[codes].sum()
+        least_weight = float(rules.min_weight_fraction_leaf * total)
+        self._scorer = SplitScorer(rules.criterion, n_classes, sample_size, class_weights, least_weight)
         self._max_depth = rules.max_depth
         self._min_samples_leaf = int(rules.min_samples_leaf)
         self._max_features = min(int(rules.max_features), points.shape[1])

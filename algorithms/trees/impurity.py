@@ -9,15 +9,19 @@ With p_c the share of class c among a node's points:
 A split's information gain is the parent's impurity less the size-weighted impurity of its children:
 
     gain = I(parent) − (n_left / n) I(left) − (n_right / n) I(right)
+
+Its gain ratio is its gain in entropy over its split information, the entropy of (n_left / n, n_right / n).
 """
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from algorithms.arrays import Floats
+from algorithms.arrays import Floats, Ints
 from algorithms.checks import require_choice
 
-CRITERIA = ("gini", "entropy", "error")
+IMPURITIES = ("gini", "entropy", "error")
+CRITERIA = (*IMPURITIES, "gain_ratio")  # whose impurity is entropy
+ROUNDING = 1e-12  # gains, or shares of a weight, that differ by less are equal
 
 
 def impurity(counts: ArrayLike, criterion: str) -> Floats:
@@ -26,7 +30,7 @@ def impurity(counts: ArrayLike, criterion: str) -> Floats:
     shares = _shares(np.asarray(counts, dtype=np.float64))
     if criterion == "gini":
         return (shares * (1 - shares)).sum(axis=-1)
-    if criterion == "entropy":
+    if criterion in ("entropy", "gain_ratio"):
         return (shares * np.log2(1 / np.where(shares > 0, shares, 1))).sum(axis=-1)
     return shares.any(axis=-1) - shares.max(axis=-1)
 
@@ -38,6 +42,23 @@ def information_gain(left_counts: ArrayLike, right_counts: ArrayLike, criterion:
     before = impurity(children.sum(axis=-2), criterion)
     after = (weights * impurity(children, criterion)).sum(axis=-1)
     return np.maximum(before - after, 0.0)  # impurity is concave, so only rounding can go below 0
+
+
+def split_information(left_counts: ArrayLike, right_counts: ArrayLike) -> Floats:
+    """The entropy of the children's sizes, from their class counts (..., classes), shape (...)."""
+    children = np.stack(np.broadcast_arrays(left_counts, right_counts), axis=-2)
+    return impurity(children.sum(axis=-1), "entropy")
+
+
+def best_by_gain_ratio(gains: Floats, split_informations: Floats) -> Ints:
+    """Of the splits along axis 0 with at least the average gain, the first with the largest gain ratio.
+
+    A gain of NaN stands for a feature that has no split.
+    """
+    average = np.nansum(gains, axis=0) / np.maximum((gains >= 0).sum(axis=0), 1)
+    ratios = np.divide(gains, split_informations, out=np.zeros_like(gains), where=gains > ROUNDING)
+    ratios = np.where(gains >= average - ROUNDING, ratios, -1.0)
+    return (ratios >= ratios.max(axis=0) - ROUNDING).argmax(axis=0)
 
 
 def gain_curve(values: ArrayLike, codes: ArrayLike, n_classes: int, criterion: str) -> tuple[Floats, Floats]:

@@ -58,6 +58,6 @@ def bytes_needed(
         PER_BATCH
         + n_points * (PER_VALUE * n_features + PER_POINT + PER_POINT_AND_CLASS * n_classes)
         + 2 * leaves * (PER_NODE + PER_NODE_AND_CLASS * n_classes)
-        + (PER_DRAW * (n_draws or n_points) if rules.criterion == "entropy" else 0)
+        + (PER_DRAW * (n_draws or n_points) if rules.criterion in ("entropy", "gain_ratio") else 0)
         + n_trees * (PER_TREE + n_points // 8 + PER_STORED_SPLIT * leaves)
     )

@@ -35,7 +35,7 @@ def paint_votes(routes: Routes, xs: Floats, ys: Floats) -> Ints:
     return _fill(corners, xs, ys)
 
 
-def first_largest(layers: Ints, progress: float | None = None) -> Ints:
+def first_largest(layers: Ints | Floats, progress: float | None = None) -> Ints:
     """`layers.argmax(axis=0)` in a small type, and several times sooner for a few large layers."""
     index = np.zeros(layers.shape[1:], dtype=np.min_scalar_type(-len(layers)))
     largest = layers[0].copy()

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from algorithms.arrays import Ints
+from algorithms.arrays import Floats, Ints
 from algorithms.control import checkpoint
 from algorithms.trees.batching import batches
 
@@ -18,7 +18,7 @@ Keys = NDArray[np.uint64]
 
 # What a key is derived for. Numbered purposes count upwards from their constant.
 _LEFT_AND_RIGHT = np.array([[1], [2]], dtype=np.uint64)
-_FEATURE, _DRAW, _RETRY, _REDRAW = 1 << 32, 2 << 32, 3 << 32, 4 << 32
+_FEATURE, _DRAW, _RETRY, _REDRAW, _CLASS = 1 << 32, 2 << 32, 3 << 32, 4 << 32, 5 << 32
 
 MOST_REDRAWS = 12  # for a draw that keeps landing on unused ids
 SPARSEST_IDS = 32  # with more ids than this for each point, nearly every draw would
@@ -65,7 +65,7 @@ class Bootstrap:
         return Bootstrap(n_points, n_draws, rows)
 
     def draws_as(self, other: "Bootstrap") -> bool:
-        if (self.n_points, self.n_draws) != (other.n_points, other.n_draws):
+        if (type(self), self.n_points, self.n_draws) != (type(other), other.n_points, other.n_draws):
             return False
         if self.rows is None or other.rows is None:
             return self.rows is other.rows
@@ -93,6 +93,31 @@ class Bootstrap:
             rows = self.rows if attempt < MOST_REDRAWS else np.arange(self.n_points)
             points[missed] = rows.take(draw_points(again, len(rows)))
             missed, attempt = missed[points[missed] < 0], attempt + 1
+        return points
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class WeightedBootstrap(Bootstrap):
+    """Draws a class in proportion to its total weight, then one of its rows."""
+
+    codes: Ints
+    class_weights: Floats
+
+    def draws_as(self, other: Bootstrap) -> bool:
+        return (
+            isinstance(other, WeightedBootstrap)
+            and self.n_draws == other.n_draws
+            and np.array_equal(self.codes, other.codes)
+            and np.array_equal(self.class_weights, other.class_weights)
+        )
+
+    def _draw(self, keys: Keys) -> Ints:
+        totals = (np.bincount(self.codes) * self.class_weights).cumsum()
+        drawn_class = (totals[:-1] / totals[-1]).searchsorted(_derive(keys, np.uint64(_CLASS)) / 2.0**64)
+        points = np.empty(len(keys), dtype=np.intp)
+        for code in range(len(totals)):
+            rows, draws = np.flatnonzero(self.codes == code), np.flatnonzero(drawn_class == code)
+            points[draws] = rows[draw_points(keys[draws], len(rows))]
         return points
 
 

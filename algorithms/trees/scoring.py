@@ -7,14 +7,21 @@ n_left I(left) + n_right I(right). Dropping constants and changing sign, each ch
     entropy                 Σ n_c log n_c − n log n
     classification error    max n_c
 
-All sums are exact, so the order of the classes never decides between two splits.
+All sums are exact, so the order of the classes never decides between two splits. Class weights multiply
+the counts just before they are scored, and then the sums are rounded.
 """
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from algorithms.arrays import Floats, Ints
 from algorithms.control import checkpoint
 from algorithms.trees.batching import batches
+from algorithms.trees.impurity import ROUNDING
+
+Counts = NDArray[Any]  # whole numbers, unless classes have weights
 
 
 class Packing:
@@ -46,39 +53,58 @@ class Packing:
 
 
 class SplitScorer:
-    """Scores splits under one criterion; higher is better."""
+    """Scores splits under one criterion; higher is better. A child may not weigh under `least_weight`."""
 
-    def __init__(self, criterion: str, n_classes: int, largest_count: int) -> None:
+    def __init__(
+        self,
+        criterion: str,
+        n_classes: int,
+        largest_count: int,
+        class_weights: Floats | None,
+        least_weight: float,
+    ) -> None:
         self.packing = Packing(n_classes, largest_count)
-        self._criterion = criterion
-        self._largest_count = largest_count
-        self._n_log_n = _n_log_n_table(largest_count if criterion == "entropy" else 1)
+        self.criterion, self.least_weight = criterion, least_weight
+        self._class_weights = class_weights
+        self._by_entropy = criterion in ("entropy", "gain_ratio")
+        self._n_log_n = _n_log_n_table(largest_count if self._by_entropy else 1)
+        # Gini's score over this is less than one point, or with weights, just more than rounding.
+        self._tie_divisor = 2 * largest_count if class_weights is None else 1e9
+
+    def counts(self, tallies: Ints) -> Counts:
+        """The counts (classes, m) of tallies (words, m), each times the weight of its class."""
+        counts = self.packing.unpack(tallies)
+        return counts if self._class_weights is None else counts * self._class_weights[:, None]
 
     def score(self, left: Ints, right: Ints, progress: float) -> Floats:
         """The scores (splits,) of children with these tallies (words, splits)."""
         scores = np.empty(left.shape[1])
         for part in batches(len(scores), self.packing.n_classes, large=True):
             checkpoint(progress)
-            scores[part] = self._score(
-                self.packing.unpack(left[:, part]), self.packing.unpack(right[:, part])
-            )
+            children = self.counts(left[:, part]), self.counts(right[:, part])
+            scores[part] = self._score(*children)
+            if self.least_weight:
+                lighter = np.minimum(*(counts.sum(axis=0) for counts in children))
+                scores[part][lighter < self.least_weight * (1 - ROUNDING)] = -np.inf
         return scores
 
-    def _score(self, left: Ints, right: Ints) -> Floats:
-        if self._criterion == "gini":
+    def _score(self, left: Counts, right: Counts) -> Floats:
+        if self.criterion == "gini":
             return _gini_score(left, right)
-        if self._criterion == "entropy":
+        if self._by_entropy:
             return self._entropy_term(left) + self._entropy_term(right)
         # Most splits gain nothing in error. Taking the first of them would peel off one point a level, so
-        # Gini, scaled to less than one point, breaks the ties.
+        # Gini, scaled down, breaks the ties.
         correct = left.max(axis=0) + right.max(axis=0)
-        return correct + _gini_score(left, right) / (2 * self._largest_count)
+        return correct + _gini_score(left, right) / self._tie_divisor
 
-    def _entropy_term(self, counts: Ints) -> Floats:
+    def _entropy_term(self, counts: Counts) -> Floats:
+        if self._class_weights is not None:
+            return (counts * np.log2(np.where(counts > 0, counts / counts.sum(axis=0), 1))).sum(axis=0)
         return self._n_log_n.take(counts).sum(axis=0) - self._n_log_n.take(counts.sum(axis=0))
 
 
-def _gini_score(left: Ints, right: Ints) -> Floats:
+def _gini_score(left: Counts, right: Counts) -> Floats:
     """One fraction with one rounding, so that equally good splits get equal scores."""
     n_left, n_right = left.sum(axis=0).astype(np.float64), right.sum(axis=0).astype(np.float64)
     return ((left * left).sum(axis=0) * n_right + (right * right).sum(axis=0) * n_left) / (n_left * n_right)

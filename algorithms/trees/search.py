@@ -17,7 +17,7 @@ from algorithms.arrays import Floats, Ints
 from algorithms.control import checkpoint
 from algorithms.trees.batching import batches
 from algorithms.trees.frontier import Frontier, SortedColumns
-from algorithms.trees.impurity import midpoint
+from algorithms.trees.impurity import best_by_gain_ratio, information_gain, midpoint, split_information
 from algorithms.trees.scoring import SplitScorer
 
 
@@ -59,10 +59,13 @@ class SplitSearch:
         it, it goes on until one can. Ties go to the earlier feature, then to the lower threshold.
         """
         nodes = np.arange(len(features))
-        first, *rest = batches(self.max_features, frontier.slots.shape[1], large=True)
-        best = self._search(frontier, nodes, features[:, first], progress)
+        tried = features[:, : self.max_features]
+        if self.scorer.criterion == "gain_ratio":
+            tried = self._chosen_by_gain_ratio(frontier, nodes, tried, progress)
+        first, *rest = batches(tried.shape[1], frontier.slots.shape[1], large=True)
+        best = self._search(frontier, nodes, tried[:, first], progress)
         for more in rest:
-            best.improve(nodes, self._search(frontier, nodes, features[:, more], progress))
+            best.improve(nodes, self._search(frontier, nodes, tried[:, more], progress))
         if best.score.min() > -np.inf:
             return nodes, best
 
@@ -82,6 +85,17 @@ class SplitSearch:
             neighbours + self._slot_to_value(frontier, nodes, splits.feature)
         )
         return midpoint(below, above)
+
+    def _chosen_by_gain_ratio(self, frontier: Frontier, nodes: Ints, features: Ints, progress: float) -> Ints:
+        """One of each node's `features`, shape (nodes, 1). Each is judged at its cut of largest gain."""
+        gains, informations = np.empty((2, *features.T.shape))
+        for k, feature in enumerate(features.T):
+            splits = self._search(frontier, nodes, feature[:, None], progress)
+            left = self.scorer.counts(splits.left_tally).T
+            right = self.scorer.counts(frontier.tally - splits.left_tally).T
+            gains[k] = np.where(splits.score > -np.inf, information_gain(left, right, "entropy"), np.nan)
+            informations[k] = split_information(left, right)
+        return features[nodes, best_by_gain_ratio(gains, informations), None]
 
     def _search(self, frontier: Frontier, nodes: Ints, features: Ints, progress: float) -> Splits:
         """Try every feature in `features` (nodes, k) on its node."""
@@ -117,6 +131,8 @@ class SplitSearch:
     ) -> Ints:
         """The positions after which the best cut of a trial may lie. `values` is None if all differ."""
         candidate = codes[1:] != codes[:-1]
+        if self.scorer.least_weight:  # which may end a run anywhere
+            candidate[:] = True
         smallest = self.min_samples_leaf
         if smallest > 1:
             candidate[start + smallest - 1] = candidate[end - smallest - 1] = True

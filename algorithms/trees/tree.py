@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from algorithms.arrays import Floats, Ints
 from algorithms.checks import as_grid_axes, as_points, require_integer
+from algorithms.trees.impurity import ROUNDING, information_gain
 from algorithms.trees.raster import first_largest, paint_values
 from algorithms.trees.routing import Routes
 
@@ -23,11 +24,20 @@ class Tree:
     parent       −1 at the root
     depth        0 at the root
     counts       (nodes, classes): the training points in the node, each as often as it was drawn
+
+    `class_weights` (classes,) is what one point of each class weighs, or None if all weigh 1.
     """
 
-    def __init__(self, feature: Ints, threshold: Floats, counts: Ints, n_features: int) -> None:
+    def __init__(
+        self,
+        feature: Ints,
+        threshold: Floats,
+        counts: Ints,
+        n_features: int,
+        class_weights: Floats | None = None,
+    ) -> None:
         self.feature, self.threshold, self.counts = feature, threshold, counts
-        self.n_features = n_features
+        self.n_features, self.class_weights = n_features, class_weights
         is_split = feature >= 0
         splits_so_far = is_split.cumsum()
         self.left: Ints = np.where(is_split, 2 * splits_so_far - 1, -1)
@@ -39,9 +49,30 @@ class Tree:
         self.depth: Ints = np.arange(len(self._level_starts) - 1).repeat(np.diff(self._level_starts))
 
     @cached_property
+    def weighted_counts(self) -> Floats | Ints:
+        """`counts` times the class weights: what impurities and predictions go by."""
+        if self.class_weights is None:
+            return self.counts
+        weighted = self.counts * self.class_weights
+        largest = weighted.max(axis=1, keepdims=True)
+        return np.where(weighted > largest * (1 - ROUNDING), largest, weighted)  # so that ties stay ties
+
+    @cached_property
     def majority(self) -> Ints:
-        """The index of each node's commonest class; a tie goes to the first."""
-        return first_largest(self.counts.T)
+        """The index of each node's heaviest class; a tie goes to the first."""
+        return first_largest(self.weighted_counts.T)
+
+    def impurity_decreases(self, criterion: str) -> Floats:
+        """Each node's gain times its share of the root's weight; 0 at a leaf."""
+        counts, is_split = self.weighted_counts, self.feature >= 0
+        gains = np.zeros(len(counts))
+        gains[is_split] = information_gain(counts[1::2], counts[2::2], criterion)
+        return np.where(gains > ROUNDING, gains, 0.0) * counts.sum(axis=1) / counts[0].sum()
+
+    def feature_importances(self, criterion: str) -> Floats:
+        """Each feature's share of the decrease in impurity, shape (d,); all 0 if there is none."""
+        totals = np.bincount(self.feature + 1, self.impurity_decreases(criterion), self.n_features + 1)[1:]
+        return totals / (totals.sum() or 1.0)
 
     def apply(self, X: ArrayLike) -> Ints:
         """The leaf that each point reaches, shape (n,)."""
@@ -79,12 +110,24 @@ class Tree:
         """The tree with only its first `n_splits` splits. The nodes that remain keep their ids."""
         require_integer("n_splits", n_splits, 0)
         n_nodes = min(2 * int(n_splits) + 1, len(self.feature))
-        keeps_children = self.right[:n_nodes] < n_nodes
+        return self.subtree(np.arange(n_nodes))
+
+    def nodes_after_folding(self, folded: Ints) -> Ints:
+        """The nodes that remain, ascending, when those in `folded` become leaves."""
+        remains = ~np.isin(self.parent, folded)
+        for start, end in pairwise(self._level_starts[1:]):
+            remains[start:end] &= remains[self.parent[start:end]]
+        return np.flatnonzero(remains)
+
+    def subtree(self, nodes: Ints) -> "Tree":
+        """The tree of what `nodes_after_folding` leaves. Its node k is `nodes[k]` here."""
+        keeps_children = np.isin(self.right[nodes], nodes)
         return Tree(
-            np.where(keeps_children, self.feature[:n_nodes], -1),
-            np.where(keeps_children, self.threshold[:n_nodes], np.nan),
-            self.counts[:n_nodes],
+            np.where(keeps_children, self.feature[nodes], -1),
+            np.where(keeps_children, self.threshold[nodes], np.nan),
+            self.counts[nodes],
             self.n_features,
+            self.class_weights,
         )
 
     def _paint(self, values: Ints, xs: ArrayLike, ys: ArrayLike) -> Ints:

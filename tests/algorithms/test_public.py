@@ -12,10 +12,13 @@ from tests.samples import ROOT, grid_axes, grid_points, moons
 
 SIGNATURES = {
     "SVM": {"kernel": "rbf", "C": 1.0, "gamma": "scale", "degree": 3, "coef0": 1.0},
-    "DecisionTree": {"criterion": "gini", "max_depth": None, "min_samples_leaf": 1},
+    "DecisionTree": {
+        "criterion": "gini", "max_depth": None, "min_samples_leaf": 1,
+        "class_weight": None, "ccp_alpha": 0.0, "min_weight_fraction_leaf": 0.0,
+    },
     "RandomForest": {
         "n_estimators": 100, "criterion": "gini", "max_depth": None, "min_samples_leaf": 1,
-        "max_samples": None, "max_features": 1, "random_state": 0,
+        "max_samples": None, "max_features": 1, "random_state": 0, "class_weight": None,
     },
     "KNN": {"n_neighbors": 5, "metric": "euclidean", "p": 2.0, "weights": "uniform"},
     "Perceptron": {"max_iter": 1000, "random_state": 0},

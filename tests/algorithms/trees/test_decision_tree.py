@@ -3,13 +3,13 @@ import pytest
 from sklearn.tree import DecisionTreeClassifier
 
 from algorithms.trees import DecisionTree
-from algorithms.trees.impurity import CRITERIA
+from algorithms.trees.impurity import IMPURITIES
 from tests.algorithms.trees.reference import INPUTS, check_tree, same_tree, walk
 from tests.samples import blobs, grid_axes, grid_points, moons
 
 
 @pytest.mark.parametrize("name", INPUTS)
-@pytest.mark.parametrize("criterion", CRITERIA)
+@pytest.mark.parametrize("criterion", IMPURITIES)
 @pytest.mark.parametrize(
     "limits", [{}, {"min_samples_leaf": 4}, {"max_depth": 2, "min_samples_leaf": 2}], ids=str
 )
@@ -31,7 +31,7 @@ def test_matches_scikit_learn_where_nodes_are_too_large_to_tie(sample, criterion
     )
 
 
-@pytest.mark.parametrize("criterion", CRITERIA)
+@pytest.mark.parametrize("criterion", IMPURITIES)
 def test_order_of_points_names_of_classes_and_duplication_change_no_test(criterion):
     X, y = blobs(300)
     tree = DecisionTree(criterion).fit(X, y).tree_

@@ -3,7 +3,7 @@ import pytest
 from sklearn.ensemble import RandomForestClassifier
 
 from algorithms.trees import RandomForest, batching, sampling
-from algorithms.trees.impurity import CRITERIA
+from algorithms.trees.impurity import IMPURITIES
 from tests.algorithms.trees.reference import INPUTS, check_tree, same_tree, walk
 from tests.samples import blobs, grid_axes, moons
 
@@ -19,7 +19,7 @@ def feature_order(seed, t, n_features):
 
 
 @pytest.mark.parametrize("name", INPUTS)
-@pytest.mark.parametrize("criterion", CRITERIA)
+@pytest.mark.parametrize("criterion", IMPURITIES)
 @pytest.mark.parametrize(
     "settings",
     [

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from algorithms.textbook import decision_tree as textbook
-from algorithms.trees.impurity import CRITERIA, gain_curve, impurity, information_gain
+from algorithms.trees.impurity import IMPURITIES, gain_curve, impurity, information_gain
 
 
 @pytest.mark.parametrize(
@@ -14,20 +14,20 @@ def test_only_error_cannot_tell_an_even_split_from_one_with_a_pure_child(criteri
     assert gains == pytest.approx([even_gain, pure_gain], abs=5e-4)
 
 
-@pytest.mark.parametrize("criterion", CRITERIA)
+@pytest.mark.parametrize("criterion", IMPURITIES)
 def test_impurity_is_the_textbook_value_over_the_last_axis(criterion):
     counts = np.random.default_rng(0).integers([1, 0, 0, 0], 6, (5, 3, 4))
     expected = [[textbook.impurity(np.arange(4).repeat(node), criterion) for node in row] for row in counts]
     assert impurity(counts, criterion) == pytest.approx(np.array(expected))
 
 
-@pytest.mark.parametrize("criterion", CRITERIA)
+@pytest.mark.parametrize("criterion", IMPURITIES)
 def test_pure_and_empty_nodes_print_as_plain_zero(criterion):
     assert [f"{value:.1f}" for value in impurity([[7, 0], [0, 0]], criterion)] == ["0.0", "0.0"]
     assert information_gain([3, 4], [0, 0], criterion) == 0
 
 
-@pytest.mark.parametrize("criterion", CRITERIA)
+@pytest.mark.parametrize("criterion", IMPURITIES)
 def test_gain_curve_has_the_gain_at_every_midpoint(criterion):
     rng = np.random.default_rng(1)
     values, codes = rng.integers(0, 8, 60), rng.integers(0, 3, 60)
