@@ -32,4 +32,5 @@ def score_marks(sample: Sample, grid: Grid, scores: Floats, deepest: float, lege
         return []
     field = scores.reshape(grid.rows, grid.columns)
     tints = Regions(grid.box, np.take(sample.pair, field > 0), (np.abs(field) / deepest).clip(0, 1))
-    return [tints, Lines(curves_at(grid, scores, 0.0), "text", 1.8, legend=legend)]
+    curves = curves_at(grid, scores, 0.0)
+    return [tints, Lines(curves, "text", 1.8, legend=legend if np.ptp(scores) else "")]

@@ -63,10 +63,14 @@ class SmoSteps(Walkthrough):
         alpha = self.model.alpha_ if moment.kind == "done" else moment["alpha"]
         grid, kernel, exact = self._plane_for(box)
         scores = kernel @ (alpha * sample.signs) + moment.variables.get("b", 0.0)
+        if moment.kind == "done" and self.model.converged_ and self.exact.is_constant:
+            scores = np.full_like(
+                scores, self.exact.bias
+            )  # what is left of w is rounding, and draws no margin
         under = [
             *score_marks(sample, grid, scores, 1.5, tr("boundary so far")),
             Lines(curves_at(grid, scores, -1.0, 1.0), "text", 1.0, dashed=True, opacity=0.6),
-            Lines(exact, "best", 2.6, dotted=True, legend=tr("exact solution")),
+            Lines(exact, "best", 2.6, dotted=True, legend=tr("exact solution") if exact else ""),
         ]
         rings = 13 + 7 * np.sqrt(alpha[alpha > 0] / alpha.max())
         over: list[Mark] = [
@@ -123,7 +127,13 @@ class SmoSteps(Walkthrough):
                 template, minus=self.class_name(sample.pair[0]), plus=self.class_name(sample.pair[1])
             )
         if moment.kind == "done":
-            if self.model.converged_:
+            if self.model.converged_ and self.exact.is_constant:
+                template = plural_template(
+                    "After {n} move, **this is the optimum**: w = 0, so there is no boundary and no margin.",
+                    "After {n} moves, **this is the optimum**: w = 0, so there is no boundary and no margin.",
+                    moves,
+                )
+            elif self.model.converged_:
                 template = plural_template(
                     "After {n} move, no pair violates the KKT conditions: **this is the optimum**.",
                     "After {n} moves, no pair violates the KKT conditions: **this is the optimum**.",

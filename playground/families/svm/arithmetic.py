@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from algorithms.arrays import Floats
+from algorithms.arrays import Bools, Floats
 from playground.core.geometry import Box, Point
 from playground.core.inspector import Inquiry, Inspector
 from playground.core.messages import tr, trn
@@ -15,6 +15,7 @@ from playground.core.text import Block, Math, Styled, Table, number, spans
 from playground.families.explaining import SENTENCE_LINES, spotlight
 from playground.families.svm.common import (
     amount,
+    constant_sentence,
     hinge,
     picked_pair,
     vector,
@@ -74,6 +75,9 @@ def _primal_sentence(pair: Pair) -> Block:
         template = tr("It finds the widest margin with no point inside, by making ½‖w‖² least: **{total}**.")
         return spans(template, total=number(half, 4))
     penalty = C * float(hinge(pair.margins).sum())
+    if pair.machine.is_constant:
+        cost = spans(tr("Its whole cost, **{total}**, is slack."), total=number(penalty, 4))
+        return (constant_sentence(pair), " ", *cost)
     template = tr(
         "It minimises two costs together: {half} for the margin (the wider, the cheaper) and {penalty} for "
         "the points that cross it, **{total}** in all."
@@ -84,7 +88,7 @@ def _primal_sentence(pair: Pair) -> Block:
 def _dual_sentence(pair: Pair) -> Block:
     alpha = pair.machine.alpha
     template = tr(
-        "The dual gives each point a weight α instead: only {count} of {points} get any, and its greatest "
+        "The dual gives each point a weight α instead: {count} of {points} get any, and its greatest "
         "value, **{total}**, equals the primal's least cost."
     )
     total = number(float(alpha.sum()) - pair.machine.norm_squared / 2, 4)
@@ -126,9 +130,16 @@ def _nearest(pair: Pair, probe: Point, box: Box) -> int:
     return int(np.hypot(*((pair.points - probe) / unit).T).argmin())
 
 
-def _standings(margins: Floats) -> np.ndarray:
-    """Indices into STANDINGS."""
-    return np.searchsorted([0.0, 1 - ON_MARGIN, 1 + ON_MARGIN], margins)
+def _standings(pair: Pair, margins: Floats) -> dict[str, Bools]:
+    """The points of each kind, by name."""
+    tied = pair.on_boundary(margins)
+    if pair.machine.is_constant:
+        return {f"y·f = {number(value + 0.0)}": margins == value for value in np.unique(margins)}
+    places = np.searchsorted([0.0, 1 - ON_MARGIN, 1 + ON_MARGIN], margins)
+    kinds = [(name, (places == index) & ~tied) for index, name in enumerate(STANDINGS)]
+    if tied.any():
+        kinds.insert(1, (tr("On the boundary"), tied))
+    return dict(kinds)
 
 
 def _weights_line(pair: Pair) -> Block:
@@ -139,8 +150,8 @@ def _weights_line(pair: Pair) -> Block:
         if machine.weights is None
         else (Math("w"), f" = {vector(machine.weights)},  ")
     )
-    width = Styled(amount(2 / norm if norm else math.inf), bold=True)
-    return (*weights, Math("b"), f" = {number(machine.bias)},  ", Math(r"2/\|w\|"), " = ", width)
+    line = (*weights, Math("b"), f" = {number(machine.bias)}")
+    return (*line, ",  ", Math(r"2/\|w\|"), " = ", Styled(number(2 / norm), bold=True)) if norm else line
 
 
 def _objective_line(pair: Pair, margins: Floats) -> Block:
@@ -180,15 +191,16 @@ def _point_line(pair: Pair, margins: Floats, row: int) -> Block:
 
 
 def _census(pair: Pair, margins: Floats) -> Table:
-    standings, slack, is_support = _standings(margins), hinge(margins), pair.machine.alpha > 0
+    slack, is_support = hinge(margins), pair.machine.alpha > 0
     rows = []
-    for index, name in enumerate(STANDINGS):
-        here = standings == index
+    for name, here in _standings(pair, margins).items():
         rows.append([name, f"{here.sum():,}", f"{is_support[here].sum():,}", number(slack[here].sum(), 4)])
     return Table(["", tr("points"), tr("support vectors"), "Σξ"], rows)
 
 
 def _units_note(pair: Pair) -> str:
+    if pair.machine.is_constant:
+        return ""
     if pair.machine.weights is None:
         return tr("With this kernel, w and the margin 2/‖w‖ lie in the feature space.")
     return tr("w, b and the margin 2/‖w‖ are in standardised units.") if pair.fit.standardize else ""

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from playground.core.sheet import Change, Handle, Sheet
 from playground.core.text import Advice, Block, Span, Styled, Table, number, percent, spans
 from playground.families.explaining import SENTENCE_LINES
 from playground.families.svm.beat_marks import Entrant, across, objective_bars, street
-from playground.families.svm.common import amount, picked_pair, placed, versus
+from playground.families.svm.common import amount, constant_sentence, picked_pair, placed, versus
 from playground.families.svm.lines import ScoredLine, turned
 from playground.families.svm.pairs import Pair
 from playground.families.svm.perceptrons import Perceptrons
@@ -31,7 +32,7 @@ def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
     pair = picked_pair(inquiry)
     machine = pair.machine
     if machine.weights is None:
-        sentence = tr("Your straight line can only compete with a straight boundary, and this kernel bends.")
+        sentence = tr("Your straight line can only compete with an SVM whose kernel is linear.")
         yield Sheet(
             text=[(sentence,)], offer=(tr("Use the linear kernel"), Change(params={"kernel": "linear"}))
         )
@@ -39,11 +40,14 @@ def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
     ends = _ends(inquiry, pair)
     start, stop = pair.fit.scaler.transform(ends)
     yours = ScoredLine.best_scaled(start, turned(stop - start), machine)
-    best = ScoredLine.optimum(machine)
+    best = replace(ScoredLine.optimum(machine), mistakes=pair.count_mistakes(machine.scores))
     entrants = [Entrant(tr("Your line"), "own", yours), Entrant(tr("SVM"), "text", best)]
 
     plane = street(inquiry, yours)
-    text: list[Block] = [_verdict(yours, best), (Advice(tr("Drag the two handles on the plane.")),)]
+    verdict = _verdict(yours, best)
+    if machine.is_constant:
+        verdict = (constant_sentence(pair), " ", tr("No line costs less than that."))
+    text: list[Block] = [verdict, (Advice(tr("Drag the two handles on the plane.")),)]
     if shown := inquiry.setting(PERCEPTRONS):
         key = ("perceptrons", pair.negative, pair.positive)
         found = inquiry.remember(key, lambda: Perceptrons.trained(machine.points, machine.signs))
@@ -95,7 +99,11 @@ def _table(entrants: list[Entrant]) -> Table:
     """A column for each line."""
     columns: list[list[Span]] = [[tr("margin"), tr("mistakes"), "½‖w‖²", "Σξ", tr("objective")]]
     for line in (entrant.line for entrant in entrants):
-        terms = [amount(line.margin), number(line.norm * line.norm / 2, 4), number(line.slack, 4)]
+        terms = [
+            amount(line.margin) if line.norm else "–",
+            number(line.norm * line.norm / 2, 4),
+            number(line.slack, 4),
+        ]
         margin, half, slack = ["–"] * 3 if math.isinf(line.objective) else terms
         columns.append(
             [margin, f"{line.mistakes:,}", half, slack, Styled(amount(line.objective, 4), bold=True)]

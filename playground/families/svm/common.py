@@ -42,6 +42,18 @@ def versus(pair: Pair) -> str:
     return tr("{first} vs {second}", first=name_of(pair, -1), second=name_of(pair, 1))
 
 
+def constant_sentence(pair: Pair) -> str:
+    """What to say of a machine with w = 0."""
+    name = name_of(pair, pair.machine.bias, 20)
+    if versus(pair):
+        return tr(
+            "In {pair} the best w is 0, so that pair always votes “{name}” and has no margin.",
+            pair=versus(pair),
+            name=name,
+        )
+    return tr("The best w is 0, so this SVM always answers “{name}” and has no margin.", name=name)
+
+
 def hinge(margins: Floats) -> Floats:
     """ξ = max(0, 1 − y·f), without the rounding error that a large C would magnify."""
     return np.where(margins < 1 - ON_MARGIN, 1 - margins, 0.0)

@@ -15,6 +15,7 @@ from playground.core.messages import tr, trn
 from playground.core.params import Params
 from playground.core.text import shortened
 from playground.families.shared.views import SHARED_VIEWS
+from playground.families.svm.common import constant_sentence
 from playground.families.svm.measures import MEASURES
 from playground.families.svm.overlays import OVERLAYS, pair_marks
 from playground.families.svm.pairs import Pair
@@ -68,9 +69,17 @@ class SvmFamily(Family):
         )
 
     def notice(self, fit: Fit) -> str:
-        if fit.model.converged_:
-            return ""
-        return tr("This boundary may not be the optimum: 64-bit numbers are too coarse for these settings.")
+        if not fit.model.converged_:
+            return tr(
+                "This boundary may not be the optimum: 64-bit numbers are too coarse for these settings."
+            )
+        constant = [pair for pair, machine in fit.model.machines_.items() if machine.is_constant]
+        if len(constant) > 1:
+            return tr(
+                "In {count} pairs of classes the best w is 0, so each has a fixed vote and no margin.",
+                count=len(constant),
+            )
+        return constant_sentence(Pair.of(fit, *constant[0])) if constant else ""
 
     def advice(self, fit: Fit) -> str:
         if fit.model.converged_:

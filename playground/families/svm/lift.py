@@ -16,7 +16,7 @@ from playground.core.params import Choice, Number
 from playground.core.sheet import Change, Chart, Handle, Sheet
 from playground.core.text import Advice, Block, Math, Span, Styled, number, spans
 from playground.families.svm.camera import SCREEN, STEEPEST, Camera
-from playground.families.svm.common import picked_pair, placed, vector, versus
+from playground.families.svm.common import constant_sentence, name_of, picked_pair, placed, vector, versus
 from playground.families.svm.pairs import Pair
 from playground.families.svm.scene import LiftedScene, risen
 from playground.families.svm.spaces import BOWL, SQUARES, LiftingMap, feature_space, score_space
@@ -136,23 +136,39 @@ def _cut_on_canvas(inquiry: Inquiry, scene: LiftedScene) -> list[Mark]:
 
 
 def _sentence(scene: LiftedScene) -> str:
+    pair, weights = scene.pair, scene.space.weights
+    if weights is None:
+        return tr("No plane separates the classes here, so there is no hard margin.")
+    if scene.space.own and pair.machine.is_constant:
+        return constant_sentence(pair)
+    sides = pair.says_positive(scene.scores)
+    if sides.all() or not sides.any():
+        name = name_of(pair, 1 if sides[0] else -1, 20)
+        if weights.any():
+            return tr(
+                "Lifted, all the points lie on one side of the flat plane: that of “{name}”.", name=name
+            )
+        return tr(
+            "Lifted into three dimensions, the best w is 0: there is no plane, and every point is called "
+            "“{name}”.",
+            name=name,
+        )
     if scene.is_surface:
         return tr(
             "Lift each point by its score, and a flat plane at zero makes the decision: the boundary is "
             "where it cuts the hills and valleys."
         )
-    if scene.space.weights is None:
-        return tr("No plane separates the classes here, so there is no hard margin.")
-    if not scene.wrong:
+    wrong = pair.count_mistakes(scene.scores)
+    if not wrong:
         return tr(
             "Lifted into three dimensions, a flat plane separates the classes; back on the floor, its cut "
             "is a curve."
         )
-    total = len(scene.pair.machine.rows)
+    total = len(pair.machine.rows)
     return tr(
         "Lifted into three dimensions, a flat plane gets {right:,} of {total:,} right; back on the floor, "
         "its cut is a curve.",
-        right=total - scene.wrong,
+        right=total - wrong,
         total=total,
     )
 
@@ -181,7 +197,7 @@ def _trick(scene: LiftedScene, phi: LiftingMap, a: Floats, b: Floats) -> list[Bl
             kernel=Math("K(a, b) = " + (r"(\gamma\, a \cdot b)^2" if own else tex)),
             value=number(value),
         ),
-        whose,
+        *([whose] if scene.plane else []),
     ]
 
 

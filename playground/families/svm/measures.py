@@ -14,11 +14,11 @@ NOISE = 1e-12  # a part of f that is smaller than this is rounding
 
 
 def margin(fit: Fit) -> float:
-    """2/‖w‖ in the model's units. NaN unless there are two classes, and so one margin."""
+    """2/‖w‖ in the model's units. NaN unless there is one margin: two classes, and w is not 0."""
     if len(fit.slots) != 2:
         return math.nan
     norm_squared = fit.model.machines_[0, 1].norm_squared
-    return 2 / math.sqrt(norm_squared) if norm_squared > 0 else math.inf
+    return 2 / math.sqrt(norm_squared) if norm_squared > 0 else math.nan
 
 
 def hyperplane(fit: Fit) -> tuple[tuple[float, ...], float] | None:

@@ -48,16 +48,26 @@ def pair_marks(pair: Pair, grid: Grid, scores: Floats, showing: Showing) -> list
     """`scores` is the pair's f(x) on the grid."""
     marks: list[Mark] = []
     margins = {sign: level_curves(grid, scores, sign) for sign in (-1, 1)}
-    if "margins" in showing.overlays:
+    if "margins" in showing.overlays and not pair.machine.is_constant:
         legend = tr("margin, {pair}", pair=versus(pair)) if versus(pair) else MARGIN.legend
         marks.append(replace(MARGIN, paths=margins[-1] + margins[1], legend=legend))
     if "slack" in showing.overlays:
         marks.append(replace(SLACK, paths=_slack_lines(pair, grid, margins)))
     if "support" in showing.overlays:
-        marks.append(replace(SUPPORT, xy=pair.points[pair.machine.alpha > 0]))
+        marks += _rings(pair)
     if "normal" in showing.overlays:
         marks += normal.normal_marks(pair, grid.box)
     return marks
+
+
+def _rings(pair: Pair) -> list[Mark]:
+    """One for each support vector that the status bar counts. Those of other pairs alone are faint."""
+    fit, own = pair.fit, pair.machine.rows[pair.machine.alpha > 0]
+    rings: list[Mark] = [replace(SUPPORT, xy=fit.points[own])]
+    if len(others := np.setdiff1d(fit.model.support_, own)):
+        legend = tr("support vector of another pair")
+        rings.append(replace(SUPPORT, xy=fit.points[others], opacity=0.3, legend=legend, overlay=""))
+    return rings
 
 
 def _slack_lines(pair: Pair, grid: Grid, margins: dict[int, list[Floats]]) -> Floats:

@@ -11,6 +11,7 @@ from algorithms.svm.machine import DecisionFunction
 from playground.core.fit import Fit
 
 ON_MARGIN = 1e-5  # slack below this is rounding
+ON_BOUNDARY = 1e-12  # and so is this share of the largest score
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,6 +91,16 @@ class Pair:
     def slack(self) -> Floats:
         """ξ = max(0, 1 − y·f(x)) of each point."""
         return np.maximum(0.0, 1 - self.margins)
+
+    def says_positive(self, scores: Floats) -> Bools:
+        """A score of 0 goes to the earlier class."""
+        return scores >= 0 if self.is_reversed else scores > 0
+
+    def count_mistakes(self, scores: Floats) -> int:
+        return int(np.count_nonzero(self.says_positive(scores) != (self.machine.signs > 0)))
+
+    def on_boundary(self, scores: Floats) -> Bools:
+        return np.abs(scores) <= ON_BOUNDARY * np.abs(self.machine.scores).max()
 
     @property
     def violators(self) -> Bools:

@@ -1,10 +1,12 @@
 """One point's role in an SVM, and the charts that place every point by its y·f."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from algorithms.arrays import Floats
+from algorithms.arrays import Bools, Floats
+from algorithms.svm import BinaryMachine
+from algorithms.svm.optimality import midpoint_bias
 from playground.core.fit import Fit
 from playground.core.geometry import Box, View
 from playground.core.marks import Boxes, Label, Lines, Mark, Points
@@ -12,7 +14,7 @@ from playground.core.messages import tr
 from playground.core.sheet import Axis, Chart
 from playground.core.text import Block, number, spans
 from playground.families.explaining import spotlight
-from playground.families.svm.common import MOST_DRAWN, hinge, ink_of, versus
+from playground.families.svm.common import MOST_DRAWN, constant_sentence, hinge, ink_of, versus
 from playground.families.svm.pairs import ON_MARGIN, Pair
 
 
@@ -22,21 +24,25 @@ class PointRole:
     alpha: float
     margin: float  # y·f
     trains: bool
+    limits_bias: bool = False  # in any of its pairs
 
     @classmethod
     def of(cls, fit: Fit, row: int) -> "PointRole | None":
         """In the pair where the point matters most. None if its class has no training points."""
         slot, point = fit.dataset.labels[row], fit.scaler.transform(fit.dataset.points[[row]])
-        roles = []
+        roles, limits_bias = [], False
         for (negative, positive), machine in fit.model.machines_.items():
             if slot in fit.slots[[negative, positive]]:
-                alpha = machine.alpha[fit.rows[machine.rows] == row]
+                is_it = fit.rows[machine.rows] == row
+                alpha = machine.alpha[is_it]
+                limits_bias |= _limits_bias(machine, is_it)
                 sign = 1 if slot == fit.slots[positive] else -1
                 margin = sign * float(machine.decision_function(point)[0])
                 roles.append(
                     cls(Pair.of(fit, negative, positive), float(alpha.sum()), margin, len(alpha) > 0)
                 )
-        return max(roles, key=lambda role: (role.alpha, -role.margin), default=None)
+        role = max(roles, key=lambda role: (role.alpha, -role.margin), default=None)
+        return role and replace(role, limits_bias=limits_bias)
 
     @property
     def slack(self) -> float:
@@ -45,9 +51,17 @@ class PointRole:
     @property
     def sentence(self) -> Block:
         numbers = {"alpha": number(self.alpha), "margin": number(self.margin), "slack": number(self.slack)}
+        if self.pair.machine.is_constant:
+            own = tr("This point has α = {alpha}.", alpha=number(self.alpha))
+            return (
+                (constant_sentence(self.pair), " ", own) if self.trains else (constant_sentence(self.pair),)
+            )
         return spans(self._template(), **numbers)
 
     def _template(self) -> str:
+        on_boundary = self.pair.on_boundary(np.array(self.margin))
+        if not self.trains and on_boundary:
+            return tr("This is a **test point**, so it has no α; it lies on the boundary itself (y·f = 0).")
         if not self.trains and self.margin > 0:
             return tr(
                 "This is a **test point**, so it has no α and cannot move the boundary; it lies on its "
@@ -57,6 +71,16 @@ class PointRole:
             return tr(
                 "This is a **test point**, so it has no α and cannot move the boundary; it lies on the "
                 "wrong side (y·f = {margin})."
+            )
+        if self.alpha == 0 and self.limits_bias:
+            return tr(
+                "This point has **α = 0** (y·f = {margin}), so it does not pull on w. But every α is 0 or C, "
+                "which leaves b a range, and deleting this point would widen it and move the boundary."
+            )
+        if self.alpha == 0 and self.margin <= 1 + ON_MARGIN:
+            return tr(
+                "This point sits on the margin (y·f = {margin}, slack 0), yet **α = 0**: other points "
+                "hold the boundary without it."
             )
         if self.alpha == 0 and self.pair.fit.standardize:
             return tr(
@@ -73,6 +97,11 @@ class PointRole:
                 "This point is a **support vector**: it sits on the margin (y·f = {margin}, slack 0) and "
                 "holds the boundary in place with α = {alpha}."
             )
+        if on_boundary:
+            return tr(
+                "This point is a **support vector**: it is on the boundary itself (y·f = 0, slack 1), so it "
+                "pulls as hard as C allows, with α = {alpha}."
+            )
         if self.margin > 0:
             return tr(
                 "This point is a **support vector**: it is inside the margin (y·f = {margin}, slack "
@@ -82,6 +111,15 @@ class PointRole:
             "This point is a **support vector**: it is on the wrong side (y·f = {margin}, slack {slack}), "
             "so it pulls as hard as C allows, with α = {alpha}."
         )
+
+
+def _limits_bias(machine: BinaryMachine, is_it: Bools) -> bool:
+    """With no α between its bounds, b is the middle of a range, which a point with α = 0 may end."""
+    alpha, rest = machine.alpha, ~is_it
+    if alpha[is_it].any() or ((alpha > 0) & (alpha < machine.C)).any() or not alpha.any():
+        return False
+    # The scores hold the present b, so what comes back is the change in it.
+    return abs(midpoint_bias(alpha[rest], machine.signs[rest], machine.scores[rest])) > ON_MARGIN
 
 
 def hinge_chart(pair: Pair, marked: float) -> Chart:

@@ -36,7 +36,7 @@ class LiftedScene:
     mesh: Floats  # (2, segments, 2, 3) likewise: wires that show how the plane bends
     boundary: list[Floats]  # each (2, k, 3), where the bent plane meets the flat one
     is_surface: bool  # the height is the score, so the plane is level and there from the start
-    wrong: int  # of all the machine's points, those not on their own side
+    scores: Floats  # of all the machine's points, by the plane
 
     @classmethod
     def of(cls, pair: Pair, space: Space, is_surface: bool) -> "LiftedScene":
@@ -75,7 +75,7 @@ class LiftedScene:
             stages(nodes, sheet)[:, _wires()],
             [stages(curve, _on_sheet(curve, space, is_surface)) for curve in curves],
             is_surface,
-            int(np.count_nonzero(machine.signs * space.scores(lifted) <= 0)),
+            space.scores(lifted),
         )  # fmt: skip
 
     @property

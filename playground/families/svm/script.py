@@ -26,6 +26,8 @@ def svc_script(fit: Fit) -> Script:
     farthest = fit.X[[np.hypot(*fit.X.T).argmax()]]
     similarity = max((float(machine.kernel(farthest, farthest)[0, 0]) for machine in machines), default=0.0)
     warning = ""
+    if any(machine.is_constant for machine in machines):
+        warning = tr("SVC only comes near w = 0, so it may draw a boundary where there is none.")
     if largest * similarity * max(len(fit.X) / CROWD, 1) >= STIFF:
         settings |= {"tol": 1e-3, "max_iter": max(int(MOST_WORK / max(len(fit.X), 200)), 2 * len(fit.X))}
         warning = tr(

@@ -69,6 +69,8 @@ def feature_space(phi: LiftingMap, machine: BinaryMachine) -> Space:
         assert isinstance(machine.kernel, PolynomialKernel)
         gamma = machine.kernel.gamma  # (γ a·b)² = γφ(a)·γφ(b)
         weights = (machine.alpha * machine.signs) @ (gamma * phi(machine.points))
+        if machine.is_constant:
+            weights = np.zeros(3)
         axes = ("γx₁²", "√2·γx₁x₂", "γx₂²")
         return Space(axes, lambda X: gamma * phi(X), weights, machine.bias, own=True)
     try:

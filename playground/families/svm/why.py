@@ -15,6 +15,7 @@ from playground.core.sheet import Axis, Chart, Sheet
 from playground.core.text import Advice, Block, Math, Span, Styled, number, spans
 from playground.families.explaining import SENTENCE_LINES, class_span, spotlight
 from playground.families.svm.common import (
+    constant_sentence,
     ink_of,
     name_of,
     picked_pair,
@@ -103,14 +104,21 @@ def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
 
 def _sentence(pulls: KernelTerms, vote: Vote | None) -> Block:
     pair, fit = pulls.pair, pulls.pair.fit
-    if vote:
+    if pair.machine.is_constant and not vote:
+        return (constant_sentence(pair), " ", tr("The support vectors' pulls cancel at every spot."))
+    if pair.machine.is_constant:
+        template = tr(
+            "This spot is {winner} by a vote of every pair of classes; in {pair}, the pulls cancel at every "
+            "spot, so that pair always votes {side}."
+        )
+    elif vote:
         template = tr(
             "This spot is {winner} by a vote of every pair of classes; in {pair}, the pulls of {count} "
-            "support vectors favour {side}."
+            "support vectors and b together favour {side}."
         )
     else:
         template = tr(
-            "This spot is {side}: only the {count} support vectors, the points on or past their margin, "
+            "This spot is {side}: only the {count} support vectors, each on or past its margin, "
             "pull on it, and the score comes to **{score}**."
         )
     side = class_span(fit, ink_of(pair, pulls.score))

@@ -81,6 +81,9 @@ def _setting(svm: SvmNumbers) -> list[Block]:
 
 def _answer(svm: SvmNumbers) -> tuple[Span, ...]:
     support, b = series(svm.numbers[i] for i in svm.support), f"b = {svm.write(svm.b)}"
+    if svm.pair.machine.is_constant:
+        text = tr("**w = 0** and **{b}**, so this machine always says {name} and has no margin.")
+        return spans(text, b=b, name=svm.example.name(svm.constant_class))
     if svm.is_linear:
         text = tr("The support vectors are points **{support}**, with **{w}** and **{b}**.")
         return spans(text, support=support, w=f"w = {vector(svm.w, svm.write)}", b=b)
@@ -246,8 +249,14 @@ def _boundary(svm: SvmNumbers) -> Part:
         kernels = [(svm.signed_alpha[i], f" K({indexed('x', svm.numbers[i])}, x)") for i in svm.support]
         f = combination([*kernels, (svm.b, "")], svm.write)
         task, heading = spans(tr("Find $b$ and the decision function.")), tr("The decision function")
-    text = tr("So f(x) = {f}, and the boundary is where this is 0.")
-    working.append(spans(text, f=" ".join(f.split())))
+    if svm.pair.machine.is_constant:
+        text = tr("The terms cancel, so f(x) = {b} everywhere: there is no boundary.")
+        working.append(spans(text, b=svm.write(svm.b)))
+        if svm.places is not None:
+            working.append((tr("Anything that is left of them is rounding."),))
+    else:
+        text = tr("So f(x) = {f}, and the boundary is where this is 0.")
+        working.append(spans(text, f=" ".join(f.split())))
     return Part(task, heading, working, plane=())
 
 
@@ -261,8 +270,8 @@ def _margin(svm: SvmNumbers) -> Part:
             f"{factor(svm.write(svm.alpha[i]))} × {factor(svm.write(svm.margins[i]))}" for i in svm.support
         )
     working: list[Block] = [(Math(formula), f" = {terms} = {svm.write(norm)}")]
-    if norm == 0:
-        working.append(spans(tr("So $f$ is the same everywhere, and the margin has no edges.")))
+    if norm == 0 or svm.pair.machine.is_constant:
+        working.append(spans(tr("So $f$ is the same everywhere, and there is no margin.")))
     else:
         width = 2 / math.sqrt(norm)
         root = Fraction(math.isqrt(norm.numerator), math.isqrt(norm.denominator))
@@ -315,8 +324,11 @@ def _prediction(svm: SvmNumbers) -> Part:
     line = (
         f"f{at} = {added([_products(svm, svm.terms(query)), svm.write(svm.b)])} = {svm.write_result(score)}"
     )
-    if score == 0 and svm.places is None:
-        verdict: Block = (tr("That is 0, so the probe lies on the boundary."),)
+    if svm.pair.machine.is_constant:
+        text = tr("It is the same at every spot, so this machine always says {name}.")
+        verdict: Block = spans(text, name=example.name(svm.constant_class))
+    elif score == 0 and svm.places is None:
+        verdict = (tr("That is 0, so the probe lies on the boundary."),)
     elif score == 0:
         verdict = (tr("That is 0 to these digits, so the probe is on the boundary or very near it."),)
     elif score > 0:

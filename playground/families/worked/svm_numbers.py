@@ -85,6 +85,11 @@ class SvmNumbers:
         """The index of the class that each sign stands for."""
         return {1: self.pair.positive, -1: self.pair.negative}
 
+    @property
+    def constant_class(self) -> int:
+        """The answer everywhere, if w = 0."""
+        return self.classes[1 if self.pair.says_positive(self.pair.machine.scores)[0] else -1]
+
     @cached_property
     def y(self) -> list[int]:
         return [1 if self.example.classes[row] == self.classes[1] else -1 for row in self.rows]
@@ -231,7 +236,9 @@ class SvmNumbers:
             abs(float(y * (total + self.b)) - margin)
             for y, total, margin in zip(self.y, self.sums, self.pair.margins, strict=True)
         )
-        flat = self.norm_squared == 0 and float(abs(machine.scores - machine.bias).max()) < 1e-7
+        flat = machine.is_constant or (
+            self.norm_squared == 0 and float(abs(machine.scores - machine.bias).max()) < 1e-7
+        )
         return max(errors) < tolerance and (
             flat or math.isclose(self.norm_squared, machine.norm_squared, rel_tol=2e-4)
         )
