@@ -1,10 +1,15 @@
 """How far an accuracy that was measured on a sample can be trusted."""
 
 import math
+from collections.abc import Iterable
 
-from algorithms.arrays import Bools
+import numpy as np
+
+from algorithms.arrays import Bools, Floats
+from playground.core.messages import trn
 
 Z = 1.96  # standard errors, for 95% confidence
+CLOSE = 0.05  # accuracies are alike if the points rule out a larger difference than this
 
 
 def likely_range(share: float, count: int) -> tuple[float, float]:
@@ -15,7 +20,30 @@ def likely_range(share: float, count: int) -> tuple[float, float]:
     return max(centre - half, 0.0), min(centre + half, 1.0)
 
 
-def clearly_better(right: Bools, rival_right: Bools) -> bool:
-    """McNemar's test, of two models on the same points: only those on which they differ are evidence."""
-    wins, losses = int((right & ~rival_right).sum()), int((rival_right & ~right).sum())
-    return wins - losses - 1 > Z * math.sqrt(wins + losses)
+def clearly_better(right: Bools | Floats, rival_right: Bools | Floats) -> bool:
+    """McNemar's test, of two models on the same points: only those on which they differ are evidence.
+
+    Each point is right or wrong; for the average of several models it is right by a share.
+    """
+    leads = np.subtract(right, rival_right, dtype=float)
+    return bool(leads.sum() - 1 > Z * math.sqrt(leads @ leads))
+
+
+def clearly_alike(right: Bools | Floats, rival_right: Bools | Floats) -> bool:
+    """Whether the difference's 95% interval is within CLOSE. As Wilson's, it always has a width."""
+    leads = np.subtract(right, rival_right, dtype=float)
+    return bool(abs(leads.sum()) + Z * math.sqrt(leads @ leads + Z**2) <= CLOSE * len(leads))
+
+
+def doubt(right: Bools | Floats, rivals: Iterable[Bools | Floats]) -> str:
+    """What to say after scores that the points neither tell apart nor show to be alike."""
+    if all(
+        clearly_better(right, rival) or clearly_better(rival, right) or clearly_alike(right, rival)
+        for rival in rivals
+    ):
+        return ""
+    return trn(
+        "{n:,} point is too few to tell these apart.",
+        "{n:,} points are too few to tell these apart.",
+        len(right),
+    )

@@ -15,8 +15,11 @@ from playground.core.marks import POINT_SIZE, Boxes, Label, Lines, Mark, Points,
 from playground.core.messages import tr, trn
 from playground.core.params import Number
 from playground.core.sheet import Change, Sheet
-from playground.core.text import Advice, Block, Styled, percent, spans
+from playground.core.text import Advice, Block, Styled, percent, sentences, spans
+from playground.core.uncertainty import doubt
 from playground.families.explaining import SENTENCE_LINES
+from playground.families.forest.oob import NO_VOTE, Ballots
+from playground.families.shared.refits import copies_note
 from playground.families.tree.board import Board, box_under
 from playground.families.tree.plane import tree_marks
 
@@ -25,7 +28,6 @@ GAP = 6.0
 CELLS = 72  # along each side of a picture
 CROWD = 250  # more points than this are drawn smaller
 LARGEST_POINT = 30.0
-MOST_SCORED = 1_000  # points that the single trees are scored on
 
 
 def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
@@ -65,7 +67,7 @@ def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
     yield Sheet(
         [board.chart(marks, choose)],
         [sentence, (Advice(tr("Click a tree to see it on the plane.")),)],
-        details=[(shape,), *_about_sample(drawn)],
+        details=[(shape,), *_about_sample(drawn), *inquiry.remember("copies", lambda: copies_note(fit))],
         text_lines=SENTENCE_LINES + 1,
         plane=[*tree_marks(fit, tree, inquiry.box), *_sample_marks(fit, drawn)],
         covers_model=True,
@@ -104,22 +106,27 @@ def _framed(labels: Ints, frame: Box, number: int) -> list[Mark]:
 
 def _sentence(fit: Fit) -> Block:
     """Both accuracies are out-of-bag: a tree is scored only on points that it never drew."""
-    rows = np.arange(0, len(fit.rows), math.ceil(len(fit.rows) / MOST_SCORED))
-    right = fit.slots[fit.model.member_predictions(fit.X[rows])] == fit.y[rows]
-    left_out = np.array([fit.model.bootstrap_counts(tree)[rows] == 0 for tree in range(len(right))])
-    if len(right) == 1 or not left_out.any():
+    ballots = Ballots.of(fit)
+    voters = (ballots.out_of_bag != NO_VOTE).sum(axis=0)
+    if len(ballots.out_of_bag) == 1 or not voters.any():
         return (
             tr(
                 "Each tree learns from its own random sample; it takes several that differ to "
                 "outvote a mistake."
             ),
         )
+    tested = voters > 0
+    hits = (ballots.out_of_bag == fit.slots.searchsorted(fit.y)).sum(axis=0)
+    together = (ballots.verdicts(len(ballots.out_of_bag)) == fit.y)[tested]
     template = tr(
-        "Each tree learns from its own random sample and errs in its own places: on points that they never "
-        "drew, one tree averages **{alone}** right and their vote gets {together}."
+        "Each tree learns from its own random sample. On points that they never drew, one tree averages "
+        "**{alone}** right and their vote gets {together}."
     )
-    together = Styled(percent(fit.model.oob_score_), "unseen", bold=True)
-    return spans(template, alone=percent(float(right[left_out].mean())), together=together)
+    return spans(
+        sentences(template, doubt(together, [hits[tested] / voters[tested]])),
+        alone=percent(hits.sum() / voters.sum()),
+        together=Styled(percent(float(together.mean())), "unseen", bold=True),
+    )
 
 
 def _about_sample(drawn: Ints) -> list[Block]:

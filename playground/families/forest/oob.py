@@ -14,9 +14,10 @@ from playground.core.inspector import Inquiry, Inspector
 from playground.core.marks import Boxes, Lines, Mark, Points
 from playground.core.messages import plural_template, tr, trn
 from playground.core.sheet import Axis, Chart, Sheet
-from playground.core.text import Block, Styled, percent, spans
+from playground.core.text import Block, Styled, percent, sentences, spans
 from playground.core.uncertainty import likely_range
 from playground.families.shared.held_out import HeldOut, held_out_sets
+from playground.families.shared.refits import copies_note
 from playground.families.shared.tuning import accuracy_box, best_possible_level, own_choice
 
 NO_VOTE = -1
@@ -33,11 +34,10 @@ class Ballots:
     accuracies: Floats | None  # (trees,) of the first 1, 2, … trees, on the held-out points
 
     @classmethod
-    def of(cls, fit: Fit) -> "Ballots":
+    def of(cls, fit: Fit, held_out: HeldOut | None = None) -> "Ballots":
         choices = fit.model.member_predictions(fit.X)
         for tree, own in enumerate(choices):
             own[fit.model.bootstrap_counts(tree) > 0] = NO_VOTE
-        held_out = next(iter(held_out_sets(fit)), None)
         return cls(fit, choices, held_out, _accuracies(fit, held_out) if held_out else None)
 
     def verdicts(self, n_trees: int) -> Ints:
@@ -45,6 +45,9 @@ class Ballots:
         choices = self.out_of_bag[:n_trees]
         votes = np.array([(choices == index).sum(axis=0) for index in range(len(self.fit.slots))])
         return np.where(votes.any(axis=0), self.fit.slots.astype(int)[votes.argmax(axis=0)], NO_VOTE)
+
+    def likely_range(self, accuracy: float) -> tuple[float, float]:
+        return likely_range(accuracy, int((self.out_of_bag != NO_VOTE).any(axis=0).sum()))
 
 
 def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
@@ -54,7 +57,7 @@ def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
         raise UserError(tr("Every tree drew every point, so none is out of bag."))
     ballots = inquiry.memory.get("ballots")  # one entry for all fits, since it can be large
     if ballots is None or ballots.fit.key != fit.key:
-        ballots = inquiry.memory["ballots"] = Ballots.of(fit)
+        ballots = inquiry.memory["ballots"] = Ballots.of(fit, next(iter(held_out_sets(fit)), None))
     total = len(out_of_bag)
     n_trees = min(max(round(10 ** min(inquiry.pointer[1][0], 9)), 1), total) if inquiry.pointer else total
 
@@ -74,7 +77,8 @@ def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
     size, width = (17, 1.8) if len(fit.rows) <= CROWD else (7, 1.0)
     rings = Points(fit.points[wrong], "danger", size, "circle", True, width, legend=tr("wrong out of bag"))
     chart, answer = _chart(ballots, out_of_bag, n_trees), _answer(ballots, out_of_bag)
-    yield Sheet([chart], [answer], details=[(method,), (counts,)], plane=[rings])
+    notes = inquiry.remember("copies", lambda: copies_note(fit))
+    yield Sheet([chart], [answer, *notes], details=[(method,), (counts,)], plane=[rings])
 
 
 def _accuracies(fit: Fit, held_out: HeldOut) -> Floats:
@@ -101,7 +105,9 @@ def _answer(ballots: Ballots, out_of_bag: Floats) -> Block:
             "With {n} trees, the out-of-bag accuracy is {estimate}.",
             n,
         )
-        return spans(template, n=n, estimate=estimate)
+        low, high = map(percent, ballots.likely_range(out_of_bag[-1]))
+        template = sentences(template, tr("At 95% confidence, it is from {low} to {high} on new points."))
+        return spans(template, n=n, estimate=estimate, low=low, high=high)
     template = plural_template(
         "{n} tree alone gets {all} of unseen points right; its out-of-bag estimate is {estimate}.",
         "The first tree alone gets {first} of unseen points right and all {n} get {all}; the out-of-bag "
@@ -117,7 +123,7 @@ def _chart(ballots: Ballots, out_of_bag: Floats, n_trees: int) -> Chart:
     if ballots.held_out and ballots.accuracies is not None:
         curves.append((ballots.held_out.name, ballots.accuracies, 2.4, 1.0))
     margin = max(0.04 * xs[-1], 0.05)
-    low, high = likely_range(out_of_bag[-1], int((ballots.verdicts(len(xs)) != NO_VOTE).sum()))
+    low, high = ballots.likely_range(out_of_bag[-1])
     lowest = [low, *(float(np.nanmin(values)) for _, values, _, _ in curves)]
     box = accuracy_box(-margin, xs[-1] + margin, [*lowest, ballots.fit.best_possible_accuracy or 1.0])
     readings = [trn("{n:,} tree", "{n:,} trees", n_trees)]

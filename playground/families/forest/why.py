@@ -12,6 +12,7 @@ from playground.core.marks import Boxes, Label, Mark, Points
 from playground.core.messages import tr
 from playground.core.sheet import Sheet
 from playground.core.text import Block, Span, Table, percent, shortened, spans
+from playground.core.uncertainty import clearly_better
 from playground.families.explaining import SENTENCE_LINES, class_span
 from playground.families.tree.board import Board, box_under, hint
 from playground.families.tree.overlays import node_boxes
@@ -93,7 +94,7 @@ def _sentence(inquiry: Inquiry, choices: Ints, left_out: Bools | None) -> Block:
             name=class_span(fit, slot),
         )
     if tied(votes):
-        template = tr("The trees are tied here, and a tie goes to the first class, {name}.")
+        template = tr("The trees are tied here, and the first of the tied classes wins: {name}.")
     elif len(choices) == 1:
         template = tr("This spot is {name} by the vote of the only tree.")
     elif inquiry.selected is not None:
@@ -102,6 +103,11 @@ def _sentence(inquiry: Inquiry, choices: Ints, left_out: Bools | None) -> Block:
         )
     elif votes.max() == len(choices):
         template = tr("This spot is {name} by {votes} of {trees} votes: no tree disagrees.")
+    elif not clearly_better(*(choices == index for index in np.argsort(-votes)[:2])):
+        template = tr(
+            "This spot is {name} by {votes} of {trees} votes: each tree learnt from its own random sample, "
+            "and so small a lead may be the luck of the draw."
+        )
     else:
         template = tr(
             "This spot is {name} by {votes} of {trees} votes: each tree learnt from its own random sample, "

@@ -13,10 +13,11 @@ from playground.core.marks import Lines, Mark, Points
 from playground.core.messages import plural_template, tr, trn
 from playground.core.params import Number
 from playground.core.sheet import Axis, Change, Chart, Sheet
-from playground.core.text import Block, Styled, Table, percent, spans
+from playground.core.text import Block, Styled, Table, percent, sentences, spans
+from playground.core.uncertainty import clearly_better, doubt
 from playground.families.knn.dimensions import FEWEST_QUERIES, Trial, trial
 from playground.families.shared.held_out import held_out_sets
-from playground.families.shared.refits import gradually, sample_rows, sampling_note
+from playground.families.shared.refits import copies_note, gradually, sample_rows, sampling_note
 from playground.families.shared.tuning import best_possible_level, own_choice
 
 NOISE = Number(
@@ -45,24 +46,38 @@ def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
         inquiry.remember(("curse", fit.key, count, scale), partial(trial, fit, rows, count, scale))
         for count in counts
     )
+    notes = [*sampling_note(fit, rows), *copies_note(fit)]
     for done, progress in gradually(results, len(counts)):
         trials = dict(sorted(zip(counts, done, strict=False)))
         ready = noise in trials
         yield Sheet(
             [_chart(fit, trials, noise)],
-            [_answer(noise, trials) if ready else (tr("Adding noise features…"),)],
-            details=[*(_details(trials[noise]) if ready else []), *sampling_note(fit, rows)],
+            [_answer(noise, trials) if ready else (tr("Adding noise features…"),), *notes],
+            details=_details(trials[noise]) if ready else [],
             controls=[(NOISE, noise), (SCALE, scale)],
             progress=progress,
         )
 
 
 def _answer(noise: int, trials: dict[int, Trial]) -> Block:
-    template = plural_template(
-        "Adding {n} feature of pure noise takes KNN from {before} to {after}.",
-        "Adding {n} features of pure noise takes KNN from {before} to {after}.",
-        noise,
-    )
+    clean, noisy = trials[0], trials[noise]
+    on_same_points = clean.right[: len(noisy.right)]
+    if noisy.everything < clean.everything and clearly_better(on_same_points, noisy.right):
+        template = plural_template(
+            "Adding {n} feature of pure noise takes KNN from {before} to {after}.",
+            "Adding {n} features of pure noise takes KNN from {before} to {after}.",
+            noise,
+        )
+    else:
+        template = plural_template(
+            "KNN scores {before} without noise, and {after} with {n} feature of it.",
+            "KNN scores {before} without noise, and {after} with {n} features of it.",
+            noise,
+        )
+        if noise:
+            template = sentences(
+                template, doubt(on_same_points, [noisy.right]) or tr("Here the noise does no clear harm.")
+            )
     before, after = (Styled(percent(trials[count].everything), "unseen", bold=True) for count in (0, noise))
     return spans(template, n=noise, before=before, after=after)
 

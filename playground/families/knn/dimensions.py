@@ -4,18 +4,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from algorithms.arrays import Floats, Ints
+from algorithms.arrays import Bools, Floats, Ints
 from algorithms.control import checkpoint
 from algorithms.neighbors.distances import distances
 from algorithms.reduction import PCA, best_features
-from algorithms.scores import accuracy
 from playground.core.fit import Fit, model_space
 from playground.families.shared.held_out import held_out_sets
-from playground.families.shared.refits import splits
+from playground.families.shared.refits import MOST_HELD_OUT, splits
 
 NOISE_SEED = 500  # not that of the folds or a generated sample, with which the noise would then correlate
 KEPT = 2  # features after selection or PCA: as many as are real
-MOST_HELD_OUT = 10_000
 MOST_COORDINATES = 120_000  # of the points scored, so that many features take no longer than ten ...
 FEWEST_QUERIES = 1_000  # ... unless that leaves fewer points than this
 RATIO_QUERIES = 300
@@ -28,6 +26,7 @@ class Trial(NamedTuple):
     selected: float  # ... with the two that best separate the classes
     projected: float  # ... with the first two principal components
     ratio: float  # distance to the nearest training point over that to the farthest
+    right: Bools  # with all the features, at each point; another trial scores the same points first
 
 
 def noise_features(n_points: int, count: int) -> Floats:
@@ -42,28 +41,33 @@ def trial(fit: Fit, rows: Ints, count: int, scale: float) -> Trial:
     fitted (standardising, the noise's width, selection, PCA) sees training points only.
     """
     points, y = fit.dataset.points[rows], fit.dataset.labels[rows]
+    random = np.random.default_rng(0)
     folds: list[tuple[Ints, Ints]]
     if sets := held_out_sets(fit):
-        chosen = np.random.default_rng(0).permutation(len(sets[0].labels))[:MOST_HELD_OUT]
+        chosen = random.permutation(len(sets[0].labels))[:MOST_HELD_OUT]
         points, y = np.vstack([points, sets[0].points[chosen]]), np.concatenate([y, sets[0].labels[chosen]])
-        folds = [(np.arange(len(rows)), np.arange(len(rows), len(y)))]
+        queue = np.arange(len(rows), len(y))
+        folds = [(np.arange(len(rows)), queue)]
     else:
-        folds = splits(y)
+        folds = splits(fit, rows)
+        used = np.sort(np.concatenate([held for _, held in folds]))
+        folds = [(used.searchsorted(seen), used.searchsorted(held)) for seen, held in folds]
+        points, y, queue = fit.dataset.points[used], fit.dataset.labels[used], random.permutation(len(used))
     noise = noise_features(len(y), count)
-    results = []
+    queues = [queue[: max(MOST_COORDINATES // n, FEWEST_QUERIES)] for n in (KEPT + count, KEPT, KEPT)]
+    right, ratios = np.zeros((len(queues), len(y)), dtype=bool), []
     for seen, held in folds:
         checkpoint()
         real = model_space(points[seen], fit.standardize).transform(points)
         width = np.sqrt(real[seen].var(axis=0).mean())
         X = np.hstack([real, scale * width * noise])
         versions = X, X[:, best_features(X[seen], y[seen], KEPT)], PCA.fit(X[seen], KEPT).transform(X)
-        accuracies = []
-        for Z in versions:
-            asked = held[: max(MOST_COORDINATES // Z.shape[1], FEWEST_QUERIES)]
-            model = fit.family.train(fit.params, Z[seen], y[seen], None)
-            accuracies.append(accuracy(y[asked], model.predict(Z[asked])))
-        results.append([*accuracies, nearest_to_farthest(X[held[:RATIO_QUERIES]], X[seen], fit.model.p_)])
-    return Trial(*np.mean(results, axis=0).tolist())
+        for Z, wanted, own in zip(versions, queues, right, strict=True):
+            asked = np.intersect1d(held, wanted)
+            own[asked] = fit.family.train(fit.params, Z[seen], y[seen], None).predict(Z[asked]) == y[asked]
+        ratios.append(nearest_to_farthest(X[held[:RATIO_QUERIES]], X[seen], fit.model.p_))
+    everything, selected, projected = (float(own[at].mean()) for own, at in zip(right, queues, strict=True))
+    return Trial(everything, selected, projected, float(np.mean(ratios)), right[0, queues[0]])
 
 
 def nearest_to_farthest(queries: Floats, points: Floats, p: float) -> float:

@@ -10,27 +10,32 @@ import numpy as np
 from playground.core.fit import Fit
 from playground.core.geometry import Box, Point, View
 from playground.core.marks import Boxes, Label, Lines, Mark, Points, Polygons
-from playground.core.messages import tr, trn
+from playground.core.messages import tr
 from playground.core.params import Number
 from playground.core.sheet import Axis, Change, Chart, Sheet
-from playground.core.text import Block, Styled, Table, percent, spans
+from playground.core.text import Block, Styled, Table, percent, sentences, spans
 from playground.core.uncertainty import likely_range
 from playground.families.shared.refits import Score, Scorer, for_these_points, gradually
-from playground.families.shared.tuning import accuracy_box, best_possible_level, joint_best, own_choice
+from playground.families.shared.tuning import (
+    accuracy_box,
+    best_possible_level,
+    joint_best,
+    own_choice,
+    standing,
+)
 
 MOST_POINTS = 1_000
-TOO_FEW = 30  # points, for a tie to mean that the setting does not matter
 STEPS = 19  # half-decades of C
 UNDER, OVER = "underfitting", "overfitting"
 ZONE_NAMES = {UNDER: tr("underfitting"), OVER: tr("overfitting")}
-VERDICTS = {  # by what goes wrong at the low end and at the high end
-    (UNDER, OVER): tr("Low {name} underfits and high {name} overfits; {best} does best, at about {score}."),
-    (OVER, UNDER): tr("Low {name} overfits and high {name} underfits; {best} does best, at about {score}."),
-    (UNDER, None): tr("Low {name} underfits; {best} does best, at about {score}."),
-    (OVER, None): tr("Low {name} overfits; {best} does best, at about {score}."),
-    (None, UNDER): tr("High {name} underfits; {best} does best, at about {score}."),
-    (None, OVER): tr("High {name} overfits; {best} does best, at about {score}."),
-    (None, None): tr("{best} does best, at about {score}."),
+FAULTS = {  # by what goes wrong at the low end and at the high end
+    (UNDER, OVER): tr("Low {name} underfits and high {name} overfits."),
+    (OVER, UNDER): tr("Low {name} overfits and high {name} underfits."),
+    (UNDER, None): tr("Low {name} underfits."),
+    (OVER, None): tr("Low {name} overfits."),
+    (None, UNDER): tr("High {name} underfits."),
+    (None, OVER): tr("High {name} overfits."),
+    (None, None): "",
 }
 
 
@@ -84,36 +89,37 @@ class Curve:
 def sheets(fit: Fit, scorer: Scorer, slider: Number) -> Iterator[Sheet]:
     param = for_these_points(slider, fit)
     steps = STEPS if param.log or not param.integer else int(param.high - param.low) + 1
-    sweep = Trials(param, param.sweep(steps, len(scorer.rows)), len(scorer.rows))
+    sweep = Trials(param, param.sweep(steps, scorer.fitted_on), len(scorer.rows))
     results = (scorer.score({param.name: value}) for value in sweep.values)
     for done, progress in gradually(results, len(sweep.values)):
         scores = {value: score for value, score in zip(sweep.values, done, strict=False) if score}
         curve = Curve(sweep, scores, joint_best(scores) if progress is None else [])
-        verdict = _verdict(curve, len(scorer.rows)) if progress is None else (tr("Trying each value…"),)
+        verdict = _verdict(curve) if progress is None else (tr("Trying each value…"),)
         details = _details(curve, scorer, unfitted=len(scores) < len(done))
         yield Sheet([_chart(curve, fit, scorer.name)], [verdict], details=details, progress=progress)
 
 
-def _verdict(curve: Curve, n_points: int) -> Block:
+def _verdict(curve: Curve) -> Block:
     param, best = curve.sweep.param, curve.best
     if not best:
         return (tr("No value could be fitted."),)
-    score = Styled(percent(round(max(curve.scores[value].validation for value in best), 2)), "unseen", True)
-    if len(best) > 1 and (best[0], best[-1]) == (min(curve.scores), max(curve.scores)):
-        if n_points < TOO_FEW:
-            return (
-                trn(
-                    "{n} point is too few to tell the values apart.",
-                    "{n} points are too few to tell the values apart.",
-                    n_points,
-                ),
-            )
-        template = tr("Here neither low nor high {name} is clearly better; the top score is about {score}.")
-        return spans(template, name=param.label, score=score)
+    score, doubt = standing([curve.scores[value] for value in best])
+    unbroken = best == [value for value in curve.scores if best[0] <= value <= best[-1]]
+    if doubt:
+        claim = (
+            tr("{best} scores about {score}.") if unbroken else tr("The ringed values score about {score}.")
+        )
+    elif len(best) == len(curve.scores) > 1:
+        claim = tr("Here neither low nor high {name} is clearly better; all score about {score}.")
+    elif unbroken:
+        claim = tr("{best} does best, at about {score}.")
+    else:
+        claim = tr("The ringed values do best, at about {score}.")
     low, high = param.show(best[0]), param.show(best[-1])
     values = tr("{low} to {high}", low=low, high=high) if len(best) > 1 else low
     setting = Styled(f"{param.label} = {values}", bold=True)
-    return spans(VERDICTS[curve.fault(-1), curve.fault(1)], name=param.label, best=setting, score=score)
+    template = sentences(FAULTS[curve.fault(-1), curve.fault(1)], claim, doubt)
+    return spans(template, name=param.label, best=setting, score=score)
 
 
 def _details(curve: Curve, scorer: Scorer, unfitted: bool) -> list[Block]:

@@ -12,9 +12,9 @@ from playground.core.marks import Boxes, Label, Mark
 from playground.core.messages import plural_template, tr
 from playground.core.params import Number, Params
 from playground.core.sheet import Axis, Change, Chart, Sheet
-from playground.core.text import Block, Styled, percent, spans
+from playground.core.text import Block, Styled, percent, sentences, spans
 from playground.families.shared.refits import Score, Scorer, for_these_points, gradually
-from playground.families.shared.tuning import joint_best
+from playground.families.shared.tuning import joint_best, standing
 
 MOST_POINTS = 500
 COLUMNS, ROWS = 10, 7  # a decade each, for C and γ
@@ -65,8 +65,8 @@ def sheets(fit: Fit, scorer: Scorer, across: Number, up: Number) -> Iterator[She
         best = joint_best(scores) if progress is None else []
         verdict = _verdict(lattice, scores, best) if progress is None else (tr("Trying each pair…"),)
         reading = tr(
-            "Small values of both underfit and large ones overfit. Good settings often lie along a diagonal, "
-            "since more of one makes up for less of the other."
+            "Small values of both tend to underfit, and large ones to overfit. Good settings often lie along "
+            "a diagonal, since more of one makes up for less of the other."
         )
         details: list[Block] = [(scorer.description,), (reading,)]
         if not all(score.converged for score in scores.values()):
@@ -78,17 +78,16 @@ def sheets(fit: Fit, scorer: Scorer, across: Number, up: Number) -> Iterator[She
 def _verdict(lattice: Lattice, scores: dict[Cell, Score], best: list[Cell]) -> Block:
     if not best:
         return (tr("No pair could be fitted."),)
+    score, doubt = standing([scores[cell] for cell in best])
     template = plural_template(
         "The framed pair, {setting}, does best, at about {score}.",
         "The {n} framed pairs do best, at about {score}, and are too close to rank.",
         len(best),
     )
-    return spans(
-        template,
-        n=len(best),
-        setting=Styled(lattice.written(lattice.params(best[0])), bold=True),
-        score=Styled(percent(round(max(scores[cell].validation for cell in best), 2)), "unseen", bold=True),
-    )
+    if doubt:
+        template = sentences(tr("The {n} framed pairs score about {score}."), doubt)
+    setting = Styled(lattice.written(lattice.params(best[0])), bold=True)
+    return spans(template, n=len(best), setting=setting, score=score)
 
 
 def _power(value: float) -> str:

@@ -18,11 +18,13 @@ from playground.core.fit import Fit
 from playground.core.inspector import Inquiry
 from playground.core.messages import tr
 from playground.core.params import Number, Params
-from playground.core.text import Block, spans
+from playground.core.text import Block, Styled, percent
 from playground.core.unseen import UnseenPoints
 
 T = TypeVar("T")
 FOLDS = 5
+MOST_HELD_OUT = 10_000
+MANY_COPIES = 0.1  # of the points
 PAUSE = 0.12  # seconds between partial results
 
 
@@ -52,17 +54,40 @@ def sampling_note(fit: Fit, rows: Ints) -> list[Block]:
     """Says so where a view has used only some of the training points."""
     if len(rows) == len(fit.rows):
         return []
-    template = tr("For speed, only {used} of the {total} training points take part, so scores can be lower.")
-    return [spans(template, used=len(rows), total=len(fit.rows))]
+    note = tr(
+        "For speed, these refits draw on {used:,} of the {total:,} training points; with all of them the "
+        "result can differ.",
+        used=len(rows),
+        total=len(fit.rows),
+    )
+    return [(Styled(note, "muted"),)]
 
 
-def splits(labels: Ints) -> list[tuple[Ints, Ints]]:
-    """For each fold, the positions to train on and those held out."""
-    if len(labels) < 2:
+def copies_note(fit: Fit) -> list[Block]:
+    """The points cannot tell whether a copy is a second observation or a slip, so the user is told."""
+    places, labels = fit.dataset.points @ (1, 1j), fit.dataset.labels
+    share = 1 - sum(len(np.unique(places[labels == slot])) for slot in np.unique(labels)) / len(labels)
+    if share < MANY_COPIES or fit.distribution:
+        return []
+    note = tr(
+        "{share} of the points copy others, so a held-out point may be one that the model has learnt. Unless "
+        "new points repeat as often, the scores can be too high.",
+        share=percent(share),
+    )
+    return [(Styled(note, "muted"),)]
+
+
+def splits(fit: Fit, rows: Ints) -> list[tuple[Ints, Ints]]:
+    """For each fold, those of the rows to train on and those held out.
+
+    The training points that a subsample left out are held out too, or its luck would be in every score.
+    """
+    if len(rows) < 2:
         raise UserError(tr("Cross-validation needs at least two training points."))
-    count = min(FOLDS, len(labels))
-    folds = stratified_folds(labels, count)
-    return [(np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)) for fold in range(count)]
+    count = min(FOLDS, len(rows))
+    folds = stratified_folds(fit.dataset.labels[rows], count)
+    spare = np.setdiff1d(sample_rows(fit, MOST_HELD_OUT), rows)
+    return [(rows[folds != n], np.concatenate([rows[folds == n], spare[n::count]])) for n in range(count)]
 
 
 def for_these_points(param: Number, fit: Fit) -> Number:
@@ -91,6 +116,7 @@ class Scorer(ABC):
     def __init__(self, inquiry: Inquiry, most_points: int) -> None:
         self._inquiry, self._fit = inquiry, inquiry.fit
         self.rows = sample_rows(inquiry.fit, most_points)
+        self.fitted_on = len(self.rows)  # points, in the smallest refit
         self._latest: dict[int, Fit] = {}  # each fold's last refit, for the next to start from
 
     def score(self, changes: Params) -> Score | None:
@@ -110,9 +136,8 @@ class Scorer(ABC):
             return None
         check = self._fit.family.measures.get("converged")
         converged = check is None or all(map(check, self._latest.values()))
-        # Rounding makes equal scores equal, in whatever order their folds were summed.
-        validation = round(float(np.mean([own.mean() for own in right])), 12)
-        return Score(float(np.mean(training)), validation, np.concatenate(right), converged)
+        pooled = np.concatenate(right)  # a mean of the folds' scores would count a small fold's points extra
+        return Score(float(np.mean(training)), float(pooled.mean()), pooled, converged)
 
     def _refit(self, fold: int, rows: Ints, changes: Params) -> tuple[Fit, float]:
         """The model on those rows, and its accuracy on them."""
@@ -130,12 +155,12 @@ class CrossValidation(Scorer):
 
     def __init__(self, inquiry: Inquiry, most_points: int) -> None:
         super().__init__(inquiry, most_points)
-        labels = self._fit.dataset.labels[self.rows]
-        self._folds = [(self.rows[seen], self.rows[held]) for seen, held in splits(labels)]
+        self._folds = splits(self._fit, self.rows)
+        self.fitted_on = min(len(seen) for seen, _ in self._folds)
         self.description = tr(
             "Cross-validation deals {count:,} training points into {folds} folds, and scores each fold with "
-            "a model fitted on the others.",
-            count=len(self.rows),
+            "a model fitted on points of the others.",
+            count=sum(len(held) for _, held in self._folds),
             folds=len(self._folds),
         )
 

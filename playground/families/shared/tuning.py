@@ -10,7 +10,8 @@ from playground.core.fit import Fit
 from playground.core.geometry import Box
 from playground.core.marks import Label, Lines, Mark
 from playground.core.messages import tr
-from playground.core.uncertainty import clearly_better
+from playground.core.text import Styled, percent
+from playground.core.uncertainty import clearly_better, doubt
 from playground.families.shared.refits import Score
 
 T = TypeVar("T")
@@ -27,6 +28,14 @@ def joint_best(scores: Mapping[T, Score]) -> list[T]:
         or top.validation - score.validation < NEGLIGIBLE
         or not clearly_better(top.right, score.right)
     ]
+
+
+def standing(best: Sequence[Score]) -> tuple[Styled, str]:
+    """What the joint best score, from lowest to highest, and the doubt if they tie for want of points."""
+    ranked = sorted(best, key=lambda score: -score.validation)
+    high, low = (percent(round(score.validation, 2)) for score in (ranked[0], ranked[-1]))
+    figures = high if low == high else tr("{low} to {high}", low=low, high=high)
+    return Styled(figures, "unseen", bold=True), doubt(ranked[0].right, (score.right for score in ranked[1:]))
 
 
 def accuracy_box(left: float, right: float, accuracies: Sequence[float]) -> Box:

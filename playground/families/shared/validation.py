@@ -9,7 +9,13 @@ from playground.core.messages import tr
 from playground.core.params import Choice, Param, Value
 from playground.core.sheet import Sheet
 from playground.families.shared import curve, heat_map
-from playground.families.shared.refits import CrossValidation, Scorer, UnseenScorer, sampling_note
+from playground.families.shared.refits import (
+    CrossValidation,
+    Scorer,
+    UnseenScorer,
+    copies_note,
+    sampling_note,
+)
 
 SCORING = Choice(
     "scoring", tr("Scored by"),
@@ -43,8 +49,9 @@ def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
     drawn = (
         curve.sheets(fit, scorer, sliders[name]) if name in sliders else heat_map.sheets(fit, scorer, *pair)
     )
+    notes = [*sampling_note(fit, scorer.rows), *copies_note(fit)]
     for sheet in drawn:
-        yield replace(sheet, controls=controls, details=[*sampling_note(fit, scorer.rows), *sheet.details])
+        yield replace(sheet, controls=controls, text=[*sheet.text, *notes])
 
 
 VALIDATION = Inspector(

@@ -17,7 +17,7 @@ from playground.core.marks import Boxes, Lines, Mark
 from playground.core.messages import tr
 from playground.core.params import Choice
 from playground.core.sheet import Axis, Chart, Sheet
-from playground.core.text import Block, Styled, percent, spans
+from playground.core.text import Styled, percent, spans
 from playground.families.forest import disagreement
 from playground.families.forest.params import BOOTSTRAP
 from playground.families.shared.refits import gradually, sample_rows, sampling_note
@@ -116,8 +116,8 @@ def _refit_sheets(inquiry: Inquiry) -> Iterator[Sheet]:
             "majority of the refits. The more they differ, the higher the model’s variance.",
             spots=SPOTS,
         )
-        details: list[Block] = [(method,), *sampling_note(fit, rows)]
-        yield Sheet([_bars(shares)], [answer], details=details, plane=boundaries, progress=progress)
+        text = [answer, *sampling_note(fit, rows)]
+        yield Sheet([_bars(shares)], text, details=[(method,)], plane=boundaries, progress=progress)
 
 
 def _bars(shares: Floats) -> Chart:

@@ -99,7 +99,7 @@ def test_a_tied_vote_is_named():
     votes = slow_votes(fit, fit.points)
     point = np.flatnonzero(votes[0] != votes[1])[0]
     verdict = lines_of(sheet_of(WHY, fit, probe=tuple(fit.points[point])))[0]
-    assert verdict.endswith(f"a tie goes to the first class, {'ABCD'[votes[:, point].min()]}.")
+    assert verdict.endswith(f"the first of the tied classes wins: {'ABCD'[votes[:, point].min()]}.")
 
 
 def test_the_votes_of_many_classes_still_add_up():

@@ -71,7 +71,7 @@ def test_pca_recovers_from_faint_noise_only_and_selection_from_either():
 def test_the_noise_follows_the_units_of_the_data():
     X, y = moons(50)
     small, large = (fitted("knn", X * factor, y) for factor in (1, 1024))
-    assert trial(small, small.rows, 20, 0.5) == pytest.approx(trial(large, large.rows, 20, 0.5))
+    assert trial(small, small.rows, 20, 0.5)[:4] == pytest.approx(trial(large, large.rows, 20, 0.5)[:4])
 
 
 def test_a_click_sets_the_count_without_another_trial(monkeypatch):
@@ -79,4 +79,4 @@ def test_a_click_sets_the_count_without_another_trial(monkeypatch):
     change = final(CURSE, fit, LARGE, memory=memory).charts[0].on_press((np.log10(22), 0.5))
     assert change.knobs == {"noise": 20}
     monkeypatch.setattr(curse, "trial", lambda *_: pytest.fail("computed again"))
-    assert "Adding 20 features" in words(final(CURSE, fit, knobs=change.knobs, memory=memory))
+    assert "with 20 features" in words(final(CURSE, fit, knobs=change.knobs, memory=memory))

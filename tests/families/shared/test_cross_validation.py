@@ -1,6 +1,7 @@
 """The validation curve and the C × γ heat map."""
 
 import math
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -70,7 +71,7 @@ def test_the_curves_match_a_pipeline_that_standardises_in_each_fold_and_never_se
     lows = [binomtest(round(300 * mean), 300).proportion_ci(method="wilson").low for mean in means]
     assert of_type(marks, Polygons)[0].paths[0][: len(ks), 1] == pytest.approx(lows, abs=1e-5)
     assert held[means.argmax()].tolist() in named(marks, TOP).xy.tolist()
-    assert f"about {round(100 * means.max())}%" in words(sheet)
+    assert f"to {round(100 * means.max())}%. 300 points are too few" in words(sheet)
     assert "300 training points into 5 folds" in arithmetic(sheet)
 
 
@@ -95,7 +96,7 @@ def test_generated_data_is_scored_on_the_unseen_points_under_the_best_possible_l
 def test_the_opening_sample_shows_both_faults_on_the_right_sides(model, name, left, right):
     fit = fit_of(opening_example().with_model(model))
     sheet, label = final(VALIDATION, fit, knobs={"parameter": name}), fit.family.param(name).label
-    assert words(sheet).startswith(f"Low {label} {left}fits and high {label} {right}fits;")
+    assert words(sheet).startswith(f"Low {label} {left}fits and high {label} {right}fits.")
     zones = [text for _, text in sorted(labels(sheet.charts[0]).items()) if "fitting" in text]
     assert zones == [f"{left}fitting", f"{right}fitting"]
     scores = named(sheet.charts[0].marks, "unseen").paths[0][:, 1]
@@ -178,7 +179,7 @@ def test_big_data_is_sampled_in_proportion_and_says_so():
     fit = fitted("tree", np.random.default_rng(0).normal(y[:, None] * 9, 1, (20_000, 2)), y)
     rows = refits.sample_rows(fit, 1_000)
     assert np.bincount(y[np.unique(rows)]).tolist() == [750, 250, 1]
-    assert "1,001 of the 20,000 training points" in arithmetic(final(VALIDATION, fit))
+    assert "1,001 of the 20,000 training points" in words(final(VALIDATION, fit))
 
 
 def test_the_heat_map_matches_scikit_learn_and_a_click_sets_both(monkeypatch):
@@ -200,7 +201,9 @@ def test_the_heat_map_matches_scikit_learn_and_a_click_sets_both(monkeypatch):
     framed = named(chart.marks, TOP).edges.reshape(-1, 2, 2).mean(axis=2).round()
     top = max(int(shown[tuple(cell)]) for cell in framed)
     assert top == max(map(int, shown.values()))
-    assert f"The {len(framed)} framed pairs do best, at about {top}%" in words(sheet)
+    low, high = map(int, re.findall(r"(\d+)%", words(sheet)))
+    assert words(sheet).startswith(f"The {len(framed)} framed pairs score about")
+    assert (low, high) == (min(int(shown[tuple(cell)]) for cell in framed), top)
     assert named(chart.marks, "nearest to C = 20, γ = 0.08").edges.tolist() == [[3.5, 4.5, 1.5, 2.5]]
     assert chart.on_press((-2.0, 0.0)) is None
 
