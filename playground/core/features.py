@@ -13,7 +13,7 @@ from algorithms.reduction import PCA, best_features
 from algorithms.scaling import Scaler
 from playground.core.dataset import Dataset
 from playground.core.errors import UserError
-from playground.core.messages import tr
+from playground.core.messages import tr, trn
 from playground.core.projection import ColumnPair, Components, FeatureTable
 
 SHORTLIST = 12  # features whose pairs are tried
@@ -33,6 +33,15 @@ def from_features(
         return dataset
     table = FeatureTable(tuple(names), values, pair, np.flatnonzero(~shown), labels[~shown].astype(np.int8))
     return replace(dataset, table=table, table_rows=np.flatnonzero(shown).astype(np.int32))
+
+
+def features_used(dataset: Dataset) -> str:
+    """How much of a wider table the model sees. Empty where the plane is all there is."""
+    if (table := dataset.table) is None:
+        return ""
+    if isinstance(table.plane, Components):
+        return trn("2 components of {n:,} feature", "2 components of {n:,} features", len(table.names))
+    return trn("2 of {n:,} feature", "2 of {n:,} features", len(table.names))
 
 
 def on_pair(dataset: Dataset, pair: ColumnPair) -> Dataset:

@@ -43,11 +43,18 @@ class Table:
 Block = tuple[Span, ...] | Table  # a tuple is a paragraph, which wraps
 
 
+# A dollar sign in a bracket that opened before it, or that closes after it, is money: “cost ($/kg)”.
+_NOT_IN_BRACKETS = (
+    r"(?![^$\\(\[（【]*[)\]）】])"  # the first bracket does not close
+    r"(?![^$]*(?<!\\left)[(\[（【][^$\\()\[\]（）【】]*\$)"  # and the last does not open
+)
 TYPED_FORMULA = (  # $$…$$, \(…\), \[…\] or $…$
-    r"\$\$\s*[^\s$][^$]*\$\$"
+    rf"\$\${_NOT_IN_BRACKETS}\s*[^\s$][^$]*\$\$"
     r"|\\\((?!\s*\\\))(?:[^\\]|\\[^(])+?\\\)"
     r"|\\\[(?!\s*\\\])(?:[^\\]|\\[^[])+?\\\]"
-    r"|\$[^\s$](?:[^$\n]*[^\s$])?\$(?!\d)"  # “$5 or $6” is money
+    # “$5 or $6” and “5$/kg, in US$” are money too, but “m$^2$” is not.
+    rf"|(?:(?<![0-9A-Za-z])\$|\$(?=[\\^_{{a-zA-Z])){_NOT_IN_BRACKETS}"
+    r"[^\s$/,;，、。](?:[^$\n]*[^\s$/])?(?<!\bUS)(?<!\bHK)\$(?!\d)"
 )
 _FIELD = re.compile(r"(\$[^$]+\$|\*\*.+?\*\*|\{\w+\})")
 

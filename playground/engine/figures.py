@@ -9,6 +9,7 @@ import numpy as np
 
 from playground.core.document import Document
 from playground.core.family import Showing
+from playground.core.features import features_used
 from playground.core.marks import Boxes, Mark, Regions
 from playground.core.messages import tr, trn
 from playground.core.sheet import Axis, Chart, Sheet
@@ -184,8 +185,8 @@ def pane_marks(
     return [*under, *layers, *guides, *caveat]
 
 
-def region_legend(document: Document, marks: Sequence[Sequence[Mark]]) -> list[Mark]:
-    """A pattern, unlike a tint, does not show by itself which class it belongs to."""
+def region_legend(document: Document, marks: Sequence[Sequence[Mark]], hatched: bool) -> list[Mark]:
+    """Keys for the regions that no point's colour explains: patterns, and classes without points."""
     shown: set[int] = set()
     for mark in (mark for own in marks for mark in own):
         if isinstance(mark, Regions) and mark.labels is not None:
@@ -195,7 +196,7 @@ def region_legend(document: Document, marks: Sequence[Sequence[Mark]]) -> list[M
     return [
         Boxes(np.zeros((1, 4)), slot, legend=name, tinted=True)
         for slot, name in document.dataset.classes.items()
-        if slot in shown
+        if slot in shown and (hatched or not document.dataset.class_sizes[slot])
     ]
 
 
@@ -214,6 +215,8 @@ def with_marks(
 def _caption(document: Document, outcomes: Sequence[Outcome]) -> list[Block]:
     """The settings come last, where no full stop can join their numbers to another."""
     models = "; ".join(dict.fromkeys(FAMILIES[o.spec.model].describe(o.spec.params) for o in outcomes))
+    if features := features_used(document.dataset):
+        models = tr("Fitted on {features}. {models}", features=features, models=models)
     n = len(document.dataset.train_rows)
     if document.standardize:
         caption = trn(

@@ -16,6 +16,7 @@ def report(fit: Fit, skipped_rows: int) -> dict[str, Any]:
         "classes": {name: dataset.class_sizes[slot] for slot, name in dataset.classes.items()},
         "x": dataset.x_name,
         "y": dataset.y_name,
+        "features": [dataset.x_name, dataset.y_name],
         "label": dataset.label_name,
         "model": fit.family.name,
         "params": {name: _strict(value) for name, value in fit.params.items()},

@@ -41,7 +41,7 @@ def scripted_example() -> Document:
 def with_dataset(document: Document, dataset: Dataset) -> Document:
     """Other data, with nothing left over from the old. It keeps any test points that it came with."""
     percent = min(round(100 * float(dataset.is_test.mean())), 50) if len(dataset) else 0
-    return retuned(replace(_without_data(document), dataset=dataset, test_percent=percent))
+    return retuned(replace(_without_data(document), dataset=dataset, test_percent=percent, standardize=False))
 
 
 def with_recipe(document: Document, recipe: Recipe) -> Document:

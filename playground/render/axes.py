@@ -8,8 +8,9 @@ from PySide6.QtCore import QLineF, QRectF, Qt
 
 from playground.core.geometry import Box
 from playground.core.sheet import Axis, Chart
-from playground.core.text import coordinate, number
+from playground.core.text import Math, coordinate, number, typed_spans
 from playground.render.painter import Placement, Surface, elided, text_width
+from playground.render.typeset import Typeset
 
 TICK_TYPE = 11.0
 TITLE_TYPE = 12.0
@@ -145,12 +146,26 @@ def _title_lines(axis: Axis, room: float) -> list[str]:
     return [elided(line, room, TITLE_TYPE) for line in (title[:middle], title[middle + 1 :])]
 
 
+def _title_with_formulas(axis: Axis, room: float) -> Typeset | None:
+    """None for plain words, and for a title so long that it must be cut short."""
+    spans = typed_spans(axis.title)
+    if not any(isinstance(span, Math) for span in spans):
+        return None
+    text = Typeset([spans], max(room, 20.0), TITLE_TYPE)
+    return text if text.height <= 3 * TITLE_ROOM else None
+
+
 def _title_room(axis: Axis, room: float) -> float:
+    if text := _title_with_formulas(axis, room):
+        return max(text.height, TITLE_ROOM)
     lines = len(_title_lines(axis, room))
     return TITLE_ROOM + TITLE_LEADING * (lines - 1) if lines else 0.0
 
 
 def _write_title(surface: Surface, axis: Axis, room: float, centre: float, baseline: float) -> None:
+    if text := _title_with_formulas(axis, room):
+        text.paint(surface, centre - text.widest_line / 2, baseline - TITLE_TYPE)
+        return
     for index, line in enumerate(_title_lines(axis, room)):
         left = centre - text_width(line, TITLE_TYPE) / 2
         surface.write(left, baseline + TITLE_LEADING * index, line, TITLE_TYPE, "text")

@@ -85,7 +85,7 @@ class Scene:
             marks = [pane_marks(paper, Outcome(paper.spec()), None, viewports[0])]
         else:
             marks = [self._marks(i, viewport, options, beside_view) for i, viewport in enumerate(viewports)]
-        keys = region_legend(self.document, marks) if options.theme.hatched else []
+        keys = region_legend(self.document, marks, options.theme.hatched)
         remarks = dict.fromkeys((mark.text,) for own in marks for mark in own if isinstance(mark, Remark))
         marks = [
             [_whole(mark, viewport) for mark in own if not isinstance(mark, Remark)]

@@ -248,3 +248,10 @@ def test_it_needs_no_display_and_leaves_qt_and_the_students_modules_alone(tmp_pa
     """
     assert run_script(tmp_path, source).split() == ["student", "student", "minimal"]
     assert Image.open(tmp_path / "ours.png").size == (200, 200)
+
+
+@pytest.mark.parametrize(("far", "named"), [(2, {"a", "b", "c"}), (90, {"a", "b"})])
+def test_a_class_without_points_is_in_the_legend_where_its_region_shows(drawn, far, named):
+    points, labels = [[0, 0], [0, 4], [6, 0], [6, 4], [3, far]], list("aabbc")
+    sheet = drawn(KNN(1).fit(points, labels), points[:4], labels[:4])
+    assert {getattr(mark, "legend", "") for mark in sheet.legend} & set(labels) == named

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 from playground.core.dataset import Dataset
 from playground.core.document import Document
 from playground.core.family import Showing
+from playground.core.features import features_used
 from playground.core.fit import Fit
 from playground.core.geometry import Point
 from playground.core.marks import Mark
@@ -249,7 +250,8 @@ class PaneView(QWidget):
     def _heading_sources(self) -> object:
         document = self._store.document
         families = [FAMILIES[pane.model] for pane in document.panes]
-        return document.panes, families, document.active, self._score_line(), self._borrowed_title()
+        features = features_used(document.dataset)
+        return document.panes, families, features, document.active, self._score_line(), self._borrowed_title()
 
     def _borrowed_title(self) -> str:
         """A view that draws another model on the plane names it."""
@@ -265,6 +267,8 @@ class PaneView(QWidget):
     def _show_heading(self) -> None:
         document = self._store.document
         title = (self._borrowed_title() or pane_title(document, self._index)) if self.in_use else ""
+        if title and (features := features_used(document.dataset)):
+            title = f"{title} · {features}"
         if len(document.panes) > 1 and document.active == self._index:
             title = f"● {title}"
         texts = title, self._score_line()
