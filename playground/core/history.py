@@ -48,6 +48,14 @@ class History(Generic[T]):
         while total > MEMORY_BUDGET and len(self.done) > 1:
             total -= self.done.pop(0).cost
 
+    def between(self, earlier: T) -> list[Step[T]] | None:
+        """The steps, made or taken back, that led from `earlier` to now. None where they are forgotten."""
+        for steps in (self.done, [Step(step.name, step.after, step.before) for step in self.undone]):
+            for index in reversed(range(len(steps))):
+                if steps[index].before.same_work(earlier):
+                    return steps[index:]
+        return None
+
     def undo(self, current: T) -> T:
         if not self.done:
             return current

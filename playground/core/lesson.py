@@ -9,6 +9,7 @@ import numpy as np
 
 from playground.core.dataset import Dataset
 from playground.core.document import BYTES_PER_POINT, Document
+from playground.core.errors import UserError
 from playground.core.messages import language, tr
 from playground.core.questions import Question, Reply, Verdict
 
@@ -49,6 +50,7 @@ class LessonStep:
     choices: tuple[str, ...] = ()  # of a ChoiceQuestion
     question: Question | None = None  # how a reply is taken and checked
     translations: Mapping[str, StepWords] = field(default_factory=dict, hash=False)  # by language code
+    locked: bool = False  # a practice problem's question, which is worked on paper from what is given
 
     @property
     def words(self) -> StepWords:
@@ -84,15 +86,26 @@ class LessonStep:
     def asks(self) -> bool:
         return bool(self.answer or self.question)
 
+    def require_same_problem(self, shown: Document, edited: Document) -> None:
+        """Refuses an edit of anything that a locked step's answer depends on."""
+        new, old = edited.dataset, shown.dataset
+        if self.locked and (
+            not same_points(new, old)
+            or (new.classes, new.positive) != (old.classes, old.positive)
+            or _model(edited) != _model(shown)
+            or (self.scene.probe is not None and edited.probe != shown.probe)
+        ):
+            raise UserError(tr("A problem stays as it is given. You can change it in its last step."))
+
     def carried_over(self, asked: Document, shown: Document, replied: bool) -> Document:
         """The answer's scene, with what the student changed in the question's unless the answer sets it.
 
         A reply is about the question's points, so they also replace any edited on an earlier visit.
         """
         before, after = self.scene, self.revealed or self.scene
-        wanted = replied or not _same_points(asked.dataset, before.dataset)
-        differ = not _same_points(asked.dataset, shown.dataset)
-        if wanted and differ and _same_points(before.dataset, after.dataset):
+        wanted = replied or not same_points(asked.dataset, before.dataset)
+        differ = not same_points(asked.dataset, shown.dataset)
+        if wanted and differ and same_points(before.dataset, after.dataset):
             shown = replace(
                 shown, dataset=asked.dataset, recipe=asked.recipe, builtin=asked.builtin,
                 test_percent=asked.test_percent,
@@ -108,7 +121,7 @@ def _model(document: Document) -> object:
     return document.panes, document.standardize
 
 
-def _same_points(first: Dataset, second: Dataset) -> bool:
+def same_points(first: Dataset, second: Dataset) -> bool:
     return all(np.array_equal(getattr(first, a), getattr(second, a)) for a in ("points", "labels", "is_test"))
 
 

@@ -4,21 +4,25 @@ import contextlib
 import os
 import secrets
 import shutil
-from collections.abc import Iterable
+import time
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from playground.core.errors import UserError
 from playground.core.messages import tr
 
+PAUSES = (0.02, 0.05, 0.1, 0.2, 0.4, 0.8)  # seconds between tries
+
 
 def write_atomically(path: Path, content: bytes) -> None:
+    """It may wait for a second or two, so the window calls it on a worker."""
     target = Path(os.path.realpath(path))  # a link keeps pointing at the file
     draft = target.with_name(f".{secrets.token_hex(6)}.part")
     try:
         if target.exists():
             if not target.is_file():
                 raise OSError(0, tr("it is a folder or a device, not a file"))
-            target.open("r+b").close()  # renaming would replace even a read-only file
+            _patiently(lambda: target.open("r+b").close())  # renaming would replace even a read-only file
         try:
             with draft.open("xb") as file:
                 file.write(content)
@@ -26,7 +30,7 @@ def write_atomically(path: Path, content: bytes) -> None:
                 os.fsync(file.fileno())
             if target.exists():
                 shutil.copymode(target, draft)
-            draft.replace(target)
+            _patiently(lambda: draft.replace(target))
         finally:
             draft.unlink(missing_ok=True)
     except FileNotFoundError:
@@ -35,6 +39,16 @@ def write_atomically(path: Path, content: bytes) -> None:
         ) from None
     except OSError as error:
         raise UserError(tr("Cannot write {file}: {cause}.", file=path, cause=reason_of(error))) from None
+
+
+def _patiently(act: Callable[[], object]) -> None:
+    """Windows denies access for the moment that a virus scanner or an indexer holds a file."""
+    for pause in PAUSES:
+        with contextlib.suppress(PermissionError):
+            act()
+            return
+        time.sleep(pause)
+    act()
 
 
 def reason_of(error: OSError) -> str:

@@ -131,8 +131,10 @@ def choose_model(store: Store, name: str) -> None:
 
 
 def choose_data(store: Store, name: str) -> None:
+    before = store.document
     store.edit(tr("Load data set"), lambda document: documents.with_named_data(document, name))
-    greet_data(store)
+    if store.document is not before:  # or the greeting would hide the refusal
+        greet_data(store)
 
 
 def greet_data(store: Store, news: str = "") -> None:

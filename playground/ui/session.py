@@ -33,6 +33,7 @@ class Session:
     note_kind: str = "text"  # what the Note tool makes
     chosen_note: Note | None = None
     writing: Note | None = None  # the note whose text is being typed; a new one has none yet
+    written: str = ""  # what has been typed for it so far
     theme: Theme = LIGHT
     presenting: bool = False
     zoom: float = 1.0  # of type, points and lines

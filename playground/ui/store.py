@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, QSettings, QTimer
+from PySide6.QtCore import QObject, QSettings, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 
 from playground.core.document import Document
@@ -60,13 +60,15 @@ class _Watcher:
 
 
 class Store(QObject):
+    typing_ends = Signal()  # every box that holds its text back until Enter now hands it over
+
     def __init__(self, work: Work[Document], home: Path) -> None:
         """`home` is the folder for the settings and the copies of unsaved work."""
         super().__init__()
         self.home = home
         self.settings = QSettings(str(home / "settings.ini"), QSettings.Format.IniFormat, self)
         self.own_work = self.work = work  # they differ during a lesson
-        self.scenes: list[SceneWork] = []  # of lessons, where the user has edited the points
+        self.scenes: list[SceneWork] = []  # of lessons, where the user has done work
         self.draft = new_draft()  # in the lesson editor
         self.commands: dict[str, Callable[[], object]] = {}  # by id
         self.session = Session()
@@ -213,6 +215,11 @@ class Store(QObject):
         self._nudge_timer.start()
         self.amend(edit)
 
+    def finish_typing(self) -> None:
+        """Call before reading or leaving the Document: a shortcut or a button takes no focus from a box."""
+        QGuiApplication.inputMethod().commit()
+        self.typing_ends.emit()
+
     def finish_gesture(self) -> None:
         self._end_gesture()
         self.notify()
@@ -231,26 +238,31 @@ class Store(QObject):
         self.set(lesson=None, learning=False, message=None)
 
     def go_to(self, place: Bookmark | None) -> None:
-        """A lesson's step, or with None the user's own work. Edited points are found as they were left."""
+        """A lesson's step, or with None the user's own work. Work in a step is found as it was left."""
+        self.finish_typing()
         self._end_gesture()
-        self.scenes = [work for work in self.scenes if work.modified or (place and work is self.work)]
-        if place is None:
-            self.work = self.own_work
-        else:
-            self.work = self._scene_work(place.scene)
+        self.scenes = [
+            work for work in self.scenes if work.modified or work.path or (place and work is self.work)
+        ]
+        self.work = self._scene_work(place) if place else self.own_work
         learning = self.session.learning or place is not None
         self.set(
             lesson=place, learning=learning, message=None, left_folded=self.session.left_folded and not place
         )
 
-    def _scene_work(self, scene: Document) -> SceneWork:
-        if not any(work.scene is scene for work in self.scenes):
-            self.scenes.append(SceneWork(scene))
-        return next(work for work in self.scenes if work.scene is scene)
+    def _scene_work(self, place: Bookmark) -> SceneWork:
+        if not any(work.belongs_at(place) for work in self.scenes):
+            self.scenes.append(SceneWork(place))
+        return next(work for work in self.scenes if work.belongs_at(place))
+
+    def require_allowed(self, edited: Document) -> None:
+        if place := self.session.lesson:
+            place.step.require_same_problem(self.document, edited)
 
     def _apply(self, edit: Edit) -> None:
         try:
             document = edit(self.document)
+            self.require_allowed(document)
         except EXPECTED as error:
             self.session = replace(self.session, message=Message(as_sentence(error), is_error=True))
             return

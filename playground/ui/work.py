@@ -1,16 +1,15 @@
 """Something that the user is making, with its undo history and its file: a document or a lesson."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Generic
 
-import numpy as np
-
 from playground.core.document import Document
 from playground.core.history import History, Step, T
-from playground.core.lesson import Lesson
+from playground.core.lesson import Bookmark, Lesson, same_points
 from playground.core.messages import tr
+from playground.core.unseen import edited_points
 from playground.files import lessons, saved
 
 
@@ -47,14 +46,6 @@ class Work(Generic[T]):
     def modified(self) -> bool:
         return self.saved is None or not self.content.same_work(self.saved)
 
-    @property
-    def is_other_work(self) -> bool:
-        """Whether a ready-made data set has taken the place of the points in its file."""
-        now, then = self.content, self.saved
-        if not (isinstance(now, Document) and isinstance(then, Document) and len(then.dataset)):
-            return False
-        return _data_name(now) not in (None, _data_name(then))
-
     def edit(self, name: str, content: T) -> None:
         self.history.record(Step(name, self.content, content))
         self.content = content
@@ -67,28 +58,38 @@ class Work(Generic[T]):
 
 
 class SceneWork(Work[Document]):
-    """A lesson's scene. Its sliders are there to be played with; only edited points are the user's work."""
+    """A lesson's scene. Its sliders are there to be played with; points, names and notes are work."""
 
-    def __init__(self, scene: Document) -> None:
-        super().__init__(DOCUMENT, scene, scene)
-        self.scene = scene
+    def __init__(self, place: Bookmark) -> None:
+        super().__init__(DOCUMENT, place.scene, place.scene)
+        self._place = place
+
+    def belongs_at(self, place: Bookmark) -> bool:
+        """Also in the same lesson read anew, as it is after a visit to another."""
+        own, scene = self._place.scene, place.scene
+        return own is scene or (
+            (self._place.lesson.title, self._place.index) == (place.lesson.title, place.index)
+            and (own is self._place.step.scene) == (scene is place.step.scene)
+            and same_points(own.dataset, scene.dataset)
+            and replace(own, dataset=scene.dataset, ghost=scene.ghost) == scene
+        )
 
     @property
     def modified(self) -> bool:
         now, then = self.content, self.saved
         if self.path or then is None:
             return super().modified
+        if not set(now.notes) <= set(then.notes):
+            return True
         new, old = now.dataset, then.dataset
         if (now.recipe, now.builtin, new.table) != (then.recipe, then.builtin, old.table):
-            return int(new.is_drawn.sum()) > int(old.is_drawn.sum())  # another sample is not work
-        return new is not old and not (
-            np.array_equal(new.points[new.train_rows], old.points[old.train_rows])
-            and np.array_equal(new.labels[new.train_rows], old.labels[old.train_rows])
-        )
-
-
-def _data_name(document: Document) -> str | None:
-    return document.recipe.name if document.recipe else document.builtin
+            # Another sample is not work, but an edit of it is.
+            resampled = now.recipe if now.recipe != then.recipe else None
+            edited = edited_points(new, resampled) if resampled else int(new.is_drawn.sum())
+            return edited > int(old.is_drawn.sum())
+        if now.test_percent != then.test_percent:
+            new, old = new.keeping(~new.is_test), old.keeping(~old.is_test)
+        return new is not old and not (new.classes == old.classes and same_points(new, old))
 
 
 def new_draft() -> Work[Lesson]:

@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
-from PySide6.QtWidgets import QApplication, QFileDialog, QPushButton
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QPushButton
 
 from playground.core.geometry import Box
 from playground.core.lesson import Bookmark, Lesson, LessonStep
 from playground.core.marks import Regions
 from playground.families.own.family import named_in_a_file
 from playground.files.lessons import save_lesson
-from playground.files.saved import save_document
+from playground.files.saved import load_document, save_document
 from playground.render.options import figure_options
 from playground.ui.exporter import Exporter
 from tests.documents import fit_of, generated
@@ -217,3 +217,16 @@ def test_a_template_is_copied_and_opened(app, folder):
     assert app.differs_from_fresh_fit() < 0.01
     app.command("compare.models")
     assert all(result.image for result in app.settle().store.session.results)
+
+
+def test_saving_a_small_example_asks_before_it_replaces_the_points(student, tmp_path):
+    app, _ = student(SKIPS_THE_NEAREST)
+    app.key("Ctrl+S")
+    app.choose_file(tmp_path / "work.blab")
+    app.push("Check it against ours")
+    wait_until(app.workspace.inside.offer.isVisible)
+    app.push("Find a small example")
+    wait_until(lambda: len(app.dataset) < 20)
+    app.key("Ctrl+S")
+    assert "would lose them" in app.dialog(QMessageBox).text()
+    assert len(load_document(tmp_path / "work.blab").dataset) == 20

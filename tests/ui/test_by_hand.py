@@ -43,11 +43,11 @@ def test_escape_leaves_a_problems_probe_and_removes_the_users_own(app):
     assert app.document.probe is None
 
 
-def test_a_deleted_probe_returns_for_the_answer_which_keeps_the_samples(app):
+def test_the_probe_cannot_be_deleted_and_the_answer_keeps_the_samples(app):
     probe = practise(app, "forest", 12).document.probe
     samples = narration(app).split("Tree 1")[1].split("Which")[0].strip()
     app.click(app.spot(probe), RIGHT)
-    assert app.settle().document.probe is None
+    assert app.settle().document.probe == probe
     app.push("B", app.workspace.learn)
     assert verdict(app).correct is not None and app.document.probe == probe
     assert "Tree 3" in samples and samples in narration(app)

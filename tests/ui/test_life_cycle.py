@@ -2,17 +2,19 @@
 
 import random
 from dataclasses import replace
+from unittest import mock
 
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QMessageBox
+from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QMessageBox
 
 from playground.core.lesson import Bookmark, Lesson, LessonStep
 from playground.files import lessons, saved
 from tests.documents import generated
 from tests.driver import spin, wait_until
+from tests.ui.test_points_table import cell, write
 
 TABLE = "x,y,label\n0.5,0.1,a\n1.5,0.2,a\n2.5,1.3,b\n3.5,1.4,b\n"
 LESSON = Lesson(
@@ -141,13 +143,18 @@ class User:
     def marks(content):
         if isinstance(content, Lesson):
             return {step.text for step in content.steps}
-        return {f"point {x:.0f}" for x in content.dataset.points[content.dataset.is_drawn, 0]}
+        points = {f"point {x:.0f}" for x in content.dataset.points[content.dataset.is_drawn, 0]}
+        return points | {note.text for note in content.notes}
 
     def in_window(self):
         store = self.app.store
-        return set().union(
+        return self.in_boxes().union(
             *(self.marks(work.content) for work in (store.own_work, store.draft, *store.scenes))
         )
+
+    def in_boxes(self):
+        texts = [box.text() for box in self.app.window.findChildren(QLineEdit) if box.isVisible()]
+        return {*texts, *(f"point {text}" for text in texts)}
 
     def in_files(self):
         contents = [
@@ -163,6 +170,8 @@ class User:
                 self.app.choose_file(self.folder / f"file{self.count}")
             elif "unexpectedly" in dialog.text():
                 self.app.push("Restore", dialog)
+            elif "would lose them" in dialog.text():
+                self.app.push("Save as…", dialog)
             else:
                 choice = self.random.choice(choices)
                 if choice == "Discard":
@@ -180,12 +189,51 @@ class User:
         return set().union(*(self.marks(work.content) for work in works)) - self.in_files()
 
     def edit(self):
+        self.app.store.finish_typing()  # as a press on the plane does
         self.count += 1
         point = np.array([[float(self.count), 0.0]])
         self.app.store.edit(
             "Add", lambda document: replace(document, dataset=document.dataset.adding(point, 0))
         )
         self.precious.add(f"point {self.count}")
+
+    def type_note(self):
+        """The box is left open, as the cell's is below."""
+        self.app.command("tool.note")
+        self.count += 1
+        self.app.click(self.app.on(self.app.settle().pane.plot, 0.2, 0.1 + self.count % 16 / 20))
+        if self.app.store.session.writing.text:  # the click met an earlier note
+            self.app.key("Esc")
+        else:
+            write(self.app, f"note {self.count}")
+            self.precious.add(f"note {self.count}")
+
+    def type_cell(self):
+        self.app.command("data.points")
+        self.edit()
+        self.precious.remove(f"point {self.count}")
+        table = self.app.settle().workspace.inside.points.table
+        table.scrollToBottom()
+        self.app.double_click(cell(self.app, table.rows.line_of(int(self.app.dataset.ids[-1])), 1))
+        self.count += 1
+        write(self.app, str(self.count))
+        self.precious.add(f"point {self.count}")
+
+    def choose_data_again(self):
+        """That gives up what is only in the window, but nothing that is in a file."""
+        self.app.store.finish_typing()
+        self.precious -= self.marks(self.app.document) - self.in_files()
+        self.app.command("data.load.moons")
+        self.save()
+
+    def turn_page(self):
+        before = self.app.store.session.lesson
+        if before:
+            self.app.store.finish_typing()
+            marks, turns = self.marks(self.app.document), ["lesson.next", "lesson.back"]
+            for turn in reversed(turns) if before.index else turns:
+                self.app.command(turn)
+            assert self.marks(self.app.document) == marks
 
     def edit_draft(self):
         self.count += 1
@@ -233,14 +281,25 @@ class User:
             assert not list(self.home.glob("*"))
             self.app = self.launch(generated(size=6, model="tree")).settle()
 
+    def crash_after_a_failed_copy(self):
+        wait_until(lambda: not self.app.window.recovery.behind)
+        with mock.patch("os.fsync", side_effect=OSError(28, "No space left on device")):
+            self.edit()
+            wait_until(lambda: not self.app.window.recovery.behind)
+        spin(50)
+        self.crash()
+
     def crash(self):
         """The next window finds what was on disk at that moment."""
+        if not self.app.store.session.writing:  # half a number is no value to keep
+            self.app.store.finish_typing()
         self.app.store.notify()
         wait_until(lambda: not self.app.window.recovery.behind)
         copies = {path: path.read_bytes() for path in self.home.glob("*") if path.suffix != ".lock"}
         self.app.window.close_without_asking()
         for path, content in copies.items():
             path.write_bytes(content)
+            path.with_suffix(".lock").write_text(self.random.choice(["", "1\npython\nanother-machine\n"]))
         self.app = self.launch(generated(size=6, model="tree")).settle()
         self.app.window.recovery.offer()
         self.answer(("Save",))
@@ -249,10 +308,14 @@ class User:
 @pytest.mark.parametrize("seed", range(3))
 def test_no_sequence_of_actions_loses_work_that_was_not_given_up(launch, tmp_path, monkeypatch, seed):
     monkeypatch.setattr("playground.ui.commands.recovery.DELAY", 5)
+    monkeypatch.setattr("playground.ui.commands.recovery.RETRY", 20)
     user = User(launch, tmp_path, seed)
     actions = [
         *["edit"] * 5,
-        *["edit_draft", "save", "open", "lesson"] * 2,
+        *["edit_draft", "save", "open", "lesson", "type_note", "turn_page"] * 2,
+        "type_cell",
+        "choose_data_again",
+        "crash_after_a_failed_copy",
         "save_draft",
         "open_draft",
         "undo_and_redo",

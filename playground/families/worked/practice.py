@@ -72,7 +72,8 @@ def practice_lesson(code: ProblemCode) -> Lesson:
         replace(_showing(scene, *PICTURE, "margins", "support", "splits", "links"), inside=WORKED.name),
         controls=(),
     )
-    return Lesson(tr("Problem {code}", code=code), (*_QUESTIONS[code.model](problem, scene), solution))
+    questions = (replace(step, locked=True) for step in _QUESTIONS[code.model](problem, scene))
+    return Lesson(tr("Problem {code}", code=code), (*questions, solution))
 
 
 def _showing(scene: Document, *layers: str) -> Document:

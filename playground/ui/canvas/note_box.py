@@ -27,7 +27,9 @@ class NoteBox(TextBox):
         self.setMaxLength(LONGEST_NOTE)
         self.setTextMargins(4, 2, 4, 2)
         self.hide()
-        self.returnPressed.connect(lambda: self._close(keep=True))
+        self.returnPressed.connect(self._close)
+        store.typing_ends.connect(self._close)
+        self.textEdited.connect(lambda text: store.set(written=text.strip()))
         self.inputRejected.connect(
             lambda: store.complain(tr("A note can hold {limit} characters at most.", limit=LONGEST_NOTE))
         )
@@ -54,13 +56,13 @@ class NoteBox(TextBox):
                 round(left), round(min(max(at.y() - self.height() / 2, 0), plot.height() - self.height()))
             )
 
-    def _close(self, keep: bool) -> None:
+    def _close(self, keep: bool = True) -> None:
         note, self._note, text = self._note, None, self.text().strip()
         if note is None:
             return
         if self.hasFocus():
             self._plot.setFocus()
-        self._store.set(writing=None, chosen_note=None)
+        self._store.set(writing=None, written="", chosen_note=None)
         if keep and text != note.text:
             self._store.amend(
                 lambda document: edits.with_note_in_figures(document, note, self._plot.place.box)
@@ -85,4 +87,4 @@ class NoteBox(TextBox):
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)
         if event.reason() not in (Qt.FocusReason.PopupFocusReason, Qt.FocusReason.ActiveWindowFocusReason):
-            self._close(keep=True)
+            self._close()

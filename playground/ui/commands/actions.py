@@ -57,6 +57,7 @@ class Actions:
         action.setShortcuts(shortcuts(keys))
         shortcut = next(iter(spelt(action.shortcuts())), "")
         action.setToolTip(tooltip((help or action.iconText()) + (f" ({shortcut})" if shortcut else "")))
+        action.triggered.connect(self.store.finish_typing)
         action.triggered.connect(lambda: run())
         watch = partial(self.store.watch, in_gestures=False)
         if checked:

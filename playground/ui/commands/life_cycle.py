@@ -11,9 +11,11 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
+from playground.core.document import Document
 from playground.core.history import T
 from playground.core.messages import tr, trn
 from playground.ui.dialogs.questions import ask, ask_path_to_save
+from playground.ui.replacing import was_replaced
 from playground.ui.store import Store
 from playground.ui.work import SceneWork, Work, stamp_of
 
@@ -29,26 +31,41 @@ class LifeCycle(QObject):
         self._reading, self._writing = store.workers.lane(), store.workers.lane(saves=True)
 
     def save(self, work: Work[Any], then: Proceed | None = None) -> None:
-        path = work.path
+        self._store.finish_typing()
+        self._store.finish_gesture()
+        path, content = work.path, work.content
         if self._writing.busy:  # its stamp is not known until that write is done
             self._writing.when_idle(partial(self.save, work, then))
         elif path is None:
             self.save_as(work, then)
-        elif stamp_of(path) in (None, work.stamp) and not work.is_other_work:
-            self._write(work, then, path)
+        elif (stamp := stamp_of(path)) not in (None, work.stamp):
+            text = tr("Another window or program has changed {file}.", file=path.name)
+            self._ask_to_replace(work, then, path, text)
+        elif stamp and isinstance(work.saved, Document):
+
+            def checked(replaced: bool) -> None:
+                if replaced:
+                    text = tr(
+                        "{file} holds points or notes that are not here, and would lose them.", file=path.name
+                    )
+                    self._ask_to_replace(work, then, path, text)
+                else:
+                    self._write(work, then, path, content)
+
+            steps = work.history.between(work.saved)
+            self._writing.run(partial(was_replaced, work.saved, content, steps), checked)
         else:
-            answers = {
-                tr("Save as…"): partial(self.save_as, work, then),
-                tr("Replace"): partial(self._write, work, then, path),
-            }
-            text = (
-                tr("{file} holds other points than this data set, and would lose them.", file=path.name)
-                if work.is_other_work
-                else tr("Another window or program has changed {file}.", file=path.name)
-            )
-            ask(self._front, tr("Save"), text, answers)
+            self._write(work, then, path)
+
+    def _ask_to_replace(self, work: Work[Any], then: Proceed | None, path: Path, text: str) -> None:
+        answers = {
+            tr("Save as…"): partial(self.save_as, work, then),
+            tr("Replace"): partial(self._write, work, then, path),
+        }
+        ask(self._front, tr("Save"), text, answers)
 
     def save_as(self, work: Work[Any], then: Proceed | None = None) -> None:
+        self._store.finish_typing()
         suggestion = work.path or (work.source or Path(tr("untitled"))).with_suffix(work.kind.suffix)
         suggestion = suggestion.resolve() if work.path or work.source else suggestion
         ask_path_to_save(
@@ -57,6 +74,7 @@ class LifeCycle(QObject):
 
     def after_saving(self, work: Work[Any], proceed: Proceed) -> None:
         """Go on once the work is saved or given up."""
+        self._store.finish_typing()
         self._store.finish_gesture()
         if self._writing.busy:
             self._writing.when_idle(partial(self.after_saving, work, proceed))
@@ -77,6 +95,7 @@ class LifeCycle(QObject):
             return Work(old.kind, content, content, path, stamp)
 
         def arrive(given_up: T, work: Work[T]) -> None:
+            self._store.finish_typing()
             if current() is old and old.content.same_work(given_up):
                 show(work)
                 self.used.emit(path)
@@ -97,8 +116,8 @@ class LifeCycle(QObject):
             proceed()
             return
         text = trn(
-            "You changed the points in {n} lesson step. Save it as a file of your own?",
-            "You changed the points in {n} lesson steps. Save each as a file of your own?",
+            "You changed the points or notes in {n} lesson step. Save it as a file of your own?",
+            "You changed the points or notes in {n} lesson steps. Save each as a file of your own?",
             len(scenes),
         )
         answers: dict[str, Proceed] = {
@@ -119,8 +138,8 @@ class LifeCycle(QObject):
         active = QApplication.activeWindow()
         return active if active and active.parent() is self._window and not active.isModal() else self._window
 
-    def _write(self, work: Work[Any], then: Proceed | None, path: Path) -> None:
-        content = work.content
+    def _write(self, work: Work[Any], then: Proceed | None, path: Path, content: Any = None) -> None:
+        content = content or work.content
 
         def write() -> int | None:
             work.kind.save(content, path)

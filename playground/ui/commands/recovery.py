@@ -2,7 +2,7 @@
 
 import contextlib
 import uuid
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,11 +10,14 @@ from typing import Any
 from PySide6.QtCore import QDateTime, QLocale, QLockFile, QObject, QTimer
 
 from playground.core.messages import tr
+from playground.core.notes import exchanging
 from playground.ui.commands.actions import Actions
 from playground.ui.dialogs.questions import ask
+from playground.ui.session import Message
 from playground.ui.work import DOCUMENT, LESSON, FileKind, Work
 
 DELAY = 800  # ms from a change to its copy
+RETRY = 3_000  # ms from a failed copy to the next try
 KINDS: dict[str, FileKind[Any]] = {DOCUMENT.suffix: DOCUMENT, LESSON.suffix: LESSON}
 
 
@@ -38,13 +41,13 @@ class Recovery(QObject):
         self._folder = self._store.home / "unsaved"
         self._lane = self._store.workers.lane(saves=True)
         self._copies: dict[Work[Any], CrashCopy] = {}
-        self._warned = False
+        self._warning: Message | None = None  # given once, until the copies succeed again
         self._timer = QTimer(self, singleShot=True, interval=DELAY)
-        self._timer.timeout.connect(self._keep)
+        self._retry = QTimer(self, singleShot=True, interval=RETRY)
+        for timer in (self._timer, self._retry):
+            timer.timeout.connect(self._keep)
         self._store.watch(
-            lambda: [(work, work.content) for work in self._store.unsaved],
-            lambda _: self._timer.isActive() or self._timer.start(),
-            in_gestures=False,
+            self._at_risk, lambda _: self._timer.isActive() or self._timer.start(), in_gestures=False
         )
 
     @property
@@ -63,6 +66,7 @@ class Recovery(QObject):
     def close(self) -> None:
         """On a clean exit, once the workers have stopped."""
         self._timer.stop()
+        self._retry.stop()
         while self._copies:
             self._copies.popitem()[1].remove()
 
@@ -77,29 +81,46 @@ class Recovery(QObject):
         answers = {tr("Restore"): partial(self._restore, copy), tr("Discard"): partial(self._drop, copy)}
         ask(self._window, tr("Unsaved work"), text, answers, otherwise=(tr("Later"), lock.unlock))
 
+    def _at_risk(self) -> dict[Work[Any], Any]:
+        """With the note that is being typed, whose box must stay open under the user's hands."""
+        store, session = self._store, self._store.session
+        contents = {work: work.content for work in store.unsaved}
+        if (note := session.writing) and session.written:
+            typed = replace(note, text=session.written)
+            notes = exchanging(store.document.notes, note if note.text else None, typed)
+            contents[store.work] = replace(store.document, notes=notes)
+        return contents
+
     def _keep(self) -> None:
         if self._store.gesture or self._lane.busy:
             self._timer.start()
             return
-        unsaved = self._store.unsaved
+        self._retry.stop()
+        unsaved = self._at_risk()
         for work in [work for work in self._copies if work not in unsaved]:
             self._copies.pop(work).remove()
-        for work in unsaved:
+        for work, content in unsaved.items():
             if work not in self._copies:
+                self._copies[work] = CrashCopy(self._folder / f"{uuid.uuid4().hex}{work.kind.suffix}", None)
+            if (copy := self._copies[work]).content != content:
                 with contextlib.suppress(OSError):  # the write below then names the cause
                     self._folder.mkdir(parents=True, exist_ok=True)
-                path = self._folder / f"{uuid.uuid4().hex}{work.kind.suffix}"
-                self._copies[work] = CrashCopy(path, _locked(path))
-            if (copy := self._copies[work]).content is not work.content:
-                copy.content = work.content
-                self._lane.run(
-                    partial(work.kind.save, work.content, copy.path), lambda _: None, failed=self._warn
-                )
+                copy.lock = copy.lock or _locked(copy.path)
+                write = partial(work.kind.save, content, copy.path)
+                self._lane.run(write, partial(self._kept, copy, content), failed=self._failed)
 
-    def _warn(self, message: str) -> None:
-        if not self._warned:
-            self._warned = True
-            self._store.complain(tr("Your work is not protected against a crash. {cause}", cause=message))
+    def _kept(self, copy: CrashCopy, content: object, _: None) -> None:
+        copy.content = content
+        if self._warning and not self._retry.isActive():
+            if self._store.session.message is self._warning:
+                self._store.set(message=None)
+            self._warning = None
+
+    def _failed(self, cause: str) -> None:
+        self._retry.start()
+        if self._warning is None:
+            self._store.complain(tr("Your work is not protected against a crash. {cause}", cause=cause))
+            self._warning = self._store.session.message
 
     def _restore(self, copy: CrashCopy) -> None:
         store, kind = self._store, KINDS[copy.path.suffix]
@@ -133,4 +154,6 @@ class Recovery(QObject):
 def _locked(path: Path) -> QLockFile | None:
     lock = QLockFile(str(path.with_suffix(".lock")))
     lock.setStaleLockTime(0)  # stale only when its process is gone, however old it is
-    return lock if lock.tryLock(0) else None
+    # Qt cannot judge a lock that is empty or names another machine. The system can: it refuses to
+    # remove one that a living window holds.
+    return lock if lock.tryLock(0) or (lock.removeStaleLockFile() and lock.tryLock(0)) else None

@@ -67,6 +67,9 @@ class ExportDialog(QDialog):
             *(box.textEdited for box in (self.title, self.caption_text, *self.names, *self.ends)),
         ):
             signal.connect(self._refresh)
+        for side in self.sides:
+            store.typing_ends.connect(side.interpretText)
+        self._finish_typing = store.finish_typing
         self._use_motion()
 
     def options(self) -> FigureOptions:
@@ -205,10 +208,12 @@ class ExportDialog(QDialog):
         self._save_button.setEnabled(False)
 
     def _copy(self) -> None:
+        self._finish_typing()
         self._exporter.copy(self.options())
         self.accept()
 
     def _save(self) -> None:
+        self._finish_typing()
         kind = self.format.currentText()
         save = partial(self._exporter.save, self.options(), motion=self._chosen_motion())
         self.accept()

@@ -99,6 +99,7 @@ class LessonEditor(QDialog):
         self.answer.setPlaceholderText(tr("Optional. It waits for a reply or a reveal."))
         self.question = QuestionForm()
         self.question.edited.connect(self._change_question)
+        self._store.typing_ends.connect(self.question.tolerance.interpretText)
         self.all_controls = QCheckBox(tr("Show all the controls"))
         self.all_controls.clicked.connect(lambda on: self._change(None, controls=None if on else ()))
         self.controls: dict[tuple[str, str], QCheckBox] = {}
@@ -215,10 +216,12 @@ class LessonEditor(QDialog):
         self._change(None, controls=(*others, name) if box.isChecked() else others)
 
     def _take(self, scene: str) -> None:
+        self._store.finish_typing()
         self._change(None, **{scene: self._store.document})
         self._store.tell(tr("The lesson now has this scene."))
 
     def _preview(self, revealed: bool) -> None:
+        self._store.finish_typing()
         self._store.go_to(Bookmark(self._lesson, self._row, revealed))
 
     def _rearrange(self, steps: Sequence[LessonStep], chosen: int) -> None:
@@ -226,6 +229,7 @@ class LessonEditor(QDialog):
         self._show(chosen)
 
     def _add(self) -> None:
+        self._store.finish_typing()
         steps = list(self._lesson.steps)
         title = tr("Step {number}", number=len(steps) + 1)
         steps.insert(self._row + 1, LessonStep(title, "", self._store.document, controls=()))

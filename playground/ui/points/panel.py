@@ -91,6 +91,7 @@ class PointsPanel(QWidget):
         self.entry.escaped.connect(self._drop_entry)
         self.entry.pasted_lines.connect(self.paste)
         self.probe.editingFinished.connect(lambda: self._trying(self._place_probe))
+        self._store.typing_ends.connect(self._finish_typing)
         self.probe.escaped.connect(self._show_probe)
         self.positive.activated.connect(self._choose_positive)
         self.table.cells.typed.connect(lambda *cell: self._trying(partial(self._change_cell, *cell)))
@@ -212,11 +213,17 @@ class PointsPanel(QWidget):
 
     def _commit(self, name: str, document: Document, news: str = "") -> None:
         before, after = self._store.document.dataset.classes, document.dataset.classes
+        self._store.require_allowed(document)
         self._store.edit(name, lambda _: document)
         if new := [shortened(name) for name in after.values() if name not in before.values()]:
             names = trc("between the items of a list", ", ").join(new)
             news = sentences(news, trn("New class: {names}.", "New classes: {names}.", len(new), names=names))
         self._say(news.strip())
+
+    def _finish_typing(self) -> None:
+        if self.isVisible():
+            self._trying(self._add_typed)
+            self._trying(self._place_probe)
 
     def _begin_entry(self, text: str) -> None:
         self.entry.setFocus()

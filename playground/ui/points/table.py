@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QHeaderView,
+    QLineEdit,
     QStyledItemDelegate,
     QTableView,
     QWidget,
@@ -59,6 +60,7 @@ class PointTable(QTableView):
         header.setMinimumSectionSize(16)
         header.sectionClicked.connect(self._sort_by)
         self.setObjectName("points")
+        store.typing_ends.connect(self._finish_cell)
 
     def show_points(self, dataset: Dataset, numbers: PointNumbers | None, outdated: bool) -> None:
         current = self._current_id()
@@ -127,6 +129,12 @@ class PointTable(QTableView):
     def _select(self, ids: frozenset[int]) -> None:
         self._chosen = ids
         self._store.amend(lambda document: replace(document, selection=ids))
+
+    def _finish_cell(self) -> None:
+        for editor in self.viewport().findChildren(QLineEdit):
+            if not editor.isHidden():  # a closed one waits to be deleted
+                self.commitData(editor)
+                self.closeEditor(editor, QStyledItemDelegate.EndEditHint.NoHint)
 
     def closeEditor(self, editor: QWidget, hint: QStyledItemDelegate.EndEditHint) -> None:
         if hint in (hint.EditNextItem, hint.EditPreviousItem):  # from where the point has been sorted to

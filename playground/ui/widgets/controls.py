@@ -87,6 +87,7 @@ class NumberControl(Control):
         self.slider.sliderReleased.connect(lambda: self._gesture and self._gesture.finish())
         self.slider.stepped.connect(self._step)
         self.box.editingFinished.connect(self._typed)
+        store.typing_ends.connect(self._typed)
         self.box.returnPressed.connect(self.slider.setFocus)  # so that 1 to 9 pick classes again
 
     def display(self, param: Param, value: Any) -> None:
@@ -184,6 +185,7 @@ class LiteralControl(Control):
         self.box = TextBox()
         describe(self.box, param.label, param.help)
         self.box.editingFinished.connect(self._typed)
+        store.typing_ends.connect(self._typed)
         field: QWidget = self.box
         if param.suggestions:
             field = choices = combo(param.label, param.help)
