@@ -6,6 +6,7 @@ On Linux, `--wine` checks the Windows zip, and works the window with xdotool. Pi
 import contextlib
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -77,6 +78,16 @@ def command(program: str) -> list[str]:
 def console(*flags: str) -> str:
     ran = subprocess.run([*command(CONSOLE), *flags], stdout=subprocess.PIPE, timeout=PATIENCE, check=True)
     return ran.stdout.decode(errors="replace")  # a Windows pipe is in the system's code page
+
+
+def check_linux_libraries() -> None:
+    """A wheel's own libraries are under its licence. Qt's ICU and the system's must be named."""
+    inside, notices = Path(WINDOWED, "_internal"), Path(WINDOWED, "NOTICES.txt").read_text("utf-8")
+    files = [*inside.glob("lib*.so*"), *inside.glob("PySide6/Qt/lib/*")]
+    names = {re.split(r"[-.]|(?<=libpython)", file.name)[0] for file in files if not file.is_symlink()}
+    unnamed = sorted(n for n in names - set(re.findall(r"\w+", notices)) if not n.startswith("libQt6"))
+    require("libQt6Core" in names and not unnamed, f"every library has a notice (without one: {unnamed})")
+    require(not list(inside.rglob("*gtk*.so*")), "GTK is left out")
 
 
 def check_flags() -> None:
@@ -161,6 +172,8 @@ def main() -> None:
         unpack(archive, Path(folder))
         with contextlib.chdir(folder):
             Path("我的 模型.py").write_text(MODEL, "utf-8")
+            if SYSTEM == "linux" and not WINE:
+                check_linux_libraries()
             check_flags()
             check_window()
 

@@ -20,8 +20,8 @@ REFERENCE_LIBRARIES = ("sklearn", "scipy", "matplotlib", "pandas")
 # Neither the app nor a student's model needs a second toolkit, a network, a database or Python's tools.
 UNNEEDED_STANDARD = (
     "_hashlib", "_sqlite3", "_ssl", "_tkinter", "antigravity", "curses", "dbm", "distutils", "ensurepip",
-    "idlelib", "lib2to3", "msilib", "pydoc_data", "readline", "shelve", "sqlite3", "ssl", "test", "this",
-    "tkinter", "turtle", "turtledemo", "venv", "zoneinfo",
+    "idlelib", "lib2to3", "msilib", "nis", "pydoc_data", "readline", "shelve", "sqlite3", "ssl", "test",
+    "this", "tkinter", "turtle", "turtledemo", "venv", "zoneinfo",
 )  # fmt: skip
 EXCLUDED = (
     *REFERENCE_LIBRARIES, *UNNEEDED_STANDARD, "boundary_lab.sklearn", "IPython", "PIL._avif",
@@ -35,15 +35,14 @@ FOR_OWN_MODELS = (
 )  # fmt: skip
 # Qt's hooks take every plugin. The virtual keyboard is not under the LGPL, and nothing here uses OpenGL.
 UNNEEDED_QT = (
-    "opengl32sw",
-    "virtualkeyboard",
-    "qpdf",
-    "tuiotouch",
-    "qdirect2d",
-    "qvnc",
-    "eglfs",
-    "qt6network.dll",
-)
+    "opengl32sw", "virtualkeyboard", "qpdf", "tuiotouch", "qdirect2d", "qvnc", "eglfs", "qt6network",
+    "qgtk3", "qevdev", "qlinuxfb", "qminimalegl", "qvkkhrdisplay", "xcbglintegrations",
+)  # fmt: skip
+# On Linux, PyInstaller also takes every system library that these lead to. A desktop has its own GLib, fonts,
+# D-Bus and Xlib, so the zip carries only those that it may lack. notices.txt must name each.
+LINUX_LIBRARIES = (
+    "libpython", "libbz2", "libexpat", "libffi", "liblzma", "libmpdec", "libxcb-", "libxkbcommon",
+)  # fmt: skip
 
 
 def own_modules() -> list[str]:
@@ -64,7 +63,10 @@ def assets() -> list[tuple[str, str]]:
     ]
 
 
-def is_needed(destination: str) -> bool:
+def is_needed(destination: str, kind: str, system: str = SYSTEM) -> bool:
+    """A wheel's libraries stay in its folder, so one at the top comes from the system."""
+    if system == "linux" and kind == "BINARY" and "/" not in destination:
+        return destination.startswith(LINUX_LIBRARIES)
     return not any(word in destination.lower() for word in UNNEEDED_QT)
 
 

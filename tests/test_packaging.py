@@ -6,6 +6,7 @@ import tomllib
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 
 ROOT = Path(__file__).parent.parent
 
@@ -50,6 +51,44 @@ def test_the_notices_hold_the_licence_of_each_library_that_was_taken(tmp_path):
         "licences/Inter.txt",
     } <= named
     assert "NumPy Developers" in (tmp_path / "licences" / "numpy.txt").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("destination", "kind", "needed"),
+    [
+        ("PySide6/Qt/plugins/platformthemes/libqgtk3.so", "BINARY", False),
+        ("libgtk-3.so.0", "BINARY", False),
+        ("libglib-2.0.so.0", "BINARY", False),
+        ("libxcb-cursor.so.0", "BINARY", True),
+        ("PySide6/Qt/plugins/platforms/libqxcb.so", "BINARY", True),
+        ("libQt6Core.so.6", "SYMLINK", True),
+    ],
+)
+def test_the_linux_zip_carries_only_what_a_desktop_may_lack(recipe, destination, kind, needed):
+    assert recipe["is_needed"](destination, kind, "linux") == needed
+    assert recipe["is_needed"]("python312.dll", "BINARY", "windows")
+
+
+def test_the_notices_name_every_system_library_that_the_linux_zip_may_carry(recipe):
+    notices = (ROOT / "packaging" / "notices.txt").read_text("utf-8")
+    assert [name for name in recipe["LINUX_LIBRARIES"] if name.rstrip("-") not in notices] == []
+
+
+@pytest.mark.parametrize(
+    ("system", "kernel", "qt"),
+    [
+        ("darwin", "21.6.0", "6.9.3"),  # macOS 12
+        ("darwin", "22.1.0", "6.9.3"),
+        ("darwin", "23.0.0", "6.12.1"),  # macOS 14
+        ("linux", "6.8.0-45-generic", "6.12.1"),
+        ("win32", "10", "6.12.1"),
+    ],
+)
+def test_only_an_old_mac_is_held_to_an_old_qt(system, kernel, qt):
+    uv = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]["uv"]
+    machine = {"sys_platform": system, "platform_release": kernel}
+    (limit,) = (r for r in map(Requirement, uv["constraint-dependencies"]) if r.marker.evaluate(machine))
+    assert list(limit.specifier.filter(["6.9.3", "6.12.1"])) == [qt]
 
 
 def test_one_module_uses_the_private_part_of_pyqtgraph():

@@ -13,7 +13,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-22.04, windows-latest, macos-latest] # an older Linux builds for more machines
+        os: [ubuntu-24.04, windows-latest, macos-latest] # the oldest Linux offered builds for most machines
     runs-on: ${{ matrix.os }}
     timeout-minutes: 90
     steps:
@@ -40,8 +40,24 @@ jobs:
         run: uv run --exact --extra build packaging/build.py
       - name: Use the zip
         run: ${{ runner.os == 'Linux' && 'xvfb-run -a' || '' }} uv run packaging/check.py
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: boundary-lab-${{ runner.os }}
           path: dist/*.zip
           if-no-files-found: error
+
+  other-laptops:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+      - uses: astral-sh/setup-uv@v7
+      - name: Install system libraries and micromamba
+        run: |
+          .ci/install-debian
+          "$CONDA/bin/conda" create -y -q -p "$RUNNER_TEMP/mamba" --override-channels -c conda-forge micromamba
+          echo "$RUNNER_TEMP/mamba/bin" >>"$GITHUB_PATH"
+      - name: Resolve for the oldest systems
+        run: .ci/check-oldest-systems
+      - name: Test on the newest Python
+        run: .ci/check-newest-python
