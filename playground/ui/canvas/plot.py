@@ -8,6 +8,8 @@ import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QFocusEvent,
+    QGuiApplication,
+    QInputDevice,
     QKeyEvent,
     QMouseEvent,
     QNativeGestureEvent,
@@ -166,9 +168,12 @@ class Plot(pg.PlotWidget):
         self.released.emit(self._pointer(event))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        """A wheel turns by whole notches, and zooms. Two fingers pan. Windows sends a pinch with Ctrl."""
+        """A wheel zooms, however finely it turns. Two fingers pan. Windows sends a pinch with Ctrl."""
         turn = event.angleDelta()
-        fingers = event.phase() != Qt.ScrollPhase.NoScrollPhase or turn.x() or turn.y() % NOTCH
+        # macOS and Wayland give fingers a phase, and may call a wheel a touchpad. X11 only names the device.
+        has_phases = QGuiApplication.platformName().startswith(("cocoa", "wayland"))
+        touchpad = event.deviceType() == QInputDevice.DeviceType.TouchPad and not has_phases
+        fingers = event.phase() != Qt.ScrollPhase.NoScrollPhase or touchpad or turn.x()
         if fingers and not event.modifiers() & Qt.KeyboardModifier.ControlModifier:
             slide = QPointF(turn) / 2 if event.pixelDelta().isNull() else QPointF(event.pixelDelta())
             self.scrolled.emit(slide / self.stack.zoom)
