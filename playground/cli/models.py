@@ -122,6 +122,10 @@ def report_of(
 ) -> dict[str, Any]:
     assert outcome.fit is not None
     fields = report(outcome.fit, skipped_rows)
+    if isinstance(family := outcome.fit.family, OwnFamily):
+        fields["labels_given"] = outcome.fit.model.labels
+        if outcome.fit.model.returned != outcome.fit.model.labels:
+            print(f"{PROGRAM}: {family.summary(outcome.fit)}", file=sys.stderr)
     if arguments.against:
         ours = Counterpart(arguments.against, document.knobs[CHECK.name])
         fields["agreement"] = agreement(outcome.fit, ours, document.view.box)

@@ -1,11 +1,10 @@
 """One fitted model of the user's, taken as students write it."""
 
-import _thread
-import contextlib
-import io
+import math
 import random
-import threading
-from typing import Any
+from numbers import Real
+from types import ModuleType
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,16 +12,28 @@ from playground.host.loading import as_written
 from playground.host.problems import BrokenContract
 
 SHADING_POINTS = 40
-TRIAL_SECONDS = 1.5
 MOSTLY = 0.9
+GAMMA_DEPTH = 3  # of attributes within attributes
+
+
+class Convention(NamedTuple):
+    """What the first of two classes is called: 0 or −1. The second is always 1."""
+
+    given: int
+    returned: int
+
+
+PLAIN, SIGNED = Convention(0, 0), Convention(-1, -1)
 
 
 class Fitted:
     def __init__(
-        self, model: type, arguments: dict[str, Any], X: np.ndarray, codes: np.ndarray, signed: bool
+        self, model: type, arguments: dict[str, Any], X: np.ndarray, codes: np.ndarray, way: Convention
     ) -> None:
         count = int(codes.max()) + 1
-        self.labels = np.array([-1, 1]) if signed and count == 2 else np.arange(count)
+        self.labels, self.returned = (
+            np.array([first, 1]) if count == 2 else np.arange(count) for first in way
+        )
         random.seed(0)  # or a model that draws random numbers would flicker under a drag
         np.random.seed(0)  # noqa: NPY002
         self._model = model(**{name: as_written(value) for name, value in arguments.items()})
@@ -30,8 +41,19 @@ class Fitted:
         self._shading: str | None = None
         self._model.fit(X.copy(), self.labels[codes])
 
-    def predict(self, X: np.ndarray) -> np.ndarray:
-        """Indices into `labels`."""
+    def gamma(self) -> float | None:
+        """The γ that it worked out, if it or a model inside it keeps that: scikit-learn's is `_gamma`."""
+        holders = [self._model]
+        for _ in range(GAMMA_DEPTH):
+            kept = [item for holder in holders for item in getattr(holder, "__dict__", {}).items()]
+            for name, value in kept:
+                if "gamma" in name.lower() and isinstance(value, Real) and 0 < float(value) < math.inf:
+                    return float(value)
+            holders = [value for _, value in kept if not isinstance(value, type | ModuleType)]
+        return None
+
+    def answers(self, X: np.ndarray) -> np.ndarray:
+        """What its `predict` returns, as one label a row."""
         answer = self._model.predict(X.copy())
         if answer is None:
             raise BrokenContract("nothing returned")
@@ -42,8 +64,12 @@ class Fitted:
         if labels.shape not in ((len(X),), (len(X), 1), (1, len(X))):
             shape = str(labels.shape) if labels.ndim else type(answer).__name__
             raise BrokenContract("shape", shape=shape, count=len(X))
-        labels = labels.ravel()
-        matches = labels[:, None] == self.labels
+        return labels.ravel()
+
+    def predict(self, X: np.ndarray) -> np.ndarray:
+        """Indices into `labels`."""
+        labels = self.answers(X)
+        matches = (labels[:, None] == self.labels) | (labels[:, None] == self.returned)
         if self.labels[0] == -1:
             matches[:, 0] |= labels == 0  # what np.sign gives on the boundary itself
         if not (known := matches.any(axis=1)).all():
@@ -74,32 +100,3 @@ class Fitted:
             return False
         chosen = scores[np.arange(len(scores)), self.predict(self._sample)]
         return bool(np.mean(chosen >= scores.max(axis=1) - 1e-9) >= MOSTLY)
-
-
-def wants_signs(model: type, arguments: dict[str, Any], seconds: float) -> bool:
-    """Whether two classes should be ±1: the class says so, or learns an easy task better with those."""
-    if isinstance(stated := getattr(model, "LABELS", None), tuple | list):
-        return -1 in stated
-    plain = _trial(model, arguments, False, seconds)
-    return plain < MOSTLY and _trial(model, arguments, True, seconds) > plain
-
-
-def _trial(model: type, arguments: dict[str, Any], signed: bool, seconds: float) -> float:
-    """The accuracy on two clusters far apart. Taking too long is worse than any, and failing worse still."""
-    codes = np.arange(24) % 2
-    X = np.random.default_rng(0).normal(4.0 * codes[:, None] - 2, 0.5, (len(codes), 2))
-    # With the wrong labels, a perceptron that loops until it makes no mistake never ends.
-    patience = threading.Timer(seconds, _thread.interrupt_main)
-    try:
-        with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
-            try:
-                patience.start()
-                predictions = Fitted(model, arguments, X, codes, signed).predict(X)
-            finally:
-                patience.cancel()
-                patience.join()
-    except KeyboardInterrupt:
-        return -1.0
-    except BaseException:  # the real fit will report it
-        return -2.0
-    return float(np.mean(predictions == codes))

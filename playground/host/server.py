@@ -8,14 +8,15 @@ import sys
 import threading
 import time
 import traceback
-from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
 import psutil  # type: ignore[import-untyped, unused-ignore]
 
 from playground.host import loading, problems, wire
-from playground.host.models import TRIAL_SECONDS, Fitted, wants_signs
+from playground.host.labels import MOST_FITS, TRIAL_SECONDS, LabelTrial
+from playground.host.memory import memory_of
+from playground.host.models import Fitted
 from playground.host.stamps import stamp_of
 
 GLANCE = 0.05  # seconds between the watchdog's looks
@@ -28,25 +29,28 @@ class Host:
         self._files: list[str] = []
         self._models: dict[int, Fitted] = {}
         self._class: type = object
-        self._signed: bool | None = None
+        self._trial = LabelTrial(object)
+        self._nowhere = os.open(os.devnull, os.O_WRONLY)
         self._deadline: float | None = None
 
     def serve(self, requests: IO[bytes]) -> None:
         limits, _ = wire.receive(requests)
         self._reply({"pid": os.getpid()})
         threading.Thread(target=self._watch, args=(limits["app"], limits["memory"]), daemon=True).start()
-        with Path(os.devnull).open("w") as nowhere:
-            while True:
-                request, matrix = wire.receive(requests)
-                for number in request["forget"]:
-                    self._models.pop(number, None)
-                # Unlike the watchdog, this ends even a loop in C that keeps the interpreter's lock.
-                faulthandler.dump_traceback_later(request["seconds"] + LAST_RESORT, exit=True, file=nowhere)
-                self._deadline = time.monotonic() + request["seconds"]
-                answer = self._answer(request, matrix)
-                self._deadline = None
-                faulthandler.cancel_dump_traceback_later()
-                self._reply(*answer)
+        while True:
+            request, matrix = wire.receive(requests)
+            for number in request["forget"]:
+                self._models.pop(number, None)
+            self._allow(request["seconds"])
+            answer = self._answer(request, matrix)
+            self._deadline = None
+            faulthandler.cancel_dump_traceback_later()
+            self._reply(*answer)
+
+    def _allow(self, seconds: float) -> None:
+        # Unlike the watchdog, this ends even a loop in C that keeps the interpreter's lock.
+        faulthandler.dump_traceback_later(seconds + LAST_RESORT, exit=True, file=self._nowhere)
+        self._deadline = time.monotonic() + seconds
 
     def _answer(self, request: dict[str, Any], matrix: np.ndarray) -> wire.Message:
         try:
@@ -70,18 +74,28 @@ class Host:
         else:
             module = loading.import_installed(source)
         self._class = loading.model_class(module, request["class"])
+        self._trial = LabelTrial(self._class)
         return {"class": self._class.__name__, "arguments": loading.constructor_arguments(self._class)}
 
     def _fit(self, request: dict[str, Any], X: np.ndarray, codes: np.ndarray) -> dict[str, Any]:
-        if self._signed is None and codes.max() == 1:
-            self._deadline = time.monotonic() + request["seconds"] + 2 * TRIAL_SECONDS
-            self._signed = wants_signs(
-                self._class, request["required"], min(TRIAL_SECONDS, request["seconds"])
-            )
-            self._deadline = time.monotonic() + request["seconds"]
-        fitted = Fitted(self._class, request["arguments"], X, codes, bool(self._signed))
+        for arguments in (request["required"], request["arguments"]):
+            if codes.max() == 1 and self._trial.is_due(arguments):
+                seconds = min(TRIAL_SECONDS, request["seconds"])
+                self._extend(request["seconds"] + MOST_FITS * seconds)
+                self._trial.run(arguments, seconds)
+                self._extend(request["seconds"])
+        fitted = Fitted(self._class, request["arguments"], X, codes, self._trial.convention)
         self._models[request["model"]] = fitted
-        return {"labels": fitted.labels.tolist()}
+        return {
+            "labels": fitted.labels.tolist(),
+            "returned": fitted.returned.tolist(),
+            "gamma": fitted.gamma(),
+        }
+
+    def _extend(self, seconds: float) -> None:
+        """The app keeps a deadline too."""
+        self._allow(seconds)
+        self._reply({"allow": seconds})
 
     def _found(self, path: str) -> None:
         self._files.append(path)
@@ -99,7 +113,7 @@ class Host:
             app, own = psutil.Process(app_pid), psutil.Process()
             while app.is_running() and app.status() != psutil.STATUS_ZOMBIE:
                 late = (deadline := self._deadline) is not None and time.monotonic() > deadline
-                if late or own.memory_info().rss > memory:
+                if late or memory_of(own) > memory:
                     frame = sys._current_frames()[threading.main_thread().ident or 0]
                     place = problems.located(traceback.extract_stack(frame), self._files)
                     self._reply(place | {"problem": "time" if late else "memory"})

@@ -72,7 +72,9 @@ class Counterpart:
             params["metric"] = "minkowski"
         for param in family.params:
             value = given.get(param.name, self.chosen.get(param.name, "scale"))
-            if isinstance(param, Number) and param.from_data and value in ("scale", "auto", None):
+            if param.name == "gamma" and param.name in given and not isinstance(value, int | float):
+                params[param.name] = param.parse(_gamma_used(fit, value))
+            elif isinstance(param, Number) and param.from_data and value in ("scale", "auto", None):
                 params[param.name] = param.from_data(fit.X)
             elif param.name in given:
                 params[param.name] = param.parse(value)
@@ -103,6 +105,16 @@ class Counterpart:
                 )
             )
         return remarks
+
+
+def _gamma_used(fit: Fit, word: str | None) -> Any:
+    """What the user's model made of a word. If it keeps no number, that is as in scikit-learn."""
+    if fit.model.gamma is not None:
+        return fit.model.gamma
+    if word not in ("scale", "auto", None):
+        return word
+    variance = float(fit.X.var()) if word == "scale" else 1.0
+    return 1 / (fit.X.shape[1] * variance) if variance else 1.0
 
 
 def _means_something(param: Param, value: Any) -> bool:

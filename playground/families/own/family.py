@@ -14,6 +14,7 @@ from playground.core.fit import Fit
 from playground.core.geometry import Grid
 from playground.core.messages import tr
 from playground.core.params import Number, Params
+from playground.core.text import number
 from playground.families import FAMILIES, register
 from playground.families.own.arguments import params_of
 from playground.families.own.model import HostedModel
@@ -29,6 +30,14 @@ DRAFT_SECONDS = 0.02
 WORTH_SHADING = 15e-6  # seconds a point
 PAUSE = 0.3  # seconds between ever finer pictures
 SECONDS_PER_CELL, LEAST_SECONDS = 20e-6, 0.3  # what a figure may spend on cells away from the boundary
+RELABELLING = """
+
+class {name}({name}):
+    def predict(self, X):  # in the labels that fit was given
+        return np.where(np.ravel(super().predict(X)) == 1, 1, {first})
+
+
+"""
 _revisions = itertools.count(1)
 
 
@@ -121,7 +130,13 @@ class OwnFamily(PredictingFamily):
     def summary(self, fit: Fit) -> str:
         labels = zip(fit.model.labels, map(fit.class_name, range(len(fit.slots))), strict=True)
         listed = [f"{label} = {name}".replace("-1 =", "−1 =") for label, name in itertools.islice(labels, 4)]
-        return tr("labels: {labels}", labels=", ".join(listed + ["…"] * (len(fit.slots) > 4)))
+        text = ", ".join(listed + ["…"] * (len(fit.slots) > 4))
+        if fit.model.returned == fit.model.labels:
+            return tr("labels: {labels}", labels=text)
+        return tr(
+            "labels: {labels}; predict’s {label} means {name}",
+            labels=text, label=number(fit.model.returned[0]), name=fit.class_name(0),
+        )  # fmt: skip
 
     def script(self, fit: Fit) -> Script:
         listed = ", ".join(
@@ -135,6 +150,8 @@ class OwnFamily(PredictingFamily):
             setup += f"{self.class_name} = runpy.run_path({source!r})[{self.class_name!r}]\n"
         else:
             imports, setup = f"from {source} import {self.class_name}", ""
+        if fit.model.returned != fit.model.labels:
+            setup += RELABELLING.format(name=self.class_name, first=fit.model.labels[0])
         return Script(imports, f"{self.class_name}({listed})", (), setup=setup, labels=fit.model.labels)
 
 

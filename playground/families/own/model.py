@@ -22,7 +22,8 @@ _numbers = itertools.count()
 class HostedModel:
     def __init__(self, runner: Runner, arguments: Params, required: Params, X: Floats, y: Ints) -> None:
         self.classes_, codes = np.unique(y, return_inverse=True)
-        self.labels = [0]  # as the user's code knows the classes
+        self.labels = self.returned = [0]  # the classes as its `fit` gets them, and as `predict` names them
+        self.gamma: float | None = None  # the one that it used, if it keeps that
         self._runner, self._number = runner, next(_numbers)
         self._most = max(MOST_PAIRS // len(X), LEAST_BLOCK)
         self._block = int(np.clip(self._most // 16, LEAST_BLOCK, FIRST_BLOCK))
@@ -33,7 +34,8 @@ class HostedModel:
         self._training = request, np.column_stack([X, codes])
         weakref.finalize(self, runner.forget, self._number)
         if len(self.classes_) > 1:  # few models are written for a single class, and it needs none
-            self.labels = runner.call(*self._training)[0]["labels"]
+            fitted, _ = runner.call(*self._training)
+            self.labels, self.returned, self.gamma = fitted["labels"], fitted["returned"], fitted["gamma"]
 
     def predict(self, X: Floats) -> Ints:
         return np.asarray(self.classes_[self.answers(X, scores=False)[0]])

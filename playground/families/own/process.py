@@ -17,6 +17,7 @@ import psutil  # type: ignore[import-untyped, unused-ignore]
 
 from playground import host
 from playground.host import wire
+from playground.host.memory import memory_of
 
 MEMORY_LIMIT = 2_000_000_000  # bytes
 STARTUP_SECONDS = 60.0
@@ -91,6 +92,9 @@ class HostProcess:
                 with contextlib.suppress(subprocess.TimeoutExpired):
                     self._child.wait(1)
                 reply = {"problem": "crash", "code": self._child.returncode}, wire.NOTHING
+            if "allow" in reply[0]:  # the trial of labels does not count against the user's time
+                deadline = time.monotonic() + reply[0]["allow"] + GRACE
+                continue
             if reply[0].get("problem") in ("replaced", "time", "memory", "crash"):
                 self.stop()
                 reply[0].update(seconds=request["seconds"], gigabytes=MEMORY_LIMIT / 1e9)
@@ -110,7 +114,7 @@ class HostProcess:
 
     def _memory(self) -> int:
         try:
-            return int(self._watched.memory_info().rss) if self._watched else 0
+            return memory_of(self._watched) if self._watched else 0
         except psutil.Error:
             return 0
 

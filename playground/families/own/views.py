@@ -38,7 +38,7 @@ def _spot_sheets(inquiry: Inquiry) -> Iterator[Sheet]:
         tr("At ({x}, {y}) predict returns {label}, which is **class {name}**."),
         x=coordinate(inquiry.spot[0], inquiry.box.width / 500),
         y=coordinate(inquiry.spot[1], inquiry.box.height / 500),
-        label=number(fit.model.labels[winner]),
+        label=number(fit.model.returned[winner]),
         name=Styled(shortened(fit.class_name(winner)), slots[winner], bold=True),
     )
     if not method:
