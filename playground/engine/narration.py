@@ -27,6 +27,7 @@ from playground.families.shared.variance import refit_variance
 
 MARKUP = re.compile(rf"({TYPED_FORMULA}|\*\*[^*\n]+\*\*|\{{\w+(?: +\w+=[^\s{{}}]+)*\}}|\n)")
 UNMEASURABLE = "—"
+LONGEST_TEXT = 10_000  # characters
 Measured = float | tuple[float, ...]  # a number, or a vector such as w
 
 
@@ -99,6 +100,13 @@ class Narrator:
         self._outcomes = list(known)
 
     def paragraphs(self, text: str) -> list[Block]:
+        if len(text) > LONGEST_TEXT:  # the editor refuses such a text, but a file may hold one
+            notice = tr(
+                "Only the first {limit:,} of this text's {n:,} characters are shown. "
+                "The lesson editor has them all.",
+                limit=LONGEST_TEXT, n=len(text),
+            )  # fmt: skip
+            return [(Styled(notice, "danger"),), *self.paragraphs(text[:LONGEST_TEXT])]
         parts = filter(None, MARKUP.split("\n".join(text.splitlines())))
         lines = (list(line) for _, line in groupby(parts, lambda part: part == "\n"))
         return [tuple(map(self._span, line)) for line in lines if "".join(line).strip()]

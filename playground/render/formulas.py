@@ -8,18 +8,23 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import groupby
 from typing import Any, NamedTuple
-from xml.etree.ElementTree import Element, SubElement, tostring
+from xml.etree.ElementTree import Element, SubElement, fromstring, tostring
 
 from PySide6.QtCore import QByteArray, QRectF
 from PySide6.QtSvg import QSvgRenderer
 
+from playground.core.messages import tr
 from playground.render.line_breaks import is_wide
 from playground.render.surface import Surface, text_width
 
+LONGEST_FORMULA = 1_000  # characters
+DEEPEST_FORMULA = 8  # groups inside one another
+HEAVIEST_FORMULA = 2_000  # symbols, each counted double for every group around it
 _SET_AT = 100.0
 _OPTICAL_MATCH = 1.14  # the maths font looks smaller than a sans serif of the same size
 _UNIT = _OPTICAL_MATCH / _SET_AT
 _WORD_ASCENT, _WORD_DESCENT = 0.85, 0.1
+_GROUPS = ("mrow", "mtd", "mpadded", "mphantom", "mstyle")
 _ziamath_lock = threading.Lock()
 
 
@@ -55,8 +60,39 @@ class Formula(NamedTuple):
 
 
 @lru_cache(maxsize=512)
+def refusal(tex: str) -> str:
+    """Why a formula would take too long to set, if it would. ziamath sets each group's content twice."""
+    if len(tex) > LONGEST_FORMULA:
+        return tr("A formula can hold {limit:,} characters at most.", limit=LONGEST_FORMULA)
+    with _ziamath_lock:
+        from ziamath.tex import tex2mml
+
+        try:
+            depths = list(_depths(fromstring(tex2mml(tex, inline=True))[0]))
+        except RecursionError:
+            depths = [DEEPEST_FORMULA + 1]
+        except Exception:  # it is malformed
+            return ""
+    if max(depths, default=0) > DEEPEST_FORMULA:
+        return tr("A formula can nest {limit} levels deep at most.", limit=DEEPEST_FORMULA)
+    if sum(2**depth for depth in depths) > HEAVIEST_FORMULA:
+        return tr("This formula nests too deeply for its length. Write it in parts.")
+    return ""
+
+
+def _depths(mathml: Element, depth: int = 0) -> Iterator[int]:
+    """For each symbol, the number of groups around it."""
+    for child in mathml:
+        tag = child.tag.rpartition("}")[2]
+        is_group = tag in _GROUPS or (tag in ("msqrt", "menclose") and len(child) > 1)
+        yield from _depths(child, depth + is_group) if len(child) else [depth]
+
+
+@lru_cache(maxsize=512)
 def formula(tex: str) -> Formula | None:
-    """None where the TeX is malformed."""
+    """None where the TeX is malformed or beyond the limits."""
+    if refusal(tex):
+        return None
     with _ziamath_lock:
         import ziamath  # loading its font takes a third of a second, which start-up must not pay
 

@@ -12,7 +12,7 @@ from playground.core.errors import UserError
 from playground.core.lesson import Bookmark, Lesson
 from playground.core.messages import tr
 from playground.core.sheet import Sheet
-from playground.core.text import Block, Styled
+from playground.core.text import Block, Styled, shortened
 from playground.engine.marking import verdict_at
 from playground.engine.narration import passage_at
 from playground.engine.worksheet import worksheet
@@ -26,6 +26,7 @@ A4_LANDSCAPE = (2970, 2100)
 A4_AREA = 297 * 210 * (96 / 25.4) ** 2  # in layout units, which are 96 to the inch
 PAGE_MARGIN = 44.0
 TYPE_SIZE = 17.0
+LONGEST_HEADING = 200  # characters
 
 
 def export_handout(lesson: Lesson, theme: Theme, path: Path, questions_only: bool = False) -> None:
@@ -48,7 +49,8 @@ def _paint_page(place: Bookmark, options: FigureOptions, bare: bool, surface: Su
     options = replace(options, caption=bare and not place.step.text)
     area = page.adjusted(PAGE_MARGIN, PAGE_MARGIN, -PAGE_MARGIN, -PAGE_MARGIN)
     scene = Scene(place.scene)
-    heading = (Styled(place.step.words.title, bold=True), Styled(f"   {place.position}", "muted"))
+    title, position = (shortened(part, LONGEST_HEADING) for part in (place.step.words.title, place.position))
+    heading = (Styled(title, bold=True), Styled(f"   {position}", "muted"))
     words = Sheet(text=[heading, *_words(place, scene)], type_size=TYPE_SIZE)
     height = min(Layout(words, area.width(), 0).height, area.height() / 2)
     paint_sheet(surface, words, QRectF(area.left(), area.top(), area.width(), height))

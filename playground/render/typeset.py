@@ -9,7 +9,7 @@ from itertools import accumulate, pairwise
 from PySide6.QtCore import QLineF
 
 from playground.core.text import Block, Math, Span, Styled, Table
-from playground.render.formulas import Formula, formula
+from playground.render.formulas import Formula, formula, refusal
 from playground.render.line_breaks import allowed_breaks, awkward_breaks, is_wide
 from playground.render.surface import Surface, elided, text_width
 
@@ -85,7 +85,7 @@ class Typeset:
             return _Piece(Styled(span) if isinstance(span, str) else span, self._size)
         outline = formula(span.tex)
         if outline is None:
-            return _Piece(Styled(f"${span.tex}$", "danger"), self._size)
+            return _Piece(Styled(f"${span.tex}$ {refusal(span.tex)}".rstrip(), "danger"), self._size)
         return _Piece(outline, min(self._size, self._width / max(outline.width, 1e-9)))
 
     def _words(self, spans: Sequence[Span]) -> Iterator[list[_Piece]]:
