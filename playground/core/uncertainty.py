@@ -10,6 +10,7 @@ from playground.core.messages import trn
 
 Z = 1.96  # standard errors, for 95% confidence
 CLOSE = 0.05  # accuracies are alike if the points rule out a larger difference than this
+MANY_COPIES = 0.1  # of the points; so many can flatter a held-out score
 
 
 def likely_range(share: float, count: int) -> tuple[float, float]:

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
+import numpy as np
+
 from playground.core.fit import Fit
 from playground.core.messages import tr
 from playground.core.text import percent
@@ -21,6 +23,7 @@ class HeldOutScore:
 
     accuracy: float
     count: int
+    copies: int = 0  # of them, with the place and class of a training point
 
     @property
     def likely_range(self) -> tuple[float, float]:
@@ -64,10 +67,16 @@ class Scores:
         return tr("train {training}", training=training)
 
 
+def _copies(fit: Fit) -> int:
+    places, labels, test = fit.dataset.points @ (1, 1j), fit.dataset.labels, fit.dataset.is_test
+    classes = (labels == slot for slot in fit.slots)
+    return sum(int(np.isin(places[own & test], places[own & ~test]).sum()) for own in classes)
+
+
 def scores_of(fit: Fit, quick: bool = False) -> Scores:
     """`quick` leaves the unseen points out, unless they have been scored already."""
     accuracy, recipe = fit.test_accuracy, fit.recipe
-    test = None if accuracy is None else HeldOutScore(accuracy, int(fit.dataset.is_test.sum()))
+    test = None if accuracy is None else HeldOutScore(accuracy, int(fit.dataset.is_test.sum()), _copies(fit))
     if recipe is None:
         return Scores(fit.train_accuracy, test, generated=False)
     edited, generated = edited_points(fit.dataset, recipe), still_describes(recipe, fit.dataset)

@@ -71,7 +71,7 @@ def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
         sentence, plane = _verdict(inquiry, ballot), neighbourhood_marks(fit, spot)
     else:
         others = inquiry.remember(("neighbour of", fit.key, own), lambda: _neighbour_of(fit, own))
-        sentence, plane = _role(fit, ballot, len(others)), _links(spot, fit.dataset.points[others])
+        sentence, plane = _role(fit, ballot, own, len(others)), _links(spot, fit.dataset.points[others])
     text = [sentence]
     if ballot.is_contested:
         text.append(spans(tr("**A tie in distance**: of the equally far points, the earlier ones vote.")))
@@ -100,7 +100,7 @@ def _links(spot: Point, others: Floats) -> list[Mark]:
     return [Lines(links, "own", 1.3 if len(ends) < 30 else 0.7, legend=tr("it votes on these"))]
 
 
-def _role(fit: Fit, ballot: Ballot, n: int) -> Block:
+def _role(fit: Fit, ballot: Ballot, index: int, n: int) -> Block:
     template = plural_template(
         "This point is a neighbour of **{n}** other point (joined to it), so it votes there; its own "
         "{k} nearest, itself included, call it {name}.",
@@ -108,7 +108,12 @@ def _role(fit: Fit, ballot: Ballot, n: int) -> Block:
         "{k} nearest, itself included, call it {name}.",
         n,
     )
-    if not n:
+    if fit.rows[index] not in ballot.rows[: ballot.k]:
+        template = tr(
+            "At k = {k} this point **never votes**: earlier points at the same place take every seat, and "
+            "their vote gives {name}."
+        )
+    elif not n:
         template = tr(
             "This point is **no other point's neighbour** at k = {k}, so it votes only on the spots round "
             "it; the vote at its own place gives {name}."
@@ -142,12 +147,13 @@ def _verdict(inquiry: Inquiry, ballot: Ballot) -> Block:
     leaders = sum(votes == most for _, votes in tally)
     if leaders > 1 and inquiry.selected is not None:
         template = tr(
-            "This test point is nobody's neighbour and never votes; its {k} nearest tie, which goes to the "
-            "first class, {name}."
+            "This test point is nobody's neighbour and never votes; its {k} nearest tie, and the first of "
+            "the tied classes wins: {name}."
         )
     elif leaders > 1:
         template = tr(
-            "The {k} nearest points give a **{leaders}-way tie**, which goes to the first class, {name}."
+            "The {k} nearest points give a **{leaders}-way tie**, and the first of the tied classes wins: "
+            "{name}."
         )
     elif inquiry.selected is not None:
         template = tr(

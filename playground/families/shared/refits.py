@@ -19,12 +19,12 @@ from playground.core.inspector import Inquiry
 from playground.core.messages import tr
 from playground.core.params import Number, Params
 from playground.core.text import Block, Styled, percent
+from playground.core.uncertainty import MANY_COPIES
 from playground.core.unseen import UnseenPoints
 
 T = TypeVar("T")
 FOLDS = 5
 MOST_HELD_OUT = 10_000
-MANY_COPIES = 0.1  # of the points
 PAUSE = 0.12  # seconds between partial results
 
 

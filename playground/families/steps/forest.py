@@ -133,9 +133,9 @@ class ForestSteps(Walkthrough):
         variables = {"x": vector(moment["x"]), "votes": tally(self.sample, slots, votes)}
         if moment.kind == "done":
             template = (
-                tr("The vote is tied, and goes to the first class, {name}.")
+                tr("The vote is tied, and the first of the leaders, {name}, takes it.")
                 if (votes == votes.max()).sum() > 1
-                else tr("**The majority decides**: {name}, by {votes} of {trees}.")
+                else tr("**The most votes win**: {name}, by {votes} of {trees}.")
             )
             sentence = spans(
                 template,
@@ -144,7 +144,8 @@ class ForestSteps(Walkthrough):
                 trees=len(self.trees),
             )
             caveat = Styled(
-                tr("This small forest made its own draws, so its boundary differs from the model's."), "muted"
+                tr("This small forest made its own draws, so its boundary can differ from the model's."),
+                "muted",
             )
             return Telling((*sentence, " ", caveat), variables, self._vote_marks(box))
         tree = index - len(self.growing)

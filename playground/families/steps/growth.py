@@ -11,11 +11,12 @@ from playground.core.geometry import Box
 from playground.core.marks import Boxes, Lines, Mark
 from playground.core.messages import tr
 from playground.core.sheet import Chart
-from playground.core.text import Ink, Span, number, spans
+from playground.core.text import Ink, Span, number, sentences, spans
 from playground.families.explaining import class_span
 from playground.families.steps.branches import Cuts, Route, diagram
 from playground.families.steps.recording import Moment
 from playground.families.steps.sample import Sample
+from playground.families.tree.wording import STEPS_ACROSS, tied, written_cut
 
 LEAF_TINT = 0.55
 
@@ -66,7 +67,9 @@ class Growth:
         return replace(diagram(self._settled_at, inks, current, {}), title=title)
 
     def test(self, feature: int, position: float) -> str:
-        return f"{self.sample.axis_name(feature)} ≤ {self.sample.written(feature, position)}"
+        values = self.sample.points[:, feature]
+        limit = written_cut(position, np.ptp(values) / STEPS_ACROSS, values)
+        return f"{self.sample.axis_name(feature)} ≤ {limit}"
 
     def why_a_leaf(self, moment: Moment) -> tuple[Span, ...]:
         y = moment["y"]
@@ -78,6 +81,8 @@ class Growth:
             template = tr(
                 "No split is allowed here, so this node is **a leaf**. It takes the commonest class, {name}."
             )
+        if tied(np.bincount(y)):
+            template = sentences(template, tr("It is the first of the classes that tie."))
         return spans(template, name=class_span(self.sample.fit, self.slots[moment["majority"]]))
 
 

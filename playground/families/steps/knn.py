@@ -122,7 +122,7 @@ class KnnSteps(Walkthrough):
             return spans(template, n=len(distances))
         if moment.kind == "sort":
             first = moment["order"][0]
-            template = tr("**Sort** them. Point {point} is the nearest, at {distance}.")
+            template = tr("**Sort** them. Point {point} comes first, at {distance}.")
             return spans(template, point=sample.number(first), distance=number(distances[first], 4))
         if moment.kind == "nearest":
             template = tr("**Keep the first {k}**. The ball reaches the last of them, at {distance}.")
@@ -136,7 +136,7 @@ class KnnSteps(Walkthrough):
             return spans(template, point=sample.number(voter), name=name, weight=number(moment["weight"]))
         votes = moment["votes"]
         if (votes == votes.max()).sum() > 1:
-            template = tr("The vote is tied, and goes to the first class, {name}.")
+            template = tr("The vote is tied, and the first of the leaders, {name}, takes it.")
         elif len(moment["nearest"]) == 1:
             template = tr("The spot is **class {name}**, which has the only vote.")
         else:

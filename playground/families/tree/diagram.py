@@ -23,7 +23,7 @@ from playground.families.tree.board import Board, box_under
 from playground.families.tree.cards import Cards, Room
 from playground.families.tree.overlays import node_boxes
 from playground.families.tree.plane import cut_across, lit, tree_marks
-from playground.families.tree.wording import Wording
+from playground.families.tree.wording import Wording, tied
 
 BACK_BUTTON = np.array([[0.0, 60.0, -22.0, 0.0]])
 
@@ -134,6 +134,8 @@ def _about_node(words: Wording, node: int, step: tuple[int, int] | None) -> Bloc
     tree, contents, depth = words.tree, words.contents(node, 30), int(words.tree.depth[node])
     if tree.feature[node] < 0:
         template = tr("At depth {depth}, this leaf holds {contents}, so it predicts {name}.")
+        if tied(tree.counts[node]):
+            template = tr("The leaf here holds {contents}, and the first of the tied classes wins: {name}.")
         name = class_span(words.fit, words.fit.slots[tree.majority[node]])
         return spans(template, depth=depth, contents=contents, name=name)
     children = tree.counts[tree.left[node]], tree.counts[tree.right[node]]

@@ -20,7 +20,7 @@ from playground.core.marks import Boxes, Label, Lines, Mark, Points, Polygons
 from playground.core.messages import tr
 from playground.core.params import Choice, Number
 from playground.core.sheet import Axis, Change, Chart, Handle, Knob, Sheet
-from playground.core.text import Block, Math, Span, Styled, Table, spans
+from playground.core.text import Block, Math, Span, Styled, Table, number, spans
 from playground.families.explaining import SENTENCE_LINES
 from playground.families.tree.impurities import FORMULAS, depth_control, impurity_line
 from playground.families.tree.overlays import node_boxes, split_segments
@@ -213,8 +213,8 @@ def _sentence(trial: TrialSplit, best: float) -> Block:
     if words.tree.feature[trial.node] < 0:
         if np.count_nonzero(words.tree.counts[trial.node]) == 1:
             return (tr("This node holds one class only, so no cut can gain anything and it stays a leaf."),)
-        if best <= SAME_GAIN:
-            return (tr("No cut makes this node any purer, so it stays a leaf."),)
+        if not np.ptp(trial.sample.points, axis=0).any():
+            return (tr("This node's points all lie at one place, so no cut can part them."),)
         template = tr("The tree's limits keep this node a leaf; your split would gain **{yours}**.")
         return spans(template, yours=yours)
     if trial.trees_gain < best - SAME_GAIN:
@@ -238,7 +238,7 @@ def _sentence(trial: TrialSplit, best: float) -> Block:
 def _arithmetic(trial: TrialSplit) -> list[Block]:
     words, children, cuts = trial.words, trial.children, trial.cuts
     parent = children.sum(axis=0)
-    limits = [words.position(cut, trial.feature) for cut in cuts]
+    limits = [words.cut(trial.node, cut, trial.feature) for cut in cuts]
     names = [tr("node"), *(f"≤ {limit}" for limit in limits), f"> {limits[-1]}"]
     itemised = np.count_nonzero(parent) <= 3 and parent.sum() < 1000
     rows: list[list[Span]] = [
@@ -269,7 +269,8 @@ def _arithmetic(trial: TrialSplit) -> list[Block]:
 
 
 def _figure(value: Floats | float) -> str:
-    return f"{float(value):.3f}"
+    """A rare class makes every gain small, and it must not read as none."""
+    return number(float(value), 2) if SAME_GAIN < value < 0.001 else f"{float(value):.3f}"
 
 
 def _veil(edges: Floats) -> list[Mark]:

@@ -74,11 +74,23 @@ def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
         ),
     ]
     if np.count_nonzero(counts) > 2:
+        sentence = tr(
+            "Impurity is 0 for one class and greatest for an even mix; the outlined node holds {contents}, "
+            "which gives **{impurity}**."
+        )
         details.append((tr("The curves are for two classes. This node has more, so it can lie above them."),))
     x = Axis(tr("p, the share of {name}", name=name.text))
     yield Sheet(
         [Chart(marks, View(Box(-0.03, 1.03, -0.02 * top, top), None), x, Axis(tr("impurity")))],
-        [spans(sentence, share=percent(p), name=name, impurity=words.impurity(node))],
+        [
+            spans(
+                sentence,
+                share=percent(p),
+                name=name,
+                contents=words.contents(node, 36),
+                impurity=words.impurity(node),
+            )
+        ],
         details=details,
         text_lines=SENTENCE_LINES - 1,
         plane=[lit(inquiry.remember(("boxes", fit.key), lambda: node_boxes(tree, fit.scaler))[node])],

@@ -48,7 +48,7 @@ def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
 def _sentence(inquiry: Inquiry, words: Wording, path: list[int]) -> Block:
     fit, leaf, n = inquiry.fit, path[-1], len(path) - 1
     if tied(words.tree.counts[leaf]):
-        template = tr("The leaf here holds {contents}, and a tie goes to the first class, {name}.")
+        template = tr("The leaf here holds {contents}, and the first of the tied classes wins: {name}.")
     elif inquiry.selected is None:
         template = plural_template(
             "This spot is {name}: {n} yes-or-no question leads to the outlined leaf, which holds {contents}.",
@@ -132,7 +132,7 @@ def _question(words: Wording, node: int, probe: Point, path: list[int], letters:
     """A test and its answer, with enough digits that the answer can be checked by eye."""
     feature, threshold = int(words.tree.feature[node]), words.threshold(node)
     apart = probe[feature] - threshold
-    value, limit = (words.position(position, feature, apart) for position in (probe[feature], threshold))
+    value, limit = words.position(probe[feature], feature, apart), words.cut(node, threshold, feature, apart)
     answer = (
         tr("{value}: yes", value=value) if words.tree.left[node] in path else tr("{value}: no", value=value)
     )

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from algorithms.arrays import Ints
+from algorithms.arrays import Floats, Ints
 from algorithms.trees import Tree
 from algorithms.trees.impurity import impurity
 from playground.core.fit import Fit
@@ -43,14 +43,18 @@ class Wording:
 
     def position(self, value: float, feature: int, apart: float = 0.0) -> str:
         """With enough digits to tell it from a value that lies `apart` from it."""
-        step = self._steps[feature]
-        step = min(step, abs(apart) / 2) if apart else step
-        decimals = -math.floor(math.log10(max(step, 1e-100)))
-        return coordinate(round(value, decimals), 10.0**-decimals)
+        return written_cut(value, self._step(feature, apart), np.empty(0))
+
+    def cut(self, node: int, value: float, feature: int, apart: float = 0.0) -> str:
+        """A position that, as written, divides the node's points as the cut does."""
+        near = np.abs(self._points[:, feature] - value) <= self._steps[feature]
+        X, (low, high) = self.fit.X[near], self._boxes[node].T
+        inside = ((low < X) & (high >= X)).all(axis=1)
+        return written_cut(value, self._step(feature, apart), self._points[near, feature][inside])
 
     def test(self, node: int, letters: int = 20) -> str:
         feature = int(self.tree.feature[node])
-        return f"{self.names_within(letters)[feature]} ≤ {self.position(self.threshold(node), feature)}"
+        return f"{self.names_within(letters)[feature]} ≤ {self.cut(node, self.threshold(node), feature)}"
 
     def winner(self, node: int, letters: int = 18) -> str:
         return shortened(self.fit.class_name(self.tree.majority[node]), letters)
@@ -77,9 +81,29 @@ class Wording:
                 break
         return text
 
+    def _step(self, feature: int, apart: float) -> float:
+        return min(self._steps[feature], abs(apart) / 2 or math.inf)
+
+    @cached_property
+    def _points(self) -> Floats:
+        return self.fit.points
+
+    @cached_property
+    def _boxes(self) -> Floats:
+        return self.tree.boxes()
+
     @cached_property
     def _steps(self) -> list[float]:
         return [(float(np.ptp(column)) or 1.0) / STEPS_ACROSS for column in self.fit.points.T]
+
+
+def written_cut(cut: float, step: float, values: Floats) -> str:
+    """To `step`, or finer where rounding would put one of the values on the wrong side."""
+    decimals = -math.floor(math.log10(max(step, 1e-100)))
+    values = values[np.abs(values - cut) > 1e-9 * step]  # no digits can place one that lies on the cut
+    while ((values <= cut) != (values <= round(cut, decimals))).any():
+        decimals += 1
+    return coordinate(round(cut, decimals), 10.0**-decimals)
 
 
 def tied(counts: Ints) -> bool:

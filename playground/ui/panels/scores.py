@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QGraphicsOpacityEffect, QLabel, QSizePolicy, QWidg
 
 from playground.core.messages import tr, trn
 from playground.core.text import percent
+from playground.core.uncertainty import MANY_COPIES
 from playground.core.unseen import UNSEEN_POINTS
 from playground.engine.scores import Scores
 from playground.ui.store import Store
@@ -66,7 +67,8 @@ class ScoresPanel(QWidget):
             tr("Training"),
             scores.training if scores else None,
             tr(
-                "The share of its own training points that the model gets right. Memorising them scores 100%."
+                "The share of its own training points that the model gets right. Memorising them scores "
+                "100%, unless two classes share a place."
             ),
             outdated and self._store.gesture is None,  # in a drag it is only a frame behind
         )
@@ -138,6 +140,11 @@ def _note(scores: Scores) -> str:
         return tr("Unseen: {count:,} new points from the same pattern.", count=UNSEEN_POINTS)
     if scores.test is None:
         return tr("Hold out test points to see how the model does on new data.")
+    if scores.test.copies >= MANY_COPIES * scores.test.count:
+        return tr(
+            "{share} of the test points copy training points, so the score can be too high.",
+            share=percent(scores.test.copies / scores.test.count),
+        )
     low, high = scores.test.likely_range
     return trn(
         "With {n:,} test point, the true accuracy may be from {low} to {high}.",

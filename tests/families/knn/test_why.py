@@ -55,7 +55,7 @@ def test_the_sentence_owns_up_to_a_tie_in_distance_between_classes(labels, tied)
 def test_ties_of_votes_and_of_distances_are_named():
     fit = fitted("knn", [[1, 0], [-1, 0], [0, 1]], [1, 0, 1], n_neighbors=2)
     text = words(final(WHY, fit, probe=(0.0, 0.0)))
-    assert "2-way tie, which goes to the first class, c0." in text
+    assert "2-way tie, and the first of the tied classes wins: c0." in text
     assert "Equally far at 1: the earlier points vote." in text
 
 

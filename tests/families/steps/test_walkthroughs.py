@@ -212,7 +212,7 @@ def test_the_forest_draws_and_votes_as_the_textbook_forest():
     assert [tree.root_ for tree in told.model.trees_] == [tree.root_ for tree in plain.trees_]
     assert f"({n - len(set(np.random.default_rng(3).choice(n, n)))} of {n})" in words(steps.at(1))
     assert_regions_are(plain, steps.last(), fit)
-    assert f"decides: {fit.class_name(plain.vote(fit.to_model(document.probe)[0]))}" in words(steps.last())
+    assert f"votes win: {fit.class_name(plain.vote(fit.to_model(document.probe)[0]))}" in words(steps.last())
     assert "its own draws" in words(steps.last())
 
 
