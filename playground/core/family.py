@@ -70,6 +70,7 @@ class Script:
     warning: str = ""  # what to know before running it
     setup: str = ""  # lines that the constructor needs
     labels: Sequence[int] = ()  # that the model wants for the classes that it trains on, in place of slots
+    standardizes: bool = False  # the model does so itself, where the fit did
 
     @classmethod
     def calling(

@@ -7,7 +7,7 @@ from playground.core.fit import Fit
 from playground.core.geometry import Box
 
 TEMPLATE = '''\
-"""Boundary Lab's {title}, fitted and drawn with scikit-learn."""
+"""Boundary Lab's {title}, drawn with matplotlib."""
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -62,10 +62,10 @@ class Standardized:
 def python_script(fit: Fit, box: Box) -> str:
     dataset, script = fit.dataset, fit.family.script(fit)
     imports, model = [script.import_line], script.constructor
-    setup = script.setup
-    if fit.standardize and script.labels:  # a pipeline takes only scikit-learn's own kind of model
+    setup, standardize = script.setup, fit.standardize and not script.standardizes
+    if standardize and script.labels:  # a pipeline takes only scikit-learn's own kind of model
         setup, model = setup + STANDARDIZING, f"Standardized({model})"
-    elif fit.standardize:
+    elif standardize:
         imports += [
             "from sklearn.pipeline import make_pipeline",
             "from sklearn.preprocessing import StandardScaler",

@@ -21,8 +21,8 @@ from playground.families.forest.params import BOOTSTRAP, FEATURES, SEED, TREES
 from playground.families.forest.views import VIEWS
 from playground.families.shared.views import SHARED_VIEWS
 from playground.families.shared.votes import confidence_of
-from playground.families.tree.family import tree_script
 from playground.families.tree.params import CRITERION, MAX_DEPTH, MIN_LEAF
+from playground.families.tree.script import tree_script
 
 MEMBER_INK = 0.5  # a lone tree's opacity; a crowd of n trees gets 1/√n of it each
 MEMBER = Lines(
@@ -100,8 +100,8 @@ class ForestFamily(Family):
 
     def script(self, fit: Fit) -> Script:
         settings, differences = tree_script(fit.params)
-        differences += [
-            tr("scikit-learn draws other random samples, so the forests are alike but not the same."),
-            tr("scikit-learn averages the trees' leaf shares, where Boundary Lab counts their votes."),
-        ]
-        return Script.calling("sklearn.ensemble", "RandomForestClassifier", settings, differences)
+        differences.append(
+            tr("scikit-learn averages the trees' leaf shares, where Boundary Lab counts their votes.")
+        )
+        warning = tr("scikit-learn draws other random samples, so the forests are alike but not the same.")
+        return Script.calling("sklearn.ensemble", "RandomForestClassifier", settings, differences, warning)

@@ -8,10 +8,11 @@ from algorithms.arrays import Floats, Ints
 from algorithms.neighbors.dragging import DraggedKNN
 from playground.core.family import Family, Field, Overlay, Script, Showing
 from playground.core.fit import Fit
-from playground.core.geometry import Grid, Point
+from playground.core.geometry import Box, Grid, Point
 from playground.core.marks import Mark
 from playground.core.messages import tr, trn
 from playground.core.params import Params
+from playground.core.text import percent
 from playground.families.knn.overlays import CELLS, LINKS, cell_marks, neighbourhood_marks
 from playground.families.knn.params import METRIC, NEIGHBOURS, POWER, WEIGHTS
 from playground.families.knn.ties import decided_by_order
@@ -84,4 +85,11 @@ class KnnFamily(Family):
     def script(self, fit: Fit) -> Script:
         settings = {**self.in_force(fit.params), "n_neighbors": fit.model.k_}
         differences = [tr("Of two points at the same distance, scikit-learn may take the later one.")]
-        return Script.calling("sklearn.neighbors", "KNeighborsClassifier", settings, differences)
+        grid, warning = Grid(Box.around(fit.points), 100, 100), ""
+        if share := float(decided_by_order(fit, grid, fit.model.predict_grid(*fit.axes(grid))).mean()):
+            warning = tr(
+                "Equally distant points decide about {share} of the area round the points, so "
+                "scikit-learn's picture may differ there.",
+                share=percent(max(share, 0.001)),
+            )
+        return Script.calling("sklearn.neighbors", "KNeighborsClassifier", settings, differences, warning)

@@ -11,7 +11,7 @@ from playground.core.inspector import Inquiry, Inspector
 from playground.core.messages import tr, trn
 from playground.core.params import Choice
 from playground.core.sheet import Sheet
-from playground.core.text import Block, Math, Styled, Table, number, spans
+from playground.core.text import Block, Math, Styled, Table, number, sentences, spans
 from playground.families.explaining import SENTENCE_LINES, spotlight
 from playground.families.svm.common import (
     amount,
@@ -76,8 +76,8 @@ def _primal_sentence(pair: Pair) -> Block:
         return spans(template, total=number(half, 4))
     penalty = C * float(hinge(pair.margins).sum())
     if pair.machine.is_constant:
-        cost = spans(tr("Its whole cost, **{total}**, is slack."), total=number(penalty, 4))
-        return (constant_sentence(pair), " ", *cost)
+        cost = tr("Its whole cost, {total}, is slack.", total=number(penalty, 4))
+        return (sentences(constant_sentence(pair), cost),)
     template = tr(
         "It minimises two costs together: {half} for the margin (the wider, the cheaper) and {penalty} for "
         "the points that cross it, **{total}** in all."

@@ -13,7 +13,7 @@ from playground.core.marks import Lines
 from playground.core.messages import tr
 from playground.core.params import Switch
 from playground.core.sheet import Change, Handle, Sheet
-from playground.core.text import Advice, Block, Span, Styled, Table, number, percent, spans
+from playground.core.text import Advice, Block, Span, Styled, Table, number, percent, sentences, spans
 from playground.families.explaining import SENTENCE_LINES
 from playground.families.svm.beat_marks import Entrant, across, objective_bars, street
 from playground.families.svm.common import amount, constant_sentence, picked_pair, placed, versus
@@ -46,7 +46,7 @@ def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
     plane = street(inquiry, yours)
     verdict = _verdict(yours, best)
     if machine.is_constant:
-        verdict = (constant_sentence(pair), " ", tr("No line costs less than that."))
+        verdict = (sentences(constant_sentence(pair), tr("No line costs less than that.")),)
     text: list[Block] = [verdict, (Advice(tr("Drag the two handles on the plane.")),)]
     if shown := inquiry.setting(PERCEPTRONS):
         key = ("perceptrons", pair.negative, pair.positive)

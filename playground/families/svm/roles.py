@@ -12,7 +12,7 @@ from playground.core.geometry import Box, View
 from playground.core.marks import Boxes, Label, Lines, Mark, Points
 from playground.core.messages import tr
 from playground.core.sheet import Axis, Chart
-from playground.core.text import Block, number, spans
+from playground.core.text import Block, number, sentences, spans
 from playground.families.explaining import spotlight
 from playground.families.svm.common import MOST_DRAWN, constant_sentence, hinge, ink_of, versus
 from playground.families.svm.pairs import ON_MARGIN, Pair
@@ -52,10 +52,8 @@ class PointRole:
     def sentence(self) -> Block:
         numbers = {"alpha": number(self.alpha), "margin": number(self.margin), "slack": number(self.slack)}
         if self.pair.machine.is_constant:
-            own = tr("This point has α = {alpha}.", alpha=number(self.alpha))
-            return (
-                (constant_sentence(self.pair), " ", own) if self.trains else (constant_sentence(self.pair),)
-            )
+            own = tr("This point has α = {alpha}.", alpha=number(self.alpha)) if self.trains else ""
+            return (sentences(constant_sentence(self.pair), own),)
         return spans(self._template(), **numbers)
 
     def _template(self) -> str:

@@ -12,7 +12,7 @@ from playground.core.inspector import Inquiry, Inspector
 from playground.core.marks import Boxes, Lines, Mark
 from playground.core.messages import tr
 from playground.core.sheet import Axis, Chart, Sheet
-from playground.core.text import Advice, Block, Math, Span, Styled, number, spans
+from playground.core.text import Advice, Block, Math, Span, Styled, number, sentences, spans
 from playground.families.explaining import SENTENCE_LINES, class_span, spotlight
 from playground.families.svm.common import (
     constant_sentence,
@@ -105,7 +105,7 @@ def sheets(inquiry: Inquiry) -> Iterator[Sheet]:
 def _sentence(pulls: KernelTerms, vote: Vote | None) -> Block:
     pair, fit = pulls.pair, pulls.pair.fit
     if pair.machine.is_constant and not vote:
-        return (constant_sentence(pair), " ", tr("The support vectors' pulls cancel at every spot."))
+        return (sentences(constant_sentence(pair), tr("The support vectors' pulls cancel at every spot.")),)
     if pair.machine.is_constant:
         template = tr(
             "This spot is {winner} by a vote of every pair of classes; in {pair}, the pulls cancel at every "

@@ -21,17 +21,8 @@ from playground.families.tree.gain import GAIN, split_at
 from playground.families.tree.impurities import IMPURITY
 from playground.families.tree.overlays import SPLIT, leaves_and_boundary, split_marks
 from playground.families.tree.params import CRITERION, MAX_DEPTH, MIN_LEAF
+from playground.families.tree.script import written_out
 from playground.families.tree.views import VIEWS
-
-
-def tree_script(params: Params) -> tuple[dict[str, Any], list[str]]:
-    """scikit-learn's arguments for these settings, and how its trees differ."""
-    settings = dict(params)
-    differences = [tr("Where two splits gain the same, scikit-learn may take the other one.")]
-    if settings["criterion"] == "error":
-        settings["criterion"] = "gini"
-        differences.append(tr("scikit-learn cannot split by classification error; Gini stands in for it."))
-    return settings, differences
 
 
 def root_gain(fit: Fit) -> float:
@@ -90,5 +81,4 @@ class TreeFamily(Family):
         return trn("{n:,} leaf, depth {depth}", "{n:,} leaves, depth {depth}", leaves, depth=depth)
 
     def script(self, fit: Fit) -> Script:
-        settings, differences = tree_script({**fit.params, "random_state": 0})
-        return Script.calling("sklearn.tree", "DecisionTreeClassifier", settings, differences)
+        return written_out(fit)

@@ -105,7 +105,7 @@ class ExportCommands:
 
         def copy(script: tuple[str, str]) -> None:
             QApplication.clipboard().setText(script[0])
-            news = tr("Copied a script that fits and plots this model with scikit-learn.")
+            news = tr("Copied a Python script that plots this model.")
             self._store.tell(f"{news} {script[1]}".strip())
 
         self._tasks.run(tr("Writing the script…"), write, copy)
