@@ -13,7 +13,7 @@ from playground.ui.store import Store
 from playground.ui.style import icon
 from playground.ui.widgets.basics import caption, describe, holding, row, tooltip
 from playground.ui.widgets.picture import class_icon
-from playground.ui.widgets.slider import Slider
+from playground.ui.widgets.slider import Reading, Slider
 
 SMALLEST_RADIUS, LARGEST_RADIUS = 8, 100
 
@@ -115,9 +115,18 @@ class ToolBar(QToolBar):
         def resize(radius: float) -> None:
             store.set(radius=round(min(max(radius, SMALLEST_RADIUS), LARGEST_RADIUS)))
 
+        def enter(text: str) -> None:
+            if text.isdecimal():
+                resize(float(text))
+
+        def show(radius: float) -> None:
+            reading = Reading(f"{radius:g}", radius, SMALLEST_RADIUS, LARGEST_RADIUS)
+            slider.show_position((radius - SMALLEST_RADIUS) / span, reading)
+
+        slider.entered.connect(enter)
         slider.dragged.connect(lambda position: resize(SMALLEST_RADIUS + position * span))
         slider.stepped.connect(lambda steps: resize(store.session.radius + 3 * steps))
-        store.watch(lambda: (store.session.radius - SMALLEST_RADIUS) / span, slider.show_position)
+        store.watch(lambda: store.session.radius, show)
         store.watch(lambda: TOOLS[store.session.tool].has_radius, self.addWidget(slider).setVisible)
 
     def _add_menu_button(self, title: str, picture: str, menu: QMenu) -> None:

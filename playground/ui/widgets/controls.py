@@ -1,5 +1,6 @@
 """A control for each kind of Param. Controls hold no state: they are told what to show."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -13,7 +14,7 @@ from playground.core.params import Choice, Literal, Number, Param
 from playground.families.documents import value_from_data
 from playground.ui.store import Gesture, Store
 from playground.ui.widgets.basics import TextBox, button, caption, column, combo, describe, label, row
-from playground.ui.widgets.slider import STEPS, Slider
+from playground.ui.widgets.slider import STEPS, Reading, Slider
 
 Apply = Callable[[Document, Any], Document]
 KEY_STRIDE = 15  # slider steps to one key press, for parameters that are not whole numbers
@@ -86,13 +87,15 @@ class NumberControl(Control):
         self.slider.dragged.connect(self._drag)
         self.slider.sliderReleased.connect(lambda: self._gesture and self._gesture.finish())
         self.slider.stepped.connect(self._step)
+        self.slider.entered.connect(self.choose_text)
         self.box.editingFinished.connect(self._typed)
         store.typing_ends.connect(self._typed)
         self.box.returnPressed.connect(self.slider.setFocus)  # so that 1 to 9 pick classes again
 
     def display(self, param: Param, value: Any) -> None:
         super().display(param, value)
-        self.slider.show_position(self.param.position_of(value, self._points))
+        position = self.param.position_of(value, self._points)
+        self.slider.show_position(position, self._reading(position))
         self.box.setText(self.param.show(value))
         self.box.setCursorPosition(0)
         if self.extra and (special := self.param.special):
@@ -107,6 +110,13 @@ class NumberControl(Control):
     @property
     def _points(self) -> int:
         return len(self.store.document.dataset.train_rows)
+
+    def _reading(self, position: float) -> Reading:
+        """No limit, or infinity, has its own words and the number of its place on the slider."""
+        param, points = self.param, self._points
+        number = param.value_at(position, points) if self.value in (None, math.inf) else self.value
+        step = 1 if param.integer else param.value_at(position + KEY_STRIDE / STEPS, points) - number
+        return Reading(param.show(self.value), number, param.low, param.end(points), abs(step))
 
     def _extra_button(self, param: Number) -> QPushButton | None:
         if param.special:

@@ -1,8 +1,19 @@
 """A slider that jumps to the mouse, and leaves each key or wheel step to its owner."""
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
-from PySide6.QtWidgets import QSlider
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import (
+    QAccessible,
+    QAccessibleActionInterface,
+    QAccessibleValueChangeEvent,
+    QAccessibleValueInterface,
+    QKeyEvent,
+    QMouseEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QAccessibleWidget, QSlider
+from shiboken6 import Shiboken
 
 STEPS = 1_000
 NOTCH = 120
@@ -13,9 +24,20 @@ KEY_STEPS = {
 }  # fmt: skip
 
 
+class Reading(NamedTuple):
+    """What a screen reader is told, in the units of the setting."""
+
+    text: str
+    value: float
+    low: float
+    high: float
+    step: float = 1
+
+
 class Slider(QSlider):
     dragged = Signal(float)  # a position from 0 to 1
     stepped = Signal(int)
+    entered = Signal(str)  # a value, from a screen reader
 
     def __init__(self) -> None:
         super().__init__(Qt.Orientation.Horizontal)
@@ -23,9 +45,13 @@ class Slider(QSlider):
         self.setMinimumWidth(56)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._turned = 0
+        self.reading = Reading("", 0, 0, 0)
 
-    def show_position(self, position: float) -> None:
+    def show_position(self, position: float, reading: Reading) -> None:
+        before, self.reading = self.reading, reading
         self.setValue(round(position * STEPS))
+        if reading.text != before.text:
+            QAccessible.updateAccessibility(QAccessibleValueChangeEvent(self, reading.text))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
@@ -55,3 +81,62 @@ class Slider(QSlider):
                 self.stepped.emit(step)
         else:
             event.ignore()  # scrolling a panel must not change what passes under the mouse
+
+
+class _AccessibleValue(QAccessibleValueInterface):
+    def __init__(self, slider: Slider) -> None:
+        super().__init__()
+        self._slider = slider
+
+    def currentValue(self) -> float:
+        return float(self._slider.reading.value)
+
+    def minimumValue(self) -> float:
+        return float(self._slider.reading.low)
+
+    def maximumValue(self) -> float:
+        return float(self._slider.reading.high)
+
+    def minimumStepSize(self) -> float:
+        return float(self._slider.reading.step)
+
+    def setCurrentValue(self, value: Any) -> None:
+        self._slider.entered.emit(f"{value:.12g}" if isinstance(value, float) else str(value))
+
+
+class _AccessibleSlider(QAccessibleWidget):
+    """Qt's own would read and set the handle's position, from 0 to STEPS."""
+
+    def __init__(self, slider: Slider) -> None:
+        super().__init__(slider, QAccessible.Role.Slider)
+        self._slider, self._value = slider, _AccessibleValue(slider)
+        actions = QAccessibleActionInterface
+        self._steps = {actions.increaseAction(): 1, actions.decreaseAction(): -1}
+
+    def interface_cast(self, kind: QAccessible.InterfaceType) -> Any:
+        if kind == QAccessible.InterfaceType.ValueInterface:
+            return Shiboken.VoidPtr(Shiboken.getCppPointer(self._value)[0])  # Qt asks for a void*
+        return super().interface_cast(kind)
+
+    def text(self, kind: QAccessible.Text) -> str:
+        return self._slider.reading.text if kind == QAccessible.Text.Value else super().text(kind)
+
+    def setText(self, kind: QAccessible.Text, text: str) -> None:
+        if kind == QAccessible.Text.Value:
+            self._slider.entered.emit(text)
+
+    def actionNames(self) -> list[str]:
+        return [*self._steps, *super().actionNames()]
+
+    def doAction(self, name: str) -> None:
+        if name in self._steps:
+            self._slider.stepped.emit(self._steps[name])
+        else:
+            super().doAction(name)
+
+
+def _accessible(_: str, widget: QObject) -> QAccessibleWidget | None:
+    return _AccessibleSlider(widget) if isinstance(widget, Slider) else None
+
+
+QAccessible.installFactory(_accessible)
