@@ -32,7 +32,7 @@ programs = [
     )
     for name in (recipe.WINDOWED, recipe.CONSOLE)
 ]
-files = [entry for entry in (*analysis.binaries, *analysis.datas) if recipe.is_needed(entry[0], entry[2])]
+files = [entry for entry in (*analysis.binaries, *analysis.datas) if recipe.is_needed(entry[0])]
 folder = COLLECT(*programs, files, name=recipe.WINDOWED)
 if sys.platform == "darwin":
     BUNDLE(

@@ -84,7 +84,7 @@ def check_linux_libraries() -> None:
     """A wheel's own libraries are under its licence. Qt's ICU and the system's must be named."""
     inside, notices = Path(WINDOWED, "_internal"), Path(WINDOWED, "NOTICES.txt").read_text("utf-8")
     files = [*inside.glob("lib*.so*"), *inside.glob("PySide6/Qt/lib/*")]
-    names = {re.split(r"[-.]|(?<=libpython)", file.name)[0] for file in files if not file.is_symlink()}
+    names = {re.split(r"[-.]|(?<=libpython)", file.name)[0] for file in files}
     unnamed = sorted(n for n in names - set(re.findall(r"\w+", notices)) if not n.startswith("libQt6"))
     require("libQt6Core" in names and not unnamed, f"every library has a notice (without one: {unnamed})")
     require(not list(inside.rglob("*gtk*.so*")), "GTK is left out")

@@ -63,9 +63,9 @@ def assets() -> list[tuple[str, str]]:
     ]
 
 
-def is_needed(destination: str, kind: str, system: str = SYSTEM) -> bool:
-    """A wheel's libraries stay in its folder, so one at the top comes from the system."""
-    if system == "linux" and kind == "BINARY" and "/" not in destination:
+def is_needed(destination: str, system: str = SYSTEM) -> bool:
+    """A library at the top is the system's, or a link to a wheel's, which the zip would hold twice."""
+    if system == "linux" and destination.startswith("lib") and "/" not in destination:
         return destination.startswith(LINUX_LIBRARIES)
     return not any(word in destination.lower() for word in UNNEEDED_QT)
 

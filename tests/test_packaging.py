@@ -54,19 +54,19 @@ def test_the_notices_hold_the_licence_of_each_library_that_was_taken(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("destination", "kind", "needed"),
+    ("destination", "needed"),
     [
-        ("PySide6/Qt/plugins/platformthemes/libqgtk3.so", "BINARY", False),
-        ("libgtk-3.so.0", "BINARY", False),
-        ("libglib-2.0.so.0", "BINARY", False),
-        ("libxcb-cursor.so.0", "BINARY", True),
-        ("PySide6/Qt/plugins/platforms/libqxcb.so", "BINARY", True),
-        ("libQt6Core.so.6", "SYMLINK", True),
+        ("PySide6/Qt/plugins/platformthemes/libqgtk3.so", False),
+        ("libgtk-3.so.0", False),
+        ("libglib-2.0.so.0", False),
+        ("libxcb-cursor.so.0", True),
+        ("PySide6/Qt/plugins/platforms/libqxcb.so", True),
+        ("base_library.zip", True),
     ],
 )
-def test_the_linux_zip_carries_only_what_a_desktop_may_lack(recipe, destination, kind, needed):
-    assert recipe["is_needed"](destination, kind, "linux") == needed
-    assert recipe["is_needed"]("python312.dll", "BINARY", "windows")
+def test_the_linux_zip_carries_only_what_a_desktop_may_lack(recipe, destination, needed):
+    assert recipe["is_needed"](destination, "linux") == needed
+    assert recipe["is_needed"]("python312.dll", "windows")
 
 
 def test_the_notices_name_every_system_library_that_the_linux_zip_may_carry(recipe):
