@@ -16,7 +16,7 @@ from algorithms.svm.kernels import row_blocks
 def to_vertex(A: Floats, shares: Floats) -> Floats:
     """Shares in [0, 1] with the same A @ shares, of which at most rank(A) are neither 0 nor 1."""
     shares = shares.copy()
-    directions = np.linalg.svd(np.linalg.qr(A.T, mode="r").T)[0]
+    directions = np.linalg.svd(np.asarray(np.linalg.qr(A.T, mode="r")).T)[0]
     exactly_redundant = np.abs(directions.T @ A).max(axis=1) < AT_BOUND
     equations = directions[:, ~exactly_redundant].T @ A
     rank = len(equations)
