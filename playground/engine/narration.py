@@ -75,6 +75,10 @@ def passage_at(place: Bookmark, document: Document, known: Sequence[Outcome] = (
     )
 
 
+def too_long() -> str:
+    return tr("A text can hold {limit:,} characters at most.", limit=LONGEST_TEXT)
+
+
 def is_share(request: str) -> bool:
     return request.strip().partition(" ")[0].endswith(SHARES)
 

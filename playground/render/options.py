@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from playground.core.document import Document
 from playground.core.errors import UserError
 from playground.core.messages import tr
+from playground.engine.narration import LONGEST_TEXT, too_long
 from playground.render.theme import DARK, LIGHT, PRINT, Theme
 
 SMALLEST_SIDE, LARGEST_SIDE = 100, 10_000
@@ -32,6 +33,8 @@ class FigureOptions:
     inches: float | None = None  # the page's width; otherwise there are 96 layout units to the inch
 
     def __post_init__(self) -> None:
+        if max(len(self.title), len(str(self.caption))) > LONGEST_TEXT:
+            raise UserError(too_long())
         if not SMALLEST_SIDE <= min(self.width, self.height) <= max(self.width, self.height) <= LARGEST_SIDE:
             raise UserError(
                 tr(

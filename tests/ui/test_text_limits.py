@@ -3,7 +3,10 @@
 from dataclasses import replace
 
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 
+from playground.core.errors import UserError
 from playground.core.lesson import Lesson, LessonStep
 from playground.core.notes import Note
 from playground.core.text import Math
@@ -12,6 +15,7 @@ from playground.families.documents import blank_document
 from playground.files.lessons import load_lesson, save_lesson
 from playground.render.formulas import DEEPEST_FORMULA, formula, refusal
 from playground.render.handout import export_handout
+from playground.render.options import FigureOptions
 from playground.render.theme import LIGHT
 from playground.render.typeset import Typeset
 from tests.ui.test_teaching import narration
@@ -64,3 +68,31 @@ def test_a_file_beyond_the_limits_opens_whole(app, beyond, tmp_path):
     assert (app.store.session.lesson.step.text, app.store.document.notes) == (step.text, step.scene.notes)
     export_handout(load_lesson(path), LIGHT, tmp_path / "old.pdf")
     assert (tmp_path / "old.pdf").stat().st_size
+
+
+def test_the_editor_refuses_a_long_text_but_lets_a_saved_one_be_shortened(app, beyond):
+    path, step = beyond
+    app.command("lesson.write")
+    editor = app.dialog()
+    app.push("Open…", editor)
+    app.choose_file(path)
+    assert editor.text.toPlainText() == step.text
+    editor.answer.insertPlainText("a" * (LONGEST_TEXT + 1))
+    assert (editor.status.text(), editor.answer.toPlainText()) == (
+        "A text can hold 10,000 characters at most.",
+        "",
+    )
+    assert not app.store.draft.modified
+    editor.answer.insertPlainText("a" * LONGEST_TEXT)
+    QTest.keyClick(editor.text, Qt.Key.Key_Delete)
+    app.push("Save", editor)
+    app.settle()
+    (saved,) = load_lesson(path).steps
+    assert (saved.text, saved.answer) == (step.text[1:], "a" * LONGEST_TEXT)
+
+
+@pytest.mark.parametrize("field", ["title", "caption"])
+def test_a_figures_words_are_limited(field):
+    FigureOptions(**{field: "a" * LONGEST_TEXT})
+    with pytest.raises(UserError, match="10,000 characters"):
+        FigureOptions(**{field: "a" * (LONGEST_TEXT + 1)})

@@ -24,6 +24,7 @@ from playground.core.family import Family
 from playground.core.lesson import Bookmark, Lesson, LessonStep, LessonWords, StepWords
 from playground.core.messages import language, languages, tr
 from playground.core.questions import Question
+from playground.engine.narration import LONGEST_TEXT, too_long
 from playground.families import FAMILIES
 from playground.files import lessons
 from playground.render.language import native_name
@@ -186,6 +187,10 @@ class LessonEditor(QDialog):
         draft, edited = self._store.draft, replace(self._lesson, **changes)
         if edited == draft.content:
             return
+        if field and _excess(edited) > _excess(draft.content):
+            self._store.complain(too_long())
+            self._show(self._row)
+            return
         if self._typing == (field, self._row, draft.content) and draft.history.done:
             draft.undo()
             draft.history.undone.clear()
@@ -334,6 +339,16 @@ class LessonEditor(QDialog):
         for (model, name), check in self.controls.items():
             check.setVisible(step is not None and kept is not None and model == step.scene.pane.model)
             check.setChecked(name in (kept or ()))
+
+
+def _excess(lesson: Lesson) -> int:
+    """The characters beyond the limit. A text that was saved too long can still be shortened."""
+    covers = lesson, *lesson.translations.values()
+    texts = [text for cover in covers for text in (cover.title, cover.description)]
+    for step in lesson.steps:
+        for words in (step, *step.translations.values()):
+            texts += words.title, words.text, words.prompt, *words.choices, words.answer
+    return sum(max(len(text) - LONGEST_TEXT, 0) for text in texts)
 
 
 def _form(*rows: tuple[str, QWidget | QLayout]) -> QFormLayout:

@@ -35,7 +35,7 @@ KINDS = {
 
 
 def line_edit(name: str, placeholder: str = "") -> QLineEdit:
-    box = QLineEdit(placeholderText=placeholder)
+    box = QLineEdit(placeholderText=placeholder, maxLength=2**30)  # or Qt cuts a long saved text short
     describe(box, name)
     return box
 
