@@ -87,7 +87,7 @@ def check_linux_libraries() -> None:
     names = {re.split(r"[-.]|(?<=libpython)", file.name)[0] for file in files}
     unnamed = sorted(n for n in names - set(re.findall(r"\w+", notices)) if not n.startswith("libQt6"))
     require("libQt6Core" in names and not unnamed, f"every library has a notice (without one: {unnamed})")
-    require(not list(inside.rglob("*gtk*.so*")), "GTK is left out")
+    require(not list(inside.rglob("lib*gtk*")), "GTK is left out")
 
 
 def check_flags() -> None:
