@@ -82,6 +82,7 @@ class SVC(_Estimator):
         gamma: float | str = "scale",
         coef0: float = 0.0,
         decision_function_shape: str = "ovr",
+        class_weight: ClassWeight = None,
     ) -> None:
         self.C = C
         self.kernel = kernel
@@ -89,6 +90,7 @@ class SVC(_Estimator):
         self.gamma = gamma
         self.coef0 = coef0
         self.decision_function_shape = decision_function_shape
+        self.class_weight = class_weight
 
     def decision_function(self, X: ArrayLike) -> Floats:
         """Shape (n,) for two classes. Otherwise one score a class, or with "ovo" one a pair."""
@@ -134,7 +136,7 @@ class SVC(_Estimator):
             require_choice("gamma", gamma, ("scale", "auto"))
             variance = float(X.var()) if gamma == "scale" else 1.0
             gamma = 1 / (X.shape[1] * variance) if variance else 1.0
-        return SVM(self.kernel, self.C, gamma, self.degree, self.coef0)
+        return SVM(self.kernel, self.C, gamma, self.degree, self.coef0, self.class_weight)
 
     def _fit_model(self, X: Floats, y: Labels) -> SVM:
         require_choice("decision_function_shape", self.decision_function_shape, ("ovr", "ovo"))

@@ -10,6 +10,7 @@ none. With a Lagrange multiplier αᵢ for each point and the kernel K(a, b) = �
     maximise  Σ αᵢ − ½ ΣΣ αᵢ αⱼ yᵢ yⱼ K(xᵢ, xⱼ)    subject to    0 ≤ αᵢ ≤ C  and  Σ αᵢ yᵢ = 0,
 
 and f(x) = Σ αᵢ yᵢ K(xᵢ, x) + b. Only the support vectors, the points with αᵢ > 0, take part.
+With class weights, each point has a C of its own: C times the weight of its class.
 With more classes, each pair gets a machine of its own, and the machines vote (`voting`).
 
 Where φ is short enough to write out, `feature_solver` works on the first problem. Otherwise
@@ -28,6 +29,8 @@ from numpy.typing import ArrayLike
 from algorithms.arrays import Floats, Ints, Labels
 from algorithms.base import Classifier
 from algorithms.checks import (
+    ClassWeight,
+    as_class_weights,
     as_grid_axes,
     as_training_set,
     require_choice,
@@ -59,6 +62,8 @@ PER_MACHINE = 4000  # bytes, apart from its points
 class SVM(Classifier):
     """A support vector classifier. `C=math.inf` asks for a hard margin.
 
+    `class_weight` is None, "balanced" or {label: weight}, and multiplies C for the points of each class.
+
     After `fit`:
         classes_      the sorted labels
         machines_     {(i, j): BinaryMachine} for class indices i < j; f is positive for class j
@@ -75,17 +80,21 @@ class SVM(Classifier):
         gamma: float | str = "scale",
         degree: int = 3,
         coef0: float = 1.0,
+        class_weight: ClassWeight = None,
     ) -> None:
         self.kernel = kernel
         self.C = C
         self.gamma = gamma
         self.degree = degree
         self.coef0 = coef0
+        self.class_weight = class_weight
 
     def fit(self, X: ArrayLike, y: ArrayLike, warm_start: "SVM | None" = None) -> Self:
         """Fit points X (n, d) with labels y (n,). A `warm_start` gives the same answer, often sooner."""
         self._check_parameters()
         points, classes, codes = as_training_set(X, y)
+        weights = as_class_weights(self.class_weight, classes, codes)
+        costs = np.ones(len(codes)) if weights is None or math.isinf(self.C) else weights[codes]
         gamma = scale_gamma(points) if isinstance(self.gamma, str) else float(self.gamma)
         kernel = self._make_kernel(gamma)
         require_finite_values(kernel, points)
@@ -101,7 +110,7 @@ class SVM(Classifier):
             checkpoint(done / len(pairs) if len(pairs) > 1 else None)
             rows = (members[i] | members[j]).nonzero()[0]
             signs = np.where(members[j][rows], 1.0, -1.0)
-            problem = Problem(rows, points.take(rows, axis=0), signs, kernel, float(self.C))
+            problem = Problem(rows, points.take(rows, axis=0), signs, kernel, float(self.C), costs[rows])
             machines[i, j] = machine = _fit_pair(problem, earlier.get((labels[i], labels[j])))
             is_support[rows[machine.alpha > 0]] = True
 
@@ -195,14 +204,14 @@ def _fit_pair(problem: Problem, earlier: BinaryMachine | None) -> BinaryMachine:
 
 
 def _require_memory(n: int, d: int, n_classes: int) -> None:
-    """Each point belongs to a machine for every other class, which keeps it with its α and score."""
+    """Each point belongs to a machine for every other class, which keeps it with its α, cost and score."""
     pairs = n_classes * (n_classes - 1) // 2
     room = MEMORY_LIMIT // 2  # the other half is for the solver
     budget = room - PER_MACHINE * pairs
     if budget <= 0:
         most = math.isqrt(2 * room // PER_MACHINE)
         raise TooManyClassesError(n_classes, most, "an SVM needs a machine for every pair")
-    affordable = budget // (8 * (2 * d + 5) * max(1, n_classes - 1))
+    affordable = budget // (8 * (2 * d + 6) * max(1, n_classes - 1))
     if n > affordable:
         raise MachinesTooLargeError(n, n_classes, affordable)
 

@@ -27,47 +27,47 @@ class Solution(NamedTuple):
     shares: Floats  # (n,) α / C
 
 
-def solve_exactly(A: Floats, penalty: Floats, carefully: bool) -> Solution:
+def solve_exactly(A: Floats, penalty: Floats, caps: Floats, carefully: bool) -> Solution:
     """Follow the central path until a guess is right; failing that, return the one with the least gap."""
     best = Solution(np.zeros(len(A)), np.zeros(A.shape[1]))
     least_gap, next_try = 1.0, FIRST_TRY
     iterate = None
-    for iterate in central_path(A, penalty, carefully):
+    for iterate in central_path(A, penalty, caps, carefully):
         if not iterate.gap <= next_try:
             continue
         next_try, is_early = iterate.gap / 3, iterate.gap > 1e-7
-        shares, free = _guess(iterate)
+        shares, free = _guess(iterate, caps)
         if is_early and np.count_nonzero(free) > len(A):
             continue
         solution, is_exact = _correct_guess(
-            A, penalty, Solution(iterate.v, shares), free, is_early and not carefully
+            A, penalty, caps, Solution(iterate.v, shares), free, is_early and not carefully
         )
         if is_exact:
             return solution
         if not is_early:
             for rough in (solution, Solution(iterate.v.copy(), shares)):
                 checkpoint()
-                candidate = _rebalance(A, penalty, rough)
-                if (gap := _gap(A, penalty, candidate)) < least_gap:
+                candidate = _rebalance(A, penalty, caps, rough)
+                if (gap := _gap(A, penalty, caps, candidate)) < least_gap:
                     best, least_gap = candidate, gap
         if iterate.gap < LAST_TRY:
             break
     if least_gap > 1e-3 and iterate is not None and np.isfinite(iterate.v).all():
-        return Solution(iterate.v, _guess(iterate)[0])  # nothing can be proved, but this v is usually good
+        return Solution(iterate.v, _guess(iterate, caps)[0])  # unproved, but this v is usually good
     return best
 
 
 def _correct_guess(
-    A: Floats, penalty: Floats, start: Solution, free: Bools, quickly: bool
+    A: Floats, penalty: Floats, caps: Floats, start: Solution, free: Bools, quickly: bool
 ) -> tuple[Solution, bool]:
     """Solve for the free points, change the sides of those that prove wrong, and say if all came right."""
     for _ in range(3 if quickly else 5):
         checkpoint()
         v, shares = solution = (_solve_directly if quickly else _solve_equalities)(A, penalty, start, free)
-        outside = free & ((shares <= AT_BOUND * shares.max()) | (shares >= 1 - AT_BOUND))
-        shares[outside] = shares[outside] > 0.5
+        outside = free & ((shares <= AT_BOUND * shares.max()) | (shares >= (1 - AT_BOUND) * caps))
+        np.copyto(shares, caps * (shares > caps / 2), where=outside)
         excess = v @ A - 1
-        wrong = np.where(excess > 0, shares > 0, shares < 1) & ~(np.abs(excess) <= MARGIN_TOLERANCE)
+        wrong = np.where(excess > 0, shares > 0, shares < caps) & ~(np.abs(excess) <= MARGIN_TOLERANCE)
         if not wrong.any():
             checkpoint()
             rounding = SUM_ROUNDING * (np.abs(A) @ shares + penalty * np.abs(v))
@@ -94,16 +94,18 @@ def imbalance_cost(A: Floats, penalty: Floats, solution: Solution) -> float:
     return float(np.where(is_rounding, difference * np.abs(v), difference**2 / (2 * penalty)).sum())
 
 
-def _gap(A: Floats, penalty: Floats, solution: Solution) -> float:
+def _gap(A: Floats, penalty: Floats, caps: Floats, solution: Solution) -> float:
     v, shares = solution
-    return relative_gap(shares, v @ A, 1.0, float(v @ (penalty * v)), imbalance_cost(A, penalty, solution))
+    return relative_gap(
+        shares, v @ A, 1.0, caps, float(v @ (penalty * v)), imbalance_cost(A, penalty, solution)
+    )
 
 
-def _guess(iterate: Iterate) -> tuple[Floats, Bools]:
+def _guess(iterate: Iterate, caps: Floats) -> tuple[Floats, Bools]:
     """Of a share and its slack, whose product tends to 0, the smaller is taken to be the zero."""
     (share, headroom), (room, slack) = iterate.shares, iterate.slacks
     inactive, bounded = share < room * share.max(), headroom < slack
-    shares = np.where(inactive, 0.0, np.where(bounded, 1.0, np.minimum(share, 1.0)))
+    shares = np.where(inactive, 0.0, np.where(bounded, caps, np.minimum(share, caps)))
     return shares, ~(inactive | bounded)
 
 
@@ -178,16 +180,16 @@ def _settle_loose(loose: Floats, penalty: Floats, scale: Floats, force: Floats) 
     return loose @ np.linalg.solve(matrix, force @ loose)
 
 
-def _rebalance(A: Floats, penalty: Floats, solution: Solution) -> Solution:
+def _rebalance(A: Floats, penalty: Floats, caps: Floats, solution: Solution) -> Solution:
     """Keep v, and adjust the free shares to lower `imbalance_cost`. Those near a bound move least."""
     v, shares = solution.v, solution.shares.copy()
-    free = (shares > 0) & (shares < 1)
+    free = (shares > 0) & (shares < caps)
     affordable = SUM_ROUNDING * (np.abs(A) @ shares) + 1e-6 * np.sqrt(penalty * shares.sum()) + 1e-300
-    room = np.minimum(shares[free], 1 - shares[free])
+    room = np.minimum(shares, caps - shares)[free]
     system = A[:, free] * room / affordable[:, None]
     if not free.any() or not np.isfinite(system).all():
         return solution
     left, sizes, right = _svd(system)
     wanted = ((penalty * v - A @ shares) / affordable) @ left[:, : len(sizes)]
     shares[free] += room * ((wanted * sizes / (sizes**2 + 1)) @ right)
-    return Solution(v, shares.clip(0, 1))
+    return Solution(v, shares.clip(0, caps))

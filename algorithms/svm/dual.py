@@ -25,13 +25,16 @@ class Start(NamedTuple):
 
 
 class Dual:
-    """A feasible β, and the sums Kβ at every point. `scale` is the largest value of the kernel."""
+    """A feasible β, and the sums Kβ at every point. `scale` is the largest value of the kernel.
+
+    Each |β| is at most its entry in `caps`: `cap` times the point's cost.
+    """
 
     def __init__(self, problem: Problem, cap: float, scale: float, start: Start | None) -> None:
         self.kernel, self.points, self.signs = problem.kernel, problem.points, problem.signs
-        self.n, self.cap, self.scale = len(self.signs), cap, scale
-        self.high = np.maximum(cap * self.signs, 0.0)
-        self.low = self.high - cap
+        self.n, self.caps, self.scale = len(self.signs), cap * problem.costs, scale
+        self.high = np.maximum(self.caps * self.signs, 0.0)
+        self.low = self.high - self.caps
         self.beta, self.sums, self.drift = start or Start(np.zeros(self.n), np.zeros(self.n), 0.0)
 
     def bias_limits(self) -> tuple[Floats, Floats]:

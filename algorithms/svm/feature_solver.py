@@ -11,7 +11,7 @@ from algorithms.errors import NotSeparableError
 from algorithms.svm.crossover import Solution, imbalance_cost, solve_exactly
 from algorithms.svm.kernels import LinearKernel, PolynomialKernel, RBFKernel
 from algorithms.svm.machine import BinaryMachine, Problem
-from algorithms.svm.optimality import EPSILON, FLAT, midpoint_bias, relative_gap
+from algorithms.svm.optimality import EPSILON, FLAT, midpoint_bias, relative_gap, snap_to_bounds
 from algorithms.svm.polynomial import FeatureMap, feature_map
 from algorithms.svm.separability import separating_function
 from algorithms.svm.vertex import to_vertex
@@ -44,8 +44,8 @@ def fit_with_features(problem: Problem) -> BinaryMachine:
     with np.errstate(all="ignore"):
         mapping = feature_map(problem.kernel, problem.points)
         features = mapping.relative(problem.points)  # (r, n)
-        if problem.C * float(np.vdot(features, features)) < MILD * len(problem.signs):
-            solution = _solve(features, problem.signs, problem.C, whitened=False)
+        if problem.bounds.min() * float(np.vdot(features, features)) < MILD * len(problem.signs):
+            solution = _solve(features, problem, problem.C, whitened=False)
             machine = _machine(problem, mapping, features, solution)
             if machine.converged:
                 return machine
@@ -64,7 +64,7 @@ def _fit_whitened(problem: Problem, mapping: FeatureMap, features: Floats) -> Bi
         C = 2 * whitening.norm_squared(separator)
     checkpoint()
     rotated = whitening.features()
-    w, offset, alpha, mismatch = _solve(rotated, problem.signs, C, whitened=True)
+    w, offset, alpha, mismatch = _solve(rotated, problem, C, whitened=True)
     if len(rotated) < _generic_rank(problem, mapping):
         mismatch += (whitening.discarded * float(np.linalg.norm(alpha))) ** 2 / 2
     w = whitening.restore(w)
@@ -79,8 +79,11 @@ def _generic_rank(problem: Problem, mapping: FeatureMap) -> int:
     return min(monomials, len(mapping.matrix), len(np.unique(problem.points, axis=0)) - 1)
 
 
-def _solve(features: Floats, signs: Floats, C: float, whitened: bool) -> _Solution:
+def _solve(features: Floats, problem: Problem, C: float, whitened: bool) -> _Solution:
     """Scale each feature to ±1, which moves its size into its penalty, and solve."""
+    signs, bounds, lightest = problem.signs, C * problem.costs, float(problem.costs.min())
+    # The two classes have equal Σα, so no share reaches n, and a larger cap would only cost digits.
+    C, caps = C * lightest, np.minimum(problem.costs / lightest, len(signs))
     checkpoint()
     A = np.ones((len(features) + 1, len(signs)))
     A[:-1] = features
@@ -91,13 +94,15 @@ def _solve(features: Floats, signs: Floats, C: float, whitened: bool) -> _Soluti
     A /= sizes[:, None]
     penalty = np.minimum(1 / (C * sizes**2), 1e250)
     penalty[-1] = 0
-    solution = solve_exactly(A, penalty, carefully=whitened)
-    if (sparse := _cancelling_shares(A, solution)) is not None:
+    solution = solve_exactly(A, penalty, caps, carefully=whitened)
+    if (sparse := _cancelling_shares(A, caps, solution)) is not None:
         # The points short of α = C all belong to the larger class, on whose margin the constant f lies.
-        solution = Solution(np.append(np.zeros(len(features)), np.sign(signs[sparse < 1].sum())), sparse)
+        solution = Solution(np.append(np.zeros(len(features)), np.sign(signs[sparse < caps].sum())), sparse)
     v, shares = solution
-    w, offset, alpha = v[:-1] / sizes[:-1], float(v[-1]), C * shares
-    if not (shares * (1 - shares)).any() and shares @ signs == 0 and alpha.any():
+    if caps.max() > 1:
+        shares = snap_to_bounds(shares, caps)
+    w, offset, alpha = v[:-1] / sizes[:-1], float(v[-1]), np.where(shares == caps, bounds, C * shares)
+    if not (shares * (caps - shares)).any() and abs(shares @ signs) < 1e-12 * shares.sum() and alpha.any():
         # Where the classes cancel along a feature, its weight is 0 and rounding must not tilt the boundary.
         w[np.abs(v[:-1]) < np.minimum(1e-10, 8 * EPSILON * shares.sum() / penalty[:-1])] = 0
         offset = midpoint_bias(alpha, signs, w @ features)
@@ -107,7 +112,7 @@ def _solve(features: Floats, signs: Floats, C: float, whitened: bool) -> _Soluti
     return _Solution(w, offset, alpha, float(difference @ difference) / 2)
 
 
-def _cancelling_shares(A: Floats, solution: Solution) -> Floats | None:
+def _cancelling_shares(A: Floats, caps: Floats, solution: Solution) -> Floats | None:
     """Sparse optimal α / C if w = 0, where the terms of Σ αᵢ yᵢ φ(xᵢ) cancel. Otherwise None."""
 
     def is_flat(v: Floats) -> bool:
@@ -118,8 +123,10 @@ def _cancelling_shares(A: Floats, solution: Solution) -> Floats | None:
 
     if is_flat(solution.v) and not cancel(solution.shares):
         # A tiny C flattens any f. But w = 0 is optimal at every C or at none, so ask at a moderate one.
-        solution = solve_exactly(A, np.append(np.ones(len(A) - 1), 0.0), carefully=False)
-    return to_vertex(A, solution.shares) if is_flat(solution.v) and cancel(solution.shares) else None
+        solution = solve_exactly(A, np.append(np.ones(len(A) - 1), 0.0), caps, carefully=False)
+    if not (is_flat(solution.v) and cancel(solution.shares)):
+        return None
+    return caps * to_vertex(A * caps, solution.shares / caps)
 
 
 def _machine(problem: Problem, mapping: FeatureMap, features: Floats, solution: _Solution) -> BinaryMachine:
@@ -137,6 +144,8 @@ def _machine(problem: Problem, mapping: FeatureMap, features: Floats, solution: 
         scores=scores,
         norm_squared=norm_squared,
         weights=w if isinstance(problem.kernel, LinearKernel) else None,
-        duality_gap=relative_gap(alpha, scores * problem.signs, problem.C, norm_squared, doubt),
+        duality_gap=relative_gap(
+            alpha, scores * problem.signs, problem.C, problem.costs, norm_squared, doubt
+        ),
         function=function,
     )

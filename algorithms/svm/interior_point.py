@@ -9,6 +9,8 @@ a = α / C, the KKT conditions are
 
 The method puts μ in place of the two zeros and follows Newton's method while μ shrinks. Each step
 solves a system the size of v, so the cost grows linearly with n and hardly depends on C.
+
+With class weights, C is that of the lighter class, and a point's *cap* takes the place of the 1 in 1 − a.
 """
 
 from collections.abc import Callable, Iterator
@@ -37,7 +39,7 @@ class Iterate(NamedTuple):
 Solver = Callable[[Floats, Floats], tuple[Floats, Floats]]
 
 
-def central_path(A: Floats, penalty: Floats, carefully: bool) -> Iterator[Iterate]:
+def central_path(A: Floats, penalty: Floats, caps: Floats, carefully: bool) -> Iterator[Iterate]:
     """Ever better solutions, until rounding allows no more. Each overwrites the arrays of the last."""
     size, n = A.shape
     prepare = _orthogonal_solver if carefully and A.size <= LARGEST_QR else _normal_solver
@@ -45,7 +47,7 @@ def central_path(A: Floats, penalty: Floats, carefully: bool) -> Iterator[Iterat
     state, change = np.empty((2, 4, n))
     shares, slacks = state[:2], state[2:]
     share_change, slack_change = change[:2], change[2:]
-    shares[0], shares[1], slacks[:] = FIRST_SHARE, 1 - FIRST_SHARE, 1.0
+    shares[0], shares[1], slacks[0], slacks[1] = FIRST_SHARE, caps - FIRST_SHARE, 1.0, 1 / caps
     gap, is_stuck = float(n), False
 
     def newton(wanted: Floats) -> tuple[Floats, float]:
@@ -84,7 +86,7 @@ def central_path(A: Floats, penalty: Floats, carefully: bool) -> Iterator[Iterat
         if not 1e-290 < gap < np.inf:
             return
         is_stuck = count > 5 and gap > previous_gap and not is_stuck
-        yield Iterate(v, shares, slacks, gap / float(v.dot(penalty * v) / 2 + slacks[1].sum()))
+        yield Iterate(v, shares, slacks, gap / float(v.dot(penalty * v) / 2 + (caps * slacks[1]).sum()))
 
 
 def _normal_solver(A: Floats, weights: Floats, penalty: Floats) -> Solver:

@@ -11,7 +11,7 @@ from algorithms.svm.dual import Dual
 from algorithms.svm.expansion import Expansion
 from algorithms.svm.kernels import LinearKernel, RBFKernel
 from algorithms.svm.machine import BinaryMachine, Problem
-from algorithms.svm.optimality import EPSILON, FLAT, midpoint_bias, relative_gap
+from algorithms.svm.optimality import EPSILON, FLAT, midpoint_bias, relative_gap, snap_to_bounds
 from algorithms.svm.polynomial import Polynomial, monomials
 from algorithms.svm.warm_start import resume
 from algorithms.svm.working_sets import approach, finish, refuse_if_too_narrow
@@ -64,20 +64,22 @@ def _fit_centred(problem: Problem) -> BinaryMachine:
 
 
 def _machine(problem: Problem, dual: Dual) -> BinaryMachine:
-    signs, sums, cap = problem.signs, dual.sums, dual.cap
+    signs, sums, caps = problem.signs, dual.sums, dual.caps
     alpha = np.abs(dual.beta)
     alpha[alpha < AT_BOUND * alpha.max()] = 0
-    alpha[alpha > (1 - AT_BOUND) * cap] = cap
+    np.copyto(alpha, caps, where=alpha > (1 - AT_BOUND) * caps)
+    if caps[signs.argmin()] != caps[signs.argmax()]:
+        alpha = snap_to_bounds(alpha, caps)
 
     is_constant = alpha.any() and np.abs(sums).max() <= min(FLAT, CANCELLED * dual.scale * alpha.max())
     if is_constant:
         sums = np.zeros_like(sums)
     residuals = signs - sums
-    free = ((alpha > 0) & (alpha < cap)).nonzero()[0]
+    free = ((alpha > 0) & (alpha < caps)).nonzero()[0]
     bias = float(residuals[free].sum()) / len(free) if len(free) else midpoint_bias(alpha, signs, sums)
     on_margin = (np.abs(residuals - bias) < 1e-6).nonzero()[0]
     if len(set(problem.points[on_margin, 0].tolist())) < len(on_margin):
-        _settle_duplicates(problem, alpha, on_margin, cap)
+        _settle_duplicates(problem, alpha, on_margin, caps)
 
     beta, scores = alpha * signs, sums + bias
     support = np.flatnonzero((alpha > 0) & (not is_constant))
@@ -90,20 +92,20 @@ def _machine(problem: Problem, dual: Dual) -> BinaryMachine:
         scores=scores,
         norm_squared=norm_squared,
         weights=None,
-        duality_gap=relative_gap(alpha, scores * signs, problem.C, norm_squared, doubt),
+        duality_gap=relative_gap(alpha, scores * signs, problem.C, problem.costs, norm_squared, doubt),
         function=Expansion(problem.kernel, problem.points.take(support, axis=0), beta[support], bias),
         drift=dual.drift + EPSILON * (1 + abs(bias)),
     )
 
 
-def _settle_duplicates(problem: Problem, alpha: Floats, rows: Ints, cap: float) -> None:
+def _settle_duplicates(problem: Problem, alpha: Floats, rows: Ints, caps: Floats) -> None:
     """Copies of a point may split their α in any way. Fill them in order, so that all fits agree."""
     copies: dict[tuple[float, ...], list[int]] = {}
     for row, point in zip(rows.tolist(), problem.points[rows].tolist(), strict=True):
         copies.setdefault((problem.signs[row], *point), []).append(row)
     for group in copies.values():
         if len(group) > 1:
-            total = alpha[group].sum()
+            total, cap = alpha[group].sum(), caps[group[0]]
             shares = np.clip(total - cap * np.arange(len(group)), 0, cap)
             shares[shares < AT_BOUND * total] = 0
             shares[shares > (1 - AT_BOUND) * cap] = cap

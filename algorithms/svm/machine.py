@@ -33,13 +33,19 @@ class Problem:
     signs: Floats  # (n,) the labels yᵢ = ±1
     kernel: Kernel
     C: float
+    costs: Floats  # (n,) the weight of each point's class, which multiplies the price of its slack
+
+    @property
+    def bounds(self) -> Floats:
+        """Each point's own C, the most that its α can be, shape (n,)."""
+        return self.C * self.costs
 
 
 @dataclass(frozen=True, eq=False)
 class BinaryMachine(Problem):
     """A problem with its solution, f(x) = Σ αᵢ yᵢ K(xᵢ, x) + b. Fits share these arrays: only read them."""
 
-    alpha: Floats  # (n,) exactly 0 or exactly C at the bounds
+    alpha: Floats  # (n,) exactly 0 or exactly `bounds` at the bounds
     bias: float  # b
     scores: Floats  # (n,) f at the points
     norm_squared: float  # ‖w‖²; the margin is 2 / ‖w‖ wide

@@ -31,7 +31,7 @@ def still_optimal(problem: Problem, earlier: BinaryMachine) -> BinaryMachine | N
     # Unless some α is free, though, the bias is the middle of an interval that this point may limit.
     score = problem.kernel(problem.points[row : row + 1], problem.points)[0].dot(alpha * problem.signs)
     score += earlier.bias
-    if score * problem.signs[row] < 1 + CLEAR_OF_MARGIN or not alpha.dot(alpha < problem.C):
+    if score * problem.signs[row] < 1 + CLEAR_OF_MARGIN or not alpha.dot(alpha < problem.bounds):
         return None
     scores = earlier.scores.copy()
     scores[row] = score
@@ -43,6 +43,7 @@ def _differs_only_in_places(problem: Problem, earlier: Problem) -> bool:
         problem.points.shape == earlier.points.shape
         and (problem.kernel, problem.C) == (earlier.kernel, earlier.C)
         and problem.signs.tobytes() == earlier.signs.tobytes()
+        and problem.costs.tobytes() == earlier.costs.tobytes()
     )
 
 
@@ -53,7 +54,7 @@ def _dragged_row(problem: Problem, earlier: Problem) -> int | None:
 
 
 def resume(problem: Problem, cap: float, scale: float, earlier: BinaryMachine | None) -> Start | None:
-    """A start with |β| ≤ cap, or None if `earlier` is of no use."""
+    """A start with |β| ≤ cap × cost, or None if `earlier` is of no use."""
     if (
         earlier is None
         or not earlier.converged
@@ -70,14 +71,15 @@ def resume(problem: Problem, cap: float, scale: float, earlier: BinaryMachine | 
 
     source = _match_rows(problem, earlier)
     alpha = np.where(source >= 0, earlier.alpha[source], 0.0)
-    # With a new C, points at the old bound go to the new one, and the rest keep their proportion.
-    largest = float(earlier.alpha.max())
+    # With a new C or new costs, points at the old bound go to the new one; the rest keep their proportion.
+    levels = np.where(earlier.alpha == earlier.bounds, earlier.C, earlier.alpha / earlier.costs)
+    largest, caps = float(levels.max()), cap * problem.costs
     factor = cap / largest if largest == earlier.C or largest > cap else 1.0
     if not 0.02 < factor < 50:
         return None
-    if factor != 1:
-        alpha = np.where(alpha == largest, cap, np.minimum(alpha * factor, cap))
-    beta = _balance(alpha, signs, cap) * signs
+    was_bound = (source >= 0) & (levels[source] == (earlier.C if factor == 1 else largest))
+    alpha = np.where(was_bound, caps, np.minimum(alpha * factor, caps))
+    beta = _balance(alpha, signs) * signs
 
     # Where a point has stayed, correct its old sum for what changed; compute the other sums afresh.
     stayed = (source >= 0) & (points == earlier.points[source]).all(axis=1)
@@ -131,7 +133,7 @@ def _row_keys(problem: Problem) -> np.ndarray:
     return table.view(f"V{8 * table.shape[1]}").ravel()
 
 
-def _balance(alpha: Floats, signs: Floats, cap: float) -> Floats:
+def _balance(alpha: Floats, signs: Floats) -> Floats:
     """Restore Σ αᵢ yᵢ = 0 by lowering α in the heavier class, smallest first."""
     surplus = float(alpha @ signs)
     if abs(surplus) > 4 * EPSILON * alpha.sum():

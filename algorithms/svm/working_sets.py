@@ -144,7 +144,7 @@ def refuse_if_too_narrow(dual: Dual) -> None:
         dual.n > MAX_FREE
         and isinstance(dual.kernel, RBFKernel)
         and dual.points.shape[1] <= 2
-        and dual.cap >= 1
+        and dual.caps.min() >= 1
     ):
         cells = np.floor(dual.points * (math.sqrt(dual.kernel.gamma) / 1.5))
         _require_room(len(np.unique(cells[:, 0] + 1j * cells[:, -1])))

@@ -11,7 +11,7 @@ import algorithms
 from tests.samples import ROOT, grid_axes, grid_points, moons
 
 SIGNATURES = {
-    "SVM": {"kernel": "rbf", "C": 1.0, "gamma": "scale", "degree": 3, "coef0": 1.0},
+    "SVM": {"kernel": "rbf", "C": 1.0, "gamma": "scale", "degree": 3, "coef0": 1.0, "class_weight": None},
     "DecisionTree": {
         "criterion": "gini", "max_depth": None, "min_samples_leaf": 1,
         "class_weight": None, "ccp_alpha": 0.0, "min_weight_fraction_leaf": 0.0,
