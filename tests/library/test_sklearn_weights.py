@@ -1,14 +1,19 @@
 import numpy as np
 import pytest
-from sklearn import tree
+from sklearn import svm, tree
 from sklearn.feature_selection import SelectFromModel
 
 import boundary_lab
 from algorithms import RandomForest
-from boundary_lab.sklearn import DecisionTreeClassifier, RandomForestClassifier
+from boundary_lab.sklearn import SVC, DecisionTreeClassifier, RandomForestClassifier
 from tests.samples import blobs
 
 X, Y = blobs(500)
+
+
+def test_the_svc_is_weighted_as_scikit_learns():
+    ours, theirs = SVC(class_weight={0: 3.3}).fit(X, Y), svm.SVC(class_weight={0: 3.3}, tol=1e-9).fit(X, Y)
+    assert ours.decision_function(X) == pytest.approx(theirs.decision_function(X), abs=1e-3)
 
 
 def test_the_tree_is_weighted_and_pruned_as_scikit_learns():
