@@ -6,11 +6,12 @@ from collections.abc import Iterable
 import numpy as np
 
 from algorithms.arrays import Bools, Floats
+from playground.core.dataset import Dataset
 from playground.core.messages import trn
 
 Z = 1.96  # standard errors, for 95% confidence
 CLOSE = 0.05  # accuracies are alike if the points rule out a larger difference than this
-MANY_COPIES = 0.1  # of the points; so many can flatter a held-out score
+MANY_COPIES = 0.4  # of the points; rounding alone makes nearly a third of Iris copies
 
 
 def likely_range(share: float, count: int) -> tuple[float, float]:
@@ -19,6 +20,13 @@ def likely_range(share: float, count: int) -> tuple[float, float]:
     centre = (share + pull / 2) / (1 + pull)
     half = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
     return max(centre - half, 0.0), min(centre + half, 1.0)
+
+
+def many_copies(dataset: Dataset) -> float:
+    """The share of the points that repeat another's place and class, or 0 if it is too small to name."""
+    places, labels = dataset.points @ (1, 1j), dataset.labels
+    share = 1 - sum(len(np.unique(places[labels == slot])) for slot in np.unique(labels)) / len(labels)
+    return share if share >= MANY_COPIES else 0.0
 
 
 def clearly_better(right: Bools | Floats, rival_right: Bools | Floats) -> bool:

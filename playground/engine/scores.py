@@ -3,12 +3,10 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-import numpy as np
-
 from playground.core.fit import Fit
 from playground.core.messages import tr
 from playground.core.text import percent
-from playground.core.uncertainty import likely_range
+from playground.core.uncertainty import likely_range, many_copies
 from playground.core.unseen import edited_points, still_describes
 
 MEASURES: Mapping[str, Callable[[Fit], float | None]] = {
@@ -23,7 +21,7 @@ class HeldOutScore:
 
     accuracy: float
     count: int
-    copies: int = 0  # of them, with the place and class of a training point
+    copies: float = 0.0  # their share of all the points, if it is large
 
     @property
     def likely_range(self) -> tuple[float, float]:
@@ -67,16 +65,14 @@ class Scores:
         return tr("train {training}", training=training)
 
 
-def _copies(fit: Fit) -> int:
-    places, labels, test = fit.dataset.points @ (1, 1j), fit.dataset.labels, fit.dataset.is_test
-    classes = (labels == slot for slot in fit.slots)
-    return sum(int(np.isin(places[own & test], places[own & ~test]).sum()) for own in classes)
-
-
 def scores_of(fit: Fit, quick: bool = False) -> Scores:
     """`quick` leaves the unseen points out, unless they have been scored already."""
     accuracy, recipe = fit.test_accuracy, fit.recipe
-    test = None if accuracy is None else HeldOutScore(accuracy, int(fit.dataset.is_test.sum()), _copies(fit))
+    test = (
+        None
+        if accuracy is None
+        else HeldOutScore(accuracy, int(fit.dataset.is_test.sum()), many_copies(fit.dataset))
+    )
     if recipe is None:
         return Scores(fit.train_accuracy, test, generated=False)
     edited, generated = edited_points(fit.dataset, recipe), still_describes(recipe, fit.dataset)

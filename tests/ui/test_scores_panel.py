@@ -35,8 +35,7 @@ def expected(document):
 
 
 def drawing(count):
-    points = 1 + np.arange(2 * count).reshape(count, 2) / 1e4
-    return lambda document: replace(document, dataset=document.dataset.adding(points, 1))
+    return lambda document: replace(document, dataset=document.dataset.adding(np.ones((count, 2)), 1))
 
 
 def test_the_unseen_figure_stays_faded_through_a_gesture_and_then_catches_up(app, panel, qtbot):
@@ -70,9 +69,7 @@ def test_it_says_what_each_kind_of_data_allows_at_a_steady_height(app, panel):
     assert len(heights) == 1
 
 
-@pytest.mark.parametrize(
-    ("copies", "note"), [(1, "With 10 test points"), (2, "100% of the test points copy")]
-)
+@pytest.mark.parametrize(("copies", "note"), [(1, "With 10 test points"), (2, "50% of the points copy")])
 def test_test_points_that_copy_training_points_get_no_promise_of_a_range(launch, copies, note):
     places = np.random.default_rng(0).normal(size=(20 // copies, 2))
     document = of_points(np.tile(places, (copies, 1)), np.arange(20) % 2)

@@ -19,7 +19,7 @@ from playground.core.inspector import Inquiry
 from playground.core.messages import tr
 from playground.core.params import Number, Params
 from playground.core.text import Block, Styled, percent
-from playground.core.uncertainty import MANY_COPIES
+from playground.core.uncertainty import many_copies
 from playground.core.unseen import UnseenPoints
 
 T = TypeVar("T")
@@ -65,9 +65,8 @@ def sampling_note(fit: Fit, rows: Ints) -> list[Block]:
 
 def copies_note(fit: Fit) -> list[Block]:
     """The points cannot tell whether a copy is a second observation or a slip, so the user is told."""
-    places, labels = fit.dataset.points @ (1, 1j), fit.dataset.labels
-    share = 1 - sum(len(np.unique(places[labels == slot])) for slot in np.unique(labels)) / len(labels)
-    if share < MANY_COPIES or fit.distribution:
+    share = many_copies(fit.dataset)
+    if not share or fit.distribution:
         return []
     note = tr(
         "{share} of the points copy others, so a held-out point may be one that the model has learnt. Unless "

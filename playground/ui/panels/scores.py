@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QGraphicsOpacityEffect, QLabel, QSizePolicy, QWidg
 
 from playground.core.messages import tr, trn
 from playground.core.text import percent
-from playground.core.uncertainty import MANY_COPIES
 from playground.core.unseen import UNSEEN_POINTS
 from playground.engine.scores import Scores
 from playground.ui.store import Store
@@ -140,10 +139,10 @@ def _note(scores: Scores) -> str:
         return tr("Unseen: {count:,} new points from the same pattern.", count=UNSEEN_POINTS)
     if scores.test is None:
         return tr("Hold out test points to see how the model does on new data.")
-    if scores.test.copies >= MANY_COPIES * scores.test.count:
+    if scores.test.copies:
         return tr(
-            "{share} of the test points copy training points, so the score can be too high.",
-            share=percent(scores.test.copies / scores.test.count),
+            "{share} of the points copy others, so the test score can be too high.",
+            share=percent(scores.test.copies),
         )
     low, high = scores.test.likely_range
     return trn(
