@@ -343,10 +343,11 @@ class LessonEditor(QDialog):
 
 def _excess(lesson: Lesson) -> int:
     """The characters beyond the limit. A text that was saved too long can still be shortened."""
-    covers = lesson, *lesson.translations.values()
+    covers: list[Lesson | LessonWords] = [lesson, *lesson.translations.values()]
     texts = [text for cover in covers for text in (cover.title, cover.description)]
     for step in lesson.steps:
-        for words in (step, *step.translations.values()):
+        versions: list[LessonStep | StepWords] = [step, *step.translations.values()]
+        for words in versions:
             texts += words.title, words.text, words.prompt, *words.choices, words.answer
     return sum(max(len(text) - LONGEST_TEXT, 0) for text in texts)
 
