@@ -14,6 +14,12 @@ ROOT = Path(__file__).parent.parent  # holds our three packages, installed or no
 IS_CHILD = "BOUNDARY_LAB_CHILD"
 LANGUAGE = "BOUNDARY_LAB_LANGUAGE"
 START = "import sys; sys.path.insert(0, sys.argv[1]); from boundary_lab.child import main; main(sys.argv[2])"
+# On Windows a notebook's restart ends every descendant. A child whose parent has gone is nobody's.
+ENDS_DESCENDANTS = sys.platform == "win32"
+RELAY = (
+    "import os, subprocess, sys; "
+    "child = subprocess.Popen(sys.argv[1:], stdin=0, stdout=1, stderr=2); os._exit(0)"
+)
 ERRORS: dict[str, type[Exception]] = {"input": ValueError, "machine": RuntimeError}
 
 
@@ -24,7 +30,7 @@ def _languages() -> list[str]:
 
 
 class ChildProcess:
-    def __init__(self, job: str, language: str | None = None) -> None:
+    def __init__(self, job: str, language: str | None = None, outlives: bool = False) -> None:
         if language is not None and language not in (offered := _languages()):
             raise ValueError(f"language must be one of {', '.join(offered)}, not {language!r}")
         # Not the caller's own stderr: whoever reads that would wait for the window to close.
@@ -32,8 +38,10 @@ class ChildProcess:
         flags = 0
         if sys.platform == "win32":
             flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
+        python = [sys.executable, "-P", "-c"]  # -P keeps the caller's folder off the path
+        relay = [*python, RELAY] if outlives and ENDS_DESCENDANTS else []
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-c", START, str(ROOT), job],  # -P keeps the caller's folder off the path
+            [*relay, *python, START, str(ROOT), job],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._errors,
@@ -59,7 +67,8 @@ class ChildProcess:
             status = self._process.wait()
             self._errors.seek(0)
             cause = self._errors.read().decode(errors="replace").strip()
-            raise RuntimeError(cause or f"Boundary Lab's process ended with status {status}")
+            ending = f"with status {status}" if status else "without an answer"
+            raise RuntimeError(cause or f"Boundary Lab's process ended {ending}")
         if "error" in message:
             raise ERRORS[message["error"]](message["text"])
         return message

@@ -84,10 +84,11 @@ def show(
         "data": data and data.encoded(),
         "model": None if model is None else model_to_show(model, data.points if data else None),
     }
-    process = ChildProcess("window", language)
+    process = ChildProcess("window", language, outlives=True)
     try:
         process.send(request)
         return WindowHandle(process, data.labels if data else LabelSet(), process.expect())
     except BaseException:
+        process.send({"close": True})  # on Windows it is no child of ours, to be killed
         process.kill()
         raise

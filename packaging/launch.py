@@ -2,6 +2,7 @@
 
 import ctypes
 import io
+import multiprocessing
 import sys
 
 from playground.cli import main
@@ -9,6 +10,7 @@ from playground.cli import main
 ERROR_ICON = 0x10
 
 if __name__ == "__main__":
+    multiprocessing.freeze_support()  # the workers that a user's model starts are this program too
     # The windowed program has no console, so the reason why it cannot start would be lost.
     if sys.platform == "win32" and sys.stderr is None:
         sys.stderr = said = io.StringIO()

@@ -3,7 +3,7 @@
 import json
 import re
 from dataclasses import asdict, dataclass, fields, replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -100,13 +100,13 @@ def load_lesson(path: Path) -> Lesson:
     name = next((name for name, own in builtin_lessons().items() if own == path), None)
     if name in _loaded:
         return _loaded[name]
-    lesson = replace(read_json(path, KIND, VERSION, _decode_lesson), folder=path.absolute().parent)
+    lesson = read_json(path, KIND, VERSION, partial(_decode_lesson, folder=path.absolute().parent))
     return lesson if name is None else _loaded.setdefault(name, lesson)
 
 
 def save_lesson(lesson: Lesson, path: Path) -> None:
     _check_length(len(lesson.steps))
-    steps = [_encode_step(step) for step in lesson.steps]
+    steps = [_encode_step(step, path.parent) for step in lesson.steps]
     translations = {code: asdict(words) for code, words in lesson.translations.items()}
     cover = {"title": lesson.title, "description": lesson.description, "translations": translations}
     write_json(path, KIND, VERSION, {**cover, "steps": steps})
@@ -117,14 +117,14 @@ def _encode_words(words: StepWords | LessonStep) -> Json:
     return dict(zip(WORD_FIELDS, texts, strict=True))
 
 
-def _encode_step(step: LessonStep) -> Json:
+def _encode_step(step: LessonStep, folder: Path) -> Json:
     return {
         **_encode_words(step),
         "translations": {code: _encode_words(step.translation(code)) for code in step.translations},
         "check": step.question and {"kind": kind_of(step.question), **asdict(step.question)},
         "controls": step.controls,
-        "document": encode_document(_as_shown(step.scene)),
-        "revealed_document": step.revealed and encode_document(_as_shown(step.revealed)),
+        "document": encode_document(_as_shown(step.scene), folder),
+        "revealed_document": step.revealed and encode_document(_as_shown(step.revealed), folder),
     }
 
 
@@ -148,10 +148,10 @@ def _check_length(steps: int) -> None:
         raise UserError(tr("A lesson needs 1 to {limit} steps.", limit=MAX_STEPS))
 
 
-def _decode_lesson(saved: Json, version: int) -> Lesson:
+def _decode_lesson(saved: Json, version: int, folder: Path) -> Lesson:
     _check_length(len(typed(saved["steps"], list, "steps")))
-    steps = tuple(_decode_step(typed(step, dict, "steps"), version) for step in saved["steps"])
-    return replace(_decode_cover(saved, version), steps=steps)
+    steps = tuple(_decode_step(typed(step, dict, "steps"), version, folder) for step in saved["steps"])
+    return replace(_decode_cover(saved, version), steps=steps, folder=folder)
 
 
 def _decode_cover(saved: Json, version: int) -> Lesson:
@@ -186,15 +186,15 @@ def _with_translations(step: LessonStep, saved: Json) -> LessonStep:
     return step
 
 
-def _decode_step(saved: Json, version: int) -> LessonStep:
+def _decode_step(saved: Json, version: int, folder: Path) -> LessonStep:
     scene = (
-        decode_document(saved["document"], version)
+        decode_document(saved["document"], version, folder)
         if "document" in saved
         else with_scene(blank_document(), saved["scene"])
     )
     revealed = with_scene(scene, saved["reveal"]) if "reveal" in saved else None
     if saved.get("revealed_document") is not None:
-        revealed = decode_document(saved["revealed_document"], version)
+        revealed = decode_document(saved["revealed_document"], version, folder)
     controls = saved.get("controls")
     step = LessonStep(
         typed(saved["title"], str, "title"),

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ from playground.core.params import Params, Value
 from playground.core.sheet import Knob
 from playground.families import ALL_OVERLAYS, BUILT_IN, FAMILIES
 from playground.families.former_views import with_current_views
-from playground.families.own.family import OwnFamily, named_in_a_file
+from playground.families.own.family import OwnFamily, name_for_a_file, named_in_a_file
 from playground.files.envelope import Json, numbers, one_of, read_json, sized, typed, whole, write_json
 from playground.files.migration import migrate
 from playground.files.saved_data import decode_dataset, decode_ids, encode_dataset
@@ -28,17 +29,18 @@ VERSION = 2
 
 
 def save_document(document: Document, path: Path) -> None:
-    write_json(path, KIND, VERSION, encode_document(document))
+    write_json(path, KIND, VERSION, encode_document(document, path.parent))
 
 
 def load_document(path: Path) -> Document:
-    return read_json(path, KIND, VERSION, decode_document)
+    return read_json(path, KIND, VERSION, partial(decode_document, folder=path.parent))
 
 
-def encode_document(document: Document) -> Json:
+def encode_document(document: Document, folder: Path = Path()) -> Json:
+    """`folder` holds the file: the paths of users' models start there."""
     ghost = document.ghost
     return {
-        "panes": [_encode_pane(pane, document.models) for pane in document.panes],
+        "panes": [_encode_pane(pane, document.models, folder) for pane in document.panes],
         "active": document.active,
         "standardize": document.standardize,
         "test_percent": document.test_percent,
@@ -54,7 +56,7 @@ def encode_document(document: Document) -> Json:
         "selection": sorted(document.selection),
         "ghost": ghost
         and {
-            "model": ghost.model,
+            "model": name_for_a_file(ghost.model, folder),
             "params": _encode_params(ghost.params),
             "standardize": ghost.standardize,
             "data": encode_dataset(ghost.dataset),
@@ -63,10 +65,12 @@ def encode_document(document: Document) -> Json:
     }
 
 
-def decode_document(saved: Json, version: int) -> Document:
+def decode_document(saved: Json, version: int, folder: Path = Path()) -> Document:
     """A model, parameter or overlay that is newer than the file takes its default."""
     migrate(typed(saved, dict, "document"), version)
-    panes = tuple(_decode_pane(typed(pane, dict, "panes")) for pane in typed(saved["panes"], list, "panes"))
+    panes = tuple(
+        _decode_pane(typed(pane, dict, "panes"), folder) for pane in typed(saved["panes"], list, "panes")
+    )
     if not 1 <= len(panes) <= MAX_PANES:
         raise UserError(tr("“panes” must hold 1 to {limit} panes.", limit=MAX_PANES))
     overlays = typed(saved["overlays"], dict, "overlays")
@@ -84,7 +88,7 @@ def decode_document(saved: Json, version: int) -> Document:
         else decode_recipe(typed(saved["generator"], dict, "generator")),
         builtin=None if saved["builtin"] is None else one_of(saved["builtin"], "builtin", BUILTINS),
         pair=None if saved["pair"] is None else _decode_pair(saved["pair"]),
-        ghost=None if saved["ghost"] is None else _decode_ghost(typed(saved["ghost"], dict, "ghost")),
+        ghost=None if saved["ghost"] is None else _decode_ghost(typed(saved["ghost"], dict, "ghost"), folder),
         inside=None if saved["inside"] is None else typed(saved["inside"], str, "inside"),
         knobs={view: decode_knobs(knobs) for view, knobs in typed(saved["knobs"], dict, "knobs").items()},
         probe=None if saved["probe"] is None else decode_point(saved["probe"], "probe"),
@@ -124,10 +128,11 @@ def _decode_knob(saved: Any, name: str) -> Knob:
     return saved if isinstance(saved, str | int | None) else numbers(saved, name)
 
 
-def _encode_pane(pane: Pane, in_use: list[str]) -> Json:
+def _encode_pane(pane: Pane, in_use: list[str], folder: Path) -> Json:
     """The path of a file that was only tried earlier is not passed on with the work."""
     names = [name for name in pane.settings if name in in_use or not isinstance(FAMILIES[name], OwnFamily)]
-    return {"model": pane.model, "settings": {name: _encode_params(pane.settings[name]) for name in names}}
+    settings = {name_for_a_file(name, folder): _encode_params(pane.settings[name]) for name in names}
+    return {"model": name_for_a_file(pane.model, folder), "settings": settings}
 
 
 def _encode_params(params: Params) -> Json:
@@ -148,13 +153,12 @@ def _decode_argument(saved: Any, name: str) -> Value:
     return saved if isinstance(saved, str | int | None) else numbers([saved], name)[0]
 
 
-def _decode_pane(saved: Json) -> Pane:
-    given = typed(saved["settings"], dict, "settings")
-    for name in (saved["model"], *given):
-        named_in_a_file(name)
+def _decode_pane(saved: Json, folder: Path) -> Pane:
+    model = named_in_a_file(saved["model"], folder)
+    given = {named_in_a_file(k, folder): v for k, v in typed(saved["settings"], dict, "settings").items()}
     names = [name for name in dict.fromkeys([*BUILT_IN, *given]) if name in FAMILIES]
     settings = {name: _decode_params(name, given.get(name, {})) for name in names}
-    return Pane(one_of(saved["model"], "model", FAMILIES), settings)
+    return Pane(one_of(model, "model", FAMILIES), settings)
 
 
 def _decode_pair(saved: Any) -> tuple[int, int]:
@@ -162,8 +166,7 @@ def _decode_pair(saved: Any) -> tuple[int, int]:
     return first, second
 
 
-def _decode_ghost(saved: Json) -> FitSpec:
-    named_in_a_file(saved["model"])
-    model = one_of(saved["model"], "model", FAMILIES)
+def _decode_ghost(saved: Json, folder: Path) -> FitSpec:
+    model = one_of(named_in_a_file(saved["model"], folder), "model", FAMILIES)
     standardize = typed(saved["standardize"], bool, "standardize")
     return FitSpec(decode_dataset(saved["data"]), model, _decode_params(model, saved["params"]), standardize)

@@ -4,6 +4,7 @@ import contextlib
 import itertools
 import math
 from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
 from typing import Any, TypeGuard
 
 from algorithms.arrays import Floats, Ints
@@ -143,11 +144,11 @@ class OwnFamily(PredictingFamily):
             f"{name}={'np.inf' if value == math.inf else repr(as_written(value))}"
             for name, value in self._arguments(fit.params).items()
         )
-        source = self.reference.source
+        source = self.reference.seen_from(None).source
         if self.reference.is_file:
             imports = "import runpy\nimport sys\nfrom pathlib import Path"
-            setup = f"sys.path.append(str(Path({source!r}).parent))\n"
-            setup += f"{self.class_name} = runpy.run_path({source!r})[{self.class_name!r}]\n"
+            setup = f"file = Path({source!r}).expanduser()\nsys.path.append(str(file.parent))\n"
+            setup += f"{self.class_name} = runpy.run_path(str(file))[{self.class_name!r}]\n"
         else:
             imports, setup = f"from {source} import {self.class_name}", ""
         if fit.model.returned != fit.model.labels:
@@ -180,8 +181,17 @@ def watch_for_coarseness(families: Iterable[Family]) -> Callable[[], str]:
     return note
 
 
-def named_in_a_file(name: object) -> None:
-    """Makes a saved model's name known, without touching its code."""
-    reference = Reference.parse(name) if isinstance(name, str) and name not in FAMILIES else None
-    if reference and reference.is_complete:
+def named_in_a_file(name: object, folder: Path = Path()) -> Any:
+    """The model that a file in `folder` means by this name. It is made known without touching its code."""
+    reference = Reference.parse(name) if isinstance(name, str) else None
+    if reference is None:
+        return name
+    reference = reference.found_from(folder)
+    if str(reference) not in FAMILIES:
         register(OwnFamily(reference))
+    return str(reference)
+
+
+def name_for_a_file(name: str, folder: Path) -> str:
+    family = FAMILIES[name]
+    return str(family.reference.seen_from(folder)) if isinstance(family, OwnFamily) else name

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
 SUFFIX = ".py"
+HOMES = ("home", "users")  # the folder within one of these has a person's name
 _FILE = re.compile(r"(.+\.py)(?::(\w+))?", re.IGNORECASE)
 _MODULE = re.compile(r"(\w+(?:\.\w+)*):(\w+)")
 
@@ -39,6 +40,43 @@ class Reference:
         if not self.is_file:
             return self
         return Reference(os.path.normpath(Path(self.source).absolute()), self.class_name)
+
+    def seen_from(self, folder: Path | None) -> "Reference":
+        """For a file in `folder` that may be passed on: a relative path, with nobody's name in it.
+
+        Where the way leads through a name, it starts after that: at `~`, if it is this user's home.
+        Without a folder, a path that names nobody stays whole.
+        """
+        if not self.is_file:
+            return self
+        home, windows = Path.home(), PureWindowsPath(self.source)
+        path = windows if windows.drive else PurePosixPath(self.source)
+        start = Path(os.path.normpath(folder.absolute())).parts if folder else ()
+        shared = max(n for n in range(len(start) + 1) if start[:n] == path.parts[:n])
+        names = [part.casefold() for part in path.parts[:-1]]
+        personal = [
+            index
+            for index in range(max(shared, 1), len(names))
+            if names[index] == home.name.casefold() or names[index - 1] in HOMES
+        ]
+        if path.is_relative_to(home) and shared < len(home.parts):
+            parts = ("~", *path.parts[len(home.parts) :])
+        elif personal and not (folder and shared == len(start)):
+            parts = path.parts[personal[-1] + 1 :]
+        elif folder is None:
+            return self
+        elif shared:
+            parts = ("..",) * (len(start) - shared) + path.parts[shared:]
+        else:  # on another drive or system
+            parts = path.parts[1:]
+        return Reference("/".join(parts), self.class_name)
+
+    def found_from(self, folder: Path) -> "Reference":
+        """The reverse of `seen_from`."""
+        if self.is_complete:
+            return self
+        path = Path.home() / self.source[2:] if self.source.startswith("~/") else folder / self.source
+        return Reference(str(path), self.class_name).absolute()
 
     def __str__(self) -> str:
         return f"{self.source}:{self.class_name}" if self.class_name else self.source
