@@ -22,7 +22,7 @@ from boundary_lab.namesakes import our_algorithms
 with our_algorithms():
     from algorithms import KNN, SVM, DecisionTree, RandomForest
     from algorithms.arrays import Floats, Ints, Labels
-    from algorithms.checks import ClassWeight, as_labels, require_choice, require_number
+    from algorithms.checks import ClassWeight, as_labels, as_points, require_choice, require_number
 
 __all__ = ["SVC", "DecisionTreeClassifier", "KNeighborsClassifier", "RandomForestClassifier"]
 
@@ -134,8 +134,8 @@ class SVC(_Estimator):
         gamma = self.gamma
         if isinstance(gamma, str):
             require_choice("gamma", gamma, ("scale", "auto"))
-            variance = float(X.var()) if gamma == "scale" else 1.0
-            gamma = 1 / (X.shape[1] * variance) if variance else 1.0
+            variance = float(as_points(X).var()) if gamma == "scale" else 1.0  # a huge X is refused by name
+            gamma = 1 / (X.shape[1] * variance) if variance > 1e-300 else 1.0
         return SVM(self.kernel, self.C, gamma, self.degree, self.coef0, self.class_weight)
 
     def _fit_model(self, X: Floats, y: Labels) -> SVM:

@@ -24,16 +24,23 @@ PICTURES = ROOT / "dist" / "pictures"
 PATIENCE = 120  # seconds
 MODEL = f"""
 import collections, csv, dataclasses, fractions, heapq, importlib.util, itertools, pathlib, random, statistics
+import multiprocessing
 import numpy as np
 import numpy.polynomial, numpy.testing, numpy.typing
 
 for name in {REFERENCE_LIBRARIES}:
     assert not importlib.util.find_spec(name), name + " is in the build"
 
+def centre(points):
+    return points.mean(axis=0)
+
 class Centroids:
+    LABELS = (0, 1)
+
     def fit(self, X, y):
         self.labels = np.unique(y)
-        self.centres = np.array([X[y == label].mean(axis=0) for label in self.labels])
+        with multiprocessing.get_context("spawn").Pool(1) as pool:
+            self.centres = np.array(pool.map(centre, [X[y == label] for label in self.labels]))
         print("拟合")
         return self
 

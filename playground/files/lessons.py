@@ -30,7 +30,7 @@ from playground.files.scenes import check_fields, with_scene
 
 SUFFIX = ".lesson"
 KIND = "Boundary Lab lesson"
-VERSION = 2
+VERSION = 3
 MAX_STEPS = 200
 LANGUAGE_CODE = re.compile("[a-z]{2,3}(_[A-Za-z]{2,4})?")
 WORD_FIELDS = ("title", "text", "question", "choices", "answer")

@@ -25,7 +25,7 @@ from playground.files.saved_notes import decode_notes, encode_notes
 
 SUFFIX = ".blab"
 KIND = "Boundary Lab"
-VERSION = 2
+VERSION = 3
 
 
 def save_document(document: Document, path: Path) -> None:

@@ -97,7 +97,7 @@ def test_a_bad_scene_is_refused_with_its_cause(tmp_path, scene, complaint):
         ([], {}, "1 to 200 steps"),
         ([{"title": "", "scene": {}}], {}, "“text” is missing"),
         ([{"title": "", "text": ""}], {}, "“scene” is missing"),
-        ([{"title": "", "text": "", "scene": {}}], {"version": 3}, "newer Boundary Lab"),
+        ([{"title": "", "text": "", "scene": {}}], {"version": 99}, "newer Boundary Lab"),
         ([{**BARE, "choises": []}], {}, "no field “choises”"),
         ([{**BARE, "choices": ["Yes"]}], {}, "one condition for each"),
         ([{**BARE, "check": {"kind": "essay"}}], {}, "not “essay”"),

@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -97,3 +98,9 @@ def test_the_copied_script_runs_without_the_users_name(home, load):
     assert "wanglei" not in script
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     assert run.stdout == f"training accuracy: {fit.train_accuracy}\n"
+
+
+def test_the_frozen_version_3_sample_names_code_beside_it():
+    samples = Path(__file__).parents[1] / "files" / "samples"
+    pane = load_document(samples / "version-3.blab").pane
+    assert (pane.model, pane.settings[pane.model]) == (str(samples / "code" / "knn.py"), {"k": 7})
