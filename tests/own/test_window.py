@@ -221,9 +221,9 @@ def test_a_template_is_copied_and_opened(app, folder):
 
 def test_saving_a_small_example_asks_before_it_replaces_the_points(student, tmp_path):
     app, _ = student(SKIPS_THE_NEAREST)
+    app.push("Check it against ours")
     app.key("Ctrl+S")
     app.choose_file(tmp_path / "work.blab")
-    app.push("Check it against ours")
     wait_until(app.workspace.inside.offer.isVisible)
     app.push("Find a small example")
     wait_until(lambda: len(app.dataset) < 20)
