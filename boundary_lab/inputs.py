@@ -23,50 +23,54 @@ class LabelSet:
     def names(self) -> list[str]:
         return [str(value) for value in self.values]
 
-    def slots_of(self, labels: NDArray[Any]) -> NDArray[np.intp]:
+    def class_ids_of(self, labels: NDArray[Any]) -> NDArray[np.intp]:
         """Each label's place among the values, or −1."""
-        slots = np.full(len(labels), -1, dtype=np.intp)
-        for slot, value in enumerate(self.values):
-            slots[labels == value] = slot
-        return slots
+        class_ids = np.full(len(labels), -1, dtype=np.intp)
+        for class_id, value in enumerate(self.values):
+            class_ids[labels == value] = class_id
+        return class_ids
 
-    def labels_of(self, slots: NDArray[Any], names: Mapping[int, str]) -> NDArray[Any]:
+    def labels_of(self, class_ids: NDArray[Any], names: Mapping[int, str]) -> NDArray[Any]:
         """Classes go by name, since the user may have renamed them or opened other data."""
-        used = sorted(set(slots.tolist()))
+        used = sorted(set(class_ids.tolist()))
         values = self._values_named(names)
-        if all(slot in values for slot in used):
-            chosen = [values[slot] for slot in used]
+        if all(class_id in values for class_id in used):
+            chosen = [values[class_id] for class_id in used]
             is_text = self.dtype is None or self.dtype.kind in "SU"  # a new name may be longer
             labels = np.array(chosen, dtype=None if is_text and chosen else self.dtype)
         else:
-            labels = np.array([names[slot] for slot in used], object if self.dtype == np.object_ else str)
-        return labels[np.searchsorted(used, slots)]
+            labels = np.array(
+                [names[class_id] for class_id in used], object if self.dtype == np.object_ else str
+            )
+        return labels[np.searchsorted(used, class_ids)]
 
     def _values_named(self, names: Mapping[int, str]) -> dict[int, Any]:
         """For the classes that a label of the caller's type can stand for."""
         given = dict(zip(self.names, self.values, strict=True))
-        values = {slot: given[name] for slot, name in names.items() if name in given}
+        values = {class_id: given[name] for class_id, name in names.items() if name in given}
         kinds = {type(value) for value in self.values}
         if kinds not in ({int}, {float}):
             return values
         (kind,) = kinds
-        for slot, name in names.items():
+        for class_id, name in names.items():
             with contextlib.suppress(ValueError):  # the name is no number
                 if kind(name) not in values.values():
-                    values.setdefault(slot, kind(name))
-        for slot, name in names.items():
-            if slot not in values and name in set(ascii_uppercase):  # as the window names a new class
-                values[slot] = kind(max(values.values(), default=-1) + 1)
+                    values.setdefault(class_id, kind(name))
+        for class_id, name in names.items():
+            if class_id not in values and name in set(ascii_uppercase):  # as the window names a new class
+                values[class_id] = kind(max(values.values(), default=-1) + 1)
         if self.dtype is not None and self.dtype.kind in "iu":
             limits = np.iinfo(self.dtype)
-            return {slot: value for slot, value in values.items() if limits.min <= value <= limits.max}
+            return {
+                class_id: value for class_id, value in values.items() if limits.min <= value <= limits.max
+            }
         return values
 
 
 @dataclass(frozen=True, eq=False)
 class LabelledPoints:
     points: NDArray[np.float64]
-    slots: NDArray[np.intp]
+    class_ids: NDArray[np.intp]
     labels: LabelSet
     columns: list[Any] | None  # of a DataFrame
     label_name: object
@@ -86,10 +90,10 @@ class LabelledPoints:
             raise ValueError(
                 f"the labels of y and the model must be all numbers or all text, not {' and '.join(kinds)}"
             ) from None
-        places = {value: slot for slot, value in enumerate(values)}
-        slots = np.array([places[_plain(label)] for label in given], dtype=np.intp)
+        places = {value: class_id for class_id, value in enumerate(values)}
+        class_ids = np.array([places[_plain(label)] for label in given], dtype=np.intp)
         labels = LabelSet(values, np.asarray(y).dtype if values else None)
-        return cls(points, slots, labels, columns, getattr(y, "name", None))
+        return cls(points, class_ids, labels, columns, getattr(y, "name", None))
 
     def encoded(self) -> Json:
         named = self.columns not in (None, [0, 1])  # pandas numbers the columns that were given no names
@@ -98,7 +102,7 @@ class LabelledPoints:
             names["label_name"] = self.label_name
         return {
             "points": self.points,
-            "slots": self.slots,
+            "slots": self.class_ids,
             "classes": self.labels.names,
             "names": {field: str(name) for field, name in names.items()},
         }

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from boundary_lab.wire import Json
 
 # By name, since importing `algorithms` here might find the caller's file of that name.
-FAMILY_OF = {
+MODEL_OF = {
     "algorithms.svm.classifier.SVM": "svm",
     "algorithms.trees.decision_tree.DecisionTree": "tree",
     "algorithms.trees.forest.RandomForest": "forest",
@@ -27,9 +27,9 @@ METRIC_OF = {1: "manhattan", 2: "euclidean", math.inf: "chebyshev"}
 UNUSED = {"class_weight": None, "ccp_alpha": 0, "min_weight_fraction_leaf": 0}
 
 
-def family_of(model: object) -> str | None:
+def adapter_of(model: object) -> str | None:
     """A subclass may predict otherwise, so it is not ours."""
-    return FAMILY_OF.get(f"{type(model).__module__}.{type(model).__qualname__}")
+    return MODEL_OF.get(f"{type(model).__module__}.{type(model).__qualname__}")
 
 
 def plain_model(model: Any) -> Any:
@@ -54,13 +54,13 @@ def model_to_show(model: Any, points: NDArray[np.float64] | None) -> Json:
     kind = model if isinstance(model, type) else type(model)
     if not all(callable(getattr(kind, method, None)) for method in ("fit", "predict")):
         raise TypeError(f"model must be a name, or have fit and predict, which {kind.__name__} does not")
-    if model is kind and (kind.__module__ == ESTIMATORS or f"{kind.__module__}.{kind.__name__}" in FAMILY_OF):
+    if model is kind and (kind.__module__ == ESTIMATORS or f"{kind.__module__}.{kind.__name__}" in MODEL_OF):
         model = kind()
     model = plain_model(model)
     if type(model).__module__ == ESTIMATORS:
         model = _before_fitting(model, points)
-    if family := family_of(model):
-        return {"name": family, "settings": settings_of(model)}
+    if adapter := adapter_of(model):
+        return {"name": adapter, "settings": settings_of(model)}
     return {"name": _address_of(kind), "settings": {} if model is kind else _changed_arguments(model)}
 
 

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from boundary_lab.fitted import flattened
 from boundary_lab.inputs import LabelledPoints
-from boundary_lab.models import family_of, plain_model, settings_of
+from boundary_lab.models import adapter_of, plain_model, settings_of
 from boundary_lab.predictor import Predictor
 from boundary_lab.process import ChildProcess
 from boundary_lab.wire import Json
@@ -104,10 +104,10 @@ def plot(
 
 def _model_to_plot(model: Any, data: LabelledPoints, predictor: Predictor) -> Json:
     plain = plain_model(model)
-    if family := family_of(plain):
-        settings = settings_of(plain) | ({"gamma": plain.gamma_} if family == "svm" else {})
-        slots = data.labels.slots_of(np.asarray(plain.classes_))
-        return {"family": family, "settings": settings, "slots": slots, "fitted": flattened(plain)}
+    if adapter := adapter_of(plain):
+        settings = settings_of(plain) | ({"gamma": plain.gamma_} if adapter == "svm" else {})
+        class_ids = data.labels.class_ids_of(np.asarray(plain.classes_))
+        return {"family": adapter, "settings": settings, "slots": class_ids, "fitted": flattened(plain)}
     steps = getattr(model, "named_steps", {"": model}).values()  # of a pipeline
     return {"title": " → ".join(map(_title_of, steps)), "score_method": predictor.score_method()}
 

@@ -30,30 +30,30 @@ class Predictor:
         elif fitted_columns is not None or getattr(model, "_columns", None):  # the second is ours
             self._table = type(X)
         try:
-            self.slots(data.points)
+            self.class_ids(data.points)
         except (AttributeError, IndexError, KeyError, TypeError):
             if self._table or data.columns is None:
                 raise
             self._table = type(X)  # a model that looks its columns up by name need not declare it
-            self.slots(data.points)
+            self.class_ids(data.points)
 
     def answer(self, question: Json) -> Json:
         points, method = question["points"], question["method"]
-        return {"answer": self.slots(points) if method == "predict" else self.confidence(method, points)}
+        return {"answer": self.class_ids(points) if method == "predict" else self.confidence(method, points)}
 
-    def slots(self, points: Floats) -> NDArray[np.intp]:
+    def class_ids(self, points: Floats) -> NDArray[np.intp]:
         labels = np.asarray(self._call("predict", points))
         if labels.shape not in ((len(points),), (len(points), 1)):
             raise ValueError(
                 f"predict must give one label for each of {len(points)} points, not shape {labels.shape}"
             )
-        slots = self._data.labels.slots_of(labels.ravel())
-        if (slots < 0).any():
+        class_ids = self._data.labels.class_ids_of(labels.ravel())
+        if (class_ids < 0).any():
             raise ValueError(
-                f"predict gave {labels.ravel().tolist()[slots.argmin()]!r}, which is neither in y nor in "
+                f"predict gave {labels.ravel().tolist()[class_ids.argmin()]!r}, which is neither in y nor in "
                 f"the model's classes_: {self._data.labels.values}"
             )
-        return slots
+        return class_ids
 
     def score_method(self) -> str | None:
         """The first that agrees with `predict` on some of the points, and on a grid over them."""
@@ -73,16 +73,16 @@ class Predictor:
     def confidence(self, method: str, points: Floats) -> Floats:
         """From 0, a toss-up, to 1. Negative where the scores favour another class, or fit no class."""
         known = getattr(self._model, "classes_", self._data.labels.values)
-        column_slots = self._data.labels.slots_of(np.array(list(known), dtype=object))
+        column_class_ids = self._data.labels.class_ids_of(np.array(list(known), dtype=object))
         scores = np.asarray(self._call(method, points))
         if scores.dtype.kind not in "fiu":
             return np.full(len(points), -1.0)
         if scores.shape in ((len(points),), (len(points), 1)):  # for the second of two classes
             second = scores.ravel()
             scores = np.column_stack([1 - second if method == "predict_proba" else 0 * second, second])
-        if scores.shape != (len(points), len(column_slots)) or len(column_slots) < 2:
+        if scores.shape != (len(points), len(column_class_ids)) or len(column_class_ids) < 2:
             return np.full(len(points), -1.0)
-        is_predicted = self.slots(points)[:, None] == column_slots
+        is_predicted = self.class_ids(points)[:, None] == column_class_ids
         own, rival = (np.where(mask, scores, -np.inf).max(axis=1) for mask in (is_predicted, ~is_predicted))
         lead = own - rival if method == "predict_proba" else (own - rival) / FULL_CONFIDENCE
         return np.nan_to_num(lead, nan=-1.0).clip(-1, 1)

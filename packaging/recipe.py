@@ -8,8 +8,9 @@ ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT))
 
 from playground import __version__  # noqa: E402
-from playground.files import lessons, saved  # noqa: E402
-from playground.files.tables import FILE_SUFFIXES  # noqa: E402
+from playground.files import saved  # noqa: E402
+from playground.lessons import lesson_file  # noqa: E402
+from playground.tables import FILE_SUFFIXES  # noqa: E402
 
 VERSION = __version__
 SYSTEM = {"win32": "windows", "darwin": "macos"}.get(sys.platform, sys.platform)
@@ -71,7 +72,7 @@ def is_needed(destination: str, system: str = SYSTEM) -> bool:
 
 
 def info_plist() -> dict[str, object]:
-    own = {saved.SUFFIX: "Boundary Lab file", lessons.SUFFIX: "Boundary Lab lesson"}
+    own = {saved.SUFFIX: "Boundary Lab file", lesson_file.SUFFIX: "Boundary Lab lesson"}
     languages = sorted(path.name for path in (ROOT / "assets" / "locale").glob("*") if path.is_dir())
     return {
         # PyInstaller would take these two from the console program, and the app would have no Dock icon.

@@ -40,7 +40,7 @@ def no_unexpected_errors(caplog):
 @pytest.fixture
 def launch(qtbot, tmp_path):
     """Opens the real window on a document, and closes it after the test."""
-    from playground.families.documents import opening_example
+    from playground.engine.documents import opening_example
     from tests.driver import Driver
 
     drivers = []

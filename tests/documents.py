@@ -6,14 +6,16 @@ import numpy as np
 
 from playground.core.dataset import Dataset
 from playground.core.generators import Recipe
+from playground.engine import documents
 from playground.engine.fitting import attempt
-from playground.families import documents
 
 AWKWARD_NAMES = ("a<b", "R&D", "=1+1", "猫", "<img src=x>", "$x^$", "'''\"\\")
 
 
 def of_points(points, labels, names=None, model="svm", **params):
-    dataset = Dataset.of(points, labels, names or [f"c{slot}" for slot in range(max(labels, default=1) + 1)])
+    dataset = Dataset.of(
+        points, labels, names or [f"c{class_id}" for class_id in range(max(labels, default=1) + 1)]
+    )
     return documents.with_dataset(documents.blank_document(), dataset).with_model(model).with_params(params)
 
 

@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QLineEdit, QScrollArea
 
 from playground.engine.fitting import attempt
-from playground.engine.picture import ghost_marks, picture_of
+from playground.engine.picture import picture_of, pinned_marks
 from playground.render.live import layer_image
 from playground.ui.application import Opening, open_window
 
@@ -69,7 +69,7 @@ class Driver:
             if self.store.workers.closed:
                 return True
             panes_done = all(pane.settled for pane in self.workspace.stage.panes)
-            return self.store.workers.idle and panes_done and not self.workspace.inside.updater.resting
+            return self.store.workers.idle and panes_done and not self.workspace.view_panel.updater.resting
 
         for _ in range(3):
             spin()
@@ -162,7 +162,7 @@ class Driver:
 
     def open_view(self, name):
         """Through its group's tab and the list of questions."""
-        view, inside = next(v for v in self.store.family.inspectors if v.name == name), self.workspace.inside
+        view, inside = next(v for v in self.store.adapter.views if v.name == name), self.workspace.view_panel
         if not inside.isVisible():
             self.push("Show the explanation")
         self.tap(inside.tabs[view.group])
@@ -201,12 +201,12 @@ class Driver:
         request, fit = result.request, attempt(document.spec(index)).fit
         assert result.exact and request.spec == document.spec(index)
         assert request.viewport == self.workspace.stage.panes[index].plot.shown()
-        assert (request.showing.overlays, request.ghost) == (document.overlays, document.ghost)
+        assert (request.visible.layers, request.pinned) == (document.layers, document.pinned)
         if fit is None:
             return float(result.image is not None)
-        marks = picture_of(fit, request.viewport, request.showing).model
-        if document.ghost and (ghost := attempt(document.ghost).fit):
-            marks += ghost_marks(ghost, request.viewport.grid(ghost))
+        marks = picture_of(fit, request.viewport, request.visible).model
+        if document.pinned and (pinned := attempt(document.pinned).fit):
+            marks += pinned_marks(pinned, request.viewport.grid(pinned))
         fresh = layer_image(marks, request.viewport, self.store.session.theme, opaque=True)
         return float((np.abs(pixels(fresh) - pixels(result.image)).max(axis=2) > 8).mean())
 

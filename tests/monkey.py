@@ -15,11 +15,11 @@ from shiboken6 import Shiboken
 from playground.core.builtin import BUILTINS
 from playground.core.generators import GENERATORS
 from playground.core.notes import NOTE_KINDS
-from playground.engine.inside import POINTS_TAB
-from playground.families import FAMILIES
-from playground.families.documents import opening_example
-from playground.families.worked.practice import MODELS
-from playground.files.lessons import builtin_lessons
+from playground.engine.documents import opening_example
+from playground.engine.views import POINTS_TAB
+from playground.lessons.lesson_file import builtin_lessons
+from playground.lessons.practice import MODELS
+from playground.models import ADAPTERS
 from playground.render.startup import start_with_display
 from playground.ui import edits
 from playground.ui.dialogs.importing import ImportDialog
@@ -41,7 +41,7 @@ KEYS = (
     "Space",
 )
 COMMANDS = (
-    *(f"model.choose.{name}" for name in FAMILIES),
+    *(f"model.choose.{name}" for name in ADAPTERS),
     *("compare.models", "pane.single", "pane.single", "pane.close", "pane.add", "class.add", "class.remove"),
     *(
         "data.clear",
@@ -174,11 +174,11 @@ class Monkey:
             control.choose(self.random.choice(list(control.param.options)))
 
     def view(self):
-        app, inside = self.app, self.app.workspace.inside
+        app, inside = self.app, self.app.workspace.view_panel
         if inside.view.isVisible() and self.random.random() < 0.5:
             app.drag(self.spot(inside.view), self.spot(inside.view), steps=2)
         else:
-            edits.open_inside(app.store, self.random.choice(app.store.family.inspectors).name)
+            edits.open_view(app.store, self.random.choice(app.store.adapter.views).name)
 
     def load(self):
         app = self.app
@@ -231,8 +231,8 @@ class Monkey:
 
     def table(self):
         """A click on a heading or a cell, or something typed into a cell or a box."""
-        app, panel = self.app, self.app.workspace.inside.points
-        edits.open_inside(app.store, POINTS_TAB)
+        app, panel = self.app, self.app.workspace.view_panel.points
+        edits.open_view(app.store, POINTS_TAB)
         spin()
         if self.random.random() < 0.6:
             app.click(self.spot(panel.table))
@@ -242,10 +242,10 @@ class Monkey:
 
     def step(self):
         """Any button of a step view or a worked one, or else opens such a view."""
-        app, inside = self.app, self.app.workspace.inside
-        views = [view.name for view in app.store.family.inspectors if view.name in BY_HAND]
-        if views and app.document.inside not in views:
-            edits.open_inside(app.store, self.random.choice(views))
+        app, inside = self.app, self.app.workspace.view_panel
+        views = [view.name for view in app.store.adapter.views if view.name in BY_HAND]
+        if views and app.document.open_view not in views:
+            edits.open_view(app.store, self.random.choice(views))
             app.settle()
         if button := self.any_visible(QAbstractButton, inside):
             app.tap(inside.offer if inside.offer.isVisible() else button)

@@ -17,7 +17,7 @@ from playground.core.messages import ENGLISH, choose_language, language
 
 choose_language(os.environ.get("BOUNDARY_LAB_LANGUAGE", ENGLISH))  # before any module translates a constant
 
-from playground.families.documents import opening_example  # noqa: E402
+from playground.engine.documents import opening_example  # noqa: E402
 from playground.render.startup import start_with_display  # noqa: E402
 from tests.driver import Driver, pixels  # noqa: E402
 
@@ -57,7 +57,9 @@ def make_tour(app):
     frames = []
     app.store.edit("Set C", lambda document: document.with_params({"C": 100.0}))
     for model, view in (("svm", "arithmetic"), ("tree", "diagram"), ("forest", "oob"), ("knn", "why")):
-        app.store.edit("Choose", lambda document, m=model, v=view: replace(document.with_model(m), inside=v))
+        app.store.edit(
+            "Choose", lambda document, m=model, v=view: replace(document.with_model(m), open_view=v)
+        )
         frames += drag_frames(app)
     times = ([FRAME_TIME] * FRAMES + [PAUSE]) * 4
     palette = shared_palette(frames[:: FRAMES + 1])
@@ -66,7 +68,7 @@ def make_tour(app):
 
 
 def make_window(app):
-    app.store.amend(lambda document: replace(document, inside="why", probe=(0.45, 0.7)))
+    app.store.amend(lambda document: replace(document, open_view="why", probe=(0.45, 0.7)))
     name = "window.png" if language() == ENGLISH else f"window-{language()}.png"
     photograph(app).save(FOLDER / name, optimize=True)
 

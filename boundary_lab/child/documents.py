@@ -5,7 +5,7 @@ from dataclasses import replace
 from boundary_lab.wire import Json
 from playground.core.dataset import Dataset, within_limits
 from playground.core.document import Document
-from playground.families import documents
+from playground.engine import documents
 
 
 def document_of(data: Json) -> Document:

@@ -6,14 +6,14 @@ import numpy as np
 
 from boundary_lab.child.caller import Caller
 from boundary_lab.child.documents import document_of
-from boundary_lab.child.fits import CallersFamily, with_callers_model
+from boundary_lab.child.fits import CallersAdapter, with_callers_model
 from boundary_lab.wire import Json
 from playground.cli.arguments import parse_arguments
 from playground.cli.plane import with_plane_flags
+from playground.core.content import ViewContent
 from playground.core.document import Document
 from playground.core.fit import Fit
 from playground.core.messages import tr, trn
-from playground.core.sheet import Sheet
 from playground.core.text import percent
 from playground.engine.fitting import Outcome
 from playground.render.export import FORMATS, figure_bytes
@@ -29,26 +29,26 @@ def serve(caller: Caller, request: Json) -> int:
     document, fit = with_callers_model(document_of(request["data"]), request["model"], caller)
     flags = [f"--{name}={value}" for name, value in request["layers"].items() if value is not None]
     document = with_plane_flags(document, parse_arguments(flags))
-    sheet = compose(document, replace(fit, dataset=document.dataset), options)
-    files = {suffix: np.frombuffer(figure_bytes(sheet, options, suffix), np.uint8) for suffix in FORMATS}
+    content = compose(document, replace(fit, dataset=document.dataset), options)
+    files = {suffix: np.frombuffer(figure_bytes(content, options, suffix), np.uint8) for suffix in FORMATS}
     notes = [missing_font_note(options.words(document)), _sampling_note(fit)]
     caller.send({"files": files, "notes": [note for note in notes if note]})
     return 0
 
 
-def compose(document: Document, fit: Fit, options: FigureOptions) -> Sheet:
+def compose(document: Document, fit: Fit, options: FigureOptions) -> ViewContent:
     """The app would call the points training points, which only the caller knows."""
     if options.caption is True and not options.exam:
-        model = fit.family.describe(fit.params)
+        model = fit.adapter.describe(fit.params)
         caption = trn("{n:,} point. {model}", "{n:,} points. {model}", len(fit.dataset), model=model)
         options = replace(options, caption=caption)
-    sheet = Scene(document, [Outcome(document.spec(), fit, fit.family.notice(fit))]).plane(options)
+    content = Scene(document, [Outcome(document.spec(), fit, fit.adapter.notice(fit))]).plane(options)
     score = tr("accuracy {score}", score=percent(fit.train_accuracy))
-    return replace(sheet, charts=[replace(chart, note=chart.note and score) for chart in sheet.charts])
+    return replace(content, charts=[replace(chart, note=chart.note and score) for chart in content.charts])
 
 
 def _sampling_note(fit: Fit) -> str:
-    if not isinstance(fit.family, CallersFamily) or fit.family.asked == 1:
+    if not isinstance(fit.adapter, CallersAdapter) or fit.adapter.asked == 1:
         return ""
     return tr(
         "This model is too slow to be asked about every pixel. The boundary was traced and the rest filled "

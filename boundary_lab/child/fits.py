@@ -11,14 +11,14 @@ from algorithms.scaling import Scaler
 from boundary_lab.child.caller import Caller
 from boundary_lab.fitted import rebuilt
 from boundary_lab.wire import Json
+from playground.core.adapter import GridPrediction
 from playground.core.document import Document
-from playground.core.family import Field
 from playground.core.fit import Fit
 from playground.core.geometry import Grid
 from playground.core.params import Params
-from playground.families import FAMILIES, register
-from playground.families.shared.predicting import PredictingFamily
-from playground.families.shared.sampling import Sampler
+from playground.models import ADAPTERS, register
+from playground.models.predicting import PredictingAdapter
+from playground.models.sampling import Sampler
 
 PATIENCE = 10.0  # seconds for the pixels away from the boundary; any longer, and they are filled in
 SHADING_PATIENCE = 1.0
@@ -41,7 +41,7 @@ class CallersModel:
         return reply["answer"]
 
 
-class CallersFamily(PredictingFamily):
+class CallersAdapter(PredictingAdapter):
     name = "callers"
 
     def __init__(self, model: CallersModel, title: str, score_method: str | None) -> None:
@@ -52,20 +52,20 @@ class CallersFamily(PredictingFamily):
     def train(self, params: Params, X: Floats, y: Ints, earlier: Any) -> CallersModel:
         return self.model
 
-    def evaluate(self, fit: Fit, grid: Grid) -> Field:
-        field = Sampler(fit, grid).field_within(PATIENCE)
-        self.asked = field.asked
+    def evaluate(self, fit: Fit, grid: Grid) -> GridPrediction:
+        prediction = Sampler(fit, grid).prediction_within(PATIENCE)
+        self.asked = prediction.asked
         if (method := self._score_method) is None:
-            return field
+            return prediction
         stride = math.ceil(math.sqrt(grid.columns * grid.rows / SHADING_CELLS))
         columns, rows = (math.ceil(side / stride) for side in (grid.columns, grid.rows))
 
         def ask(X: Floats) -> tuple[Ints, Floats]:
             return np.zeros(len(X), dtype=np.intp), self.model.ask(method, X).clip(0, 1)
 
-        tint = Sampler(fit, Grid(grid.box, columns, rows), ask).field_within(SHADING_PATIENCE)
+        tint = Sampler(fit, Grid(grid.box, columns, rows), ask).prediction_within(SHADING_PATIENCE)
         nearest = np.ix_(_nearest(grid.rows, rows), _nearest(grid.columns, columns))
-        return replace(field, confidence=tint.confidence[nearest])
+        return replace(prediction, confidence=tint.confidence[nearest])
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +74,7 @@ class CopiedFit(Fit):
 
     @property
     def predictions(self) -> Ints:
-        """Without the families' short cuts, which hold only at the model's own training points."""
+        """Without the adapters' short cuts, which hold only at the model's own training points."""
         return self.predict(self.dataset.points)
 
     @property
@@ -96,11 +96,11 @@ def with_callers_model(document: Document, given: Json, caller: Caller) -> tuple
         document = document.with_model(given["family"]).with_params(given["settings"])
     else:
         model = CallersModel(caller, len(dataset.classes))
-        register(CallersFamily(model, given["title"], given["score_method"]))
-        document = document.with_model(CallersFamily.name)
-    family, params = FAMILIES[document.pane.model], document.pane.params
+        register(CallersAdapter(model, given["title"], given["score_method"]))
+        document = document.with_model(CallersAdapter.name)
+    adapter, params = ADAPTERS[document.pane.model], document.pane.params
     rows, scaler = dataset.train_rows, Scaler.identity(2)
-    return document, CopiedFit(dataset, family, params, False, rows, scaler, dataset.points, model, 0.0)
+    return document, CopiedFit(dataset, adapter, params, False, rows, scaler, dataset.points, model, 0.0)
 
 
 def _nearest(fine: int, coarse: int) -> Ints:

@@ -16,7 +16,7 @@ from playground.core.dataset import Dataset
 from playground.core.document import Document
 from playground.core.errors import UserError, as_sentence
 from playground.core.messages import tr
-from playground.families import documents
+from playground.engine import documents
 from playground.render.startup import start_with_display
 from playground.ui.application import Opening, run_window
 from playground.ui.window import Window
@@ -47,11 +47,11 @@ def requested_document(request: Json) -> Iterator[Document]:
 def connect(caller: Caller, window: Window) -> None:
     """A lesson's points are not the caller's, so it hears only of the user's own work."""
     store = window.store
-    lane = store.workers.lane(saves=True)
+    queue = store.workers.queue(saves=True)
 
     def tell(dataset: Dataset) -> None:
         message = {"points": dataset.points, "slots": dataset.labels, "classes": [*dataset.classes.items()]}
-        lane.run(partial(caller.send, message), lambda _: None)
+        queue.run(partial(caller.send, message), lambda _: None)
 
     def listen() -> None:
         if caller.receive():

@@ -7,9 +7,9 @@ import os
 import sys
 from collections.abc import Sequence
 
-from playground import host
 from playground.cli.language import start_language
 from playground.core.messages import tr
+from playground.external import host
 
 PROGRAM = "boundary-lab"
 DEBIAN_LIBRARIES = "libegl1 libgl1 libglib2.0-0 libdbus-1-3 libfontconfig1 libxkbcommon0 fonts-dejavu-core"
@@ -20,7 +20,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     for variable in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ.setdefault(variable, "1")
     if list(sys.argv[1:] if argv is None else argv) == [host.ARGUMENT]:
-        from playground.host import server
+        from playground.external.host import server
 
         return server.main()
     if isinstance(sys.stdout, io.TextIOWrapper):

@@ -16,12 +16,13 @@ from playground.core.errors import ModelError, UserError
 from playground.core.generators import GENERATORS
 from playground.core.messages import tr
 from playground.core.params import Choice
+from playground.core.writing import require_other_file
+from playground.engine import documents
 from playground.engine.fitting import attempt
-from playground.families import FAMILIES, documents
 from playground.files import saved
-from playground.files.lessons import builtin_lessons, builtin_title, find_lesson, load_lesson
-from playground.files.tables import Imported, ReadOptions, guess_columns, import_table, read_table
-from playground.files.writing import require_other_file
+from playground.lessons.lesson_file import builtin_lessons, builtin_title, find_lesson, load_lesson
+from playground.models import ADAPTERS
+from playground.tables import Imported, ReadOptions, guess_columns, import_table, read_table
 
 
 def run(arguments: Namespace) -> int:
@@ -107,9 +108,9 @@ def _print_list() -> None:
     for sources in (GENERATORS, BUILTINS):
         for name in sources:
             print(f"  {name:18} {sources[name].title}")
-    for family in FAMILIES.values():
-        print("\n" + tr("--model {name}, with --set:", name=family.name))
-        for param in family.params:
+    for adapter in ADAPTERS.values():
+        print("\n" + tr("--model {name}, with --set:", name=adapter.name))
+        for param in adapter.params:
             choices = f" ({', '.join(param.options)})" if isinstance(param, Choice) else ""
             print(f"  {param.name:18} {param.help}{choices}")
     print("\n" + tr("Lessons (--lesson):"))

@@ -12,16 +12,17 @@ from playground.cli import PROGRAM
 from playground.core.document import Document
 from playground.core.errors import ModelError, UserError
 from playground.core.messages import tr
+from playground.core.writing import require_other_file
+from playground.engine import documents
 from playground.engine.fitting import Outcome
 from playground.engine.report import report
-from playground.families import BUILT_IN, documents, family_named, register
-from playground.families.own.arguments import usual_name
-from playground.families.own.checking import Counterpart, agreement
-from playground.families.own.family import OwnFamily, unavailable_model, watch_for_coarseness
-from playground.families.own.reference import Reference
-from playground.families.own.runner import TIME_LIMIT, Runner, parse_time_limit
-from playground.families.own.views import CHECK
-from playground.files.writing import require_other_file
+from playground.external.adapter import ExternalAdapter, unavailable_model, watch_for_coarseness
+from playground.external.arguments import usual_name
+from playground.external.checking import Counterpart, agreement
+from playground.external.reference import Reference
+from playground.external.runner import TIME_LIMIT, Runner, parse_time_limit
+from playground.external.views import CHECK
+from playground.models import BUILT_IN, adapter_named, register
 
 OURS = "ours."  # `--set ours.NAME=VALUE` is for the model that `--against` names
 
@@ -51,11 +52,11 @@ def own_model(arguments: Namespace) -> Iterator[None]:
     runner, windowless = Runner(reference.absolute(), limit), arguments.report or arguments.export
     traceback = ""
     try:
-        register(family := OwnFamily(runner.reference, runner))
-        arguments.model = family.name
-        if family.error and (windowless or arguments.set or family.error.classes or runner.file_is_gone):
-            raise family.error  # otherwise the window shows it, and waits for a save that mends it
-        coarse = watch_for_coarseness([family])
+        register(adapter := ExternalAdapter(runner.reference, runner))
+        arguments.model = adapter.name
+        if adapter.error and (windowless or arguments.set or adapter.error.classes or runner.file_is_gone):
+            raise adapter.error  # otherwise the window shows it, and waits for a save that mends it
+        coarse = watch_for_coarseness([adapter])
         yield
         if arguments.export and (note := coarse()):
             print(f"{PROGRAM}: {note}", file=sys.stderr)
@@ -71,28 +72,30 @@ def own_model(arguments: Namespace) -> Iterator[None]:
 
 def require_permission(document: Document) -> None:
     """Without a window there is nobody to ask."""
-    if family := unavailable_model(document):
+    if adapter := unavailable_model(document):
         raise UserError(
             tr(
                 "This work uses the Python code in {name}. If you trust it, name it with --model.",
-                name=family.name,
+                name=adapter.name,
             )
         )
 
 
 def with_model_flags(document: Document, arguments: Namespace) -> Document:
     if arguments.model is not None:
-        family = family_named(arguments.model)
+        adapter = adapter_named(arguments.model)
         saved = unavailable_model(document)
         if (
             saved
-            and isinstance(family, OwnFamily)
-            and saved.reference.short_source == family.reference.short_source
+            and isinstance(adapter, ExternalAdapter)
+            and saved.reference.short_source == adapter.reference.short_source
         ):
-            document = documents.renaming_model(document, saved.name, family.name)  # the file has moved
-        document = document.with_model(family.name)
+            document = documents.renaming_model(document, saved.name, adapter.name)  # the file has moved
+        document = document.with_model(adapter.name)
     if arguments.against:
-        document = replace(document, inside=CHECK.name).with_knobs(CHECK.name, {"against": arguments.against})
+        document = replace(document, open_view=CHECK.name).with_options(
+            CHECK.name, {"against": arguments.against}
+        )
     if arguments.standardize and not document.standardize:
         document = documents.with_standardize(document, True)
     for setting in arguments.set:
@@ -109,12 +112,12 @@ def with_model_flags(document: Document, arguments: Namespace) -> Document:
 def _with_our_setting(document: Document, against: str | None, name: str, value: str) -> Document:
     if against is None:
         raise UserError(tr("--set {name} needs --against.", name=OURS + name))
-    param = family_named(against).param(usual_name(name))
+    param = adapter_named(against).param(usual_name(name))
     if theirs := Counterpart(against).matches(document.pane.params).get(param.name):
         raise UserError(
             tr("Ours takes {name} from your argument {argument}, so set that.", name=name, argument=theirs)
         )
-    return document.with_knobs(CHECK.name, {param.name: param.parse(value)})
+    return document.with_options(CHECK.name, {param.name: param.parse(value)})
 
 
 def report_of(
@@ -122,13 +125,13 @@ def report_of(
 ) -> dict[str, Any]:
     assert outcome.fit is not None
     fields = report(outcome.fit, skipped_rows)
-    if isinstance(family := outcome.fit.family, OwnFamily):
+    if isinstance(adapter := outcome.fit.adapter, ExternalAdapter):
         fields["labels_given"] = outcome.fit.model.labels
         if outcome.fit.model.returned != outcome.fit.model.labels:
-            print(f"{PROGRAM}: {family.summary(outcome.fit)}", file=sys.stderr)
+            print(f"{PROGRAM}: {adapter.summary(outcome.fit)}", file=sys.stderr)
     if arguments.against:
-        ours = Counterpart(arguments.against, document.knobs[CHECK.name])
-        fields["agreement"] = agreement(outcome.fit, ours, document.view.box)
+        ours = Counterpart(arguments.against, document.options[CHECK.name])
+        fields["agreement"] = agreement(outcome.fit, ours, document.limits.box)
         remarks = ours.remarks(outcome.fit)
         free = [param.name for param in ours.free(outcome.fit)]
         if free and fields["agreement"] < 1:

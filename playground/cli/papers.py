@@ -4,8 +4,8 @@ from argparse import Namespace
 from pathlib import Path
 
 from playground.core.document import Document
-from playground.core.lesson import Lesson
 from playground.engine.fitting import Outcome
+from playground.lessons.lesson import Lesson
 
 
 def write_handout(lesson: Lesson, arguments: Namespace) -> None:

@@ -1,1 +1,1 @@
-"""The vocabulary of the app: data sets, documents, parameters, marks and model families."""
+"""The vocabulary of the app: data sets, documents, parameters, marks and model adapters."""

@@ -57,7 +57,7 @@ def within_limits(points: ArrayLike) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """Labels are slots from 0 to 31. A slot fixes a class's colour and shape, whatever its name."""
+    """Labels are class ids from 0 to 31. A class id fixes a class's colour and shape, whatever its name."""
 
     points: Floats  # (n, 2), in the data's own units
     labels: Ints  # (n,) keys of `classes`
@@ -85,11 +85,11 @@ class Dataset:
     @classmethod
     def of(cls, points: ArrayLike, labels: ArrayLike, class_names: Sequence[str]) -> "Dataset":
         """Training points whose labels index `class_names`."""
-        slots = np.array(labels, dtype=np.int8)
-        n = len(slots)
+        class_ids = np.array(labels, dtype=np.int8)
+        n = len(class_ids)
         return cls(
             np.array(points, dtype=np.float64).reshape(n, 2),
-            slots,
+            class_ids,
             np.zeros(n, dtype=bool),
             np.zeros(n, dtype=bool),
             np.full(n, -1, dtype=np.int32),
@@ -107,20 +107,20 @@ class Dataset:
     @cached_property
     def class_sizes(self) -> dict[int, int]:
         sizes = np.bincount(self.labels, minlength=MAX_CLASSES)
-        return {slot: int(sizes[slot]) for slot in self.classes}
+        return {class_id: int(sizes[class_id]) for class_id in self.classes}
 
     def positive_of(self, first: int, second: int) -> int:
         """Which of two classes is +1: the user's choice, or what the names say, or else the later one."""
         if self.positive is not None and self.positive in (first, second):
             return self.positive
         earlier, later = sorted((first, second))
-        names = [plain_name(self.classes.get(slot, "")) for slot in (earlier, later)]
+        names = [plain_name(self.classes.get(class_id, "")) for class_id in (earlier, later)]
         return earlier if names[0] in POSITIVE_NAMES and names[1] in NEGATIVE_NAMES else later
 
-    def slot_named(self, name: str) -> int | None:
+    def class_id_named(self, name: str) -> int | None:
         """The class with this very name, or else the only one that is spelt nearly so."""
-        exact = [slot for slot, own in self.classes.items() if own == name]
-        near = exact or [slot for slot, own in self.classes.items() if _alike(own, name)]
+        exact = [class_id for class_id, own in self.classes.items() if own == name]
+        near = exact or [class_id for class_id, own in self.classes.items() if _alike(own, name)]
         return near[0] if len(near) == 1 else None
 
     def rows_of(self, ids: Collection[int]) -> Ints:
@@ -149,11 +149,11 @@ class Dataset:
         points[rows] = within_limits(to)
         return replace(self, points=points)
 
-    def relabelling(self, rows: Ints, slot: int) -> "Dataset":
-        if (self.labels[rows] == slot).all():
+    def relabelling(self, rows: Ints, class_id: int) -> "Dataset":
+        if (self.labels[rows] == class_id).all():
             return self
         labels = self.labels.copy()
-        labels[rows] = slot
+        labels[rows] = class_id
         return replace(self, labels=labels)
 
     def without(self, rows: Ints | int) -> "Dataset":
@@ -180,8 +180,10 @@ class Dataset:
     def stratified_share(self, share: float, among: Bools) -> Bools:
         """A fixed random choice of that share of each class; a larger share contains a smaller one."""
         chosen = np.zeros(len(self), dtype=bool)
-        for slot in self.classes:
-            rows = np.random.default_rng(slot).permutation(np.flatnonzero(among & (self.labels == slot)))
+        for class_id in self.classes:
+            rows = np.random.default_rng(class_id).permutation(
+                np.flatnonzero(among & (self.labels == class_id))
+            )
             chosen[rows[: int(len(rows) * share + 0.499)]] = True
         return chosen
 
@@ -197,25 +199,25 @@ class Dataset:
         return self.keeping(self.stratified_share(size / len(self), np.ones(len(self), dtype=bool)))
 
     def with_new_class(self) -> tuple["Dataset", int]:
-        slot = next(slot for slot in count() if slot not in self.classes)
-        candidates = [*ascii_uppercase[slot:], *(str(slot + step) for step in range(1, 40))]
+        class_id = next(class_id for class_id in count() if class_id not in self.classes)
+        candidates = [*ascii_uppercase[class_id:], *(str(class_id + step) for step in range(1, 40))]
         name = next(name for name in candidates if name not in self.classes.values())
-        return replace(self, classes=dict(sorted({**self.classes, slot: name}.items()))), slot
+        return replace(self, classes=dict(sorted({**self.classes, class_id: name}.items()))), class_id
 
-    def renaming_class(self, slot: int, name: str) -> "Dataset":
+    def renaming_class(self, class_id: int, name: str) -> "Dataset":
         name = name.strip()
         if not name:
             raise UserError(tr("A class needs a name."))
-        if any(other != slot and taken == name for other, taken in self.classes.items()):
+        if any(other != class_id and taken == name for other, taken in self.classes.items()):
             raise UserError(tr("There is already a class named “{name}”.", name=name))
-        return replace(self, classes={**self.classes, slot: name})
+        return replace(self, classes={**self.classes, class_id: name})
 
-    def removing_class(self, slot: int) -> "Dataset":
+    def removing_class(self, class_id: int) -> "Dataset":
         if len(self.classes) == 1:
             raise UserError(tr("The last class cannot be removed. Use Clear to remove its points."))
         return replace(
-            self.keeping(self.labels != slot),
-            classes={other: name for other, name in self.classes.items() if other != slot},
-            table=self.table and self.table.without_class(slot),
-            positive=None if self.positive == slot else self.positive,
+            self.keeping(self.labels != class_id),
+            classes={other: name for other, name in self.classes.items() if other != class_id},
+            table=self.table and self.table.without_class(class_id),
+            positive=None if self.positive == class_id else self.positive,
         )

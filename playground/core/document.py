@@ -4,14 +4,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, replace
 
 from algorithms.arrays import Ints
+from playground.core.content import OptionValue
 from playground.core.dataset import Dataset
 from playground.core.generators import Recipe
-from playground.core.geometry import Point, View
+from playground.core.geometry import AxisLimits, Point
 from playground.core.messages import tr
 from playground.core.notes import Note
 from playground.core.params import Number, Params
-from playground.core.registry import FAMILIES
-from playground.core.sheet import Knob
+from playground.core.registry import ADAPTERS
 
 MAX_PANES = 4
 BYTES_PER_POINT = 31
@@ -21,25 +21,25 @@ TEST_SHARE = Number(
 )  # fmt: skip
 
 # How the user is looking at the work. Changing these is no undo step and no modification.
-PRESENTATION = ("view", "active", "inside", "knobs", "probe", "selection")
+PRESENTATION = ("limits", "active", "open_view", "options", "probe", "selection")
 
 
 @dataclass(frozen=True)
-class Pane:
+class ModelSetup:
     """A chosen model. The other models' settings wait here until they are chosen again."""
 
     model: str
     settings: Mapping[str, Params]
 
     def __post_init__(self) -> None:
-        if self.model not in FAMILIES:
+        if self.model not in ADAPTERS:
             raise ValueError(f"no model named {self.model!r} is registered")
 
     @property
     def params(self) -> Params:
-        return FAMILIES[self.model].complete(self.settings.get(self.model, {}))
+        return ADAPTERS[self.model].complete(self.settings.get(self.model, {}))
 
-    def with_params(self, changes: Params) -> "Pane":
+    def with_params(self, changes: Params) -> "ModelSetup":
         if not changes:
             return self
         chosen = {**self.settings.get(self.model, {}), **changes}
@@ -61,18 +61,18 @@ class FitSpec:
 @dataclass(frozen=True)
 class Document:
     dataset: Dataset
-    panes: tuple[Pane, ...]
-    overlays: frozenset[str]
-    view: View
+    panes: tuple[ModelSetup, ...]
+    layers: frozenset[str]
+    limits: AxisLimits
     active: int = 0  # the pane that the controls and the side panel follow
     standardize: bool = False
     test_percent: int = 0
     recipe: Recipe | None = None  # where the points came from a generator
     builtin: str | None = None  # ... or from a built-in data set
     pair: tuple[int, int] | None = None  # the classes whose margins show
-    ghost: FitSpec | None = None  # an earlier boundary, pinned
-    inside: str | None = None  # the open view
-    knobs: Mapping[str, Mapping[str, Knob]] = field(default_factory=dict)  # of each view
+    pinned: FitSpec | None = None  # an earlier boundary, pinned
+    open_view: str | None = None  # the open view
+    options: Mapping[str, Mapping[str, OptionValue]] = field(default_factory=dict)  # of each view
     probe: Point | None = None
     selection: frozenset[int] = frozenset()  # point ids
     notes: tuple[Note, ...] = ()
@@ -85,10 +85,10 @@ class Document:
     @property
     def models(self) -> list[str]:
         """Those that the picture needs."""
-        return list(dict.fromkeys(part.model for part in (*self.panes, self.ghost) if part))
+        return list(dict.fromkeys(part.model for part in (*self.panes, self.pinned) if part))
 
     @property
-    def pane(self) -> Pane:
+    def pane(self) -> ModelSetup:
         return self.panes[self.active]
 
     @property
@@ -99,13 +99,13 @@ class Document:
 
     def spec(self, index: int | None = None) -> FitSpec:
         pane = self.panes[self.active if index is None else index]
-        revision = FAMILIES[pane.model].revision
+        revision = ADAPTERS[pane.model].revision
         return FitSpec(self.dataset, pane.model, pane.params, self.standardize, self.recipe, revision)
 
-    def with_pane(self, pane: Pane) -> "Document":
+    def with_pane(self, pane: ModelSetup) -> "Document":
         return replace(self, panes=(*self.panes[: self.active], pane, *self.panes[self.active + 1 :]))
 
-    def with_panes(self, panes: tuple[Pane, ...], active: int = 0) -> "Document":
+    def with_panes(self, panes: tuple[ModelSetup, ...], active: int = 0) -> "Document":
         return replace(self, panes=panes, active=active)
 
     def with_model(self, model: str) -> "Document":
@@ -113,18 +113,18 @@ class Document:
         if model in self.pane.settings:
             return document
         # It was registered after this document was made.
-        shown = {overlay.name for overlay in FAMILIES[model].overlays if overlay.default}
+        shown = {layer.name for layer in ADAPTERS[model].layers if layer.default}
         pane = replace(document.pane, settings={**self.pane.settings, model: {}})
-        return replace(document.with_pane(pane), overlays=self.overlays | shown)
+        return replace(document.with_pane(pane), layers=self.layers | shown)
 
     def with_params(self, changes: Params) -> "Document":
         return self.with_pane(self.pane.with_params(changes))
 
-    def with_overlay(self, name: str, shown: bool) -> "Document":
-        return replace(self, overlays=self.overlays | {name} if shown else self.overlays - {name})
+    def with_layer(self, name: str, shown: bool) -> "Document":
+        return replace(self, layers=self.layers | {name} if shown else self.layers - {name})
 
-    def with_knobs(self, inspector: str, changes: Mapping[str, Knob]) -> "Document":
-        return replace(self, knobs={**self.knobs, inspector: {**self.knobs.get(inspector, {}), **changes}})
+    def with_options(self, view: str, changes: Mapping[str, OptionValue]) -> "Document":
+        return replace(self, options={**self.options, view: {**self.options.get(view, {}), **changes}})
 
     def with_test_percent(self, percent: int) -> "Document":
         if self.recipe:
@@ -140,7 +140,7 @@ class Document:
         return replace(self, dataset=edit(self.dataset, rows)) if len(rows) else self
 
     def fitted_to_data(self) -> "Document":
-        return replace(self, view=View.fitting(self.dataset.points, self.standardize))
+        return replace(self, limits=AxisLimits.fitting(self.dataset.points, self.standardize))
 
     def cleared(self) -> "Document":
         return replace(self, dataset=self.dataset.cleared(), recipe=None, builtin=None)

@@ -99,8 +99,8 @@ class _AllRows:
         dataset = self.dataset
         values = self.table.values[dataset.table_rows]
         measured = dataset.table_rows >= 0
-        for slot in np.unique(dataset.labels[~measured]):
-            members = dataset.labels == slot
+        for class_id in np.unique(dataset.labels[~measured]):
+            members = dataset.labels == class_id
             known = values[members & measured] if (members & measured).any() else self.table.values
             values[members & ~measured] = np.nansum(known, axis=0) / np.isfinite(known).sum(axis=0).clip(1)
         return values

@@ -18,7 +18,7 @@ from playground.core.params import Params
 from playground.core.unseen import UnseenPoints, still_describes, unseen_points
 
 if TYPE_CHECKING:
-    from playground.core.family import Family
+    from playground.core.adapter import ModelAdapter
 
 UNSEEN_BLOCKS = 4  # scoring can be stopped between them
 
@@ -32,13 +32,13 @@ class Fit:
     """The model works in its own units (standardised or not); everything else is in the data's."""
 
     dataset: Dataset
-    family: "Family"
+    adapter: "ModelAdapter"
     params: Params
     standardize: bool
     rows: Ints  # the data set's rows that it trained on
     scaler: Scaler
     X: Floats  # those rows in the model's units
-    model: Any  # its `classes_` are class slots
+    model: Any  # its `classes_` are class ids
     seconds: float
     recipe: Recipe | None = None  # the generator that the points came from
     _predictions: list[Ints] = field(default_factory=list, init=False, repr=False)
@@ -48,7 +48,7 @@ class Fit:
     def train(
         cls,
         dataset: Dataset,
-        family: "Family",
+        adapter: "ModelAdapter",
         params: Params,
         standardize: bool,
         rows: Ints | None = None,
@@ -60,14 +60,14 @@ class Fit:
         points = dataset.points[rows]
         scaler = model_space(points, standardize)
         X = scaler.transform(points)
-        warm = earlier.model if earlier and earlier.family is family else None
+        warm = earlier.model if earlier and earlier.adapter is adapter else None
         if np.array_equal(rows, dataset.train_rows):  # folds and resamples go by position
-            model = family.train_with_ids(params, X, dataset.labels[rows], warm, dataset.ids[rows])
+            model = adapter.train_with_ids(params, X, dataset.labels[rows], warm, dataset.ids[rows])
         else:
-            model = family.train(params, X, dataset.labels[rows], warm)
+            model = adapter.train(params, X, dataset.labels[rows], warm)
         return cls(
             dataset,
-            family,
+            adapter,
             params,
             standardize,
             rows,
@@ -82,12 +82,12 @@ class Fit:
         """The same model on other rows (which may repeat), or with other parameters."""
         rows = self.rows if rows is None else rows
         params = {**self.params, **changes}
-        return Fit.train(self.dataset, self.family, params, self.standardize, rows, earlier, self.recipe)
+        return Fit.train(self.dataset, self.adapter, params, self.standardize, rows, earlier, self.recipe)
 
     @property
     def key(self) -> Hashable:
         """Equal for fits of the same data exactly when they have the same settings."""
-        return self.family.name, self.family.revision, repr(self.family.in_force(self.params))
+        return self.adapter.name, self.adapter.revision, repr(self.adapter.in_force(self.params))
 
     @property
     def points(self) -> Floats:
@@ -98,12 +98,12 @@ class Fit:
         return self.dataset.labels[self.rows]
 
     @property
-    def slots(self) -> Ints:
+    def class_ids(self) -> Ints:
         """The classes that have training points; the model's class indices point into this."""
         return np.asarray(self.model.classes_, dtype=np.uint8)
 
     def class_name(self, index: int) -> str:
-        return self.dataset.classes[int(self.slots[index])]
+        return self.dataset.classes[int(self.class_ids[index])]
 
     def to_model(self, point: Point) -> Floats:
         """One point of the plane in the model's units, shape (1, 2)."""
@@ -124,7 +124,7 @@ class Fit:
         """For every point of the data set, test points too."""
         # Not a cached_property: on Python 3.11 that holds one lock for all fits on all threads.
         if not self._predictions:
-            self._predictions.append(self.family.predictions(self))
+            self._predictions.append(self.adapter.predictions(self))
         return self._predictions[0]
 
     @property

@@ -78,14 +78,14 @@ def enclosed(points: Floats, outline: Floats) -> Ints:
 
 
 @dataclass(frozen=True)
-class View:
+class AxisLimits:
     """What must be visible. `aspect` y-units are as long as one x-unit; None stretches to fill."""
 
     box: Box
     aspect: float | None = 1.0
 
     @classmethod
-    def fitting(cls, points: Floats, standardize: bool = False) -> "View":
+    def fitting(cls, points: Floats, standardize: bool = False) -> "AxisLimits":
         """Equal scale in the units that the model sees, so that margins look perpendicular."""
         if len(points) == 0:
             return cls(Box(-3.0, 3.0, -2.5, 2.5))
@@ -102,7 +102,7 @@ class View:
         stretch = (self.box.height / self.aspect / height) / (self.box.width / width)
         return self.box.scaled(max(stretch, 1.0), max(1 / stretch, 1.0))
 
-    def taking_in(self, points: Floats, shown: Box) -> "View":
+    def taking_in(self, points: Floats, shown: Box) -> "AxisLimits":
         """A plot shows more than its view must. That one stays as it is, and others gain its points."""
         seen = points[shown.contains(points)]
         if self.box.contains(seen).all():
@@ -111,7 +111,7 @@ class View:
         needed = 2.08 * np.abs(seen - self.box.centre).max(axis=0)
         return self.moved_to(self.box.scaled(*(np.minimum(np.maximum(needed, own), most) / own).tolist()))
 
-    def moved_to(self, box: Box) -> "View":
+    def moved_to(self, box: Box) -> "AxisLimits":
         return replace(self, box=box) if box.drawable else self
 
 

@@ -2,7 +2,7 @@
 
 Positions are in data coordinates, y upwards. Sizes and widths are in pixels at normal scale.
 Marks are painted in order, and one with a `legend` gets an entry in its chart's legend.
-On the canvas, a click on that entry hides or shows the mark's `overlay`.
+On the canvas, a click on that entry hides or shows the mark's `layer`.
 """
 
 from collections.abc import Sequence
@@ -23,7 +23,7 @@ class Regions:
     """A raster of class tints, row 0 at the bottom."""
 
     box: Box
-    labels: Ints | None  # (rows, columns) class slots; None shades in grey
+    labels: Ints | None  # (rows, columns) class ids; None shades in grey
     strength: NDArray[Any] | None = None  # (rows, columns) from 0 to 1; None is an even tint
     smooth: bool = True  # whether cells blend into each other when the raster is scaled up
 
@@ -38,7 +38,7 @@ class Lines:
     dashed: bool = False
     opacity: float = 1.0
     legend: str = ""
-    overlay: str = ""
+    layer: str = ""
     dotted: bool = False
 
 
@@ -57,7 +57,7 @@ class Points:
     width: float = 1.4  # of the outline of a hollow symbol or a cross
     opacity: float = 1.0
     legend: str = ""
-    overlay: str = ""
+    layer: str = ""
 
     def scaled(self, factor: float) -> "Points":
         return replace(self, size=self.size * factor, width=self.width * factor)
@@ -72,7 +72,7 @@ class Boxes:
     width: float = 1.0
     radius: float = 0.0
     legend: str = ""
-    overlay: str = ""
+    layer: str = ""
     tinted: bool = False  # filled as a class's region is, with `opacity` as the strength
 
 
@@ -84,7 +84,7 @@ class Polygons:
     outline: Ink | None = None
     width: float = 1.0
     legend: str = ""
-    overlay: str = ""
+    layer: str = ""
 
 
 @dataclass(frozen=True, eq=False)

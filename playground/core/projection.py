@@ -51,6 +51,6 @@ class FeatureTable:
     hidden_rows: Ints  # rows that lack a value on this plane, kept for other planes
     hidden_labels: Ints
 
-    def without_class(self, slot: int) -> "FeatureTable":
-        keep = self.hidden_labels != slot
+    def without_class(self, class_id: int) -> "FeatureTable":
+        keep = self.hidden_labels != class_id
         return replace(self, hidden_rows=self.hidden_rows[keep], hidden_labels=self.hidden_labels[keep])

@@ -1,5 +1,5 @@
-"""Every model that a Document may name. `families.register` fills it, at any time."""
+"""Every model that a Document may name. `models.register` fills it, at any time."""
 
-from playground.core.family import Family
+from playground.core.adapter import ModelAdapter
 
-FAMILIES: dict[str, Family] = {}
+ADAPTERS: dict[str, ModelAdapter] = {}

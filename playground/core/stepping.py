@@ -1,4 +1,4 @@
-"""What a view that goes step by step adds to a Sheet: its knob, and the code with the lines that ran."""
+"""What a step-by-step view adds to its content: the step option, and the code with the lines that ran."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass

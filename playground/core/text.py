@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 Ink = int | str
-"""A class's slot, or a role that the theme colours: see `render/theme.py`."""
+"""A class's id, or a role that the theme colours: see `render/theme.py`."""
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,9 @@ def likely_range(share: float, count: int) -> tuple[float, float]:
 def many_copies(dataset: Dataset) -> float:
     """The share of the points that repeat another's place and class, or 0 if it is too small to name."""
     places, labels = dataset.points @ (1, 1j), dataset.labels
-    share = 1 - sum(len(np.unique(places[labels == slot])) for slot in np.unique(labels)) / len(labels)
+    share = 1 - sum(len(np.unique(places[labels == class_id])) for class_id in np.unique(labels)) / len(
+        labels
+    )
     return share if share >= MANY_COPIES else 0.0
 
 

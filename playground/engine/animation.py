@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from playground.core.content import ViewContent
 from playground.core.document import Document
 from playground.core.errors import UserError
 from playground.core.messages import tr
 from playground.core.params import Number
-from playground.core.sheet import Sheet
 from playground.core.stepping import Stepper
-from playground.families import FAMILIES
+from playground.models import ADAPTERS
 
 SWEEP_FRAMES = 60
 STEP_FRAMES = 100  # at most
@@ -35,7 +35,7 @@ class Sweep:
     def parse(cls, document: Document, text: str) -> "Sweep":
         """From NAME=LOW:HIGH, or NAME alone."""
         name, has_ends, ends = text.partition("=")
-        param = FAMILIES[document.pane.model].param(name.strip())
+        param = ADAPTERS[document.pane.model].param(name.strip())
         if not isinstance(param, Number):
             raise UserError(tr("Only a number can be swept, and {name} is not one.", name=param.name))
         if not param.applies(document.pane.params):
@@ -82,10 +82,10 @@ class Sweep:
 
 def step_view(document: Document) -> str | None:
     """The open view if it goes step by step, or else the first such view of the model."""
-    names = [view.name for view in FAMILIES[document.pane.model].inspectors if view.name in STEP_VIEWS]
+    names = [view.name for view in ADAPTERS[document.pane.model].views if view.name in STEP_VIEWS]
     return (
-        document.inside
-        if document.inside in names
+        document.open_view
+        if document.open_view in names
         else "steps"
         if "steps" in names
         else next(iter(names), None)
@@ -96,14 +96,14 @@ def with_step_view(document: Document) -> Document:
     """The scores are those of the finished model, so they are left out."""
     if (view := step_view(document)) is None:
         raise UserError(tr("This model has no steps of training to show."))
-    return replace(document, inside=view).with_overlay("accuracy", False).with_panes((document.pane,))
+    return replace(document, open_view=view).with_layer("accuracy", False).with_panes((document.pane,))
 
 
-def step_shots(document: Document, sheet: Sheet) -> list[Shot]:
-    """`sheet` is the open step view's. A long run shows its first steps one by one, then ever fewer."""
-    stepper = next((p for p, _ in sheet.controls if isinstance(p, Stepper) and p.name == "step"), None)
-    if stepper is None or document.inside is None:
-        words = (span for block in sheet.text if isinstance(block, tuple) for span in block)
+def step_shots(document: Document, content: ViewContent) -> list[Shot]:
+    """`content` is the open step view's. A long run shows its first steps one by one, then ever fewer."""
+    stepper = next((p for p, _ in content.controls if isinstance(p, Stepper) and p.name == "step"), None)
+    if stepper is None or document.open_view is None:
+        words = (span for block in content.text if isinstance(block, tuple) for span in block)
         reason = "".join(span if isinstance(span, str) else getattr(span, "text", "") for span in words)
         raise UserError(tr("There are no steps to show. {reason}", reason=reason).strip())
     first, last = int(stepper.low), int(stepper.high)
@@ -111,7 +111,7 @@ def step_shots(document: Document, sheet: Sheet) -> list[Shot]:
     skipped = np.rint(np.linspace(0, 1, count) ** 5 * (last - first + 1 - count)).astype(int)
     return [
         Shot(
-            document.with_knobs(document.inside, {"step": step}),
+            document.with_options(document.open_view, {"step": step}),
             tr("Step {step:,} of {last:,}", step=step, last=last),
         )
         for step in (first + np.arange(count) + skipped).tolist()

@@ -1,4 +1,4 @@
-"""A document as a Sheet, for export."""
+"""A document as a ViewContent, for export."""
 
 import math
 from collections.abc import Sequence
@@ -7,23 +7,23 @@ from typing import Any
 
 import numpy as np
 
+from playground.core.adapter import VisibleLayers
+from playground.core.content import Axis, Chart, ViewContent
 from playground.core.document import Document
-from playground.core.family import Showing
 from playground.core.features import features_used
 from playground.core.marks import Boxes, Mark, Regions
 from playground.core.messages import tr, trn
-from playground.core.sheet import Axis, Chart, Sheet
 from playground.core.text import Block, Styled, coordinate, typed_spans
 from playground.engine.fitting import Outcome
 from playground.engine.guides import among_guides, grid_marks, grid_steps, number_marks
-from playground.engine.inside import open_inspector
 from playground.engine.notes import note_marks
-from playground.engine.picture import ghost_marks, picture_of
+from playground.engine.picture import picture_of, pinned_marks
 from playground.engine.points import point_legend, point_marks, probe_marks
 from playground.engine.scores import scores_of
 from playground.engine.viewport import Viewport
-from playground.families import FAMILIES
-from playground.families.explaining import spotlight
+from playground.engine.views import current_view
+from playground.explain.highlights import spotlight
+from playground.models import ADAPTERS
 
 MOST_GRID_LABELS = 25
 LONG_NAME = 13  # characters
@@ -31,18 +31,18 @@ LETTER, AXIS_ROOM = 6.2, 65  # pixels, roughly
 
 
 @dataclass(frozen=True, eq=False)
-class TitledSheet(Sheet):
+class TitledContent(ViewContent):
     title: str = ""
 
 
-def titled(sheet: Sheet, title: str) -> Sheet:
-    parts = {part.name: getattr(sheet, part.name) for part in fields(Sheet)}
-    return TitledSheet(**parts, title=title) if title else sheet
+def titled(content: ViewContent, title: str) -> ViewContent:
+    parts = {part.name: getattr(content, part.name) for part in fields(ViewContent)}
+    return TitledContent(**parts, title=title) if title else content
 
 
 def exam_paper(document: Document) -> Document:
     """Numbered points on a grid. The probe and the notes stay, since a question may be about them."""
-    bare = replace(document, overlays=frozenset({"grid", "numbers"}), ghost=None, inside=None)
+    bare = replace(document, layers=frozenset({"grid", "numbers"}), pinned=None, open_view=None)
     return bare.with_panes((document.pane,))
 
 
@@ -55,11 +55,11 @@ def with_axis_names(document: Document, x_name: str | None, y_name: str | None) 
 
 def only_suggests_a_spot(document: Document) -> bool:
     """Whether the open view explains a spot of its own choosing."""
-    view = open_inspector(document)
+    view = current_view(document)
     return bool(view and view.needs_spot and document.probe is None and document.selected_row is None)
 
 
-def without_selection_ring(inside: Sheet, document: Document) -> Sheet:
+def without_selection_ring(inside: ViewContent, document: Document) -> ViewContent:
     if (row := document.selected_row) is None:
         return inside
     rings = spotlight(document.dataset.points[[row]])
@@ -76,18 +76,18 @@ def _alike(first: Mark, second: Mark) -> bool:
 
 def pane_title(document: Document, index: int) -> str:
     """The model, and what sets this pane apart. A long name goes last, where a narrow pane cuts it short."""
-    name, differences = FAMILIES[document.panes[index].model].title, _differences(document, index)
+    name, differences = ADAPTERS[document.panes[index].model].title, _differences(document, index)
     return ", ".join([*differences, name] if len(name) > LONG_NAME else [name, *differences])
 
 
 def _differences(document: Document, index: int) -> list[str]:
     """The settings in which this pane differs from another of the same model."""
     pane = document.panes[index]
-    family = FAMILIES[pane.model]
+    adapter = ADAPTERS[pane.model]
     rivals = [other.params for other in document.panes if other.model == pane.model]
     return [
         f"{param.label} = {param.show(pane.params[param.name])}"
-        for param in family.params
+        for param in adapter.params
         if param.applies(pane.params)
         and any(rival[param.name] != pane.params[param.name] for rival in rivals)
     ]
@@ -101,14 +101,14 @@ def pane_columns(count: int, width: float, height: float) -> int:
 
 def empty_figure(
     document: Document, outcomes: Sequence[Outcome], size: tuple[float, float], caption: bool | str
-) -> Sheet:
+) -> ViewContent:
     """Axes, headings and caption. The marks come later, once the layout has given their resolution."""
     x, y = _axes(document, size)
     charts = []
     for index, outcome in enumerate(outcomes):
         title = pane_title(document, index) if len(outcomes) > 1 else ""
-        note = scores_of(outcome.fit).line if outcome.fit and "accuracy" in document.overlays else ""
-        charts.append(Chart((), document.view, x, y, title, note, legend=False))
+        note = scores_of(outcome.fit).line if outcome.fit and "accuracy" in document.layers else ""
+        charts.append(Chart((), document.limits, x, y, title, note, legend=False))
     text: list[Block] = []
     columns = pane_columns(len(charts), *size)
     if any(
@@ -123,7 +123,7 @@ def empty_figure(
             else _caption(document, outcomes)
         )
     text += [(Styled(notice, "danger"),) for notice in dict.fromkeys(o.notice for o in outcomes) if notice]
-    return Sheet(charts, text, columns=columns)
+    return ViewContent(charts, text, columns=columns)
 
 
 def _is_crowded(chart: Chart, differences: Sequence[str], width: float) -> bool:
@@ -137,9 +137,9 @@ def _is_crowded(chart: Chart, differences: Sequence[str], width: float) -> bool:
 def _axes(document: Document, size: tuple[float, float]) -> tuple[Axis, Axis]:
     """Under a grid, each of its lines is labelled, so that coordinates can be read off."""
     x, y = Axis(document.dataset.x_name), Axis(document.dataset.y_name)
-    if "grid" not in document.overlays or len(document.panes) > 1:
+    if "grid" not in document.layers or len(document.panes) > 1:
         return x, y
-    box, (across, up) = document.view.filling(*size), grid_steps(document.view)
+    box, (across, up) = document.limits.filling(*size), grid_steps(document.limits)
     return _ruled(x, box.left, box.right, across), _ruled(y, box.bottom, box.top, up)
 
 
@@ -154,24 +154,24 @@ def _ruled(axis: Axis, low: float, high: float, step: float) -> Axis:
 def pane_marks(
     document: Document,
     outcome: Outcome,
-    ghost: Outcome | None,
+    pinned: Outcome | None,
     viewport: Viewport,
-    inside: Sheet | None = None,
+    inside: ViewContent | None = None,
 ) -> list[Mark]:
     """Everything on one pane, in the order that the canvas stacks it."""
-    inside = inside or Sheet()
+    inside = inside or ViewContent()
     under: list[Mark] = []
     over: list[Mark] = []
     caveat: Sequence[Mark] = ()
     if outcome.fit and not inside.covers_model:
         fit = outcome.fit
-        showing = Showing(document.overlays, document.pair)
-        picture = picture_of(fit, viewport, showing)
+        visible = VisibleLayers(document.layers, document.pair)
+        picture = picture_of(fit, viewport, visible)
         under, over, caveat = picture.model, picture.annotations, picture.caveat
         if document.probe:
-            over += fit.family.cursor_marks(fit, document.probe, showing)
-    if ghost and ghost.fit:
-        under += ghost_marks(ghost.fit, viewport.grid(ghost.fit))
+            over += fit.adapter.cursor_marks(fit, document.probe, visible)
+    if pinned and pinned.fit:
+        under += pinned_marks(pinned.fit, viewport.grid(pinned.fit))
     points: list[Mark] = [] if inside.covers_points else [*point_marks(document.dataset, viewport), *over]
     if inside.covers_model:
         layers = [*among_guides(inside.plane, document, viewport), *points]
@@ -194,19 +194,19 @@ def region_legend(document: Document, marks: Sequence[Sequence[Mark]], hatched: 
         elif isinstance(mark, Boxes) and mark.tinted and isinstance(mark.fill, int) and len(mark.edges):
             shown.add(mark.fill)
     return [
-        Boxes(np.zeros((1, 4)), slot, legend=name, tinted=True)
-        for slot, name in document.dataset.classes.items()
-        if slot in shown and (hatched or not document.dataset.class_sizes[slot])
+        Boxes(np.zeros((1, 4)), class_id, legend=name, tinted=True)
+        for class_id, name in document.dataset.classes.items()
+        if class_id in shown and (hatched or not document.dataset.class_sizes[class_id])
     ]
 
 
 def with_marks(
-    figure: Sheet,
+    figure: ViewContent,
     document: Document,
     marks: Sequence[Sequence[Mark]],
     legend: bool,
     more_keys: Sequence[Mark] = (),
-) -> Sheet:
+) -> ViewContent:
     charts = [replace(chart, marks=own) for chart, own in zip(figure.charts, marks, strict=True)]
     keys = [*point_legend(document.dataset), *more_keys, *(mark for own in marks for mark in own)]
     return replace(figure, charts=charts, legend=keys if legend else ())
@@ -214,7 +214,7 @@ def with_marks(
 
 def _caption(document: Document, outcomes: Sequence[Outcome]) -> list[Block]:
     """The settings come last, where no full stop can join their numbers to another."""
-    models = "; ".join(dict.fromkeys(FAMILIES[o.spec.model].describe(o.spec.params) for o in outcomes))
+    models = "; ".join(dict.fromkeys(ADAPTERS[o.spec.model].describe(o.spec.params) for o in outcomes))
     if features := features_used(document.dataset):
         models = tr("Fitted on {features}. {models}", features=features, models=models)
     n = len(document.dataset.train_rows)

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 from algorithms.control import TooLargeError
 from algorithms.errors import Refusal
+from playground.core.adapter import ModelAdapter
 from playground.core.document import FitSpec
 from playground.core.errors import ModelError, as_sentence
-from playground.core.family import Family
 from playground.core.fit import Fit
 from playground.core.messages import tr
 from playground.core.text import shortened
-from playground.families import FAMILIES
+from playground.models import ADAPTERS
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,18 +24,18 @@ class Outcome:
 
 
 class Fitter:
-    """Keeps the last outcome, so that zooming and overlays never refit and the next fit starts warm."""
+    """Keeps the last outcome, so that zooming and layers never refit and the next fit starts warm."""
 
     def __init__(self) -> None:
         self._last: Outcome | None = None
         self._warm: Fit | None = None
-        self._family: Family | None = None
+        self._adapter: ModelAdapter | None = None
 
     def outcome(self, spec: FitSpec) -> Outcome:
-        family = FAMILIES[spec.model]  # a pinned boundary does not know that its code was loaded anew
-        if self._last is None or self._last.spec != spec or family is not self._family:
+        adapter = ADAPTERS[spec.model]  # a pinned boundary does not know that its code was loaded anew
+        if self._last is None or self._last.spec != spec or adapter is not self._adapter:
             self._last = attempt(spec, self._warm)
-            self._warm, self._family = self._last.fit or self._warm, family
+            self._warm, self._adapter = self._last.fit or self._warm, adapter
         return self._last
 
     def failure(self, spec: FitSpec, error: ModelError) -> Outcome:
@@ -51,20 +51,20 @@ def _failed(spec: FitSpec, error: ModelError) -> Outcome:
 
 
 def attempt(spec: FitSpec, earlier: Fit | None = None) -> Outcome:
-    dataset, family = spec.dataset, FAMILIES[spec.model]
+    dataset, adapter = spec.dataset, ADAPTERS[spec.model]
     if len(dataset.train_rows) == 0:
         advice = tr("Click to add some, or pick a data set.")
         return Outcome(spec, notice=tr("There are no training points."), advice=advice)
-    params = family.complete(spec.params)
+    params = adapter.complete(spec.params)
     try:
-        fit = Fit.train(dataset, family, params, spec.standardize, None, earlier, spec.recipe)
+        fit = Fit.train(dataset, adapter, params, spec.standardize, None, earlier, spec.recipe)
     except TooLargeError as error:
         return Outcome(spec, notice=as_sentence(error), affordable_points=error.affordable_points)
     except ModelError as error:
         return _failed(spec, error)
     except Refusal as error:
-        return Outcome(spec, notice=as_sentence(error), advice=family.remedy(error))
-    if len(fit.slots) == 1:
+        return Outcome(spec, notice=as_sentence(error), advice=adapter.remedy(error))
+    if len(fit.class_ids) == 1:
         notice = tr("Every point is “{name}”.", name=shortened(fit.class_name(0)))
         return Outcome(spec, fit, notice, advice=tr("Shift-click to add a point of another class."))
-    return Outcome(spec, fit, family.notice(fit), advice=family.advice(fit))
+    return Outcome(spec, fit, adapter.notice(fit), advice=adapter.advice(fit))

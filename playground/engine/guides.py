@@ -9,16 +9,16 @@ from numpy.typing import ArrayLike
 
 from algorithms.arrays import Floats, Ints
 from playground.core.document import Document
-from playground.core.geometry import Point, View
+from playground.core.geometry import AxisLimits, Point
 from playground.core.marks import Boxes, Label, Lines, Mark, Points, Polygons, Regions
 from playground.core.messages import tr
-from playground.engine.inside import open_inspector
 from playground.engine.legibility import Remark, legible
 from playground.engine.points import point_size
 from playground.engine.viewport import Viewport
-from playground.families.steps.sample import NumberTag
-from playground.families.worked.example import MOST_POINTS
-from playground.families.worked.views import WORKED
+from playground.engine.views import current_view
+from playground.explain.steps.sample import NumberTag
+from playground.explain.worked.example import MOST_POINTS
+from playground.explain.worked.views import WORKED
 
 MOST_CELLS = 14  # across the view
 WHOLE_NUMBERS = (4, 25)  # a view of this many units is ruled in ones, as exercises are
@@ -31,11 +31,11 @@ CORNERS = np.array([[1, 1], [-1, 1], [1, -1], [-1, -1]])  # for a point's number
 ELBOW_ROOM = 17.0  # pixels from the middle of a number to any other point
 
 
-def grid_steps(view: View) -> Point:
+def grid_steps(limits: AxisLimits) -> Point:
     """They follow the view and not the pixels, so a figure has the same grid as the window."""
-    width, height = view.box.width, view.box.height
-    if view.aspect is not None:
-        width, height = max(width, height / view.aspect), max(height, width * view.aspect)
+    width, height = limits.box.width, limits.box.height
+    if limits.aspect is not None:
+        width, height = max(width, height / limits.aspect), max(height, width * limits.aspect)
     return _round_step(width), _round_step(height)
 
 
@@ -50,22 +50,22 @@ def _round_step(span: float) -> float:
 def snapped(document: Document, at: ArrayLike) -> Point:
     """The nearest crossing, while the grid shows. It is the number that one would type: 0.3, not 3 × 0.1."""
     x, y = np.asarray(at, dtype=float).tolist()
-    if "grid" not in document.overlays:
+    if "grid" not in document.layers:
         return x, y
-    across, up = grid_steps(document.view)
+    across, up = grid_steps(document.limits)
     return _tidy(round(x / across) * across), _tidy(round(y / up) * up)
 
 
 def shifted(document: Document, rows: Ints, leader: int, by: Floats) -> Floats:
     """Where points that move together end up. The leader snaps; the others keep their places beside it."""
     points = document.dataset.points
-    if "grid" not in document.overlays:
+    if "grid" not in document.layers:
         return np.asarray(points[rows] + by)
     moved = points[rows] - points[leader] + snapped(document, points[leader] + by)
     if len(rows) <= MOST_NUMBERED:
         for place in moved:
             if np.allclose(
-                crossing := snapped(document, place), place, 0, 1e-9 * min(grid_steps(document.view))
+                crossing := snapped(document, place), place, 0, 1e-9 * min(grid_steps(document.limits))
             ):
                 place[:] = crossing
     return np.asarray(moved)
@@ -77,9 +77,9 @@ def _tidy(value: float) -> float:
 
 
 def grid_marks(document: Document, viewport: Viewport) -> list[Mark]:
-    if "grid" not in document.overlays:
+    if "grid" not in document.layers:
         return []
-    box, (across, up) = viewport.box, grid_steps(document.view)
+    box, (across, up) = viewport.box, grid_steps(document.limits)
     xs = _multiples(across, box.left, box.right, viewport.width)
     ys = _multiples(up, box.bottom, box.top, viewport.height)
     lines = np.array(
@@ -100,8 +100,8 @@ def _multiples(step: float, low: float, high: float, pixels: float) -> list[floa
 
 def is_numbered(document: Document) -> bool:
     """A worked solution names the points by their numbers."""
-    solved = open_inspector(document) is WORKED and len(document.dataset.train_rows) <= MOST_POINTS
-    return solved or "numbers" in document.overlays
+    solved = current_view(document) is WORKED and len(document.dataset.train_rows) <= MOST_POINTS
+    return solved or "numbers" in document.layers
 
 
 def among_guides(plane: Sequence[Mark], document: Document, viewport: Viewport) -> list[Mark]:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from playground.core.document import Document
-from playground.core.geometry import Box, View
+from playground.core.geometry import AxisLimits, Box
 from playground.core.marks import Lines, Mark, Paragraph, Polygons
 from playground.core.notes import Note
 from playground.core.text import typed_spans
@@ -18,17 +18,17 @@ def note_marks(document: Document, viewport: Viewport) -> list[Mark]:
     return [mark for note in stacked(document.notes) for mark in marks_of_note(note, viewport)]
 
 
-def view_with_notes(document: Document, shape: tuple[float, float] | None = None) -> View:
+def limits_with_notes(document: Document, shape: tuple[float, float] | None = None) -> AxisLimits:
     """The view, grown to hold the notes that show on a plane of this shape, or else of any ordinary one."""
-    view, box = document.view, document.view.box
+    limits, box = document.limits, document.limits.box
     spots = np.array([spot for note in document.notes for spot in note.path]).reshape(-1, 2)
-    shown = [view.filling(*each).contains(spots) for each in ([shape] if shape else [WIDEST, TALLEST])]
+    shown = [limits.filling(*each).contains(spots) for each in ([shape] if shape else [WIDEST, TALLEST])]
     beyond = spots[np.any(shown, axis=0) & ~box.contains(spots)]
     if len(beyond) == 0:
-        return view
+        return limits
     clearance = CLEARANCE * np.array([box.width, box.height])
     corners = [(box.left, box.bottom), (box.right, box.top), *(beyond - clearance), *(beyond + clearance)]
-    return view.moved_to(Box.around(np.array(corners), padding=0.0))
+    return limits.moved_to(Box.around(np.array(corners), padding=0.0))
 
 
 def stacked(notes: tuple[Note, ...]) -> list[Note]:

@@ -8,8 +8,8 @@ from itertools import combinations
 import numpy as np
 
 from algorithms.arrays import Floats
+from playground.core.adapter import GridPrediction, VisibleLayers
 from playground.core.contours import hatching, level_curves
-from playground.core.family import Field, Showing
 from playground.core.fit import Fit
 from playground.core.generators import GENERATORS
 from playground.core.geometry import Grid
@@ -34,43 +34,49 @@ class Picture:
 
 
 def picture_of(
-    fit: Fit, viewport: Viewport, showing: Showing, draft: bool = False, field: Field | None = None
+    fit: Fit,
+    viewport: Viewport,
+    visible: VisibleLayers,
+    draft: bool = False,
+    prediction: GridPrediction | None = None,
 ) -> Picture:
-    """`field` is the model on the viewport's grid, where that is known already."""
+    """`prediction` is the model on the viewport's grid, where that is known already."""
     grid = viewport.grid(fit, draft)
-    field = field or (fit.family.draft if draft else fit.family.evaluate)(fit, grid)
-    shown = showing.overlays
+    prediction = prediction or (fit.adapter.draft if draft else fit.adapter.evaluate)(fit, grid)
+    shown = visible.layers
     model: list[Mark] = []
     if "regions" in shown:
-        strength = field.confidence if "confidence" in shown else None
-        model.append(Regions(grid.box, fit.slots.take(field.winners), strength, not field.square_corners))
+        strength = prediction.confidence if "confidence" in shown else None
+        model.append(
+            Regions(grid.box, fit.class_ids.take(prediction.winners), strength, not prediction.square_corners)
+        )
     elif "confidence" in shown:
-        model.append(Regions(grid.box, None, field.confidence, not field.square_corners))
-    if "regions" in shown and field.ties is not None and field.ties.any():
+        model.append(Regions(grid.box, None, prediction.confidence, not prediction.square_corners))
+    if "regions" in shown and prediction.ties is not None and prediction.ties.any():
         spacing = max(round(HATCH_SPACING * grid.columns / viewport.width), 1)
-        hatches = hatching(grid, field.ties, spacing)
-        model.append(Lines(hatches, "muted", 0.9, opacity=0.7, legend=tr("tie (hatched)"), overlay="regions"))
-    overlays = fit.family.overlay_marks(fit, grid, field, showing)
-    model += [mark for mark in overlays if not isinstance(mark, Points | Label)]
+        hatches = hatching(grid, prediction.ties, spacing)
+        model.append(Lines(hatches, "muted", 0.9, opacity=0.7, legend=tr("tie (hatched)"), layer="regions"))
+    layers = fit.adapter.layer_marks(fit, grid, prediction, visible)
+    model += [mark for mark in layers if not isinstance(mark, Points | Label)]
     if "best" in shown and (recipe := fit.distribution):
         side = BEST_DRAFT_CELLS if draft else BEST_CELLS
         curves = best_boundary(recipe.name, recipe.noise, Grid.covering(viewport.box, side, side))
-        model.append(Lines(curves, "best", 2.4, dashed=True, legend=tr("best possible"), overlay="best"))
+        model.append(Lines(curves, "best", 2.4, dashed=True, legend=tr("best possible"), layer="best"))
     if "boundary" in shown:
-        model.append(Lines(field.outline(grid), "text", BOUNDARY_WIDTH))
+        model.append(Lines(prediction.outline(grid), "text", BOUNDARY_WIDTH))
     shrink = point_size(len(fit.dataset), viewport) / POINT_SIZE
-    model += [mark.scaled(shrink) for mark in overlays if isinstance(mark, Points)]
-    annotations: list[Mark] = [mark for mark in overlays if isinstance(mark, Label)]
+    model += [mark.scaled(shrink) for mark in layers if isinstance(mark, Points)]
+    annotations: list[Mark] = [mark for mark in layers if isinstance(mark, Label)]
     if "mistakes" in shown:
         wrong = fit.dataset.points[fit.mistakes]
-        crosses = Points(wrong, "danger", 11, "cross", width=1.5, legend=tr("mistakes"), overlay="mistakes")
+        crosses = Points(wrong, "danger", 11, "cross", width=1.5, legend=tr("mistakes"), layer="mistakes")
         annotations.append(crosses.scaled(shrink))
-    return Picture(model, annotations, (_coarse_label(field, viewport),) if field.asked < 1 else ())
+    return Picture(model, annotations, (_coarse_label(prediction, viewport),) if prediction.asked < 1 else ())
 
 
-def _coarse_label(field: Field, viewport: Viewport) -> Label:
-    share = f"{math.floor(100 * field.asked)}%"
-    if not field.traced:
+def _coarse_label(prediction: GridPrediction, viewport: Viewport) -> Label:
+    share = f"{math.floor(100 * prediction.asked)}%"
+    if not prediction.traced:
         text = tr("Coarse")
     elif viewport.width < ROOM_FOR_CAVEAT:
         text = tr("Coarse: {share} computed", share=share)
@@ -95,6 +101,6 @@ def best_boundary(generator: str, noise: float, grid: Grid) -> list[Floats]:
     return curves
 
 
-def ghost_marks(fit: Fit, grid: Grid, draft: bool = False) -> list[Mark]:
-    curves = (fit.family.draft if draft else fit.family.evaluate)(fit, grid).outline(grid)
+def pinned_marks(fit: Fit, grid: Grid, draft: bool = False) -> list[Mark]:
+    curves = (fit.adapter.draft if draft else fit.adapter.evaluate)(fit, grid).outline(grid)
     return [Lines(curves, "own", 2.4, legend=tr("pinned boundary"))]

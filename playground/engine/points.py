@@ -36,11 +36,11 @@ def point_marks(dataset: Dataset, viewport: Viewport) -> list[Points]:
     for test in (True, False):
         rows = np.flatnonzero(alone & (dataset.is_test == test))
         labels = dataset.labels[rows]
-        for slot in sorted(sizes, key=lambda slot: -sizes[slot]):
-            if len(points := dataset.points.take(rows[labels == slot], axis=0)):
-                is_rare = RARE * sizes[slot] <= commonest
-                own = min(point_size(sizes[slot], viewport), 2 * size) if is_rare else size
-                group = Points(points, slot, own * (0.85 if test else 1), hollow=test, width=own / 6)
+        for class_id in sorted(sizes, key=lambda class_id: -sizes[class_id]):
+            if len(points := dataset.points.take(rows[labels == class_id], axis=0)):
+                is_rare = RARE * sizes[class_id] <= commonest
+                own = min(point_size(sizes[class_id], viewport), 2 * size) if is_rare else size
+                group = Points(points, class_id, own * (0.85 if test else 1), hollow=test, width=own / 6)
                 (rare if is_rare else common).append(group)
     rare.sort(key=lambda group: -len(group.xy))
     mixed = [replace(group, xy=group.xy[turn::turns]) for turn in range(turns) for group in common]
@@ -50,9 +50,9 @@ def point_marks(dataset: Dataset, viewport: Viewport) -> list[Points]:
 def point_legend(dataset: Dataset) -> list[Mark]:
     origin = np.zeros((1, 2))
     keys: list[Mark] = [
-        Points(origin, slot, legend=name)
-        for slot, name in dataset.classes.items()
-        if dataset.class_sizes[slot]
+        Points(origin, class_id, legend=name)
+        for class_id, name in dataset.classes.items()
+        if dataset.class_sizes[class_id]
     ]
     if dataset.is_test.any():
         keys.append(Points(origin, "muted", 8, "circle", hollow=True, legend=tr("test point")))

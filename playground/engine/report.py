@@ -13,24 +13,28 @@ def report(fit: Fit, skipped_rows: int) -> dict[str, Any]:
         "points": len(dataset),
         "test_points": int(dataset.is_test.sum()),
         "skipped_rows": skipped_rows,
-        "classes": {name: dataset.class_sizes[slot] for slot, name in dataset.classes.items()},
+        "classes": {name: dataset.class_sizes[class_id] for class_id, name in dataset.classes.items()},
         "x": dataset.x_name,
         "y": dataset.y_name,
         "features": [dataset.x_name, dataset.y_name],
         "label": dataset.label_name,
-        "model": fit.family.name,
+        "model": fit.adapter.name,
         "params": {name: _strict(value) for name, value in fit.params.items()},
         "standardize": fit.standardize,
         "train_accuracy": fit.train_accuracy,
         "test_accuracy": fit.test_accuracy,
         **{name: measure(fit) for name, measure in MEASURES.items()},
-        **{name: _strict(measure(fit)) for name, measure in fit.family.measures.items()},
-        **({"positive_class": _positive_class(fit)} if fit.family.works_in_pairs else {}),
+        **{name: _strict(measure(fit)) for name, measure in fit.adapter.measures.items()},
+        **({"positive_class": _positive_class(fit)} if fit.adapter.works_in_pairs else {}),
     }
 
 
 def _positive_class(fit: Fit) -> str | None:
-    return fit.dataset.classes[fit.dataset.positive_of(*fit.slots.tolist())] if len(fit.slots) == 2 else None
+    return (
+        fit.dataset.classes[fit.dataset.positive_of(*fit.class_ids.tolist())]
+        if len(fit.class_ids) == 2
+        else None
+    )
 
 
 def _strict(value: Any) -> Any:

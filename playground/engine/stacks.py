@@ -21,7 +21,7 @@ CELL = 4.0  # pixels; how finely the room for a count is looked for
 class Stacks(Points):
     """Several classes make a ring divided among them. `size` is that of a single point."""
 
-    counts: Ints  # (n, slots): how many points of each class
+    counts: Ints  # (n, class ids): how many points of each class
     all_test: Bools  # (n,)
     numbered: Bools  # (n,) whether there is room to write the counts underneath
 
@@ -44,9 +44,9 @@ def stack_marks(dataset: Dataset, viewport: Viewport, size: float) -> tuple[Bool
     starts = np.append(True, ~repeats)[shared]
     stack, firsts, stacked = starts.cumsum() - 1, members[starts], rows[members]
     alone[stacked] = False
-    slots = max(dataset.classes) + 1
-    counts = np.bincount(stack * slots + dataset.labels[stacked], minlength=len(firsts) * slots)
-    counts = counts.reshape(-1, slots)
+    class_ids = max(dataset.classes) + 1
+    counts = np.bincount(stack * class_ids + dataset.labels[stacked], minlength=len(firsts) * class_ids)
+    counts = counts.reshape(-1, class_ids)
     xy, all_test = dataset.points[rows[firsts]], np.bincount(stack, ~dataset.is_test[stacked]) == 0
     if len(xy) > MOST_STACKS:
         return alone, _nested(xy, counts, size)
@@ -62,8 +62,10 @@ def _nested(xy: Floats, counts: Ints, size: float) -> list[Points]:
     marks = []
     for rank in range(present.max()):
         rows = np.flatnonzero(present > rank)
-        slots, sizes = ranks[rows, rank], 1.3 * size * (1 - 0.85 * rank / present[rows])
-        marks += [Points(xy[rows[slots == s]], s, sizes[slots == s]) for s in np.unique(slots).tolist()]
+        class_ids, sizes = ranks[rows, rank], 1.3 * size * (1 - 0.85 * rank / present[rows])
+        marks += [
+            Points(xy[rows[class_ids == s]], s, sizes[class_ids == s]) for s in np.unique(class_ids).tolist()
+        ]
     return marks
 
 

@@ -20,8 +20,8 @@ class Viewport:
     density: float = 1.0
 
     def grid(self, fit: Fit, draft: bool = False) -> Grid:
-        """One cell a device pixel; during a gesture, as few as the family can afford."""
-        most = fit.family.draft_cells if draft else min(MOST_CELLS, MOST_CLASS_CELLS / len(fit.slots))
+        """One cell a device pixel; during a gesture, as few as the adapter can afford."""
+        most = fit.adapter.draft_cells if draft else min(MOST_CELLS, MOST_CLASS_CELLS / len(fit.class_ids))
         density = min(self.density, math.sqrt(most / (self.width * self.height)))
         columns, rows = (max(round(side * density), 2) for side in (self.width, self.height))
         return Grid.covering(self.box, columns, rows)

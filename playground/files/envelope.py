@@ -11,7 +11,7 @@ from typing import Any, NoReturn, TypeVar
 
 from playground.core.errors import EXPECTED, UserError, as_sentence
 from playground.core.messages import tr
-from playground.files.writing import reason_of, write_atomically
+from playground.core.writing import reason_of, write_atomically
 
 T = TypeVar("T")
 Json = dict[str, Any]

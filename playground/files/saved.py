@@ -7,21 +7,21 @@ from pathlib import Path
 from typing import Any
 
 from playground.core.builtin import BUILTINS
+from playground.core.content import OptionValue
 from playground.core.dataset import MAX_CLASSES
-from playground.core.document import MAX_PANES, TEST_SHARE, Document, FitSpec, Pane
+from playground.core.document import MAX_PANES, TEST_SHARE, Document, FitSpec, ModelSetup
 from playground.core.errors import UserError
 from playground.core.generators import GENERATORS, NOISE, SIZE, Recipe
-from playground.core.geometry import FARTHEST, Box, Point, View
+from playground.core.geometry import FARTHEST, AxisLimits, Box, Point
 from playground.core.messages import tr
 from playground.core.params import Params, Value
-from playground.core.sheet import Knob
-from playground.families import ALL_OVERLAYS, BUILT_IN, FAMILIES
-from playground.families.former_views import with_current_views
-from playground.families.own.family import OwnFamily, name_for_a_file, named_in_a_file
+from playground.external.adapter import ExternalAdapter, name_for_a_file, named_in_a_file
 from playground.files.envelope import Json, numbers, one_of, read_json, sized, typed, whole, write_json
+from playground.files.former_views import with_current_views
 from playground.files.migration import migrate
 from playground.files.saved_data import decode_dataset, decode_ids, encode_dataset
 from playground.files.saved_notes import decode_notes, encode_notes
+from playground.models import ADAPTERS, ALL_LAYERS, BUILT_IN
 
 SUFFIX = ".blab"
 KIND = "Boundary Lab"
@@ -38,7 +38,7 @@ def load_document(path: Path) -> Document:
 
 def encode_document(document: Document, folder: Path = Path()) -> Json:
     """`folder` holds the file: the paths of users' models start there."""
-    ghost = document.ghost
+    pinned = document.pinned
     return {
         "panes": [_encode_pane(pane, document.models, folder) for pane in document.panes],
         "active": document.active,
@@ -46,40 +46,40 @@ def encode_document(document: Document, folder: Path = Path()) -> Json:
         "test_percent": document.test_percent,
         "generator": document.recipe and asdict(document.recipe),
         "builtin": document.builtin,
-        "overlays": {name: name in document.overlays for name in ALL_OVERLAYS},
+        "overlays": {name: name in document.layers for name in ALL_LAYERS},
         "pair": document.pair,
-        "view": {"box": document.view.box, "aspect": document.view.aspect},
-        "inside": document.inside,
-        "knobs": document.knobs,
+        "view": {"box": document.limits.box, "aspect": document.limits.aspect},
+        "inside": document.open_view,
+        "knobs": document.options,
         "probe": document.probe,
         "notes": encode_notes(document.notes),
         "selection": sorted(document.selection),
-        "ghost": ghost
+        "ghost": pinned
         and {
-            "model": name_for_a_file(ghost.model, folder),
-            "params": _encode_params(ghost.params),
-            "standardize": ghost.standardize,
-            "data": encode_dataset(ghost.dataset),
+            "model": name_for_a_file(pinned.model, folder),
+            "params": _encode_params(pinned.params),
+            "standardize": pinned.standardize,
+            "data": encode_dataset(pinned.dataset),
         },
         "data": encode_dataset(document.dataset),
     }
 
 
 def decode_document(saved: Json, version: int, folder: Path = Path()) -> Document:
-    """A model, parameter or overlay that is newer than the file takes its default."""
+    """A model, parameter or layer that is newer than the file takes its default."""
     migrate(typed(saved, dict, "document"), version)
     panes = tuple(
         _decode_pane(typed(pane, dict, "panes"), folder) for pane in typed(saved["panes"], list, "panes")
     )
     if not 1 <= len(panes) <= MAX_PANES:
         raise UserError(tr("“panes” must hold 1 to {limit} panes.", limit=MAX_PANES))
-    overlays = typed(saved["overlays"], dict, "overlays")
-    shown = {name: overlays.get(name, overlay.default) for name, overlay in ALL_OVERLAYS.items()}
+    layers = typed(saved["overlays"], dict, "overlays")
+    shown = {name: layers.get(name, layer.default) for name, layer in ALL_LAYERS.items()}
     document = Document(
         dataset=decode_dataset(saved["data"]),
         panes=panes,
-        overlays=frozenset(name for name, on in shown.items() if typed(on, bool, name)),
-        view=decode_view(typed(saved["view"], dict, "view")),
+        layers=frozenset(name for name, on in shown.items() if typed(on, bool, name)),
+        limits=decode_limits(typed(saved["view"], dict, "view")),
         active=whole(saved["active"], "active", 0, len(panes) - 1),
         standardize=typed(saved["standardize"], bool, "standardize"),
         test_percent=TEST_SHARE.parse(saved["test_percent"]),
@@ -88,9 +88,13 @@ def decode_document(saved: Json, version: int, folder: Path = Path()) -> Documen
         else decode_recipe(typed(saved["generator"], dict, "generator")),
         builtin=None if saved["builtin"] is None else one_of(saved["builtin"], "builtin", BUILTINS),
         pair=None if saved["pair"] is None else _decode_pair(saved["pair"]),
-        ghost=None if saved["ghost"] is None else _decode_ghost(typed(saved["ghost"], dict, "ghost"), folder),
-        inside=None if saved["inside"] is None else typed(saved["inside"], str, "inside"),
-        knobs={view: decode_knobs(knobs) for view, knobs in typed(saved["knobs"], dict, "knobs").items()},
+        pinned=None
+        if saved["ghost"] is None
+        else _decode_pinned(typed(saved["ghost"], dict, "ghost"), folder),
+        open_view=None if saved["inside"] is None else typed(saved["inside"], str, "inside"),
+        options={
+            view: decode_options(options) for view, options in typed(saved["knobs"], dict, "knobs").items()
+        },
         probe=None if saved["probe"] is None else decode_point(saved["probe"], "probe"),
         notes=decode_notes(saved.get("notes", [])),
         selection=frozenset(decode_ids(saved["selection"], "selection").tolist()),
@@ -103,12 +107,12 @@ def decode_recipe(saved: Json) -> Recipe:
     return Recipe(name, SIZE.parse(saved["size"]), NOISE.parse(saved["noise"]), seed)
 
 
-def decode_view(saved: Json) -> View:
+def decode_limits(saved: Json) -> AxisLimits:
     box = Box(*numbers(saved["box"], "box", 4))
     aspect = None if saved["aspect"] is None else numbers([saved["aspect"]], "aspect")[0]
     if not box.drawable or (aspect is not None and aspect <= 0):
         raise UserError(tr("“view” is not a rectangle that can be drawn."))
-    return View(box, aspect)
+    return AxisLimits(box, aspect)
 
 
 def decode_point(saved: Any, name: str) -> Point:
@@ -118,19 +122,21 @@ def decode_point(saved: Any, name: str) -> Point:
     return x, y
 
 
-def decode_knobs(saved: Json) -> dict[str, Knob]:
-    return {name: _decode_knob(knob, name) for name, knob in typed(saved, dict, "knobs").items()}
+def decode_options(saved: Json) -> dict[str, OptionValue]:
+    return {name: _decode_option(option, name) for name, option in typed(saved, dict, "knobs").items()}
 
 
-def _decode_knob(saved: Any, name: str) -> Knob:
+def _decode_option(saved: Any, name: str) -> OptionValue:
     if isinstance(saved, float):
         return numbers([saved], name)[0]  # JSON may spell NaN, which could not be saved again
     return saved if isinstance(saved, str | int | None) else numbers(saved, name)
 
 
-def _encode_pane(pane: Pane, in_use: list[str], folder: Path) -> Json:
+def _encode_pane(pane: ModelSetup, in_use: list[str], folder: Path) -> Json:
     """The path of a file that was only tried earlier is not passed on with the work."""
-    names = [name for name in pane.settings if name in in_use or not isinstance(FAMILIES[name], OwnFamily)]
+    names = [
+        name for name in pane.settings if name in in_use or not isinstance(ADAPTERS[name], ExternalAdapter)
+    ]
     settings = {name_for_a_file(name, folder): _encode_params(pane.settings[name]) for name in names}
     return {"model": name_for_a_file(pane.model, folder), "settings": settings}
 
@@ -140,11 +146,11 @@ def _encode_params(params: Params) -> Json:
 
 
 def _decode_params(model: str, saved: Json) -> Params:
-    family = FAMILIES[model]
-    if isinstance(family, OwnFamily):  # only its code knows its parameters, and that must not run
+    adapter = ADAPTERS[model]
+    if isinstance(adapter, ExternalAdapter):  # only its code knows its parameters, and that must not run
         return {name: _decode_argument(value, name) for name, value in typed(saved, dict, model).items()}
-    chosen = {family.param(k).name: family.param(k).parse(v) for k, v in typed(saved, dict, model).items()}
-    return family.complete(chosen) if model in BUILT_IN else chosen
+    chosen = {adapter.param(k).name: adapter.param(k).parse(v) for k, v in typed(saved, dict, model).items()}
+    return adapter.complete(chosen) if model in BUILT_IN else chosen
 
 
 def _decode_argument(saved: Any, name: str) -> Value:
@@ -153,20 +159,20 @@ def _decode_argument(saved: Any, name: str) -> Value:
     return saved if isinstance(saved, str | int | None) else numbers([saved], name)[0]
 
 
-def _decode_pane(saved: Json, folder: Path) -> Pane:
+def _decode_pane(saved: Json, folder: Path) -> ModelSetup:
     model = named_in_a_file(saved["model"], folder)
     given = {named_in_a_file(k, folder): v for k, v in typed(saved["settings"], dict, "settings").items()}
-    names = [name for name in dict.fromkeys([*BUILT_IN, *given]) if name in FAMILIES]
+    names = [name for name in dict.fromkeys([*BUILT_IN, *given]) if name in ADAPTERS]
     settings = {name: _decode_params(name, given.get(name, {})) for name in names}
-    return Pane(one_of(model, "model", FAMILIES), settings)
+    return ModelSetup(one_of(model, "model", ADAPTERS), settings)
 
 
 def _decode_pair(saved: Any) -> tuple[int, int]:
-    first, second = (whole(slot, "pair", 0, MAX_CLASSES - 1) for slot in sized(saved, "pair", 2))
+    first, second = (whole(class_id, "pair", 0, MAX_CLASSES - 1) for class_id in sized(saved, "pair", 2))
     return first, second
 
 
-def _decode_ghost(saved: Json, folder: Path) -> FitSpec:
-    model = one_of(named_in_a_file(saved["model"], folder), "model", FAMILIES)
+def _decode_pinned(saved: Json, folder: Path) -> FitSpec:
+    model = one_of(named_in_a_file(saved["model"], folder), "model", ADAPTERS)
     standardize = typed(saved["standardize"], bool, "standardize")
     return FitSpec(decode_dataset(saved["data"]), model, _decode_params(model, saved["params"]), standardize)

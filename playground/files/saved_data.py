@@ -21,7 +21,7 @@ def encode_dataset(dataset: Dataset) -> Json:
         "x_name": dataset.x_name,
         "y_name": dataset.y_name,
         "label_name": dataset.label_name,
-        "classes": [{"slot": slot, "name": name} for slot, name in dataset.classes.items()],
+        "classes": [{"slot": class_id, "name": name} for class_id, name in dataset.classes.items()],
         "positive": dataset.positive,
         "points": dataset.points.tolist(),
         "labels": dataset.labels.tolist(),

@@ -60,7 +60,7 @@ class Standardized:
 
 
 def python_script(fit: Fit, box: Box) -> str:
-    dataset, script = fit.dataset, fit.family.script(fit)
+    dataset, script = fit.dataset, fit.adapter.script(fit)
     imports, model = [script.import_line], script.constructor
     setup, standardize = script.setup, fit.standardize and not script.standardizes
     if standardize and script.labels:  # a pipeline takes only scikit-learn's own kind of model
@@ -71,15 +71,21 @@ def python_script(fit: Fit, box: Box) -> str:
             "from sklearn.preprocessing import StandardScaler",
         ]
         model = f"make_pipeline(StandardScaler(), {model})"
-    wanted = dict(zip(fit.slots.tolist(), script.labels, strict=False))
-    labels = {slot: wanted.get(slot, slot + MAX_CLASSES * bool(wanted)) for slot in dataset.classes}
+    wanted = dict(zip(fit.class_ids.tolist(), script.labels, strict=False))
+    labels = {
+        class_id: wanted.get(class_id, class_id + MAX_CLASSES * bool(wanted)) for class_id in dataset.classes
+    }
     columns = zip(dataset.points.tolist(), dataset.labels.tolist(), dataset.is_test.tolist(), strict=True)
-    rows = [f"({x!r}, {y!r}, {labels[slot]}, {test:d})," for (x, y), slot, test in columns]
+    rows = [f"({x!r}, {y!r}, {labels[class_id]}, {test:d})," for (x, y), class_id, test in columns]
     return TEMPLATE.format(
-        title=repr(fit.family.title)[1:-1].replace('"', "'"),
+        title=repr(fit.adapter.title)[1:-1].replace('"', "'"),
         setup=setup,
         imports="\n".join(sorted(imports)),
-        names={labels[slot]: name for slot, name in dataset.classes.items() if dataset.class_sizes[slot]},
+        names={
+            labels[class_id]: name
+            for class_id, name in dataset.classes.items()
+            if dataset.class_sizes[class_id]
+        },
         rows=textwrap.indent("\n".join(" ".join(rows[i : i + 2]) for i in range(0, len(rows), 2)), "    "),
         differences="\n".join(f"# {sentence}" for sentence in script.differences),
         model=model,

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF, Qt
 
+from playground.core.content import Axis, Chart
 from playground.core.geometry import Box
-from playground.core.sheet import Axis, Chart
 from playground.core.text import Math, coordinate, number, typed_spans
 from playground.render.painter import Placement, Surface, elided, text_width
 from playground.render.typeset import Typeset
@@ -79,12 +79,12 @@ class Frame:
         height = max(outer.height() - top - bottom, 8.0)
         left = right = 0.0
         if chart.y is not None:
-            box = chart.view.filling(max(outer.width() - 50, 8.0), height)
+            box = chart.limits.filling(max(outer.width() - 50, 8.0), height)
             labels = [text for _, text in ticks(chart.y, box.bottom, box.top, height, level=False)]
             widest = max((text_width(text, TICK_TYPE) for text in labels), default=0.0)
             left, right = math.ceil(max(widest, 24)) + TICK + 5 + _title_room(chart.y, height + 20), 8.0
         rect = QRectF(outer.x() + left, outer.y() + top, max(outer.width() - left - right, 8.0), height)
-        return cls(chart, outer, Placement(chart.view.filling(rect.width(), rect.height()), rect))
+        return cls(chart, outer, Placement(chart.limits.filling(rect.width(), rect.height()), rect))
 
     def paint(self, surface: Surface) -> None:
         chart, rect = self.chart, self.place.rect

@@ -8,22 +8,22 @@ from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
 from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
+from playground.core.content import ViewContent
 from playground.core.errors import UserError
 from playground.core.messages import tr
-from playground.core.sheet import Sheet
-from playground.files.writing import write_atomically
+from playground.core.writing import write_atomically
 from playground.render.options import SCREEN_DPI
 from playground.render.options import FigureOptions as FigureOptions
 from playground.render.painter import Surface, blank_image, painting
 from playground.render.scene import Scene as Scene
-from playground.render.scene import paint_sheet as paint_sheet
+from playground.render.scene import paint_content as paint_content
 from playground.render.scene import remarks_on
 from playground.render.searchable import searchable
 
 FORMATS = (".png", ".svg", ".pdf")
 INCHES_A_METRE = 1 / 0.0254
 
-Composer = Callable[[FigureOptions], Sheet]
+Composer = Callable[[FigureOptions], ViewContent]
 PagePainter = Callable[[Surface, QRectF], None]
 
 
@@ -36,8 +36,8 @@ def page_image(page: PagePainter, options: FigureOptions) -> QImage:
     return image
 
 
-def as_image(sheet: Sheet, options: FigureOptions) -> QImage:
-    return page_image(_page_of(sheet), options)
+def as_image(content: ViewContent, options: FigureOptions) -> QImage:
+    return page_image(_page_of(content), options)
 
 
 def as_pdf(pages: Iterable[PagePainter], options: FigureOptions) -> bytes:
@@ -76,13 +76,13 @@ def as_svg(page: PagePainter, options: FigureOptions) -> bytes:
     return re.sub(rb'<svg width="[^"]*" height="[^"]*"', size, bytes(buffer.data().data()), count=1)
 
 
-def figure_bytes(sheet: Sheet, options: FigureOptions, suffix: str) -> bytes:
+def figure_bytes(content: ViewContent, options: FigureOptions, suffix: str) -> bytes:
     if suffix == ".pdf":
-        return as_pdf([_page_of(sheet)], options)
+        return as_pdf([_page_of(content)], options)
     if suffix == ".svg":
-        return as_svg(_page_of(sheet), options)
+        return as_svg(_page_of(content), options)
     buffer = _open_buffer()
-    if not as_image(sheet, options).save(buffer, "PNG"):  # type: ignore[call-overload]
+    if not as_image(content, options).save(buffer, "PNG"):  # type: ignore[call-overload]
         raise UserError(tr("The picture could not be encoded as PNG."))
     return bytes(buffer.data().data())
 
@@ -101,13 +101,13 @@ def format_of(path: Path, formats: Sequence[str] = FORMATS) -> str:
 
 def export_figure(compose: Composer, options: FigureOptions, path: Path) -> str:
     """Returns the remarks on the figure."""
-    suffix, sheet = format_of(path), compose(options)
-    write_atomically(path, figure_bytes(sheet, options, suffix))
-    return remarks_on(sheet)
+    suffix, content = format_of(path), compose(options)
+    write_atomically(path, figure_bytes(content, options, suffix))
+    return remarks_on(content)
 
 
-def _page_of(sheet: Sheet) -> PagePainter:
-    return lambda surface, rect: paint_sheet(surface, sheet, rect)
+def _page_of(content: ViewContent) -> PagePainter:
+    return lambda surface, rect: paint_content(surface, content, rect)
 
 
 def _paint_vector_page(surface: Surface, page: PagePainter, options: FigureOptions) -> None:

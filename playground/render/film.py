@@ -13,18 +13,18 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage
 
 from algorithms.control import checkpoint, watching
+from playground.core.content import ViewContent
 from playground.core.errors import UserError
 from playground.core.messages import tr
-from playground.core.sheet import Sheet
 from playground.core.text import Table, without_advice
+from playground.core.writing import write_atomically
 from playground.engine.animation import Shot, Sweep, step_shots, with_step_view
-from playground.files.writing import write_atomically
 from playground.render.export import as_pdf, format_of, page_image
 from playground.render.layout import MARGIN, Layout
 from playground.render.legend import Key, legend_keys
 from playground.render.options import FigureOptions
 from playground.render.painter import Surface, text_width
-from playground.render.scene import TITLE_TYPE, Heading, Scene, paint_sheet, remarks_on, viewports_of
+from playground.render.scene import TITLE_TYPE, Heading, Scene, paint_content, remarks_on, viewports_of
 
 FORMATS = (".gif", ".pdf")
 LARGEST_GIF = 3840 * 2160  # pixels; every frame is held in memory
@@ -54,7 +54,7 @@ class Film:
         self._kept: dict[int, Scene] = {}
         self._keys: dict[object, Key] = {}
         self._headed = False
-        self._captions: list[Sheet] = []
+        self._captions: list[ViewContent] = []
         legends = []
         for index in range(len(shots)):
             with _progress(PLANNING * index / len(shots)):
@@ -101,11 +101,11 @@ class Film:
 
     def _paint(self, index: int, surface: Surface, page: QRectF) -> None:
         with _progress(None):
-            sheet = self._scene_of(index).drawn_at(self._viewports, self._options, self._steps)
-            paint_sheet(surface, self._bare(sheet), self._charts)
-        self.remarks = self.remarks or remarks_on(sheet)
-        paint_sheet(surface, self._legend(_keys_of(sheet)), self._legend_rect)
-        paint_sheet(surface, self._captions[index], self._caption_rect)
+            content = self._scene_of(index).drawn_at(self._viewports, self._options, self._steps)
+            paint_content(surface, self._bare(content), self._charts)
+        self.remarks = self.remarks or remarks_on(content)
+        paint_content(surface, self._legend(_keys_of(content)), self._legend_rect)
+        paint_content(surface, self._captions[index], self._caption_rect)
         self._heading.paint(surface)
         left = page.right() - 2 * MARGIN - self._label_width if self._heading.height else MARGIN
         surface.write(left, MARGIN + TITLE_TYPE, self._shots[index].label, TITLE_TYPE, "accent", bold=True)
@@ -115,21 +115,21 @@ class Film:
             self._kept.clear()
         return self._kept.setdefault(index, self._scene.showing(self._shots[index].document))
 
-    def _bare(self, sheet: Sheet) -> Sheet:
+    def _bare(self, content: ViewContent) -> ViewContent:
         """A frame whose model was refused has no scores, but keeps the room for them."""
-        charts = [replace(chart, note=chart.note or " " * self._headed) for chart in sheet.charts]
-        return Sheet(charts, columns=sheet.columns)
+        charts = [replace(chart, note=chart.note or " " * self._headed) for chart in content.charts]
+        return ViewContent(charts, columns=content.columns)
 
-    def _caption(self, index: int, draft: Sheet) -> Sheet:
+    def _caption(self, index: int, draft: ViewContent) -> ViewContent:
         """A step's caption is its view's sentence."""
         if not self._steps or self._options.caption is not True:
-            return Sheet(text=draft.text)
+            return ViewContent(text=draft.text)
         text = without_advice(self._scene_of(index).view(self._options).text)
-        return Sheet(text=[block for block in text if not isinstance(block, Table)])
+        return ViewContent(text=[block for block in text if not isinstance(block, Table)])
 
-    def _legend(self, keys: dict[object, Key]) -> Sheet:
+    def _legend(self, keys: dict[object, Key]) -> ViewContent:
         """Every frame has all the keys."""
-        return Sheet(legend=list((self._keys | keys).values()))
+        return ViewContent(legend=list((self._keys | keys).values()))
 
 
 def export_film(scene: Scene, motion: Motion, options: FigureOptions, path: Path) -> str:
@@ -144,10 +144,10 @@ def export_film(scene: Scene, motion: Motion, options: FigureOptions, path: Path
     return film.remarks
 
 
-def _keys_of(sheet: Sheet) -> dict[object, Key]:
+def _keys_of(content: ViewContent) -> dict[object, Key]:
     """A key keeps its place in the legend while the numbers in its text change."""
     keys: dict[object, Key] = {}
-    for key in legend_keys(sheet.legend):
+    for key in legend_keys(content.legend):
         name = (
             re.sub(r"\d[\d.,]*", "", key.legend),
             type(key),

@@ -8,16 +8,16 @@ from string import ascii_lowercase
 from PySide6.QtCore import QRectF
 
 from algorithms.control import checkpoint
+from playground.core.content import ViewContent
 from playground.core.errors import UserError
-from playground.core.lesson import Bookmark, Lesson
 from playground.core.messages import tr
-from playground.core.sheet import Sheet
 from playground.core.text import Block, Styled, shortened
-from playground.engine.marking import verdict_at
-from playground.engine.narration import passage_at
-from playground.engine.worksheet import worksheet
-from playground.files.writing import write_atomically
-from playground.render.export import FigureOptions, Scene, as_pdf, paint_sheet
+from playground.core.writing import write_atomically
+from playground.lessons.lesson import Bookmark, Lesson
+from playground.lessons.marking import verdict_at
+from playground.lessons.narration import passage_at
+from playground.lessons.worksheet import worksheet
+from playground.render.export import FigureOptions, Scene, as_pdf, paint_content
 from playground.render.layout import Layout
 from playground.render.painter import Surface
 from playground.render.theme import Theme
@@ -51,15 +51,15 @@ def _paint_page(place: Bookmark, options: FigureOptions, bare: bool, surface: Su
     scene = Scene(place.scene)
     title, position = (shortened(part, LONGEST_HEADING) for part in (place.step.words.title, place.position))
     heading = (Styled(title, bold=True), Styled(f"   {position}", "muted"))
-    words = Sheet(text=[heading, *_words(place, scene)], type_size=TYPE_SIZE)
+    words = ViewContent(text=[heading, *_words(place, scene)], type_size=TYPE_SIZE)
     height = min(Layout(words, area.width(), 0).height, area.height() / 2)
-    paint_sheet(surface, words, QRectF(area.left(), area.top(), area.width(), height))
+    paint_content(surface, words, QRectF(area.left(), area.top(), area.width(), height))
     area.setTop(area.top() + height)
-    if place.scene.inside and not bare:
+    if place.scene.open_view and not bare:
         beside = area.adjusted(area.width() / 2, 0, 0, 0)
         area.setRight(beside.left())
-        paint_sheet(surface, scene.inside(_sized(options, beside)), beside)
-    paint_sheet(surface, scene.plane(_sized(options, area), beside_view=True), area)
+        paint_content(surface, scene.inside(_sized(options, beside)), beside)
+    paint_content(surface, scene.plane(_sized(options, area), beside_view=True), area)
 
 
 def _words(place: Bookmark, scene: Scene) -> list[Block]:

@@ -40,11 +40,11 @@ PATTERNS = (
 )
 
 
-def hatch_raster(painter: QPainter, slot: int, inside: Bools, rect: QRectF, vector: bool) -> None:
+def hatch_raster(painter: QPainter, class_id: int, inside: Bools, rect: QRectF, vector: bool) -> None:
     """Lines that end where `inside` does. Its row 0 lies along the top of `rect`."""
     corner, cells = np.array([rect.left(), rect.top()]), np.array(inside.shape[::-1])
     scale, bordered = cells / np.array([rect.width(), rect.height()]), np.pad(inside, 1)
-    for ruling, starts, along, length in _rulings(slot, rect):
+    for ruling, starts, along, length in _rulings(class_id, rect):
         checkpoint()
         distances = np.arange(-SAMPLING, length + 2 * SAMPLING, SAMPLING)
         places = (starts[:, None] + distances[:, None] * along - corner) * scale
@@ -57,26 +57,26 @@ def hatch_raster(painter: QPainter, slot: int, inside: Bools, rect: QRectF, vect
         _draw(painter, ruling, pieces[ends[:, 0] < ends[:, 1]], vector)
 
 
-def hatch_shape(painter: QPainter, slot: int, shape: QPainterPath, within: QRectF, vector: bool) -> None:
+def hatch_shape(painter: QPainter, class_id: int, shape: QPainterPath, within: QRectF, vector: bool) -> None:
     rect = shape.boundingRect().intersected(within)
     if rect.isEmpty():
         return
     painter.save()
     try:
         painter.setClipPath(shape, Qt.ClipOperation.IntersectClip)
-        for ruling, starts, along, length in _rulings(slot, rect):
+        for ruling, starts, along, length in _rulings(class_id, rect):
             _draw(painter, ruling, np.stack([starts, starts + length * along], axis=1), vector)
     finally:
         painter.restore()
 
 
-def _rulings(slot: int, rect: QRectF) -> Iterator[tuple[Ruling, Floats, Floats, float]]:
+def _rulings(class_id: int, rect: QRectF) -> Iterator[tuple[Ruling, Floats, Floats, float]]:
     """Where the lines that cover `rect` start, their direction and their length.
 
     They are laid from the page's origin, so that neighbouring areas of one class join up.
     """
     corners = np.array([[x, y] for x in (rect.left(), rect.right()) for y in (rect.top(), rect.bottom())])
-    for ruling in PATTERNS[slot % len(PATTERNS)]:
+    for ruling in PATTERNS[class_id % len(PATTERNS)]:
         angle, period = math.radians(ruling.degrees), ruling.period or 1.0
         along = np.array([math.cos(angle), math.sin(angle)])
         across = np.array([-along[1], along[0]])

@@ -1,4 +1,4 @@
-"""A Sheet laid out at a size: its charts, their legends and its text."""
+"""A ViewContent laid out at a size: its charts, their legends and its text."""
 
 import math
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QImage
 
 from algorithms.control import checkpoint
-from playground.core.sheet import Chart, Sheet
+from playground.core.content import Chart, ViewContent
 from playground.render.axes import Frame
 from playground.render.legend import Legend
 from playground.render.listing import CodeBlock
@@ -27,27 +27,27 @@ WIDE = 1.7  # from this ratio of width to height, charts stand side by side
 class Layout:
     """`height` is the one asked for, or more where the text needs it."""
 
-    def __init__(self, sheet: Sheet, width: float, height: float) -> None:
+    def __init__(self, content: ViewContent, width: float, height: float) -> None:
         self.width = width
         inner = max(width - 2 * MARGIN, 20.0)
-        self._text = Typeset(sheet.text, inner, sheet.type_size)
+        self._text = Typeset(content.text, inner, content.type_size)
         checkpoint()
-        self._key = Legend(sheet.legend, inner)
-        text_height = max(self._text.height, sheet.text_lines * (ASCENT + DESCENT) * sheet.type_size)
-        text_height *= bool(sheet.text)
-        below = self._key.height + text_height + GAP * bool(sheet.text and sheet.charts)
-        columns = sheet.columns or (len(sheet.charts) if width > WIDE * height else 1)
-        rows = math.ceil(len(sheet.charts) / max(columns, 1))
-        least = SHORTEST_CHART * (min(rows, 1) if sheet.columns else rows)
-        if sheet.columns:
+        self._key = Legend(content.legend, inner)
+        text_height = max(self._text.height, content.text_lines * (ASCENT + DESCENT) * content.type_size)
+        text_height *= bool(content.text)
+        below = self._key.height + text_height + GAP * bool(content.text and content.charts)
+        columns = content.columns or (len(content.charts) if width > WIDE * height else 1)
+        rows = math.ceil(len(content.charts) / max(columns, 1))
+        least = SHORTEST_CHART * (min(rows, 1) if content.columns else rows)
+        if content.columns:
             least = max(least, FURTHER_PLOT * rows)
         elif rows:
-            trims = [_trim(chart, inner / columns) for chart in sheet.charts]
+            trims = [_trim(chart, inner / columns) for chart in content.charts]
             trim = sum(trims) if columns == 1 else max(trims)
             least = max(least, trim + SHORTEST_PLOT + (FURTHER_PLOT + GAP) * (rows - 1))
-        least = max([least, *(chart.least_height for chart in sheet.charts)])
+        least = max([least, *(chart.least_height for chart in content.charts)])
         area = QRectF(MARGIN, MARGIN, inner, max(height - 2 * MARGIN - below, least) if rows else 0.0)
-        self._code = CodeBlock(sheet.listing, inner) if sheet.listing else None
+        self._code = CodeBlock(content.listing, inner) if content.listing else None
         self._code_area = QRectF()
         if self._code:
             room = height - 2 * MARGIN - below - GAP
@@ -60,7 +60,7 @@ class Layout:
             below += GAP + code_height
         self.frames: list[Frame] = []
         self._legends: list[Legend] = []
-        for chart, cell in zip(sheet.charts, _cells(sheet, area, columns, rows), strict=True):
+        for chart, cell in zip(content.charts, _cells(content, area, columns, rows), strict=True):
             checkpoint()
             self._legends.append(Legend(chart.marks if chart.legend else (), cell.width()))
             self.frames.append(Frame.within(chart, cell.adjusted(0, 0, 0, -self._legends[-1].height)))
@@ -100,14 +100,14 @@ def _trim(chart: Chart, width: float) -> float:
     return outer.height() - Frame.within(chart, outer).place.rect.height() + legend.height
 
 
-def _cells(sheet: Sheet, area: QRectF, columns: int, rows: int) -> Iterator[QRectF]:
-    if not sheet.charts:
+def _cells(content: ViewContent, area: QRectF, columns: int, rows: int) -> Iterator[QRectF]:
+    if not content.charts:
         return
-    stacked = columns == 1 and not sheet.columns
-    weights = [chart.weight for chart in sheet.charts] if stacked else [1.0] * rows
+    stacked = columns == 1 and not content.columns
+    weights = [chart.weight for chart in content.charts] if stacked else [1.0] * rows
     width = (area.width() - GAP * (columns - 1)) / columns
     unit = (area.height() - GAP * (rows - 1)) / sum(weights)
-    for number in range(len(sheet.charts)):
+    for number in range(len(content.charts)):
         row, column = divmod(number, columns)
         top = area.top() + unit * sum(weights[:row]) + GAP * row
         yield QRectF(area.left() + column * (width + GAP), top, width, unit * weights[row])

@@ -8,13 +8,13 @@ from dataclasses import dataclass, field, replace
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage
 
+from playground.core.adapter import VisibleLayers
 from playground.core.document import FitSpec
 from playground.core.errors import ModelError
-from playground.core.family import Showing
 from playground.core.fit import Fit
 from playground.core.marks import Mark
 from playground.engine.fitting import Fitter, Outcome
-from playground.engine.picture import Picture, ghost_marks, picture_of
+from playground.engine.picture import Picture, picture_of, pinned_marks
 from playground.engine.scores import Scores, scores_of
 from playground.engine.viewport import Viewport
 from playground.render.legend import legend_keys
@@ -27,8 +27,8 @@ WORTH_A_DRAFT = 0.12  # seconds; an exact picture that takes longer is preceded 
 @dataclass(frozen=True)
 class Request:
     spec: FitSpec
-    ghost: FitSpec | None
-    showing: Showing
+    pinned: FitSpec | None
+    visible: VisibleLayers
     viewport: Viewport
     theme: Theme
     draft: bool
@@ -69,7 +69,7 @@ class PaneRenderer:
         self.fitting: FitSpec | None = None  # set while a fit is under way
         self.refining = False  # set while the exact picture or the unseen score is under way
         self._drafted = False  # for the latest request
-        self._fitter, self._ghost_fitter = Fitter(), Fitter()
+        self._fitter, self._pinned_fitter = Fitter(), Fitter()
         self._exact_seconds: dict[str, float] = {}
 
     def results(self, request: Request) -> Iterator[Result]:
@@ -93,39 +93,47 @@ class PaneRenderer:
             self.fitting = None
             yield Result(request, outcome)
             return
-        summary = (fit.family.draft_summary if request.draft else fit.family.summary)(fit)
+        summary = (fit.adapter.draft_summary if request.draft else fit.adapter.summary)(fit)
         result = Result(request, outcome, False, scores=scores_of(fit, quick=True), summary=summary)
-        ghost = self._ghost_fitter.outcome(request.ghost).fit if request.ghost else None
+        pinned_model = self._pinned_fitter.outcome(request.pinned).fit if request.pinned else None
         self.fitting = None
         if request.covered:
             yield result
-        elif request.draft or self._exact_seconds.get(fit.family.name, 0.0) + fit.seconds > WORTH_A_DRAFT:
-            pinned = ghost_marks(ghost, request.viewport.grid(ghost, True), True) if ghost else []
-            yield _painted(result, picture_of(fit, request.viewport, request.showing, True), pinned, False)
+        elif request.draft or self._exact_seconds.get(fit.adapter.name, 0.0) + fit.seconds > WORTH_A_DRAFT:
+            pinned = (
+                pinned_marks(pinned_model, request.viewport.grid(pinned_model, True), True)
+                if pinned_model
+                else []
+            )
+            yield _painted(result, picture_of(fit, request.viewport, request.visible, True), pinned, False)
         if not request.draft:
             self.refining = True
-            yield from self._refined(result, fit, ghost, after_gesture)
+            yield from self._refined(result, fit, pinned_model, after_gesture)
 
-    def _refined(self, result: Result, fit: Fit, ghost: Fit | None, after_gesture: bool) -> Iterator[Result]:
+    def _refined(
+        self, result: Result, fit: Fit, pinned_model: Fit | None, after_gesture: bool
+    ) -> Iterator[Result]:
         viewport, started = result.request.viewport, time.perf_counter()
-        showing = first = result.request.showing
-        if after_gesture:  # a draft has no slow overlays either, so nothing blinks
-            slow = {overlay.name for overlay in fit.family.overlays if overlay.slow}
-            first = replace(showing, overlays=showing.overlays - slow)
+        visible = first = result.request.visible
+        if after_gesture:  # a draft has no slow layers either, so nothing blinks
+            slow = {layer.name for layer in fit.adapter.layers if layer.slow}
+            first = replace(visible, layers=visible.layers - slow)
         try:
-            pinned = ghost_marks(ghost, viewport.grid(ghost)) if ghost else []
-            for known in fit.family.refinements(fit, viewport.grid(fit)):
-                result = _painted(result, picture_of(fit, viewport, first, field=known), pinned, known.traced)
-                self._exact_seconds[fit.family.name] = time.perf_counter() - started
+            pinned = pinned_marks(pinned_model, viewport.grid(pinned_model)) if pinned_model else []
+            for known in fit.adapter.refinements(fit, viewport.grid(fit)):
+                result = _painted(
+                    result, picture_of(fit, viewport, first, prediction=known), pinned, known.traced
+                )
+                self._exact_seconds[fit.adapter.name] = time.perf_counter() - started
                 yield result
-                if first != showing:
-                    picture = picture_of(fit, viewport, showing, field=known)
+                if first != visible:
+                    picture = picture_of(fit, viewport, visible, prediction=known)
                     yield (result := _painted(result, picture, pinned, known.traced))
                 if known.traced and result.scores and result.scores.pending:
                     yield (result := replace(result, scores=scores_of(fit)))
         finally:
             if not result.exact:
-                self._exact_seconds[fit.family.name] = time.perf_counter() - started
+                self._exact_seconds[fit.adapter.name] = time.perf_counter() - started
 
 
 def _painted(result: Result, picture: Picture, pinned: list[Mark], exact: bool) -> Result:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from playground.core.document import Document
 from playground.core.errors import UserError
 from playground.core.messages import tr
-from playground.engine.narration import LONGEST_TEXT, too_long
+from playground.lessons.narration import LONGEST_TEXT, too_long
 from playground.render.theme import DARK, LIGHT, PRINT, Theme
 
 SMALLEST_SIDE, LARGEST_SIDE = 100, 10_000

@@ -101,9 +101,9 @@ def paint_marks(surface: Surface, place: Placement, marks: Iterable[Mark]) -> No
 
 def _paint_regions(surface: Surface, place: Placement, mark: Regions) -> None:
     if surface.theme.hatched and mark.labels is not None:
-        for slot in np.flatnonzero(np.bincount(mark.labels.ravel())).tolist():
-            inside = mark.labels[::-1] == slot
-            hatching.hatch_raster(surface.painter, slot, inside, place.rect_of(mark.box), surface.vector)
+        for class_id in np.flatnonzero(np.bincount(mark.labels.ravel())).tolist():
+            inside = mark.labels[::-1] == class_id
+            hatching.hatch_raster(surface.painter, class_id, inside, place.rect_of(mark.box), surface.vector)
         return
     strength = np.asarray(EVEN_TINT if mark.strength is None else mark.strength, dtype=np.float32)
     level = (strength.clip(0, 1) * (TINT_LEVELS - 1)).astype(np.uint16)
@@ -195,12 +195,17 @@ def _paint_polygons(surface: Surface, place: Placement, mark: Polygons) -> None:
 
 
 def _paint_hatched(
-    surface: Surface, place: Placement, shape: QPainterPath, mark: Boxes | Polygons, slot: int, solid: bool
+    surface: Surface,
+    place: Placement,
+    shape: QPainterPath,
+    mark: Boxes | Polygons,
+    class_id: int,
+    solid: bool,
 ) -> None:
     """A solid shape, such as a bar, hides what is under it, and needs an edge now that it has no colour."""
     if solid:
         surface.painter.fillPath(shape, surface.theme.colour("paper"))
-    hatching.hatch_shape(surface.painter, slot, shape, place.rect, surface.vector)
+    hatching.hatch_shape(surface.painter, class_id, shape, place.rect, surface.vector)
     if mark.outline is not None:
         surface.painter.strokePath(shape, surface.pen(mark.outline, mark.width))
     elif solid:

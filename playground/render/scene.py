@@ -1,4 +1,4 @@
-"""From a Document to the Sheet of a figure, and from a Sheet to paint."""
+"""From a Document to the ViewContent of a figure, and from a ViewContent to paint."""
 
 from collections.abc import Sequence
 from copy import copy
@@ -7,14 +7,14 @@ from dataclasses import replace
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
+from playground.core.content import ViewContent
 from playground.core.document import Document, FitSpec
 from playground.core.geometry import Box
 from playground.core.marks import Mark, Paragraph
 from playground.core.messages import tr
-from playground.core.sheet import Sheet
 from playground.core.text import Styled, typed_spans, without_advice
 from playground.engine.figures import (
-    TitledSheet,
+    TitledContent,
     empty_figure,
     exam_paper,
     only_suggests_a_spot,
@@ -26,11 +26,11 @@ from playground.engine.figures import (
     without_selection_ring,
 )
 from playground.engine.fitting import Outcome, attempt
-from playground.engine.inside import ViewRunner, message_sheet, open_inspector, spot_near_boundary
 from playground.engine.legibility import Remark
-from playground.engine.notes import view_with_notes
+from playground.engine.notes import limits_with_notes
 from playground.engine.points import probe_marks
 from playground.engine.viewport import Viewport
+from playground.engine.views import ViewRunner, current_view, message_content, spot_near_boundary
 from playground.render.layout import MARGIN, Layout
 from playground.render.options import FigureOptions
 from playground.render.painter import Surface
@@ -66,7 +66,7 @@ class Scene:
     def outcomes(self) -> list[Outcome]:
         return [self.outcome(self.document.spec(index)) for index in range(len(self.document.panes))]
 
-    def plane(self, options: FigureOptions, beside_view: bool = False) -> Sheet:
+    def plane(self, options: FigureOptions, beside_view: bool = False) -> ViewContent:
         """`beside_view` keeps the spot that the open view explains, even one that the user did not pick."""
         figure = self.draft(options, beside_view)
         done: list[Viewport] = []
@@ -75,11 +75,13 @@ class Scene:
                 figure, done = self.drawn_at(viewports, options, beside_view), viewports
         return figure
 
-    def draft(self, options: FigureOptions, beside_view: bool = False) -> Sheet:
+    def draft(self, options: FigureOptions, beside_view: bool = False) -> ViewContent:
         viewports = viewports_of(self._empty(options), options.size, DRAFT_DENSITY)
         return self.drawn_at(viewports, options, beside_view)
 
-    def drawn_at(self, viewports: Sequence[Viewport], options: FigureOptions, beside_view: bool) -> Sheet:
+    def drawn_at(
+        self, viewports: Sequence[Viewport], options: FigureOptions, beside_view: bool
+    ) -> ViewContent:
         if options.exam:
             paper = exam_paper(self.document)
             marks = [pane_marks(paper, Outcome(paper.spec()), None, viewports[0])]
@@ -94,31 +96,35 @@ class Scene:
         figure = with_marks(self._empty(options), self.document, marks, options.legend, keys)
         return replace(figure, details=list(remarks))
 
-    def inside(self, options: FigureOptions, box: Box | None = None) -> Sheet:
+    def inside(self, options: FigureOptions, box: Box | None = None) -> ViewContent:
         heading = Heading(options.title, options.size[0])
-        sheet = self.view(options, box, heading.height)
-        charts = [replace(chart, advice="", legend=chart.legend and options.legend) for chart in sheet.charts]
-        text = without_advice([*sheet.text, *sheet.details])  # a view's answer, so it stays without a caption
+        content = self.view(options, box, heading.height)
+        charts = [
+            replace(chart, advice="", legend=chart.legend and options.legend) for chart in content.charts
+        ]
+        text = without_advice(
+            [*content.text, *content.details]
+        )  # a view's answer, so it stays without a caption
         if isinstance(options.caption, str) and options.caption:
             text = [typed_spans(options.caption)]
-        return titled(replace(sheet, charts=charts, text=text, details=()), options.title)
+        return titled(replace(content, charts=charts, text=text, details=()), options.title)
 
     def view(
         self, options: FigureOptions, box: Box | None = None, taken: float = 0.0, plane_only: bool = False
-    ) -> Sheet:
+    ) -> ViewContent:
         """The open view as the window has it, with `taken` less height."""
         document = self.document
-        inspector, outcome = open_inspector(document), self.outcome(document.spec())
-        if inspector is None or outcome.fit is None:
-            return message_sheet(outcome.notice or tr("No view is open."))
+        view, outcome = current_view(document), self.outcome(document.spec())
+        if view is None or outcome.fit is None:
+            return message_content(outcome.notice or tr("No view is open."))
         suggests = only_suggests_a_spot(document)
         if suggests:  # the same one at any size, so that the view and the plane beside it agree
-            document = replace(document, probe=spot_near_boundary(outcome.fit, document.view.box))
-        box, (width, height) = box or document.view.filling(*options.size), options.size
+            document = replace(document, probe=spot_near_boundary(outcome.fit, document.limits.box))
+        box, (width, height) = box or document.limits.filling(*options.size), options.size
         size = width, max(height - taken, height / 2)
-        *_, sheet = self._runner.sheets(inspector, document, outcome.fit, box, size, plane_only=plane_only)
+        *_, content = self._runner.contents(view, document, outcome.fit, box, size, plane_only=plane_only)
         spot = probe_marks(document.probe, tr("this spot")) if suggests else []
-        return replace(sheet, plane=[*sheet.plane, *spot])
+        return replace(content, plane=[*content.plane, *spot])
 
     def outcome(self, spec: FitSpec) -> Outcome:
         outcome = next((known for known in self._known if known.spec == spec), None)
@@ -126,7 +132,7 @@ class Scene:
             self._known.append(outcome := attempt(spec))
         return outcome
 
-    def _empty(self, options: FigureOptions) -> Sheet:
+    def _empty(self, options: FigureOptions) -> ViewContent:
         document = with_axis_names(self.document, options.x_name, options.y_name)
         if options.exam:
             document = exam_paper(document)
@@ -134,8 +140,8 @@ class Scene:
             figure = empty_figure(document, [Outcome(document.spec())], options.size, caption)
         else:
             figure = empty_figure(document, self.outcomes, options.size, options.caption)
-        view = view_with_notes(document, self._screen)
-        charts = [replace(chart, view=view) for chart in figure.charts]
+        view = limits_with_notes(document, self._screen)
+        charts = [replace(chart, limits=view) for chart in figure.charts]
         return titled(replace(figure, charts=charts), options.title)
 
     def _marks(self, index: int, viewport: Viewport, options: FigureOptions, beside_view: bool) -> list[Mark]:
@@ -143,8 +149,8 @@ class Scene:
         if index == document.active and (beside_view or not only_suggests_a_spot(document)):
             inside = self.view(options, viewport.box, plane_only=True)
             inside = inside if beside_view else without_selection_ring(inside, document)
-        ghost = self.outcome(document.ghost) if document.ghost else None
-        return pane_marks(document, self.outcome(document.spec(index)), ghost, viewport, inside)
+        pinned = self.outcome(document.pinned) if document.pinned else None
+        return pane_marks(document, self.outcome(document.spec(index)), pinned, viewport, inside)
 
 
 class Heading:
@@ -158,14 +164,14 @@ class Heading:
         self.height = self._text.height + MARGIN / 2 if words else 0.0
 
     @classmethod
-    def of(cls, sheet: Sheet, width: float) -> "Heading":
-        return cls(sheet.title if isinstance(sheet, TitledSheet) else "", width)
+    def of(cls, content: ViewContent, width: float) -> "Heading":
+        return cls(content.title if isinstance(content, TitledContent) else "", width)
 
     def paint(self, surface: Surface) -> None:
         self._text.paint(surface, MARGIN, MARGIN)
 
 
-def remarks_on(figure: Sheet) -> str:
+def remarks_on(figure: ViewContent) -> str:
     """What its maker should know about a figure, and its readers need not. It is never painted."""
     return " ".join(str(block[0]) for block in figure.details if isinstance(block, tuple))
 
@@ -180,14 +186,14 @@ def _whole(mark: Mark, viewport: Viewport) -> Mark:
     return mark
 
 
-def viewports_of(sheet: Sheet, size: tuple[float, float], density: float) -> list[Viewport]:
-    _, layout, shrink = _fitted(sheet, *size)
+def viewports_of(content: ViewContent, size: tuple[float, float], density: float) -> list[Viewport]:
+    _, layout, shrink = _fitted(content, *size)
     places = (frame.place for frame in layout.frames)
     return [Viewport(p.box, p.rect.width(), p.rect.height(), density * shrink) for p in places]
 
 
-def paint_sheet(surface: Surface, sheet: Sheet, rect: QRectF) -> None:
-    heading, layout, shrink = _fitted(sheet, rect.width(), rect.height())
+def paint_content(surface: Surface, content: ViewContent, rect: QRectF) -> None:
+    heading, layout, shrink = _fitted(content, rect.width(), rect.height())
     with surface.saved() as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.translate(rect.topLeft())
@@ -197,12 +203,12 @@ def paint_sheet(surface: Surface, sheet: Sheet, rect: QRectF) -> None:
         layout.paint(surface)
 
 
-def _fitted(sheet: Sheet, width: float, height: float) -> tuple[Heading, Layout, float]:
+def _fitted(content: ViewContent, width: float, height: float) -> tuple[Heading, Layout, float]:
     """A sheet whose text does not fit is shrunk until it does."""
     shrink = 1.0
     while True:
-        heading = Heading.of(sheet, width / shrink)
-        layout = Layout(sheet, width / shrink, height / shrink - heading.height)
+        heading = Heading.of(content, width / shrink)
+        layout = Layout(content, width / shrink, height / shrink - heading.height)
         if (heading.height + layout.height) * shrink <= height + 1 or shrink <= 0.1:
             return heading, layout, shrink
         shrink *= 0.92

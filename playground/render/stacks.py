@@ -21,7 +21,7 @@ KEY = 0.62 * COUNT_TYPE  # the size of the symbol before a class's count
 
 
 class Pile(NamedTuple):
-    mix: tuple[tuple[int, int], ...]  # each class's slot and count
+    mix: tuple[tuple[int, int], ...]  # each class's id and count
     size: float
     hollow: bool
     numbered: bool
@@ -34,7 +34,7 @@ def paint_stacks(surface: Surface, mark: Stacks, pixels: Floats) -> None:
         pixels.tolist(), mark.counts.tolist(), mark.all_test.tolist(), mark.numbered.tolist(), strict=True
     )
     for (x, y), counts, hollow, numbered in rows:
-        pile = Pile(tuple((slot, n) for slot, n in enumerate(counts) if n), size, hollow, numbered)
+        pile = Pile(tuple((class_id, n) for class_id, n in enumerate(counts) if n), size, hollow, numbered)
         if surface.quick:
             picture = _picture(pile, surface.theme, density)
             half = picture.deviceIndependentSize() / 2
@@ -45,9 +45,9 @@ def paint_stacks(surface: Surface, mark: Stacks, pixels: Floats) -> None:
 
 def _draw(surface: Surface, pile: Pile, x: float, y: float) -> None:
     if len(pile.mix) == 1:
-        slot, count = pile.mix[0]
+        class_id, count = pile.mix[0]
         growth = min(1.1 + 0.05 * math.log2(count), LARGEST_SYMBOL)
-        _draw_symbol(surface, slot, pile.size * growth, x, y, pile.hollow)
+        _draw_symbol(surface, class_id, pile.size * growth, x, y, pile.hollow)
     else:
         _draw_ring(surface, pile, x, y)
     if not pile.numbered:
@@ -57,17 +57,19 @@ def _draw(surface: Surface, pile: Pile, x: float, y: float) -> None:
     surface.painter.setBrush(surface.theme.colour("paper", 1.0 if surface.theme.hatched else 0.75))
     surface.painter.drawRoundedRect(QRectF(left - 1, top, 2 * (x - left) + 2, COUNT_TYPE + 0.5), 2, 2)
     baseline = top + 0.86 * COUNT_TYPE
-    for slot, count in pile.mix:
+    for class_id, count in pile.mix:
         if len(pile.mix) == 1:
             surface.write(left, baseline, f"×{count}", COUNT_TYPE, "text")
         else:
-            _draw_symbol(surface, slot, KEY, left + 0.6 * KEY, top + 0.52 * COUNT_TYPE)
+            _draw_symbol(surface, class_id, KEY, left + 0.6 * KEY, top + 0.52 * COUNT_TYPE)
             surface.write(left + 1.25 * KEY, baseline, str(count), COUNT_TYPE, "text")
             left += _entry_width(count)
 
 
-def _draw_symbol(surface: Surface, slot: int, size: float, x: float, y: float, hollow: bool = False) -> None:
-    look = Look(surface.theme, slot, symbol_of(slot), size, hollow, size / 7, 1.0)
+def _draw_symbol(
+    surface: Surface, class_id: int, size: float, x: float, y: float, hollow: bool = False
+) -> None:
+    look = Look(surface.theme, class_id, symbol_of(class_id), size, hollow, size / 7, 1.0)
     draw_shapes(surface.painter, look, np.array([[x, y]]))
 
 
@@ -80,13 +82,13 @@ def _draw_ring(surface: Surface, pile: Pile, x: float, y: float) -> None:
     painter.setBrush(theme.colour("paper"))
     painter.drawEllipse(inner)
     start = 90.0
-    for (slot, _), degrees in zip(pile.mix, (360 * shares / shares.sum()).tolist(), strict=True):
+    for (class_id, _), degrees in zip(pile.mix, (360 * shares / shares.sum()).tolist(), strict=True):
         part = QPainterPath()
         part.arcMoveTo(outer, start)
         part.arcTo(outer, start, -degrees)
         part.arcTo(inner, start - degrees, degrees)
         part.closeSubpath()
-        painter.setBrush(theme.colour(slot))
+        painter.setBrush(theme.colour(class_id))
         painter.drawPath(part)
         start -= degrees
 

@@ -34,16 +34,16 @@ class Theme:
         colour.setAlphaF(min(max(opacity, 0.0), 1.0))
         return colour
 
-    def tint(self, slot: int, strength: float) -> QColor:
+    def tint(self, class_id: int, strength: float) -> QColor:
         """A class's region at a confidence from 0 to 1."""
         level = int(min(max(strength, 0.0), 1.0) * (TINT_LEVELS - 1))
-        return QColor.fromRgb(int(self.tints[slot * TINT_LEVELS + level]))
+        return QColor.fromRgb(int(self.tints[class_id * TINT_LEVELS + level]))
 
     @cached_property
     def tints(self) -> NDArray[np.uint32]:
         """Opaque 0xAARRGGBB for each (class, level of confidence), flattened."""
         deepest = [
-            *(self.regions[slot % len(self.regions)] for slot in range(MAX_CLASSES)),
+            *(self.regions[class_id % len(self.regions)] for class_id in range(MAX_CLASSES)),
             self.roles["faint"],
         ]
         colours = map(QColor, [*deepest, self.roles["paper"]])

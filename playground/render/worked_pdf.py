@@ -10,21 +10,21 @@ from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QPainter
 
 from algorithms.control import checkpoint
+from playground.core.content import ViewContent
 from playground.core.document import Document
 from playground.core.errors import UserError
-from playground.core.geometry import Box, View
+from playground.core.geometry import AxisLimits, Box
 from playground.core.marks import Mark
 from playground.core.messages import tr
-from playground.core.sheet import Sheet
 from playground.core.text import Block, Table
+from playground.core.writing import write_atomically
 from playground.engine.fitting import Outcome
-from playground.families.worked.paper import Paper, Part, part_label, strong, within
-from playground.families.worked.views import worked_paper
-from playground.files.writing import write_atomically
+from playground.explain.worked.paper import Paper, Part, part_label, strong, within
+from playground.explain.worked.views import worked_paper
 from playground.render.export import as_pdf
 from playground.render.options import FigureOptions
 from playground.render.painter import Surface, text_width
-from playground.render.scene import Scene, paint_sheet
+from playground.render.scene import Scene, paint_content
 from playground.render.theme import Theme
 from playground.render.typeset import Typeset
 
@@ -78,15 +78,18 @@ class _PlanePictures:
         """With no marks it is the question's picture, which shows nothing of the model."""
         document, probe, solved = self.document, self.paper.probe, marks is not None
         shown = np.vstack([document.dataset.points, *([probe] if probe else [])])
-        view = View(Box.around(shown, 0.22), View.fitting(shown, document.standardize).aspect)
+        limits = AxisLimits(Box.around(shown, 0.22), AxisLimits.fitting(shown, document.standardize).aspect)
         document = replace(
-            document.with_panes((document.pane,)), view=view, probe=probe, ghost=None, inside=None, notes=(),
-            overlays=SOLUTION_LAYERS if solved else QUESTION_LAYERS, selection=frozenset(),
+            document.with_panes((document.pane,)), limits=limits, probe=probe, pinned=None, open_view=None,
+            notes=(),
+            layers=SOLUTION_LAYERS if solved else QUESTION_LAYERS, selection=frozenset(),
         )  # fmt: skip
         outcome = replace(self.outcome, notice="") if solved else Outcome(self.outcome.spec)
-        sheet = Scene(document, [outcome]).plane(_options(rect, self.theme))
-        charts = [replace(chart, marks=[*chart.marks, *(marks or ())]) for chart in sheet.charts]
-        paint_sheet(surface, replace(sheet, charts=charts, legend=[*sheet.legend, *(marks or ())]), rect)
+        content = Scene(document, [outcome]).plane(_options(rect, self.theme))
+        charts = [replace(chart, marks=[*chart.marks, *(marks or ())]) for chart in content.charts]
+        paint_content(
+            surface, replace(content, charts=charts, legend=[*content.legend, *(marks or ())]), rect
+        )
 
 
 @dataclass
@@ -201,7 +204,7 @@ def _write_part(galley: _Galley, index: int, part: Part, plane: _PlanePictures) 
     galley.write(part.working, INDENT)
     if part.diagram:
         rect = galley.reserve(max(part.diagram.least_height, 130) + 20, BODY.width() - 2 * INDENT)
-        galley.pages[-1].append(partial(paint_sheet, sheet=Sheet([part.diagram]), rect=rect))
+        galley.pages[-1].append(partial(paint_content, content=ViewContent([part.diagram]), rect=rect))
     if part.plane is not None:
         height = galley.room if 0.75 * FIGURE[1] < galley.room < FIGURE[1] else FIGURE[1]
         rect = galley.reserve(height, FIGURE[0])

@@ -5,14 +5,21 @@ from functools import partial
 
 import numpy as np
 
+from playground.core.content import OptionValue
 from playground.core.document import Document
 from playground.core.geometry import Point
-from playground.core.lesson import Bookmark
 from playground.core.messages import tr
-from playground.core.questions import PlacedSplit, PointsQuestion, Reply, SplitQuestion, Verdict, is_complete
-from playground.core.sheet import Knob
-from playground.engine.marking import reply_marks, verdict_at
-from playground.families.tree.gain import FEATURES, GAIN
+from playground.explain.questions import (
+    PlacedSplit,
+    PointsQuestion,
+    Reply,
+    SplitQuestion,
+    Verdict,
+    is_complete,
+)
+from playground.lessons.lesson import Bookmark
+from playground.lessons.marking import reply_marks, verdict_at
+from playground.models.tree.gain import FEATURES, GAIN
 from playground.ui.store import Store
 
 REACH = 0.04  # of the view: how far from a point a click may land
@@ -34,19 +41,19 @@ def reveal(store: Store, place: Bookmark) -> None:
             tr("Keep the question's changes"),
             partial(place.step.carried_over, asked, replied=is_complete(place.reply)),
         )
-    if isinstance(split := place.reply, PlacedSplit) and split.at and store.document.inside == GAIN.name:
-        knobs: dict[str, Knob] = {
+    if isinstance(split := place.reply, PlacedSplit) and split.at and store.document.open_view == GAIN.name:
+        options: dict[str, OptionValue] = {
             "depth": 0,
             "at": split.at,
             "feature": FEATURES[split.feature],
             "branches": 2,
         }
-        store.amend(lambda document: document.with_knobs(GAIN.name, knobs))
+        store.amend(lambda document: document.with_options(GAIN.name, options))
 
 
 class Answering:
     def __init__(self, store: Store) -> None:
-        self._store, self._lane = store, store.workers.lane()
+        self._store, self._queue = store, store.workers.queue()
         self._checked: object = None  # what the verdict's marks are true of
         store.watch(self._wants_click, lambda wanted: store.set(on_click=self._click if wanted else None))
         store.watch(self._unchecked, lambda _: self._check(), in_gestures=False)
@@ -80,7 +87,7 @@ class Answering:
     def _check(self) -> None:
         store, place, job = self._store, self._store.session.lesson, self._unchecked()
         if place is None or job is None:
-            self._lane.cancel()
+            self._queue.cancel()
             return
 
         def checked(verdict: Verdict) -> None:
@@ -89,7 +96,7 @@ class Answering:
                 store.set(lesson=replace(place, verdict=verdict))
 
         known = [result.outcome for result in store.session.results if result]
-        self._lane.run(partial(verdict_at, place, store.document, known), checked)
+        self._queue.run(partial(verdict_at, place, store.document, known), checked)
 
     def _drawn(self) -> object:
         place = self._store.session.lesson
@@ -105,7 +112,7 @@ class Answering:
 
 def _point_at(document: Document, at: Point) -> frozenset[int]:
     """The id of the training point under a click, if any."""
-    dataset, box = document.dataset, document.view.filling(1, 1)
+    dataset, box = document.dataset, document.limits.filling(1, 1)
     rows = dataset.train_rows
     distances = np.hypot(*((dataset.points[rows] - at) / (box.width, box.height)).T)
     near = len(rows) and distances.min() <= REACH

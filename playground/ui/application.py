@@ -22,9 +22,9 @@ from PySide6.QtWidgets import QApplication
 from playground.core.assets import ASSETS
 from playground.core.document import Document
 from playground.core.errors import failure_of
-from playground.core.lesson import Bookmark, Lesson
-from playground.files.tables import Imported
+from playground.lessons.lesson import Bookmark, Lesson
 from playground.render.startup import Application, start_with_display
+from playground.tables import Imported
 from playground.ui import edits
 from playground.ui.store import Store
 from playground.ui.window import Window
@@ -63,7 +63,7 @@ def open_window(opening: Opening, home: Path) -> Window:
     prepare_process()
     document = (
         opening.document
-        if opening.path or opening.document.inside
+        if opening.path or opening.document.open_view
         else edits.with_first_view(opening.document)
     )
     store = Store(

@@ -5,42 +5,43 @@ from dataclasses import replace
 import numpy as np
 
 from algorithms.arrays import Ints
+from playground.core.content import Change
 from playground.core.dataset import Dataset
 from playground.core.document import MAX_PANES, Document
-from playground.core.geometry import Box, Point, View
+from playground.core.geometry import AxisLimits, Box, Point
 from playground.core.messages import tr
 from playground.core.notes import Note, exchanging
 from playground.core.params import Number
-from playground.core.sheet import Change
 from playground.core.text import number, sentences
 from playground.core.unseen import edited_points
-from playground.engine.inside import POINTS_TAB, open_inspector
-from playground.families import FAMILIES, documents
+from playground.engine import documents
+from playground.engine.views import POINTS_TAB, current_view
+from playground.models import ADAPTERS
 from playground.render.fonts import missing_font_note
 from playground.ui.store import Store
 
 LOPSIDED = 4.0  # ratio of the axes' spreads at which distances all but ignore one of them
 
 
-def next_class(dataset: Dataset, slot: int) -> tuple[Dataset, int]:
+def next_class(dataset: Dataset, class_id: int) -> tuple[Dataset, int]:
     """The class after this one; a new one where there is no other."""
-    slots = list(dataset.classes)
-    if len(slots) == 1:
+    class_ids = list(dataset.classes)
+    if len(class_ids) == 1:
         return dataset.with_new_class()
-    return dataset, slots[(slots.index(slot) + 1) % len(slots)]
+    return dataset, class_ids[(class_ids.index(class_id) + 1) % len(class_ids)]
 
 
 def with_first_view(document: Document) -> Document:
     """The view that explains one spot or point. The table of points does that too, so it stays."""
-    if document.inside == POINTS_TAB:
+    if document.open_view == POINTS_TAB:
         return document
-    return replace(document, inside=FAMILIES[document.pane.model].inspectors[0].name)
+    return replace(document, open_view=ADAPTERS[document.pane.model].views[0].name)
 
 
 def with_probe(document: Document, at: Point) -> Document:
     """Pinning the probe opens the view that explains it, unless the open one follows it too."""
-    inspector = open_inspector(document)
-    if document.probe is None and not (inspector and inspector.follows_probe):
+    view = current_view(document)
+    if document.probe is None and not (view and view.follows_probe):
         document = with_first_view(document)
     return replace(document, probe=at, selection=frozenset())
 
@@ -68,7 +69,7 @@ def exchange_note(store: Store, name: str, old: Note | None, new: Note | None) -
 
 def with_note_in_figures(document: Document, note: Note, shown: Box) -> Document:
     """A figure of another shape than the plot must not lose a note at the plot's edge."""
-    return replace(document, view=document.view.taking_in(np.array(note.path), shown))
+    return replace(document, limits=document.limits.taking_in(np.array(note.path), shown))
 
 
 def wipe_ink(store: Store) -> None:
@@ -84,46 +85,46 @@ def toggle_note_kind(store: Store, kind: str) -> None:
     )
 
 
-def use_class(store: Store, slot: int) -> None:
+def use_class(store: Store, class_id: int) -> None:
     """A number key relabels the selected points, or else picks the class to draw with."""
     if store.document.selection:
         store.edit(
             tr("Relabel points"),
-            lambda doc: doc.with_selection(lambda data, rows: data.relabelling(rows, slot)),
+            lambda doc: doc.with_selection(lambda data, rows: data.relabelling(rows, class_id)),
         )
     else:
-        store.set(active_class=slot)
+        store.set(active_class=class_id)
 
 
-def make_positive(store: Store, slot: int) -> None:
+def make_positive(store: Store, class_id: int) -> None:
     store.edit(
-        tr("Choose the +1 class"), lambda doc: replace(doc, dataset=replace(doc.dataset, positive=slot))
+        tr("Choose the +1 class"), lambda doc: replace(doc, dataset=replace(doc.dataset, positive=class_id))
     )
 
 
 def with_change(document: Document, change: Change | None) -> Document:
-    inspector = open_inspector(document)
-    if change is None or inspector is None:
+    view = current_view(document)
+    if change is None or view is None:
         return document
     if change.box:
-        document = replace(document, view=replace(document.view, box=change.box))
+        document = replace(document, limits=replace(document.limits, box=change.box))
     params = {name: value for name, value in change.params.items() if name in document.pane.params}
-    return document.with_knobs(inspector.name, change.knobs).with_params(params)
+    return document.with_options(view.name, change.options).with_params(params)
 
 
 def zoom(store: Store, factor: float, about: Point | None = None) -> None:
-    view = store.document.view
-    zoomed = view.moved_to(view.box.scaled(factor, factor, about))
+    limits = store.document.limits
+    zoomed = limits.moved_to(limits.box.scaled(factor, factor, about))
     if store.session.playing:
-        store.amend(lambda document: replace(document, view=zoomed))
+        store.amend(lambda document: replace(document, limits=zoomed))
     else:
-        store.nudge(View, tr("Zoom"), lambda document: replace(document, view=zoomed))
+        store.nudge(AxisLimits, tr("Zoom"), lambda document: replace(document, limits=zoomed))
 
 
 def pan(store: Store, dx: float, dy: float) -> None:
-    view = store.document.view
-    moved = view.moved_to(view.box.shifted(dx, dy))
-    store.nudge(View, tr("Pan"), lambda document: replace(document, view=moved))
+    limits = store.document.limits
+    moved = limits.moved_to(limits.box.shifted(dx, dy))
+    store.nudge(AxisLimits, tr("Pan"), lambda document: replace(document, limits=moved))
 
 
 def choose_model(store: Store, name: str) -> None:
@@ -191,24 +192,24 @@ def subsample(store: Store, size: int) -> None:
     store.edit(tr("Subsample"), lambda document: replace(document, dataset=document.dataset.subsample(size)))
 
 
-def show_overlay(store: Store, name: str, shown: bool) -> None:
+def show_layer(store: Store, name: str, shown: bool) -> None:
     store.edit(
         tr("Show a layer") if shown else tr("Hide a layer"),
-        lambda document: document.with_overlay(name, shown),
+        lambda document: document.with_layer(name, shown),
     )
 
 
-def open_inside(store: Store, name: str | None) -> None:
-    store.amend(lambda document: replace(document, inside=name))
+def open_view(store: Store, name: str | None) -> None:
+    store.amend(lambda document: replace(document, open_view=name))
 
 
 def toggle_view(store: Store) -> None:
     """Folds the right side away, or brings back the view that it held."""
-    if store.document.inside:
-        store.set(folded_view=store.document.inside)
-        open_inside(store, None)
+    if store.document.open_view:
+        store.set(folded_view=store.document.open_view)
+        open_view(store, None)
     else:
-        open_inside(store, store.session.folded_view or store.family.inspectors[0].name)
+        open_view(store, store.session.folded_view or store.adapter.views[0].name)
 
 
 def present(store: Store, on: bool) -> None:
@@ -220,10 +221,10 @@ def present(store: Store, on: bool) -> None:
     if on:
         store.flash(tr("Press Esc to stop presenting."))
     if on and not session.lesson:
-        store.set(folded_view=store.document.inside)
-        open_inside(store, None)
-    elif not on and not store.own_work.content.inside:
-        store.own_work.content = replace(store.own_work.content, inside=session.folded_view)
+        store.set(folded_view=store.document.open_view)
+        open_view(store, None)
+    elif not on and not store.own_work.content.open_view:
+        store.own_work.content = replace(store.own_work.content, open_view=session.folded_view)
         store.notify()
 
 
@@ -243,8 +244,8 @@ def add_class(store: Store) -> None:
     store.edit(
         tr("Add class"), lambda document: replace(document, dataset=document.dataset.with_new_class()[0])
     )
-    for slot in store.document.dataset.classes.keys() - before.keys():
-        store.set(active_class=slot)
+    for class_id in store.document.dataset.classes.keys() - before.keys():
+        store.set(active_class=class_id)
 
 
 def add_pane(store: Store) -> None:
@@ -260,7 +261,7 @@ def close_pane(store: Store) -> None:
 
 def swept_param(store: Store) -> Number | None:
     """The parameter that Play sweeps: the last one touched, or else the model's first."""
-    sliders = store.family.sliders(store.document.pane.params)
+    sliders = store.adapter.sliders(store.document.pane.params)
     sliders = [param for param in sliders if param.name in (store.session.kept_controls or ())] or sliders
     return next(
         (param for param in sliders if param.name == store.session.touched), sliders[0] if sliders else None

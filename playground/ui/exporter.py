@@ -8,11 +8,11 @@ from typing import NamedTuple
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
+from playground.core.content import ViewContent
 from playground.core.messages import tr
-from playground.core.sheet import Sheet
 from playground.core.text import sentences
-from playground.families import FAMILIES
-from playground.families.own.family import watch_for_coarseness
+from playground.external.adapter import watch_for_coarseness
+from playground.models import ADAPTERS
 from playground.render.export import Scene, as_image, export_figure
 from playground.render.film import Film, Motion, export_film, shots_of
 from playground.render.fonts import missing_font_note
@@ -37,14 +37,14 @@ class Exporter:
         screen = next(((r.request.viewport.width, r.request.viewport.height) for r in results), None)
         self._scene = Scene(self.document, [result.outcome for result in results], screen)
 
-    def sheet(self, options: FigureOptions) -> Sheet:
+    def content(self, options: FigureOptions) -> ViewContent:
         return self._scene.inside(options) if self.inside else self._scene.plane(options)
 
     def picture(self, options: FigureOptions, motion: Motion | None = None, position: float = 0.0) -> Drawn:
         """Of an animation, the frame at a position from 0 to 1."""
         if motion is None:
-            sheet = self.sheet(options)
-            image, remarks = as_image(sheet, options), remarks_on(sheet)
+            content = self.content(options)
+            image, remarks = as_image(content, options), remarks_on(content)
         else:
             shots = shots_of(self._scene, motion, options)
             film = Film(self._scene, [shots[round(position * (len(shots) - 1))]], motion, options)
@@ -76,11 +76,11 @@ class Exporter:
             )
             return
         if motion is None:
-            write = partial(export_figure, self.sheet, options, path)
+            write = partial(export_figure, self.content, options, path)
         else:
             write = partial(export_film, self._scene, motion, options, path)
         coarse = self._watch_for_coarseness()
         self._tasks.export(path, write, lambda: sentences(self._font_note(options), coarse()))
 
     def _watch_for_coarseness(self) -> Callable[[], str]:
-        return watch_for_coarseness(FAMILIES[name] for name in self.document.models)
+        return watch_for_coarseness(ADAPTERS[name] for name in self.document.models)

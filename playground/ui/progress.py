@@ -1,7 +1,7 @@
 """Which steps of the built-in lessons the student has been through, remembered between launches."""
 
-from playground.core.lesson import Bookmark
-from playground.files.lessons import builtin_lessons, builtin_name, builtin_outline
+from playground.lessons.lesson import Bookmark
+from playground.lessons.lesson_file import builtin_lessons, builtin_name, builtin_outline
 from playground.ui.store import Store
 
 

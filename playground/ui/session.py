@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from playground.core.content import ViewContent
 from playground.core.document import MAX_PANES
 from playground.core.geometry import Point
-from playground.core.lesson import Bookmark
 from playground.core.marks import Mark
 from playground.core.notes import Note
-from playground.core.sheet import Sheet
+from playground.lessons.lesson import Bookmark
 from playground.render.live import Result
 from playground.render.theme import LIGHT, Theme
 
@@ -49,12 +49,12 @@ class Session:
     on_click: Callable[[Point], None] | None = None  # set while a question waits for a click on the plane
     answer_marks: tuple[Mark, ...] = ()  # the student's answer, and the right one
     results: tuple[Result | None, ...] = (None,) * MAX_PANES  # what each pane shows
-    inside_sheet: Sheet | None = None
+    view_content: ViewContent | None = None
 
     @property
     def model_is_covered(self) -> bool:
         """Whether the view's picture stands in for the model's in the active pane."""
-        return self.inside_sheet is not None and self.inside_sheet.covers_model
+        return self.view_content is not None and self.view_content.covers_model
 
     @property
     def kept_controls(self) -> tuple[str, ...] | None:

@@ -8,15 +8,15 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, QSettings, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 
+from playground.core.adapter import ModelAdapter
 from playground.core.document import Document
 from playground.core.errors import EXPECTED, Failure, as_sentence, failure_of
-from playground.core.family import Family
 from playground.core.fit import Fit
 from playground.core.history import Step
-from playground.core.lesson import Bookmark
 from playground.core.messages import tr
 from playground.core.notes import Note
-from playground.families import FAMILIES
+from playground.lessons.lesson import Bookmark
+from playground.models import ADAPTERS
 from playground.render.live import Result
 from playground.ui.session import Message, Session
 from playground.ui.work import SceneWork, Work, new_draft
@@ -95,8 +95,8 @@ class Store(QObject):
         return [work for work in works if work.modified]
 
     @property
-    def family(self) -> Family:
-        return FAMILIES[self.document.pane.model]
+    def adapter(self) -> ModelAdapter:
+        return ADAPTERS[self.document.pane.model]
 
     @property
     def result(self) -> Result | None:

@@ -7,7 +7,7 @@ from typing import TypeVar
 from playground.core.errors import UserError
 from playground.core.messages import tr
 from playground.core.text import sentences
-from playground.files.writing import require_other_file
+from playground.core.writing import require_other_file
 from playground.ui.session import Message
 from playground.ui.store import Store
 
@@ -17,7 +17,7 @@ T = TypeVar("T")
 class Tasks:
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._lane = store.workers.lane(keeps_all=True)
+        self._queue = store.workers.queue(keeps_all=True)
         self._files: list[Path] = []
 
     @property
@@ -27,7 +27,7 @@ class Tasks:
 
     def run(self, text: str, work: Callable[[], T], done: Callable[[T], None]) -> None:
         self._announce(text)
-        self._lane.run(work, done)
+        self._queue.run(work, done)
 
     def export(self, path: Path, write: Callable[[], object], note: str | Callable[[], str] = "") -> None:
         """A `note` that depends on what was written is a function."""
@@ -49,15 +49,15 @@ class Tasks:
 
         self._files.append(path)
         self._announce(tr("Writing {file}…", file=path.name))
-        self._lane.run(write, written, failed=failed)
+        self._queue.run(write, written, failed=failed)
 
     def cancel(self) -> None:
-        if self._lane.busy:
-            self._lane.cancel()
+        if self._queue.busy:
+            self._queue.cancel()
             self._files.clear()
             self._store.tell(tr("Cancelled."))
 
     def _announce(self, text: str) -> None:
         self._store.set(
-            message=Message(text, False, (tr("Cancel"), self.cancel), lambda: self._lane.progress)
+            message=Message(text, False, (tr("Cancel"), self.cancel), lambda: self._queue.progress)
         )

@@ -7,10 +7,11 @@ from typing import Generic
 
 from playground.core.document import Document
 from playground.core.history import History, Step, T
-from playground.core.lesson import Bookmark, Lesson, same_points
 from playground.core.messages import tr
 from playground.core.unseen import edited_points
-from playground.files import lessons, saved
+from playground.files import saved
+from playground.lessons import lesson_file
+from playground.lessons.lesson import Bookmark, Lesson, same_points
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ DOCUMENT = FileKind[Document](
     tr("Save the changes to your work?"),
 )  # fmt: skip
 LESSON = FileKind[Lesson](
-    lessons.SUFFIX, tr("Lesson"), lessons.load_lesson, lessons.save_lesson,
+    lesson_file.SUFFIX, tr("Lesson"), lesson_file.load_lesson, lesson_file.save_lesson,
     tr("Save the lesson that you are writing?"),
 )  # fmt: skip
 
@@ -71,7 +72,7 @@ class SceneWork(Work[Document]):
             (self._place.lesson.title, self._place.index) == (place.lesson.title, place.index)
             and (own is self._place.step.scene) == (scene is place.step.scene)
             and same_points(own.dataset, scene.dataset)
-            and replace(own, dataset=scene.dataset, ghost=scene.ghost) == scene
+            and replace(own, dataset=scene.dataset, pinned=scene.pinned) == scene
         )
 
     @property

@@ -1,4 +1,4 @@
-"""Worker threads. Nothing slow runs on the GUI thread; it goes down a Lane."""
+"""Worker threads. Nothing slow runs on the GUI thread; it goes down a JobQueue."""
 
 import threading
 import time
@@ -40,7 +40,7 @@ class _Job:
 
 
 class Workers(QObject):
-    """Owns the lanes, and carries their results to the GUI thread."""
+    """Owns the queues, and carries their results to the GUI thread."""
 
     failed = Signal(str)
     faulted = Signal(object)  # the Failure of a bug
@@ -48,28 +48,28 @@ class Workers(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._lanes: list[Lane] = []
+        self._queues: list[JobQueue] = []
         self.closed = False
-        self.calm = threading.Event()  # set while no urgent lane is busy
+        self.calm = threading.Event()  # set while no urgent queue is busy
         self.calm.set()
         self._posted.connect(self._run_posted, Qt.ConnectionType.QueuedConnection)
 
-    def lane(
+    def queue(
         self,
         keeps_all: bool = False,
         until: SignalInstance | None = None,
         saves: bool = False,
         urgent: bool = False,
-    ) -> "Lane":
-        """A lane that `saves` the user's work keeps all its jobs, and finishes them even at shutdown."""
-        self._lanes.append(lane := Lane(self, keeps_all or saves, saves, urgent))
+    ) -> "JobQueue":
+        """A queue that `saves` the user's work keeps all its jobs, and finishes them even at shutdown."""
+        self._queues.append(queue := JobQueue(self, keeps_all or saves, saves, urgent))
         if until is not None:
-            until.connect(lambda: self._retire(lane))
-        return lane
+            until.connect(lambda: self._retire(queue))
+        return queue
 
     @property
     def idle(self) -> bool:
-        return not any(lane.busy for lane in self._lanes)
+        return not any(queue.busy for queue in self._queues)
 
     def post(self, call: Callable[[], None]) -> None:
         self._posted.emit(call)
@@ -82,31 +82,31 @@ class Workers(QObject):
             painted.wait(LONGEST_WAIT)
 
     def note_urgency(self) -> None:
-        if any(lane.urgent and lane.busy for lane in self._lanes):
+        if any(queue.urgent and queue.busy for queue in self._queues):
             self.calm.clear()
         else:
             self.calm.set()
 
-    def _retire(self, lane: "Lane") -> None:
-        lane.cancel()
-        self._lanes = [kept for kept in self._lanes if kept is not lane or kept.alive]
+    def _retire(self, queue: "JobQueue") -> None:
+        queue.cancel()
+        self._queues = [kept for kept in self._queues if kept is not queue or kept.alive]
 
     def shut_down(self) -> None:
         """Cancel what can be cancelled, let writes finish, and wait for the threads."""
         self.closed = True
-        for lane in self._lanes:
-            if not lane.saves:
-                lane.cancel()
-        for lane in self._lanes:
-            lane.join()
+        for queue in self._queues:
+            if not queue.saves:
+                queue.cancel()
+        for queue in self._queues:
+            queue.join()
 
     def _run_posted(self, call: Callable[[], None]) -> None:
         if not self.closed:
             call()
 
 
-class Lane:
-    """One running job and one waiting job, which a newer one replaces (unless the lane keeps all)."""
+class JobQueue:
+    """One running job and one waiting job, which a newer one replaces (unless the queue keeps all)."""
 
     def __init__(self, workers: Workers, keeps_all: bool, saves: bool, urgent: bool) -> None:
         self.keeps_all, self.saves, self.urgent = keeps_all, saves, urgent
@@ -142,7 +142,7 @@ class Lane:
         """Deliver each of the work's results on the GUI thread.
 
         `interrupts(seconds)` says whether this job stops one that has been running for so long.
-        Python runs one thread at a time, so a `polite` job pauses while an urgent lane is busy, a
+        Python runs one thread at a time, so a `polite` job pauses while an urgent queue is busy, a
         `spread` one takes a little from many frames of a drag in place of much from one, and a `paced`
         one lets each result be painted before it works on the next.
         """
@@ -227,7 +227,7 @@ class Lane:
                     watch(None)
         except Cancelled:
             pass
-        except BaseException as error:  # even SystemExit must not end the lane
+        except BaseException as error:  # even SystemExit must not end the queue
             failure = failure_of(error)
             post(job.failed, failure.text)
             if failure.details:

@@ -12,10 +12,10 @@ from playground.ui.canvas.stage import Stage
 from playground.ui.panels.banner import Banner
 from playground.ui.panels.code import CodePanel
 from playground.ui.panels.data import DataPanel
-from playground.ui.panels.inside import InsidePanel
 from playground.ui.panels.lesson import LearnPanel
 from playground.ui.panels.model import ModelPanel
 from playground.ui.panels.scores import ScoresPanel
+from playground.ui.panels.view_panel import ViewPanel
 from playground.ui.store import Store
 from playground.ui.style import icon
 from playground.ui.widgets.basics import button, column, holding, row
@@ -31,7 +31,7 @@ class Workspace(QWidget):
         self._store = store
         self._chosen_share: float | None = None  # of the right side, once the user has dragged its edge
         self.data, self.model, self.scores = DataPanel(store), ModelPanel(store), ScoresPanel(store)
-        self.learn, self.inside = LearnPanel(store), InsidePanel(store)
+        self.learn, self.view_panel = LearnPanel(store), ViewPanel(store)
         self.banner, self.stage, self.code = Banner(store), Stage(store), CodePanel(store)
 
         self._settings = QScrollArea(widgetResizable=True)
@@ -57,7 +57,7 @@ class Workspace(QWidget):
         for part in (
             self.left,
             holding(row(self._left_edge, plane, self._right_edge, spacing=0)),
-            self.inside,
+            self.view_panel,
         ):
             self._splitter.addWidget(part)
         self._splitter.setCollapsible(1, False)
@@ -75,8 +75,8 @@ class Workspace(QWidget):
     def _state(self) -> object:
         session, document = self._store.session, self._store.document
         modes = session.learning, session.presenting, session.left_folded, session.lesson is None
-        shown = document.inside is None, "accuracy" in document.overlays, len(document.panes) > 1
-        return modes, shown, self._store.family, session.kept_controls, session.zoom, session.theme
+        shown = document.open_view is None, "accuracy" in document.layers, len(document.panes) > 1
+        return modes, shown, self._store.adapter, session.kept_controls, session.zoom, session.theme
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._share_width()
@@ -92,12 +92,12 @@ class Workspace(QWidget):
         self.data.setVisible(not session.presenting)
         compared_in_lesson = in_lesson and len(document.panes) > 1  # each pane has its own scores
         self._scores_box.setVisible(
-            "accuracy" in document.overlays and in_lesson == learning and not compared_in_lesson
+            "accuracy" in document.layers and in_lesson == learning and not compared_in_lesson
         )
         self.left.setVisible(not session.left_folded)
-        self.inside.setVisible(document.inside is not None)
+        self.view_panel.setVisible(document.open_view is not None)
         self._left_edge.setVisible(session.left_folded and not session.presenting)
-        self._right_edge.setVisible(document.inside is None and not session.presenting)
+        self._right_edge.setVisible(document.open_view is None and not session.presenting)
         self._left_edge.setIcon(icon("right", session.theme))
         self._right_edge.setIcon(icon("left", session.theme))
         self._share_width()
@@ -126,8 +126,8 @@ class Workspace(QWidget):
                 else max(EXPLAINING[0], EXPLAINING[1] * width)
             )
         self.left.setFixedWidth(round(left))
-        self.inside.setMinimumWidth(EXPLAINING[0] - 80)
-        sides = [round(left) * (not self.left.isHidden()), round(right) * (not self.inside.isHidden())]
+        self.view_panel.setMinimumWidth(EXPLAINING[0] - 80)
+        sides = [round(left) * (not self.left.isHidden()), round(right) * (not self.view_panel.isHidden())]
         self._splitter.setSizes([sides[0], width - sum(sides), sides[1]])
 
     def _edge_dragged(self) -> None:
@@ -135,7 +135,7 @@ class Workspace(QWidget):
         left, _, right = self._splitter.sizes()
         if left == 0 and not self.left.isHidden():
             self._store.request("view.controls")
-        elif right == 0 and not self.inside.isHidden():
+        elif right == 0 and not self.view_panel.isHidden():
             self._chosen_share = None
             self._store.request("view.explanation")
         elif right and not self._store.session.presenting:

@@ -27,7 +27,7 @@ def measure(reader, path):
     if reader == "pandas":
         from pandas import read_csv as read
     else:
-        from playground.files.tables import guess_columns, import_table, read_table
+        from playground.tables import guess_columns, import_table, read_table
 
         def read(path):
             table = read_table(path)

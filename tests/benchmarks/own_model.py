@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from playground.families.own.templates import TEXTBOOK
+from playground.external.templates import TEXTBOOK
 from tests.benchmarks.window import ROUNDS, drag_latencies, moons_document, usual_loop
 from tests.driver import Driver, spin, wait_until
 
@@ -14,9 +14,9 @@ from tests.driver import Driver, spin, wait_until
 def reload_seconds(driver, path):
     """From a save to the first picture of the new code."""
     spin(1000)
-    store, old, started = driver.store, driver.store.family, time.perf_counter()
+    store, old, started = driver.store, driver.store.adapter, time.perf_counter()
     path.write_bytes(path.read_bytes() + b"\n")
-    wait_until(lambda: store.family is not old and store.current_fit)
+    wait_until(lambda: store.adapter is not old and store.current_fit)
     return time.perf_counter() - started
 
 

@@ -9,8 +9,9 @@ import numpy as np
 from PySide6.QtCore import QEvent, QEventLoop, QObject, QPoint, QTimer
 
 from playground.core.generators import Recipe
-from playground.engine.inside import POINTS_TAB
-from playground.families import FAMILIES, documents
+from playground.engine import documents
+from playground.engine.views import POINTS_TAB
+from playground.models import ADAPTERS
 from playground.ui import edits
 from tests.driver import Driver, spin
 
@@ -49,15 +50,15 @@ class PaintWatcher(QObject):
         self._patience = QTimer(self, singleShot=True, interval=10_000)
         self._patience.timeout.connect(self._loop.quit)
         driver.pane.plot.viewport().installEventFilter(self)
-        self._store.watch(lambda: self._store.result, self._note_sheet)
+        self._store.watch(lambda: self._store.result, self._note_content)
 
-    def _note_sheet(self, _):
-        self._old_sheet = self._store.session.inside_sheet
+    def _note_content(self, _):
+        self._old_content = self._store.session.view_content
 
     def shows_the_fit(self):
         """Where a view stands in for the model's picture, it must have caught up too."""
-        sheet = self._store.session.inside_sheet
-        behind = sheet and sheet.covers_model and (sheet is self._old_sheet or self._cover.awaited)
+        content = self._store.session.view_content
+        behind = content and content.covers_model and (content is self._old_content or self._cover.awaited)
         return self._store.current_fit and not behind
 
     def eventFilter(self, _, event):
@@ -150,9 +151,9 @@ def print_latency():
 
 
 def median_drag(driver, view):
-    edits.open_inside(driver.store, view)
+    edits.open_view(driver.store, view)
     if view:  # so many points would otherwise leave a step view with only an offer to take fewer
-        driver.store.amend(lambda document: document.with_knobs(view, {"subsample": True}))
+        driver.store.amend(lambda document: document.with_options(view, {"subsample": True}))
     return np.median(drag_latencies(driver.settle())[0])
 
 
@@ -160,11 +161,11 @@ def print_views():
     """Each view is set against the drags with none just before and after it, since the machine drifts."""
     print(f"| 500 points | no view | slowest view ÷ none (at most {VIEW_TARGET}) | the other views |")
     print("| --- " * 4 + "|")
-    for model, family in FAMILIES.items():
+    for model, adapter in ADAPTERS.items():
         with tempfile.TemporaryDirectory() as home:
             driver = Driver(moons_document(500, model), Path(home)).settle()
             closed, ratios = [median_drag(driver, None)], {}
-            for view in (*(view.name for view in family.inspectors), POINTS_TAB):
+            for view in (*(view.name for view in adapter.views), POINTS_TAB):
                 opened = median_drag(driver, view)
                 closed.append(median_drag(driver, None))
                 ratios[view] = opened / np.mean(closed[-2:])
@@ -173,7 +174,7 @@ def print_views():
             f"{view} {ratio:.2f}" if ratio <= VIEW_TARGET else f"{view} **{ratio:.2f}**"
             for view, ratio in sorted(ratios.items(), key=lambda item: -item[1])
         )
-        print(f"| {family.title} | {1e3 * np.median(closed):.1f} ms | {slowest} |", end=" ")
+        print(f"| {adapter.title} | {1e3 * np.median(closed):.1f} ms | {slowest} |", end=" ")
         print(", ".join(others), "|", flush=True)
 
 
@@ -199,12 +200,12 @@ def print_crowd():
         + "| --- " * 4
         + "|"
     )
-    for name, family in FAMILIES.items():
+    for name, adapter in ADAPTERS.items():
         with tempfile.TemporaryDirectory() as home:
             driver = Driver(moons_document(20_000, name), Path(home)).settle()
             slider = driver.control(edits.swept_param(driver.store).name).slider
             point = driver.spot(driver.dataset.points[hardest_row(driver)])
             spots = point, driver.on(driver.pane.plot, 0.2, 0.05), driver.on(slider, 0.35)
-            print(f"| {family.title} |", " | ".join(stalls(driver, spot) for spot in spots), "|", flush=True)
+            print(f"| {adapter.title} |", " | ".join(stalls(driver, spot) for spot in spots), "|", flush=True)
             driver.close()
     print(f"\nPeak memory of the process: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")

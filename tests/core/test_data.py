@@ -13,7 +13,7 @@ from playground.core.dataset import Dataset
 from playground.core.errors import UserError
 from playground.core.generators import GENERATORS, Recipe
 from playground.core.projection import ColumnPair
-from playground.families.documents import blank_document, with_named_data
+from playground.engine.documents import blank_document, with_named_data
 from tests.documents import generated
 
 
@@ -84,9 +84,9 @@ def test_undo_keeps_the_view_unless_the_step_changed_it():
     edited = loaded.with_params({"C": 5.0})
     record.record(history.Step("Load", start, loaded))
     record.record(history.Step("Set", loaded, edited))
-    panned = replace(edited, view=replace(edited.view, box=edited.view.box.shifted(1, 1)))
+    panned = replace(edited, limits=replace(edited.limits, box=edited.limits.box.shifted(1, 1)))
     back = record.undo(panned)
-    assert back == replace(loaded, view=panned.view) and record.undo(back) == start
+    assert back == replace(loaded, limits=panned.limits) and record.undo(back) == start
 
 
 def test_the_oldest_steps_go_when_history_is_full(monkeypatch):

@@ -6,17 +6,17 @@ from pytest import approx
 
 from playground.core.dataset import Dataset
 from playground.core.errors import UserError
-from playground.core.geometry import Box, View
+from playground.core.geometry import AxisLimits, Box
 from playground.core.notes import Note
 from playground.core.text import Math
+from playground.engine.documents import blank_document
 from playground.engine.guides import grid_marks, number_marks, snapped
 from playground.engine.notes import note_marks
 from playground.engine.viewport import Viewport
-from playground.families.documents import blank_document
 from playground.files.saved_notes import decode_notes
 
 BOX = Box(-0.05, 1.05, -0.05, 1.05)
-RULED = replace(blank_document(), overlays=frozenset({"grid", "numbers"}), view=View(BOX))
+RULED = replace(blank_document(), layers=frozenset({"grid", "numbers"}), limits=AxisLimits(BOX))
 
 
 def test_a_point_snaps_to_the_decimal_that_one_would_type_on_a_drawn_line():

@@ -1,16 +1,16 @@
 import numpy as np
 import pytest
 
-from playground.core.family import Showing
+from playground.core.adapter import VisibleLayers
 from playground.engine.fitting import Fitter
 from playground.engine.picture import picture_of
 from playground.engine.viewport import Viewport
 from tests.documents import fit_of, generated, of_points
 
 
-def marks(document, *overlays):
+def marks(document, *layers):
     picture = picture_of(
-        fit_of(document), Viewport(document.view.box, 300, 240), Showing(frozenset(overlays))
+        fit_of(document), Viewport(document.limits.box, 300, 240), VisibleLayers(frozenset(layers))
     )
     return picture.model + picture.annotations
 
@@ -30,7 +30,7 @@ def test_margins_support_vectors_and_slack_are_where_the_model_says():
 def test_splits_stop_at_their_nodes_and_thin_out_with_depth():
     document = of_points([[0, 0], [0, 2], [0, 1], [0, 3], [2, 0], [2, 2]], [0, 0, 0, 0, 1, 2], model="tree")
     root, child, *deeper = marks(document, "splits")
-    box = Viewport(document.view.box, 300, 240).grid(fit_of(document)).box
+    box = Viewport(document.limits.box, 300, 240).grid(fit_of(document)).box
     assert root.paths.tolist() == [[[1, box.bottom], [1, box.top]]]
     assert child.paths.tolist() == [[[1, 1], [box.right, 1]]]
     assert root.width > child.width and not any(len(mark.paths) for mark in deeper)
@@ -52,5 +52,5 @@ def test_mistakes_are_the_points_that_the_model_gets_wrong():
 def test_the_same_subject_is_fitted_once():
     fitter, document = Fitter(), generated()
     first = fitter.outcome(document.spec())
-    assert fitter.outcome(document.with_overlay("slack", True).spec()) is first
+    assert fitter.outcome(document.with_layer("slack", True).spec()) is first
     assert fitter.outcome(document.with_params({"C": 2.0}).spec()) is not first

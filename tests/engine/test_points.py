@@ -29,7 +29,7 @@ def test_every_point_is_drawn_alone_or_counted_in_its_stack(offset):
     ):
         counts = mark.counts if isinstance(mark, Stacks) else np.eye(3, dtype=int)[[mark.ink] * len(mark.xy)]
         for (x, y), row in zip(mark.xy, counts, strict=True):
-            drawn.update({(x, y, slot): count for slot, count in enumerate(row) if count})
+            drawn.update({(x, y, class_id): count for class_id, count in enumerate(row) if count})
     assert drawn == Counter(zip(*points.T, labels, strict=True))
     assert stacks_of(Dataset.of(points - offset, labels, "abc"))
 
@@ -55,7 +55,7 @@ def test_among_many_stacks_the_rarer_class_lies_inside_the_commoner():
 @pytest.mark.parametrize("rare", [0, 1, 2])
 def test_a_rare_class_is_drawn_last_and_larger_whatever_its_slot(rare):
     rng = np.random.default_rng(0)
-    labels = rng.choice([slot for slot in range(3) if slot != rare], 6_000)
+    labels = rng.choice([class_id for class_id in range(3) if class_id != rare], 6_000)
     labels[:12] = rare
     *others, last = point_marks(Dataset.of(rng.normal(size=(6_000, 2)), labels, "abc"), VIEW)
     assert (last.ink, len(last.xy)) == (rare, 12)

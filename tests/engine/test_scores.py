@@ -8,22 +8,24 @@ import pytest
 from scipy.spatial.distance import cdist
 from sklearn.svm import SVC
 
-from playground.core.family import Showing
+from playground.core.adapter import VisibleLayers
 from playground.core.generators import FOUR_CENTRES, GENERATORS
+from playground.engine import documents
 from playground.engine.figures import empty_figure, pane_columns
 from playground.engine.fitting import attempt
 from playground.engine.picture import picture_of
 from playground.engine.report import report
 from playground.engine.scores import scores_of
 from playground.engine.viewport import Viewport
-from playground.families import documents
 from playground.render.live import PaneRenderer, Request
 from playground.render.theme import LIGHT
 from tests.documents import fit_of, generated, of_points
 
 
 def best_marks(document):
-    return picture_of(fit_of(document), Viewport(document.view.box, 200, 200), Showing({"best"})).model
+    return picture_of(
+        fit_of(document), Viewport(document.limits.box, 200, 200), VisibleLayers({"best"})
+    ).model
 
 
 def test_the_report_gives_the_true_accuracy_of_generated_data_only():
@@ -53,9 +55,9 @@ def test_heavy_edits_withdraw_the_true_scores_and_the_best_boundary():
 
 def test_the_best_boundary_of_two_blobs_is_their_bisector():
     (mark,) = best_marks(documents.with_standardize(generated("blobs"), True))
-    assert (mark.ink, mark.overlay) == ("best", "best")
+    assert (mark.ink, mark.layer) == ("best", "best")
     assert np.concatenate(mark.paths) @ [0.8, 0.5] == pytest.approx(0, abs=1e-9)
-    assert "best" not in documents.blank_document().overlays
+    assert "best" not in documents.blank_document().layers
 
 
 def test_the_best_boundary_of_four_blobs_has_each_border_once():
@@ -67,8 +69,8 @@ def test_the_best_boundary_of_four_blobs_has_each_border_once():
 
 def test_unseen_points_are_scored_after_the_exact_picture_and_never_in_a_drag(qapp):
     document, renderer = generated(), PaneRenderer()
-    viewport = Viewport(document.view.box, 60, 60)
-    request = Request(document.spec(), None, Showing(document.overlays), viewport, LIGHT, draft=True)
+    viewport = Viewport(document.limits.box, 60, 60)
+    request = Request(document.spec(), None, VisibleLayers(document.layers), viewport, LIGHT, draft=True)
     (draft,) = renderer.results(request)
     assert draft.scores.pending and not draft.outcome.fit.unseen_is_scored
     *_, exact, scored = renderer.results(replace(request, draft=False))

@@ -14,9 +14,9 @@ from playground.core import features
 from playground.core.errors import UserError
 from playground.core.notes import Note
 from playground.core.projection import ColumnPair
-from playground.families import documents
+from playground.core.writing import write_atomically
+from playground.engine import documents
 from playground.files.saved import encode_document, load_document, save_document
-from playground.files.writing import write_atomically
 from playground.render.export import FigureOptions, Scene, as_image
 from tests.documents import fit_of, generated
 from tests.samples import ROOT
@@ -31,10 +31,10 @@ def with_everything():
     dataset = features.from_features(values, np.arange(12) % 3, ("-1", "猫", "a<b"), "pqr", ColumnPair(0, 1))
     dataset = features.on_components(dataset).adding(np.array([[0.1, 1 / 3]]), 2)
     document = documents.with_standardize(documents.with_dataset(generated(), dataset), True)
-    document = document.with_test_percent(30).with_overlay("slack", True).with_overlay("confidence", False)
-    document = replace(document, ghost=document.with_model("tree").spec(), pair=(2, 0), probe=(0.5, -0.25))
+    document = document.with_test_percent(30).with_layer("slack", True).with_layer("confidence", False)
+    document = replace(document, pinned=document.with_model("tree").spec(), pair=(2, 0), probe=(0.5, -0.25))
     document = documents.comparing_models(document.with_params({"C": math.inf, "gamma": 0.1 + 0.2}))
-    document = replace(document, inside="confusion", active=2).with_params(
+    document = replace(document, open_view="confusion", active=2).with_params(
         {"max_samples": 0.5, "max_depth": 3}
     )
     document = replace(document, dataset=document.dataset.without(1), selection=frozenset({3, 5}))
@@ -44,7 +44,7 @@ def with_everything():
         Note("pen", ((0.0, 0.0), (0.5, 0.1), (1.0, 0.0))),
     )
     document = replace(document, dataset=replace(document.dataset, positive=0), notes=notes)
-    return document.with_knobs("confusion", {"cell": (0.0, 1.0), "points": "test"})
+    return document.with_options("confusion", {"cell": (0.0, 1.0), "points": "test"})
 
 
 def holds(now, then):
@@ -63,7 +63,7 @@ def test_a_saved_file_gives_the_same_picture(qapp, tmp_path, make):
     before, options = make(), FigureOptions(600, 400)
     save_document(before, tmp_path / "work.blab")
     after = load_document(tmp_path / "work.blab")
-    assert replace(after, dataset=before.dataset, ghost=before.ghost) == before
+    assert replace(after, dataset=before.dataset, pinned=before.pinned) == before
     assert np.array_equal(after.dataset.points, before.dataset.points) and as_json(after) == as_json(before)
     assert as_image(Scene(after).plane(options), options) == as_image(Scene(before).plane(options), options)
 
@@ -75,7 +75,7 @@ def test_the_frozen_version_1_sample_opens_whole():
     )
     ids, is_test = document.dataset.ids, document.dataset.is_test
     assert [*ids[~is_test], *ids[is_test]] == list(range(1, len(ids) + 1))
-    assert "best" not in document.overlays
+    assert "best" not in document.layers
     assert document.dataset.classes == {0: "-1", 1: "猫", 2: "a<b"}
     assert document.dataset.points[-1].tolist() == [0.1, 1 / 3] and document.dataset.is_test.sum() == 3
     assert document.panes[0].params["C"] == math.inf and document.pane.params["max_samples"] == 0.5

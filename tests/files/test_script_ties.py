@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 
-from playground.families.documents import with_named_data, with_standardize
+from playground.engine.documents import with_named_data, with_standardize
 from playground.files.script import python_script
 from tests.documents import fit_of, generated, of_points
 
@@ -17,7 +17,7 @@ def iris(model, **params):
 def run(document):
     """The fit, the script's variables before it plots, and the share of its picture that is ours."""
     fit, variables = fit_of(document), {}
-    exec(python_script(fit, document.view.box).split("plt.rcParams")[0], variables)
+    exec(python_script(fit, document.limits.box).split("plt.rcParams")[0], variables)
     ours = fit.predict(np.column_stack([variables["xs"].ravel(), variables["ys"].ravel()]))
     return fit, variables, np.mean(ours == variables["regions"].ravel())
 
@@ -40,13 +40,13 @@ def test_a_tree_of_any_depth(labels):
 @pytest.mark.parametrize("k", [1, 4])
 def test_knn_differs_no_more_than_it_says(metric, k):
     fit, _, agreement = run(iris("knn", metric=metric, n_neighbors=k))
-    stated = re.search(r"([\d.]+)%", fit.family.script(fit).warning)
+    stated = re.search(r"([\d.]+)%", fit.adapter.script(fit).warning)
     assert 100 * (1 - agreement) <= (1.5 * float(stated[1]) + 0.1 if stated else 0.01)
 
 
 def test_knn_without_ties_is_the_same_and_gives_no_warning():
     fit, _, agreement = run(generated(model="knn", n_neighbors=4))
-    assert (agreement, fit.family.script(fit).warning) == (1, "")
+    assert (agreement, fit.adapter.script(fit).warning) == (1, "")
 
 
 def test_the_window_says_that_the_forest_is_another(launch):

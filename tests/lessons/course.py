@@ -6,9 +6,9 @@ import numpy as np
 
 from playground.core import messages
 from playground.engine.fitting import attempt
-from playground.engine.narration import Narrator, passage_at
-from playground.files.lessons import builtin_lessons, load_lesson
-from playground.files.scenes import with_scene
+from playground.lessons.lesson_file import builtin_lessons, load_lesson
+from playground.lessons.narration import Narrator, passage_at
+from playground.lessons.scenes import with_scene
 
 LANGUAGES = [code for code in messages.languages() if code != messages.ENGLISH]
 OTHER_SEEDS = range(100, 106)

@@ -5,19 +5,21 @@ import pytest
 
 from algorithms.textbook import KDTree
 from playground.core.errors import UserError
-from playground.core.lesson import Bookmark
-from playground.engine.inside import ViewRunner, open_inspector
-from playground.engine.marking import holds
-from playground.engine.narration import Narrator
-from playground.families.documents import blank_document
-from playground.files.scenes import with_scene
-from playground.ui.widgets.sheet_view import spoken
+from playground.engine.documents import blank_document
+from playground.engine.views import ViewRunner, current_view
+from playground.lessons.lesson import Bookmark
+from playground.lessons.marking import holds
+from playground.lessons.narration import Narrator
+from playground.lessons.scenes import with_scene
+from playground.ui.widgets.content_widget import spoken
 from tests.lessons.course import blocks_at, fit_of, lesson, step, words
 
 
 def view_text(scene):
-    *_, sheet = ViewRunner().sheets(open_inspector(scene), scene, fit_of(scene), scene.view.box, (380, 560))
-    return spoken(sheet)
+    *_, content = ViewRunner().contents(
+        current_view(scene), scene, fit_of(scene), scene.limits.box, (380, 560)
+    )
+    return spoken(content)
 
 
 def test_the_three_points_give_the_books_w_b_and_multipliers():

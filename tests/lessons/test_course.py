@@ -3,11 +3,11 @@
 import pytest
 
 from playground.core.text import Math
-from playground.engine.inside import ViewRunner, open_inspector
-from playground.engine.marking import verdict_at
-from playground.engine.narration import UNMEASURABLE
-from playground.families import FAMILIES
-from playground.files.lessons import builtin_lessons
+from playground.engine.views import ViewRunner, current_view
+from playground.lessons.lesson_file import builtin_lessons
+from playground.lessons.marking import verdict_at
+from playground.lessons.narration import UNMEASURABLE
+from playground.models import ADAPTERS
 from playground.render.formulas import formula
 from playground.render.startup import start_without_display
 from playground.ui.panels.lesson_list import OPENING_QUESTIONS
@@ -20,7 +20,7 @@ PLACES = {
     for name in builtin_lessons()
     for place in lesson(name).places()
 }
-WITH_INSIDE = {name: place for name, place in PLACES.items() if place.scene.inside}
+WITH_VIEW = {name: place for name, place in PLACES.items() if place.scene.open_view}
 RIGHT_CHOICES = {
     "Which points matter?": "It stays as it is.",
     "One outlier": "It shrinks to keep that point right.",
@@ -63,31 +63,31 @@ def test_the_text_is_measured_and_its_formulas_are_sound(place):
 
 @pytest.mark.parametrize("place", PLACES.values(), ids=PLACES)
 def test_no_scene_crops_its_points_unless_it_zooms_in_on_the_probe(place):
-    inside = place.scene.view.box.contains(place.scene.dataset.points)
+    inside = place.scene.limits.box.contains(place.scene.dataset.points)
     assert inside.all() == (place.step.title != "What is near?")
 
 
 @pytest.mark.parametrize("place", PLACES.values(), ids=PLACES)
 def test_the_controls_apply_to_the_model(place):
     pane = place.scene.pane
-    usable = {param.name for param in FAMILIES[pane.model].params if param.applies(pane.params)}
+    usable = {param.name for param in ADAPTERS[pane.model].params if param.applies(pane.params)}
     assert set(place.step.controls) <= {*usable, "model"}
 
 
-@pytest.mark.parametrize("place", WITH_INSIDE.values(), ids=WITH_INSIDE)
+@pytest.mark.parametrize("place", WITH_VIEW.values(), ids=WITH_VIEW)
 def test_the_inside_view_is_drawn_and_obeys_its_knobs(place):
     scene, size = place.scene, (400.0, 330.0)
-    view = open_inspector(scene)
-    assert view.name == scene.inside
+    view = current_view(scene)
+    assert view.name == scene.open_view
     assert len(scene.panes) == 1
     assert scene.probe or not view.needs_spot
 
-    *_, sheet = ViewRunner().sheets(view, scene, fit_of(scene), scene.view.filling(*size), size)
-    assert sheet.charts or (view.name == "worked" and len(sheet.text) > 10)
-    assert all(chart.marks for chart in sheet.charts)
-    shown = {control.name: value for control, value in sheet.controls}
-    grips = [tuple(handle.at) for handle in sheet.handles]
-    for name, value in scene.knobs.get(view.name, {}).items():
+    *_, content = ViewRunner().contents(view, scene, fit_of(scene), scene.limits.filling(*size), size)
+    assert content.charts or (view.name == "worked" and len(content.text) > 10)
+    assert all(chart.marks for chart in content.charts)
+    shown = {control.name: value for control, value in content.controls}
+    grips = [tuple(handle.at) for handle in content.handles]
+    for name, value in scene.options.get(view.name, {}).items():
         if isinstance(value, tuple):
             assert set(zip(value[::2], value[1::2], strict=True)) <= set(grips)
         else:
@@ -134,6 +134,6 @@ def test_each_card_opens_the_step_that_asks_its_question():
 def test_a_common_mistake_is_asked_without_giving_the_answer_away(name, title, telltales):
     asked = step(name, title)
     assert asked.answer
-    assert not asked.scene.overlays & telltales
+    assert not asked.scene.layers & telltales
     assert len(asked.scene.panes) == 1
-    assert asked.scene.inside in (None, "variance")  # which shows the present C only
+    assert asked.scene.open_view in (None, "variance")  # which shows the present C only

@@ -11,15 +11,15 @@ import pytest
 from playground.core.dataset import Dataset
 from playground.core.errors import UserError
 from playground.core.features import on_components, on_pair
-from playground.core.lesson import Lesson, LessonStep
 from playground.core.notes import Note
 from playground.core.projection import ColumnPair, FeatureTable
-from playground.core.questions import ClassQuestion, NumberQuestion, PointsQuestion
-from playground.engine.worksheet import BLANK, GUIDES, worksheet
-from playground.families.documents import blank_document, with_dataset
-from playground.families.worked.practice import MODELS, ProblemCode, practice_lesson
-from playground.files.lessons import builtin_lessons, load_lesson, save_lesson
-from playground.files.scenes import with_scene
+from playground.engine.documents import blank_document, with_dataset
+from playground.explain.questions import ClassQuestion, NumberQuestion, PointsQuestion
+from playground.lessons.lesson import Lesson, LessonStep
+from playground.lessons.lesson_file import builtin_lessons, load_lesson, save_lesson
+from playground.lessons.practice import MODELS, ProblemCode, practice_lesson
+from playground.lessons.scenes import with_scene
+from playground.lessons.worksheet import BLANK, GUIDES, worksheet
 from playground.render.handout import export_handout
 from playground.render.startup import start_without_display
 from playground.render.theme import LIGHT
@@ -55,7 +55,7 @@ def test_a_practice_problem_is_printed_as_its_questions_on_bare_points(model):
     pages = worksheet(whole).steps
     assert [page.prompt for page in pages] == [one.prompt for one in whole.steps[:-1]]
     assert pages[0].text == whole.steps[0].text
-    assert all(page.scene.overlays == GUIDES and page.scene.inside is None for page in pages)
+    assert all(page.scene.layers == GUIDES and page.scene.open_view is None for page in pages)
     assert not any("{w}" in page.text for page in pages)
 
 
@@ -86,7 +86,7 @@ def test_the_answers_are_in_the_full_handout_only(printed, whole, answers):
 
 
 def test_a_users_lesson_loses_the_layers_views_notes_and_numbers_that_answer_it(printed):
-    ringed = replace(SCENE, inside="why")
+    ringed = replace(SCENE, open_view="why")
     noted = replace(ringed, notes=(Note("text", ((2.0, 2.0),), "these two"),))
     steps = (
         LessonStep("Other points", "Welcome.", with_scene(blank_document(), {"dataset": "moons"})),
@@ -98,7 +98,7 @@ def test_a_users_lesson_loses_the_layers_views_notes_and_numbers_that_answer_it(
     )
     pages = worksheet(Lesson("Mine", steps)).steps
     assert [page.title for page in pages] == ["Other points", "One", "Two", "Three"]
-    assert all(page.scene.overlays <= GUIDES and page.scene.inside is None for page in pages[1:])
+    assert all(page.scene.layers <= GUIDES and page.scene.open_view is None for page in pages[1:])
     text = printed(Lesson("Mine", steps))
     assert f"Itis{BLANK}wide" in text and f"With{BLANK},whichclass?" in text
     assert [word for word in ("2.83", "thesetwo", "From1and3", "third") if word in text] == []
@@ -121,7 +121,7 @@ def test_a_translation_gives_no_more_away():
 
 def test_a_lesson_of_solutions_alone_is_refused():
     with pytest.raises(UserError, match="only worked solutions"):
-        worksheet(Lesson("Mine", (LessonStep("All", "", replace(SCENE, inside="worked")),)))
+        worksheet(Lesson("Mine", (LessonStep("All", "", replace(SCENE, open_view="worked")),)))
 
 
 def staff():
@@ -140,12 +140,12 @@ def saved(tmp_path, scene, revealed=None):
 
 def test_a_lesson_holds_only_the_columns_that_its_scenes_draw(tmp_path):
     first = with_dataset(blank_document(), staff())
-    second = replace(first, dataset=on_pair(staff(), ColumnPair(0, 2)), ghost=first.spec())
+    second = replace(first, dataset=on_pair(staff(), ColumnPair(0, 2)), pinned=first.spec())
     text, opened = saved(tmp_path, first, second)
     assert "salary" not in text
     assert not any(repr(value) in text for value in staff().table.values[:, 3].tolist())
     assert np.array_equal(opened.revealed.dataset.points, staff().table.values[:, [0, 2]])
-    assert np.array_equal(opened.revealed.ghost.dataset.points, opened.scene.dataset.points)
+    assert np.array_equal(opened.revealed.pinned.dataset.points, opened.scene.dataset.points)
 
 
 def test_principal_components_keep_their_columns_but_no_erased_row(tmp_path):

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import pytest
 
-from playground.core.lesson import Bookmark
-from playground.engine.narration import passage_at
-from playground.families.documents import with_setting, with_standardize
-from playground.files.lessons import builtin_lessons
+from playground.engine.documents import with_setting, with_standardize
+from playground.lessons.lesson import Bookmark
+from playground.lessons.lesson_file import builtin_lessons
+from playground.lessons.narration import passage_at
 from tests.lessons.course import fit_of, lesson, measure, speaking, step, words
 
 
@@ -47,7 +47,7 @@ def test_the_old_width_and_the_new_are_told_apart_after_a_drag(code, before, now
          "At C = 0.01 this SVM is too stiff", "C = 0.01 时，边界太僵硬"),
         ("scaling", "Standardise", lambda scene: with_standardize(scene, False),
          "With it on, both features count alike", "开启标准化时，两个特征同等重要"),
-        ("dimensions", "Lifting the curse", lambda scene: scene.with_knobs("curse", {"scale": 1}),
+        ("dimensions", "Lifting the curse", lambda scene: scene.with_options("curse", {"scale": 1}),
          "At a scale of 0.4", "噪声尺度为 0.4"),
         ("forests", "A majority vote", lambda scene: with_setting(scene, "n_estimators", 1),
          "In a forest of many trees, most agree", "树足够多时"),

@@ -4,7 +4,7 @@ import numpy as np
 from pytest import approx
 
 from algorithms.neighbors.kdtree import KDTree
-from playground.families.knn.dimensions import trial
+from playground.models.knn.dimensions import trial
 from tests.lessons.course import fit_of, here_and_in_general, measure, samples, step
 
 
@@ -16,8 +16,8 @@ def nearest(scene, pane=1):
 
 def noisy(scene, **changes):
     """The Curse view's experiment, as the scene sets it up."""
-    fit, knobs = fit_of(scene), {**scene.knobs["curse"], **changes}
-    return trial(fit, fit.rows, knobs["noise"], knobs["scale"])
+    fit, options = fit_of(scene), {**scene.options["curse"], **changes}
+    return trial(fit, fit.rows, options["noise"], options["scale"])
 
 
 class TestNeighbours:
@@ -54,7 +54,7 @@ class TestNeighbours:
 
     def test_a_kd_tree_helps_with_many_points_and_few_features(self):
         scene = step("neighbours", "The cost of a query").scene
-        X, leaf_size = fit_of(scene).X, scene.knobs["kdtree"]["leaf_size"]
+        X, leaf_size = fit_of(scene).X, scene.options["kdtree"]["leaf_size"]
 
         def share_measured(points, probe):
             return len(KDTree(points, leaf_size).trace(probe, 5).measured) / len(points)
@@ -68,14 +68,14 @@ class TestNeighbours:
 class TestDimensions:
     def test_noise_features_drag_knn_towards_guessing(self):
         asked = step("dimensions", "More features")
-        assert asked.revealed.knobs["curse"] == {"noise": 200, "scale": 1}  # as the question says
+        assert asked.revealed.options["curse"] == {"noise": 200, "scale": 1}  # as the question says
         assert noisy(asked.revealed, noise=0).everything == measure(asked.scene, "unseen_accuracy") > 0.9
         for scene in (asked.revealed, *samples(asked.revealed)):
             assert noisy(scene).everything < 0.7
 
     def test_the_nearest_becomes_hardly_nearer_than_the_farthest(self):
         scene = step("dimensions", "Nothing is near").scene
-        ratios = [noisy(scene, noise=count).ratio for count in (0, 5, 50, scene.knobs["curse"]["noise"])]
+        ratios = [noisy(scene, noise=count).ratio for count in (0, 5, 50, scene.options["curse"]["noise"])]
         assert ratios == sorted(ratios)
         assert ratios[0] < 0.1
         assert ratios[-1] > 0.8
@@ -97,7 +97,7 @@ class TestDimensions:
 
     def test_both_remedies_beat_narrow_noise_but_only_selection_beats_wide_noise(self):
         shown = step("dimensions", "Lifting the curse").scene
-        assert shown.knobs["curse"]["scale"] < 0.5
+        assert shown.options["curse"]["scale"] < 0.5
         for scene in (shown, *samples(shown)[:3]):
             clean, narrow, wide = noisy(scene, noise=0), noisy(scene), noisy(scene, scale=1)
             assert narrow.everything < min(narrow.selected, narrow.projected) - 0.03

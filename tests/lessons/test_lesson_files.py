@@ -15,18 +15,17 @@ from pytest import approx
 
 from playground.core.errors import UserError
 from playground.core.generators import Recipe
-from playground.core.lesson import Lesson, LessonStep
-from playground.core.questions import (
+from playground.engine.documents import blank_document, opening_example
+from playground.explain.questions import (
     ChoiceQuestion,
     ClassQuestion,
     NumberQuestion,
     PointsQuestion,
     SplitQuestion,
 )
-from playground.engine.marking import verdict_at
-from playground.engine.narration import UNMEASURABLE
-from playground.families.documents import blank_document, opening_example
-from playground.files.lessons import (
+from playground.files.saved import encode_document
+from playground.lessons.lesson import Lesson, LessonStep
+from playground.lessons.lesson_file import (
     KIND,
     adjoining_lesson,
     builtin_name,
@@ -34,8 +33,9 @@ from playground.files.lessons import (
     load_lesson,
     save_lesson,
 )
-from playground.files.saved import encode_document
-from playground.files.scenes import FIELDS, with_scene
+from playground.lessons.marking import verdict_at
+from playground.lessons.narration import UNMEASURABLE
+from playground.lessons.scenes import FIELDS, with_scene
 from playground.render.handout import export_handout
 from playground.render.startup import start_without_display
 from playground.render.theme import LIGHT
@@ -120,13 +120,13 @@ def test_a_new_seed_alone_redraws_the_sample_under_the_same_settings():
     before = with_scene(blank_document(), {"dataset": "xor", "size": 20, "test": 50, "set": {"gamma": 7}})
     after = with_scene(before, {"seed": 3})
     assert after.recipe == Recipe("xor", 20, seed=3)
-    assert (after.panes, after.view, len(after.dataset)) == (before.panes, before.view, 40)
+    assert (after.panes, after.limits, len(after.dataset)) == (before.panes, before.limits, 40)
     assert (after.dataset.points != before.dataset.points).all()
 
 
 def test_points_added_to_an_empty_plane_are_in_view():
     scene = with_scene(blank_document(), {"add": [[100, 100, "A"], [120, 110, "B"]]})
-    assert scene.view.box.contains(scene.dataset.points).all()
+    assert scene.limits.box.contains(scene.dataset.points).all()
 
 
 def test_a_teachers_lesson_survives_saving(tmp_path):
@@ -134,8 +134,8 @@ def test_a_teachers_lesson_survives_saving(tmp_path):
         "Größe ≤ 5 <b>", 'Line one, "quoted"\n$x_1$ costs $5: {train_accuracy}', opening_example()
     )
     borrowed = (
-        lesson("soft-margin").steps[0],  # a ghost and a hard margin
-        lesson("kernels").steps[1],  # knobs
+        lesson("soft-margin").steps[0],  # a pinned boundary and a hard margin
+        lesson("kernels").steps[1],  # options
         lesson("trees").steps[2],  # a split to place
         lesson("trees").steps[-1],  # panes
         lesson("dimensions").steps[2],  # a table of features
@@ -166,15 +166,15 @@ def test_a_version_1_file_opens_in_both_forms():
         "The margin is 3.Now it is 2.",
     ]
     assert (short.scene.recipe, short.scene.test_percent) == (Recipe("separable", 20, 0.1, 7), 20)
-    assert (short.scene.inside, short.scene.probe, short.controls) == ("beat", (0.5, 1.0), ("C", "model"))
-    assert short.scene.knobs == {"beat": {"perceptrons": True, "line": (0, -1, 0, 1)}}
-    assert short.scene.overlays & {"slack", "accuracy"} == {"slack"}
-    assert (short.scene.view.box, short.scene.view.aspect) == ((-3, 3, -2, 2), None)
-    assert short.revealed.ghost == replace(short.scene.spec(), recipe=None)
-    assert (short.revealed.inside, short.revealed.probe) == (None, None)
+    assert (short.scene.open_view, short.scene.probe, short.controls) == ("beat", (0.5, 1.0), ("C", "model"))
+    assert short.scene.options == {"beat": {"perceptrons": True, "line": (0, -1, 0, 1)}}
+    assert short.scene.layers & {"slack", "accuracy"} == {"slack"}
+    assert (short.scene.limits.box, short.scene.limits.aspect) == ((-3, 3, -2, 2), None)
+    assert short.revealed.pinned == replace(short.scene.spec(), recipe=None)
+    assert (short.revealed.open_view, short.revealed.probe) == (None, None)
     assert (table.scene.dataset.y_name, table.scene.standardize) == ("petal width (cm)", True)
     assert full.scene.dataset.points.tolist() == [[0, 0], [-1, 1], [3, 0]]
-    assert (full.scene.pane.params["C"], full.scene.inside, full.controls) == (math.inf, "why", None)
+    assert (full.scene.pane.params["C"], full.scene.open_view, full.controls) == (math.inf, "why", None)
 
 
 def test_a_version_1_file_may_hold_fields_of_its_own(tmp_path):
@@ -197,11 +197,11 @@ def test_a_version_2_file_opens_with_every_kind_of_question():
     assert [len(step.revealed.dataset) for step in whole.steps if step.revealed] == [4, 4]
 
 
-def slots_of(node):
+def class_ids_of(node):
     for key in node if isinstance(node, dict) else range(len(node)) if isinstance(node, list) else ():
         yield node, key
         if key not in ("settings", "overlays"):  # the tests of saved files cover those
-            yield from slots_of(node[key])
+            yield from class_ids_of(node[key])
 
 
 @pytest.mark.parametrize("sample", [VERSION_1, VERSION_2], ids=["1", "2"])
@@ -232,7 +232,7 @@ def test_a_damaged_lesson_is_refused_or_else_works(tmp_path, sample):
     refused = 0
     for _ in range(600):
         damaged = copy.deepcopy(content)
-        node, key = rng.choice(list(slots_of(damaged)))
+        node, key = rng.choice(list(class_ids_of(damaged)))
         node[key] = rng.choice(junk)
         if rng.random() < 0.15:
             del node[key]

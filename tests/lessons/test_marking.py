@@ -10,8 +10,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
-from playground.core.lesson import Bookmark, Lesson, LessonStep
-from playground.core.questions import (
+from playground.explain.questions import (
     ChoiceQuestion,
     ClassQuestion,
     NumberQuestion,
@@ -19,8 +18,9 @@ from playground.core.questions import (
     PointsQuestion,
     SplitQuestion,
 )
-from playground.engine.marking import verdict_at
-from playground.files.scenes import with_scene
+from playground.lessons.lesson import Bookmark, Lesson, LessonStep
+from playground.lessons.marking import verdict_at
+from playground.lessons.scenes import with_scene
 from tests.lessons.test_narration import STREET, scene
 
 

@@ -7,13 +7,13 @@ import pytest
 from pytest import approx
 from sklearn.svm import SVC
 
-from playground.core.lesson import Lesson, LessonStep
 from playground.core.text import Math, Styled
-from playground.engine import narration
+from playground.engine.documents import blank_document
 from playground.engine.fitting import attempt
-from playground.engine.narration import UNMEASURABLE, Narrator
-from playground.families.documents import blank_document
-from playground.files.scenes import with_scene
+from playground.lessons import narration
+from playground.lessons.lesson import Lesson, LessonStep
+from playground.lessons.narration import UNMEASURABLE, Narrator
+from playground.lessons.scenes import with_scene
 from playground.render.formulas import formula
 from tests.lessons.course import blocks_at, fit_of, measure, words
 

@@ -9,13 +9,13 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
 from playground.core.errors import UserError
-from playground.core.questions import PlacedSplit
-from playground.engine.marking import verdict_at
-from playground.engine.narration import UNMEASURABLE
-from playground.families.worked.practice import MODELS, ProblemCode, practice_lesson
-from playground.families.worked.problems import exercise
-from playground.families.worked.views import worked_paper
-from playground.ui.widgets.sheet_view import spoken
+from playground.explain.questions import PlacedSplit
+from playground.explain.worked.problems import exercise
+from playground.explain.worked.views import worked_paper
+from playground.lessons.marking import verdict_at
+from playground.lessons.narration import UNMEASURABLE
+from playground.lessons.practice import MODELS, ProblemCode, practice_lesson
+from playground.ui.widgets.content_widget import spoken
 from tests.documents import generated
 from tests.lessons.course import blocks_at, fit_of, words
 
@@ -70,7 +70,7 @@ def test_a_problem_has_one_right_answer_to_each_question(model, seed):
     for place, reply in zip(asked, right_replies(model, exercise(model, seed)), strict=True):
         assert verdict_at(replace(place, reply=reply), place.scene).correct is True
         assert verdict_at(replace(place, reply=spoiled(reply)), place.scene).correct is False
-        assert place.step.scene.inside is None and not place.step.scene.overlays & {"regions", "boundary"}
+        assert place.step.scene.open_view is None and not place.step.scene.layers & {"regions", "boundary"}
     for place in lesson.places():
         assert not set(words(blocks_at(place))) & {"*", "$", UNMEASURABLE}
     last = lesson.steps[-1].scene
@@ -107,7 +107,9 @@ def test_a_student_types_a_code_answers_and_opens_the_solution(app):
     for _ in range(3):
         app.command("lesson.next")
         app.settle()
-    assert "points 4, 1, 5, so the probe is class B" in spoken(app.workspace.inside.view.page.painted.sheet)
+    assert "points 4, 1, 5, so the probe is class B" in spoken(
+        app.workspace.view_panel.view.page.painted.content
+    )
 
 
 def test_new_problems_come_from_the_menu_and_the_list(launch):

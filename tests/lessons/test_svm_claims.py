@@ -8,9 +8,9 @@ from pytest import approx
 from scipy.optimize import minimize
 
 from playground.engine.fitting import attempt
-from playground.families.svm.lines import ScoredLine, turned
-from playground.families.svm.perceptrons import Perceptrons
-from playground.files.scenes import with_scene
+from playground.lessons.scenes import with_scene
+from playground.models.svm.lines import ScoredLine, turned
+from playground.models.svm.perceptrons import Perceptrons
 from tests.lessons.course import fit_of, here_and_in_general, lesson, measure, samples, step
 
 
@@ -24,7 +24,7 @@ def standings(machine):
 
 
 def map_of(scene):
-    left, right, bottom, top = scene.view.box
+    left, right, bottom, top = scene.limits.box
     spots = np.random.default_rng(0).uniform([left, bottom], [right, top], (3_000, 2))
     return fit_of(scene).predict(spots)
 
@@ -45,10 +45,10 @@ class TestMargin:
         assert measure(scene, "margin") == approx(2 * distances.min())
         assert standings(machine).min() == approx(1)
         assert distances.min() == approx(1 / np.hypot(*machine.weights))
-        assert "normal" in scene.overlays
+        assert "normal" in scene.layers
 
     def test_the_objective_is_defined_before_a_view_shows_it(self):
-        first = next(one for one in lesson("margin").steps if one.scene.inside in ("beat", "arithmetic"))
+        first = next(one for one in lesson("margin").steps if one.scene.open_view in ("beat", "arithmetic"))
         assert "**objective**" in first.text
 
     def test_the_support_vectors_alone_give_the_same_street(self):
@@ -77,7 +77,7 @@ class TestMargin:
         along = machine.points @ [np.cos(angles), np.sin(angles)]
         widths = along[machine.signs > 0].min(axis=0) - along[machine.signs < 0].max(axis=0)
         assert 0.999 * margin < widths.max() <= margin
-        start, stop = np.reshape(scene.knobs["beat"]["line"], (2, 2))
+        start, stop = np.reshape(scene.options["beat"]["line"], (2, 2))
         opening = ScoredLine.best_scaled(start, turned(stop - start), machine)
         assert opening.mistakes == 0
         assert opening.margin < margin / 2
@@ -89,7 +89,7 @@ class TestMargin:
         assert standings(after)[-10:].min() > 2
         assert [*after.weights, after.bias] == approx([*before.weights, before.bias])
         assert measure(asked.revealed, "support_on_margin") == measure(asked.revealed, "support_vectors") > 1
-        assert asked.scene.view.box.contains(after.points).all()
+        assert asked.scene.limits.box.contains(after.points).all()
 
     def test_w_is_a_sum_over_the_points_on_the_edges(self):
         machine = machine_of(step("margin", "Lagrange multipliers").scene)
@@ -103,7 +103,7 @@ class TestSoftMargin:
         asked = step("soft-margin", "One outlier")
         before, after = machine_of(asked.scene), machine_of(asked.revealed)
         assert len(after.points) == len(before.points) + 1
-        assert asked.revealed.ghost == replace(asked.scene.spec(), recipe=None)
+        assert asked.revealed.pinned == replace(asked.scene.spec(), recipe=None)
         assert measure(asked.revealed, "margin") < measure(asked.scene, "margin") / 3
         assert abs(np.arctan2(*after.weights) - np.arctan2(*before.weights)) > np.radians(8)
 
@@ -176,7 +176,7 @@ class TestScaling:
     def test_no_cut_moves(self, model):
         asked = step("scaling", "Does a tree care?")
         assert (asked.scene.standardize, asked.revealed.standardize) == (False, True)
-        assert asked.scene.view == asked.revealed.view
+        assert asked.scene.limits == asked.revealed.limits
         before, after = (scene.with_model(model) for scene in (asked.scene, asked.revealed))
         assert (map_of(before) == map_of(after)).all()
         assert measure(before, "unseen_accuracy") == measure(after, "unseen_accuracy")
@@ -199,7 +199,7 @@ class TestKernels:
 
     def test_the_worked_example_needs_no_rounding(self):
         shown = step("kernels", "The trick")
-        a, b = (np.array(shown.scene.knobs["lift"][name]) for name in "ab")
+        a, b = (np.array(shown.scene.options["lift"][name]) for name in "ab")
         terms = [(a[0] * b[0]) ** 2, 2 * a.prod() * b.prod(), (a[1] * b[1]) ** 2]
         assert "${:g} + {:g} + {:g} = {:g}$".format(*terms, (a @ b) ** 2) in shown.text
 

@@ -9,12 +9,12 @@ from dataclasses import astuple, replace
 import pytest
 
 from playground.core.errors import UserError
-from playground.core.lesson import Lesson, LessonStep, LessonWords, StepWords
-from playground.core.questions import ChoiceQuestion
 from playground.core.text import TYPED_FORMULA, Math
-from playground.engine.narration import MARKUP, Narrator
-from playground.families.documents import blank_document
-from playground.files.lessons import builtin_lessons, builtin_outline, load_lesson, save_lesson
+from playground.engine.documents import blank_document
+from playground.explain.questions import ChoiceQuestion
+from playground.lessons.lesson import Lesson, LessonStep, LessonWords, StepWords
+from playground.lessons.lesson_file import builtin_lessons, builtin_outline, load_lesson, save_lesson
+from playground.lessons.narration import MARKUP, Narrator
 from playground.render.fonts import missing_font_note
 from playground.render.formulas import formula
 from playground.render.handout import export_handout

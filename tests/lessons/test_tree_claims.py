@@ -6,8 +6,8 @@ from pytest import approx
 from sklearn.metrics import mutual_info_score
 
 from algorithms.trees.impurity import impurity, information_gain
-from playground.families.forest.disagreement import disagreement
-from playground.files.scenes import with_scene
+from playground.lessons.scenes import with_scene
+from playground.models.forest.disagreement import disagreement
 from tests.lessons.course import fit_of, here_and_in_general, measure, samples, step
 
 
@@ -40,12 +40,12 @@ class TestTrees:
 
     def test_a_third_branch_gains_more_than_the_trees_two(self):
         scene = step("trees", "Three branches").scene
-        fit, knobs = fit_of(scene), scene.knobs["gain"]
+        fit, options = fit_of(scene), scene.options["gain"]
 
         def gain(*cuts):
             return mutual_info_score(fit.y, np.searchsorted(sorted(cuts), fit.X[:, 1])) / np.log(2)
 
-        first, second = knobs["at"][1], knobs["cuts"][1]
+        first, second = options["at"][1], options["cuts"][1]
         assert gain(first) == approx(measure(scene, "root_gain"))
         assert gain(first, second) > gain(first) + 0.02
         assert min(gain(first, cut) for cut in fit.X[:, 1]) >= gain(first) - 1e-12
@@ -63,9 +63,9 @@ class TestTrees:
     )
     def test_error_cannot_tell_the_two_splits_apart(self, criterion, even, pure):
         asked = step("trees", "Why not just count errors?")
-        assert asked.scene.inside == "gain" and "boundary" in asked.scene.overlays  # both cuts are drawn
+        assert asked.scene.open_view == "gain" and "boundary" in asked.scene.layers  # both cuts are drawn
         fit = fit_of(asked.scene)
-        middle = children(fit, 0, asked.scene.knobs["gain"]["at"][0])
+        middle = children(fit, 0, asked.scene.options["gain"]["at"][0])
         under_two_rows = children(fit, fit.model.tree_.feature[0], fit.model.tree_.threshold[0])
         assert (middle, under_two_rows) == ([[30, 10], [10, 30]], [[20, 40], [20, 0]])
         assert information_gain(*middle, criterion) == approx(even, abs=5e-4)
@@ -88,7 +88,7 @@ class TestForests:
             assert forest < 0.8 * tree
         for tree, forest in here_and_in_general(scene, "unseen_accuracy", "unseen_accuracy model=forest"):
             assert forest > tree + 0.01
-        assert scene.inside == "variance"  # which draws the refits that the text speaks of
+        assert scene.open_view == "variance"  # which draws the refits that the text speaks of
 
     def test_the_vote_is_close_at_the_probe_and_clear_inside_a_class(self):
         scene = step("forests", "A majority vote").scene
@@ -102,7 +102,7 @@ class TestForests:
         scene = step("forests", "The bootstrap").revealed
         model = fit_of(scene).model
         counts = np.array([model.bootstrap_counts(tree) for tree in range(100)])
-        assert scene.knobs["members"]["tree"] == 1
+        assert scene.options["members"]["tree"] == 1
         assert counts[0].sum() == measure(scene, "points")
         assert counts[0].max() > 1
         assert measure(scene, "first_tree_points") == (counts[0] > 0).sum() < counts[0].sum()

@@ -6,8 +6,8 @@ from pathlib import Path
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QDialog
 
-from playground.engine.inside import POINTS_TAB
-from playground.families import FAMILIES
+from playground.engine.views import POINTS_TAB
+from playground.models import ADAPTERS
 from playground.render.startup import start_without_display
 from playground.ui import edits
 from tests.documents import generated
@@ -41,12 +41,12 @@ def screens():
 
 def _views(app):
     app.store.set(arithmetic=True, more=True)
-    for name, family in FAMILIES.items():
+    for name, adapter in ADAPTERS.items():
         app.command(f"model.choose.{name}")
-        for view in (*(view.name for view in family.inspectors), POINTS_TAB):
-            edits.open_inside(app.store, view)
+        for view in (*(view.name for view in adapter.views), POINTS_TAB):
+            edits.open_view(app.store, view)
             yield f"{name}-{view}", app.window
-        edits.open_inside(app.store, "why")
+        edits.open_view(app.store, "why")
         app.command("selection.next")
         yield f"{name}-selected", app.window
         app.command("view.escape")

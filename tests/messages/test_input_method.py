@@ -83,13 +83,13 @@ def test_a_point_and_a_value_in_full_width_characters(app):
     compose(app, box := app.settle().window.focusWidget(), "zhenglei", "1，2，正类")
     enter(app, box)
     assert app.dataset.points[-1].tolist() == [1, 2] and "正类" in app.dataset.classes.values()
-    for box in boxes_of(app.workspace.inside):
+    for box in boxes_of(app.workspace.view_panel):
         compose(app, box, "12", "1，2")
 
 
 def test_a_cell_of_the_table(app):
     app.command("data.points")
-    table = app.settle().workspace.inside.findChild(QTableView)
+    table = app.settle().workspace.view_panel.findChild(QTableView)
     table.setFocus()
     column = next(i for i in range(6) if table.model().headerData(i, Qt.Horizontal) == "class")
     table.setCurrentIndex(table.model().index(0, column))

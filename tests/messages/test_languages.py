@@ -21,8 +21,9 @@ from playground.core.messages import choose_language
 choose_language(sys.argv[1])
 from playground.core.features import on_components
 from playground.engine.fitting import attempt
-from playground.families import documents
-from playground.files import points, saved, script
+from playground.engine import documents
+from playground.tables import exporting
+from playground.files import saved, script
 document = documents.with_named_data(documents.blank_document(), "iris").with_model("forest")
 document = documents.with_dataset(document, on_components(document.dataset))
 folder = Path(sys.argv[2])

@@ -7,10 +7,10 @@ from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
+from playground.core.content import Axis
 from playground.core.errors import UserError
-from playground.core.sheet import Axis
-from playground.families import FAMILIES
-from playground.families.documents import comparing_models
+from playground.engine.documents import comparing_models
+from playground.models import ADAPTERS
 from playground.render.axes import ticks
 from playground.render.export import FigureOptions, Scene, as_image, figure_bytes
 from playground.render.layout import Layout
@@ -39,7 +39,7 @@ def texts(svg):
     return [element.text for element in ElementTree.fromstring(svg).iter(f"{SVG}text")]
 
 
-@pytest.mark.parametrize("name", FAMILIES)
+@pytest.mark.parametrize("name", ADAPTERS)
 def test_a_larger_png_and_the_svg_are_the_same_picture(name):
     document = generated(model=name)
     small = QImage.fromData(figure(document, ".png"))
@@ -54,8 +54,8 @@ def test_a_larger_png_and_the_svg_are_the_same_picture(name):
 
 def test_the_map_is_evaluated_at_the_exports_resolution():
     options = FigureOptions(1800, 1012)
-    sheet = Scene(generated()).plane(options)
-    regions, place = sheet.charts[0].marks[0], Layout(sheet, *options.size).frames[0].place
+    content = Scene(generated()).plane(options)
+    regions, place = content.charts[0].marks[0], Layout(content, *options.size).frames[0].place
     covered = place.rect_of(regions.box)
     assert covered.contains(place.rect)
     assert regions.labels.shape[1] == pytest.approx(covered.width() * options.density, rel=0.08)
@@ -88,7 +88,7 @@ def test_legend_caption_and_theme_are_options():
 
 def test_a_comparison_is_one_figure():
     written = texts(figure(comparing_models(generated()), ".svg"))
-    assert {family.title for family in FAMILIES.values()} <= set(written)
+    assert {adapter.title for adapter in ADAPTERS.values()} <= set(written)
 
 
 def test_sizes_past_the_limit_are_refused():
@@ -97,7 +97,7 @@ def test_sizes_past_the_limit_are_refused():
 
 
 def test_every_class_looks_different():
-    assert len({(LIGHT.colour(slot).name(), symbol_of(slot)) for slot in range(32)}) == 32
+    assert len({(LIGHT.colour(class_id).name(), symbol_of(class_id)) for class_id in range(32)}) == 32
 
 
 @pytest.mark.parametrize(("low", "high"), [(1.7e9, 1.7e9 + 4), (1e-9, 6e-9), (-3, 3), (1e8, 1e8 + 0.01)])

@@ -7,7 +7,7 @@ from PIL import Image, ImageSequence
 
 from algorithms.control import Cancelled, watching
 from playground.cli import main
-from playground.core.sheet import Sheet
+from playground.core.content import ViewContent
 from playground.core.stepping import Stepper
 from playground.engine.animation import STEP_FRAMES, Sweep, step_shots
 from playground.engine.fitting import attempt
@@ -112,8 +112,8 @@ def test_a_pdf_has_a_page_a_frame(tmp_path):
 @pytest.mark.parametrize("last", [1, 40, 5_000])
 def test_a_long_training_shows_its_first_steps_singly_and_ends_on_its_last(last):
     stepper = Stepper("step", "Step", "", 0, low=0, high=last, integer=True)
-    shots = step_shots(replace(generated(), inside="steps"), Sheet(controls=[(stepper, 0)]))
-    steps = [shot.document.knobs["steps"]["step"] for shot in shots]
+    shots = step_shots(replace(generated(), open_view="steps"), ViewContent(controls=[(stepper, 0)]))
+    steps = [shot.document.options["steps"]["step"] for shot in shots]
     assert len(steps) == min(last + 1, STEP_FRAMES) and steps == sorted(set(steps))
     assert steps[:12] == list(range(min(last + 1, 12))) and steps[-1] == last
 

@@ -16,7 +16,7 @@ from playground.core.naming import distinct_names
 from playground.core.notes import Note
 from playground.engine.animation import Sweep
 from playground.engine.stacks import COUNT_DROP
-from playground.families.svm.overlays import SUPPORT
+from playground.models.svm.layers import SUPPORT
 from playground.render.export import as_pdf
 from playground.render.film import Film
 from playground.render.fonts import font
@@ -34,24 +34,24 @@ pytestmark = pytest.mark.usefixtures("qapp")
 
 
 def first_pane(document, options):
-    sheet = Scene(document).plane(options)
-    viewport = viewports_of(sheet, options.size, 1)[0]
-    return sheet, Placement(viewport.box, QRectF(0, 0, viewport.width, viewport.height))
+    content = Scene(document).plane(options)
+    viewport = viewports_of(content, options.size, 1)[0]
+    return content, Placement(viewport.box, QRectF(0, 0, viewport.width, viewport.height))
 
 
 def noted(kind, text=""):
     """With a note above the view, where a square plane shows it."""
     document = generated(size=30, model="tree")
-    x, y = document.view.box.centre[0], document.view.filling(1, 1).top - 0.05
-    assert y > document.view.box.top
+    x, y = document.limits.box.centre[0], document.limits.filling(1, 1).top - 0.05
+    assert y > document.limits.box.top
     return replace(document, notes=(Note(kind, ((x, y), (x + 1, y))[: 1 if text else 2], text),))
 
 
 @pytest.mark.parametrize("size", ["slide", "column", "1600x400"])
 @pytest.mark.parametrize("text", ["Margin", "many words " * 45])
 def test_a_note_beyond_the_view_shows_whole(size, text):
-    sheet, place = first_pane(noted("text", text), figure_options(size))
-    (mark,) = (mark for mark in sheet.charts[0].marks if isinstance(mark, Paragraph))
+    content, place = first_pane(noted("text", text), figure_options(size))
+    (mark,) = (mark for mark in content.charts[0].marks if isinstance(mark, Paragraph))
     assert place.rect.contains(card_of(mark, QPointF(*place.to_pixels(mark.at)), place.rect))
 
 
@@ -75,13 +75,13 @@ def test_a_note_has_one_place_in_every_frame():
 
 @pytest.mark.parametrize("size", ["slide", "column"])
 def test_an_exams_numbers_never_overlap(size):
-    sheet, place = first_pane(generated(size=200), figure_options(size, "exam"))
+    content, place = first_pane(generated(size=200), figure_options(size, "exam"))
     boxes = []
-    for label in (mark for mark in sheet.charts[0].marks if isinstance(mark, Label)):
+    for label in (mark for mark in content.charts[0].marks if isinstance(mark, Label)):
         (x, y), width = place.to_pixels(label.at), text_width(label.text, label.size)
         top = y - label.offset[1] - (1 - label.anchor[1]) * 1.25 * label.size + 0.25 * label.size
         boxes.append(QRectF(x + label.offset[0] - label.anchor[0] * width, top, width, 0.75 * label.size))
-    assert 20 < len(boxes) < 200 and "too crowded" in remarks_on(sheet)
+    assert 20 < len(boxes) < 200 and "too crowded" in remarks_on(content)
     assert not any(first.intersects(second) for first, second in combinations(boxes, 2))
 
 

@@ -13,7 +13,7 @@ from PySide6.QtGui import QFontDatabase, QFontInfo, QRawFont
 from playground.cli import main
 from playground.core.errors import UserError
 from playground.core.marks import Label, Points, Regions
-from playground.families import FAMILIES
+from playground.models import ADAPTERS
 from playground.render import scene
 from playground.render.export import Scene, as_image, figure_bytes
 from playground.render.fonts import FAMILY, font, missing_font_note
@@ -53,9 +53,11 @@ def test_a_page_has_its_stated_size(size, inches, dpi):
 @pytest.mark.parametrize("model", ["svm", "tree", "forest", "knn"])
 def test_print_has_no_colour_and_no_pixels(model):
     document, options = generated(model=model), figure_options((600, 400), "print")
-    for view in (view for view in FAMILIES[model].inspectors if not view.slow):
-        shown = Scene(replace(document, inside=view.name))
-        assert not np.ptp(pixels(as_image(shown.inside(options), options))[..., :3], axis=2).any(), view.name
+    for view in (view for view in ADAPTERS[model].views if not view.slow):
+        shown = Scene(replace(document, open_view=view.name))
+        assert not np.ptp(pixels(as_image(shown.open_view(options), options))[..., :3], axis=2).any(), (
+            view.name
+        )
     assert not np.ptp(pixels(as_image(Scene(document).plane(options), options))[..., :3], axis=2).any()
     assert b"<image" not in figure(document, ".svg", style="print")
     assert b"/Subtype /Image" not in figure(document, ".pdf", style="print")
@@ -64,9 +66,9 @@ def test_print_has_no_colour_and_no_pixels(model):
 def test_a_photocopy_keeps_each_region_s_own_pattern():
     document = of_points([[-3, 0], [0, 0], [3, 0]], [0, 1, 2], model="tree")
     options = figure_options((1800, 1012), "print")
-    sheet = Scene(replace(document, overlays=frozenset({"regions"}))).plane(options)
-    black = pixels(as_image(sheet, options))[..., 0] < 160
-    place = Layout(sheet, *options.size).frames[0].place
+    content = Scene(replace(document, layers=frozenset({"regions"}))).plane(options)
+    black = pixels(as_image(content, options))[..., 0] < 160
+    place = Layout(content, *options.size).frames[0].place
     runs = []
     for centre in (-2.5, 0, 2.5):
         x, y = (place.to_pixels((centre, place.box.top)) * options.density).astype(int)
@@ -81,10 +83,10 @@ def test_a_photocopy_keeps_each_region_s_own_pattern():
 def test_an_exam_figure_numbers_the_points_and_fits_nothing(monkeypatch):
     monkeypatch.setattr(scene, "attempt", lambda spec: pytest.fail("a model was fitted"))
     document = of_points([[0, 0], [1, 2], [3, 1]], [0, 1, 1])
-    sheet = Scene(document).plane(figure_options(style="exam"))
-    (chart,) = sheet.charts
+    content = Scene(document).plane(figure_options(style="exam"))
+    (chart,) = content.charts
     assert {mark.text for mark in chart.marks if isinstance(mark, Label)} == {"1", "2", "3"}
-    assert not any(isinstance(mark, Regions) for mark in chart.marks) and not sheet.text and not chart.note
+    assert not any(isinstance(mark, Regions) for mark in chart.marks) and not content.text and not chart.note
     assert {"0", "1", "2", "3"} <= set(chart.x.ticks.values())
 
 
@@ -112,7 +114,7 @@ def test_wrong_options_are_refused(named, cause):
 
 def test_a_suggested_spot_and_a_selection_ring_stay_in_the_window():
     plain, options = generated(), figure_options((600, 400))
-    explained = replace(plain, inside=next(v.name for v in FAMILIES["svm"].inspectors if v.needs_spot))
+    explained = replace(plain, open_view=next(v.name for v in ADAPTERS["svm"].views if v.needs_spot))
 
     def picture(document, **named):
         return as_image(Scene(document).plane(options, **named), options)
@@ -128,8 +130,8 @@ def test_a_suggested_spot_and_a_selection_ring_stay_in_the_window():
 
 
 def test_a_view_and_the_plane_beside_it_explain_the_same_spot():
-    shown = Scene(replace(generated(model="knn"), inside="steps"))
-    view = shown.inside(figure_options((400, 900)))
+    shown = Scene(replace(generated(model="knn"), open_view="steps"))
+    view = shown.open_view(figure_options((400, 900)))
     plane = shown.plane(figure_options((1600, 400)), beside_view=True)
     spots = [
         next(mark.xy.tolist() for mark in marks if getattr(mark, "legend", "") == "this spot")
@@ -142,9 +144,9 @@ def test_a_stack_shows_both_classes_and_their_counts():
     document = of_points([[0, 0]] * 56 + [[4, 3], [-4, -3]], [0] * 55 + [1, 1, 1], model="knn")
     assert {"55", "1"} <= set(texts(figure(document, ".svg")))
     options = figure_options((1800, 1012))
-    sheet = Scene(document).plane(options)
-    x, y = (Layout(sheet, *options.size).frames[0].place.to_pixels((0, 0)) * options.density).astype(int)
-    patch = pixels(as_image(sheet, options))[y - 22 : y + 22, x - 22 : x + 22, :3]
+    content = Scene(document).plane(options)
+    x, y = (Layout(content, *options.size).frames[0].place.to_pixels((0, 0)) * options.density).astype(int)
+    patch = pixels(as_image(content, options))[y - 22 : y + 22, x - 22 : x + 22, :3]
     many, one = (
         (np.sort(patch) == sorted(options.theme.colour(s).getRgb()[:3])).all(2).sum() for s in (0, 1)
     )

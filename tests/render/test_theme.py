@@ -22,13 +22,13 @@ def test_the_colour_arithmetic_matches_published_values():
 
 @every_theme
 def test_points_stand_out_from_their_deepest_tint(theme):
-    for slot in range(MAX_CLASSES):
-        assert contrast(theme.colour(slot).name(), theme.tint(slot, 1).name()) >= 3, slot
+    for class_id in range(MAX_CLASSES):
+        assert contrast(theme.colour(class_id).name(), theme.tint(class_id, 1).name()) >= 3, class_id
 
 
 @every_theme
 def test_a_deuteranope_sees_regions_as_coloured_and_tells_the_first_six_apart(theme):
-    seen = [lab(theme.tint(slot, 1).name(), deuteranope=True) for slot in range(MAX_CLASSES)]
+    seen = [lab(theme.tint(class_id, 1).name(), deuteranope=True) for class_id in range(MAX_CLASSES)]
     assert min(np.hypot(a, b) for _, a, b in seen) > 9
     assert min(np.linalg.norm(first - second) for first, second in combinations(seen[:6], 2)) > 7
 

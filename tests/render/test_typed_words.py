@@ -4,8 +4,8 @@ import pytest
 
 from playground.cli import main
 from playground.core.text import Math, typed_spans
-from playground.engine.narration import Narrator
-from playground.families.documents import blank_document
+from playground.engine.documents import blank_document
+from playground.lessons.narration import Narrator
 from playground.render import formulas
 from tests.render.test_styles import texts
 

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import pytest
 from pytest import approx
 
-from playground.core.sheet import Sheet
+from playground.core.content import ViewContent
 from playground.core.text import Math, Styled, typed_spans
 from playground.render.export import FigureOptions, as_image, figure_bytes
 from playground.render.fonts import missing_font_note
@@ -87,7 +87,7 @@ def test_chinese_in_a_formula_has_the_size_of_the_text_and_shrinks_in_a_subscrip
 
 def test_chinese_in_a_formula_is_drawn_as_it_is_in_text(chinese_font):
     def ink(span):
-        shown = pixels(as_image(Sheet(text=[(span,)], type_size=60), OPTIONS))[..., 0].astype(float)
+        shown = pixels(as_image(ViewContent(text=[(span,)], type_size=60), OPTIONS))[..., 0].astype(float)
         return abs(shown - shown[0, 0]).sum()
 
     for word in ("一", "间隔"):
@@ -95,9 +95,9 @@ def test_chinese_in_a_formula_is_drawn_as_it_is_in_text(chinese_font):
 
 
 def test_chinese_in_a_formula_can_be_found_in_svg_and_pdf(chinese_font):
-    sheet = Sheet(text=[typed_spans(r"$\text{手算} = x_{正}$")])
-    assert {"手算", "正"} <= set(ElementTree.fromstring(figure_bytes(sheet, OPTIONS, ".svg")).itertext())
+    content = ViewContent(text=[typed_spans(r"$\text{手算} = x_{正}$")])
+    assert {"手算", "正"} <= set(ElementTree.fromstring(figure_bytes(content, OPTIONS, ".svg")).itertext())
     if not shutil.which("pdftotext"):
         pytest.skip("reading a PDF needs pdftotext")
-    pdf = figure_bytes(sheet, OPTIONS, ".pdf")
+    pdf = figure_bytes(content, OPTIONS, ".pdf")
     assert "手算" in subprocess.run(["pdftotext", "-", "-"], input=pdf, capture_output=True).stdout.decode()

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from algorithms import SVM
 from algorithms.control import checkpoint
 from playground.cli import main
-from playground.families import FAMILIES
+from playground.models import ADAPTERS
 from tests.driver import wait_until
 from tests.planted import PlantedBug, fail, leave
 from tests.samples import ROOT
@@ -25,7 +25,7 @@ def logged(caplog):
 @pytest.mark.parametrize("where", ["train", "evaluate"])
 def test_a_value_error_in_a_model_is_a_bug_with_details_to_copy(app, monkeypatch, caplog, where):
     with monkeypatch.context() as patch:
-        patch.setattr(type(FAMILIES["svm"]), where, fail)
+        patch.setattr(type(ADAPTERS["svm"]), where, fail)
         app.click(app.spot((-1.2, -1.0)))
         assert "bug" in app.settle().message and "broadcast" not in app.message and logged(caplog)
         app.push("Copy details")
@@ -47,9 +47,9 @@ def test_a_bug_in_one_widget_leaves_the_others_up_to_date(app, caplog):
 
 
 def test_a_lane_survives_any_exception(app):
-    lane, results = app.store.workers.lane(keeps_all=True), []
-    lane.run(leave, results.append)
-    lane.run(lambda: "alive", results.append)
+    queue, results = app.store.workers.queue(keeps_all=True), []
+    queue.run(leave, results.append)
+    queue.run(lambda: "alive", results.append)
     assert "bug" in app.settle().message and results == ["alive"]
 
 
@@ -120,5 +120,5 @@ def test_quitting_does_not_wait_for_a_copy_and_asks_about_a_file(endless, tmp_pa
 def test_a_script_that_may_run_long_says_so(app):
     app.type(app.control("C").box, "1e6")
     app.command("export.python")
-    warning = app.store.family.script(app.settle().store.current_fit).warning
+    warning = app.store.adapter.script(app.settle().store.current_fit).warning
     assert warning and warning in app.message

@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QInputDialog, QToolButton
 
-from playground.families.documents import blank_document
+from playground.engine.documents import blank_document
 from tests.documents import of_points, ring_of_classes
 from tests.driver import MIDDLE, RIGHT, SHIFT, pixels
 
@@ -123,7 +123,7 @@ def test_clear_removes_points_off_screen_too(app):
 
 @pytest.mark.parametrize("button", [MIDDLE, RIGHT])
 def test_zoom_and_pan_keep_the_fit_and_are_no_undo_steps(app, button):
-    fit, start = app.store.current_fit, app.document.view
+    fit, start = app.store.current_fit, app.document.limits
     spot = app.spot((1.0, 0.5))
     app.wheel(spot, 3)
     assert (app.rest().spot((1.0, 0.5)) - spot).manhattanLength() <= 2
@@ -133,7 +133,7 @@ def test_zoom_and_pan_keep_the_fit_and_are_no_undo_steps(app, button):
     assert app.settle().store.current_fit is fit and app.differs_from_fresh_fit() == 0
     assert [step.name for step in app.store.work.history.done] == ["Hide a layer"]
     app.key("F")
-    assert app.document.view == start
+    assert app.document.limits == start
 
 
 def test_axes_have_equal_scale_unless_that_is_useless(app):

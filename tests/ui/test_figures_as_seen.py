@@ -7,7 +7,7 @@ from PIL import Image
 from PySide6.QtCore import QPoint, QRect
 
 from playground.core.notes import Note
-from playground.engine.notes import view_with_notes
+from playground.engine.notes import limits_with_notes
 from playground.render.options import figure_options
 from playground.render.scene import viewports_of
 from playground.ui.panels.pair import PairPicker
@@ -30,10 +30,10 @@ def test_a_note_at_the_edge_of_a_very_tall_plane_is_exported(launch):
     shown = app.settle().pane.plot.place.box
     note = Note("text", ((shown.centre[0], shown.top - 0.02 * shown.height),), "up here")
     app.store.edit("note", lambda document: replace(document, notes=(note,)))
-    view, options = app.settle().document.view, figure_options()
-    assert view_with_notes(app.document) == view  # only this window shows it
-    (viewport,) = viewports_of(export_dialog(app)._exporter.sheet(options), options.size, 1)
-    assert viewport.box.top > note.path[0][1] and app.document.view == view
+    limits, options = app.settle().document.limits, figure_options()
+    assert limits_with_notes(app.document) == limits  # only this window shows it
+    (viewport,) = viewports_of(export_dialog(app)._exporter.content(options), options.size, 1)
+    assert viewport.box.top > note.path[0][1] and app.document.limits == limits
 
 
 def test_long_names_are_centred_on_their_axis_and_differ_in_the_margins_boxes(launch):

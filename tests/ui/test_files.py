@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from playground.cli import main
 from playground.files import saved
-from playground.files.tables import guess_columns, import_table, read_table
+from playground.tables import guess_columns, import_table, read_table
 from playground.ui.dialogs.importing import ImportDialog
 from tests.documents import generated
 from tests.driver import LEFT, PLAIN, wait_until

@@ -3,7 +3,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from playground.ui.dialogs.importing import ImportDialog
-from tests.files.tables.helpers import SAMPLES
+from tests.tables.helpers import SAMPLES
 
 MELONS = "密度,含糖率,好瓜\n0.69,0.46,是\n0.77,0.37,是\n0.24,0.26,否\n0.34,0.09,否\n".encode("gbk")
 

@@ -29,12 +29,12 @@ def test_a_fine_wheel_zooms_and_fingers_pan(app, monkeypatch, platform, kind, ph
     device = QPointingDevice(
         "", 9, kind, QPointingDevice.PointerType.Generic, QInputDevice.Capability.Scroll, 1, 3
     )
-    before, at = app.document.view.box, QPointF(app.pane.plot.rect().center())
+    before, at = app.document.limits.box, QPointF(app.pane.plot.rect().center())
     for _ in range(8):
         turn = QPoint(), QPoint(0, 15), Qt.NoButton, Qt.NoModifier, phase, False
         event = QWheelEvent(at, at, *turn, Qt.MouseEventNotSynthesized, device)
         QApplication.sendEvent(app.pane.plot.viewport(), event)
-    after = app.rest().document.view.box
+    after = app.rest().document.limits.box
     assert after != before
     assert after.width / before.width == pytest.approx(ZOOM_PER_NOTCH if zooms else 1)
 

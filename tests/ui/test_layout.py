@@ -12,7 +12,7 @@ from PySide6.QtWidgets import (
     QTreeWidget,
 )
 
-from playground.families import FAMILIES
+from playground.models import ADAPTERS
 from playground.render.theme import DARK
 from playground.ui.widgets.basics import ElidedLabel
 from tests.driver import wait_until
@@ -35,7 +35,7 @@ def test_no_key_does_two_things_and_help_lists_them_all(app):
     assert set(keys) <= listed
 
 
-@pytest.mark.parametrize("model", FAMILIES)
+@pytest.mark.parametrize("model", ADAPTERS)
 def test_controls_are_named_and_nothing_is_clipped_at_1280_by_720(app, model):
     app.command(f"model.choose.{model}")
     app.command("data.load.penguins")
@@ -92,18 +92,20 @@ def test_only_the_first_launch_opens_on_the_lessons(launch):
 def test_the_legend_switches_layers_by_mouse_and_by_keys(app):
     app.switch_layer("best")
     app.switch_layer("support")
-    assert "best" in app.document.overlays and "support" not in app.document.overlays
+    assert "best" in app.document.layers and "support" not in app.document.layers
     assert app.settle().differs_from_fresh_fit() == 0
     app.move(app.spot((0, 0)))
     app.workspace.stage.legend.setFocus()
     for keys in ("Right", "Space"):
         app.key(keys)
-    assert "boundary" not in app.document.overlays
+    assert "boundary" not in app.document.layers
 
 
 def widths(app):
     workspace = app.settle().workspace
-    return [part.width() * part.isVisible() for part in (workspace.left, workspace.stage, workspace.inside)]
+    return [
+        part.width() * part.isVisible() for part in (workspace.left, workspace.stage, workspace.view_panel)
+    ]
 
 
 def test_presenting_gives_the_plane_the_room_and_leaving_gives_it_back(app):
@@ -115,12 +117,12 @@ def test_presenting_gives_the_plane_the_room_and_leaving_gives_it_back(app):
     assert app.store.session.tool == "point"
     app.key("Esc")
     app.window.resize(1280, 720)
-    assert widths(app) == before and app.document.inside == "why"
+    assert widths(app) == before and app.document.open_view == "why"
 
 
 def test_the_right_side_widens_and_either_side_folds_away(app):
     left, _, right = widths(app)
-    edge = app.workspace.inside.mapTo(app.window, QPoint(-1, 200))
+    edge = app.workspace.view_panel.mapTo(app.window, QPoint(-1, 200))
     app.drag(edge, edge - QPoint(150, 0))
     assert widths(app)[2] == pytest.approx(right + 150, abs=3)
     for keys in "IL":

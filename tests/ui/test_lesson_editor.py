@@ -8,8 +8,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from playground.core import messages
-from playground.core.questions import ChoiceQuestion, NumberQuestion, PointsQuestion
-from playground.files import lessons
+from playground.explain.questions import ChoiceQuestion, NumberQuestion, PointsQuestion
+from playground.lessons import lesson_file
 from tests.driver import wait_until
 from tests.lessons.test_lesson_files import VERSION_2
 from tests.ui.test_teaching import narration
@@ -51,7 +51,7 @@ def test_a_teacher_writes_all_that_the_format_holds(app, editor, tmp_path):
     app.pick(form.target, "The misclassified training points")
     app.push("Save", editor)
     app.choose_file(tmp_path / "mine")
-    saved = lessons.load_lesson(tmp_path / "mine.lesson")
+    saved = lesson_file.load_lesson(tmp_path / "mine.lesson")
     second, third, first = saved.steps
     assert (saved.description, first.text, first.prompt) == (
         "About C.",
@@ -91,11 +91,11 @@ def test_use_current_scene_keeps_the_answers_scene(app, editor):
     app.choose_file(VERSION_2)
     assert not app.store.draft.modified
     app.push("Show", editor)
-    app.settle().store.edit("", lambda document: document.with_overlay("slack", True))
+    app.settle().store.edit("", lambda document: document.with_layer("slack", True))
     app.push("Use current scene", editor)
     app.push("Show the answer", editor)
     step = app.store.draft.content.steps[0]
-    assert "slack" in step.scene.overlays and step.controls == ("C",)
+    assert "slack" in step.scene.layers and step.controls == ("C",)
     assert narration(app).endswith("It is 2.")
 
 
@@ -128,7 +128,7 @@ def test_a_teacher_translates_a_lesson_and_edits_to_the_original_keep_the_transl
         assert narration(app) == f"正文 {own.prompt}"
         app.push("Save as…", editor)
         app.choose_file(path := tmp_path / "both.lesson")
-        saved = lessons.load_lesson(path)
+        saved = lesson_file.load_lesson(path)
         assert (saved.words.title, saved.steps[0].words.choices) == ("试讲", ("Yes", "否", "Perhaps"))
         assert saved.steps[0].text == own.text and saved.steps[0].words.answer == own.answer
         app.push("Open…", editor)

@@ -10,8 +10,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QMessageBox
 
-from playground.core.lesson import Bookmark, Lesson, LessonStep
-from playground.files import lessons, saved
+from playground.files import saved
+from playground.lessons import lesson_file
+from playground.lessons.lesson import Bookmark, Lesson, LessonStep
 from tests.documents import generated
 from tests.driver import spin, wait_until
 from tests.ui.test_points_table import cell, write
@@ -159,7 +160,7 @@ class User:
     def in_files(self):
         contents = [
             *map(saved.load_document, self.folder.glob("*.blab")),
-            *map(lessons.load_lesson, self.folder.glob("*.lesson")),
+            *map(lesson_file.load_lesson, self.folder.glob("*.lesson")),
         ]
         return set().union(*map(self.marks, contents))
 
@@ -212,7 +213,7 @@ class User:
         self.app.command("data.points")
         self.edit()
         self.precious.remove(f"point {self.count}")
-        table = self.app.settle().workspace.inside.points.table
+        table = self.app.settle().workspace.view_panel.points.table
         table.scrollToBottom()
         self.app.double_click(cell(self.app, table.rows.line_of(int(self.app.dataset.ids[-1])), 1))
         self.count += 1

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from playground.families.worked.practice import MODELS, ProblemCode, practice_lesson
+from playground.lessons.practice import MODELS, ProblemCode, practice_lesson
 from tests.driver import RIGHT
 from tests.ui.test_by_hand import practise
 from tests.ui.test_nothing_lost import type_note

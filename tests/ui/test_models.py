@@ -8,8 +8,8 @@ from PySide6.QtCore import QPoint
 
 from algorithms import SVM
 from algorithms.control import TooLargeError, checkpoint
-from playground.families import FAMILIES
-from playground.families.documents import blank_document
+from playground.engine.documents import blank_document
+from playground.models import ADAPTERS
 from tests.documents import generated
 from tests.driver import SHIFT, spin, wait_until
 
@@ -30,10 +30,10 @@ def gate(monkeypatch):
     return event
 
 
-@pytest.mark.parametrize("name", FAMILIES)
+@pytest.mark.parametrize("name", ADAPTERS)
 def test_each_model_is_chosen_and_its_slider_retrains_during_the_drag(app, name):
-    app.push(FAMILIES[name].short_title, app.workspace.model)
-    param = app.store.family.sliders(app.document.pane.params)[0]
+    app.push(ADAPTERS[name].short_title, app.workspace.model)
+    param = app.store.adapter.sliders(app.document.pane.params)[0]
     slider, steps = app.control(param.name).slider, len(app.store.work.history.done)
     app.settle().press(app.on(slider, 0.1))
     low = app.settle().store.current_fit.params[param.name]
@@ -104,7 +104,7 @@ def test_a_long_fit_shows_progress_and_can_be_cancelled_and_retried(app, gate):
     app.click(app.spot((-1.2, -1.0)))
     wait_until(app.pane.notice.isVisible)
     assert "out of date" in app.pane.notice.text.text() and app.pane.model.opacity < 1
-    assert app.pane.trainer.lane.progress == 0.4
+    assert app.pane.trainer.queue.progress == 0.4
     app.push("Cancel", app.pane.notice)
     app.wheel(app.spot((0, 0)), 1)
     assert "Cancelled" in app.rest().pane.notice.text.text() and app.store.current_fit is None
@@ -117,14 +117,14 @@ def test_another_model_stops_a_long_fit(app, gate):
     gate.clear()
     app.click(app.spot((-1.2, -1.0)))
     app.push("Tree", app.workspace.model)
-    assert app.settle().store.current_fit.family.name == "tree"
+    assert app.settle().store.current_fit.adapter.name == "tree"
 
 
 def test_closing_in_mid_fit_leaves_no_thread(launch, gate):
     threads = threading.active_count()
     gate.clear()
     app = launch()
-    wait_until(lambda: app.pane.trainer.lane.progress == 0.4)
+    wait_until(lambda: app.pane.trainer.queue.progress == 0.4)
     assert app.window.close()
     assert threading.active_count() == threads
 
@@ -166,7 +166,7 @@ def test_compared_panes_all_retrain_from_a_drag_in_any_of_them(app):
     app.press(start)
     app.move(start + QPoint(25, 25))
     results = app.settle().store.session.results
-    assert [result.outcome.fit.family.name for result in results] == list(FAMILIES)
+    assert [result.outcome.fit.adapter.name for result in results] == list(ADAPTERS)
     assert all(result.outcome.fit.dataset is app.dataset for result in results) and app.document.active == 2
     app.release(start + QPoint(25, 25))
     assert [app.settle().differs_from_fresh_fit(index) for index in range(4)] == [0] * 4
@@ -185,7 +185,7 @@ def test_a_ghost_keeps_the_pinned_model(app):
     pinned = replace(app.document.spec(), recipe=None)
     app.key("G")
     app.pick(app.control("kernel").list, "Linear")
-    assert app.document.ghost == pinned and app.settle().differs_from_fresh_fit() == 0
+    assert app.document.pinned == pinned and app.settle().differs_from_fresh_fit() == 0
     assert "pinned boundary" in app.workspace.stage.legend.accessibleDescription()
 
 

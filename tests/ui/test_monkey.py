@@ -1,13 +1,13 @@
 import pytest
 
-from playground.families import BUILT_IN, FAMILIES, unregister
+from playground.models import ADAPTERS, BUILT_IN, unregister
 from tests.monkey import Monkey, dangling_layout_items
 
 
 @pytest.fixture(autouse=True)
 def forget_own_models():
     yield
-    for name in set(FAMILIES) - set(BUILT_IN):
+    for name in set(ADAPTERS) - set(BUILT_IN):
         unregister(name)
 
 
@@ -24,5 +24,5 @@ def test_moving_panels_and_dropping_controls_leaves_no_dangling_wrapper(app):
     for command in ("lesson.start.margin", "mode.explore"):
         app.command(command)
         assert app.settle() and dangling_layout_items() == 0
-    assert app.open_view("validation").workspace.inside.controls
-    assert not app.open_view("why").workspace.inside.controls and dangling_layout_items() == 0
+    assert app.open_view("validation").workspace.view_panel.controls
+    assert not app.open_view("why").workspace.view_panel.controls and dangling_layout_items() == 0

@@ -71,11 +71,11 @@ def test_arrows_and_ink_leave_the_picture_alone_and_are_saved(noted, tmp_path):
 def test_a_note_at_the_plots_edge_is_in_a_figure_of_any_shape(app):
     shown = app.pane.plot.place.box
     at = (0, shown.bottom + 0.02 * shown.height)
-    assert at[1] < app.document.view.box.bottom
+    assert at[1] < app.document.limits.box.bottom
     app.key("T")
     app.click(app.spot(at))
     write(app, "low\n")
-    assert app.document.view.box.bottom < app.document.notes[0].path[0][1]
+    assert app.document.limits.box.bottom < app.document.notes[0].path[0][1]
     assert app.pane.plot.place.box == approx(shown)
 
 

@@ -8,7 +8,8 @@ import pytest
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from playground.core.notes import Note
-from playground.files import lessons, saved
+from playground.files import saved
+from playground.lessons import lesson_file
 from tests.documents import generated
 from tests.driver import RIGHT, wait_until
 from tests.ui.test_life_cycle import open_dialogs
@@ -169,7 +170,7 @@ def test_edits_by_hand_and_a_replacement_that_was_undone_are_saved_without_a_que
 
 
 def test_a_note_in_a_lesson_outlasts_other_steps_other_lessons_and_saving(app, tmp_path):
-    app.window.lessons.start(next(iter(lessons.builtin_lessons().values())), at_end=True)
+    app.window.lessons.start(next(iter(lesson_file.builtin_lessons().values())), at_end=True)
     holds = type_note(app.settle())
     title = app.store.session.lesson.lesson.title
     app.push("Next lesson")

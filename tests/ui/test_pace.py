@@ -10,7 +10,7 @@ from PySide6.QtCore import QPoint
 
 from algorithms.control import checkpoint
 from playground.core.generators import Recipe
-from playground.families import documents
+from playground.engine import documents
 from playground.ui import workers
 from playground.ui.canvas.legend_strip import LegendStrip
 from tests.driver import pixels, spin, wait_until
@@ -54,7 +54,7 @@ def test_knns_cells_follow_the_exact_picture_of_a_release(launch, monkeypatch):
     app.store.watch(lambda: app.store.result, lambda result: result.exact and exact.append(result))
     app.release(end)
     assert app.settle().differs_from_fresh_fit() == 0
-    assert [any(key.overlay == "cells" for key in exact[at].keys) for at in (0, -1)] == [False, True]
+    assert [any(key.layer == "cells" for key in exact[at].keys) for at in (0, -1)] == [False, True]
 
 
 @pytest.mark.parametrize("model", ["knn", "forest"])
@@ -88,7 +88,7 @@ def test_points_kept_as_a_picture_look_as_they_did_when_drawn(launch, zoom):
 
 
 def test_a_polite_job_waits_for_an_urgent_one_but_not_for_ever(app, monkeypatch):
-    urgent, other = app.store.workers.lane(urgent=True), app.store.workers.lane()
+    urgent, other = app.store.workers.queue(urgent=True), app.store.workers.queue()
     gate, done = threading.Event(), []
     urgent.run(gate.wait, done.append)
     try:
@@ -106,10 +106,10 @@ def test_a_polite_job_waits_for_an_urgent_one_but_not_for_ever(app, monkeypatch)
     ("spread", "wait", "rests"), [(True, 30, True), (False, 30, False), (True, 0, False)]
 )
 def test_a_spread_job_rests_at_its_checkpoints_but_not_for_ever(app, monkeypatch, spread, wait, rests):
-    lane, slept, done = app.settle().store.workers.lane(), [], []
+    queue, slept, done = app.settle().store.workers.queue(), [], []
     monkeypatch.setattr(workers, "time", SimpleNamespace(perf_counter=count().__next__, sleep=slept.append))
     monkeypatch.setattr(workers, "LONGEST_WAIT", wait)
-    lane.run(checkpoint, done.append, spread=spread)
+    queue.run(checkpoint, done.append, spread=spread)
     wait_until(lambda: done)
     assert bool(slept) == rests
 
@@ -118,11 +118,11 @@ def test_the_panels_and_the_menus_still_follow_while_play_runs(app):
     app.settle().open_view("why").pane.plot.setFocus()
     app.command("model.play")
     app.key("I")
-    assert app.store.session.playing and not app.workspace.inside.isVisible()
+    assert app.store.session.playing and not app.workspace.view_panel.isVisible()
     seen = []
-    app.store.watch(lambda: app.document.inside, seen.append, in_gestures=False)
+    app.store.watch(lambda: app.document.open_view, seen.append, in_gestures=False)
     app.key("I")
-    assert app.store.session.playing and app.workspace.inside.isVisible() and seen == [None, "why"]
+    assert app.store.session.playing and app.workspace.view_panel.isVisible() and seen == [None, "why"]
 
 
 def test_a_side_folds_at_once_after_a_nudge(app):

@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtGui import QAction, QFileOpenEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QTreeWidget
 
-from playground.families import documents
+from playground.engine import documents
 from playground.files.saved import save_document
 from playground.ui.commands import keys
 from tests.driver import wait_until

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 from pytest import approx
 
 from playground.core.dataset import Dataset
-from playground.families.documents import blank_document, with_dataset
+from playground.engine.documents import blank_document, with_dataset
 from tests.driver import SHIFT, spin
 
 LI_HANG = [[3, 3], [4, 3], [1, 1]]
@@ -27,7 +27,7 @@ def write(app, text):
 
 
 def panel(app):
-    return app.workspace.inside.points
+    return app.workspace.view_panel.points
 
 
 def cell(app, line, column):
@@ -50,7 +50,7 @@ def sort_by(app, place):
 def book(launch):
     document = with_dataset(blank_document(), Dataset.of(LI_HANG, [0, 0, 1], ("正", "负")))
     app = launch(document.with_params({"kernel": "linear"})).settle()
-    app.tap(app.workspace.inside.tabs["points"])
+    app.tap(app.workspace.view_panel.tabs["points"])
     return app.settle()
 
 
@@ -176,7 +176,7 @@ def test_the_grid_snaps_clicks_drags_nudges_and_the_probe(book):
 def test_the_largest_table_sorts_and_follows_a_scattered_selection(launch):
     points = np.random.default_rng(0).normal(size=(100_000, 2))
     document = with_dataset(blank_document(), Dataset.of(points, points[:, 0] > 0, "AB")).with_model("tree")
-    app = launch(replace(document, inside="points", selection=frozenset(range(1, 100_000, 2)))).settle()
+    app = launch(replace(document, open_view="points", selection=frozenset(range(1, 100_000, 2)))).settle()
     sort_by(app, 2)
     rows = panel(app).table.rows
     assert rows.index(0, 0).data() == str(points[:, 1].argmin() + 1)

@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import Qt
 
 from playground.core.text import percent
-from playground.families import documents
+from playground.engine import documents
 from playground.ui.panels.scores import ScoresPanel
 from tests.documents import fit_of, generated, of_points
 

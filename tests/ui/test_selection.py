@@ -6,7 +6,7 @@ from PySide6.QtGui import QNativeGestureEvent, QPointingDevice
 from PySide6.QtWidgets import QApplication
 
 from playground.core.geometry import enclosed
-from playground.families import FAMILIES
+from playground.models import ADAPTERS
 from tests.documents import generated, of_points
 from tests.driver import SHIFT
 
@@ -19,7 +19,7 @@ def few(launch):
 
 
 def words(app):
-    return app.settle().workspace.inside.view.accessibleDescription()
+    return app.settle().workspace.view_panel.view.accessibleDescription()
 
 
 def lasso(app, *corners):
@@ -29,7 +29,7 @@ def lasso(app, *corners):
     app.release(app.spot(corners[-1]))
 
 
-@pytest.mark.parametrize("name", FAMILIES)
+@pytest.mark.parametrize("name", ADAPTERS)
 def test_a_click_on_a_point_selects_it_and_gives_its_role(launch, name):
     app = launch(generated(model=name, size=30)).settle().open_view("confusion")
     before = app.dataset
@@ -72,7 +72,7 @@ def test_a_selection_does_not_pass_to_the_points_of_another_data_set(app):
 def test_a_click_on_a_split_says_why_it_won(few):
     few.push("Select")
     few.click(few.spot((1, 1)))
-    assert few.document.inside == "gain" and "gain" in words(few) and len(few.dataset) == 5
+    assert few.document.open_view == "gain" and "gain" in words(few) and len(few.dataset) == 5
 
 
 def test_the_click_that_chooses_a_pane_adds_no_point(app):
@@ -109,17 +109,17 @@ def test_the_keyboard_alone_adds_selects_nudges_and_lassos(few):
 
 
 def test_two_fingers_pan_and_a_pinch_zooms(app):
-    spot, width = app.spot((1.0, 0.5)), app.document.view.box.width
+    spot, width = app.spot((1.0, 0.5)), app.document.limits.box.width
     for _ in range(4):
         app.scroll(spot, QPoint(10, -5), QPoint(20, -10))
     assert (app.rest().spot((1.0, 0.5)) - spot - QPoint(40, -20)).manhattanLength() <= 2
-    assert app.document.view.box.width == pytest.approx(width)
+    assert app.document.limits.box.width == pytest.approx(width)
     at = QPointF(app.pane.plot.rect().center())
     pinch = QNativeGestureEvent(
         Qt.ZoomNativeGesture, QPointingDevice.primaryPointingDevice(), 2, at, at, at, np.log(2), QPointF()
     )
     QApplication.sendEvent(app.pane.plot.viewport(), pinch)
-    assert app.rest().document.view.box.width == pytest.approx(width / 2)
+    assert app.rest().document.limits.box.width == pytest.approx(width / 2)
 
 
 def test_a_slider_takes_one_step_a_notch_however_finely_it_arrives(app):

@@ -18,19 +18,19 @@ def app(launch, monkeypatch):
 
 
 def control(app):
-    (found,) = app.workspace.inside.controls.values()
+    (found,) = app.workspace.view_panel.controls.values()
     return found
 
 
 def shown(app):
-    return app.settle().workspace.inside.view.page.painted.sheet.controls[0][1]
+    return app.settle().workspace.view_panel.view.page.painted.content.controls[0][1]
 
 
 def test_buttons_and_keys_step_and_stop_at_the_ends(app):
     app.push("Back", control(app))
     assert shown(app) == 1
     app.push("Next step")
-    assert shown(app) == 2 and "candidates" in app.workspace.inside.view.accessibleDescription()
+    assert shown(app) == 2 and "candidates" in app.workspace.view_panel.view.accessibleDescription()
     for _ in range(3):
         app.key("Right")  # without waiting for the view
     assert shown(app) == 5
@@ -58,7 +58,9 @@ def test_scrubbing_and_typing_go_to_a_step(app):
 
 def test_play_shows_every_step_stops_at_the_end_and_starts_again(app):
     seen = []
-    app.workspace.inside.updater.answered.connect(lambda painted: seen.append(painted.sheet.controls[0][1]))
+    app.workspace.view_panel.updater.answered.connect(
+        lambda painted: seen.append(painted.content.controls[0][1])
+    )
     app.push("Play", control(app))
     wait_until(lambda: not control(app).playing)
     assert shown(app) == 8 and list(dict.fromkeys(seen)) == [2, 3, 4, 5, 6, 7, 8]
@@ -73,16 +75,16 @@ def test_play_shows_every_step_stops_at_the_end_and_starts_again(app):
 def test_leaving_the_view_stops_the_playing(launch, monkeypatch):
     monkeypatch.setattr(stepper, "QUICKEST", 1)
     monkeypatch.setattr(stepper, "SLOWEST", 1)
-    app = launch(replace(generated(size=200), inside="perceptron")).settle()
+    app = launch(replace(generated(size=200), open_view="perceptron")).settle()
     app.push("Play", control(app))
-    app.tap(app.workspace.inside.tabs["good"])
-    knobs = app.document.knobs
+    app.tap(app.workspace.view_panel.tabs["good"])
+    options = app.document.options
     spin(50)
-    assert app.document.knobs == knobs and set(knobs) == {"perceptron"}
+    assert app.document.options == options and set(options) == {"perceptron"}
 
 
 def test_the_offer_steps_through_a_subsample(launch):
-    app = launch(replace(generated(model="knn", size=400), inside="kd_steps")).settle()
+    app = launch(replace(generated(model="knn", size=400), open_view="kd_steps")).settle()
     app.push("Step through about 100 of them")
     app.settle().push("Skip to the search")
     assert shown(app) == 101

@@ -6,9 +6,9 @@ import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton
 
-from playground.core.lesson import Bookmark, Lesson, LessonStep
-from playground.core.questions import ClassQuestion, NumberQuestion
-from playground.files import lessons
+from playground.explain.questions import ClassQuestion, NumberQuestion
+from playground.lessons import lesson_file
+from playground.lessons.lesson import Bookmark, Lesson, LessonStep
 from playground.render.fonts import unreadable_language_note
 from playground.ui.panels.lesson_list import OPENING_QUESTIONS
 from tests.documents import fit_of, generated, of_points
@@ -55,7 +55,7 @@ def test_a_clicker_walks_a_lesson_and_the_users_work_comes_back_whole(app):
     app.store.go_to(Bookmark(LESSON))
     app.settle().click(app.spot((0.5, 1.2)))
     assert narration(app) == "There are 31 points."
-    assert not app.workspace.inside.isVisible()
+    assert not app.workspace.view_panel.isVisible()
     app.key("Ctrl+R")
     assert narration(app) == "There are 30 points."
     texts = []
@@ -70,7 +70,7 @@ def test_a_clicker_walks_a_lesson_and_the_users_work_comes_back_whole(app):
 
 
 def test_page_down_leads_from_one_built_in_lesson_to_the_next(app):
-    app.window.lessons.start(lessons.find_lesson("margin"), at_end=True)
+    app.window.lessons.start(lesson_file.find_lesson("margin"), at_end=True)
     app.settle().key("PgDown")
     assert app.settle().store.session.lesson == Bookmark(lesson("soft-margin"))
 
@@ -108,7 +108,7 @@ def test_edited_points_are_found_again_after_leaving_a_built_in_lesson(app):
 def test_a_choice_is_checked_and_stays_beside_the_explanation(app):
     step = open_step(app, "margin", "Which points matter?")
     app.push("It gets wider.")
-    assert "What happens to the street? Not quite.\nIt is still 1.34 wide." in narration(app)
+    assert "What happens to the street? Not quite.\nThe ten points left it 1.34 wide." in narration(app)
     shown = [option.accessibleName() for option in step.options if option.isVisible()]
     assert shown == ["✗ It gets wider.", "✓ It stays as it is."]
     app.push("Back")
@@ -164,8 +164,8 @@ def test_a_placed_split_can_be_turned_and_the_gain_view_takes_it_up(app):
     app.push("Horizontal")
     app.push("Check")
     assert verdict(app).correct is False
-    assert app.document.knobs["gain"]["feature"] == "y"
-    assert app.document.knobs["gain"]["at"] == pytest.approx((0.5, 1.8), abs=0.02)
+    assert app.document.options["gain"]["feature"] == "y"
+    assert app.document.options["gain"]["at"] == pytest.approx((0.5, 1.8), abs=0.02)
     app.push("Back")
     threshold = fit_of(app.settle().document).model.tree_.threshold[0]
     app.click(app.spot((threshold, 0)))
@@ -176,7 +176,7 @@ def test_a_placed_split_can_be_turned_and_the_gain_view_takes_it_up(app):
 def test_the_answer_is_about_the_scene_as_the_student_left_it(app):
     scene = of_points([[0, 0], [2, 0], [2.2, 0.5]], [0, 1, 1], ["a<b", "R&D"], "knn", n_neighbors=1)
     scene = replace(scene, probe=(0.2, 0.1))
-    shown = scene.with_overlay("cells", False)
+    shown = scene.with_layer("cells", False)
     step = LessonStep("", "", scene, revealed=shown, prompt="k is {n_neighbors}.", question=ClassQuestion())
     app.store.go_to(Bookmark(Lesson("", (step,))))
     app.settle().store.edit("k", lambda document: document.with_params({"n_neighbors": 3}))
@@ -191,7 +191,9 @@ def test_presenting_keeps_only_the_step_and_goes_on_with_a_clickers_keys(app):
     app.key("F5")
     assert narration(app) and app.window.isFullScreen() and app.pane.plot.stack.zoom > 1
     assert [key[1] for key, control in app.workspace.model.controls.items() if control.isVisible()] == ["C"]
-    assert not any(part.isVisible() for part in (app.workspace.data, app.window.tools, app.workspace.inside))
+    assert not any(
+        part.isVisible() for part in (app.workspace.data, app.window.tools, app.workspace.view_panel)
+    )
     for key in ("Right", "Space", "Return", "Enter"):
         app.key(key)
         assert narration(app) == "Guess."
@@ -216,10 +218,10 @@ def test_no_screen_of_the_course_is_clipped_at_1280_by_720(each_language, app, z
         app.window.showNormal()
         app.window.resize(1280, 720)
         app.store.set(zoom=zoom)
-    for place in (place for name in lessons.builtin_lessons() for place in lesson(name).places()):
+    for place in (place for name in lesson_file.builtin_lessons() for place in lesson(name).places()):
         longest = replace(place, reply=0) if place.revealed and place.step.choices else place
         app.store.go_to(longest)
-        app.store.amend(lambda document: replace(document, inside=None))  # the views are slow
+        app.store.amend(lambda document: replace(document, open_view=None))  # the views are slow
         step = page(app)
         assert app.window.size().toTuple() == (1280, 720)
         assert step.title.text() == place.step.words.title

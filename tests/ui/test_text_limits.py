@@ -7,12 +7,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from playground.core.errors import UserError
-from playground.core.lesson import Lesson, LessonStep
 from playground.core.notes import Note
 from playground.core.text import Math
-from playground.engine.narration import LONGEST_TEXT
-from playground.families.documents import blank_document
-from playground.files.lessons import load_lesson, save_lesson
+from playground.engine.documents import blank_document
+from playground.lessons.lesson import Lesson, LessonStep
+from playground.lessons.lesson_file import load_lesson, save_lesson
+from playground.lessons.narration import LONGEST_TEXT
 from playground.render.formulas import DEEPEST_FORMULA, formula, refusal
 from playground.render.handout import export_handout
 from playground.render.options import FigureOptions

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from playground.core.content import ViewContent
 from playground.core.dataset import Dataset
 from playground.core.geometry import Point
 from playground.core.marks import Lines, Mark, Points
-from playground.core.sheet import Sheet
 from playground.engine.points import point_marks, point_size, probe_marks
 from playground.engine.viewport import Viewport
 from playground.ui.canvas.tools import TOOLS
@@ -34,7 +34,7 @@ class Hand:
     holds_mistake: bool
 
     @classmethod
-    def of(cls, store: Store, sheet: Sheet | None) -> "Hand":
+    def of(cls, store: Store, content: ViewContent | None) -> "Hand":
         session, document = store.session, store.document
         return cls(
             document.dataset if session.held or document.selection else None,
@@ -42,7 +42,7 @@ class Hand:
             document.selection,
             session.lasso,
             document.probe,
-            tuple(handle.at for handle in sheet.handles) if sheet else (),
+            tuple(handle.at for handle in content.handles) if content else (),
             (session.cursor, session.radius) if TOOLS[session.tool].has_radius and session.cursor else None,
             session.cursor if session.aiming else None,
             session.answer_marks,
@@ -60,9 +60,9 @@ class Hand:
                 marks += [halo, replace(halo, hollow=True, width=size / 6, opacity=1.0)]
             if len(self.held) == 1:  # as below, without the search for stacks
                 row = self.held[0]
-                slot, is_test = int(dataset.labels[row]), bool(dataset.is_test[row])
+                class_id, is_test = int(dataset.labels[row]), bool(dataset.is_test[row])
                 width = point_size(1, viewport) / 6
-                marks.append(Points(dataset.points[[row]], slot, 1.4 * size, hollow=is_test, width=width))
+                marks.append(Points(dataset.points[[row]], class_id, 1.4 * size, hollow=is_test, width=width))
                 if self.holds_mistake:  # the enlarged point would hide the model's own cross
                     marks.append(Points(dataset.points[[row]], "danger", 1.8 * size, "cross", width=1.5))
             elif self.held:
@@ -81,7 +81,7 @@ class Hand:
 
 def _holds_mistake(store: Store) -> bool:
     held, document, fit = store.session.held, store.document, store.result and store.result.outcome.fit
-    if len(held) != 1 or len(document.panes) > 1 or "mistakes" not in document.overlays or not fit:
+    if len(held) != 1 or len(document.panes) > 1 or "mistakes" not in document.layers or not fit:
         return False
     if store.session.model_is_covered or len(fit.dataset) != len(document.dataset):
         return False

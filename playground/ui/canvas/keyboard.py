@@ -57,8 +57,8 @@ class Keyboard(QObject):
     def _nudged(self, document: Document, step: QPointF) -> Document:
         """On the grid, a step is a whole cell."""
         by = self._in_data(step * NUDGE)
-        if "grid" in document.overlays:
-            across, up = grid_steps(document.view)
+        if "grid" in document.layers:
+            across, up = grid_steps(document.limits)
             by = [step.x() * across, -step.y() * up]
         return document.with_selection(
             lambda data, rows: data.moving(rows, shifted(document, rows, rows[0], np.array(by)))

@@ -15,7 +15,7 @@ from playground.render.live import layer_image
 from playground.render.painter import Placement, Surface, paint_marks
 from playground.render.strokes import FAR
 from playground.render.theme import Theme
-from playground.ui.workers import Lane, never
+from playground.ui.workers import JobQueue, never
 
 LIGHT_ENOUGH = 3_000  # points' worth of drawing that the GUI thread does itself, in about 2 ms
 MARK = 120  # what any mark weighs, however little it draws
@@ -43,21 +43,21 @@ def weight(marks: Sequence[Mark]) -> int:
     return total
 
 
-class Layer:
+class LayerImage:
     """A few marks are painted on the spot; many are painted into an image by a worker.
 
     Marks that stay as they are from one paint to the next are kept as a picture.
     An image is pinned to its box of the plane, so it pans and zooms until a new one arrives.
     """
 
-    def __init__(self, lane: Lane, repaint: Callable[[], None]) -> None:
+    def __init__(self, queue: JobQueue, repaint: Callable[[], None]) -> None:
         self.marks: Sequence[Mark] = ()
         self.image: QImage | None = None
         self.awaited: Sequence[Mark] | None = None  # the marks that a worker has yet to paint
         self.opacity = 1.0
         self.visible = True
         self._box = Box(0, 1, 0, 1)
-        self._lane, self._repaint = lane, repaint
+        self._queue, self._repaint = queue, repaint
         self._last_paint: object = None
         self._kept: QImage | None = None
 
@@ -67,14 +67,14 @@ class Layer:
             self.show_image(image, viewport.box)
 
         if weight(marks) < LIGHT_ENOUGH:
-            self._lane.cancel()
+            self._queue.cancel()
             self.awaited = None
             if marks or self.marks or self.image:
                 self.marks, self.image, self._last_paint = marks, None, None
                 self._repaint()
         else:
             self.awaited = marks
-            self._lane.run(lambda: layer_image(marks, viewport, theme), painted, interrupts=never)
+            self._queue.run(lambda: layer_image(marks, viewport, theme), painted, interrupts=never)
 
     def show_image(self, image: QImage | None, box: Box) -> None:
         self.marks, self.image, self._box = (), image, box
@@ -110,7 +110,7 @@ class LayerStack(pg.GraphicsObject):
 
     def __init__(self, view_box: pg.ViewBox, theme: Theme) -> None:
         super().__init__(view_box)
-        self.layers: list[Layer] = []
+        self.layers: list[LayerImage] = []
         self.theme = theme
         self.place = Placement(Box(0, 1, 0, 1), QRectF(0, 0, 1, 1))  # in layout units
         self.zoom = 1.0

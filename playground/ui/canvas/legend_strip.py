@@ -7,12 +7,12 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from playground.core.family import Overlay
+from playground.core.adapter import Layer
 from playground.core.geometry import Box
 from playground.core.marks import Mark, Points
 from playground.core.messages import tr
 from playground.engine.points import point_legend
-from playground.families import COMMON_OVERLAYS, FAMILIES
+from playground.models import ADAPTERS, COMMON_LAYERS
 from playground.render.legend import TYPE, Key, legend_keys, legend_texts
 from playground.render.painter import Placement, Surface, paint_marks, text_width
 from playground.ui import edits
@@ -27,7 +27,7 @@ HIDDEN_OPACITY = 0.45
 class Entry:
     key: Key
     text: str
-    layer: Overlay | None = None
+    layer: Layer | None = None
 
     @property
     def swatch(self) -> float:
@@ -49,11 +49,11 @@ class LegendStrip(QWidget):
         self._store = store
         self.entries: list[Entry] = []
         self._cells: list[QRectF] = []
-        self._lit: Overlay | None = None  # under the mouse, or chosen with the arrows
+        self._lit: Layer | None = None  # under the mouse, or chosen with the arrows
         self._seen: object = None
         self._occasion: object = None
         store.watch(self._sources, self._update_entries)
-        store.watch(lambda: store.document.overlays, lambda _: self.update())
+        store.watch(lambda: store.document.layers, lambda _: self.update())
 
     def centre_of(self, layer: str) -> QPointF:
         cells = zip(self.entries, self._cells, strict=True)
@@ -65,28 +65,28 @@ class LegendStrip(QWidget):
         results = session.results[: len(store.document.panes)]
         if store.gesture is None and all(result and result.exact for result in results):
             document = store.document
-            self._seen = results, document.dataset, document.overlays, session.inside_sheet, session.zoom
+            self._seen = results, document.dataset, document.layers, session.view_content, session.zoom
         return self._seen
 
-    def _layers(self) -> list[Overlay]:
+    def _layers(self) -> list[Layer]:
         """A lesson or a talk lists only what it shows; exploring also offers what is hidden."""
         document, session = self._store.document, self._store.session
         own = (
-            overlay
+            plane_layer
             for pane in document.panes
-            for overlay in FAMILIES[pane.model].overlays
-            if overlay.applies(pane.params)
+            for plane_layer in ADAPTERS[pane.model].layers
+            if plane_layer.applies(pane.params)
         )
-        layers = {layer.name: layer for layer in (*COMMON_OVERLAYS, *own) if layer.key is not None}
+        layers = {layer.name: layer for layer in (*COMMON_LAYERS, *own) if layer.key is not None}
         if not any(
             result and result.outcome.fit and result.outcome.fit.distribution for result in session.results
         ):
             del layers["best"]
         fits = [result.outcome.fit for result in session.results if result and result.outcome.fit]
-        if fits and not any(fit.family.has_confidence(fit) for fit in fits):
+        if fits and not any(fit.adapter.has_confidence(fit) for fit in fits):
             del layers["confidence"]
         if session.lesson or session.presenting:
-            listed = document.overlays | (session.lesson.scene.overlays if session.lesson else frozenset())
+            listed = document.layers | (session.lesson.scene.layers if session.lesson else frozenset())
             return [layer for layer in layers.values() if layer.name in listed]
         return list(layers.values())
 
@@ -96,23 +96,23 @@ class LegendStrip(QWidget):
         for index, result in enumerate(session.results):
             if result and not (session.model_is_covered and index == document.active):
                 marks += result.keys
-        keys = legend_keys([*marks, *(session.inside_sheet.plane if session.inside_sheet else ())])
+        keys = legend_keys([*marks, *(session.view_content.plane if session.view_content else ())])
         texts = dict(zip(keys, legend_texts(keys), strict=True))
         classes = len(point_legend(document.dataset))
         layers = [] if session.model_is_covered and len(document.panes) == 1 else self._layers()
         yield from (Entry(key, texts[key]) for key in keys[:classes])
         for layer in layers:
-            drawn = [key for key in keys[classes:] if key.overlay == layer.name]
+            drawn = [key for key in keys[classes:] if key.layer == layer.name]
             # The regions draw no key of their own, and a tie's must not stand for them.
             if (not drawn or layer.name == "regions") and isinstance(layer.key, Key):
                 for key in legend_keys([replace(layer.key, legend=layer.label)]):
                     yield Entry(key, layer.label, layer)
             yield from (Entry(key, texts[key], layer) for key in drawn)
         listed = {layer.name for layer in layers}
-        yield from (Entry(key, texts[key]) for key in keys[classes:] if key.overlay not in listed)
+        yield from (Entry(key, texts[key]) for key in keys[classes:] if key.layer not in listed)
 
     def _update_entries(self, _: object) -> None:
-        self.entries = list(self._all_entries()) if "legend" in self._store.document.overlays else []
+        self.entries = list(self._all_entries()) if "legend" in self._store.document.layers else []
         self.setAccessibleDescription(", ".join(entry.text for entry in self.entries))
         self._lay_out()
         self.update()
@@ -131,7 +131,7 @@ class LegendStrip(QWidget):
             cell.translated(MARGIN + (room - row[-1].right()) / 2, 0) for row in rows for cell in row
         ]
         needed = round((max(len(rows), 1) * ROW + 3) * store.session.zoom) * (
-            "legend" in store.document.overlays
+            "legend" in store.document.layers
         )
         occasion = (
             store.document.panes[0].model,
@@ -144,21 +144,21 @@ class LegendStrip(QWidget):
             self.setFixedHeight(needed)
         self._occasion = occasion
 
-    def _layer_at(self, position: QPointF) -> Overlay | None:
+    def _layer_at(self, position: QPointF) -> Layer | None:
         at = position / self._store.session.zoom
         return next(
             (entry.layer for entry, cell in zip(self.entries, self._cells, strict=True) if cell.contains(at)),
             None,
         )
 
-    def _light(self, layer: Overlay | None) -> None:
+    def _light(self, layer: Layer | None) -> None:
         self._lit = layer
         self.setCursor(Qt.CursorShape.PointingHandCursor if layer else Qt.CursorShape.ArrowCursor)
         self.update()
 
-    def _switch(self, layer: Overlay | None) -> None:
+    def _switch(self, layer: Layer | None) -> None:
         if layer:
-            edits.show_overlay(self._store, layer.name, layer.name not in self._store.document.overlays)
+            edits.show_layer(self._store, layer.name, layer.name not in self._store.document.layers)
 
     def _step(self, by: int) -> None:
         layers = list({entry.layer.name: entry.layer for entry in self.entries if entry.layer}.values())
@@ -201,7 +201,7 @@ class LegendStrip(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             surface = Surface(painter, session.theme)
             for entry, cell in zip(self.entries, self._cells, strict=True):
-                shown = entry.layer is None or entry.layer.name in self._store.document.overlays
+                shown = entry.layer is None or entry.layer.name in self._store.document.layers
                 if entry.layer and not session.presenting:  # a switch looks like a button
                     lit = entry.layer is self._lit
                     painter.setPen(

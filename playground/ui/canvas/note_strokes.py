@@ -21,14 +21,14 @@ from playground.ui.store import Store
 PEN_STEP = 2.0  # pixels between the positions that are kept
 
 
-class Grasp(NamedTuple):
+class Hit(NamedTuple):
     note: Note
     corner: int | None = None  # an arrow's end
 
 
 def note_at(
     document: Document, place: Placement, pixel: QPointF, kinds: tuple[str, ...] = NOTE_KINDS
-) -> Grasp | None:
+) -> Hit | None:
     """The uppermost note under a pixel."""
     for note in stacked(document.notes)[::-1]:
         if note.kind not in kinds:
@@ -36,14 +36,14 @@ def note_at(
         pixels = place.to_pixels(np.array(note.path))
         if note.kind == "text":
             if card_of(paragraph_of(note), QPointF(*pixels[0]), place.rect).contains(pixel):
-                return Grasp(note)
+                return Hit(note)
             continue
         offsets, steps = np.array([pixel.x(), pixel.y()]) - pixels, np.diff(pixels, axis=0)
         if note.kind == "arrow" and (distances := np.hypot(*offsets.T)).min() <= REACH:
-            return Grasp(note, int(distances.argmin()))
+            return Hit(note, int(distances.argmin()))
         along = ((offsets[:-1] * steps).sum(axis=1) / (steps**2).sum(axis=1).clip(1e-9)).clip(0, 1)
         if np.hypot(*(offsets[:-1] - along[:, None] * steps).T).min() <= REACH * 0.7:
-            return Grasp(note)
+            return Hit(note)
     return None
 
 
@@ -71,19 +71,17 @@ class _NoteStroke(Stroke):
 class HoldNote(_NoteStroke):
     """A drag moves the note, or an arrow's end. A click chooses it, and a second one edits its text."""
 
-    def __init__(
-        self, store: Store, place: Placement, press: Pointer, grasp: Grasp, was_chosen: bool
-    ) -> None:
+    def __init__(self, store: Store, place: Placement, press: Pointer, hit: Hit, was_chosen: bool) -> None:
         super().__init__(store, tr("Move note"), place, press)
-        self._grasp, self._edits = grasp, was_chosen or store.session.tool == "note"
+        self._hit, self._edits = hit, was_chosen or store.session.tool == "note"
 
     def drag(self, pointer: Pointer) -> None:
-        note, corner = self._grasp
+        note, corner = self._hit
         by, notes = np.subtract(pointer.at, self.press.at), self.gesture.before.notes
         self.gesture.update(lambda doc: replace(doc, notes=exchanging(notes, note, note.shifted(by, corner))))
 
     def click(self) -> None:
-        note = self._grasp.note
+        note = self._hit.note
         self.gesture.update(lambda document: replace(document, selection=frozenset()))
         self.store.set(chosen_note=note, writing=note if self._edits and note.kind == "text" else None)
 

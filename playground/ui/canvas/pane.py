@@ -8,29 +8,29 @@ import numpy as np
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QWidget
 
+from playground.core.adapter import VisibleLayers
+from playground.core.content import ViewContent
 from playground.core.dataset import Dataset
 from playground.core.document import Document
-from playground.core.family import Showing
 from playground.core.features import features_used
 from playground.core.fit import Fit
 from playground.core.geometry import Point
 from playground.core.marks import Mark
 from playground.core.messages import tr, trn
-from playground.core.sheet import Sheet
 from playground.core.text import sentences
 from playground.engine.figures import pane_title
 from playground.engine.guides import among_guides, grid_marks, is_numbered, number_marks
-from playground.engine.inside import open_inspector
 from playground.engine.notes import note_marks
 from playground.engine.points import point_marks
 from playground.engine.viewport import Viewport
-from playground.families import FAMILIES
+from playground.engine.views import current_view
+from playground.models import ADAPTERS
 from playground.render.live import Request, Result
 from playground.ui import edits
 from playground.ui.canvas.hand_marks import Hand, grip_marks
 from playground.ui.canvas.heading import PaneHeading
 from playground.ui.canvas.keyboard import Keyboard
-from playground.ui.canvas.layers import LIGHT_ENOUGH, Layer
+from playground.ui.canvas.layers import LIGHT_ENOUGH, LayerImage
 from playground.ui.canvas.mouse import Mouse
 from playground.ui.canvas.note_box import NoteBox
 from playground.ui.canvas.notice import Notice
@@ -62,14 +62,16 @@ class PaneView(QWidget):
 
         self._frame = QTimer(self, singleShot=True, interval=POINTS_WAIT, timerType=Qt.TimerType.PreciseTimer)
         self._frame.timeout.connect(self.plot.stack.update)
-        self.plot.stack.layers = layers = [Layer(store.workers.lane(), self._repaint) for _ in range(10)]
+        self.plot.stack.layers = layers = [
+            LayerImage(store.workers.queue(), self._repaint) for _ in range(10)
+        ]
         self.model, self.grid, self.cover, self.points, self.annotations = layers[:5]
         self.inside, self.links, self.numbers, self.notes, self.tools = layers[5:]
-        self._links_lane = store.workers.lane()
-        self._trailing: Sheet | None = None
+        self._links_queue = store.workers.queue()
+        self._trailing: ViewContent | None = None
         self._late = QTimer(self, interval=NOTICEABLY_LATE)
         self._late.timeout.connect(self._show_lateness)
-        self.caveat = Layer(store.workers.lane(), self._repaint)  # over whatever a view draws
+        self.caveat = LayerImage(store.workers.queue(), self._repaint)  # over whatever a view draws
         layers.append(self.caveat)
         self._viewport = self.plot.shown()
         self._settle = QTimer(self, singleShot=True)
@@ -107,15 +109,15 @@ class PaneView(QWidget):
             return store.session.theme, store.session.zoom, (dataset.x_name, dataset.y_name)
 
         store.watch(look, lambda values: self.plot.set_look(*values))
-        store.watch(lambda: store.document.view, self.plot.set_view)
+        store.watch(lambda: store.document.limits, self.plot.set_limits)
         store.watch(self._request, self._want)
         store.watch(lambda: self.result, self._show_result)
         store.watch(self._heading_sources, lambda _: self._show_heading())
-        store.watch(self._sheet, self._cover)
+        store.watch(self._content, self._cover)
         store.watch(self._link_query, self._show_links)
         self._keep(self.points, self._resting_points, self._point_marks)
         self._keep_guide(
-            self.grid, lambda: "grid" in store.document.overlays and store.document.view, grid_marks
+            self.grid, lambda: "grid" in store.document.layers and store.document.limits, grid_marks
         )
         self._keep_guide(
             self.numbers, lambda: is_numbered(store.document) and store.document.dataset, number_marks
@@ -127,11 +129,15 @@ class PaneView(QWidget):
         )
         self._keep(self.caveat, lambda: self.result.caveat if self.result else (), lambda marks: marks)
         self._keep(self.annotations, lambda: self.result, lambda result: result.annotations if result else ())
-        self._keep(self.cover, lambda: (self._sheet(), store.document.overlays), self._cover_marks)
-        self._keep(self.inside, self._overlaid_sheet, lambda sheet: sheet.plane if sheet else ())
-        self._keep(self.tools, lambda: Hand.of(store, self._sheet()), lambda hand: hand.marks(self._viewport))
+        self._keep(self.cover, lambda: (self._content(), store.document.layers), self._cover_marks)
+        self._keep(self.inside, self._overlaid_content, lambda content: content.plane if content else ())
+        self._keep(
+            self.tools, lambda: Hand.of(store, self._content()), lambda hand: hand.marks(self._viewport)
+        )
 
-    def _keep(self, layer: Layer, select: Callable[[], Any], marks: Callable[[Any], Sequence[Mark]]) -> None:
+    def _keep(
+        self, layer: LayerImage, select: Callable[[], Any], marks: Callable[[Any], Sequence[Mark]]
+    ) -> None:
         """Keep a layer showing the marks of the selected value, at the present view and theme."""
         self._store.watch(
             lambda: self.in_use and (select(), self._viewport, self._store.session.theme),
@@ -140,7 +146,7 @@ class PaneView(QWidget):
 
     def _keep_guide(
         self,
-        layer: Layer,
+        layer: LayerImage,
         source: Callable[[], Any],
         marks: Callable[[Document, Viewport], list[Mark]],
     ) -> None:
@@ -175,11 +181,11 @@ class PaneView(QWidget):
         store, document = self._store, self._store.document
         if not self.in_use or not self.isVisible():
             return None
-        showing = Showing(document.overlays, document.pair)
+        visible = VisibleLayers(document.layers, document.pair)
         spec = document.spec(self._index)
         draft = bool(store.gesture and not store.gesture.only_notes and document is not self._rested_on)
         covered = draft and self._covered()
-        return Request(spec, document.ghost, showing, self._viewport, store.session.theme, draft, covered)
+        return Request(spec, document.pinned, visible, self._viewport, store.session.theme, draft, covered)
 
     def showEvent(self, event: Any) -> None:
         self._await_stillness()
@@ -219,7 +225,7 @@ class PaneView(QWidget):
         self.notice.say(sentences(outcome.notice, outcome.advice) if outcome else "", offer)
 
     def _show_lateness(self) -> None:
-        lane, result = self.trainer.lane, self.result
+        queue, result = self.trainer.queue, self.result
         outdated = self.in_use and (
             not result or result.request.spec != self._store.document.spec(self._index)
         )
@@ -227,11 +233,11 @@ class PaneView(QWidget):
             self._late.stop()
             self._fade(OUTDATED_OPACITY)
             self.notice.say(tr("Cancelled. This picture is out of date."), (tr("Try again"), self._retry))
-        elif lane.busy:
+        elif queue.busy:
             self._fade(OUTDATED_OPACITY if outdated else 1.0)
             fitting = tr("Fitting… This picture is out of date.") if result else tr("Fitting…")
             text = fitting if outdated else tr("Sharpening the picture…")
-            self.notice.say(text, (tr("Cancel"), self.cancel), True, lane.progress)
+            self.notice.say(text, (tr("Cancel"), self.cancel), True, queue.progress)
         else:
             self._late.stop()
             self._show_outcome()
@@ -249,19 +255,19 @@ class PaneView(QWidget):
 
     def _heading_sources(self) -> object:
         document = self._store.document
-        families = [FAMILIES[pane.model] for pane in document.panes]
+        adapters = [ADAPTERS[pane.model] for pane in document.panes]
         features = features_used(document.dataset)
-        return document.panes, families, features, document.active, self._score_line(), self._borrowed_title()
+        return document.panes, adapters, features, document.active, self._score_line(), self._borrowed_title()
 
     def _borrowed_title(self) -> str:
         """A view that draws another model on the plane names it."""
-        sheet = self._sheet()
-        return sheet.plane_title if sheet else ""
+        content = self._content()
+        return content.plane_title if content else ""
 
     def _score_line(self) -> str:
         document, result = self._store.document, self.result
         said_beside = len(document.panes) == 1 and not self._store.session.left_folded
-        scored = "accuracy" in document.overlays and not self._covered() and not said_beside
+        scored = "accuracy" in document.layers and not self._covered() and not said_beside
         return result.accuracy if result and scored and self.in_use else ""
 
     def _show_heading(self) -> None:
@@ -276,27 +282,27 @@ class PaneView(QWidget):
         self.accuracy.setText(texts[1])
         self._header.arrange()
 
-    def _sheet(self) -> Sheet | None:
-        return self._store.session.inside_sheet if self._store.document.active == self._index else None
+    def _content(self) -> ViewContent | None:
+        return self._store.session.view_content if self._store.document.active == self._index else None
 
-    def _overlaid_sheet(self) -> Sheet | None:
+    def _overlaid_content(self) -> ViewContent | None:
         """What explains the spot under the hand would trail behind a dragged point, so it waits."""
-        sheet, document = self._sheet(), self._store.document
+        content, document = self._content(), self._store.document
         if self._store.session.held and document.probe is None:
-            view = open_inspector(document)
-            self._trailing = sheet if view and view.needs_spot else None
-        return sheet if sheet and not sheet.covers_model and sheet is not self._trailing else None
+            view = current_view(document)
+            self._trailing = content if view and view.needs_spot else None
+        return content if content and not content.covers_model and content is not self._trailing else None
 
     def _covered(self) -> bool:
         return self._store.session.model_is_covered and self._store.document.active == self._index
 
-    def _cover_marks(self, state: tuple[Sheet | None, frozenset[str]]) -> Sequence[Mark]:
-        if (sheet := state[0]) and sheet.covers_model:
-            return among_guides(sheet.plane, self._store.document, self._viewport)
+    def _cover_marks(self, state: tuple[ViewContent | None, frozenset[str]]) -> Sequence[Mark]:
+        if (content := state[0]) and content.covers_model:
+            return among_guides(content.plane, self._store.document, self._viewport)
         return ()
 
-    def _cover(self, sheet: Sheet | None) -> None:
-        self.points.visible = not (sheet and sheet.covers_points)
+    def _cover(self, content: ViewContent | None) -> None:
+        self.points.visible = not (content and content.covers_points)
         self.model.visible = self.caveat.visible = self.grid.visible = not self._covered()
         self.annotations.visible = self.points.visible and self.model.visible
         self.plot.stack.update()
@@ -321,7 +327,7 @@ class PaneView(QWidget):
             [*marks, *grip_marks([chosen.path[0], chosen.path[-1]], 10)] if chosen and not writing else marks
         )
 
-    def _link_query(self) -> tuple[Fit, Point, Showing] | None:
+    def _link_query(self) -> tuple[Fit, Point, VisibleLayers] | None:
         store, document = self._store, self._store.document
         fit = self.result and self.result.outcome.fit
         idle = (
@@ -333,14 +339,14 @@ class PaneView(QWidget):
         point = None if row is not None else document.probe or (store.session.cursor if idle else None)
         if not (fit and point) or self._covered():
             return None
-        return fit, point, Showing(document.overlays, document.pair)
+        return fit, point, VisibleLayers(document.layers, document.pair)
 
-    def _show_links(self, query: tuple[Fit, Point, Showing] | None) -> None:
+    def _show_links(self, query: tuple[Fit, Point, VisibleLayers] | None) -> None:
         def show(marks: Sequence[Mark]) -> None:
             self.links.show_marks(marks, self._viewport, self._store.session.theme)
 
         if query is None:
-            self._links_lane.cancel()
+            self._links_queue.cancel()
             show(())
         else:
-            self._links_lane.run(lambda: query[0].family.cursor_marks(*query), show, interrupts=never)
+            self._links_queue.run(lambda: query[0].adapter.cursor_marks(*query), show, interrupts=never)

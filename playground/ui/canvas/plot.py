@@ -18,9 +18,9 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsView
 
-from playground.core.geometry import Box, Point, View
+from playground.core.content import Axis
+from playground.core.geometry import AxisLimits, Box, Point
 from playground.core.messages import tr
-from playground.core.sheet import Axis
 from playground.engine.viewport import Viewport
 from playground.render.axes import TICK_TYPE, TITLE_TYPE, ticks
 from playground.render.painter import Placement, elided, text_width
@@ -82,7 +82,7 @@ class Plot(pg.PlotWidget):
         axes = {side: _Axis(side) for side in ("left", "bottom")}
         super().__init__(enableMenu=False, axisItems=axes)
         self._axes = axes
-        self._view = View(Box(0, 1, 0, 1))
+        self._view = AxisLimits(Box(0, 1, 0, 1))
         self.stack = LayerStack(self.plotItem.vb, LIGHT)
         self.setAccessibleName(tr("Plane"))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -130,8 +130,8 @@ class Plot(pg.PlotWidget):
         self._axes["bottom"].setHeight(round(36 * zoom))
         self._reshape()
 
-    def set_view(self, view: View) -> None:
-        self._view = view
+    def set_limits(self, limits: AxisLimits) -> None:
+        self._view = limits
         self._reshape()
 
     def _reshape(self) -> None:

@@ -41,8 +41,10 @@ class Stroke:
     def drag(self, pointer: Pointer) -> None:
         """Unless a stroke has another use for it, dragging pans."""
         dx, dy = np.subtract(self.press.at, self.place.to_data(pointer.pixel)).tolist()
-        view = self.gesture.before.view
-        self.gesture.update(lambda document: replace(document, view=view.moved_to(view.box.shifted(dx, dy))))
+        limits = self.gesture.before.limits
+        self.gesture.update(
+            lambda document: replace(document, limits=limits.moved_to(limits.box.shifted(dx, dy)))
+        )
 
     def click(self) -> None:
         pass
@@ -55,9 +57,9 @@ class Stroke:
 
     def add(self, points: Floats) -> None:
         def adding(dataset: Dataset) -> Dataset:
-            slot = self.store.active_class
+            class_id = self.store.active_class
             if self.press.shift:
-                dataset, slot = edits.next_class(dataset, slot)
-            return dataset.adding(points, slot)
+                dataset, class_id = edits.next_class(dataset, class_id)
+            return dataset.adding(points, class_id)
 
         self.edit_points(adding)

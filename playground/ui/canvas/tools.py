@@ -7,11 +7,11 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 
 from algorithms.arrays import Floats
+from playground.core.content import Handle, OptionValue
 from playground.core.document import Document
 from playground.core.geometry import Point, enclosed
 from playground.core.messages import tr, trc
 from playground.core.notes import exchanging
-from playground.core.sheet import Handle, Knob
 from playground.engine.guides import shifted, snapped
 from playground.render.painter import Placement
 from playground.ui import edits
@@ -94,7 +94,7 @@ class _Lasso(Stroke):
         found = _view_at(self.store, self.place, self.press.at)
         self.gesture.update(lambda document: replace(document, selection=frozenset()))
         if found:
-            self.gesture.update(lambda document: replace(document, inside=found[0]).with_knobs(*found))
+            self.gesture.update(lambda document: replace(document, open_view=found[0]).with_options(*found))
 
     def drag(self, pointer: Pointer) -> None:
         self.store.set(lasso=(*(self.store.session.lasso or [self.press.at]), pointer.at))
@@ -127,8 +127,8 @@ class _Delete(Stroke):
 
 class _DeleteNote(Stroke):
     def click(self) -> None:
-        if grasp := note_at(self.store.document, self.place, self.press.pixel):
-            self.gesture.update(lambda doc: replace(doc, notes=exchanging(doc.notes, grasp.note, None)))
+        if hit := note_at(self.store.document, self.place, self.press.pixel):
+            self.gesture.update(lambda doc: replace(doc, notes=exchanging(doc.notes, hit.note, None)))
 
 
 class _Spray(Stroke):
@@ -196,9 +196,9 @@ def start_stroke(store: Store, place: Placement, press: Pointer, chooses_pane: b
         if noting or (row is None and note_at(store.document, place, press.pixel)):
             return _DeleteNote(store, tr("Delete note"), place, press)
         return _Delete(store, tr("Delete points"), place, press)
-    grasp = note_at(store.document, place, press.pixel, movable_kinds(store)) if left else None
-    if grasp and (noting or row is None):
-        return HoldNote(store, place, press, grasp, grasp.note is chosen)
+    hit = note_at(store.document, place, press.pixel, movable_kinds(store)) if left else None
+    if hit and (noting or row is None):
+        return HoldNote(store, place, press, hit, hit.note is chosen)
     if left and noting:
         return new_note(store, place, press)
     if not left or (chooses_pane and (row is None or TOOLS[tool].has_radius)):
@@ -236,10 +236,10 @@ def cursor_shape(store: Store, place: Placement, pixel: QPointF) -> Qt.CursorSha
     return Qt.CursorShape.PointingHandCursor if explains else Qt.CursorShape.ArrowCursor
 
 
-def _view_at(store: Store, place: Placement, at: Point) -> tuple[str, Mapping[str, Knob]] | None:
+def _view_at(store: Store, place: Placement, at: Point) -> tuple[str, Mapping[str, OptionValue]] | None:
     fit = store.current_fit
     reach = REACH * place.box.width / place.rect.width(), REACH * place.box.height / place.rect.height()
-    return fit.family.view_at(fit, at, reach) if fit else None
+    return fit.adapter.view_at(fit, at, reach) if fit else None
 
 
 def nearest(points: Floats, place: Placement, pixel: QPointF) -> int | None:
@@ -255,6 +255,6 @@ def _on_probe(document: Document, place: Placement, pixel: QPointF) -> bool:
 
 
 def _handle_at(store: Store, place: Placement, pixel: QPointF) -> Handle | None:
-    handles = store.session.inside_sheet.handles if store.session.inside_sheet else ()
+    handles = store.session.view_content.handles if store.session.view_content else ()
     found = nearest(np.array([handle.at for handle in handles]).reshape(-1, 2), place, pixel)
     return None if found is None else handles[found]

@@ -14,7 +14,7 @@ PATIENCE_WITH_DRAFT = 3.0  # a draft is quick, and is shown, unless the user's o
 
 class Trainer:
     def __init__(self, store: Store, index: int) -> None:
-        self.lane = store.workers.lane(urgent=True)
+        self.queue = store.workers.queue(urgent=True)
         self.cancelled: FitSpec | None = None  # stays unfitted until the user asks again
         self._store, self._index = store, index
         self._renderer = PaneRenderer()
@@ -27,20 +27,20 @@ class Trainer:
             return  # a gesture has begun, but has changed nothing here yet
         self._wanted = request
         if request is None:
-            self.lane.cancel()
+            self.queue.cancel()
             self._publish(None)
         elif request.spec != self.cancelled and request != last:
             self.resume()
 
     def cancel(self) -> None:
-        if self._wanted and self.lane.busy:
+        if self._wanted and self.queue.busy:
             self.cancelled = self._wanted.spec
-            self.lane.cancel()
+            self.queue.cancel()
 
     def resume(self) -> None:
         request, self.cancelled = self._wanted, None
         if request:
-            self.lane.stream(
+            self.queue.stream(
                 lambda: self._renderer.results(request),
                 self._publish,
                 failed=lambda message: self._publish(Result(request, Outcome(request.spec, notice=message))),

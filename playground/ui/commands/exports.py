@@ -11,13 +11,13 @@ from playground.core.document import Document
 from playground.core.errors import UserError
 from playground.core.fit import Fit
 from playground.core.messages import tr
+from playground.core.writing import write_atomically
 from playground.engine.fitting import attempt
-from playground.engine.inside import open_inspector
-from playground.families.worked.views import WORKED
-from playground.files.points import csv_text, libsvm_note, libsvm_text
+from playground.engine.views import current_view
+from playground.explain.worked.views import WORKED
 from playground.files.script import python_script
-from playground.files.writing import write_atomically
 from playground.render.options import PRESETS, FigureOptions
+from playground.tables.exporting import csv_text, libsvm_note, libsvm_text
 from playground.ui.commands.actions import Actions
 from playground.ui.dialogs.exporting import ExportDialog
 from playground.ui.dialogs.questions import ask_path_to_save, show_once
@@ -42,9 +42,7 @@ class ExportCommands:
             picture="export",
             short=tr("Export"),
         )
-        add(
-            menu, "export.view", tr("Export the &view…"), view, enabled=lambda: open_inspector(store.document)
-        )
+        add(menu, "export.view", tr("Export the &view…"), view, enabled=lambda: current_view(store.document))
         add(menu, "export.copy", tr("&Copy figure"), self._copy_figure, "Ctrl+Shift+C")
         points = actions.menu("export.points", tr("Export poin&ts"), menu)
         with_points(points, "export.csv", tr("&CSV…"), self._export_csv)
@@ -60,7 +58,7 @@ class ExportCommands:
         Exporter(self._store, self._tasks, False).copy(options)
 
     def _show_dialog(self, inside: bool) -> None:
-        if inside and open_inspector(self._store.document) is WORKED:  # pages long, so no figure holds it
+        if inside and current_view(self._store.document) is WORKED:  # pages long, so no figure holds it
             self._store.request("worked.export")
             return
         exporter = Exporter(self._store, self._tasks, inside)
@@ -97,11 +95,11 @@ class ExportCommands:
         ask_path_to_save(self._window, tr("Export points"), Path(suggestion), kind, write)
 
     def _copy_python(self) -> None:
-        fitted, box = self._fitter(), self._store.document.view.box
+        fitted, box = self._fitter(), self._store.document.limits.box
 
         def write() -> tuple[str, str]:
             fit = fitted()
-            return python_script(fit, box), fit.family.script(fit).warning
+            return python_script(fit, box), fit.adapter.script(fit).warning
 
         def copy(script: tuple[str, str]) -> None:
             QApplication.clipboard().setText(script[0])

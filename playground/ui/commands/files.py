@@ -7,12 +7,13 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication, QMenu
 
-from playground.core.lesson import Bookmark
 from playground.core.messages import tr
-from playground.families import documents
-from playground.families.own import reference
-from playground.files import lessons, saved
-from playground.files.tables import FILE_SUFFIXES, Imported, parse_text, read_table
+from playground.engine import documents
+from playground.external import reference
+from playground.files import saved
+from playground.lessons import lesson_file
+from playground.lessons.lesson import Bookmark
+from playground.tables import FILE_SUFFIXES, Imported, parse_text, read_table
 from playground.ui import edits
 from playground.ui.commands.actions import Actions
 from playground.ui.dialogs.importing import Attempt, ImportDialog, Reader, try_import
@@ -22,7 +23,7 @@ from playground.ui.work import DOCUMENT, Work
 
 MOST_RECENT = 8
 OPENABLE = " ".join(
-    f"*{suffix}" for suffix in (saved.SUFFIX, lessons.SUFFIX, reference.SUFFIX, *FILE_SUFFIXES)
+    f"*{suffix}" for suffix in (saved.SUFFIX, lesson_file.SUFFIX, reference.SUFFIX, *FILE_SUFFIXES)
 )
 
 
@@ -31,7 +32,7 @@ class FileCommands:
         self._open_model = open_model
         self._window, self._store, self._settings = actions.window, actions.store, actions.store.settings
         self._life = life = actions.life_cycle
-        self.reading = self._store.workers.lane()
+        self.reading = self._store.workers.queue()
         life.used.connect(self._remember)
         if path := self._store.work.path:
             self._remember(path)
@@ -57,8 +58,8 @@ class FileCommands:
         store, suffix = self._store, path.suffix.lower()
         if suffix == saved.SUFFIX:
             self._life.open(path, lambda: store.own_work, store.open_work)
-        elif suffix == lessons.SUFFIX:
-            self.reading.run(lambda: Bookmark(lessons.load_lesson(path)), store.go_to)
+        elif suffix == lesson_file.SUFFIX:
+            self.reading.run(lambda: Bookmark(lesson_file.load_lesson(path)), store.go_to)
         elif suffix == reference.SUFFIX:
             self._open_model(path)
         else:

@@ -28,7 +28,7 @@ class LifeCycle(QObject):
     def __init__(self, window: QWidget, store: Store) -> None:
         super().__init__(window)
         self._window, self._store = window, store
-        self._reading, self._writing = store.workers.lane(), store.workers.lane(saves=True)
+        self._reading, self._writing = store.workers.queue(), store.workers.queue(saves=True)
 
     def save(self, work: Work[Any], then: Proceed | None = None) -> None:
         self._store.finish_typing()

@@ -11,22 +11,23 @@ from PySide6.QtGui import QDesktopServices
 
 from playground.core.errors import UserError
 from playground.core.messages import tr
-from playground.families import FAMILIES, documents, register
-from playground.families.own.family import OwnFamily, is_unavailable, unavailable_model
-from playground.families.own.process import HostProcess
-from playground.families.own.reference import SUFFIX, Reference
-from playground.families.own.runner import TIME_LIMIT, Runner, parse_time_limit
-from playground.families.own.templates import TEMPLATES, Template
-from playground.families.own.views import CHECK
-from playground.families.own.whereabouts import namesake
-from playground.files.writing import write_atomically
-from playground.host.stamps import stamp_of
+from playground.core.writing import write_atomically
+from playground.engine import documents
+from playground.external.adapter import ExternalAdapter, is_unavailable, unavailable_model
+from playground.external.host.stamps import stamp_of
+from playground.external.process import HostProcess
+from playground.external.reference import SUFFIX, Reference
+from playground.external.runner import TIME_LIMIT, Runner, parse_time_limit
+from playground.external.templates import TEMPLATES, Template
+from playground.external.views import CHECK
+from playground.external.whereabouts import namesake
+from playground.models import ADAPTERS, register
 from playground.ui import edits
 from playground.ui.commands.actions import Actions
 from playground.ui.commands.small_example import SmallExample
 from playground.ui.dialogs.questions import ask, ask_path_to_open, ask_path_to_save, ask_text, last_folder
 from playground.ui.panels.code import folder_of_work
-from playground.ui.workers import Lane
+from playground.ui.workers import JobQueue
 
 GLANCE = 100  # ms between looks at the files
 GLANCES_UNTIL_GONE = 7  # an editor that replaces a file leaves none for a moment
@@ -35,7 +36,7 @@ GLANCES_UNTIL_GONE = 7  # an editor that replaces a file leaves none for a momen
 @dataclass
 class _Watched:
     runner: Runner  # the newest, which may still be loading
-    lane: Lane
+    queue: JobQueue
     missed: int = 0
 
 
@@ -43,12 +44,12 @@ class OwnModels:
     def __init__(self, actions: Actions) -> None:
         self._actions, self._store, self._window = actions, actions.store, actions.window
         self._watched: dict[str, _Watched] = {}
-        for family in FAMILIES.values():  # those that the command line has loaded
-            if isinstance(family, OwnFamily) and family.runner and not family.runner.closed:
-                self._watched[family.name] = _Watched(family.runner, self._store.workers.lane())
+        for adapter in ADAPTERS.values():  # those that the command line has loaded
+            if isinstance(adapter, ExternalAdapter) and adapter.runner and not adapter.runner.closed:
+                self._watched[adapter.name] = _Watched(adapter.runner, self._store.workers.queue())
         self._time_limit = next((own.runner.time_limit for own in self._watched.values()), TIME_LIMIT)
         self._spare: HostProcess | None = None
-        self._starting = self._store.workers.lane()
+        self._starting = self._store.workers.queue()
         if self._watched:
             self._starting.run(self._start_spare, lambda _: None)
         self._timer = QTimer(self._window, interval=GLANCE)
@@ -68,13 +69,15 @@ class OwnModels:
         add(menu, "own.module", tr("From an &installed package…"), self._choose_module)
 
         def running() -> bool:
-            return isinstance(store.family, OwnFamily) and store.family.runner is not None
+            return isinstance(store.adapter, ExternalAdapter) and store.adapter.runner is not None
 
         def is_file() -> bool:
-            return running() and isinstance(store.family, OwnFamily) and store.family.reference.is_file
+            return (
+                running() and isinstance(store.adapter, ExternalAdapter) and store.adapter.reference.is_file
+            )
 
         menu.addSeparator()
-        check = partial(edits.open_inside, store, CHECK.name)
+        check = partial(edits.open_view, store, CHECK.name)
         add(menu, "own.check", tr("&Check it against ours"), check, visible=running)
         add(menu, "own.folder", tr("Show its &folder"), self._show_folder, visible=is_file)
         add(menu, "own.time_limit", tr("&Time limit…"), self._choose_time_limit, visible=running)
@@ -97,58 +100,58 @@ class OwnModels:
         if self._spare:
             self._spare.stop()
         for name, watched in self._watched.items():
-            family = FAMILIES.get(name)
-            for runner in filter(None, {watched.runner, getattr(family, "runner", None)}):
+            adapter = ADAPTERS.get(name)
+            for runner in filter(None, {watched.runner, getattr(adapter, "runner", None)}):
                 runner.close()
                 runner.join()
-            if family:
-                register(OwnFamily(watched.runner.reference))
+            if adapter:
+                register(ExternalAdapter(watched.runner.reference))
 
-    def _load(self, reference: Reference, then: Callable[[OwnFamily], None] = lambda _: None) -> None:
+    def _load(self, reference: Reference, then: Callable[[ExternalAdapter], None] = lambda _: None) -> None:
         spare, self._spare = self._spare, None
         name, runner = str(reference), Runner(reference, self._time_limit, spare)
         former = self._watched.get(name)
-        if former and former.runner is not getattr(FAMILIES.get(name), "runner", None):
-            former.lane.cancel()
+        if former and former.runner is not getattr(ADAPTERS.get(name), "runner", None):
+            former.queue.cancel()
             former.runner.close()  # it was still loading
         self._watched[name] = watched = _Watched(
-            runner, former.lane if former else self._store.workers.lane()
+            runner, former.queue if former else self._store.workers.queue()
         )
 
-        def loaded(family: OwnFamily) -> None:
-            old = FAMILIES.get(name)
-            register(family)
+        def loaded(adapter: ExternalAdapter) -> None:
+            old = ADAPTERS.get(name)
+            register(adapter)
             self._store.notify()
-            if isinstance(old, OwnFamily) and old.runner:
+            if isinstance(old, ExternalAdapter) and old.runner:
                 old.runner.close()
-            then(family)
+            then(adapter)
             self._starting.run(self._start_spare, lambda _: None)
 
-        watched.lane.run(lambda: OwnFamily(reference, runner), loaded)
+        watched.queue.run(lambda: ExternalAdapter(reference, runner), loaded)
 
     def _start_spare(self) -> None:
         """So that the next save need not wait for Python and NumPy to start."""
         if self._spare is None:
             self._spare = HostProcess()
 
-    def _chosen(self, family: OwnFamily) -> None:
-        store, reference = self._store, family.reference
+    def _chosen(self, adapter: ExternalAdapter) -> None:
+        store, reference = self._store, adapter.reference
         store.set(message=None)
-        if family.error and family.error.classes:
+        if adapter.error and adapter.error.classes:
             choices = {
                 name: partial(self.choose, replace(reference, class_name=name))
-                for name in family.error.classes
+                for name in adapter.error.classes
             }
             question = tr("Which class of {file} is the model?", file=reference.short_source)
             ask(self._window, tr("Open my model"), question, choices)
             return
         if not store.session.lesson:
             edits.explore(store)
-        edits.choose_model(store, family.name)
+        edits.choose_model(store, adapter.name)
         if reference.is_file:
             store.tell(
                 tr("Edit {file} in any editor: each save redraws the picture.", file=reference.short_source),
-                (tr("Check it against ours"), partial(edits.open_inside, store, CHECK.name)),
+                (tr("Check it against ours"), partial(edits.open_view, store, CHECK.name)),
             )
 
     def _look_at_files(self) -> None:
@@ -159,19 +162,19 @@ class OwnModels:
                     self._load(watched.runner.reference)
 
     def _permit(self) -> None:
-        if family := unavailable_model(self._store.document):
-            if beside := namesake(family.reference, folder_of_work(self._store)):
-                self._move(family, beside.source)
+        if adapter := unavailable_model(self._store.document):
+            if beside := namesake(adapter.reference, folder_of_work(self._store)):
+                self._move(adapter, beside.source)
             else:
-                self._load(family.reference)
+                self._load(adapter.reference)
 
     def _locate(self) -> None:
         if lost := unavailable_model(self._store.document):
             self._choose_file(lambda path: self._move(lost, str(path)), folder_of_work(self._store))
 
-    def _move(self, lost: OwnFamily, source: str) -> None:
-        def found(family: OwnFamily) -> None:
-            self._moved[lost.name] = family.name
+    def _move(self, lost: ExternalAdapter, source: str) -> None:
+        def found(adapter: ExternalAdapter) -> None:
+            self._moved[lost.name] = adapter.name
             self._follow_moves()
 
         self._load(replace(lost.reference, source=source).absolute(), found)
@@ -180,7 +183,7 @@ class OwnModels:
         """A lesson's other steps, and the undo history, still have the old name."""
         for name in self._store.document.models:
             new = self._moved.get(name)
-            if new and is_unavailable(FAMILIES[name]) and not is_unavailable(FAMILIES[new]):
+            if new and is_unavailable(ADAPTERS[name]) and not is_unavailable(ADAPTERS[new]):
                 self._store.amend(partial(documents.renaming_model, old=name, new=new))
 
     def _choose_file(self, then: Callable[[Path], None], folder: Path | None = None) -> None:
@@ -225,5 +228,5 @@ class OwnModels:
         ask_path_to_save(self._window, tr("New model"), suggestion, tr("Python file"), write)
 
     def _show_folder(self) -> None:
-        if isinstance(family := self._store.family, OwnFamily):
-            QDesktopServices.openUrl(QUrl.fromLocalFile(str(Path(family.reference.source).parent)))
+        if isinstance(adapter := self._store.adapter, ExternalAdapter):
+            QDesktopServices.openUrl(QUrl.fromLocalFile(str(Path(adapter.reference.source).parent)))

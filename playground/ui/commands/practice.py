@@ -4,11 +4,11 @@ from functools import partial
 from pathlib import Path
 
 from playground.core.errors import UserError
-from playground.core.lesson import Bookmark
 from playground.core.messages import tr
 from playground.engine.fitting import attempt
-from playground.families.worked.example import require_few_points
-from playground.families.worked.practice import MODELS, ProblemCode, practice_lesson
+from playground.explain.worked.example import require_few_points
+from playground.lessons.lesson import Bookmark
+from playground.lessons.practice import MODELS, ProblemCode, practice_lesson
 from playground.render.theme import LIGHT
 from playground.render.worked_pdf import export_worked
 from playground.ui.commands.actions import Actions
@@ -18,7 +18,7 @@ from playground.ui.dialogs.questions import ask_path_to_save, ask_text
 def add_practice_commands(actions: Actions) -> None:
     lessons, store = actions.menus["lessons"], actions.store
     lessons.addSeparator()
-    drawing = store.workers.lane()
+    drawing = store.workers.queue()
 
     def start(code: ProblemCode) -> None:
         drawing.run(lambda: Bookmark(practice_lesson(code)), store.go_to)

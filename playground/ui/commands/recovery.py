@@ -39,7 +39,7 @@ class Recovery(QObject):
         super().__init__(actions.window)
         self._window, self._store, self._life = actions.window, actions.store, actions.life_cycle
         self._folder = self._store.home / "unsaved"
-        self._lane = self._store.workers.lane(saves=True)
+        self._queue = self._store.workers.queue(saves=True)
         self._copies: dict[Work[Any], CrashCopy] = {}
         self._warning: Message | None = None  # given once, until the copies succeed again
         self._timer = QTimer(self, singleShot=True, interval=DELAY)
@@ -52,7 +52,7 @@ class Recovery(QObject):
 
     @property
     def behind(self) -> bool:
-        return self._timer.isActive() or self._lane.busy
+        return self._timer.isActive() or self._queue.busy
 
     def offer(self) -> None:
         """Offer the newest copy whose window is gone. A living window holds its lock."""
@@ -92,7 +92,7 @@ class Recovery(QObject):
         return contents
 
     def _keep(self) -> None:
-        if self._store.gesture or self._lane.busy:
+        if self._store.gesture or self._queue.busy:
             self._timer.start()
             return
         self._retry.stop()
@@ -107,7 +107,7 @@ class Recovery(QObject):
                     self._folder.mkdir(parents=True, exist_ok=True)
                 copy.lock = copy.lock or _locked(copy.path)
                 write = partial(work.kind.save, content, copy.path)
-                self._lane.run(write, partial(self._kept, copy, content), failed=self._failed)
+                self._queue.run(write, partial(self._kept, copy, content), failed=self._failed)
 
     def _kept(self, copy: CrashCopy, content: object, _: None) -> None:
         copy.content = content
@@ -144,7 +144,7 @@ class Recovery(QObject):
                 copy.path.rename(copy.path.with_suffix(".damaged"))
             store.complain(message)
 
-        self._lane.run(partial(kind.load, copy.path), loaded, failed=failed)
+        self._queue.run(partial(kind.load, copy.path), loaded, failed=failed)
 
     def _drop(self, copy: CrashCopy) -> None:
         copy.remove()

@@ -10,10 +10,10 @@ from playground.core.fit import Fit
 from playground.core.geometry import Point
 from playground.core.messages import tr
 from playground.core.text import coordinate, shortened
-from playground.families import BUILT_IN, FAMILIES
-from playground.families.own import checking
-from playground.families.own.family import OwnFamily
-from playground.families.own.views import CHECK, FIND
+from playground.external import checking
+from playground.external.adapter import ExternalAdapter
+from playground.external.views import CHECK, FIND
+from playground.models import ADAPTERS, BUILT_IN
 from playground.ui.commands.actions import Actions
 from playground.ui.session import Message
 
@@ -23,20 +23,20 @@ Question = tuple[Point, tuple[Fit | None, ...]]  # the spot, and the fits that a
 class SmallExample:
     def __init__(self, actions: Actions) -> None:
         self._tasks, self._store = actions.tasks, actions.store
-        self._lane = self._store.workers.lane()
+        self._queue = self._store.workers.queue()
         self._before: Document | None = None  # the points that Undo brings back
         self._said: Message | None = None  # once it is dismissed or replaced, nothing more is said
-        self._store.watch(lambda: self._store.document.knobs.get(CHECK.name, {}).get(FIND), self._find)
+        self._store.watch(lambda: self._store.document.options.get(CHECK.name, {}).get(FIND), self._find)
         self._store.watch(self._question, self._ask, in_gestures=False)
 
     def _find(self, model: object) -> None:
-        """The view's button sets a knob, since a view can do nothing else."""
+        """The view's button sets an option, since a view can do nothing else."""
         store = self._store
         if model is None:
             return
-        store.amend(lambda document: document.with_knobs(CHECK.name, {FIND: None}))
+        store.amend(lambda document: document.with_options(CHECK.name, {FIND: None}))
         document, fit, result = store.document, store.current_fit, store.result
-        if not (fit and result and isinstance(fit.family, OwnFamily) and model in BUILT_IN):
+        if not (fit and result and isinstance(fit.adapter, ExternalAdapter) and model in BUILT_IN):
             return
 
         def found(example: Document) -> None:
@@ -47,7 +47,7 @@ class SmallExample:
             self._before = document
             self._say(tr("Asking both models about the marked spot…"))
 
-        ours = checking.Counterpart(str(model), document.knobs[CHECK.name])
+        ours = checking.Counterpart(str(model), document.options[CHECK.name])
         search = partial(checking.small_example, document, fit, ours, result.request.viewport.box)
         self._tasks.run(tr("Looking for a small example…"), search, found)
 
@@ -61,7 +61,7 @@ class SmallExample:
         if not (self._speaking and self._before and document.probe and len(document.panes) == 2):
             return None
         own, ours = (pane.model for pane in document.panes)
-        if not (isinstance(FAMILIES[own], OwnFamily) and ours in BUILT_IN):
+        if not (isinstance(ADAPTERS[own], ExternalAdapter) and ours in BUILT_IN):
             return None
         if document.dataset is self._before.dataset:
             return None
@@ -70,7 +70,7 @@ class SmallExample:
         return document.probe, tuple(current)
 
     def _ask(self, question: Question | None) -> None:
-        self._lane.cancel()
+        self._queue.cancel()
         if question is None:
             if self._speaking:
                 self._store.set(message=None)
@@ -78,7 +78,7 @@ class SmallExample:
             self._say(tr("Asking both models about the marked spot…"))
         else:
             verdict = partial(_verdict, *question, self._store.document)
-            self._lane.run(verdict, lambda text: self._say(text) if self._speaking else None)
+            self._queue.run(verdict, lambda text: self._say(text) if self._speaking else None)
 
     def _say(self, text: str) -> None:
         self._said = Message(text)
@@ -86,18 +86,18 @@ class SmallExample:
 
 
 def _verdict(spot: Point, fits: tuple[Fit | None, ...], document: Document) -> str:
-    box = document.view.box
+    box = document.limits.box
     place = {"x": coordinate(spot[0], box.width / 500), "y": coordinate(spot[1], box.height / 500)}
     try:
-        slots = [int(fit.predict(np.array([spot]))[0]) for fit in fits if fit]
+        class_ids = [int(fit.predict(np.array([spot]))[0]) for fit in fits if fit]
     except ModelError:  # its pane shows the error
-        slots = []
-    if len(slots) < 2:
+        class_ids = []
+    if len(class_ids) < 2:
         return tr(
             "One of the models has no answer at ({x}, {y}). Undo brings the other points back.", **place
         )
-    yours, ours = (shortened(document.dataset.classes[slot]) for slot in slots)
-    if slots[0] == slots[1]:
+    yours, ours = (shortened(document.dataset.classes[class_id]) for class_id in class_ids)
+    if class_ids[0] == class_ids[1]:
         return tr("At ({x}, {y}) both now say {name}. Undo brings the other points back.", name=ours, **place)
     return tr(
         "At ({x}, {y}) yours says {yours}, ours says {ours}. Undo brings the other points back.",

@@ -3,9 +3,9 @@
 from functools import partial
 from pathlib import Path
 
-from playground.core.lesson import Lesson
 from playground.core.messages import tr
-from playground.files import lessons
+from playground.lessons import lesson_file
+from playground.lessons.lesson import Lesson
 from playground.render.handout import export_handout
 from playground.render.theme import LIGHT
 from playground.ui.answering import Answering, reveal
@@ -19,7 +19,7 @@ from playground.ui.widgets.basics import caption
 class LessonCommands:
     def __init__(self, actions: Actions) -> None:
         self._actions, self._window, self._store = actions, actions.window, actions.store
-        self._reading = self._store.workers.lane()
+        self._reading = self._store.workers.queue()
         self._answering = Answering(self._store)
         self.editor: LessonEditor | None = None
         store, menu = self._store, actions.menu("lessons", tr("&Lessons"))
@@ -31,8 +31,8 @@ class LessonCommands:
         def on_stage() -> bool:
             return in_lesson() and store.session.presenting
 
-        for number, (name, path) in enumerate(lessons.builtin_lessons().items(), start=1):
-            title = caption(lessons.builtin_title(path))
+        for number, (name, path) in enumerate(lesson_file.builtin_lessons().items(), start=1):
+            title = caption(lesson_file.builtin_title(path))
             add(
                 f"lesson.start.{name}",
                 f"{number // 10 or ''}&{number % 10}  {title}",
@@ -69,7 +69,7 @@ class LessonCommands:
         def begin(lesson: Lesson) -> None:
             self._store.go_to(list(lesson.places())[-1 if at_end else 0])
 
-        self._reading.run(partial(lessons.load_lesson, path), begin)
+        self._reading.run(partial(lesson_file.load_lesson, path), begin)
 
     def _forward(self) -> None:
         if place := self._store.session.lesson:
@@ -77,7 +77,7 @@ class LessonCommands:
                 reveal(self._store, place)
             elif following := place.following():
                 self._store.go_to(following)
-            elif path := lessons.adjoining_lesson(place.lesson, 1):
+            elif path := lesson_file.adjoining_lesson(place.lesson, 1):
                 self.start(path)
             elif not self._store.session.presenting:  # one click too many must not show the class other work
                 self._store.go_to(None)
@@ -86,7 +86,7 @@ class LessonCommands:
         if place := self._store.session.lesson:
             if preceding := place.preceding():
                 self._store.go_to(preceding)
-            elif path := lessons.adjoining_lesson(place.lesson, -1):
+            elif path := lesson_file.adjoining_lesson(place.lesson, -1):
                 self.start(path, at_end=True)
 
     def _reset(self) -> None:

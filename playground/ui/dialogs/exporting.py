@@ -11,7 +11,7 @@ from playground.core.errors import UserError
 from playground.core.messages import tr
 from playground.core.text import number
 from playground.engine.animation import SWEEP_FRAMES, Sweep, step_view
-from playground.families import FAMILIES
+from playground.models import ADAPTERS
 from playground.render import export, film
 from playground.render.film import Motion
 from playground.render.options import LARGEST_SIDE, PRESETS, SMALLEST_SIDE, FigureOptions, figure_options
@@ -38,9 +38,9 @@ class ExportDialog(QDialog):
     def __init__(self, parent: QWidget, store: Store, exporter: Exporter, options: FigureOptions) -> None:
         super().__init__(parent)
         self.setWindowTitle(tr("Export figure"))
-        self._exporter, self._lane = exporter, store.workers.lane(until=self.finished)
+        self._exporter, self._queue = exporter, store.workers.queue(until=self.finished)
         self._document = document = exporter.document
-        self._sliders = FAMILIES[document.pane.model].sliders(document.pane.params)
+        self._sliders = ADAPTERS[document.pane.model].sliders(document.pane.params)
         self.preview = ImageView(tr("Preview of the figure"))
         self.preview.setFixedSize(*PREVIEW)
         self.frame = QSlider(Qt.Orientation.Horizontal)
@@ -190,12 +190,12 @@ class ExportDialog(QDialog):
         try:
             motion = self._chosen_motion()
         except UserError as error:
-            self._lane.cancel()
+            self._queue.cancel()
             self._refuse(str(error))
             return
         self._save_button.setEnabled(True)
         position = self.frame.value() / self.frame.maximum()
-        self._lane.run(
+        self._queue.run(
             partial(self._exporter.picture, small, motion, position), self._show, failed=self._refuse
         )
 

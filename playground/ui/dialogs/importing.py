@@ -8,14 +8,15 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QTableWidget, QTableWidgetItem, QWidget
 
+from playground.core.content import Axis, Chart, ViewContent
 from playground.core.errors import UserError
-from playground.core.geometry import Box, View
+from playground.core.geometry import AxisLimits, Box
 from playground.core.messages import tr
-from playground.core.sheet import Axis, Chart, Sheet
 from playground.core.text import shortened
 from playground.engine.points import point_legend, point_marks
 from playground.engine.viewport import Viewport
-from playground.files.tables import (
+from playground.render.layout import Layout
+from playground.tables import (
     Columns,
     Imported,
     OptionNeeded,
@@ -24,7 +25,6 @@ from playground.files.tables import (
     guess_columns,
     import_table,
 )
-from playground.render.layout import Layout
 from playground.ui.store import Store
 from playground.ui.widgets.basics import button, column, combo, label, row
 from playground.ui.widgets.picture import ImageView
@@ -91,7 +91,7 @@ class ImportDialog(QDialog):
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle(tr("Import {name}", name=path.name) if path else tr("Import the pasted table"))
-        self._store, self._read, self._lane = store, read, store.workers.lane(until=self.finished)
+        self._store, self._read, self._queue = store, read, store.workers.queue(until=self.finished)
         self._attempt = Attempt()
         self.preview = QTableWidget()
         self.preview.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
@@ -170,7 +170,7 @@ class ImportDialog(QDialog):
             return attempt, Layout(_scatter(attempt.imported), *SCATTER).image(theme, density)
 
         self.confirm.setEnabled(False)
-        self._lane.run(illustrated, self._show)
+        self._queue.run(illustrated, self._show)
 
     def _show(self, outcome: tuple[Attempt, QImage | None]) -> None:
         attempt, image = outcome
@@ -221,10 +221,12 @@ def _options(name: str, options: dict[str, object]) -> QComboBox:
     return box
 
 
-def _scatter(imported: Imported) -> Sheet:
+def _scatter(imported: Imported) -> ViewContent:
     dataset = imported.dataset
     marks = [
         mark.scaled(0.7) for mark in point_marks(dataset, Viewport(Box.around(dataset.points), 400, 300))
     ]
-    chart = Chart(marks, View(Box.around(dataset.points), None), Axis(dataset.x_name), Axis(dataset.y_name))
-    return Sheet([chart], legend=point_legend(dataset)[:8])
+    chart = Chart(
+        marks, AxisLimits(Box.around(dataset.points), None), Axis(dataset.x_name), Axis(dataset.y_name)
+    )
+    return ViewContent([chart], legend=point_legend(dataset)[:8])

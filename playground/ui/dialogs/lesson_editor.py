@@ -20,13 +20,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from playground.core.family import Family
-from playground.core.lesson import Bookmark, Lesson, LessonStep, LessonWords, StepWords
+from playground.core.adapter import ModelAdapter
 from playground.core.messages import language, languages, tr
-from playground.core.questions import Question
-from playground.engine.narration import LONGEST_TEXT, too_long
-from playground.families import FAMILIES
-from playground.files import lessons
+from playground.explain.questions import Question
+from playground.lessons import lesson_file
+from playground.lessons.lesson import Bookmark, Lesson, LessonStep, LessonWords, StepWords
+from playground.lessons.narration import LONGEST_TEXT, too_long
+from playground.models import ADAPTERS
 from playground.render.language import native_name
 from playground.ui.commands.actions import Actions
 from playground.ui.dialogs.question_form import QuestionForm, line_edit, paragraph_edit, show_text
@@ -39,7 +39,9 @@ CONTROLS_A_ROW = 3
 
 
 def ask_lesson_to_open(parent: QWidget, then: Callable[[Path], None]) -> None:
-    ask_path_to_open(parent, tr("Open a lesson"), [tr("Lessons ({files})", files=f"*{lessons.SUFFIX}")], then)
+    ask_path_to_open(
+        parent, tr("Open a lesson"), [tr("Lessons ({files})", files=f"*{lesson_file.SUFFIX}")], then
+    )
 
 
 class LessonEditor(QDialog):
@@ -295,7 +297,7 @@ class LessonEditor(QDialog):
         self._show_translation(lesson)
         self._undo.setEnabled(bool(draft.history.done))
         self._redo.setEnabled(bool(draft.history.undone))
-        self._add_button.setEnabled(len(titles) < lessons.MAX_STEPS)
+        self._add_button.setEnabled(len(titles) < lesson_file.MAX_STEPS)
         for part in (self._save, self._save_as, self._arrange, self._step_form, self.language):
             part.setEnabled(bool(titles))
         self.status.setText(message.text if message and message.is_error else "")
@@ -314,12 +316,12 @@ class LessonEditor(QDialog):
         self._original.setVisible(not code)
         self.translation.setVisible(bool(code))
 
-    def _offer_controls(self, family: Family) -> None:
+    def _offer_controls(self, adapter: ModelAdapter) -> None:
         """Not made in advance, since a model may be registered at any time."""
-        names = {"model": tr("Choice of model")} | {param.name: param.label for param in family.params}
+        names = {"model": tr("Choice of model")} | {param.name: param.label for param in adapter.params}
         for index, (name, text) in enumerate(names.items()):
-            if (family.name, name) not in self.controls:
-                self.controls[family.name, name] = box = QCheckBox(caption(text))
+            if (adapter.name, name) not in self.controls:
+                self.controls[adapter.name, name] = box = QCheckBox(caption(text))
                 box.clicked.connect(partial(self._keep_control, name, box))
                 line, place = divmod(index, CONTROLS_A_ROW)
                 self._control_grid.addWidget(box, line, place, Qt.AlignmentFlag.AlignLeft)
@@ -333,7 +335,7 @@ class LessonEditor(QDialog):
         self._show_answer.setEnabled(bool(step and step.asks))
         self._drop.setEnabled(bool(step and step.revealed))
         if step:
-            self._offer_controls(FAMILIES[step.scene.pane.model])
+            self._offer_controls(ADAPTERS[step.scene.pane.model])
         kept = step.controls if step else None
         self.all_controls.setChecked(kept is None)
         for (model, name), check in self.controls.items():

@@ -6,9 +6,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QDoubleSpinBox, QLineEdit, QPlainTextEdit, QWidget
 
 from playground.core.errors import UserError
-from playground.core.lesson import LessonStep
 from playground.core.messages import tr
-from playground.core.questions import (
+from playground.explain.questions import (
     ALWAYS,
     MAX_CHOICES,
     POINT_SETS,
@@ -21,7 +20,8 @@ from playground.core.questions import (
     SplitQuestion,
     kind_of,
 )
-from playground.engine.marking import comparisons, require_measure
+from playground.lessons.lesson import LessonStep
+from playground.lessons.marking import comparisons, require_measure
 from playground.ui.widgets.basics import column, combo, describe, holding, label, row
 
 KINDS = {

@@ -3,9 +3,9 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFormLayout, QLabel, QLineEdit, QPlainTextEdit, QWidget
 
-from playground.core.lesson import Lesson, LessonStep, LessonWords, StepWords
 from playground.core.messages import tr
-from playground.core.questions import MAX_CHOICES
+from playground.explain.questions import MAX_CHOICES
+from playground.lessons.lesson import Lesson, LessonStep, LessonWords, StepWords
 from playground.ui.dialogs.question_form import line_edit, paragraph_edit, show_text
 from playground.ui.widgets.basics import column, holding, label
 

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from playground.core.messages import tr, trn
-from playground.engine.inside import POINTS_TAB
+from playground.engine.views import POINTS_TAB
 from playground.ui.canvas.note_bar import KINDS
 from playground.ui.canvas.tools import TOOLS
 from playground.ui.store import Store
@@ -51,7 +51,7 @@ class Banner(QWidget):
         if session.tool == "note":
             return KINDS[session.note_kind][1]
         count = len(self._store.document.selection)
-        if count and self._store.document.inside == POINTS_TAB:
+        if count and self._store.document.open_view == POINTS_TAB:
             return trn(
                 "{n:,} point selected. Type over a cell to change it. Delete removes the point.",
                 "{n:,} points selected. Type over a class to relabel them. Delete removes them.",

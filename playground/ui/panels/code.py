@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QFrame, QPlainTextEdit, QWidget
 
 from playground.core.document import FitSpec
 from playground.core.messages import tr
-from playground.families import FAMILIES
-from playground.families.own.family import OwnFamily, unavailable_model
-from playground.families.own.whereabouts import is_missing, namesake
+from playground.external.adapter import ExternalAdapter, unavailable_model
+from playground.external.whereabouts import is_missing, namesake
+from playground.models import ADAPTERS
 from playground.ui.store import Store
 from playground.ui.widgets.basics import button, column, describe, heading, holding, label, row
 
@@ -26,10 +26,10 @@ def folder_of_work(store: Store) -> Path | None:
 
 
 def _is_current(spec: FitSpec) -> bool:
-    family = FAMILIES.get(spec.model)
-    if not (isinstance(family, OwnFamily) and family.runner):
+    adapter = ADAPTERS.get(spec.model)
+    if not (isinstance(adapter, ExternalAdapter) and adapter.runner):
         return True
-    return spec.revision == family.revision and not family.runner.saved_files()
+    return spec.revision == adapter.revision and not adapter.runner.saved_files()
 
 
 class CodePanel(QWidget):
@@ -54,18 +54,18 @@ class CodePanel(QWidget):
         self._text = ""
         self._timer = QTimer(self, interval=GLANCE)
         self._timer.timeout.connect(self._show)
-        store.watch(lambda: (self._families(), self._tracebacks()), lambda _: self._show(), in_gestures=False)
+        store.watch(lambda: (self._adapters(), self._tracebacks()), lambda _: self._show(), in_gestures=False)
 
-    def _families(self) -> list[OwnFamily]:
-        named = (FAMILIES[name] for name in self._store.document.models)
-        return [family for family in named if isinstance(family, OwnFamily)]
+    def _adapters(self) -> list[ExternalAdapter]:
+        named = (ADAPTERS[name] for name in self._store.document.models)
+        return [adapter for adapter in named if isinstance(adapter, ExternalAdapter)]
 
     def _tracebacks(self) -> list[str]:
         """Of the code as it is now: a save takes the old one away at once."""
         outcomes = (result.outcome for result in self._store.session.results if result)
         return list(dict.fromkeys(o.traceback for o in outcomes if o.traceback and _is_current(o.spec)))
 
-    def _ask_about(self, waiting: OwnFamily) -> None:
+    def _ask_about(self, waiting: ExternalAdapter) -> None:
         reference = waiting.reference
         missing, beside = is_missing(reference), namesake(reference, folder_of_work(self._store))
         if beside:
@@ -87,8 +87,8 @@ class CodePanel(QWidget):
         self._locate.setVisible(reference.is_file)
 
     def _show(self) -> None:
-        families = self._families()
-        if not families:
+        adapters = self._adapters()
+        if not adapters:
             self._timer.stop()
         elif self._store.gesture:
             return  # the plane must not change size under the mouse
@@ -96,7 +96,7 @@ class CodePanel(QWidget):
             self._timer.start()
         if waiting := unavailable_model(self._store.document):
             self._ask_about(waiting)
-        printed = [family.runner.printed for family in families if family.runner]
+        printed = [adapter.runner.printed for adapter in adapters if adapter.runner]
         text = "\n".join(filter(None, (part.rstrip() for part in (*printed, *self._tracebacks()))))
         if text != self._text:
             bar = self.output.verticalScrollBar()
@@ -106,7 +106,7 @@ class CodePanel(QWidget):
             self.output.setPlainText(text)
             bar.setValue(bar.maximum() if at_end else position)
         # Once it is open it stays, or every save would resize the plane.
-        self._printing.setVisible(bool(text or (families and not self._printing.isHidden())))
+        self._printing.setVisible(bool(text or (adapters and not self._printing.isHidden())))
         self._asking.setVisible(waiting is not None)
         wanted = waiting is not None or not self._printing.isHidden()
         if self.parentWidget() or not wanted:  # without a parent it would open as a window

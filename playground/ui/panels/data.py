@@ -12,7 +12,7 @@ from playground.core.document import TEST_SHARE, Document
 from playground.core.generators import GENERATORS, NOISE, SIZE, Recipe
 from playground.core.messages import tr
 from playground.core.text import shortened
-from playground.families import documents
+from playground.engine import documents
 from playground.render.theme import Theme
 from playground.ui import edits
 from playground.ui.panels.features import FeaturesPanel

@@ -8,7 +8,7 @@ from playground.core import features
 from playground.core.dataset import Dataset
 from playground.core.messages import tr, trn
 from playground.core.projection import ColumnPair, Components, FeatureTable
-from playground.families import documents
+from playground.engine import documents
 from playground.ui import edits
 from playground.ui.store import Store
 from playground.ui.widgets.basics import button, column, combo, label, row
@@ -17,7 +17,7 @@ from playground.ui.widgets.basics import button, column, combo, label, row
 class FeaturesPanel(QWidget):
     def __init__(self, store: Store) -> None:
         super().__init__()
-        self._store, self._lane = store, store.workers.lane()
+        self._store, self._queue = store, store.workers.queue()
         self.axes = (
             combo(tr("x feature"), tr("The feature along x.")),
             combo(tr("y feature"), tr("The feature along y.")),
@@ -88,4 +88,4 @@ class FeaturesPanel(QWidget):
             )
 
         if before.table:
-            self._lane.run(lambda: project(before), show)
+            self._queue.run(lambda: project(before), show)

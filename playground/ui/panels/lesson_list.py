@@ -17,13 +17,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from playground.core.family import Showing
-from playground.core.lesson import Bookmark
+from playground.core.adapter import VisibleLayers
 from playground.core.messages import tr, trn
 from playground.engine.fitting import attempt
 from playground.engine.picture import Viewport, picture_of
 from playground.engine.points import point_marks
-from playground.files.lessons import builtin_lessons, builtin_outline, load_lesson
+from playground.lessons.lesson import Bookmark
+from playground.lessons.lesson_file import builtin_lessons, builtin_outline, load_lesson
 from playground.render.live import layer_image
 from playground.render.theme import Theme
 from playground.ui.panels.practice import PracticeEntry
@@ -97,7 +97,7 @@ class LessonList(QScrollArea):
         super().__init__(widgetResizable=True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._store, self._reading, self._painting = store, store.workers.lane(), store.workers.lane()
+        self._store, self._reading, self._painting = store, store.workers.queue(), store.workers.queue()
         self._pictured: Theme | None = None
         self.pictures = [_CardPicture() for _ in OPENING_QUESTIONS]
         self.counts = {name: label(style="credit") for name in builtin_lessons()}
@@ -175,8 +175,8 @@ def _card_pictures(theme: Theme) -> Iterator[tuple[int, QImage]]:
     for index, question in enumerate(OPENING_QUESTIONS):
         scene = Bookmark(load_lesson(builtin_lessons()[question.lesson]), question.step, revealed=True).scene
         fit = attempt(scene.spec(len(scene.panes) // 2)).fit
-        viewport = Viewport(scene.view.filling(*PICTURE).scaled(0.6, 0.6), *PICTURE, 2)
-        overlays = PICTURED | (scene.overlays & {"margins"})
-        model = picture_of(fit, viewport, Showing(overlays, None)).model if fit else []
+        viewport = Viewport(scene.limits.filling(*PICTURE).scaled(0.6, 0.6), *PICTURE, 2)
+        layers = PICTURED | (scene.layers & {"margins"})
+        model = picture_of(fit, viewport, VisibleLayers(layers, None)).model if fit else []
         dots = [replace(mark, size=DOT) for mark in point_marks(scene.dataset, viewport)]
         yield index, layer_image([*model, *dots], viewport, theme, opaque=True)

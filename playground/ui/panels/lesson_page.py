@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from playground.core.lesson import Bookmark
 from playground.core.messages import tr
 from playground.core.text import Block, Styled, spans
-from playground.engine.narration import Passage
+from playground.lessons.lesson import Bookmark
+from playground.lessons.narration import Passage
+from playground.ui.widgets.content_widget import ContentFormat
 from playground.ui.widgets.prose import Prose
-from playground.ui.widgets.sheet_view import Canvas
 
 TYPE_SIZES = (15.0, 14.0, 13.0, 12.0, 11.0)
 PADDING = (9, 5)  # inside the question's box and each choice
@@ -32,7 +32,7 @@ class StepPage:
         return sum(prose.height + GAP for prose in (*boxed, *plain)) + 2 * self.padding[1] * len(boxed)
 
 
-def set_page(place: Bookmark, passage: Passage, canvas: Canvas) -> StepPage:
+def set_page(place: Bookmark, passage: Passage, canvas: ContentFormat) -> StepPage:
     """Where even the smallest type is too long, the column scrolls."""
     padding = round(PADDING[0] * canvas.zoom), round(PADDING[1] * canvas.zoom)
     outer, inner = canvas.width, canvas.width - 2 * PADDING[0]

@@ -9,12 +9,18 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from playground.core.dataset import MAX_CLASSES
-from playground.core.lesson import Bookmark
 from playground.core.messages import tr, trn
-from playground.core.questions import NumberQuestion, PlacedSplit, PointsQuestion, SplitQuestion, is_complete
 from playground.engine.fitting import Outcome
-from playground.engine.narration import Passage, is_share, passage_at
-from playground.files.lessons import adjoining_lesson
+from playground.explain.questions import (
+    NumberQuestion,
+    PlacedSplit,
+    PointsQuestion,
+    SplitQuestion,
+    is_complete,
+)
+from playground.lessons.lesson import Bookmark
+from playground.lessons.lesson_file import adjoining_lesson
+from playground.lessons.narration import Passage, is_share, passage_at
 from playground.ui.answering import give_reply
 from playground.ui.panels.lesson_page import GAP, StepPage, set_page
 from playground.ui.store import Store
@@ -29,8 +35,8 @@ from playground.ui.widgets.basics import (
     label,
     row,
 )
+from playground.ui.widgets.content_widget import SCROLL_BAR, ContentFormat
 from playground.ui.widgets.prose import ProseButton, ProseView
-from playground.ui.widgets.sheet_view import SCROLL_BAR, Canvas
 
 MARGIN = 14
 
@@ -52,7 +58,7 @@ class StepPanel(QWidget):
         super().__init__()
         self.setObjectName("paper")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
-        self._store, self._measuring, self._setting = store, store.workers.lane(), store.workers.lane()
+        self._store, self._measuring, self._setting = store, store.workers.queue(), store.workers.queue()
         self._passage: tuple[Bookmark, Passage] | None = None
         self._shown: Bookmark | None = None  # the place whose words are on the screen
         self._replies: list[int] = []  # that the visible options stand for
@@ -193,7 +199,7 @@ class StepPanel(QWidget):
 
         self._measuring.run(partial(passage_at, place, store.document, self._outcomes()), measured)
 
-    def _to_set(self) -> tuple[Bookmark, Passage, Canvas] | None:
+    def _to_set(self) -> tuple[Bookmark, Passage, ContentFormat] | None:
         session, place = self._store.session, self._store.session.lesson
         if place is None or self._passage is None or self._passage[0] != place.unanswered:
             return None
@@ -201,7 +207,9 @@ class StepPanel(QWidget):
         height = self.column.height() - (
             0 if self._entry.isHidden() else self._entry.sizeHint().height() + GAP
         )
-        canvas = Canvas(width, height // session.zoom, session.zoom, self.devicePixelRatioF(), session.theme)
+        canvas = ContentFormat(
+            width, height // session.zoom, session.zoom, self.devicePixelRatioF(), session.theme
+        )
         return place if place.revealed else place.unanswered, self._passage[1], canvas
 
     def _set(self) -> None:

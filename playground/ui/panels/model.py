@@ -5,10 +5,10 @@ from typing import Any
 
 from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy, QWidget
 
+from playground.core.adapter import ModelAdapter
 from playground.core.document import Document
-from playground.core.family import Family
 from playground.core.messages import tr
-from playground.families import BUILT_IN, FAMILIES
+from playground.models import ADAPTERS, BUILT_IN
 from playground.ui import edits
 from playground.ui.panels.pair import PairPicker
 from playground.ui.store import Store
@@ -24,10 +24,12 @@ class ModelPanel(QWidget):
         self._store = store
         self.models: dict[str, QPushButton] = {}
         self.controls: dict[tuple[str, str], Control] = {}
-        self._built: dict[str, Family] = {}  # what each model's controls were made for
+        self._built: dict[str, ModelAdapter] = {}  # what each model's controls were made for
         for name in BUILT_IN:
-            family = FAMILIES[name]
-            self.models[name] = button(family.short_title, family.title, partial(self._choose, name), "model")
+            adapter = ADAPTERS[name]
+            self.models[name] = button(
+                adapter.short_title, adapter.title, partial(self._choose, name), "model"
+            )
             self.models[name].setCheckable(True)
         self.others_menu = QMenu(tr("&Other models"), self)  # the Model menu's commands fill it
         self.others = button(
@@ -47,7 +49,7 @@ class ModelPanel(QWidget):
         parts = self._other_name, self._usual, self.pair, row(self.more, None, self.play), self._advanced
         self.setLayout(column(self._heading, self._chooser, *parts, spacing=7))
         for name in BUILT_IN:
-            self._build_controls(FAMILIES[name])
+            self._build_controls(ADAPTERS[name])
         store.watch(self._state, lambda _: self._show())
         store.watch(
             lambda: (edits.swept_param(store), store.session.playing, store.session.theme), self._show_play
@@ -57,7 +59,7 @@ class ModelPanel(QWidget):
         document = self._store.document
         return (
             document.pane,
-            self._store.family,
+            self._store.adapter,
             len(document.dataset.train_rows),
             self._store.session.kept_controls,
             self._store.session.more,
@@ -66,16 +68,16 @@ class ModelPanel(QWidget):
             len(document.panes),
         )
 
-    def _build_controls(self, family: Family) -> None:
-        self._built[family.name] = family
-        for key in [key for key in self.controls if key[0] == family.name]:
+    def _build_controls(self, adapter: ModelAdapter) -> None:
+        self._built[adapter.name] = adapter
+        for key in [key for key in self.controls if key[0] == adapter.name]:
             old = self.controls.pop(key)
             (self._advanced if old.param.advanced else self._usual).removeWidget(old)
             old.hide()
             old.deleteLater()
-        for param in family.params:
-            control = control_for(self._store, param, partial(self._set, family.name, param.name))
-            self.controls[family.name, param.name] = control
+        for param in adapter.params:
+            control = control_for(self._store, param, partial(self._set, adapter.name, param.name))
+            self.controls[adapter.name, param.name] = control
             (self._advanced if param.advanced else self._usual).addWidget(control)
 
     def _show_others(self) -> None:
@@ -94,11 +96,11 @@ class ModelPanel(QWidget):
 
     def _show(self) -> None:
         document, kept = self._store.document, self._store.session.kept_controls
-        pane, family = document.pane, self._store.family
-        if self._built.get(pane.model) is not family:
-            self._build_controls(family)
+        pane, adapter = document.pane, self._store.adapter
+        if self._built.get(pane.model) is not adapter:
+            self._build_controls(adapter)
         self.others.setChecked(pane.model not in BUILT_IN)
-        self._other_name.setText(family.title)
+        self._other_name.setText(adapter.title)
         self._other_name.setVisible(pane.model not in BUILT_IN)
         self._heading.setText(
             tr("Model")

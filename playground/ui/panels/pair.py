@@ -33,13 +33,13 @@ class PairPicker(QWidget):
 
     def _classes(self) -> dict[int, str]:
         dataset = self._store.document.dataset
-        if not self._store.family.works_in_pairs or len(dataset.classes) <= 2:
+        if not self._store.adapter.works_in_pairs or len(dataset.classes) <= 2:
             return {}
-        return {slot: name for slot, name in dataset.classes.items() if dataset.class_sizes[slot]}
+        return {class_id: name for class_id, name in dataset.classes.items() if dataset.class_sizes[class_id]}
 
     def _pair(self) -> list[int]:
-        pair, slots = self._store.document.pair, list(self._classes())
-        return list(pair) if pair and set(pair) <= set(slots) else slots[:2]
+        pair, class_ids = self._store.document.pair, list(self._classes())
+        return list(pair) if pair and set(pair) <= set(class_ids) else class_ids[:2]
 
     def _show(self) -> None:
         classes = self._classes()
@@ -47,14 +47,14 @@ class PairPicker(QWidget):
         short = distinct_names(list(classes.values()), LETTERS)
         for box, chosen in zip(self.boxes, self._pair(), strict=False):
             box.clear()
-            for index, (slot, name) in enumerate(classes.items()):
-                box.addItem(class_icon(slot, self._store.session.theme), short[index], slot)
+            for index, (class_id, name) in enumerate(classes.items()):
+                box.addItem(class_icon(class_id, self._store.session.theme), short[index], class_id)
                 box.setItemData(index, tooltip(name), Qt.ItemDataRole.ToolTipRole)
             box.setCurrentIndex(box.findData(chosen))
 
     def _pick(self, side: int) -> None:
         """Picking the other side's class swaps the two."""
-        old, slot = self._pair(), self.boxes[side].currentData()
-        new = [old[side] if kept == slot else kept for kept in old]
-        new[side] = slot
+        old, class_id = self._pair(), self.boxes[side].currentData()
+        new = [old[side] if kept == class_id else kept for kept in old]
+        new[side] = class_id
         self._store.edit(tr("Choose pair"), lambda document: replace(document, pair=(new[0], new[1])))

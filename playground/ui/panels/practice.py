@@ -5,8 +5,8 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from playground.core.messages import tr
-from playground.families import FAMILIES
-from playground.families.worked.practice import MODELS
+from playground.lessons.practice import MODELS
+from playground.models import ADAPTERS
 from playground.ui.store import Store
 from playground.ui.widgets.basics import button, column, label, row
 
@@ -16,7 +16,7 @@ class PracticeEntry(QWidget):
         super().__init__()
         new = [
             button(
-                FAMILIES[model].short_title,
+                ADAPTERS[model].short_title,
                 tr("A new problem for this model."),
                 partial(store.request, f"practice.new.{model}"),
             )

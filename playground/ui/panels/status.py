@@ -50,7 +50,7 @@ class StatusBar(QStatusBar):
         self.summary.setText("  ·  ".join(parts))
 
     def _show_position(self) -> None:
-        cursor, box = self._store.session.cursor, self._store.document.view.box
+        cursor, box = self._store.session.cursor, self._store.document.limits.box
         if cursor is None:
             self.position.setText("")
         else:

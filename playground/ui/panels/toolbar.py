@@ -41,30 +41,30 @@ class ClassBar(QToolBar):
             chip.deleteLater()
         self.chips = {}
         short = distinct_names(list(self._store.document.dataset.classes.values()), 14)
-        for number, (slot, name) in enumerate(self._store.document.dataset.classes.items(), start=1):
-            chip = QAction(class_icon(slot, self._store.session.theme), caption(short[number - 1]), self)
+        for number, (class_id, name) in enumerate(self._store.document.dataset.classes.items(), start=1):
+            chip = QAction(class_icon(class_id, self._store.session.theme), caption(short[number - 1]), self)
             chip.setIconText(chip.text())
             chip.setCheckable(True)
             help = tr("Draw points of class {name}. Right-click to rename or remove it.", name=name)
             chip.setToolTip(tooltip(help + (f" ({number})" if number <= 9 else "")))
-            chip.triggered.connect(lambda _=False, slot=slot: self._choose(slot))
+            chip.triggered.connect(lambda _=False, class_id=class_id: self._choose(class_id))
             self.insertAction(self._actions["class.add"], chip)
             self.widgetForAction(chip).setAccessibleName(tr("Class {name}", name=name))
-            self.chips[slot] = chip
+            self.chips[class_id] = chip
         self._mark_active()
 
-    def _choose(self, slot: int) -> None:
-        self._store.set(active_class=slot)
+    def _choose(self, class_id: int) -> None:
+        self._store.set(active_class=class_id)
         self._mark_active()
 
     def _mark_active(self) -> None:
-        for slot, chip in self.chips.items():
-            chip.setChecked(slot == self._store.active_class)
+        for class_id, chip in self.chips.items():
+            chip.setChecked(class_id == self._store.active_class)
 
     def _offer_menu(self, position: QPoint) -> None:
-        for slot, chip in self.chips.items():
+        for class_id, chip in self.chips.items():
             if chip is self.actionAt(position):
-                self._choose(slot)
+                self._choose(class_id)
                 menu = QMenu(self)
                 menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
                 menu.addActions([self._actions["class.rename"], self._actions["class.remove"]])

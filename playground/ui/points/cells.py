@@ -20,8 +20,8 @@ FOCUSED = QStyle.StateFlag.State_HasFocus
 
 
 @cache
-def _symbol(slot: int, is_test: bool, theme: Theme) -> QIcon:
-    return icon_of([Points(np.zeros((1, 2)), slot, 9, hollow=is_test)], Box(-1, 1, -1, 1), 12, theme)
+def _symbol(class_id: int, is_test: bool, theme: Theme) -> QIcon:
+    return icon_of([Points(np.zeros((1, 2)), class_id, 9, hollow=is_test)], Box(-1, 1, -1, 1), 12, theme)
 
 
 class CellDelegate(QStyledItemDelegate):

@@ -16,9 +16,9 @@ from playground.core.fit import Fit
 from playground.core.geometry import Point
 from playground.core.messages import tr, trc, trn
 from playground.core.text import coordinate, sentences, shortened
-from playground.families import ALL_OVERLAYS
-from playground.families.columns import PointNumbers, point_numbers
-from playground.files.typed_points import TypedPoints, read_number, read_place, read_points
+from playground.explain.columns import PointNumbers, point_numbers
+from playground.models import ALL_LAYERS
+from playground.tables.typed_points import TypedPoints, read_number, read_place, read_points
 from playground.ui import edits
 from playground.ui.points.entry import PlaceBox, PointBox
 from playground.ui.points.rows import CLASS, X, as_text, exactly
@@ -36,7 +36,7 @@ class PointsPanel(QWidget):
     def __init__(self, store: Store) -> None:
         super().__init__()
         self._store = store
-        self._numbers_lane, self._text_lane = store.workers.lane(), store.workers.lane(keeps_all=True)
+        self._numbers_queue, self._text_queue = store.workers.queue(), store.workers.queue(keeps_all=True)
         self._numbers: PointNumbers | None = None
         self._settled: tuple[Document, Fit | None] = store.document, None
         self.table, self.entry, self.probe = PointTable(store), PointBox(), PlaceBox(fields=2)
@@ -64,7 +64,7 @@ class PointsPanel(QWidget):
         store.watch(lambda: (store.session.theme, store.session.zoom), lambda _: self._show_points())
         store.watch(lambda: store.document.probe, lambda _: self._show_probe())
         store.watch(lambda: (self._pair(), store.session.theme), self._show_positive, in_gestures=False)
-        store.watch(lambda: store.document.overlays, self._show_switches)
+        store.watch(lambda: store.document.layers, self._show_switches)
         store.watch(lambda: (store.work, store.document.dataset), lambda _: self._say(""), in_gestures=False)
 
     def _lay_out(self) -> None:
@@ -101,9 +101,9 @@ class PointsPanel(QWidget):
         self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.table.customContextMenuRequested.connect(self._offer_menu)
         for name, switch in self.switches.items():
-            describe(switch, switch.text(), ALL_OVERLAYS[name].help)
+            describe(switch, switch.text(), ALL_LAYERS[name].help)
             switch.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-            switch.clicked.connect(lambda on, name=name: edits.show_overlay(self._store, name, on))
+            switch.clicked.connect(lambda on, name=name: edits.show_layer(self._store, name, on))
 
     def showEvent(self, event: Any) -> None:
         self._store.notify()
@@ -122,10 +122,10 @@ class PointsPanel(QWidget):
 
     def _ask(self, question: tuple[Fit, tuple[int, int] | None, Point | None] | None) -> None:
         if question is None:
-            self._numbers_lane.cancel()
+            self._numbers_queue.cancel()
             self._answer(None)
         else:
-            self._numbers_lane.run(
+            self._numbers_queue.run(
                 lambda: point_numbers(*question), self._answer, interrupts=lambda seconds: seconds > 0.2
             )
 
@@ -161,7 +161,7 @@ class PointsPanel(QWidget):
             self.table.show_selection(self._store.document.selection)
 
     def _show_probe(self) -> None:
-        probe, box = self._store.document.probe, self._store.document.view.box
+        probe, box = self._store.document.probe, self._store.document.limits.box
         texts = [
             exactly(value)
             if len(exactly(value)) <= SHORT
@@ -170,33 +170,33 @@ class PointsPanel(QWidget):
         ]
         self.probe.setText(", ".join(texts))
 
-    def _show_switches(self, overlays: frozenset[str]) -> None:
+    def _show_switches(self, layers: frozenset[str]) -> None:
         for name, switch in self.switches.items():
-            switch.setChecked(name in overlays)
+            switch.setChecked(name in layers)
 
     def _pair(self) -> list[tuple[int, str]]:
         """The two classes whose signs the model shows, +1 first."""
         document = self._store.document
         dataset = document.dataset
-        slots = [slot for slot, size in dataset.class_sizes.items() if size]
-        if len(slots) < 2 or not self._store.family.works_in_pairs:
+        class_ids = [class_id for class_id, size in dataset.class_sizes.items() if size]
+        if len(class_ids) < 2 or not self._store.adapter.works_in_pairs:
             return []
-        pair = document.pair if document.pair and set(document.pair) <= set(slots) else slots[:2]
-        ordered = sorted(pair, key=lambda slot: slot != dataset.positive_of(*pair))
-        return [(slot, dataset.classes[slot]) for slot in ordered]
+        pair = document.pair if document.pair and set(document.pair) <= set(class_ids) else class_ids[:2]
+        ordered = sorted(pair, key=lambda class_id: class_id != dataset.positive_of(*pair))
+        return [(class_id, dataset.classes[class_id]) for class_id in ordered]
 
     def _show_positive(self, _: object) -> None:
         pair = self._pair()
         self.positive.clear()
-        for slot, name in sorted(pair):
-            self.positive.addItem(class_icon(slot, self._store.session.theme), name, slot)
+        for class_id, name in sorted(pair):
+            self.positive.addItem(class_icon(class_id, self._store.session.theme), name, class_id)
         self.positive.setCurrentIndex(self.positive.findData(pair[0][0]) if pair else -1)
         for part in (self.positive, self._positive_title):
             part.setVisible(bool(pair))
 
     def _choose_positive(self) -> None:
-        if (slot := self.positive.currentData()) != self._pair()[0][0]:
-            edits.make_positive(self._store, slot)
+        if (class_id := self.positive.currentData()) != self._pair()[0][0]:
+            edits.make_positive(self._store, class_id)
 
     def _say(self, text: str, is_error: bool = False) -> None:
         self.feedback.setText(text or tr("Type a point and press Enter, or paste many."))
@@ -259,9 +259,9 @@ class PointsPanel(QWidget):
         document = self._store.document
         dataset, rows = document.dataset, document.dataset.rows_of([point_id])
         if place == CLASS:
-            dataset, slots = typing_in.with_classes(dataset, [text.strip()])
+            dataset, class_ids = typing_in.with_classes(dataset, [text.strip()])
             rows = dataset.rows_of(document.selection) if point_id in document.selection else rows
-            dataset = dataset.relabelling(rows, slots[text.strip()])
+            dataset = dataset.relabelling(rows, class_ids[text.strip()])
             self._commit(tr("Relabel points"), replace(document, dataset=dataset))
         else:
             to = dataset.points[rows]
@@ -286,7 +286,7 @@ class PointsPanel(QWidget):
             if self._store.work is work:
                 self._trying(lambda: self._add(typed))
 
-        self._text_lane.run(lambda: read_points(text, dataset), add, failed=lambda why: self._say(why, True))
+        self._text_queue.run(lambda: read_points(text, dataset), add, failed=lambda why: self._say(why, True))
 
     def copy(self) -> None:
         """The selected points, or else all, in the table's order."""
@@ -297,7 +297,7 @@ class PointsPanel(QWidget):
             QApplication.clipboard().setText(text)
             self._say(trn("Copied {n:,} point.", "Copied {n:,} points.", len(rows)))
 
-        self._text_lane.run(partial(as_text, table.dataset, table.columns[X:], rows), copied)
+        self._text_queue.run(partial(as_text, table.dataset, table.columns[X:], rows), copied)
 
     def _offer_menu(self, position: QPoint) -> None:
         store, menu = self._store, QMenu(self)
@@ -307,9 +307,9 @@ class PointsPanel(QWidget):
         if store.document.selection:
             menu.addAction(tr("&Delete"), partial(edits.delete_selection, store))
             menu.addSeparator()
-            for slot, name in store.document.dataset.classes.items():
+            for class_id, name in store.document.dataset.classes.items():
                 text = caption(tr("Relabel as {name}", name=shortened(name)))
                 menu.addAction(
-                    class_icon(slot, store.session.theme), text, partial(edits.use_class, store, slot)
+                    class_icon(class_id, store.session.theme), text, partial(edits.use_class, store, class_id)
                 )
         menu.popup(self.table.viewport().mapToGlobal(position))

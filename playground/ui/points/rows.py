@@ -14,9 +14,9 @@ from algorithms.control import checkpoint
 from playground.core.dataset import Dataset
 from playground.core.messages import tr
 from playground.core.text import Ink, number, shortened
-from playground.families.columns import DIGITS, PointColumn, PointNumbers
-from playground.files.tables.cells import guarded
+from playground.explain.columns import DIGITS, PointColumn, PointNumbers
 from playground.render.theme import LIGHT
+from playground.tables.cells import guarded
 from playground.ui.widgets.basics import tooltip
 
 NUMBER, X, Y, CLASS = range(4)
@@ -56,11 +56,11 @@ def _own_columns(dataset: Dataset) -> list[PointColumn]:
 
 def as_text(dataset: Dataset, columns: Sequence[PointColumn], rows: Ints) -> str:
     """For a spreadsheet, with every digit."""
-    names = {slot: guarded(name, keep_number=True) for slot, name in dataset.classes.items()}
+    names = {class_id: guarded(name, keep_number=True) for class_id, name in dataset.classes.items()}
     cells = []
     for column in columns:
         checkpoint()
-        write = (lambda slot: names.get(slot, "")) if column.holds_classes else exactly
+        write = (lambda class_id: names.get(class_id, "")) if column.holds_classes else exactly
         cells.append(["" if value != value else write(value) for value in column.values[rows].tolist()])
     text = io.StringIO()
     writer = csv.writer(text, delimiter="\t", lineterminator="\n")

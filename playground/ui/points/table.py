@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 
 from playground.core.dataset import Dataset
 from playground.core.messages import tr
-from playground.families.columns import PointNumbers
+from playground.explain.columns import PointNumbers
 from playground.ui import edits
 from playground.ui.points.cells import PADDING, SYMBOL, CellDelegate
 from playground.ui.points.rows import CLASS, EDITABLE, NUMBER, PointRows

@@ -11,7 +11,7 @@ from playground.core.document import Document
 from playground.core.errors import UserError
 from playground.core.messages import tr
 from playground.core.params import Choice, Literal, Number, Param
-from playground.families.documents import value_from_data
+from playground.engine.documents import value_from_data
 from playground.ui.store import Gesture, Store
 from playground.ui.widgets.basics import TextBox, button, caption, column, combo, describe, label, row
 from playground.ui.widgets.slider import STEPS, Reading, Slider

@@ -24,14 +24,17 @@ def icon_of(marks: Sequence[Mark], box: Box, side: int, theme: Theme) -> QIcon:
 
 
 @cache
-def class_icon(slot: int, theme: Theme) -> QIcon:
-    return icon_of([Points(np.zeros((1, 2)), slot, 11)], Box(-1, 1, -1, 1), 16, theme)
+def class_icon(class_id: int, theme: Theme) -> QIcon:
+    return icon_of([Points(np.zeros((1, 2)), class_id, 11)], Box(-1, 1, -1, 1), 16, theme)
 
 
 def thumbnail(dataset: Dataset, side: int, theme: Theme) -> QIcon:
     box = Box.around(dataset.points, padding=0.12)
     card = Boxes(np.array([box]), fill="paper", radius=5)
-    dots = [Points(dataset.points[dataset.labels == slot], slot, 3, "circle") for slot in dataset.classes]
+    dots = [
+        Points(dataset.points[dataset.labels == class_id], class_id, 3, "circle")
+        for class_id in dataset.classes
+    ]
     return icon_of([card, *dots], box, side, theme)
 
 

@@ -8,11 +8,11 @@ from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QImage, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
-from playground.core.sheet import Sheet
+from playground.core.content import ViewContent
 from playground.core.text import Block
 from playground.render.painter import Surface, painting
 from playground.render.typeset import Typeset
-from playground.ui.widgets.sheet_view import Canvas, spoken
+from playground.ui.widgets.content_widget import ContentFormat, spoken
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +22,7 @@ class Prose:
     height: int  # on the screen
 
     @classmethod
-    def set(cls, blocks: Sequence[Block], width: float, size: float, canvas: Canvas) -> "Prose":
+    def set(cls, blocks: Sequence[Block], width: float, size: float, canvas: ContentFormat) -> "Prose":
         text, density = Typeset(blocks, width, size, airy=True), canvas.zoom * canvas.pixel_ratio
         pixels = (max(math.ceil(side * density), 1) for side in (width, text.height))
         image = QImage(next(pixels), next(pixels), QImage.Format.Format_ARGB32_Premultiplied)
@@ -30,7 +30,7 @@ class Prose:
         with painting(image, density) as painter:
             text.paint(Surface(painter, canvas.theme), 0, 0)
         image.setDevicePixelRatio(canvas.pixel_ratio)
-        return cls(image, spoken(Sheet(text=blocks)), math.ceil(text.height * canvas.zoom))
+        return cls(image, spoken(ViewContent(text=blocks)), math.ceil(text.height * canvas.zoom))
 
 
 class ProseView(QWidget):

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QBoxLayout, QPushButton
 
 from playground.core.messages import tr
 from playground.core.params import Number, Param
-from playground.engine.inside import open_inspector
+from playground.engine.views import current_view
 from playground.ui.store import Store
 from playground.ui.style import icon
 from playground.ui.widgets.basics import button, describe, label
@@ -86,8 +86,8 @@ class StepControl(NumberControl):
     def _asked(self) -> int:
         """The document's step. The one on show may lag behind quick key presses."""
         document = self.store.document
-        view = open_inspector(document)
-        step = document.knobs.get(view.name, {}).get(self.param.name) if view else None
+        view = current_view(document)
+        step = document.options.get(view.name, {}).get(self.param.name) if view else None
         return self._within(step if isinstance(step, int | float) else self.param.low)
 
     def _within(self, step: float) -> int:

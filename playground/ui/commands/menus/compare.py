@@ -1,13 +1,14 @@
-"""The Compare menu: panes and the ghost."""
+"""The Compare menu: panes and the pinned boundary."""
 
 from dataclasses import replace
 from functools import partial
 
+from playground.core.adapter import ModelAdapter
 from playground.core.document import MAX_PANES
-from playground.core.family import Family
 from playground.core.messages import tr
 from playground.core.params import Number
-from playground.families import BUILT_IN, FAMILIES, documents
+from playground.engine import documents
+from playground.models import ADAPTERS, BUILT_IN
 from playground.ui import edits
 from playground.ui.commands.actions import Actions
 
@@ -21,7 +22,7 @@ def add_compare_menu(actions: Actions) -> None:
     def slider(model: str, name: str) -> Number | None:
         """Looked up each time, since a model can be registered anew with other parameters."""
         pane = store.document.pane
-        sliders = store.family.sliders(pane.params) if pane.model == model else []
+        sliders = store.adapter.sliders(pane.params) if pane.model == model else []
         return next((param for param in sliders if param.name == name), None)
 
     def compare_values(model: str, name: str) -> None:
@@ -31,7 +32,7 @@ def add_compare_menu(actions: Actions) -> None:
 
     def compare_models() -> None:
         store.edit(tr("Compare"), documents.comparing_models)
-        if left_out := [FAMILIES[name].title for name in BUILT_IN if name not in store.document.models]:
+        if left_out := [ADAPTERS[name].title for name in BUILT_IN if name not in store.document.models]:
             store.tell(
                 tr(
                     "There is no room for {models}. To see it, click a pane and choose it there.",
@@ -39,24 +40,24 @@ def add_compare_menu(actions: Actions) -> None:
                 )
             )
 
-    def offer(families: tuple[Family, ...]) -> None:
-        for family in families:
-            for param in (p for p in family.params if isinstance(p, Number) and p.contrast):
-                command = f"compare.{family.name}.{param.name}"
+    def offer(adapters: tuple[ModelAdapter, ...]) -> None:
+        for adapter in adapters:
+            for param in (p for p in adapter.params if isinstance(p, Number) and p.contrast):
+                command = f"compare.{adapter.name}.{param.name}"
                 if command not in store.commands:
                     action = add(
                         menu,
                         command,
                         tr("Low, middle and high {name}", name=param.label),
-                        partial(compare_values, family.name, param.name),
-                        visible=partial(lambda *key: slider(*key) is not None, family.name, param.name),
+                        partial(compare_values, adapter.name, param.name),
+                        visible=partial(lambda *key: slider(*key) is not None, adapter.name, param.name),
                     )
                     menu.insertAction(end_of_values, action)
 
     def pin() -> None:
         store.edit(
             tr("Pin boundary"),
-            lambda doc: replace(doc, ghost=None if doc.ghost else replace(doc.spec(), recipe=None)),
+            lambda doc: replace(doc, pinned=None if doc.pinned else replace(doc.spec(), recipe=None)),
         )
 
     add(
@@ -68,7 +69,7 @@ def add_compare_menu(actions: Actions) -> None:
         "Ctrl+5",  # after the four models' own keys
     )
     end_of_values = menu.addSeparator()
-    store.watch(lambda: tuple(FAMILIES.values()), offer, in_gestures=False)
+    store.watch(lambda: tuple(ADAPTERS.values()), offer, in_gestures=False)
     add(
         menu,
         "pane.add",
@@ -107,5 +108,5 @@ def add_compare_menu(actions: Actions) -> None:
         tr("Pin the boundary as a &ghost"),
         pin,
         "G",
-        checked=lambda: store.document.ghost is not None,
+        checked=lambda: store.document.pinned is not None,
     )

@@ -5,7 +5,7 @@ from functools import partial
 from playground.core.builtin import BUILTINS
 from playground.core.generators import GENERATORS
 from playground.core.messages import tr
-from playground.engine.inside import POINTS_TAB
+from playground.engine.views import POINTS_TAB
 from playground.ui import edits
 from playground.ui.commands.actions import Actions
 from playground.ui.panels.features import FeaturesPanel
@@ -13,7 +13,7 @@ from playground.ui.points.panel import PointsPanel
 
 
 def _type_points(actions: Actions) -> None:
-    edits.open_inside(actions.store, POINTS_TAB)
+    edits.open_view(actions.store, POINTS_TAB)
     for panel in actions.window.findChildren(PointsPanel):
         panel.setFocus()
 

@@ -88,19 +88,24 @@ def _add_selection_commands(actions: Actions) -> None:
 def _add_class_commands(actions: Actions) -> None:
     store, add, menu = actions.store, actions.add, actions.menus["edit"]
 
-    def slots() -> list[int]:
+    def class_ids() -> list[int]:
         return list(store.document.dataset.classes)
 
     def rename() -> None:
-        slot = store.active_class
+        class_id = store.active_class
 
         def renamed(name: str) -> None:
             store.edit(
-                tr("Rename class"), lambda doc: replace(doc, dataset=doc.dataset.renaming_class(slot, name))
+                tr("Rename class"),
+                lambda doc: replace(doc, dataset=doc.dataset.renaming_class(class_id, name)),
             )
 
         ask_text(
-            actions.window, tr("Rename class"), tr("New name"), store.document.dataset.classes[slot], renamed
+            actions.window,
+            tr("Rename class"),
+            tr("New name"),
+            store.document.dataset.classes[class_id],
+            renamed,
         )
 
     def remove() -> None:
@@ -115,7 +120,7 @@ def _add_class_commands(actions: Actions) -> None:
             picker,
             f"class.use.{index + 1}",
             tr("Class {name}", name=index + 1),
-            partial(lambda index: edits.use_class(store, slots()[index]), index),
+            partial(lambda index: edits.use_class(store, class_ids()[index]), index),
             str(index + 1),
             visible=partial(lambda index: index < len(store.document.dataset.classes), index),
         )
@@ -129,4 +134,6 @@ def _add_class_commands(actions: Actions) -> None:
         short=tr("Class"),
     )
     add(menu, "class.rename", tr("Re&name class…"), rename, "F2", "Ctrl+Shift+R")
-    add(menu, "class.remove", tr("Re&move class and its points"), remove, enabled=lambda: len(slots()) > 1)
+    add(
+        menu, "class.remove", tr("Re&move class and its points"), remove, enabled=lambda: len(class_ids()) > 1
+    )

@@ -3,8 +3,8 @@
 from functools import partial
 
 from playground.core.messages import tr
-from playground.families import BUILT_IN, FAMILIES
-from playground.families.own.family import is_unavailable
+from playground.external.adapter import is_unavailable
+from playground.models import ADAPTERS, BUILT_IN
 from playground.ui import edits
 from playground.ui.canvas.stage import Stage
 from playground.ui.commands.actions import Actions
@@ -22,16 +22,16 @@ def add_model_menu(actions: Actions, stage: Stage, chooser: ModelPanel) -> None:
 
     def listed(name: str) -> bool:
         """A model that has moved, or that earlier work only named, is nothing to choose."""
-        return name in FAMILIES and (name in store.document.models or not is_unavailable(FAMILIES[name]))
+        return name in ADAPTERS and (name in store.document.models or not is_unavailable(ADAPTERS[name]))
 
     def offer(_: object) -> None:
-        for number, (name, family) in enumerate(FAMILIES.items(), start=1):
+        for number, (name, adapter) in enumerate(ADAPTERS.items(), start=1):
             if f"model.choose.{name}" in store.commands:
                 continue
             action = add(
                 others if name not in BUILT_IN else menu,
                 f"model.choose.{name}",
-                caption(family.title),
+                caption(adapter.title),
                 partial(edits.choose_model, store, name),
                 *([f"Ctrl+{number}"] if name in BUILT_IN else []),
                 checked=partial(lambda name: store.document.pane.model == name, name),
@@ -42,7 +42,7 @@ def add_model_menu(actions: Actions, stage: Stage, chooser: ModelPanel) -> None:
 
     others = actions.menus["model.others"] = chooser.others_menu
     end_of_models = others.addSeparator()
-    store.watch(lambda: tuple(FAMILIES), offer, in_gestures=False)
+    store.watch(lambda: tuple(ADAPTERS), offer, in_gestures=False)
     menu.addMenu(others)
     menu.addSeparator()
     add(

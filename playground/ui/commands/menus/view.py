@@ -1,12 +1,12 @@
-"""The View menu: zoom, overlays, views, theme and presenting."""
+"""The View menu: zoom, layers, views, theme and presenting."""
 
 from dataclasses import replace
 from functools import partial
 
 from playground.core.document import Document
 from playground.core.messages import tr
-from playground.engine.inside import open_inspector
-from playground.families import ALL_OVERLAYS, COMMON_OVERLAYS
+from playground.engine.views import current_view
+from playground.models import ALL_LAYERS, COMMON_LAYERS
 from playground.render.theme import DARK, LIGHT
 from playground.ui import edits
 from playground.ui.commands.actions import Actions
@@ -55,8 +55,8 @@ def add_view_menu(actions: Actions) -> None:
     add("view.zoom_in", tr("Zoom &in"), lambda: edits.zoom(store, ZOOM_STEP), "+", "=", "Ctrl++")
     add("view.zoom_out", tr("Zoom &out"), lambda: edits.zoom(store, 1 / ZOOM_STEP), "-", "Ctrl+-")
     menu.addSeparator()
-    _add_overlays(actions)
-    _add_inside_views(actions)
+    _add_layers(actions)
+    _add_views(actions)
     add(
         "view.controls", tr("&Controls on the left"),
         lambda: store.set(left_folded=not store.session.left_folded), "L",
@@ -64,7 +64,7 @@ def add_view_menu(actions: Actions) -> None:
     )  # fmt: skip
     add(
         "view.explanation", tr("&Explanation on the right"), partial(edits.toggle_view, store), "I",
-        checked=lambda: store.document.inside is not None,
+        checked=lambda: store.document.open_view is not None,
     )  # fmt: skip
     menu.addSeparator()
     add(
@@ -82,34 +82,32 @@ def add_view_menu(actions: Actions) -> None:
     )  # fmt: skip
 
 
-def _add_overlays(actions: Actions) -> None:
+def _add_layers(actions: Actions) -> None:
     store, menu = actions.store, actions.menu("view.layers", tr("La&yers"), actions.menus["view"])
 
     def add(name: str) -> None:
-        overlay = ALL_OVERLAYS[name]
+        layer = ALL_LAYERS[name]
         actions.add(
             menu,
             f"overlay.{name}",
-            overlay.label,
-            lambda: edits.show_overlay(store, name, name not in store.document.overlays),
-            checked=lambda: name in store.document.overlays,
-            visible=lambda: any(
-                overlay.name == own.name for own in (*COMMON_OVERLAYS, *store.family.overlays)
-            ),
+            layer.label,
+            lambda: edits.show_layer(store, name, name not in store.document.layers),
+            checked=lambda: name in store.document.layers,
+            visible=lambda: any(layer.name == own.name for own in (*COMMON_LAYERS, *store.adapter.layers)),
         )
 
-    for name in ALL_OVERLAYS:
+    for name in ALL_LAYERS:
         add(name)
 
 
-def _add_inside_views(actions: Actions) -> None:
+def _add_views(actions: Actions) -> None:
     store, menu = actions.store, actions.menu("view.questions", tr("&Questions"), actions.menus["view"])
 
     def fill() -> None:
         menu.clear()
-        chosen = open_inspector(store.document)
-        for view in store.family.inspectors:
-            entry = menu.addAction(caption(view.title), partial(edits.open_inside, store, view.name))
+        chosen = current_view(store.document)
+        for view in store.adapter.views:
+            entry = menu.addAction(caption(view.title), partial(edits.open_view, store, view.name))
             entry.setCheckable(True)
             entry.setChecked(view is chosen)
 

@@ -1,0 +1,91 @@
+"""The views of the side panel. Each turns a ViewContext into ViewContent, on a worker thread."""
+
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
+
+from playground.core.content import OptionValue, ViewContent
+from playground.core.errors import UserError
+from playground.core.geometry import Box, Point
+from playground.core.params import Param
+
+if TYPE_CHECKING:
+    from playground.core.fit import Fit
+
+T = TypeVar("T")
+MEMORY_ENTRIES = 400
+ROOMY = 470  # pixels of height
+MOST_TRACED_LIVE = 30  # points
+
+
+@dataclass(frozen=True, eq=False)
+class ViewContext:
+    fit: "Fit"
+    box: Box  # the part of the plane that the canvas shows
+    size: tuple[float, float] = (340.0, 300.0)  # of the whole sheet, in pixels
+    probe: Point | None = None  # the pinned probe, or else the cursor on the plane
+    pointer: tuple[int, Point] | None = None  # the cursor in one of the sheet's charts
+    pair: tuple[int, int] | None = None  # the two classes that the user picked
+    options: Mapping[str, OptionValue] = field(default_factory=dict)
+    memory: dict[Hashable, Any] = field(default_factory=dict)  # emptied when the points change
+    plane_only: bool = False  # the charts and text will not be shown, so a view may skip costly ones
+    selected: int | None = None  # the data set's row, where exactly one point is selected
+    suggested: bool = False  # the user has picked no spot, so `probe` is one near the boundary
+
+    @property
+    def spot(self) -> Point:
+        """The place to explain. A selected point wins over the probe and the cursor."""
+        if self.selected is None:
+            return self.probe or self.box.centre
+        x, y = self.fit.dataset.points[self.selected].tolist()
+        return x, y
+
+    @property
+    def selected_index(self) -> int | None:
+        """Where the selected point is among the training points. None for a test point too."""
+        found = [] if self.selected is None else (self.fit.rows == self.selected).nonzero()[0].tolist()
+        return found[0] if found else None
+
+    @property
+    def roomy(self) -> bool:
+        """Whether the sheet is tall enough for a second chart or a paragraph on how to read it."""
+        return self.size[1] >= ROOMY
+
+    def setting(self, control: Param) -> Any:
+        """A control's value: its default where it is unset or no longer in range."""
+        value = self.options.get(control.name, control.default)
+        try:
+            return control.default if isinstance(value, tuple) else control.parse(value)
+        except UserError:
+            return control.default
+
+    def numbers(self, name: str, count: int) -> tuple[float, ...] | None:
+        """An option without a widget, such as the ends of a dragged line."""
+        value = self.options.get(name)
+        return value if isinstance(value, tuple) and len(value) == count else None
+
+    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Compute once for these points. Put `fit.key` and `box` in the key if they matter."""
+        if key not in self.memory:
+            if len(self.memory) >= MEMORY_ENTRIES:
+                del self.memory[next(iter(self.memory))]
+            self.memory[key] = compute()
+        result: T = self.memory[key]
+        return result
+
+
+@dataclass(frozen=True)
+class View:
+    name: str  # in saved files and lessons
+    title: str  # the question that it answers
+    help: str
+    contents: Callable[[ViewContext], Iterator[ViewContent]]  # ever more complete; the last is final
+    follows_probe: bool = False
+    follows_pointer: bool = False
+    group: Literal["decides", "good"] = "decides"  # under “How it decides” or “How good”
+    slow: bool = False  # refits many times, so it waits for a gesture to end
+    traced: bool = False  # runs plain Python line by line, so it is slow on all but a few points
+    needs_spot: bool = False  # it explains one place, so it is given one until the user picks their own
+
+    def is_slow_on(self, points: int) -> bool:
+        return self.slow or (self.traced and points > MOST_TRACED_LIVE)

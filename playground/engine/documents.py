@@ -1,0 +1,163 @@
+"""Document edits that need to know the adapters: new documents, new data, comparisons."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from playground.core.builtin import BUILTINS
+from playground.core.dataset import Dataset
+from playground.core.document import MAX_PANES, Document, ModelSetup
+from playground.core.errors import UserError
+from playground.core.fit import model_space
+from playground.core.generators import GENERATORS, Recipe
+from playground.core.geometry import AxisLimits
+from playground.core.messages import tr
+from playground.core.params import Number, Value
+from playground.external.checking import likely_counterpart
+from playground.models import ADAPTERS, ALL_LAYERS, BUILT_IN
+
+AUTO = ("auto", "scale")
+
+
+def blank_document() -> Document:
+    dataset = Dataset.of([], [], ("A", "B"))
+    pane = ModelSetup(BUILT_IN[0], {name: ADAPTERS[name].defaults() for name in BUILT_IN})
+    layers = frozenset(name for name, layer in ALL_LAYERS.items() if layer.default)
+    return Document(dataset, (pane,), layers, AxisLimits.fitting(dataset.points))
+
+
+def opening_example() -> Document:
+    """Noisy enough that too much flexibility costs several points of unseen accuracy, as too little does."""
+    return with_recipe(blank_document(), Recipe("moons", size=120, noise=0.3, seed=76))
+
+
+def scripted_example() -> Document:
+    """What `--report` and `--export` use where no data is named. Scripts rely on it, so it never changes."""
+    return with_recipe(replace(blank_document(), test_percent=20), Recipe("moons", size=120, noise=0.22))
+
+
+def with_dataset(document: Document, dataset: Dataset) -> Document:
+    """Other data, with nothing left over from the old. It keeps any test points that it came with."""
+    percent = min(round(100 * float(dataset.is_test.mean())), 50) if len(dataset) else 0
+    return retuned(replace(_without_data(document), dataset=dataset, test_percent=percent, standardize=False))
+
+
+def with_recipe(document: Document, recipe: Recipe) -> Document:
+    return retuned(with_sample(_without_data(document), recipe))
+
+
+def with_sample(document: Document, recipe: Recipe) -> Document:
+    """A generator's sample and no other points, under the same settings and view."""
+    return replace(document, dataset=recipe.dataset(), recipe=recipe).with_test_percent(document.test_percent)
+
+
+def resampled(document: Document, recipe: Recipe) -> Document:
+    """Another sample of a generator. The points that the user drew stay, with their ids and class names."""
+    sample, drawn = recipe.dataset(), document.dataset.keeping(document.dataset.is_drawn)
+    while not sample.classes.keys() <= drawn.classes.keys():
+        drawn, _ = drawn.with_new_class()
+    free_ids = np.setdiff1d(np.arange(1, len(sample) + len(drawn) + 1), drawn.ids)[: len(sample)]
+    dataset = replace(
+        sample.adding(drawn.points, drawn.labels),
+        ids=np.concatenate([free_ids, drawn.ids]),
+        classes=drawn.classes,
+        positive=drawn.positive,
+    )
+    return replace(document, dataset=dataset, recipe=recipe).with_test_percent(document.test_percent)
+
+
+def with_named_data(document: Document, name: str) -> Document:
+    if name in GENERATORS:
+        return with_recipe(document, replace(document.recipe, name=name) if document.recipe else Recipe(name))
+    if name not in BUILTINS:
+        known = ", ".join([*GENERATORS, *BUILTINS])
+        raise UserError(tr("There is no data set “{name}”. Choose from {known}.", name=name, known=known))
+    loaded = replace(
+        _without_data(document), dataset=BUILTINS[name].dataset(), builtin=name, selection=frozenset()
+    )
+    return retuned(loaded.with_test_percent(document.test_percent))
+
+
+def with_plane(document: Document, dataset: Dataset) -> Document:
+    """The same table seen on another plane, where positions on the old one mean nothing."""
+    return retuned(replace(document, dataset=dataset, notes=(), pinned=None, probe=None, options={}))
+
+
+def with_standardize(document: Document, standardize: bool) -> Document:
+    return retuned(replace(document, standardize=standardize))
+
+
+def retuned(document: Document) -> Document:
+    """The model's units have changed: set the view and the data-dependent parameters afresh."""
+    automatic = {
+        name: {p.name: value_from_data(document, p) for p in _numbers(ADAPTERS[name].params) if p.from_data}
+        for name in {name for pane in document.panes for name in pane.settings}
+    }
+    panes = tuple(
+        replace(pane, settings={name: {**own, **automatic[name]} for name, own in pane.settings.items()})
+        for pane in document.panes
+    )
+    return replace(document, panes=panes).fitted_to_data()
+
+
+def value_from_data(document: Document, param: Number) -> Any:
+    points = document.dataset.points[document.dataset.train_rows]
+    if param.from_data is None or len(points) < 2:
+        return param.default
+    return param.from_data(model_space(points, document.standardize).transform(points))
+
+
+def with_setting(document: Document, name: str, value: Value) -> Document:
+    """One parameter of the active model, from typed text or a file."""
+    param = ADAPTERS[document.pane.model].param(name)
+    if isinstance(param, Number) and param.from_data and str(value).strip().lower() in AUTO:
+        return document.with_params({param.name: value_from_data(document, param)})
+    return document.with_params({param.name: param.parse(value)})
+
+
+def renaming_model(document: Document, old: str, new: str) -> Document:
+    """The same settings for a model whose file has moved."""
+    panes = tuple(
+        ModelSetup(
+            new if pane.model == old else pane.model,
+            {new if name == old else name: params for name, params in pane.settings.items()},
+        )
+        for pane in document.panes
+    )
+    pinned = document.pinned
+    return replace(
+        document, panes=panes, pinned=replace(pinned, model=new) if pinned and pinned.model == old else pinned
+    )
+
+
+def comparing_models(document: Document) -> Document:
+    """As many of the built-in models as there is room for beside the chosen one, its likeness among them."""
+    chosen = document.pane.model
+    names = list(BUILT_IN[:MAX_PANES])
+    if chosen not in names:
+        likeness = likely_counterpart(ADAPTERS[chosen])
+        kept = sorted(names, key=lambda name: name != likeness)[: MAX_PANES - 1]
+        names = [chosen, *(name for name in names if name in kept)]
+    panes = tuple(replace(document.pane, model=name) for name in names)
+    return document.with_panes(panes, names.index(chosen))
+
+
+def comparing_values(document: Document, param: Number) -> Document:
+    """Low, middle and high. A parameter that is set from the data is varied about that value."""
+    values = param.contrast
+    if param.from_data:
+        centre = value_from_data(document, param)
+        values = tuple(float(f"{centre * factor:.2g}") for factor in values)
+    return document.with_panes(tuple(document.pane.with_params({param.name: v}) for v in values), 1)
+
+
+def _without_data(document: Document) -> Document:
+    return replace(
+        document, recipe=None, builtin=None, pair=None, notes=(), pinned=None, probe=None, options={}
+    )
+
+
+def _numbers(params: Iterable[object]) -> list[Number]:
+    return [param for param in params if isinstance(param, Number)]

@@ -1,0 +1,1 @@
+"""What explaining any model needs. Nothing here names a model."""

@@ -1,0 +1,1 @@
+"""The “How good” views, which score any model."""

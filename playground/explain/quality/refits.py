@@ -1,0 +1,186 @@
+"""What the views that refit many times have in common: subsamples, scoring and pacing."""
+
+import math
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from algorithms.arrays import Bools, Ints
+from algorithms.control import checkpoint
+from algorithms.errors import Refusal
+from algorithms.scores import accuracy, stratified_folds
+from playground.core.errors import ModelError, UserError
+from playground.core.fit import Fit
+from playground.core.messages import tr
+from playground.core.params import Number, Params
+from playground.core.text import Block, Styled, percent
+from playground.core.uncertainty import many_copies
+from playground.core.unseen import UnseenPoints
+from playground.core.view import ViewContext
+
+T = TypeVar("T")
+FOLDS = 5
+MOST_HELD_OUT = 10_000
+PAUSE = 0.12  # seconds between partial results
+
+
+def gradually(results: Iterable[T], total: int) -> Iterator[tuple[list[T], float | None]]:
+    """The results so far and the share done, now and then; at last all of them and None."""
+    done: list[T] = []
+    shown = time.monotonic()
+    for result in results:
+        done.append(result)
+        checkpoint()
+        if len(done) < total and time.monotonic() - shown >= PAUSE:
+            yield list(done), len(done) / total
+            shown = time.monotonic()
+    yield done, None
+
+
+def sample_rows(fit: Fit, most: int) -> Ints:
+    """The training rows, or a fixed random `most` or so with every class in proportion and none lost."""
+    if len(fit.rows) <= most:
+        return fit.rows
+    random, y = np.random.default_rng(0), fit.y
+    classes = (random.permutation(fit.rows[y == class_id]) for class_id in fit.class_ids)
+    return np.sort(np.concatenate([rows[: max(round(len(rows) * most / len(y)), 1)] for rows in classes]))
+
+
+def sampling_note(fit: Fit, rows: Ints) -> list[Block]:
+    """Says so where a view has used only some of the training points."""
+    if len(rows) == len(fit.rows):
+        return []
+    note = tr(
+        "For speed, these refits draw on {used:,} of the {total:,} training points; with all of them the "
+        "result can differ.",
+        used=len(rows),
+        total=len(fit.rows),
+    )
+    return [(Styled(note, "muted"),)]
+
+
+def copies_note(fit: Fit) -> list[Block]:
+    """The points cannot tell whether a copy is a second observation or a slip, so the user is told."""
+    share = many_copies(fit.dataset)
+    if not share or fit.distribution:
+        return []
+    note = tr(
+        "{share} of the points copy others, so a held-out point may be one that the model has learnt. Unless "
+        "new points repeat as often, the scores can be too high.",
+        share=percent(share),
+    )
+    return [(Styled(note, "muted"),)]
+
+
+def splits(fit: Fit, rows: Ints) -> list[tuple[Ints, Ints]]:
+    """For each fold, those of the rows to train on and those held out.
+
+    The training points that a subsample left out are held out too, or its luck would be in every score.
+    """
+    if len(rows) < 2:
+        raise UserError(tr("Cross-validation needs at least two training points."))
+    count = min(FOLDS, len(rows))
+    folds = stratified_folds(fit.dataset.labels[rows], count)
+    spare = np.setdiff1d(sample_rows(fit, MOST_HELD_OUT), rows)
+    return [(rows[folds != n], np.concatenate([rows[folds == n], spare[n::count]])) for n in range(count)]
+
+
+def for_these_points(param: Number, fit: Fit) -> Number:
+    """A parameter that depends on the data's units, with its range moved by whole decades to suit them."""
+    if param.from_data is None:
+        return param
+    least, most = param.accepts or (param.low, param.high)
+    factor = 10.0 ** round(math.log10(param.from_data(fit.X) / math.sqrt(param.low * param.high)))
+    factor = min(max(factor, least / param.low), most / param.high)
+    return replace(param, low=param.low * factor, high=param.high * factor)
+
+
+class Score(NamedTuple):
+    training: float  # the accuracy on the points that a refit saw; with folds, its mean
+    validation: float  # ... and on points that it did not
+    right: Bools  # at each of the latter
+    converged: bool  # whether every refit is known to have reached its optimum
+
+
+class Scorer(ABC):
+    """Scores other settings of a fit, always on the same points. Test points take no part."""
+
+    name: str  # in a legend
+    description: str
+
+    def __init__(self, context: ViewContext, most_points: int) -> None:
+        self._context, self._fit = context, context.fit
+        self.rows = sample_rows(context.fit, most_points)
+        self.fitted_on = len(self.rows)  # points, in the smallest refit
+        self._latest: dict[int, Fit] = {}  # each fold's last refit, for the next to start from
+
+    def score(self, changes: Params) -> Score | None:
+        """None where the model refuses, as with a hard margin on overlapping classes."""
+        settings = replace(self._fit, params={**self._fit.params, **changes}).key
+        key = (type(self), self._fit.recipe, len(self.rows), settings)
+        return self._context.remember(key, lambda: self._attempt(changes))
+
+    def _attempt(self, changes: Params) -> Score | None:
+        try:
+            training, right = zip(*self._trials(changes), strict=True)
+        except Refusal:
+            return None
+        except ModelError as error:
+            if error.fatal:
+                raise
+            return None
+        check = self._fit.adapter.measures.get("converged")
+        converged = check is None or all(map(check, self._latest.values()))
+        pooled = np.concatenate(right)  # a mean of the folds' scores would count a small fold's points extra
+        return Score(float(np.mean(training)), float(pooled.mean()), pooled, converged)
+
+    def _refit(self, fold: int, rows: Ints, changes: Params) -> tuple[Fit, float]:
+        """The model on those rows, and its accuracy on them."""
+        checkpoint()
+        refit = self._latest[fold] = self._fit.again(rows, self._latest.get(fold), **changes)
+        return refit, accuracy(refit.y, refit.predict(refit.points))
+
+    @abstractmethod
+    def _trials(self, changes: Params) -> Iterator[tuple[float, Bools]]:
+        """For each refit, its training accuracy and which of its held-out points it gets right."""
+
+
+class CrossValidation(Scorer):
+    name = tr("cross-validated")
+
+    def __init__(self, context: ViewContext, most_points: int) -> None:
+        super().__init__(context, most_points)
+        self._folds = splits(self._fit, self.rows)
+        self.fitted_on = min(len(seen) for seen, _ in self._folds)
+        self.description = tr(
+            "Cross-validation deals {count:,} training points into {folds} folds, and scores each fold with "
+            "a model fitted on points of the others.",
+            count=sum(len(held) for _, held in self._folds),
+            folds=len(self._folds),
+        )
+
+    def _trials(self, changes: Params) -> Iterator[tuple[float, Bools]]:
+        dataset = self._fit.dataset
+        for fold, (seen, held) in enumerate(self._folds):
+            refit, training = self._refit(fold, seen, changes)
+            yield training, refit.predict(dataset.points[held]) == dataset.labels[held]
+
+
+class UnseenScorer(Scorer):
+    name = tr("unseen")
+
+    def __init__(self, context: ViewContext, most_points: int, unseen: UnseenPoints) -> None:
+        super().__init__(context, most_points)
+        self._unseen = unseen
+        self.description = tr(
+            "Each model is fitted on the training points and scored on {count:,} new ones.",
+            count=len(unseen.labels),
+        )
+
+    def _trials(self, changes: Params) -> Iterator[tuple[float, Bools]]:
+        refit, training = self._refit(0, self.rows, changes)
+        yield training, refit.predict_unseen(self._unseen) == self._unseen.labels

@@ -1,0 +1,62 @@
+"""What the charts of accuracy have in common: who is best, and the marks that mean the same in each."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import TypeVar
+
+import numpy as np
+
+from playground.core.fit import Fit
+from playground.core.geometry import Box
+from playground.core.marks import Label, Lines, Mark
+from playground.core.messages import tr
+from playground.core.text import Styled, percent
+from playground.core.uncertainty import clearly_better, doubt
+from playground.explain.quality.refits import Score
+
+T = TypeVar("T")
+NEGLIGIBLE = 0.005  # a lead in accuracy that another training sample would undo
+
+
+def joint_best(scores: Mapping[T, Score]) -> list[T]:
+    """The settings that the highest scorer does not clearly beat, in their order."""
+    top = max(scores.values(), key=lambda score: score.validation, default=None)
+    return [
+        setting
+        for setting, score in scores.items()
+        if top is None
+        or top.validation - score.validation < NEGLIGIBLE
+        or not clearly_better(top.right, score.right)
+    ]
+
+
+def standing(best: Sequence[Score]) -> tuple[Styled, str]:
+    """What the joint best score, from lowest to highest, and the doubt if they tie for want of points."""
+    ranked = sorted(best, key=lambda score: -score.validation)
+    high, low = (percent(round(score.validation, 2)) for score in (ranked[0], ranked[-1]))
+    figures = high if low == high else tr("{low} to {high}", low=low, high=high)
+    return Styled(figures, "unseen", bold=True), doubt(ranked[0].right, (score.right for score in ranked[1:]))
+
+
+def accuracy_box(left: float, right: float, accuracies: Sequence[float]) -> Box:
+    """Down to a round figure, so that the scale seldom moves, with room for labels above and below."""
+    floor = math.floor(10 * min([0.8, *accuracies])) / 10
+    return Box(left, right, floor - 0.07 * (1 - floor), 1 + 0.08 * (1 - floor))
+
+
+def best_possible_level(fit: Fit, box: Box) -> list[Mark]:
+    best = fit.best_possible_accuracy
+    if best is None:
+        return []
+    level = np.array([[[box.left, best], [box.right, best]]])
+    return [Lines(level, "best", 1.6, dashed=True, legend=tr("best possible"))]
+
+
+def own_choice(x: float, box: Box, text: str) -> list[Mark]:
+    """An upright line at the user's setting, named at its foot."""
+    side = 1 if x < box.centre[0] else -1
+    anchor, offset = ((1 - side) / 2, 0), (6 * side, 4)
+    return [
+        Lines(np.array([[[x, box.bottom], [x, box.top]]]), "own", 1.4),
+        Label((x, box.bottom), text, "own", anchor=anchor, offset=offset, bold=True, backdrop=True),
+    ]

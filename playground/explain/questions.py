@@ -1,0 +1,89 @@
+"""What a lesson's step can ask, and what a student can reply.
+
+A question holds no words and no stored answer: it says how to find the answer on the model, which
+`engine/marking.py` does. So one question suits any scene, and any language.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from playground.core.geometry import Point
+from playground.core.marks import Mark
+from playground.core.messages import tr
+
+MAX_CHOICES = 6
+ALWAYS = "always"
+POINT_SETS = {
+    "support_vectors": tr("The support vectors"),
+    "neighbours": tr("The probe's neighbours"),
+    "mistakes": tr("The misclassified training points"),
+}
+
+
+@dataclass(frozen=True)
+class ChoiceQuestion:
+    """Each of the step's choices is right when its condition holds, such as `{margin} > {margin C=10}`.
+
+    `ALWAYS` always holds, and an empty condition never does.
+    """
+
+    conditions: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class NumberQuestion:
+    measure: str = ""  # as between a text's braces: `margin C=10`
+    tolerance: float = 0.0  # in percentage points, where the measure is a share
+
+
+@dataclass(frozen=True)
+class ClassQuestion:
+    """Name the class that the model gives the probe."""
+
+
+@dataclass(frozen=True)
+class PointsQuestion:
+    """Click every training point of a set."""
+
+    target: str = "support_vectors"  # one of POINT_SETS
+
+
+@dataclass(frozen=True)
+class SplitQuestion:
+    """Place a tree's first split."""
+
+    tolerance: float = 10.0  # the percentage of the best gain that it may fall short by
+
+
+class PlacedSplit(NamedTuple):
+    feature: int
+    at: Point | None = None  # None while only its direction is chosen
+
+
+Question = ChoiceQuestion | NumberQuestion | ClassQuestion | PointsQuestion | SplitQuestion
+# In the same order: the choice's index, the number, the class's id, the points' ids, the split.
+Reply = int | float | frozenset[int] | PlacedSplit
+
+QUESTION_KINDS: dict[str, type[Question]] = {
+    "choice": ChoiceQuestion,
+    "number": NumberQuestion,
+    "class": ClassQuestion,
+    "points": PointsQuestion,
+    "split": SplitQuestion,
+}
+
+
+def kind_of(question: Question) -> str:
+    return next(name for name, kind in QUESTION_KINDS.items() if isinstance(question, kind))
+
+
+def is_complete(reply: Reply | None) -> bool:
+    return reply.at is not None if isinstance(reply, PlacedSplit) else reply not in (None, frozenset())
+
+
+@dataclass(frozen=True)
+class Verdict:
+    correct: bool | None  # None with no reply, or where the scene cannot settle the question
+    remark: str = ""
+    right_options: frozenset[int] = frozenset()  # choices' indices, or a class's id
+    marks: tuple[Mark, ...] = ()  # the reply and the right answer, on the plane

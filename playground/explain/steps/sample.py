@@ -1,0 +1,111 @@
+"""The points that the textbook code runs on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from algorithms.arrays import Floats, Ints
+from playground.core.errors import UserError
+from playground.core.fit import Fit
+from playground.core.marks import POINT_SIZE, Label, Mark, Points
+from playground.core.messages import tr
+from playground.core.text import coordinate, shortened
+from playground.core.view import ViewContext
+from playground.explain.highlights import spotlight
+from playground.models.svm.pairs import Pair
+
+MOST_POINTS = 300
+SUBSAMPLE = 100
+
+
+class NumberTag(Label):
+    """A point's number, for when the plane does not number them all."""
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    fit: Fit
+    rows: Ints  # of the data set
+    available: int  # how many there were before subsampling
+    pair: tuple[int, int] | None = None  # the class ids of −1 and +1, for code that takes two classes
+
+    @classmethod
+    def of(cls, context: ViewContext, two_classes: bool) -> "Sample":
+        fit, dataset = context.fit, context.fit.dataset
+        pair = _signed_pair(context) if two_classes else None
+        rows = fit.rows[np.isin(fit.y, pair)] if pair else fit.rows
+        if len(rows) <= MOST_POINTS:
+            return cls(fit, rows, len(rows), pair)
+        chosen = dataset.stratified_share(SUBSAMPLE / len(rows), np.isin(np.arange(len(dataset)), rows))
+        class_ids, firsts = np.unique(dataset.labels[rows], return_index=True)
+        chosen[rows[firsts[~np.isin(class_ids, dataset.labels[chosen])]]] = (
+            True  # a rare class keeps one point
+        )
+        return cls(fit, np.flatnonzero(chosen), len(rows), pair)
+
+    @property
+    def is_subsample(self) -> bool:
+        return len(self.rows) < self.available
+
+    @property
+    def points(self) -> Floats:
+        return self.fit.dataset.points[self.rows]
+
+    @property
+    def X(self) -> Floats:
+        return self.fit.scaler.transform(self.points)
+
+    @property
+    def labels(self) -> Ints:
+        return self.fit.dataset.labels[self.rows]
+
+    @property
+    def signs(self) -> Ints:
+        assert self.pair
+        return np.where(self.labels == self.pair[1], 1, -1)
+
+    def number(self, index: int) -> int:
+        """What the user calls the code's point `index`."""
+        return int(self.rows[index]) + 1
+
+    def name(self, index: int) -> str:
+        return tr("point {number}", number=self.number(index))
+
+    def position(self, feature: int, value: float) -> float:
+        """In the data's units."""
+        return float(value * self.fit.scaler.scale[feature] + self.fit.scaler.mean[feature])
+
+    def axis_name(self, feature: int) -> str:
+        return shortened((self.fit.dataset.x_name, self.fit.dataset.y_name)[feature], 16)
+
+    def written(self, feature: int, position: float) -> str:
+        """With enough digits to place it among the points."""
+        return coordinate(position, np.ptp(self.points[:, feature]) / 300)
+
+    def marks(self, counts: Ints | None = None) -> list[Mark]:
+        """The points, with areas in proportion to `counts`. Those with none are faint."""
+        counts = np.ones(len(self.rows), int) if counts is None else counts
+        sizes, points, labels = POINT_SIZE * np.sqrt(counts.clip(1, 6)), self.points, self.labels
+        return [
+            Points(points[chosen], class_id, sizes[chosen], opacity=1.0 if counted else 0.22)
+            for counted in (False, True)
+            for class_id in np.unique(labels).tolist()
+            if (chosen := (labels == class_id) & ((counts > 0) == counted)).any()
+        ]
+
+    def pointing_at(self, indices: Sequence[int]) -> list[Mark]:
+        marks: list[Mark] = []
+        for index in indices:
+            at = self.points[index]
+            tag = NumberTag(tuple(at), str(self.number(index)), "own", 12, (0, 0), (12, 8), True, True)
+            marks += [*spotlight(at), tag]
+        return marks
+
+
+def _signed_pair(context: ViewContext) -> tuple[int, int]:
+    pair = Pair.picked(context.fit, context.pair)
+    if pair is None:
+        raise UserError(tr("This algorithm needs training points of two classes."))
+    first, second = context.fit.class_ids[[pair.negative, pair.positive]].tolist()
+    return (first, second) if context.fit.dataset.positive_of(first, second) == second else (second, first)

@@ -1,0 +1,255 @@
+"""Checking a user's model against a built-in one: where they differ, and the fewest points that show it."""
+
+import contextlib
+import dataclasses
+import itertools
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from algorithms.arrays import Bools, Floats, Ints
+from algorithms.control import checkpoint
+from algorithms.errors import Refusal
+from playground.core.adapter import GridPrediction, ModelAdapter
+from playground.core.document import Document
+from playground.core.errors import ModelError, UserError
+from playground.core.fit import Fit
+from playground.core.geometry import AxisLimits, Box, Grid
+from playground.core.messages import tr, trn
+from playground.core.params import Choice, Number, Param, Params
+from playground.external.arguments import UNSWEPT, usual_name
+from playground.models import ADAPTERS
+
+CELLS = 200  # a side
+SEARCH_CELLS = 20
+WITNESSES = 40
+PADDING = 0.25  # round a small example, as a share of its extent
+HINTS = {
+    "forest": "forest",
+    "tree": "tree|cart|id3|c45",
+    "knn": "knn|neighbo",
+    "svm": "svm|svc|supportvector",
+}
+
+
+def likely_counterpart(adapter: ModelAdapter) -> str | None:
+    return next((name for name, hint in HINTS.items() if re.search(hint, adapter.title.lower())), None)
+
+
+@dataclass(frozen=True)
+class Counterpart:
+    """A built-in model that takes the user's arguments where the names match, and `chosen` for the rest."""
+
+    model: str
+    chosen: Mapping[str, Any] = dataclasses.field(default_factory=dict)
+
+    def matches(self, arguments: Params) -> dict[str, str]:
+        """For each of our parameters that an argument sets, that argument's name."""
+        ours = {param.name: param for param in ADAPTERS[self.model].params}
+        return {
+            usual_name(name): name
+            for name, value in arguments.items()
+            if usual_name(name) in ours and _means_something(ours[usual_name(name)], value)
+        }
+
+    def unmatched(self, fit: Fit) -> list[str]:
+        """The arguments that ours knows nothing of, but for those that seldom change an answer."""
+        matched = self.matches(fit.params).values()
+        return [
+            name
+            for name, value in fit.params.items()
+            if name not in matched and value is not None and usual_name(name) not in UNSWEPT
+        ]
+
+    def params(self, fit: Fit) -> dict[str, Any]:
+        adapter = ADAPTERS[self.model]
+        given = {ours: fit.params[theirs] for ours, theirs in self.matches(fit.params).items()}
+        params = adapter.defaults()
+        if "p" in given:
+            params["metric"] = "minkowski"
+        for param in adapter.params:
+            value = given.get(param.name, self.chosen.get(param.name, "scale"))
+            if param.name == "gamma" and param.name in given and not isinstance(value, int | float):
+                params[param.name] = param.parse(_gamma_used(fit, value))
+            elif isinstance(param, Number) and param.from_data and value in ("scale", "auto", None):
+                params[param.name] = param.from_data(fit.X)
+            elif param.name in given:
+                params[param.name] = param.parse(value)
+            elif param.name in self.chosen:
+                with contextlib.suppress(UserError):  # it was chosen for another of our models
+                    params[param.name] = param.parse(value)
+        return params
+
+    def free(self, fit: Fit) -> list[Param]:
+        """Our parameters in force that none of the user's arguments decides."""
+        matched, params = self.matches(fit.params), self.params(fit)
+        return [p for p in ADAPTERS[self.model].params if p.name not in matched and p.applies(params)]
+
+    def fit_like(self, fit: Fit) -> Fit:
+        """On the same points."""
+        return Fit.train(fit.dataset, ADAPTERS[self.model], self.params(fit), fit.standardize, fit.rows)
+
+    def remarks(self, fit: Fit) -> list[str]:
+        """What ours is set to, without which correct code could look wrong."""
+        remarks = [tr("Ours is {model}.", model=ADAPTERS[self.model].describe(self.params(fit)))]
+        if names := self.unmatched(fit):
+            remarks.append(
+                trn(
+                    "Ours does not follow your argument {names}.",
+                    "Ours does not follow your arguments {names}.",
+                    len(names),
+                    names=", ".join(names),
+                )
+            )
+        return remarks
+
+
+def _gamma_used(fit: Fit, word: str | None) -> Any:
+    """What the user's model made of a word. If it keeps no number, that is as in scikit-learn."""
+    if fit.model.gamma is not None:
+        return fit.model.gamma
+    if word not in ("scale", "auto", None):
+        return word
+    variance = float(fit.X.var()) if word == "scale" else 1.0
+    return 1 / (fit.X.shape[1] * variance) if variance else 1.0
+
+
+def _means_something(param: Param, value: Any) -> bool:
+    if isinstance(param, Choice):
+        return str(value).strip().lower() in map(str.lower, param.options)
+    return not (value is None and param.name == "random_state")
+
+
+def is_random(params: Params) -> bool:
+    return "random_state" in params
+
+
+def ties(ours: Fit, grid: Grid, prediction: GridPrediction) -> Bools:
+    """Where our answer is arbitrary: it changes with the order of the points, the classes or the axes."""
+    tied = (
+        np.zeros(prediction.winners.shape, dtype=bool) if prediction.ties is None else prediction.ties.copy()
+    )
+    if is_random(ours.params):
+        return tied
+    (xs, ys), codes, random = (
+        ours.axes(grid),
+        np.searchsorted(ours.class_ids, ours.y),
+        np.random.default_rng(0),
+    )
+    for turn, (swap, x_sign, y_sign) in enumerate(itertools.product((False, True), (1, -1), (1, -1))):
+        checkpoint()
+        order = random.permutation(len(codes)) if turn else np.arange(len(codes))[::-1]
+        names = np.roll(np.arange(len(ours.class_ids))[::-1], turn // 2 * (len(ours.class_ids) > 2))
+        names = np.arange(len(names)) if turn in (3, 5, 6) else names
+        X = (ours.X * (x_sign, y_sign))[order]
+        axes = (x_sign * xs)[::x_sign], (y_sign * ys)[::y_sign]  # rising, as grids are
+        model = ours.adapter.train(ours.params, X[:, ::-1] if swap else X, names[codes[order]], None)
+        answers = model.predict_grid(*axes[::-1]).T if swap else model.predict_grid(*axes)
+        tied |= answers[::y_sign, ::x_sign] != names[prediction.winners]
+    return tied
+
+
+@dataclass(frozen=True, eq=False)
+class ReferencePredictions:
+    """A built-in model's answers on a grid."""
+
+    fit: Fit
+    grid: Grid
+    winners: Ints
+    tied: Bools
+
+    @classmethod
+    def of(cls, ours: Fit, grid: Grid) -> "ReferencePredictions":
+        prediction = ours.adapter.evaluate(ours, grid)
+        return cls(ours, grid, prediction.winners, ties(ours, grid, prediction))
+
+    def differs(self, winners: Ints) -> Bools:
+        return np.asarray((winners != self.winners) & ~self.tied)
+
+    def agreement(self, winners: Ints) -> float:
+        """Among the cells that are no tie."""
+        return 1 - int(self.differs(winners).sum()) / max(int((~self.tied).sum()), 1)
+
+
+def _winners(fit: Fit, grid: Grid) -> Ints:
+    return np.searchsorted(fit.class_ids, fit.model.predict_grid(*fit.axes(grid)))
+
+
+def agreement(fit: Fit, counterpart: Counterpart, box: Box) -> float:
+    grid = Grid(box, CELLS, CELLS)
+    return ReferencePredictions.of(counterpart.fit_like(fit), grid).agreement(_winners(fit, grid))
+
+
+def small_example(document: Document, fit: Fit, counterpart: Counterpart, box: Box) -> Document:
+    """Points of which none can be spared, with both models side by side and ours explaining a spot."""
+    grid = Grid(box, CELLS, CELLS)
+    differs = ReferencePredictions.of(counterpart.fit_like(fit), grid).differs(
+        fit.adapter.evaluate(fit, grid).winners
+    )
+    if not differs.any():
+        raise UserError(tr("The two models agree everywhere in view."))
+    rows, step = fit.rows, len(fit.rows) // 2
+    while step:
+        count, start = len(rows), 0
+        while start < len(rows):
+            checkpoint(1 - np.log(len(rows)) / np.log(len(fit.rows)))
+            fewer = np.delete(rows, slice(start, start + step))
+            if (found := _difference(fit, counterpart, fewer, grid, differs)) is None:
+                start += step
+            else:
+                rows, differs = fewer, found
+        step = min(step // 2, len(rows) // 2) or int(step > 1 or len(rows) < count)
+    own = fit.again(rows)
+    ours = counterpart.fit_like(own)
+    differs |= ReferencePredictions.of(ours, grid).differs(own.adapter.evaluate(own, grid).winners)
+    x, y = _spots(grid, _innermost(differs))[0].tolist()
+    kept = fit.dataset.keeping(np.isin(np.arange(len(fit.dataset)), rows))
+    panes = document.pane, replace(document.pane, model=counterpart.model).with_params(ours.params)
+    limits = AxisLimits.fitting(kept.points, True) if fit.standardize else document.limits
+    limits = limits.moved_to(Box.around(np.vstack([kept.points, (x, y)]), PADDING))
+    return replace(
+        document.with_panes(panes, 1), dataset=kept, recipe=None, builtin=None, test_percent=0, pinned=None,
+        probe=(x, y), selection=frozenset(), open_view=ours.adapter.views[0].name, limits=limits,
+    )  # fmt: skip
+
+
+def _difference(fit: Fit, counterpart: Counterpart, rows: Ints, grid: Grid, earlier: Bools) -> Bools | None:
+    """Where they differ on these rows, among a lattice and some of the cells where they did before."""
+    if len(np.unique(fit.dataset.labels[rows])) < 2:
+        return None
+    cells, stride, before = np.zeros_like(earlier), CELLS // SEARCH_CELLS, np.flatnonzero(earlier)
+    cells[stride // 2 :: stride, stride // 2 :: stride] = True
+    cells.flat[before[:: -(-len(before) // WITNESSES)]] = True
+    spots = _spots(grid, cells)
+    try:
+        own = fit.again(rows)
+        ours = counterpart.fit_like(own)
+        if ours.adapter.notice(ours):  # such as k above the number of points, which is another matter
+            return None
+        cells[cells.nonzero()] = own.predict(spots) != ours.predict(spots)
+        if cells.any():
+            cells &= ~ReferencePredictions.of(ours, grid).tied
+    except Refusal:
+        return None
+    except ModelError as error:
+        if error.fatal:
+            raise
+        return None
+    return cells if cells.any() else None
+
+
+def _spots(grid: Grid, cells: Bools) -> Floats:
+    rows, columns = cells.nonzero()
+    return np.column_stack([grid.xs[columns], grid.ys[rows]])
+
+
+def _innermost(cells: Bools) -> Bools:
+    while True:
+        around = np.pad(cells, 1)
+        inner = cells & around[2:, 1:-1] & around[:-2, 1:-1] & around[1:-1, 2:] & around[1:-1, :-2]
+        if not inner.any():
+            return cells
+        cells = inner

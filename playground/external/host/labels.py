@@ -1,0 +1,96 @@
+"""Finding out by trial which labels a user's class expects for two classes, and which it returns."""
+
+import _thread
+import contextlib
+import io
+import threading
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from playground.external.host.models import PLAIN, SIGNED, Convention, Fitted
+
+TRIAL_SECONDS = 1.5  # for one fit
+SEEDS = range(5)  # of the samples: one alone is luck for a perceptron, which never settles
+MOST_FITS = 2 * len(SEEDS) + 2  # in one trial
+MOST_TRIALS = 4
+LEARNED = 0.6  # a score that guessing does not reach
+MASTERED = 0.9
+CLEAR_LEAD, WIDE_LEAD = 0.015, 0.1  # over all the samples; enough to need no more
+TOO_SLOW, FAILED = -1.0, -2.0  # as scores
+
+
+class Attempt(NamedTuple):
+    score: float
+    convention: Convention
+
+
+class LabelTrial:
+    def __init__(self, model: type) -> None:
+        self._model = model
+        stated = getattr(model, "LABELS", None)
+        self._settled = isinstance(stated, tuple | list)
+        self.convention = SIGNED if isinstance(stated, tuple | list) and -1 in stated else PLAIN
+        self._tried: list[dict[str, Any]] = []
+
+    def is_due(self, arguments: dict[str, Any]) -> bool:
+        """Some arguments hide the difference, as k = 1 does in a vote by sign, so a draw is tried again."""
+        return not self._settled and arguments not in self._tried and len(self._tried) < MOST_TRIALS
+
+    def run(self, arguments: dict[str, Any], seconds: float) -> None:
+        """Far apart, clusters are learned even with the wrong labels. But some models can learn no others."""
+        first = not self._tried
+        self._tried.append(arguments)
+        plain, signed = self._both_ways(arguments, True, seconds)
+        if max(plain, signed).score < LEARNED:
+            plain, signed = self._both_ways(arguments, False, seconds)
+        if abs(plain.score - signed.score) > CLEAR_LEAD and (first or max(plain, signed).score >= LEARNED):
+            self.convention, self._settled = max(plain, signed).convention, True
+        elif first and plain.convention != PLAIN:  # it takes either, and answers in signs
+            self.convention = signed.convention
+
+    def _both_ways(self, arguments: dict[str, Any], overlapping: bool, seconds: float) -> list[Attempt]:
+        """With their mean scores on as many samples as it takes to tell."""
+        means = [Attempt(0, PLAIN), Attempt(0, SIGNED)]
+        for done, seed in enumerate(SEEDS):
+            for index, way in enumerate((PLAIN, SIGNED)):
+                score, convention = self._attempt(arguments, way, overlapping, seed, seconds)
+                if score == TOO_SLOW:
+                    self._settled = True  # another trial would be as slow
+                    if overlapping:
+                        return [Attempt(TOO_SLOW, PLAIN), Attempt(TOO_SLOW, SIGNED)]
+                means[index] = Attempt((done * means[index].score + score) / (done + 1), convention)
+            low, high = sorted(mean.score for mean in means)
+            if not overlapping or low == high or low < 0 or high >= max(MASTERED, low + WIDE_LEAD):
+                break
+        return means
+
+    def _attempt(
+        self, arguments: dict[str, Any], way: Convention, overlapping: bool, seed: int, seconds: float
+    ) -> Attempt:
+        """The score is the share of new points that it puts on the right side of the true boundary."""
+        count, apart = (80, 0.65) if overlapping else (24, 4.0)
+        codes = np.arange(count + 240) % 2
+        points = np.random.default_rng(seed).normal(apart * (2 * codes[:, None] - 1), 1, (len(codes), 2))
+        # Wrong labels do no harm to a model without a bias on centred points, so slide them along x + y = 0.
+        points = points + np.array([1, -1]) if overlapping else points / 2
+        X, queries = points[:count], points[count:]
+        # A perceptron that loops until it makes no mistake may never end.
+        patience = threading.Timer(seconds, _thread.interrupt_main)
+        try:
+            with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
+                try:
+                    patience.start()
+                    answers = Fitted(self._model, arguments, X, codes[:count], way).answers(queries)
+                finally:
+                    patience.cancel()
+                    patience.join()
+            second, negative, zero = (answers == label for label in (1, -1, 0))
+        except KeyboardInterrupt:
+            return Attempt(TOO_SLOW, way)
+        except BaseException:  # the real fit will report it
+            return Attempt(FAILED, way)
+        if not np.all(second | negative | zero):
+            return Attempt(FAILED, way)
+        returned = -1 if negative.any() else 0 if zero.any() else way.given
+        return Attempt(float(np.mean(second == (queries.sum(axis=1) > 0))), Convention(way.given, returned))

@@ -1,0 +1,133 @@
+"""Importing the user's code, finding the class, and reading its constructor."""
+
+import ast
+import importlib
+import importlib.machinery
+import importlib.util
+import inspect
+import math
+import os
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from types import CodeType, ModuleType
+from typing import Any
+
+from playground.external.host.problems import BrokenContract
+
+APP_PACKAGES = ("algorithms", "playground")
+
+
+class FreshLoader(importlib.machinery.SourceFileLoader):
+    """Cached bytecode would miss a second save within one second."""
+
+    def get_code(self, fullname: str) -> CodeType:
+        return self.source_to_code(self.get_data(self.path), self.path)
+
+
+class Neighbours:
+    """Finds the modules beside the user's file before any others, but for Python's own."""
+
+    def __init__(self, folder: str, found: Callable[[str], None]) -> None:
+        self._folder, self._found = folder, found
+        self._packages: set[str] = set()
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> Any:
+        top = name.partition(".")[0]
+        if top in sys.stdlib_module_names or (path is not None and top not in self._packages):
+            return None
+        spec = importlib.machinery.PathFinder.find_spec(name, path or [self._folder])
+        if spec is None:
+            return None
+        self._packages.add(top)
+        if not (spec.origin or "").endswith(".py"):
+            return spec if top in APP_PACKAGES else None
+        self._found(str(spec.origin))
+        spec.loader = FreshLoader(name, str(spec.origin))
+        return spec
+
+
+def import_file(path: str, found: Callable[[str], None]) -> ModuleType:
+    """`found` is told of each of the user's files before it is read."""
+    folder = Path(path).parent
+    os.chdir(folder)
+    sys.argv = [path]
+    for name in [name for name in sys.modules if name.partition(".")[0] in APP_PACKAGES]:
+        del sys.modules[name]  # the user may have modules of these names
+    sys.meta_path.insert(0, Neighbours(str(folder), found))
+    sys.path.append(str(folder))  # for a package without an __init__.py
+    name = Path(path).stem
+    if name in sys.modules or name in sys.stdlib_module_names or name in APP_PACKAGES or "." in name:
+        name = "own_model"
+    found(path)
+    loader = FreshLoader(name, path)
+    spec = importlib.util.spec_from_file_location(name, path, loader=loader)
+    assert spec is not None
+    sys.modules[name] = module = importlib.util.module_from_spec(spec)
+    loader.exec_module(module)
+    return module
+
+
+def import_installed(name: str) -> ModuleType:
+    sys.path.append(str(Path.cwd()))
+    return importlib.import_module(name)
+
+
+def _is_model(thing: object) -> bool:
+    return inspect.isclass(thing) and hasattr(thing, "fit") and hasattr(thing, "predict")
+
+
+def model_class(module: ModuleType, name: str) -> type:
+    """The one that is named, or the only one that is not a part of another."""
+    models = {key: thing for key, thing in vars(module).items() if _is_model(thing)}
+    written = {key: thing for key, thing in models.items() if thing.__module__ == module.__name__}
+    if name:
+        if not _is_model(chosen := getattr(module, name, None)):
+            raise BrokenContract("no such class", name=name, classes=list(written or models))
+        assert isinstance(chosen, type)
+        return chosen
+    models = written or models
+    if not models:
+        raise BrokenContract("no class")
+    parts = {key for whole in models for key in _names_used(models[whole]) if key != whole}
+    wholes = [key for key in models if key not in parts]
+    if len(wholes) != 1:
+        raise BrokenContract("many classes", classes=list(models))
+    only: type = models[wholes[0]]
+    return only
+
+
+def _names_used(model: type) -> set[str]:
+    names = {base.__name__ for base in model.__mro__}
+    codes = [method.__code__ for method in vars(model).values() if inspect.isfunction(method)]
+    for code in codes:
+        names.update(code.co_names)
+        codes += [inner for inner in code.co_consts if isinstance(inner, CodeType)]
+    return names
+
+
+def constructor_arguments(model: type) -> list[dict[str, Any]]:
+    """Those that can be written down. A tuple or list travels as its text."""
+    arguments: list[dict[str, Any]] = []
+    for argument in inspect.signature(model).parameters.values():
+        if argument.kind not in (argument.POSITIONAL_OR_KEYWORD, argument.KEYWORD_ONLY):
+            continue
+        default = argument.default
+        fields = {"name": argument.name, "real": argument.annotation in (float, "float")}
+        if default is argument.empty:
+            arguments.append(fields)
+        elif isinstance(default, tuple | list):
+            if as_written(repr(default)) == default:
+                arguments.append(fields | {"default": repr(default)})
+        elif isinstance(default, str | int | None) or (isinstance(default, float) and default > -math.inf):
+            arguments.append(fields | {"default": default})
+    return arguments
+
+
+def as_written(value: Any) -> Any:
+    if isinstance(value, str) and value.startswith(("(", "[", "{")):
+        try:
+            return ast.literal_eval(value)
+        except (ValueError, SyntaxError):
+            return value
+    return value

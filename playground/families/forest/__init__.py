@@ -1,1 +1,0 @@
-"""The random forest: its parameters, overlays and views."""

@@ -1,1 +1,0 @@
-"""k-nearest neighbours: its parameters, overlays and views."""

@@ -1,1 +1,0 @@
-"""The decision tree: its parameters, overlays and views."""

@@ -1,0 +1,1 @@
+"""Lessons and practice: their steps, their text, their marking and their file."""

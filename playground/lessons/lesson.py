@@ -1,0 +1,217 @@
+"""Lessons: scenes with a few sentences each, and questions about them."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import zip_longest
+from pathlib import Path
+
+import numpy as np
+
+from playground.core.dataset import Dataset
+from playground.core.document import BYTES_PER_POINT, Document
+from playground.core.errors import UserError
+from playground.core.messages import language, tr
+from playground.explain.questions import Question, Reply, Verdict
+
+
+@dataclass(frozen=True)
+class StepWords:
+    """A step's words in one language. In a translation, an empty one is yet to be translated."""
+
+    title: str = ""
+    text: str = ""
+    prompt: str = ""
+    choices: tuple[str, ...] = ()
+    answer: str = ""
+
+
+@dataclass(frozen=True)
+class LessonWords:
+    title: str = ""
+    description: str = ""
+
+
+def _worded(own: str, translated: str | None) -> str:
+    """What the lesson does not say, no translation says either."""
+    return own and (translated or own)
+
+
+@dataclass(frozen=True)
+class LessonStep:
+    """`title`, `text`, `prompt`, `choices` and `answer` are its own words. The rest suits any language."""
+
+    title: str
+    text: str
+    scene: Document
+    answer: str = ""  # the explanation, which waits for a reply or a reveal
+    revealed: Document | None = None  # the scene that goes with the answer, where it differs
+    controls: tuple[str, ...] | None = None  # the parameters to keep on screen
+    prompt: str = ""  # the question in words; without one, the text is the question
+    choices: tuple[str, ...] = ()  # of a ChoiceQuestion
+    question: Question | None = None  # how a reply is taken and checked
+    translations: Mapping[str, StepWords] = field(default_factory=dict, hash=False)  # by language code
+    locked: bool = False  # a practice problem's question, which is worked on paper from what is given
+
+    @property
+    def words(self) -> StepWords:
+        """In the window's language, as far as they have been translated."""
+        other = self.translation(language())
+        return StepWords(
+            _worded(self.title, other.title),
+            _worded(self.text, other.text),
+            _worded(self.prompt, other.prompt),
+            tuple(map(_worded, self.choices, other.choices)),
+            _worded(self.answer, other.answer),
+        )
+
+    def translation(self, code: str) -> StepWords:
+        """With a place for each of the step's choices."""
+        other = self.translations.get(code, StepWords())
+        pairs = zip_longest(self.choices, other.choices[: len(self.choices)], fillvalue="")
+        return replace(other, choices=tuple(translated for _, translated in pairs))
+
+    def with_translation(self, code: str, words: StepWords) -> "LessonStep":
+        words = words if any(words.choices) else replace(words, choices=())
+        given = {**self.translations, code: words}
+        return replace(self, translations={key: one for key, one in given.items() if one != StepWords()})
+
+    def with_question(self, question: Question | None, choices: tuple[str, ...]) -> "LessonStep":
+        """A choice that goes takes its translations with it."""
+        step = replace(self, question=question, choices=choices)
+        for code in self.translations:
+            step = step.with_translation(code, step.translation(code))
+        return step
+
+    @property
+    def asks(self) -> bool:
+        return bool(self.answer or self.question)
+
+    def require_same_problem(self, shown: Document, edited: Document) -> None:
+        """Refuses an edit of anything that a locked step's answer depends on."""
+        new, old = edited.dataset, shown.dataset
+        if self.locked and (
+            not same_points(new, old)
+            or (new.classes, new.positive) != (old.classes, old.positive)
+            or _model(edited) != _model(shown)
+            or (self.scene.probe is not None and edited.probe != shown.probe)
+        ):
+            raise UserError(tr("A problem stays as it is given. You can change it in its last step."))
+
+    def carried_over(self, asked: Document, shown: Document, replied: bool) -> Document:
+        """The answer's scene, with what the student changed in the question's unless the answer sets it.
+
+        A reply is about the question's points, so they also replace any edited on an earlier visit.
+        """
+        before, after = self.scene, self.revealed or self.scene
+        wanted = replied or not same_points(asked.dataset, before.dataset)
+        differ = not same_points(asked.dataset, shown.dataset)
+        if wanted and differ and same_points(before.dataset, after.dataset):
+            shown = replace(
+                shown, dataset=asked.dataset, recipe=asked.recipe, builtin=asked.builtin,
+                test_percent=asked.test_percent,
+            )  # fmt: skip
+        if _model(asked) != _model(before) == _model(after):
+            shown = replace(shown, panes=asked.panes, active=asked.active, standardize=asked.standardize)
+        if asked.probe != before.probe == after.probe:
+            shown = replace(shown, probe=asked.probe)
+        return shown
+
+
+def _model(document: Document) -> object:
+    return document.panes, document.standardize
+
+
+def same_points(first: Dataset, second: Dataset) -> bool:
+    return all(np.array_equal(getattr(first, a), getattr(second, a)) for a in ("points", "labels", "is_test"))
+
+
+@dataclass(frozen=True)
+class Lesson:
+    title: str
+    steps: tuple[LessonStep, ...]
+    description: str = ""
+    translations: Mapping[str, LessonWords] = field(default_factory=dict, hash=False)  # by language code
+    folder: Path | None = field(default=None, compare=False)  # of the file that it was read from
+
+    @property
+    def words(self) -> LessonWords:
+        other = self.translation(language())
+        return LessonWords(_worded(self.title, other.title), _worded(self.description, other.description))
+
+    @property
+    def languages(self) -> set[str]:
+        """Those that any of it is translated into."""
+        return {*self.translations, *(code for step in self.steps for code in step.translations)}
+
+    def translation(self, code: str) -> LessonWords:
+        return self.translations.get(code, LessonWords())
+
+    def with_translation(self, code: str, words: LessonWords) -> "Lesson":
+        given = {**self.translations, code: words}
+        return replace(self, translations={key: one for key, one in given.items() if one != LessonWords()})
+
+    def places(self) -> Iterator["Bookmark"]:
+        """Every screen, in order."""
+        for index, step in enumerate(self.steps):
+            yield Bookmark(self, index)
+            if step.asks:
+                yield Bookmark(self, index, True)
+
+    def same_work(self, other: "Lesson") -> bool:
+        return self == other
+
+    def bytes_beyond(self, other: "Lesson") -> int:
+        return sum(BYTES_PER_POINT * len(dataset) for dataset in self._datasets() - other._datasets())
+
+    def looked_at_as(self, current: "Lesson", left: "Lesson") -> "Lesson":
+        return self
+
+    def _datasets(self) -> set[Dataset]:
+        return {scene.dataset for step in self.steps for scene in (step.scene, step.revealed) if scene}
+
+
+@dataclass(frozen=True)
+class Bookmark:
+    """A place in a lesson, and how the student has answered there."""
+
+    lesson: Lesson
+    index: int = 0
+    revealed: bool = False
+    reply: Reply | None = None
+    asked: Document | None = None  # the question's scene, as it stood at the reveal
+    verdict: Verdict | None = None  # arrives a moment after the reveal
+
+    @property
+    def step(self) -> LessonStep:
+        return self.lesson.steps[self.index]
+
+    @property
+    def scene(self) -> Document:
+        return (self.revealed and self.step.revealed) or self.step.scene
+
+    @property
+    def asking(self) -> bool:
+        return self.step.asks and not self.revealed
+
+    @property
+    def unanswered(self) -> "Bookmark":
+        return Bookmark(self.lesson, self.index, self.revealed)
+
+    @property
+    def position(self) -> str:
+        return tr(
+            "{lesson}, step {number} of {count}",
+            lesson=self.lesson.words.title, number=self.index + 1, count=len(self.lesson.steps),
+        )  # fmt: skip
+
+    def following(self) -> "Bookmark | None":
+        if self.asking:
+            return replace(self, revealed=True)
+        return Bookmark(self.lesson, self.index + 1) if self.index + 1 < len(self.lesson.steps) else None
+
+    def preceding(self) -> "Bookmark | None":
+        if self.revealed:
+            return Bookmark(self.lesson, self.index)
+        if self.index == 0:
+            return None
+        return Bookmark(self.lesson, self.index - 1, self.lesson.steps[self.index - 1].asks)

@@ -1,0 +1,223 @@
+"""Checks a student's reply against the model, and draws it on the plane. It may fit, so use a worker."""
+
+import math
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from algorithms.arrays import Floats, Ints
+from algorithms.neighbors import KNN
+from algorithms.svm import SVM
+from algorithms.trees.impurity import information_gain
+from playground.core.document import Document
+from playground.core.errors import UserError, as_sentence
+from playground.core.fit import Fit
+from playground.core.marks import Label, Lines, Mark, Points
+from playground.core.messages import tr, trn
+from playground.core.text import Ink, number
+from playground.engine.fitting import Outcome
+from playground.explain.questions import (
+    ALWAYS,
+    ChoiceQuestion,
+    ClassQuestion,
+    NumberQuestion,
+    PlacedSplit,
+    PointsQuestion,
+    Reply,
+    SplitQuestion,
+    Verdict,
+)
+from playground.lessons.lesson import Bookmark
+from playground.lessons.narration import Narrator, is_share, known_names, shown_measure
+from playground.models.tree.adapter import root_gain
+from playground.models.tree.gain import GAIN
+
+TERM = r"(\{[^{}]+\}|-?\d+(?:\.\d+)?%?)"
+COMPARISON = re.compile(rf"\s*{TERM}\s*([<=>])\s*{TERM}\s*")
+SAME = 1e-6  # two fits of one problem agree to about this share
+HALO = 24.0
+MOST_CALLED_MISSED = 12
+
+
+def verdict_at(place: Bookmark, document: Document, known: Sequence[Outcome] = ()) -> Verdict:
+    """`document` is the answer's scene as it now stands. With no reply, it still finds the answer."""
+    narrator, reply = Narrator(document, known, place.step.scene), place.reply
+    try:
+        match place.step.question:
+            case ChoiceQuestion(conditions):
+                return _among(
+                    reply, [i for i, condition in enumerate(conditions) if holds(condition, narrator)]
+                )
+            case ClassQuestion():
+                return _among(reply, _fit(narrator).predict(_probe(document)).tolist())
+            case NumberQuestion() as question:
+                return _mark_number(question, reply if isinstance(reply, int | float) else None, narrator)
+            case PointsQuestion(target):
+                return _mark_points(target, reply if isinstance(reply, frozenset) else frozenset(), narrator)
+            case SplitQuestion(tolerance):
+                return _mark_split(tolerance, reply if isinstance(reply, PlacedSplit) else None, narrator)
+    except UserError as error:
+        return Verdict(None, tr("This question cannot be checked. {cause}", cause=as_sentence(error)))
+    return Verdict(None)
+
+
+def reply_marks(reply: Reply | None, document: Document) -> tuple[Mark, ...]:
+    """A reply on the plane, before it is checked."""
+    if isinstance(reply, frozenset):
+        return _halos(document.dataset.points[document.dataset.rows_of(reply)], "own")
+    if isinstance(reply, PlacedSplit) and reply.at:
+        return (_cut(document, reply.feature, reply.at[reply.feature], "own"),)
+    return ()
+
+
+def comparisons(condition: str) -> list[tuple[str, str, str]]:
+    """A condition's parts. One that cannot be read raises UserError."""
+    if condition.strip() in ("", ALWAYS):
+        return []
+    parts = []
+    for part in condition.split(" and "):
+        if not (found := COMPARISON.fullmatch(part)):
+            raise UserError(tr("“{condition}” does not compare two numbers with <, = or >.", condition=part))
+        for term in (found[1], found[3]):
+            if term.startswith("{"):
+                require_measure(term[1:-1])
+        parts.append((found[1], found[2], found[3]))
+    return parts
+
+
+def require_measure(request: str) -> None:
+    name = next(iter(request.split()), "")
+    if name not in known_names():
+        raise UserError(tr("There is no measurement “{name}”.", name=name))
+
+
+def holds(condition: str, narrator: Narrator) -> bool:
+    def value(term: str) -> float:
+        if term.startswith("{"):
+            return _measured(term[1:-1], narrator)
+        return float(term[:-1]) / 100 if term.endswith("%") else float(term)
+
+    def relation(left: float, right: float) -> str:
+        return "=" if math.isclose(left, right, rel_tol=SAME) else "<" if left < right else ">"
+
+    parts = comparisons(condition)
+    return bool(condition.strip()) and all(relation(value(a), value(b)) == sign for a, sign, b in parts)
+
+
+def _measured(request: str, narrator: Narrator) -> float:
+    require_measure(request)
+    if (value := narrator.measure(request)) is None:
+        raise UserError(tr("The scene as it stands has no “{name}”.", name=request.split()[0]))
+    if isinstance(value, tuple):
+        raise UserError(tr("“{name}” is a vector, not one number.", name=request.split()[0]))
+    return value
+
+
+def _fit(narrator: Narrator, *settings: str) -> Fit:
+    if (fit := narrator.fit(*settings)) is None:
+        raise UserError(tr("The model cannot be fitted to these points."))
+    return fit
+
+
+def _probe(document: Document) -> Floats:
+    if document.probe is None:
+        raise UserError(tr("The scene has no probe."))
+    return np.array([document.probe])
+
+
+def _among(reply: Reply | None, right: Sequence[int]) -> Verdict:
+    if not right:
+        return Verdict(None, tr("On the scene as it stands, none of the choices is right."))
+    return Verdict(None if reply is None else reply in right, right_options=frozenset(right))
+
+
+def _mark_number(question: NumberQuestion, reply: float | None, narrator: Narrator) -> Verdict:
+    value, share = _measured(question.measure, narrator), is_share(question.measure)
+    shown = shown_measure(question.measure, value)
+    if reply is None:
+        return Verdict(None, tr("It is {value}.", value=shown))
+    target = 100 * value if share else value
+    as_shown = round(target, 1) if share else float(f"{target:.3g}") if isinstance(value, float) else target
+    close = reply == as_shown or math.isclose(reply, target, rel_tol=SAME, abs_tol=question.tolerance)
+    said = number(reply, 6) + "%" * share
+    return Verdict(close, tr("You said {reply}, and it is {value}.", reply=said, value=shown))
+
+
+def _target_rows(target: str, narrator: Narrator) -> Ints:
+    fit = _fit(narrator)
+    if target == "mistakes":
+        return fit.rows[fit.mistakes[fit.rows]]
+    if target == "support_vectors" and isinstance(fit.model, SVM):
+        return np.asarray(fit.rows[fit.model.support_])
+    if target == "neighbours" and isinstance(fit.model, KNN):
+        _, nearest = fit.model.kneighbors(fit.scaler.transform(_probe(narrator.document)))
+        return np.asarray(fit.rows[nearest[0]])
+    raise UserError(tr("It is about another model."))
+
+
+def _mark_points(target: str, reply: frozenset[int], narrator: Narrator) -> Verdict:
+    dataset = narrator.document.dataset
+    right, picked = _target_rows(target, narrator), dataset.rows_of(reply)
+    if not reply:
+        return Verdict(None, marks=_halos(dataset.points[right], "best"))
+    hits, wrong, missed = (
+        dataset.points[rows]
+        for rows in (np.intersect1d(picked, right), np.setdiff1d(picked, right), np.setdiff1d(right, picked))
+    )
+    marks, found = (*_halos(hits, "best"), *_halos(wrong, "danger"), *_missed(missed)), len(hits)
+    if len(wrong):
+        remark = trn(
+            "You found {found} of {count} (green), and picked {n} other (red).",
+            "You found {found} of {count} (green), and picked {n} others (red).",
+            len(wrong), found=found, count=len(right),
+        )  # fmt: skip
+    else:
+        remark = tr("You found {found} of {count} (green).", found=found, count=len(right))
+    return Verdict(found == len(right) == len(picked), remark, marks=marks)
+
+
+def _mark_split(tolerance: float, reply: PlacedSplit | None, narrator: Narrator) -> Verdict:
+    fit, document = _fit(narrator, "model=tree"), narrator.document
+    tree, best = fit.model.tree_, root_gain(fit)
+    if (feature := int(tree.feature[0])) < 0:
+        raise UserError(tr("The tree makes no split."))
+    threshold = float(tree.threshold[0] * fit.scaler.scale[feature] + fit.scaler.mean[feature])
+    own = () if document.open_view == GAIN.name else reply_marks(reply, document)  # that view draws it
+    marks = (_cut(document, feature, threshold, "best"), *own)
+    if reply is None or reply.at is None:
+        return Verdict(None, marks=marks)
+    left = fit.points[:, reply.feature] <= reply.at[reply.feature]
+    sides = [np.bincount(fit.y[side], minlength=fit.y.max() + 1) for side in (left, ~left)]
+    divides = left.any() and not left.all()
+    gain = float(information_gain(sides[0], sides[1], fit.params["criterion"])) if divides else 0.0
+    remark = tr(
+        "Your cut gains {gain}, and the best (green) gains {best}.",
+        gain=number(gain),
+        best=number(best),
+    )
+    return Verdict(gain >= best * (1 - tolerance / 100 - SAME), remark, marks=marks)
+
+
+def _halos(points: Floats, ink: Ink) -> tuple[Mark, ...]:
+    if not len(points):
+        return ()
+    return Points(points, ink, HALO, "circle", opacity=0.2), Points(points, ink, HALO, "circle", True, 2.0)
+
+
+def _missed(points: Floats) -> tuple[Mark, ...]:
+    """Empty rings, each with a word while there is room."""
+    if not len(points):
+        return ()
+    words = [
+        Label((x, y), tr("missed"), "text", 12, (0.5, 1), (0, -HALO / 2 - 2), bold=True, backdrop=True)
+        for x, y in points.tolist()
+        if len(points) <= MOST_CALLED_MISSED
+    ]
+    return Points(points, "text", HALO, "circle", True, 2.0), *words
+
+
+def _cut(document: Document, feature: int, threshold: float, ink: Ink) -> Mark:
+    box = document.limits.box.scaled(20, 20)
+    ends = [[threshold, box.bottom], [threshold, box.top]], [[box.left, threshold], [box.right, threshold]]
+    return Lines([np.array(ends[feature])], ink, 3.0)

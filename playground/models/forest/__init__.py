@@ -1,0 +1,1 @@
+"""The random forest: its parameters, layers and views."""

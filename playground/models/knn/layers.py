@@ -1,0 +1,48 @@
+"""KNN on the plane: neighbour cells, and one query's neighbourhood."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from algorithms.arrays import Floats
+from playground.core.contours import cell_edges
+from playground.core.fit import Fit
+from playground.core.geometry import Grid, Point
+from playground.core.marks import Lines, Mark, Points, Polygons
+from playground.core.messages import tr
+
+DENSEST_CELLS = 0.2  # share of pixels on an edge, beyond which the cells are only a grey haze
+CELLS = Lines([np.zeros((2, 2))], "text", 0.7, opacity=0.2, legend=tr("same neighbours"), layer="cells")
+LINKS = Lines([np.zeros((2, 2))], "own", 1.3, legend=tr("neighbours"), layer="links")
+
+
+def cell_marks(fit: Fit, grid: Grid) -> list[Mark]:
+    """Within a cell, the same k points are nearest. Empty where the cells are too small to see."""
+    in_view = np.count_nonzero(grid.box.contains(fit.points))
+    if in_view * fit.model.k_ > DENSEST_CELLS**2 * grid.columns * grid.rows:  # a quick, generous bound
+        return []
+    cells = fit.model.cell_grid(*fit.axes(grid))
+    if np.mean(cells[1:] != cells[:-1]) + np.mean(cells[:, 1:] != cells[:, :-1]) > DENSEST_CELLS:
+        return []
+    return [replace(CELLS, paths=cell_edges(grid, cells))]
+
+
+def neighbourhood_marks(fit: Fit, point: Point) -> list[Mark]:
+    """Links to the k neighbours, and the metric's ball through the farthest of them."""
+    query = fit.to_model(point)
+    distances, rows = (result[0] for result in fit.model.kneighbors(query))
+    ball = fit.scaler.inverse(query + distances[-1] * unit_ball(fit.model.p_))
+    neighbours = fit.points[rows]
+    links = np.stack([np.broadcast_to(point, neighbours.shape), neighbours], axis=1)
+    return [
+        Polygons([ball], "own", 0.08, outline="own", width=1.3),
+        replace(LINKS, paths=links, width=LINKS.width if len(rows) < 30 else 0.7),
+        Points(neighbours, "own", 15, "ring", hollow=True),
+    ]
+
+
+def unit_ball(p: float) -> Floats:
+    """The points at distance 1 from the origin. The step of 3° hits every corner exactly."""
+    angles = np.radians(np.arange(0, 361, 3))
+    directions = np.column_stack([np.cos(angles), np.sin(angles)])
+    return np.asarray(directions / np.linalg.norm(directions, ord=p, axis=1, keepdims=True))

@@ -1,0 +1,65 @@
+"""Distances from the probe, exactly where the metric allows."""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+
+from playground.explain.worked.example import Example
+from playground.explain.worked.numerals import Vector, decimal, fixed, rounded
+
+
+@dataclass(frozen=True, eq=False)
+class ProbeDistances:
+    example: Example
+
+    @property
+    def p(self) -> float:
+        return float(self.example.fit.model.p_)
+
+    @cached_property
+    def gaps(self) -> list[Vector]:
+        query = self.example.query
+        return [tuple(abs(a - b) for a, b in zip(x, query, strict=True)) for x in self.example.points]
+
+    @cached_property
+    def squares(self) -> list[Fraction]:
+        return [a * a + b * b for a, b in self.gaps]
+
+    @cached_property
+    def values(self) -> list[Fraction]:
+        return [self._length(*sorted(gap)) for gap in self.gaps]
+
+    @cached_property
+    def order(self) -> list[int]:
+        """Nearest first. The first k are the model's own, whose floats can break an exact tie either way."""
+        own = self.neighbours
+        return own + sorted((i for i in range(len(self.values)) if i not in own), key=self.values.__getitem__)
+
+    @cached_property
+    def neighbours(self) -> list[int]:
+        fit, probe = self.example.fit, self.example.probe
+        assert probe
+        return [int(i) for i in fit.model.kneighbors(fit.to_model(probe))[1][0]]
+
+    @cached_property
+    def places(self) -> int:
+        """Enough to tell unequal distances apart, and to give the shortest three digits."""
+        distinct = {rounded(value, 12) for value in self.values}
+        least = max(3, 2 - math.floor(math.log10(min(distinct - {Fraction()}, default=Fraction(1)))))
+        return next(
+            (p for p in range(least, 12) if len({rounded(v, p) for v in distinct}) == len(distinct)), 12
+        )
+
+    def write(self, value: Fraction) -> str:
+        short = rounded(value, self.places)
+        return decimal(short) if short == value else fixed(value, self.places)
+
+    def _length(self, short: Fraction, long: Fraction) -> Fraction:
+        if self.p == 1:
+            return short + long
+        if math.isinf(self.p) or short == 0:
+            return long
+        if self.p == 2:
+            return Fraction(math.isqrt(int((short**2 + long**2) * 10**60)), 10**30)
+        return long * Fraction((1 + float(short / long) ** self.p) ** (1 / self.p))

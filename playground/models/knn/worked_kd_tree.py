@@ -1,0 +1,143 @@
+"""A KD-tree by hand, in the book's form: a point in every node."""
+
+import numpy as np
+
+from algorithms.textbook.kd_tree import KDNode, KDTree
+from playground.core.geometry import Box
+from playground.core.marks import Lines, Mark
+from playground.core.messages import plural_template, tr
+from playground.core.text import Block, Span, Table, spans
+from playground.explain.worked.diagram import DiagramNode, tree_diagram
+from playground.explain.worked.example import Example
+from playground.explain.worked.numerals import decimal, series, vector
+from playground.explain.worked.paper import Part, strong
+from playground.models.knn.worked_distances import ProbeDistances
+
+KD_TREE = "kdtree"
+REACH = 50  # the outermost cuts run this many times the points' range
+
+
+def kd_tree_parts(distances: ProbeDistances) -> list[Part]:
+    root = KDTree(distances.example.fit.X).root
+    assert root
+    return [_building(distances.example, root), _searching(distances, root)]
+
+
+def _cut(example: Example, node: KDNode) -> str:
+    return f"{example.axes[node.axis]} = {decimal(example.points[node.row][node.axis])}"
+
+
+def _building(example: Example, root: KDNode) -> Part:
+    def number(node: KDNode | None) -> str:
+        return str(example.numbers[node.row]) if node else "–"
+
+    def diagram_node(node: KDNode) -> DiagramNode:
+        text = number(node) + (f"\n{vector(example.points[node.row])}" if roomy else "")
+        return DiagramNode(
+            text,
+            "text",
+            diagram_node(node.left) if node.left else None,
+            diagram_node(node.right) if node.right else None,
+        )
+
+    roomy = len(example.points) * max(len(vector(point)) for point in example.points) <= 80
+    working: list[Block] = []
+    pending = [(root, list(range(len(example.points))))]
+    for node, members in pending:  # grows as it goes
+        order = sorted(members, key=lambda i: example.points[i][node.axis])
+        middle = order.index(node.row)
+        sides = (node.left, order[:middle]), (node.right, order[middle + 1 :])
+        pending += [(child, side) for child, side in sides if child]
+        if len(order) > 1:
+            text = tr(
+                "Sorted by {axis}: {points}. The median is **point {number}** at {at}, which cuts at {cut}."
+            )
+            working.append(
+                spans(
+                    text, axis=example.axes[node.axis], points=series(example.numbers[i] for i in order),
+                    number=number(node), at=vector(example.points[node.row]), cut=_cut(example, node),
+                )
+            )  # fmt: skip
+    rows = [[number(node), _cut(example, node), number(node.left), number(node.right)] for node, _ in pending]
+    working.append(Table([tr("node"), tr("cut"), tr("lower child"), tr("upper child")], rows))
+    task = tr(
+        "Build a KD-tree with a point in every node. Cut at the median (of two middle points, the later), "
+        "on {first} and {second} in turn. Sorting keeps equal values in the order that they had.",
+        first=example.axes[0],
+        second=example.axes[1],
+    )
+    return Part(
+        (task,), tr("Building the KD-tree"), working, tree_diagram(diagram_node(root)), method=KD_TREE
+    )
+
+
+def _searching(distances: ProbeDistances, root: KDNode) -> Part:
+    example, k = distances.example, distances.example.fit.model.k_
+    best: list[int] = []
+    rows: list[list[Span]] = []
+    descent: list[int] = []
+
+    def search(node: KDNode | None) -> None:
+        if node is None:
+            return
+        offset = example.query[node.axis] - example.points[node.row][node.axis]
+        near, far = (node.left, node.right) if offset < 0 else (node.right, node.left)
+        if not rows:
+            descent.append(example.numbers[node.row])
+        search(near)
+        best[:] = sorted([*best, node.row], key=distances.order.index)[:k]
+        radius = distances.values[best[-1]] if len(best) == k else None
+        crosses = radius is None or abs(offset) <= radius
+        distance = distances.write(distances.values[node.row])
+        rows.append(
+            [
+                str(example.numbers[node.row]),
+                strong(distance) if node.row in best else distance,
+                "∞" if radius is None else distances.write(radius),
+                decimal(abs(offset)),
+                tr("empty") if far is None else tr("search") if crosses else tr("skip"),
+            ]
+        )
+        if crosses:
+            search(far)
+
+    search(root)
+    method = tr(
+        "Go down on the probe's side of each cut: {descent}. Then work back up, measuring each node's point. "
+        "The ball round the probe just holds the best k so far, and its radius is r. Search a node's far "
+        "side only if the gap to its cut is at most r. A distance in bold joins the best."
+    )
+    found = plural_template(
+        "The nearest is point **{points}**, at {radius}. "
+        "The search measured {measured} of the {count} points.",
+        "The nearest are points **{points}**, within {radius}. "
+        "The search measured {measured} of the {count} points.",
+        k,
+    )
+    working: list[Block] = [
+        spans(method, descent=" → ".join(map(str, descent))),
+        Table([tr("node"), "d", "r", tr("gap to cut"), tr("far side")], rows),
+        spans(
+            found, points=series(example.numbers[i] for i in best), measured=len(rows),
+            radius=distances.write(distances.values[best[-1]]), count=len(example.points),
+        ),
+    ]  # fmt: skip
+    task = tr("Search the tree for the same neighbours. Which points does it measure?")
+    return Part(
+        (task,), tr("Searching the KD-tree"), working, plane=_cut_marks(example, root), method=KD_TREE
+    )
+
+
+def _cut_marks(example: Example, root: KDNode) -> list[Mark]:
+    points, cuts = example.fit.points, []
+
+    def draw(node: KDNode | None, cell: list[float]) -> None:
+        if node:
+            at, low = float(points[node.row, node.axis]), 2 * node.axis
+            ends = [*cell[:low], at, at, *cell[low + 2 :]]
+            cuts.append([ends[::2], ends[1::2]])
+            draw(node.left, [*cell[: low + 1], at, *cell[low + 2 :]])
+            draw(node.right, [*cell[:low], at, *cell[low + 1 :]])
+
+    draw(root, list(Box.around(points, REACH)))
+    return [Lines(np.array(cuts), "muted", 1.3, legend=tr("the KD-tree's cuts"))]

@@ -1,0 +1,1 @@
+"""The support vector machine: its parameters, layers and views."""

@@ -1,0 +1,82 @@
+"""Straight lines, scored by the SVM's objective ½‖w‖² + CΣξ.
+
+A line fixes w and b only up to a common factor. With dᵢ the distance of point i from the line, positive on
+its own side, the objective at ‖w‖ = s is
+
+    J(s) = ½s² + C Σ max(0, 1 − s·dᵢ),
+
+and a line is scored at the s that makes J least. The SVM is the best of all lines so scored.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from algorithms.arrays import Floats
+from algorithms.svm import BinaryMachine
+from playground.models.svm.common import hinge
+
+
+@dataclass(frozen=True, eq=False)
+class ScoredLine:
+    """In the model's units."""
+
+    through: Floats  # (2,) a point on the line
+    normal: Floats  # (2,) of length 1, towards the positive class
+    norm: float  # ‖w‖
+    slack: float  # Σξ
+    objective: float  # infinite where the line breaks a hard margin
+    mistakes: int
+
+    @classmethod
+    def best_scaled(cls, through: Floats, normal: Floats, machine: BinaryMachine) -> "ScoredLine":
+        """The line with that normal, facing whichever way costs less, on the machine's points at its C."""
+        normal = normal / math.hypot(*normal)
+        distances = machine.signs * ((machine.points - through) @ normal)
+        if math.isinf(machine.C):
+            flip = np.count_nonzero(distances < 0) > np.count_nonzero(distances > 0)
+        else:
+            flip = distances.sum() < 0  # J′(0) = −CΣd, so facing this way J only rises from s = 0
+        if flip:
+            normal, distances = -normal, -distances
+        mistakes = int(np.count_nonzero(distances <= 0))
+        if math.isinf(machine.C):
+            norm = math.inf if mistakes else 1 / float(distances.min())
+            return cls(through, normal, norm, 0.0, norm * norm / 2, mistakes)
+        norm = best_norm(distances, machine.C)
+        slack = float(hinge(norm * distances).sum())
+        return cls(through, normal, norm, slack, norm * norm / 2 + machine.C * slack, mistakes)
+
+    @classmethod
+    def optimum(cls, machine: BinaryMachine) -> "ScoredLine":
+        """A linear machine's own line. Where w = 0 there is none, and the normal is zero."""
+        assert machine.weights is not None
+        norm, margins = math.hypot(*machine.weights), machine.signs * machine.scores
+        normal = machine.weights / (norm or 1.0)
+        through = machine.points[0] - normal * machine.scores[0] / (norm or 1.0)
+        slack = float(hinge(margins).sum())
+        objective = norm * norm / 2 + (0.0 if math.isinf(machine.C) else machine.C * slack)
+        return cls(through, normal, norm, slack, objective, int(np.count_nonzero(margins <= 0)))
+
+    @property
+    def margin(self) -> float:
+        return 2 / self.norm if self.norm else math.inf
+
+
+def turned(direction: Floats) -> Floats:
+    """A quarter turn: from along a line to across it."""
+    return np.array([-direction[1], direction[0]])
+
+
+def best_norm(distances: Floats, C: float) -> float:
+    """The s ≥ 0 that minimises J, exactly.
+
+    As s grows, the points leave the margin one by one, the farthest first, each at s = 1/dᵢ. Until the
+    next one leaves, J′(s) = s − C Σ dᵢ over those still inside. J is convex, so the answer is the furthest
+    that any of these stretches gets before its slope reaches 0 or it ends.
+    """
+    ordered = np.sort(distances)[::-1]
+    level_at = C * ordered[::-1].cumsum()[::-1]
+    leaves = ordered > 1e-300
+    return float(np.minimum(level_at[leaves], 1 / ordered[leaves]).max(initial=0.0))

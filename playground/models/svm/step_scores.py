@@ -1,0 +1,36 @@
+"""A two-class score f on the plane."""
+
+import numpy as np
+
+from algorithms.arrays import Floats
+from playground.core.contours import level_curves
+from playground.core.geometry import Box, Grid
+from playground.core.marks import Lines, Mark, Regions
+from playground.explain.steps.sample import Sample
+
+CELLS = 120  # a side; the curves are placed between cells
+
+
+def grid_over(box: Box) -> Grid:
+    return Grid.covering(box, CELLS, CELLS)
+
+
+def grid_points(sample: Sample, grid: Grid) -> Floats:
+    """In the model's units, row after row."""
+    return np.stack(np.meshgrid(*sample.fit.axes(grid)), axis=-1).reshape(-1, 2)
+
+
+def curves_at(grid: Grid, scores: Floats, *levels: float) -> list[Floats]:
+    drawable = np.isfinite(scores).all() and scores.min() < scores.max()
+    return level_curves(grid, scores.reshape(grid.rows, grid.columns), *levels) if drawable else []
+
+
+def score_marks(sample: Sample, grid: Grid, scores: Floats, deepest: float, legend: str) -> list[Mark]:
+    """Each side's tint, which deepens until |f| is `deepest`, and the boundary. Nothing while f is 0."""
+    assert sample.pair
+    if not (scores.any() and np.isfinite(scores).all()):
+        return []
+    field = scores.reshape(grid.rows, grid.columns)
+    tints = Regions(grid.box, np.take(sample.pair, field > 0), (np.abs(field) / deepest).clip(0, 1))
+    curves = curves_at(grid, scores, 0.0)
+    return [tints, Lines(curves, "text", 1.8, legend=legend if np.ptp(scores) else "")]

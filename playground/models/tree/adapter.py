@@ -1,0 +1,84 @@
+"""The decision tree, as the app sees it."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+
+from algorithms.arrays import Floats, Ints
+from algorithms.trees import DecisionTree
+from algorithms.trees.impurity import impurity, information_gain
+from playground.core.adapter import GridPrediction, Layer, ModelAdapter, Script, VisibleLayers
+from playground.core.content import OptionValue
+from playground.core.fit import Fit
+from playground.core.geometry import Grid, Point
+from playground.core.marks import Mark
+from playground.core.messages import tr, trc, trn
+from playground.core.params import Params
+from playground.explain.quality.views import SHARED_VIEWS
+from playground.explain.votes import confidence_of
+from playground.models.tree.gain import GAIN, split_at
+from playground.models.tree.impurities import IMPURITY
+from playground.models.tree.layers import SPLIT, leaves_and_boundary, split_marks
+from playground.models.tree.params import CRITERION, MAX_DEPTH, MIN_LEAF
+from playground.models.tree.script import written_out
+from playground.models.tree.views import VIEWS
+
+
+def root_gain(fit: Fit) -> float:
+    """The information gain of the first split, by the tree's own criterion; 0 where there is none."""
+    counts = fit.model.tree_.counts
+    return float(information_gain(counts[1], counts[2], fit.params["criterion"])) if len(counts) > 1 else 0.0
+
+
+MEASURES: Mapping[str, Callable[[Fit], float]] = {
+    "leaves": lambda fit: int((fit.model.tree_.feature < 0).sum()),
+    "depth": lambda fit: int(fit.model.tree_.depth.max()),
+    "root_impurity": lambda fit: float(impurity(fit.model.tree_.counts[0], fit.params["criterion"])),
+    "root_gain": root_gain,
+}
+
+
+class TreeAdapter(ModelAdapter):
+    name = "tree"
+    title = tr("Decision tree")
+    short_title = trc("model", "Tree")
+    params = (CRITERION, MAX_DEPTH, MIN_LEAF)
+    layers = (
+        Layer("splits", tr("splits"), tr("Draw every split; those nearer the root are heavier."), key=SPLIT),
+    )
+    views = (*VIEWS, IMPURITY, *SHARED_VIEWS)
+    measures = MEASURES
+    draft_cells = 40_000
+
+    def train(self, params: Params, X: Floats, y: Ints, earlier: Any) -> DecisionTree:
+        return DecisionTree(**params).fit(X, y)
+
+    def evaluate(self, fit: Fit, grid: Grid) -> GridPrediction:
+        tree = fit.model.tree_
+        leaves, boundary = leaves_and_boundary(fit, tree, grid)
+        top = tree.counts.max(axis=1)
+        tied = ((tree.counts == top[:, None]).sum(axis=1) > 1) & (tree.feature < 0)
+        return GridPrediction(
+            tree.counts.argmax(axis=1).astype(np.uint8).take(leaves),
+            confidence_of(top / tree.counts.sum(axis=1), len(fit.class_ids)).take(leaves),
+            ties=tied.take(leaves) if tied.any() else None,
+            boundary=boundary,
+            square_corners=True,
+        )
+
+    def layer_marks(
+        self, fit: Fit, grid: Grid, prediction: GridPrediction, visible: VisibleLayers
+    ) -> list[Mark]:
+        return split_marks(fit.model.tree_, fit.scaler, grid.box) if "splits" in visible.layers else []
+
+    def view_at(self, fit: Fit, point: Point, reach: Point) -> tuple[str, Mapping[str, OptionValue]] | None:
+        options = split_at(fit, point, reach)
+        return None if options is None else (GAIN.name, options)
+
+    def summary(self, fit: Fit) -> str:
+        leaves, depth = (int(self.measures[name](fit)) for name in ("leaves", "depth"))
+        return trn("{n:,} leaf, depth {depth}", "{n:,} leaves, depth {depth}", leaves, depth=depth)
+
+    def script(self, fit: Fit) -> Script:
+        return written_out(fit)

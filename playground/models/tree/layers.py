@@ -1,0 +1,76 @@
+"""A tree on the plane: its nodes' rectangles, its splits and its exact boundary."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from algorithms.arrays import Floats, Ints
+from algorithms.scaling import Scaler
+from algorithms.trees import Tree
+from playground.core.contours import square_boundary
+from playground.core.fit import Fit
+from playground.core.geometry import Box, Grid
+from playground.core.marks import Lines, Mark
+from playground.core.messages import tr
+
+DEPTH_STYLES = ((2.6, 0.7), (1.9, 0.65), (1.4, 0.6), (1.0, 0.5), (0.8, 0.4))  # width, opacity
+SPLIT = Lines([np.zeros((2, 2))], "muted", 2.6, opacity=0.7, legend=tr("split"), layer="splits")
+
+
+def node_boxes(tree: Tree, scaler: Scaler) -> Floats:
+    """Each node's (left, right, bottom, top) in the data's units; outer sides are infinite."""
+    return (tree.boxes() * scaler.scale[:, None] + scaler.mean[:, None]).reshape(-1, 4)
+
+
+def split_segments(tree: Tree, scaler: Scaler) -> tuple[Ints, Floats]:
+    """The nodes that split, and each split's extent (node, axis, low or high), which may be infinite."""
+    nodes = np.flatnonzero(tree.feature >= 0)
+    feature = tree.feature[nodes]
+    spans = node_boxes(tree, scaler)[nodes].reshape(-1, 2, 2)
+    position = tree.threshold[nodes] * scaler.scale[feature] + scaler.mean[feature]
+    spans[np.arange(len(nodes)), feature] = position[:, None]
+    return nodes, spans
+
+
+def split_marks(tree: Tree, scaler: Scaler, within: Box) -> list[Mark]:
+    """Each split, clipped to its node. Those nearer the root are heavier."""
+    nodes, spans = split_segments(tree, scaler)
+    low, high = np.reshape(within, (2, 2)).T
+    visible = ((spans[:, :, 0] <= high) & (spans[:, :, 1] >= low)).all(axis=1)
+    segments = spans.transpose(0, 2, 1).clip(low, high)
+    level = np.minimum(tree.depth[nodes], len(DEPTH_STYLES) - 1)
+    return [
+        replace(
+            SPLIT,
+            paths=segments[visible & (level == depth)],
+            width=width,
+            opacity=opacity,
+            legend="" if depth else SPLIT.legend,
+        )
+        for depth, (width, opacity) in enumerate(DEPTH_STYLES)
+    ]
+
+
+def leaves_and_boundary(fit: Fit, tree: Tree, grid: Grid) -> tuple[Ints, Floats]:
+    """Each pixel's leaf, and the segments between leaves of different class.
+
+    The thresholds in view cut the plane into cells, each within one leaf, so the cells' walls give the
+    boundary exactly. Where cells would outnumber the pixels, the pixels' walls serve.
+    """
+    axes = fit.axes(grid)
+    uppers, walls = [], []
+    for axis, (low, high) in enumerate(np.reshape(grid.box, (2, 2))):
+        mean, scale = fit.scaler.mean[axis], fit.scaler.scale[axis]
+        bottom, top = (low - mean) / scale, (high - mean) / scale
+        cuts = np.unique(tree.threshold[tree.feature == axis])
+        cuts = cuts[(cuts >= bottom) & (cuts < top)]
+        uppers.append(np.append(cuts, top))  # a cell includes its upper wall
+        walls.append(np.concatenate([[low], cuts * scale + mean, [high]]))
+    if len(uppers[0]) * len(uppers[1]) > grid.columns * grid.rows:
+        cells = leaves = tree.leaf_grid(*axes)
+        walls = list(grid.walls)
+    else:
+        cells = tree.leaf_grid(*uppers)
+        columns, rows = (upper[:-1].searchsorted(pixels) for upper, pixels in zip(uppers, axes, strict=True))
+        leaves = cells.take(columns, axis=1).take(rows, axis=0)
+    return leaves, square_boundary(tree.majority.astype(np.uint8).take(cells), *walls)

@@ -1,0 +1,45 @@
+"""What the views draw on the plane: a lit rectangle, or a tree in place of the model."""
+
+import numpy as np
+
+from algorithms.arrays import Floats
+from algorithms.trees import Tree
+from playground.core.fit import Fit
+from playground.core.geometry import Box, Grid
+from playground.core.marks import Boxes, Lines, Mark
+from playground.explain.votes import confidence_of
+from playground.models.tree.layers import leaves_and_boundary, node_boxes, split_marks
+
+BOUNDARY_CELLS = 700
+
+
+def surroundings(box: Box) -> Box:
+    """Endless lines are cut off here, well out of sight."""
+    return box.scaled(1.5, 1.5)
+
+
+def lit(edges: Floats) -> Boxes:
+    return Boxes(edges.reshape(1, 4), "own", 0.06, "own", 2.4)
+
+
+def cut_across(edges: Floats, feature: int, position: float, box: Box) -> Floats:
+    """The segment (2, 2) along which a test cuts a node's rectangle."""
+    low, high = np.reshape(surroundings(box), (2, 2)).T
+    ends = edges.reshape(2, 2).T.clip(low, high)
+    ends[:, feature] = position
+    return ends
+
+
+def tree_marks(fit: Fit, tree: Tree, box: Box) -> list[Mark]:
+    """The leaves' tints, the splits and the boundary."""
+    leaves = np.flatnonzero(tree.feature < 0)
+    edges, counts = node_boxes(tree, fit.scaler)[leaves], tree.counts[leaves]
+    strength = confidence_of(counts.max(axis=1) / counts.sum(axis=1), len(fit.class_ids))
+    class_ids = fit.class_ids[tree.majority[leaves]]
+    tints = [
+        Boxes(edges[class_ids == class_id], int(class_id), strength[class_ids == class_id], tinted=True)
+        for class_id in np.unique(class_ids)
+    ]
+    grid = Grid(surroundings(box), BOUNDARY_CELLS, BOUNDARY_CELLS)
+    _, boundary = leaves_and_boundary(fit, tree, grid)
+    return [*tints, *split_marks(tree, fit.scaler, grid.box), Lines(boundary, "text", 1.8)]

@@ -1,0 +1,59 @@
+"""The training points in one node, and what cutting them would gain."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from algorithms.arrays import Floats, Ints
+from algorithms.trees.impurity import gain_curve, impurity
+from playground.core.fit import Fit
+
+MOST_STEPS = 600  # of a curve; more would be finer than the pixels
+
+
+@dataclass(frozen=True, eq=False)
+class NodeSample:
+    points: Floats  # (n, 2) in the data's units
+    codes: Ints  # (n,) indices into the model's classes
+    n_classes: int
+
+    @classmethod
+    def within(cls, fit: Fit, node: int) -> "NodeSample":
+        low, high = fit.model.tree_.boxes()[node].T
+        inside = ((low < fit.X) & (high >= fit.X)).all(axis=1)
+        return cls(fit.points[inside], np.searchsorted(fit.class_ids, fit.y[inside]), len(fit.class_ids))
+
+    def children(self, feature: int, cuts: Sequence[float]) -> Ints:
+        """The class counts between the cuts, from low to high, shape (len(cuts) + 1, classes)."""
+        cells = self._branches(feature, cuts) * self.n_classes + self.codes
+        return np.bincount(cells, minlength=(len(cuts) + 1) * self.n_classes).reshape(-1, self.n_classes)
+
+    def next_cut(self, feature: int, cuts: Sequence[float], criterion: str) -> float:
+        """The cut that adds most to the gain of these."""
+        branches, best = self._branches(feature, cuts), (-1.0, cuts[0])
+        for branch in np.unique(branches):
+            own = branches == branch
+            places, gains = gain_curve(self.points[own, feature], self.codes[own], self.n_classes, criterion)
+            if len(gains):
+                best = max(best, (float(gains.max() * own.sum()), float(places[gains.argmax()])))
+        return best[1]
+
+    def staircase(self, feature: int, criterion: str) -> Floats:
+        """(threshold, gain) along a path. The gain changes only where the threshold passes a point."""
+        values = np.unique(self.points[:, feature])
+        _, gains = gain_curve(self.points[:, feature], self.codes, self.n_classes, criterion)
+        steps = np.column_stack([values[:-1], gains, values[1:], gains]).reshape(-1, 2, 2)
+        if len(steps) > MOST_STEPS:
+            even = np.searchsorted(values[:-2], np.linspace(values[0], values[-1], MOST_STEPS))
+            steps = steps[np.union1d(even, [gains.argmax()])]
+        return np.vstack([[values[0], 0.0], steps.reshape(-1, 2), [values[-1], 0.0]])
+
+    def _branches(self, feature: int, cuts: Sequence[float]) -> Ints:
+        return np.searchsorted(np.sort(cuts), self.points[:, feature])
+
+
+def gain_of(children: Ints, criterion: str) -> float:
+    """The parent's impurity less the size-weighted impurity of its m children."""
+    after = children.sum(axis=1) @ impurity(children, criterion) / children.sum()
+    return max(float(impurity(children.sum(axis=0), criterion) - after), 0.0)

@@ -1,0 +1,76 @@
+"""A decision tree by hand: every candidate split of every node."""
+
+from playground.core.fit import Fit
+from playground.core.geometry import Point
+from playground.core.messages import plural_template, tr
+from playground.core.text import Block, spans
+from playground.explain.worked.diagram import DiagramNode, tree_diagram
+from playground.explain.worked.example import Example
+from playground.explain.worked.numerals import series, vector
+from playground.explain.worked.paper import Paper, Part
+from playground.models.tree.worked_splits import WorkedNode, counts_key, in_same_order, rules
+
+
+def tree_paper(fit: Fit, probe: Point | None, classes: tuple[int, int] | None = None) -> Paper:
+    example = Example.of(fit, probe, scaled=False).shortest(in_same_order)
+    root = WorkedNode(example, fit.model.tree_, 0, dict.fromkeys(range(len(fit.rows)), 1))
+    nodes = [root]
+    for node in nodes:  # grows as it goes, breadth-first, which is the order of the nodes' numbers
+        nodes += [] if node.is_leaf else [node.child(True), node.child(False)]
+
+    task = tr("Find the impurity of the root, the gain of every candidate split, and the best split.")
+    parts = [Part((task,), tr("The root"), [counts_key(example), *_working(root)])]
+    if not root.is_leaf:
+        working = [block for node in nodes[1:] for block in _working(node)]
+        parts.append(Part((tr("Do the same in each node below it."),), tr("The other nodes"), working))
+    reading = [(tr("A point goes left where it passes the test, and right where it fails."),)]
+    parts.append(
+        Part((tr("Draw the tree and its regions."),), tr("The tree"), reading, tree_diagram(_node(root)), ())
+    )
+    if probe:
+        parts.append(_prediction(root))
+
+    if root.is_leaf:
+        answer = spans(tr("The tree is a single leaf, of class {name}."), name=root.winner)
+    else:
+        leaves = sum(node.is_leaf for node in nodes)
+        text = plural_template(
+            "The first split is **{test}**, and the tree has {n} leaf.",
+            "The first split is **{test}**, and the tree has {n} leaves.",
+            leaves,
+        )
+        answer = spans(text, test=root.test(), n=leaves)
+    ties = (tr("Of equally good splits take the one on the first feature, and then the lowest."),)
+    setting = [*rules(example), ties, *example.remarks()]
+    return Paper(tr("A decision tree by hand"), setting, example.table(), probe, parts, answer)
+
+
+def _working(node: WorkedNode) -> list[Block]:
+    text = plural_template(
+        "**Node {number}** holds point {points}.", "**Node {number}** holds points {points}.", len(node.draws)
+    )
+    opening = spans(text, number=node.index + 1, points=node.members)
+    if node.is_leaf:
+        return [(*opening, " ", *node.verdict())]
+    own, table, choice = node.working((0, 1))
+    left = int(node.tree.left[node.index]) + 1
+    children = tr("Node {left} takes its left side, and node {right} its right.", left=left, right=left + 1)
+    return [opening, own, table, choice, (children,)]
+
+
+def _node(node: WorkedNode) -> DiagramNode:
+    if node.is_leaf:
+        return DiagramNode(node.winner.text, node.winner.ink)
+    return DiagramNode(node.test(), "text", _node(node.child(True)), _node(node.child(False)))
+
+
+def _prediction(root: WorkedNode) -> Part:
+    query, (*tests, leaf) = root.example.query, root.route()
+    if tests:
+        text = tr("It has {tests}, so it reaches node {number}, and its class is {name}.")
+    else:
+        text = tr("There is no test to pass, so its class is {name}.")
+    passed = series(node.test(holds=node.probe_goes_left) for node in tests)
+    working = [remark for node in tests for remark in node.rounding_remarks()]
+    working.append(spans(text, tests=passed, number=leaf.index + 1, name=leaf.winner))
+    return Part(spans(tr("Classify the probe at {at}."), at=vector(query)), tr("The probe"), working)

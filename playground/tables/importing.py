@@ -1,0 +1,292 @@
+"""Making a data set from the chosen columns of a table."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import compress
+
+import numpy as np
+
+from algorithms.arrays import Bools, Floats, Ints
+from algorithms.control import checkpoint
+from playground.core.dataset import MAX_CLASSES, MAX_POINTS, Dataset
+from playground.core.errors import UserError
+from playground.core.features import from_features
+from playground.core.messages import tr, trn
+from playground.core.projection import ColumnPair
+from playground.core.text import sentences
+from playground.tables.cells import DASHES, as_name, is_missing_label, is_missing_number, plain_number
+from playground.tables.limits import check_features, too_many_rows
+from playground.tables.names import names_a_prediction
+from playground.tables.phrases import line_list, quoted, quoted_list
+from playground.tables.roles import is_id, marks_test, split_column, without_results
+from playground.tables.table import Columns, RawTable
+
+_ONLY_CLASS = "A"
+_NO_CLASS = -1
+
+
+@dataclass(frozen=True)
+class Imported:
+    dataset: Dataset
+    skipped_lines: tuple[int, ...]  # of rows with no x, no y or no label
+    notes: tuple[str, ...]  # said on whatever else was left out or assumed
+
+    def summary(self) -> str:
+        classes = sum(size > 0 for size in self.dataset.class_sizes.values())
+        # Two counts in one sentence: each takes its own plural form.
+        said = [
+            tr(
+                "{points} in {classes}.",
+                points=trn("{n:,} point", "{n:,} points", len(self.dataset)),
+                classes=trn("{n:,} class", "{n:,} classes", classes),
+            )
+        ]
+        if self.skipped_lines:
+            said.append(
+                trn(
+                    "Skipped {n:,} row with missing values (line {lines}).",
+                    "Skipped {n:,} rows with missing values (lines {lines}).",
+                    len(self.skipped_lines),
+                    lines=line_list(self.skipped_lines),
+                )
+            )
+        return sentences(*said, *self.notes)
+
+
+def too_many_classes(name: str, count: int) -> str:
+    return tr(
+        "Column {name} has {count:,} different values and the limit is {limit} classes; "
+        "choose another label column.",
+        name=quoted(name),
+        count=count,
+        limit=MAX_CLASSES,
+    )
+
+
+def import_table(table: RawTable, columns: Columns) -> Imported:
+    _check(table, columns)
+    notes = [*_label_notes(table, columns), *table.notes]
+    if empty := [name for name, column in zip(table.names, table.columns, strict=True) if column.is_empty]:
+        notes.append(tr("There are no values under {names}.", names=quoted_list(empty)))
+    features = _features(table, columns, notes)
+    notes += _text_notes(table, columns)
+    values = np.stack([_numbers(table, index) for index in features]).T
+    pair = ColumnPair(features.index(columns.x), features.index(columns.y))
+    is_placed = np.isfinite(values[:, pair.x]) & np.isfinite(values[:, pair.y])
+
+    labels: Ints
+    if columns.label is None:
+        labels, class_names = np.zeros(len(table), dtype=np.int64), [_ONLY_CLASS]
+    else:
+        # A row that is missing from this plane is kept where there are other planes to show it on.
+        is_elsewhere = ~is_placed & np.isfinite(values).any(axis=1) & (len(features) > 2)
+        cells = _label_cells(table.columns[columns.label].texts(), is_placed, is_elsewhere, notes)
+        labels, class_names = _classes(table, columns.label, cells, notes)
+    is_labelled = labels != _NO_CLASS
+    is_shown = is_placed & is_labelled
+    if not is_shown.any():
+        chosen = [table.names[index] for index in (columns.x, columns.y, columns.label) if index is not None]
+        raise UserError(tr("No row has a value in each of the columns {names}.", names=quoted_list(chosen)))
+    if is_shown.sum() > MAX_POINTS:
+        raise too_many_rows()
+
+    names = [table.names[index] for index in features]
+    if not is_labelled.all():
+        values, labels = values[is_labelled], labels[is_labelled]
+    dataset = from_features(values, labels, class_names, names, pair)
+    if columns.label is not None:
+        dataset = replace(dataset, label_name=table.names[columns.label])
+    if (split := split_column(table)) not in (None, columns.label):
+        assert split is not None
+        is_test = np.array([marks_test(cell) for cell in table.columns[split].texts()])[is_shown]
+        dataset = replace(dataset, is_test=is_test)
+        notes.append(
+            trn(
+                "Column {name} marks {n:,} test point.",
+                "Column {name} marks {n:,} test points.",
+                int(is_test.sum()),
+                name=quoted(table.names[split]),
+            )
+        )
+    return Imported(dataset.renumbered(), tuple(np.asarray(table.lines)[~is_shown].tolist()), tuple(notes))
+
+
+def _label_notes(table: RawTable, columns: Columns) -> list[str]:
+    if columns.label is None or not columns.runners_up:
+        return []
+    return [
+        trn(
+            "Guessed that the label is {name}; the runner-up is {others}. The Label option can change that.",
+            "Guessed that the label is {name}; the runners-up are {others}. "
+            "The Label option can change that.",
+            len(columns.runners_up),
+            name=quoted(table.names[columns.label]),
+            others=quoted_list([table.names[index] for index in columns.runners_up], 5),
+        )
+    ]
+
+
+def _text_notes(table: RawTable, columns: Columns) -> list[str]:
+    names = [
+        table.names[index]
+        for index in without_results(table)
+        if index != columns.label
+        and table.columns[index].numbers is None
+        and not table.columns[index].is_empty
+    ]
+    if not names:
+        return []
+    return [
+        trn(
+            "Left out {names}, which holds text.",
+            "Left out {names}, which hold text.",
+            len(names),
+            names=quoted_list(names),
+        )
+    ]
+
+
+def _label_cells(cells: Sequence[str], is_placed: Bools, is_elsewhere: Bools, notes: list[str]) -> list[str]:
+    """Blank for the rows to drop. A skipped row may join a class of the plotted points, but makes none."""
+    plotted = {_identity(cell) for cell in set(compress(cells, is_placed))}
+    unplotted = {cell for cell in set(compress(cells, is_elsewhere)) if _identity(cell) not in plotted}
+    if names := sorted(as_name(cell) for cell in unplotted if not is_missing_label(cell)):
+        notes.append(
+            tr("Left out the rows labelled {names}: none has both x and y.", names=quoted_list(names))
+        )
+    is_kept = (is_placed | is_elsewhere).tolist()
+    return [cell if kept and cell not in unplotted else "" for cell, kept in zip(cells, is_kept, strict=True)]
+
+
+def _check(table: RawTable, columns: Columns) -> None:
+    chosen = [index for index in (columns.x, columns.y, columns.label) if index is not None]
+    if not all(0 <= index < len(table.names) for index in chosen):
+        raise UserError(
+            tr("Choose x, y and the label from the columns {names}.", names=quoted_list(table.names))
+        )
+    if len(set(chosen)) < len(chosen):
+        raise UserError(tr("Choose different columns for x, y and the label."))
+    for index in (columns.x, columns.y):
+        if index not in table.numeric_columns:
+            raise UserError(
+                tr(
+                    "Column {name} does not hold numbers; choose another to plot.",
+                    name=quoted(table.names[index]),
+                )
+            )
+        if table.columns[index].problem:
+            raise UserError(table.columns[index].problem)
+
+
+def _numbers(table: RawTable, index: int) -> Floats:
+    numbers = table.columns[index].numbers
+    assert numbers is not None
+    return numbers
+
+
+def _features(table: RawTable, columns: Columns, notes: list[str]) -> list[int]:
+    """The two that are plotted, and every other sound column of measurements."""
+    features = []
+    for index in table.numeric_columns:
+        checkpoint()
+        name, column = table.names[index], table.columns[index]
+        if index not in (columns.x, columns.y):
+            if index == columns.label or (names_a_prediction(name) and not column.has_many_levels):
+                continue
+            if index in table.set_aside:
+                notes.append(tr("Left out {name}, which the file marks as not a feature.", name=quoted(name)))
+                continue
+            if is_id(table, index):
+                notes.append(
+                    tr("Left out {name}, which looks like an ID or a row number.", name=quoted(name))
+                )
+                continue
+            if column.problem:
+                notes.append(tr("Left out {name}. {reason}", name=quoted(name), reason=column.problem))
+                continue
+        features.append(index)
+        notes += column.notes
+    check_features(len(features))
+    return features
+
+
+def _classes(table: RawTable, index: int, cells: Sequence[str], notes: list[str]) -> tuple[Ints, list[str]]:
+    """Each row's class, or `_NO_CLASS`, and the sorted names."""
+    counts = Counter(cells)
+    missing = _missing_labels(list(counts))
+    if marks := sorted(missing - {""}):
+        notes.append(
+            tr(
+                "Took {marks} in {name} to mean a missing label.",
+                marks=quoted_list(marks),
+                name=quoted(table.names[index]),
+            )
+        )
+
+    # 1, +1 and 1.0 are one class, under its commonest spelling.
+    spellings: dict[float | str, list[str]] = {}
+    for cell, _ in counts.most_common():
+        if cell not in missing:
+            spellings.setdefault(_identity(cell), []).append(cell)
+    if len(spellings) > MAX_CLASSES:
+        raise UserError(too_many_classes(table.names[index], len(spellings)))
+    groups = list(spellings.values())
+    notes += [
+        tr("Took {names} for the same class.", names=quoted_list(group)) for group in groups if len(group) > 1
+    ]
+    if all(plain_number(as_name(group[0])) is not None for group in groups):
+        groups.sort(key=lambda group: (plain_number(as_name(group[0])), group))
+    else:
+        groups.sort(key=lambda group: (_reading_order(as_name(group[0])), group))
+
+    names = [as_name(group[0]) for group in groups]
+    folded = Counter(name.casefold() for name in names)
+    if alike := [name for name in names if folded[name.casefold()] > 1]:
+        notes.append(
+            tr("The classes {names} differ only in capitals and were kept apart.", names=quoted_list(alike))
+        )
+    notes += _lone_points(table, cells, [group[0] for group in groups if counts[group[0]] == len(group) == 1])
+    class_ids = {cell: class_id for class_id, group in enumerate(groups) for cell in group}
+    return np.array([class_ids.get(cell, _NO_CLASS) for cell in cells]), names
+
+
+def _reading_order(name: str) -> str:
+    """Puts “group 2” before “group 10”."""
+    return re.sub("[0-9]+", lambda digits: digits[0].zfill(20), name.casefold())
+
+
+def _lone_points(table: RawTable, cells: Sequence[str], lone: Sequence[str]) -> list[str]:
+    """Among well-filled classes, one with a single point is often a misspelling or a header."""
+    if len(cells) < 5 * len(lone):
+        return []
+    notes = []
+    for cell in lone:
+        row = cells.index(cell)
+        if row == 0 and not table.has_header and table.declared_label is None:
+            note = tr(
+                "Only line {line} is in the class {name}; turn the Header option on if it names the columns."
+            )
+        else:
+            note = tr("Only line {line} is in the class {name}.")
+        notes.append(note.format(line=table.lines[row], name=quoted(as_name(cell))))
+    return notes
+
+
+def _identity(cell: str) -> float | str:
+    number = plain_number(cell)
+    if number is None or abs(number) >= 2**53:  # beyond that, different whole numbers share a float
+        return as_name(cell)
+    return number
+
+
+def _missing_labels(cells: Sequence[str]) -> set[str]:
+    """A dash is a class beside “+” or as one of only two; otherwise it is a blank."""
+    missing = {cell for cell in cells if is_missing_label(cell)}
+    rest = set(cells) - missing
+    if "+" not in rest and len(rest) > 2:
+        missing |= rest & DASHES
+    if all(plain_number(cell) is not None for cell in rest if not is_missing_number(cell)):
+        missing |= {cell for cell in rest if cell.lower().lstrip("+-") in ("inf", "infinity", ".")}
+    return missing

@@ -1,0 +1,158 @@
+"""Points as people type or paste them. Whatever could be read in two ways is refused."""
+
+import re
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from algorithms.control import checkpoint
+from playground.core.dataset import MAX_COORDINATE, MAX_POINTS, Dataset, plain_name
+from playground.core.errors import UserError, as_sentence
+from playground.core.geometry import Point
+from playground.core.messages import tr
+from playground.core.text import shortened
+from playground.tables.cells import unguarded
+
+LONGEST_LINE = 2_000
+# Not Unicode's own normalisation, which would make 102 of 10².
+_PUNCTUATION = str.maketrans("（），、；：＝\u3000\u00a0", "(),,;:=  ")
+_DIGITS = str.maketrans("０１２３４５６７８９＋－−–．。／ｅＥ", "0123456789+---../eE")
+_UNSIGNED = r"(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
+_NUMBER = re.compile(rf"([-+]?{_UNSIGNED})(?:/({_UNSIGNED}))?")
+_DECIMAL_COMMA = re.compile(r"[-+]?[0-9]+,[0-9]+(?:[eE][-+]?[0-9]+)?")
+_PERHAPS_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}")
+# Such as x1 = (3, 3)ᵀ. Brackets that do not open on a number belong to a class's name.
+_BRACKETED = re.compile(r"(?:\b[A-Za-z]_?\w{0,3} *= *)?[(\[] *([-+−－.\d][^()\[\]]*)[)\]](?:\^T|ᵀ)?")
+_AXIS_NAMES = (("x", "y"), ("x1", "x2"))
+_LABEL_NAMES = ("class", "label", "target", "类别", "标签")
+
+
+class TypedPoint(NamedTuple):
+    at: Point
+    name: str  # of its class; empty where none was given
+
+
+@dataclass(frozen=True)
+class TypedPoints:
+    points: list[TypedPoint]
+    had_heading: bool = False
+
+
+def read_number(text: str) -> float:
+    """A decimal or a fraction. A comma is the decimal mark, unless it might group thousands."""
+    plain = text.strip() if text.isascii() else text.strip().translate(_DIGITS).replace("，", ",")
+    if _PERHAPS_THOUSANDS.fullmatch(plain):
+        raise UserError(
+            tr(
+                "“{text}” could be {small} or {large}. Write one of those.",
+                text=plain, small=plain.replace(",", "."), large=plain.replace(",", ""),
+            )
+        )  # fmt: skip
+    found = _NUMBER.fullmatch(plain.replace(",", ".") if _DECIMAL_COMMA.fullmatch(plain) else plain)
+    if not found or float(found[2] or 1) == 0:
+        raise UserError(tr("“{text}” is not a number.", text=shortened(text)))
+    value = float(found[1]) / float(found[2] or 1)
+    if not abs(value) <= MAX_COORDINATE:
+        raise UserError(tr("A point cannot lie beyond ±{limit:g}.", limit=MAX_COORDINATE))
+    return value
+
+
+def read_place(text: str) -> Point:
+    found = _read_line(text)
+    if len(found) != 1 or found[0].name:
+        raise UserError(tr("Give two numbers, such as 3, 4.5."))
+    return found[0].at
+
+
+def read_points(text: str, dataset: Dataset) -> TypedPoints:
+    """A line holds x, y and perhaps a class, or several points in brackets."""
+    lines = [(number, line) for number, line in enumerate(text.splitlines(), 1) if line.strip()]
+    if not lines:
+        raise UserError(tr("There are no points in that text."))
+    if len(lines) > MAX_POINTS + 1:
+        raise UserError(
+            tr("That would be {n:,} points; the limit is {limit:,}.", n=len(lines), limit=MAX_POINTS)
+        )
+    heading = _heading(lines[0][1], dataset) if len(lines) > 1 else []
+    points: list[TypedPoint] = []
+    for number, line in lines[bool(heading) :]:
+        if number % 500 == 0:
+            checkpoint()
+        try:
+            points += _read_line("\t".join(line.split("\t")[:3]) if len(heading) > 3 else line)
+        except UserError as error:
+            if len(lines) == 1:
+                raise
+            raise UserError(tr("Line {line}: {problem}", line=number, problem=as_sentence(error))) from None
+    if len({bool(point.name) for point in points}) > 1:
+        raise UserError(tr("Some of these points have a class and some have none. Give one to each."))
+    return TypedPoints(points, bool(heading))
+
+
+def _heading(line: str, dataset: Dataset) -> list[str]:
+    """The columns' names, if the line has no numbers. They must bear out the order x, y, class."""
+    line = line[:LONGEST_LINE].translate(_PUNCTUATION)
+    names = [plain_name(unguarded(cell)) for cell in _cells(line)]
+    if len(names) < 2 or _BRACKETED.search(line) or any(re.match(r"[-+.]*\d", name) for name in names[:2]):
+        return []
+    axes, own = (names[0], names[1]), (plain_name(dataset.x_name), plain_name(dataset.y_name))
+    labels = (*_LABEL_NAMES, plain_name(dataset.label_name), plain_name(tr("class")))
+    known, labelled = (own, *_AXIS_NAMES), len(names) > 2 and names[2] in labels
+    if len(names) > 3:  # as the Points table copies itself
+        in_order = axes == own and labelled and names[3] == plain_name(tr("predicted"))
+    else:
+        in_order = axes in known or (axes[::-1] not in known and labelled)
+    if not in_order:
+        raise UserError(
+            tr("These columns may not be x, y and class. File ▸ Paste a table lets you choose among them.")
+        )
+    return names
+
+
+def _read_line(line: str) -> list[TypedPoint]:
+    if len(line) > LONGEST_LINE:
+        raise UserError(tr("A line can hold {limit:,} characters at most.", limit=LONGEST_LINE))
+    if "\t" in line:
+        return [_point(_cells(line))]
+    line = line.translate(_PUNCTUATION).strip().rstrip("。")
+    before, *rest = _BRACKETED.split(line)
+    if not rest or re.match(r"[-+−－.\d][^:]*$", before):
+        return [_point(_cells(line))]
+    shared = before.strip()
+    if shared and not shared.endswith(":"):
+        raise UserError(tr("“{text}” is not a point. Write x, y, class.", text=shortened(line)))
+    points = []
+    for inside, after in zip(rest[::2], rest[1::2], strict=True):
+        if after.rstrip(" ,;") == "T":
+            raise UserError(tr("Leave out the T of a transpose, or put a space before a class named T."))
+        names = [name for name in (shared[:-1].strip(), after.strip(" ,;:")) if name]
+        if any(re.search(r"[()\[\],;:]", name) for name in names):
+            raise UserError(tr("“{text}” is not a point. Write x, y, class.", text=shortened(line)))
+        points.append(_point([*_cells(inside), *names]))
+    return points
+
+
+def _cells(line: str) -> list[str]:
+    if "\t" not in line:
+        line = line.strip(" ,;")
+    for separator in "\t;":
+        if separator in line:
+            return [cell.strip() for cell in line.rstrip().split(separator)]
+    cells = [cell.strip() for cell in line.split(",")]
+    if len(cells) == 1:
+        return line.split(maxsplit=2)
+    if len(cells) == 2 and len(last := cells[1].split(maxsplit=1)) == 2:
+        # In “1,5 2” the comma may be a decimal mark.
+        if last[1][0].isdigit() and _DECIMAL_COMMA.fullmatch(line.split()[0].translate(_DIGITS)):
+            raise UserError(tr("“{text}” can be read in two ways. Write x, y, class.", text=shortened(line)))
+        return [cells[0], *last]
+    return cells
+
+
+def _point(cells: list[str]) -> TypedPoint:
+    if not 2 <= len(cells) <= 3:
+        raise UserError(tr("A point is two numbers and perhaps a class, such as 3, 4.5, A."))
+    at, name = (read_number(cells[0]), read_number(cells[1])), cells[2] if len(cells) == 3 else ""
+    if len(words := name.split()) > 1 and _NUMBER.fullmatch(words[0].translate(_DIGITS)):
+        raise UserError(tr("A point is two numbers and perhaps a class, such as 3, 4.5, A."))
+    quoted = len(name) > 2 and name[0] == name[-1] == '"'
+    return TypedPoint(at, unguarded(name[1:-1].replace('""', '"') if quoted else name))
