@@ -13,9 +13,17 @@ import pytest
 
 from tests.planted import PlantedBug, PlantedExit
 
+# These start processes or go through every lesson or view.
+SLOW = (
+    "tests/boundary_lab/", "tests/cli/", "tests/external/", "tests/messages/test_languages.py",
+    "tests/lessons/test_course.py", "tests/lessons/test_giving_away.py", "tests/lessons/test_knn_claims.py",
+    "tests/lessons/test_lesson_files.py", "tests/models/test_contract.py", "tests/ui/test_life_cycle.py",
+    "tests/explain/worked/test_worked_output.py",
+)  # fmt: skip
+
 
 def pytest_itemcollected(item):
-    if "launch" in item.fixturenames:
+    if "launch" in item.fixturenames or item.nodeid.startswith(SLOW):
         item.add_marker("slow")
 
 

@@ -28,7 +28,7 @@ jobs:
           .ci/install-debian libx11-xcb1 libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 libxcb-image0
           libxcb-keysyms1 libxcb-randr0 libxcb-render-util0 libxcb-shape0 libxcb-xkb1 unzip xauth xvfb
       - name: Test
-        run: uv run --extra dev pytest -q
+        run: uv run --extra dev pytest -q -n auto
       - name: Lint
         if: runner.os == 'Linux'
         run: |

@@ -74,7 +74,7 @@ def test_bad_tex_is_kept_for_the_typesetter_to_flag():
 def test_each_kind_of_number_has_its_own_form():
     text = "{points}, {train_accuracy}, {margin}, {converged}, {kernel}, {C}, {C C=0.5}"
     assert told(text) == "3, 100%, 3, yes, Linear, ∞, 0.5"
-    assert told("{margin}", scene(add=[[0, 0, "A"], [0, 0, "B"]], set={"kernel": "linear"})) == "∞"
+    assert told("{margin}", scene(add=[[0, 0, "A"], [0, 0, "B"]], set={"kernel": "linear"})) == "—"
 
 
 @pytest.mark.parametrize(

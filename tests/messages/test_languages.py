@@ -28,7 +28,7 @@ document = documents.with_named_data(documents.blank_document(), "iris").with_mo
 document = documents.with_dataset(document, on_components(document.dataset))
 folder = Path(sys.argv[2])
 saved.save_document(document, folder / "work.blab")
-(folder / "points.csv").write_text(points.csv_text(document.dataset))
+(folder / "points.csv").write_text(exporting.csv_text(document.dataset))
 (folder / "fit.py").write_text(script.python_script(attempt(document.spec()).fit, document.view.box))
 """
 

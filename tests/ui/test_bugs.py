@@ -78,7 +78,7 @@ def test_a_bug_that_the_window_survives_still_fails_the_test_that_met_it(tmp_pat
     (tmp_path / "test_it.py").write_text(
         "import numpy as np\n"
         "def test_drag(app, monkeypatch):\n"
-        "    monkeypatch.setattr(type(app.store.family), 'evaluate', lambda *_: np.ones(2) + np.ones(3))\n"
+        "    monkeypatch.setattr(type(app.store.adapter), 'evaluate', lambda *_: np.ones(2) + np.ones(3))\n"
         "    app.click(app.spot((-1.2, -1.0)))\n"
         "    app.settle()\n"
     )

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox, QPushButton, QWidget
@@ -114,7 +114,8 @@ class NumberControl(Control):
     def _reading(self, position: float) -> Reading:
         """No limit, or infinity, has its own words and the number of its place on the slider."""
         param, points = self.param, self._points
-        number = param.value_at(position, points) if self.value in (None, math.inf) else self.value
+        is_number = isinstance(self.value, int | float) and self.value != math.inf
+        number = cast(float, self.value) if is_number else param.value_at(position, points)
         step = 1 if param.integer else param.value_at(position + KEY_STRIDE / STEPS, points) - number
         return Reading(param.show(self.value), number, param.low, param.end(points), abs(step))
 

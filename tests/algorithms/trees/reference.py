@@ -47,7 +47,8 @@ def check_tree(tree, X, codes, weights, model, features_tried=None):
 def _allowed_splits(X, codes, rows, feature, model):
     """{(feature, the largest value that goes left): gains}. Adjacent floats have no midpoint; ranks do."""
     values, ranks = np.unique(X[rows, feature], return_inverse=True)
-    candidates = textbook.DecisionTree(model.criterion).candidates(ranks[:, None], codes[rows])
+    plain = textbook.DecisionTree(model.criterion, max_depth=0).fit(ranks[:, None], codes[rows])
+    candidates = plain.candidates(np.arange(len(rows)), features=[0])
     return {
         (feature, values[int(cut)]): gains
         for (_, cut), gains in candidates.items()

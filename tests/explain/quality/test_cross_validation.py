@@ -123,7 +123,7 @@ def test_a_click_sets_any_parameter_and_moves_the_marker_there_without_refitting
     fit, memory = fitted(model, X[:16], Y[:16], **settings.get(model, {})), {}
     calls = counting_fits(monkeypatch)
     for param in fit.adapter.sliders(fit.params):
-        asked = {"knobs": {"parameter": param.name}, "memory": memory}
+        asked = {"options": {"parameter": param.name}, "memory": memory}
         (chart,) = final(VALIDATION, fit, **asked).charts
         x = named(chart.marks, "training").paths[0][1, 0]
         change = chart.on_press((x - 0.01, 0.5))

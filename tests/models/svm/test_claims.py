@@ -43,7 +43,7 @@ def test_with_w_zero_it_always_answers_one_class(params, standardize):
     assert fit.adapter.notice(fit) == notice
     assert report(fit, 0)["margin"] is None and report(fit, 0)["support_vectors"] < 35
     assert layer(fit, "margins") == layer(fit, "normal") == []
-    asked = [(WHY, {}), (WHY, {"selected": 0}), (ARITHMETIC, {}), (LIFT, {"knobs": {"space": "score"}})]
+    asked = [(WHY, {}), (WHY, {"selected": 0}), (ARITHMETIC, {}), (LIFT, {"options": {"space": "score"}})]
     for view, how in [*asked, (BEAT if params["kernel"] == "linear" else LIFT, {})]:
         assert said(view, fit, **how).startswith(notice)
     assert table_of(show(ARITHMETIC, fit))["y·f = −1"] == [15, 15, 30]
