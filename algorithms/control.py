@@ -8,8 +8,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from algorithms.errors import TooLargeError as TooLargeError  # raised at the memory limit
-
 MEMORY_LIMIT = 800_000_000  # bytes for one fit; with the window around it, about 1 GB
 
 Watcher = Callable[[float | None], None]

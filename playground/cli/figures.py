@@ -13,10 +13,11 @@ from playground.engine.fitting import Outcome
 
 def write_figure(document: Document, outcome: Outcome | None, arguments: Namespace) -> None:
     """An exam figure needs no outcome."""
-    from playground.render.export import Scene, export_figure
+    from playground.render.export import export_figure
     from playground.render.film import export_film
     from playground.render.fonts import missing_font_note
     from playground.render.options import figure_options
+    from playground.render.scene import Scene
     from playground.render.startup import start_without_display
 
     if arguments.no_caption and arguments.caption is not None:

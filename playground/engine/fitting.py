@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from algorithms.control import TooLargeError
-from algorithms.errors import Refusal
+from algorithms.errors import Refusal, TooLargeError
 from playground.core.adapter import ModelAdapter
 from playground.core.document import FitSpec
 from playground.core.errors import ModelError, as_sentence

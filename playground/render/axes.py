@@ -9,7 +9,8 @@ from PySide6.QtCore import QLineF, QRectF, Qt
 from playground.core.content import Axis, Chart
 from playground.core.geometry import Box
 from playground.core.text import Math, coordinate, number, typed_spans
-from playground.render.painter import Placement, Surface, elided, text_width
+from playground.render.painter import Placement
+from playground.render.surface import Surface, elided, text_width
 from playground.render.typeset import Typeset
 
 TICK_TYPE = 11.0

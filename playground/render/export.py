@@ -12,13 +12,11 @@ from playground.core.content import ViewContent
 from playground.core.errors import UserError
 from playground.core.messages import tr
 from playground.core.writing import write_atomically
-from playground.render.options import SCREEN_DPI
-from playground.render.options import FigureOptions as FigureOptions
-from playground.render.painter import Surface, blank_image, painting
-from playground.render.scene import Scene as Scene
-from playground.render.scene import paint_content as paint_content
-from playground.render.scene import remarks_on
+from playground.render.options import SCREEN_DPI, FigureOptions
+from playground.render.painter import blank_image, painting
+from playground.render.scene import paint_content, remarks_on
 from playground.render.searchable import searchable
+from playground.render.surface import Surface
 
 FORMATS = (".png", ".svg", ".pdf")
 INCHES_A_METRE = 1 / 0.0254

@@ -23,8 +23,8 @@ from playground.render.export import as_pdf, format_of, page_image
 from playground.render.layout import MARGIN, Layout
 from playground.render.legend import Key, legend_keys
 from playground.render.options import FigureOptions
-from playground.render.painter import Surface, text_width
 from playground.render.scene import TITLE_TYPE, Heading, Scene, paint_content, remarks_on, viewports_of
+from playground.render.surface import Surface, text_width
 
 FORMATS = (".gif", ".pdf")
 LARGEST_GIF = 3840 * 2160  # pixels; every frame is held in memory

@@ -17,9 +17,11 @@ from playground.lessons.lesson import Bookmark, Lesson
 from playground.lessons.marking import verdict_at
 from playground.lessons.narration import passage_at
 from playground.lessons.worksheet import worksheet
-from playground.render.export import FigureOptions, Scene, as_pdf, paint_content
+from playground.render.export import as_pdf
 from playground.render.layout import Layout
-from playground.render.painter import Surface
+from playground.render.options import FigureOptions
+from playground.render.scene import Scene, paint_content
+from playground.render.surface import Surface
 from playground.render.theme import Theme
 
 A4_LANDSCAPE = (2970, 2100)

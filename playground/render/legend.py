@@ -9,7 +9,8 @@ from PySide6.QtCore import QRectF
 from playground.core.geometry import Box
 from playground.core.marks import POINT_SIZE, Boxes, Lines, Mark, Points, Polygons
 from playground.core.naming import distinct_names
-from playground.render.painter import Placement, Surface, paint_marks, text_width
+from playground.render.painter import Placement, paint_marks
+from playground.render.surface import Surface, text_width
 
 TYPE = 11.0
 ROW = 18.0

@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QFontDatabase, QFontInfo, QFontMetricsF, QPainterPath
 
 from playground.core.stepping import Listing
-from playground.render.painter import Surface, printable
+from playground.render.surface import Surface, printable
 
 PREFERRED_FONTS = ("SF Mono", "Menlo", "Cascadia Mono", "Consolas", "DejaVu Sans Mono", "Noto Sans Mono")
 SIZES = (14, 13, 12, 11)  # the largest at which no line wraps, or else the last

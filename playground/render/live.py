@@ -18,7 +18,8 @@ from playground.engine.picture import Picture, picture_of, pinned_marks
 from playground.engine.scores import Scores, scores_of
 from playground.engine.viewport import Viewport
 from playground.render.legend import legend_keys
-from playground.render.painter import Placement, Surface, blank_image, paint_marks, painting
+from playground.render.painter import Placement, blank_image, paint_marks, painting
+from playground.render.surface import Surface
 from playground.render.theme import Theme
 
 WORTH_A_DRAFT = 0.12  # seconds; an exact picture that takes longer is preceded by a coarse one

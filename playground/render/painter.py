@@ -17,11 +17,7 @@ from playground.engine.stacks import Stacks
 from playground.render import hatching, strokes, symbols
 from playground.render.paragraphs import paint_paragraph
 from playground.render.stacks import paint_stacks
-from playground.render.surface import Surface as Surface
-from playground.render.surface import elided as elided
-from playground.render.surface import printable as printable
-from playground.render.surface import text_outlines
-from playground.render.surface import text_width as text_width
+from playground.render.surface import Surface, elided, text_outlines, text_width
 from playground.render.theme import GREY_TINT, TINT_LEVELS, Theme, symbol_of
 
 EVEN_TINT = 0.55

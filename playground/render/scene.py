@@ -33,8 +33,8 @@ from playground.engine.viewport import Viewport
 from playground.engine.views import ViewRunner, current_view, message_content, spot_near_boundary
 from playground.render.layout import MARGIN, Layout
 from playground.render.options import FigureOptions
-from playground.render.painter import Surface
 from playground.render.paragraphs import card_of
+from playground.render.surface import Surface
 from playground.render.typeset import Typeset
 
 DRAFT_DENSITY = 0.3

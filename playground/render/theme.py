@@ -11,8 +11,6 @@ from PySide6.QtGui import QColor, QPainterPath, QPolygonF
 
 from playground.core.dataset import MAX_CLASSES
 from playground.core.text import Ink
-from playground.render.fonts import font as font
-from playground.render.fonts import font_family as font_family
 
 TINT_LEVELS = 64
 PALEST_TINT = 0.25  # of the way from the paper to the deepest, where the model has no confidence

@@ -23,8 +23,8 @@ from playground.explain.worked.paper import Paper, Part, part_label, strong, wit
 from playground.explain.worked.views import worked_paper
 from playground.render.export import as_pdf
 from playground.render.options import FigureOptions
-from playground.render.painter import Surface, text_width
 from playground.render.scene import Scene, paint_content
+from playground.render.surface import Surface, text_width
 from playground.render.theme import Theme
 from playground.render.typeset import Typeset
 

@@ -13,11 +13,11 @@ from playground.core.messages import tr
 from playground.core.text import sentences
 from playground.external.adapter import watch_for_coarseness
 from playground.models import ADAPTERS
-from playground.render.export import Scene, as_image, export_figure
+from playground.render.export import as_image, export_figure
 from playground.render.film import Film, Motion, export_film, shots_of
 from playground.render.fonts import missing_font_note
 from playground.render.options import FigureOptions
-from playground.render.scene import remarks_on
+from playground.render.scene import Scene, remarks_on
 from playground.ui.store import Store
 from playground.ui.tasks import Tasks
 

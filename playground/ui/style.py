@@ -8,7 +8,8 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication, QWidget
 
 from playground.core.assets import ASSETS
-from playground.render.theme import Theme, font_family
+from playground.render.fonts import font_family
+from playground.render.theme import Theme
 
 TYPE_SIZE = 12
 

@@ -17,7 +17,9 @@ from playground.core.projection import ColumnPair
 from playground.core.writing import write_atomically
 from playground.engine import documents
 from playground.files.saved import encode_document, load_document, save_document
-from playground.render.export import FigureOptions, Scene, as_image
+from playground.render.export import as_image
+from playground.render.options import FigureOptions
+from playground.render.scene import Scene
 from tests.documents import fit_of, generated
 from tests.samples import ROOT
 

@@ -58,7 +58,7 @@ def widget_texts(window):
 def english_left():
     messages.use_catalogue(PseudoLanguage())
     from playground.lessons.lesson_file import builtin_lessons, builtin_outline
-    from playground.render.painter import Surface
+    from playground.render.surface import Surface
     from tests.messages.screens import screens
 
     seen, write = set(), Surface.write

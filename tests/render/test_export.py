@@ -12,8 +12,10 @@ from playground.core.errors import UserError
 from playground.engine.documents import comparing_models
 from playground.models import ADAPTERS
 from playground.render.axes import ticks
-from playground.render.export import FigureOptions, Scene, as_image, figure_bytes
+from playground.render.export import as_image, figure_bytes
 from playground.render.layout import Layout
+from playground.render.options import FigureOptions
+from playground.render.scene import Scene
 from playground.render.theme import DARK, LIGHT, symbol_of
 from tests.documents import AWKWARD_NAMES, awkwardly_named, generated
 from tests.driver import pixels

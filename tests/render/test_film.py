@@ -11,9 +11,9 @@ from playground.core.content import ViewContent
 from playground.core.stepping import Stepper
 from playground.engine.animation import STEP_FRAMES, Sweep, step_shots
 from playground.engine.fitting import attempt
-from playground.render.export import Scene
 from playground.render.film import Film, export_film, shots_of
 from playground.render.options import figure_options
+from playground.render.scene import Scene
 from tests.documents import generated, of_points
 from tests.driver import pixels
 

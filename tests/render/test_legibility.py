@@ -22,10 +22,11 @@ from playground.render.film import Film
 from playground.render.fonts import font
 from playground.render.formulas import formula
 from playground.render.options import figure_options
-from playground.render.painter import Placement, text_width
+from playground.render.painter import Placement
 from playground.render.paragraphs import card_of
 from playground.render.scene import Scene, remarks_on, viewports_of
 from playground.render.stacks import RING
+from playground.render.surface import text_width
 from playground.render.theme import LIGHT
 from tests.documents import generated
 from tests.render.test_styles import figure, texts

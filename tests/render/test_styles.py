@@ -15,10 +15,11 @@ from playground.core.errors import UserError
 from playground.core.marks import Label, Points, Regions
 from playground.models import ADAPTERS
 from playground.render import scene
-from playground.render.export import Scene, as_image, figure_bytes
+from playground.render.export import as_image, figure_bytes
 from playground.render.fonts import FAMILY, font, missing_font_note
 from playground.render.layout import Layout
 from playground.render.options import figure_options
+from playground.render.scene import Scene
 from tests.documents import generated, of_points, ring_of_classes
 from tests.driver import pixels
 

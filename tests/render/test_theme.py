@@ -6,8 +6,9 @@ import pytest
 from playground.core.dataset import MAX_CLASSES
 from playground.core.geometry import Box
 from playground.core.marks import Lines
-from playground.render.painter import Placement, Surface, blank_image, paint_marks, painting
+from playground.render.painter import Placement, blank_image, paint_marks, painting
 from playground.render.strokes import crowded
+from playground.render.surface import Surface
 from playground.render.theme import LIGHT, THEMES
 from tests.render.colours import contrast, lab
 

@@ -10,9 +10,10 @@ from pytest import approx
 
 from playground.core.content import ViewContent
 from playground.core.text import Math, Styled, typed_spans
-from playground.render.export import FigureOptions, as_image, figure_bytes
+from playground.render.export import as_image, figure_bytes
 from playground.render.fonts import missing_font_note
 from playground.render.formulas import formula
+from playground.render.options import FigureOptions
 from playground.render.typeset import Typeset
 from tests.driver import pixels
 

@@ -7,7 +7,8 @@ import pytest
 from PySide6.QtCore import QPoint
 
 from algorithms import SVM
-from algorithms.control import TooLargeError, checkpoint
+from algorithms.control import checkpoint
+from algorithms.errors import TooLargeError
 from playground.engine.documents import blank_document
 from playground.models import ADAPTERS
 from tests.documents import generated

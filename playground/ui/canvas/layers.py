@@ -12,8 +12,9 @@ from playground.core.marks import Boxes, Lines, Mark, Paragraph, Points, Polygon
 from playground.core.text import Math
 from playground.engine.viewport import Viewport
 from playground.render.live import layer_image
-from playground.render.painter import Placement, Surface, paint_marks
+from playground.render.painter import Placement, paint_marks
 from playground.render.strokes import FAR
+from playground.render.surface import Surface
 from playground.render.theme import Theme
 from playground.ui.workers import JobQueue, never
 

@@ -14,7 +14,8 @@ from playground.core.messages import tr
 from playground.engine.points import point_legend
 from playground.models import ADAPTERS, COMMON_LAYERS
 from playground.render.legend import TYPE, Key, legend_keys, legend_texts
-from playground.render.painter import Placement, Surface, paint_marks, text_width
+from playground.render.painter import Placement, paint_marks
+from playground.render.surface import Surface, text_width
 from playground.ui import edits
 from playground.ui.store import Store
 from playground.ui.widgets.basics import tooltip

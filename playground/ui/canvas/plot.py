@@ -23,8 +23,10 @@ from playground.core.geometry import AxisLimits, Box, Point
 from playground.core.messages import tr
 from playground.engine.viewport import Viewport
 from playground.render.axes import TICK_TYPE, TITLE_TYPE, ticks
-from playground.render.painter import Placement, elided, text_width
-from playground.render.theme import LIGHT, Theme, font
+from playground.render.fonts import font
+from playground.render.painter import Placement
+from playground.render.surface import elided, text_width
+from playground.render.theme import LIGHT, Theme
 from playground.ui.canvas.layers import LayerStack
 
 NOTCH = 120

@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
 from playground.core.content import ViewContent
 from playground.core.text import Block
-from playground.render.painter import Surface, painting
+from playground.render.painter import painting
+from playground.render.surface import Surface
 from playground.render.typeset import Typeset
 from playground.ui.widgets.content_widget import ContentFormat, spoken
 

@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 from sklearn.neighbors import KNeighborsClassifier
 
-from algorithms.control import Cancelled, TooLargeError, watching
+from algorithms.control import Cancelled, watching
+from algorithms.errors import TooLargeError
 from algorithms.neighbors import KNN
 from tests.algorithms.neighbors.reference import EXPONENTS, LAYOUTS, brute_neighbors, layout
 from tests.samples import CASES, blobs, moons, public_file

@@ -5,7 +5,8 @@ import math
 import numpy as np
 import pytest
 
-from algorithms.control import Cancelled, TooLargeError, watching
+from algorithms.control import Cancelled, watching
+from algorithms.errors import TooLargeError
 from algorithms.svm import SVM, scale_gamma, working_sets
 from tests.algorithms.svm.reference import gram
 from tests.samples import blobs, grid_axes, moons

@@ -4,7 +4,8 @@ from functools import partial
 import numpy as np
 import pytest
 
-from algorithms.control import Cancelled, TooLargeError, watching
+from algorithms.control import Cancelled, watching
+from algorithms.errors import TooLargeError
 from algorithms.trees import DecisionTree, RandomForest, memory
 from algorithms.trees.growth import Rules
 from tests.samples import CASES, blobs, grid_axes, moons

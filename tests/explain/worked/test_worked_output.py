@@ -11,7 +11,7 @@ from playground.core.text import Math, Styled, Table
 from playground.engine.views import ViewRunner
 from playground.explain.worked.views import WORKED, WRITERS
 from playground.render.formulas import formula
-from playground.render.painter import text_width
+from playground.render.surface import text_width
 from playground.render.typeset import Typeset
 from playground.ui.widgets.content_widget import spoken
 from tests.documents import fit_of, generated, of_points
