@@ -8,6 +8,7 @@ from playground.core.dataset import Dataset
 from playground.core.generators import Recipe
 from playground.engine import documents
 from playground.engine.fitting import attempt
+from playground.engine.views import ViewRunner, current_view
 
 AWKWARD_NAMES = ("a<b", "R&D", "=1+1", "猫", "<img src=x>", "$x^$", "'''\"\\")
 
@@ -40,3 +41,10 @@ def fit_of(document):
     outcome = attempt(document.spec())
     assert outcome.fit, outcome.notice
     return outcome.fit
+
+
+def open_content(document):
+    """What the document's open view shows once it has finished."""
+    view, box = current_view(document), document.limits.box
+    *_, content = ViewRunner().contents(view, document, fit_of(document), box, (380, 560))
+    return content

@@ -1,14 +1,57 @@
-"""Brings a document that an earlier release saved, alone or inside a lesson, up to the present format."""
+"""Converts the documents and lesson scenes of earlier file versions to the present format, in place."""
+
+from typing import NamedTuple
 
 from playground.files.envelope import Json, typed
 
 
-def migrate(saved: Json, version: int) -> None:
+class RemovedView(NamedTuple):
+    model: str
+    successor: str
+    options: Json  # these make the successor show the same thing, or the nearest to it
+
+
+LAST_STEP = 10_000  # a step view clamps its step to the last one
+REMOVED_IN_3 = {
+    "heatmap": RemovedView("svm", "validation", {"parameter": "C_and_gamma"}),
+    "disagreement": RemovedView("forest", "variance", {"between": "trees"}),
+    "kdtree": RemovedView("knn", "kd_steps", {"step": LAST_STEP, "subsample": True}),
+}
+
+
+def migrate_document(saved: Json, version: int) -> None:
     if version < 2:
         _number_the_points(saved["data"])
         if saved["ghost"] is not None:
             _number_the_points(typed(saved["ghost"], dict, "ghost")["data"])
         saved["selection"] = []
+    if version < 3:
+        options = typed(saved["knobs"], dict, "knobs")
+        confusion = typed(options.get("confusion", {}), dict, "knobs")
+        if confusion.get("cell"):  # chosen when the matrix counted the training points by default
+            confusion.setdefault("points", "training")
+        removed = _removed_view(saved)
+        if removed and removed.model == _active_model(saved):  # any other model opens on its first view
+            saved["inside"] = removed.successor
+            options[removed.successor] = (
+                typed(options.get(removed.successor, {}), dict, "knobs") | removed.options
+            )
+
+
+def migrate_scene(scene: Json, version: int) -> None:
+    if version < 3 and (removed := _removed_view(scene)):
+        scene["inside"] = removed.successor
+        scene["knobs"] = removed.options | typed(scene.get("knobs", {}), dict, "knobs")
+
+
+def _removed_view(saved: Json) -> RemovedView | None:
+    return REMOVED_IN_3.get(str(saved.get("inside")))
+
+
+def _active_model(saved: Json) -> object:
+    panes = typed(saved["panes"], list, "panes")
+    active = [pane for index, pane in enumerate(panes) if index == saved["active"]]
+    return typed(active[0], dict, "panes")["model"] if active else None
 
 
 def _number_the_points(data: Json) -> None:

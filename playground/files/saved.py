@@ -17,8 +17,7 @@ from playground.core.messages import tr
 from playground.core.params import Params, Value
 from playground.external.adapter import ExternalAdapter, name_for_a_file, named_in_a_file
 from playground.files.envelope import Json, numbers, one_of, read_json, sized, typed, whole, write_json
-from playground.files.former_views import with_current_views
-from playground.files.migration import migrate
+from playground.files.migration import migrate_document
 from playground.files.saved_data import decode_dataset, decode_ids, encode_dataset
 from playground.files.saved_notes import decode_notes, encode_notes
 from playground.models import ADAPTERS, ALL_LAYERS, BUILT_IN
@@ -67,7 +66,7 @@ def encode_document(document: Document, folder: Path = Path()) -> Json:
 
 def decode_document(saved: Json, version: int, folder: Path = Path()) -> Document:
     """A model, parameter or layer that is newer than the file takes its default."""
-    migrate(typed(saved, dict, "document"), version)
+    migrate_document(typed(saved, dict, "document"), version)
     panes = tuple(
         _decode_pane(typed(pane, dict, "panes"), folder) for pane in typed(saved["panes"], list, "panes")
     )
@@ -75,7 +74,7 @@ def decode_document(saved: Json, version: int, folder: Path = Path()) -> Documen
         raise UserError(tr("“panes” must hold 1 to {limit} panes.", limit=MAX_PANES))
     layers = typed(saved["overlays"], dict, "overlays")
     shown = {name: layers.get(name, layer.default) for name, layer in ALL_LAYERS.items()}
-    document = Document(
+    return Document(
         dataset=decode_dataset(saved["data"]),
         panes=panes,
         layers=frozenset(name for name, on in shown.items() if typed(on, bool, name)),
@@ -99,7 +98,6 @@ def decode_document(saved: Json, version: int, folder: Path = Path()) -> Documen
         notes=decode_notes(saved.get("notes", [])),
         selection=frozenset(decode_ids(saved["selection"], "selection").tolist()),
     )
-    return with_current_views(document)
 
 
 def decode_recipe(saved: Json) -> Recipe:

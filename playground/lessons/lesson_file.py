@@ -24,6 +24,7 @@ from playground.explain.questions import (
     kind_of,
 )
 from playground.files.envelope import Json, numbers, one_of, read_json, sized, typed, write_json
+from playground.files.migration import migrate_scene
 from playground.files.saved import decode_document, encode_document
 from playground.lessons.lesson import Lesson, LessonStep, LessonWords, StepWords
 from playground.lessons.scenes import check_fields, with_scene
@@ -190,9 +191,9 @@ def _decode_step(saved: Json, version: int, folder: Path) -> LessonStep:
     scene = (
         decode_document(saved["document"], version, folder)
         if "document" in saved
-        else with_scene(blank_document(), saved["scene"])
+        else _decode_scene(blank_document(), saved["scene"], version)
     )
-    revealed = with_scene(scene, saved["reveal"]) if "reveal" in saved else None
+    revealed = _decode_scene(scene, saved["reveal"], version) if "reveal" in saved else None
     if saved.get("revealed_document") is not None:
         revealed = decode_document(saved["revealed_document"], version, folder)
     controls = saved.get("controls")
@@ -207,6 +208,11 @@ def _decode_step(saved: Json, version: int, folder: Path) -> LessonStep:
     if version == 1:  # it let any other field pass
         return step
     return _with_translations(_with_question(step, saved), saved)
+
+
+def _decode_scene(start: Document, saved: Json, version: int) -> Document:
+    migrate_scene(typed(saved, dict, "scene"), version)
+    return with_scene(start, saved)
 
 
 def _with_question(step: LessonStep, saved: Json) -> LessonStep:

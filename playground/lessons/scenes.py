@@ -22,7 +22,6 @@ from playground.engine.documents import (
     with_standardize,
 )
 from playground.files.envelope import Json, one_of, typed
-from playground.files.former_views import former_view_names, with_current_views
 from playground.files.saved import decode_limits, decode_options, decode_point, decode_recipe
 from playground.models import ADAPTERS, ALL_LAYERS
 
@@ -145,9 +144,8 @@ def _with_model(document: Document, scene: Json) -> Document:
 def _with_presentation(document: Document, scene: Json) -> Document:
     if "inside" in scene:
         views = [view.name for view in ADAPTERS[document.pane.model].views]
-        views += former_view_names(document.pane.model)
-        inside = None if scene["inside"] is None else one_of(scene["inside"], "inside", views)
-        document = with_current_views(replace(document, open_view=inside))
+        view = None if scene["inside"] is None else one_of(scene["inside"], "inside", views)
+        document = replace(document, open_view=view)
     if "knobs" in scene:
         if document.open_view is None:
             raise UserError(tr("“knobs” needs a view: name one with “inside”."))

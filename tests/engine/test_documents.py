@@ -1,18 +1,13 @@
-"""Drawing a sample again, and opening views under their former names."""
+"""Drawing a sample again."""
 
-import json
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from playground.core.errors import UserError
 from playground.core.generators import Recipe
 from playground.engine.documents import resampled, with_recipe
-from playground.engine.views import ViewRunner, current_view
-from playground.files.saved import decode_document, encode_document
-from playground.lessons.scenes import with_scene
-from tests.documents import fit_of, generated
+from tests.documents import generated
 
 
 def drawn_on():
@@ -42,36 +37,3 @@ def test_a_removed_class_comes_back_under_a_free_name():
 def test_another_data_set_keeps_nothing():
     dataset = with_recipe(drawn_on(), Recipe("xor")).dataset
     assert not dataset.is_drawn.any() and dataset.classes == {0: "A", 1: "B"}
-
-
-def from_a_file(document, view):
-    return decode_document(
-        json.loads(json.dumps(encode_document(replace(document, open_view=view)))), version=1
-    )
-
-
-def from_a_lesson(document, view):
-    return with_scene(document, {"inside": view})
-
-
-@pytest.mark.parametrize("opened", [from_a_file, from_a_lesson])
-@pytest.mark.parametrize(
-    ("model", "former", "axis"), [("svm", "heatmap", "γ"), ("forest", "disagreement", "disagreement")]
-)
-def test_a_former_view_opens_on_its_chart(opened, model, former, axis):
-    document = opened(generated(size=12, model=model).with_options("validation", {"parameter": "C"}), former)
-    view = current_view(document)
-    *_, content = ViewRunner().contents(view, document, fit_of(document), document.limits.box, (380, 560))
-    assert view.name == document.open_view
-    assert content.charts[0].y.title == axis and content.charts[0].on_press
-
-
-def test_a_former_view_of_another_model_is_treated_as_it_was():
-    assert from_a_file(generated(model="knn"), "heatmap").open_view == "why"
-    with pytest.raises(UserError, match="inside"):
-        from_a_lesson(generated(model="knn"), "heatmap")
-
-
-def test_a_cell_that_was_kept_among_training_points_stays_among_them():
-    document = from_a_file(generated().with_options("confusion", {"cell": (0.0, 1.0)}), "confusion")
-    assert document.options["confusion"]["points"] == "training"

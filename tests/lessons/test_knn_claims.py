@@ -1,10 +1,14 @@
 """What the lessons on neighbours and dimensions say is true."""
 
+import re
+
 import numpy as np
 from pytest import approx
 
 from algorithms.neighbors.kdtree import KDTree
 from playground.models.knn.dimensions import trial
+from tests.documents import open_content
+from tests.explain.quality.asking import words
 from tests.lessons.course import fit_of, here_and_in_general, measure, samples, step
 
 
@@ -54,15 +58,20 @@ class TestNeighbours:
 
     def test_a_kd_tree_helps_with_many_points_and_few_features(self):
         scene = step("neighbours", "The cost of a query").scene
-        X, leaf_size = fit_of(scene).X, scene.options["kdtree"]["leaf_size"]
+        X = fit_of(scene).X
 
         def share_measured(points, probe):
-            return len(KDTree(points, leaf_size).trace(probe, 5).measured) / len(points)
+            return len(KDTree(points, leaf_size=2).trace(probe, 5).measured) / len(points)
 
         wide = np.random.default_rng(0).standard_normal((len(X) + 1, 30))
         assert share_measured(X, scene.probe) < 0.15
         assert share_measured(X[:20], scene.probe) > 0.4
         assert share_measured(wide[1:], wide[0]) > 0.9
+
+    def test_the_kd_tree_on_show_has_finished_a_search_that_measured_few_of_the_points(self):
+        scene = step("neighbours", "The cost of a query").scene
+        measured, total = re.search(r"measured (\d+) of (\d+)", words(open_content(scene))).groups()
+        assert int(measured) < 0.15 * int(total) and int(total) == measure(scene, "points")
 
 
 class TestDimensions:
