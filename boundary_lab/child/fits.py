@@ -11,11 +11,11 @@ from algorithms.scaling import Scaler
 from boundary_lab.child.caller import Caller
 from boundary_lab.fitted import rebuilt
 from boundary_lab.wire import Json
-from playground.core.adapter import GridPrediction
 from playground.core.document import Document
 from playground.core.fit import Fit
 from playground.core.geometry import Grid
 from playground.core.params import Params
+from playground.core.prediction import GridPrediction
 from playground.models import ADAPTERS, register
 from playground.models.predicting import PredictingAdapter
 from playground.models.sampling import Sampler
@@ -41,7 +41,7 @@ class CallersModel:
         return reply["answer"]
 
 
-class CallersAdapter(PredictingAdapter):
+class CallersAdapter(PredictingAdapter[Any]):
     name = "callers"
 
     def __init__(self, model: CallersModel, title: str, score_method: str | None) -> None:

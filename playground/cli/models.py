@@ -6,11 +6,12 @@ from argparse import Namespace
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from playground.cli import PROGRAM
 from playground.core.document import Document
 from playground.core.errors import ModelError, UserError
+from playground.core.fit import Fit
 from playground.core.messages import tr
 from playground.core.writing import require_other_file
 from playground.engine import documents
@@ -19,6 +20,7 @@ from playground.engine.report import report
 from playground.external.adapter import ExternalAdapter, unavailable_model, watch_for_coarseness
 from playground.external.arguments import usual_name
 from playground.external.checking import Counterpart, agreement
+from playground.external.model import HostedModel
 from playground.external.reference import Reference
 from playground.external.runner import TIME_LIMIT, Runner, parse_time_limit
 from playground.external.views import CHECK
@@ -126,9 +128,10 @@ def report_of(
     assert outcome.fit is not None
     fields = report(outcome.fit, skipped_rows)
     if isinstance(adapter := outcome.fit.adapter, ExternalAdapter):
-        fields["labels_given"] = outcome.fit.model.labels
-        if outcome.fit.model.returned != outcome.fit.model.labels:
-            print(f"{PROGRAM}: {adapter.summary(outcome.fit)}", file=sys.stderr)
+        fit = cast(Fit[HostedModel], outcome.fit)
+        fields["labels_given"] = fit.model.labels
+        if fit.model.returned != fit.model.labels:
+            print(f"{PROGRAM}: {adapter.summary(fit)}", file=sys.stderr)
     if arguments.against:
         ours = Counterpart(arguments.against, document.options[CHECK.name])
         fields["agreement"] = agreement(outcome.fit, ours, document.limits.box)

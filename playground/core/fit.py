@@ -1,26 +1,48 @@
-"""A fitted model together with the snapshot that it was fitted on."""
+"""A fitted model together with the snapshot that it was fitted on, and the Learner that makes it."""
 
 import time
-from collections.abc import Hashable
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
 import numpy as np
 
 from algorithms.arrays import Bools, Floats, Ints
 from algorithms.control import checkpoint
+from algorithms.errors import Refusal
 from algorithms.scaling import Scaler
 from algorithms.scores import accuracy
 from playground.core.dataset import Dataset
+from playground.core.errors import UserError
 from playground.core.generators import Recipe
 from playground.core.geometry import Grid, Point
-from playground.core.params import Params
+from playground.core.messages import tr
+from playground.core.params import Number, Param, Params
+from playground.core.prediction import GridPrediction
 from playground.core.unseen import UnseenPoints, still_describes, unseen_points
 
 if TYPE_CHECKING:
-    from playground.core.adapter import ModelAdapter
+    import typing_extensions
+
+    # With a default, a bare `Fit` is checked too. Python 3.11's own TypeVar takes none.
+    M = typing_extensions.TypeVar("M", bound="Classifier", default="Classifier", covariant=True)
+else:
+    M = TypeVar("M")
 
 UNSEEN_BLOCKS = 4  # scoring can be stopped between them
+
+
+class Classifier(Protocol):
+    """What shared code may assume of a fitted model."""
+
+    @property
+    def classes_(self) -> Ints:
+        """Class ids, rising."""
+
+    def predict(self, X: Floats, /) -> Ints: ...
+
+    def predict_grid(self, xs: Floats, ys: Floats, /) -> Ints: ...
 
 
 def model_space(points: Floats, standardize: bool) -> Scaler:
@@ -28,17 +50,17 @@ def model_space(points: Floats, standardize: bool) -> Scaler:
 
 
 @dataclass(frozen=True, eq=False)
-class Fit:
+class Fit(Generic[M]):
     """The model works in its own units (standardised or not); everything else is in the data's."""
 
     dataset: Dataset
-    adapter: "ModelAdapter"
+    adapter: "Learner[M]"
     params: Params
     standardize: bool
     rows: Ints  # the data set's rows that it trained on
     scaler: Scaler
     X: Floats  # those rows in the model's units
-    model: Any  # its `classes_` are class ids
+    model: M
     seconds: float
     recipe: Recipe | None = None  # the generator that the points came from
     _predictions: list[Ints] = field(default_factory=list, init=False, repr=False)
@@ -48,13 +70,13 @@ class Fit:
     def train(
         cls,
         dataset: Dataset,
-        adapter: "ModelAdapter",
+        adapter: "Learner[M]",
         params: Params,
         standardize: bool,
         rows: Ints | None = None,
-        earlier: "Fit | None" = None,
+        earlier: "Fit[Any] | None" = None,
         recipe: Recipe | None = None,
-    ) -> "Fit":
+    ) -> "Fit[M]":
         started = time.perf_counter()
         rows = dataset.train_rows if rows is None else rows
         points = dataset.points[rows]
@@ -78,7 +100,7 @@ class Fit:
             recipe,
         )
 
-    def again(self, rows: Ints | None = None, earlier: "Fit | None" = None, **changes: Any) -> "Fit":
+    def again(self, rows: Ints | None = None, earlier: "Fit[Any] | None" = None, **changes: Any) -> "Fit[M]":
         """The same model on other rows (which may repeat), or with other parameters."""
         rows = self.rows if rows is None else rows
         params = {**self.params, **changes}
@@ -104,6 +126,14 @@ class Fit:
 
     def class_name(self, index: int) -> str:
         return self.dataset.classes[int(self.class_ids[index])]
+
+    def signed_pair(self, picked: tuple[int, int] | None) -> tuple[int, int] | None:
+        """The class ids of −1 and +1: those picked, if both have points, or else the first two."""
+        present = self.class_ids.tolist()
+        if len(present) < 2:
+            return None
+        first, second = picked if picked and len(set(picked) & set(present)) == 2 else present[:2]
+        return (first, second) if self.dataset.positive_of(first, second) == second else (second, first)
 
     def to_model(self, point: Point) -> Floats:
         """One point of the plane in the model's units, shape (1, 2)."""
@@ -170,3 +200,89 @@ class Fit:
     @property
     def best_possible_accuracy(self) -> float | None:
         return unseen.best_accuracy if (unseen := self.unseen) else None
+
+
+class Learner(ABC, Generic[M]):
+    """The half of a ModelAdapter that a Fit needs: parameters, training and prediction."""
+
+    name: str  # on the command line and in files
+    title: str
+    short_title: str
+    params: tuple[Param, ...]
+    measures: Mapping[str, Callable[[Fit[M]], float]] = {}  # for reports and lessons
+    works_in_pairs: bool = False  # its layers concern two classes at a time
+    draft_cells: int = 20_000  # the grid that it can afford during a gesture
+    revision: int = 0  # tells one version of its code from the next
+
+    @abstractmethod
+    def train(self, params: Params, X: Floats, y: Ints, earlier: Any) -> M:
+        """A fitted model. `earlier` is a previous one, or None, to start from."""
+
+    def train_with_ids(self, params: Params, X: Floats, y: Ints, earlier: Any, ids: Ints) -> M:
+        """`train`, for a model that should recognise its points after an edit."""
+        return self.train(params, X, y, earlier)
+
+    @abstractmethod
+    def evaluate(self, fit: Fit[M], grid: Grid) -> GridPrediction: ...
+
+    def predictions(self, fit: Fit[M]) -> Ints:
+        """For the data set's own points, which is asked at every move of a drag."""
+        return fit.predict(fit.dataset.points)
+
+    def draft(self, fit: Fit[M], grid: Grid) -> GridPrediction:
+        """During a gesture."""
+        return self.evaluate(fit, grid)
+
+    def refinements(self, fit: Fit[M], grid: Grid) -> Iterator[GridPrediction]:
+        """Ever better fields, of which the last is exact."""
+        yield self.evaluate(fit, grid)
+
+    def has_confidence(self, fit: Fit[M]) -> bool:
+        """Whether it tells how sure it is. This runs on the GUI thread."""
+        return True
+
+    def notice(self, fit: Fit[M]) -> str:
+        """A line for the canvas, where the fit needs explaining. Figures show it too."""
+        return ""
+
+    def advice(self, fit: Fit[M]) -> str:
+        """What to try in the window about the `notice`."""
+        return ""
+
+    def remedy(self, error: Refusal) -> str:
+        """What to try in the window after `train` has raised this."""
+        return ""
+
+    def defaults(self) -> dict[str, Any]:
+        return {param.name: param.default for param in self.params}
+
+    def complete(self, chosen: Params) -> Params:
+        """A value for each parameter, given those that a Document holds."""
+        return {param.name: chosen.get(param.name, param.default) for param in self.params}
+
+    def param(self, name: str) -> Param:
+        for param in sorted(self.params, key=lambda param: param.name != name):
+            if param.name.lower() == name.lower():
+                return param
+        known = ", ".join(param.name for param in self.params)
+        raise UserError(
+            tr(
+                "The {model} model has no parameter “{name}”. It has {known}.",
+                model=self.name,
+                name=name,
+                known=known,
+            )
+        )
+
+    def in_force(self, params: Params) -> dict[str, Any]:
+        return {param.name: params[param.name] for param in self.params if param.applies(params)}
+
+    def sliders(self, params: Params) -> list[Number]:
+        """The numeric parameters that are worth sweeping at these settings."""
+        numbers = (param for param in self.params if isinstance(param, Number))
+        return [param for param in numbers if param.contrast and param.applies(params)]
+
+    def describe(self, params: Params) -> str:
+        settings = (f"{p.label} = {p.show(params[p.name])}" for p in self.params if p.applies(params))
+        listed = ", ".join(settings)
+        return tr("{model}: {settings}", model=self.title, settings=listed) if listed else self.title

@@ -2,15 +2,13 @@
 
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal, TypeVar
+from typing import Any, Generic, Literal, TypeVar
 
 from playground.core.content import OptionValue, ViewContent
 from playground.core.errors import UserError
+from playground.core.fit import Fit, M
 from playground.core.geometry import Box, Point
 from playground.core.params import Param
-
-if TYPE_CHECKING:
-    from playground.core.fit import Fit
 
 T = TypeVar("T")
 MEMORY_ENTRIES = 400
@@ -19,8 +17,8 @@ MOST_TRACED_LIVE = 30  # points
 
 
 @dataclass(frozen=True, eq=False)
-class ViewContext:
-    fit: "Fit"
+class ViewContext(Generic[M]):
+    fit: Fit[M]
     box: Box  # the part of the plane that the canvas shows
     size: tuple[float, float] = (340.0, 300.0)  # of the whole sheet, in pixels
     probe: Point | None = None  # the pinned probe, or else the cursor on the plane
@@ -79,7 +77,7 @@ class View:
     name: str  # in saved files and lessons
     title: str  # the question that it answers
     help: str
-    contents: Callable[[ViewContext], Iterator[ViewContent]]  # ever more complete; the last is final
+    contents: Callable[[ViewContext[Any]], Iterator[ViewContent]]  # ever more complete; the last is final
     follows_probe: bool = False
     follows_pointer: bool = False
     group: Literal["decides", "good"] = "decides"  # under “How it decides” or “How good”

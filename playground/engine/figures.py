@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from playground.core.adapter import VisibleLayers
+from playground.core.adapter import ModelAdapter, VisibleLayers
 from playground.core.content import Axis, Chart, ViewContent
 from playground.core.document import Document
 from playground.core.features import features_used
@@ -169,7 +169,7 @@ def pane_marks(
         picture = picture_of(fit, viewport, visible)
         under, over, caveat = picture.model, picture.annotations, picture.caveat
         if document.probe:
-            over += fit.adapter.cursor_marks(fit, document.probe, visible)
+            over += ModelAdapter.of(fit).cursor_marks(fit, document.probe, visible)
     if pinned and pinned.fit:
         under += pinned_marks(pinned.fit, viewport.grid(pinned.fit))
     points: list[Mark] = [] if inside.covers_points else [*point_marks(document.dataset, viewport), *over]

@@ -18,7 +18,7 @@ from playground.engine.viewport import Viewport
 from playground.engine.views import current_view
 from playground.explain.steps.sample import NumberTag
 from playground.explain.worked.example import MOST_POINTS
-from playground.explain.worked.views import WORKED
+from playground.explain.worked.views import WorkedView
 
 MOST_CELLS = 14  # across the view
 WHOLE_NUMBERS = (4, 25)  # a view of this many units is ruled in ones, as exercises are
@@ -100,7 +100,9 @@ def _multiples(step: float, low: float, high: float, pixels: float) -> list[floa
 
 def is_numbered(document: Document) -> bool:
     """A worked solution names the points by their numbers."""
-    solved = current_view(document) is WORKED and len(document.dataset.train_rows) <= MOST_POINTS
+    solved = (
+        isinstance(current_view(document), WorkedView) and len(document.dataset.train_rows) <= MOST_POINTS
+    )
     return solved or "numbers" in document.layers
 
 

@@ -8,13 +8,14 @@ from itertools import combinations
 import numpy as np
 
 from algorithms.arrays import Floats
-from playground.core.adapter import GridPrediction, VisibleLayers
+from playground.core.adapter import ModelAdapter, VisibleLayers
 from playground.core.contours import hatching, level_curves
 from playground.core.fit import Fit
 from playground.core.generators import GENERATORS
 from playground.core.geometry import Grid
 from playground.core.marks import POINT_SIZE, Label, Lines, Mark, Points, Regions
 from playground.core.messages import tr
+from playground.core.prediction import GridPrediction
 from playground.engine.points import point_size
 from playground.engine.viewport import Viewport
 
@@ -56,7 +57,7 @@ def picture_of(
         spacing = max(round(HATCH_SPACING * grid.columns / viewport.width), 1)
         hatches = hatching(grid, prediction.ties, spacing)
         model.append(Lines(hatches, "muted", 0.9, opacity=0.7, legend=tr("tie (hatched)"), layer="regions"))
-    layers = fit.adapter.layer_marks(fit, grid, prediction, visible)
+    layers = ModelAdapter.of(fit).layer_marks(fit, grid, prediction, visible)
     model += [mark for mark in layers if not isinstance(mark, Points | Label)]
     if "best" in shown and (recipe := fit.distribution):
         side = BEST_DRAFT_CELLS if draft else BEST_CELLS

@@ -5,8 +5,10 @@ A question holds no words and no stored answer: it says how to find the answer o
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple, Protocol, runtime_checkable
 
+from playground.core.content import OptionValue
+from playground.core.fit import Fit
 from playground.core.geometry import Point
 from playground.core.marks import Mark
 from playground.core.messages import tr
@@ -87,3 +89,18 @@ class Verdict:
     remark: str = ""
     right_options: frozenset[int] = frozenset()  # choices' indices, or a class's id
     marks: tuple[Mark, ...] = ()  # the reply and the right answer, on the plane
+
+
+@runtime_checkable
+class Splitter(Protocol):
+    """The adapter of a model that can mark a SplitQuestion. Positions are in the data's units."""
+
+    split_view: str  # the view that can show a student's cut
+
+    def first_split(self, fit: Fit[Any]) -> tuple[int, float, float]:
+        """Its feature, threshold and gain."""
+
+    def gain_of(self, fit: Fit[Any], feature: int, threshold: float) -> float: ...
+
+    def split_options(self, feature: int, at: Point) -> dict[str, OptionValue]:
+        """The options that make `split_view` show this cut."""

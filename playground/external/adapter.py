@@ -8,13 +8,14 @@ from pathlib import Path
 from typing import Any, TypeGuard
 
 from algorithms.arrays import Floats, Ints
-from playground.core.adapter import GridPrediction, ModelAdapter, Script
+from playground.core.adapter import ModelAdapter, Script
 from playground.core.document import Document
 from playground.core.errors import ModelError, UserError
 from playground.core.fit import Fit
 from playground.core.geometry import Grid
 from playground.core.messages import tr
 from playground.core.params import Number, Params
+from playground.core.prediction import GridPrediction
 from playground.core.text import number
 from playground.explain.quality.views import SHARED_VIEWS
 from playground.external.arguments import params_of
@@ -42,7 +43,7 @@ class {name}({name}):
 _revisions = itertools.count(1)
 
 
-class ExternalAdapter(PredictingAdapter):
+class ExternalAdapter(PredictingAdapter[HostedModel]):
     """Without a runner it only names the code, which is how a saved file's model waits for permission."""
 
     views = (*VIEWS, *SHARED_VIEWS)
@@ -108,13 +109,13 @@ class ExternalAdapter(PredictingAdapter):
         placed = (p for p in super().sliders(params) if not isinstance(params[p.name], str))
         return [p for p in placed if not p.log or (params[p.name] or 0) > 0]
 
-    def evaluate(self, fit: Fit, grid: Grid) -> GridPrediction:
+    def evaluate(self, fit: Fit[HostedModel], grid: Grid) -> GridPrediction:
         seconds = max(LEAST_SECONDS, SECONDS_PER_CELL * grid.rows * grid.columns)
         prediction = Sampler(fit, grid, fit.model.shaded).prediction_within(seconds)
         self.coarse_predictions += prediction.asked < 1
         return prediction
 
-    def draft(self, fit: Fit, grid: Grid) -> GridPrediction:
+    def draft(self, fit: Fit[HostedModel], grid: Grid) -> GridPrediction:
         """Shading doubles the cost, so slow code goes without, and steadily so from frame to frame."""
         size = len(fit.rows).bit_length()
         self._rates[size] = rate = min(
@@ -122,13 +123,13 @@ class ExternalAdapter(PredictingAdapter):
         )
         return Sampler(fit, grid, fit.model.shaded if rate < WORTH_SHADING else None).draft(DRAFT_SECONDS)
 
-    def refinements(self, fit: Fit, grid: Grid) -> Iterator[GridPrediction]:
+    def refinements(self, fit: Fit[HostedModel], grid: Grid) -> Iterator[GridPrediction]:
         return Sampler(fit, grid, fit.model.shaded).fields(PAUSE)
 
-    def has_confidence(self, fit: Fit) -> bool:
+    def has_confidence(self, fit: Fit[HostedModel]) -> bool:
         return bool(fit.model.has_scores)
 
-    def summary(self, fit: Fit) -> str:
+    def summary(self, fit: Fit[HostedModel]) -> str:
         labels = zip(fit.model.labels, map(fit.class_name, range(len(fit.class_ids))), strict=True)
         listed = [f"{label} = {name}".replace("-1 =", "−1 =") for label, name in itertools.islice(labels, 4)]
         text = ", ".join(listed + ["…"] * (len(fit.class_ids) > 4))
@@ -139,7 +140,7 @@ class ExternalAdapter(PredictingAdapter):
             labels=text, label=number(fit.model.returned[0]), name=fit.class_name(0),
         )  # fmt: skip
 
-    def script(self, fit: Fit) -> Script:
+    def script(self, fit: Fit[HostedModel]) -> Script:
         listed = ", ".join(
             f"{name}={'np.inf' if value == math.inf else repr(as_written(value))}"
             for name, value in self._arguments(fit.params).items()

@@ -13,30 +13,27 @@ import numpy as np
 from algorithms.arrays import Bools, Floats, Ints
 from algorithms.control import checkpoint
 from algorithms.errors import Refusal
-from playground.core.adapter import GridPrediction, ModelAdapter
+from playground.core.adapter import ModelAdapter
 from playground.core.document import Document
 from playground.core.errors import ModelError, UserError
-from playground.core.fit import Fit
+from playground.core.fit import Fit, Learner
 from playground.core.geometry import AxisLimits, Box, Grid
 from playground.core.messages import tr, trn
 from playground.core.params import Choice, Number, Param, Params
+from playground.core.prediction import GridPrediction
 from playground.external.arguments import UNSWEPT, usual_name
-from playground.models import ADAPTERS
+from playground.models import ADAPTERS, BUILT_IN
 
 CELLS = 200  # a side
 SEARCH_CELLS = 20
 WITNESSES = 40
 PADDING = 0.25  # round a small example, as a share of its extent
-HINTS = {
-    "forest": "forest",
-    "tree": "tree|cart|id3|c45",
-    "knn": "knn|neighbo",
-    "svm": "svm|svc|supportvector",
-}
 
 
-def likely_counterpart(adapter: ModelAdapter) -> str | None:
-    return next((name for name, hint in HINTS.items() if re.search(hint, adapter.title.lower())), None)
+def likely_counterpart(adapter: Learner) -> str | None:
+    """The built-in model that a class's name suggests. A later one wins: a forest is made of trees."""
+    names = (name for name in reversed(BUILT_IN) if ADAPTERS[name].keywords)
+    return next((name for name in names if re.search(ADAPTERS[name].keywords, adapter.title.lower())), None)
 
 
 @dataclass(frozen=True)
@@ -107,7 +104,7 @@ class Counterpart:
         return remarks
 
 
-def _gamma_used(fit: Fit, word: str | None) -> Any:
+def _gamma_used(fit: Fit[Any], word: str | None) -> Any:
     """What the user's model made of a word. If it keeps no number, that is as in scikit-learn."""
     if fit.model.gamma is not None:
         return fit.model.gamma
@@ -212,7 +209,7 @@ def small_example(document: Document, fit: Fit, counterpart: Counterpart, box: B
     limits = limits.moved_to(Box.around(np.vstack([kept.points, (x, y)]), PADDING))
     return replace(
         document.with_panes(panes, 1), dataset=kept, recipe=None, builtin=None, test_percent=0, pinned=None,
-        probe=(x, y), selection=frozenset(), open_view=ours.adapter.views[0].name, limits=limits,
+        probe=(x, y), selection=frozenset(), open_view=ModelAdapter.of(ours).views[0].name, limits=limits,
     )  # fmt: skip
 
 

@@ -7,7 +7,6 @@ from dataclasses import replace
 import numpy as np
 
 from algorithms.errors import Refusal
-from playground.core.adapter import GridPrediction
 from playground.core.content import Axis, Change, Chart, ViewContent
 from playground.core.contours import hatching, level_curves
 from playground.core.errors import UserError, as_sentence
@@ -15,9 +14,11 @@ from playground.core.geometry import AxisLimits, Box, Grid
 from playground.core.marks import Boxes, Label, Lines, Mark, Points, Regions
 from playground.core.messages import tr
 from playground.core.params import Choice, Number, Param, Value
+from playground.core.prediction import GridPrediction
 from playground.core.text import Advice, Block, Styled, coordinate, number, percent, shortened, spans
 from playground.core.view import View, ViewContext
 from playground.external import checking
+from playground.external.model import HostedModel
 from playground.models import ADAPTERS, BUILT_IN
 
 FIND = "find"  # an option that the window answers by searching
@@ -26,7 +27,7 @@ CHART_CELLS = 400
 LABELLED_BARS = 8
 
 
-def _spot_contents(context: ViewContext) -> Iterator[ViewContent]:
+def _spot_contents(context: ViewContext[HostedModel]) -> Iterator[ViewContent]:
     fit = context.fit
     (winner,), method, (scores,) = fit.model.answers(fit.to_model(context.spot), scores=True)
     class_ids = fit.class_ids.tolist()
@@ -70,7 +71,7 @@ def against_choice(likely: str | None) -> Choice:
     return Choice("against", tr("Ours"), help, likely or BUILT_IN[0], options=options)
 
 
-def _fields(context: ViewContext, grid: Grid) -> Iterator[GridPrediction]:
+def _fields(context: ViewContext[HostedModel], grid: Grid) -> Iterator[GridPrediction]:
     """Those with a traced boundary. Slow code's best so far is kept, since a resize asks again."""
     fit, key = context.fit, ("own", context.fit.key, grid)
     best: list[GridPrediction] = context.remember(key, list)
@@ -99,7 +100,7 @@ def _agreement(share: float, asked: float) -> Block:
     return spans(tr("They agree on {share} of the plane in view, ties aside."), share=shown)
 
 
-def _check_contents(context: ViewContext) -> Iterator[ViewContent]:
+def _check_contents(context: ViewContext[HostedModel]) -> Iterator[ViewContent]:
     fit, box, grid = context.fit, context.box, Grid(context.box, checking.CELLS, checking.CELLS)
     choice = against_choice(checking.likely_counterpart(fit.adapter))
     model = context.setting(choice)

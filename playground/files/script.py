@@ -2,6 +2,7 @@
 
 import textwrap
 
+from playground.core.adapter import ModelAdapter
 from playground.core.dataset import MAX_CLASSES
 from playground.core.fit import Fit
 from playground.core.geometry import Box
@@ -60,7 +61,7 @@ class Standardized:
 
 
 def python_script(fit: Fit, box: Box) -> str:
-    dataset, script = fit.dataset, fit.adapter.script(fit)
+    dataset, script = fit.dataset, ModelAdapter.of(fit).script(fit)
     imports, model = [script.import_line], script.constructor
     setup, standardize = script.setup, fit.standardize and not script.standardizes
     if standardize and script.labels:  # a pipeline takes only scikit-learn's own kind of model

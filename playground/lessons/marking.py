@@ -3,13 +3,12 @@
 import math
 import re
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
 from algorithms.arrays import Floats, Ints
-from algorithms.neighbors import KNN
-from algorithms.svm import SVM
-from algorithms.trees.impurity import information_gain
+from playground.core.adapter import ModelAdapter
 from playground.core.document import Document
 from playground.core.errors import UserError, as_sentence
 from playground.core.fit import Fit
@@ -26,12 +25,12 @@ from playground.explain.questions import (
     PointsQuestion,
     Reply,
     SplitQuestion,
+    Splitter,
     Verdict,
 )
 from playground.lessons.lesson import Bookmark
 from playground.lessons.narration import Narrator, is_share, known_names, shown_measure
-from playground.models.tree.adapter import root_gain
-from playground.models.tree.gain import GAIN
+from playground.models import ADAPTERS
 
 TERM = r"(\{[^{}]+\}|-?\d+(?:\.\d+)?%?)"
 COMPARISON = re.compile(rf"\s*{TERM}\s*([<=>])\s*{TERM}\s*")
@@ -148,11 +147,8 @@ def _target_rows(target: str, narrator: Narrator) -> Ints:
     fit = _fit(narrator)
     if target == "mistakes":
         return fit.rows[fit.mistakes[fit.rows]]
-    if target == "support_vectors" and isinstance(fit.model, SVM):
-        return np.asarray(fit.rows[fit.model.support_])
-    if target == "neighbours" and isinstance(fit.model, KNN):
-        _, nearest = fit.model.kneighbors(fit.scaler.transform(_probe(narrator.document)))
-        return np.asarray(fit.rows[nearest[0]])
+    if find := ModelAdapter.of(fit).point_sets.get(target):
+        return np.asarray(fit.rows[find(fit, partial(_probe, narrator.document))])
     raise UserError(tr("It is about another model."))
 
 
@@ -177,20 +173,20 @@ def _mark_points(target: str, reply: frozenset[int], narrator: Narrator) -> Verd
     return Verdict(found == len(right) == len(picked), remark, marks=marks)
 
 
+def splitter() -> tuple[str, Splitter]:
+    """The model that a SplitQuestion is about."""
+    return next((name, adapter) for name, adapter in ADAPTERS.items() if isinstance(adapter, Splitter))
+
+
 def _mark_split(tolerance: float, reply: PlacedSplit | None, narrator: Narrator) -> Verdict:
-    fit, document = _fit(narrator, "model=tree"), narrator.document
-    tree, best = fit.model.tree_, root_gain(fit)
-    if (feature := int(tree.feature[0])) < 0:
-        raise UserError(tr("The tree makes no split."))
-    threshold = float(tree.threshold[0] * fit.scaler.scale[feature] + fit.scaler.mean[feature])
-    own = () if document.open_view == GAIN.name else reply_marks(reply, document)  # that view draws it
+    name, judge = splitter()
+    fit, document = _fit(narrator, f"model={name}"), narrator.document
+    feature, threshold, best = judge.first_split(fit)
+    own = () if document.open_view == judge.split_view else reply_marks(reply, document)  # that view draws it
     marks = (_cut(document, feature, threshold, "best"), *own)
     if reply is None or reply.at is None:
         return Verdict(None, marks=marks)
-    left = fit.points[:, reply.feature] <= reply.at[reply.feature]
-    sides = [np.bincount(fit.y[side], minlength=fit.y.max() + 1) for side in (left, ~left)]
-    divides = left.any() and not left.all()
-    gain = float(information_gain(sides[0], sides[1], fit.params["criterion"])) if divides else 0.0
+    gain = judge.gain_of(fit, reply.feature, reply.at[reply.feature])
     remark = tr(
         "Your cut gains {gain}, and the best (green) gains {best}.",
         gain=number(gain),

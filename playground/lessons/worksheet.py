@@ -56,7 +56,7 @@ def _page(step: LessonStep, related: Sequence[LessonStep], follows: bool) -> Les
     tells = any(
         _is_read_off_the_model(other) or other.scene.open_view != scene.open_view for other in related
     )
-    if follows or tells or scene.open_view == WORKED.name:
+    if follows or tells or scene.open_view == WORKED:
         scene = replace(scene, open_view=None)
     if follows:
         layers &= GUIDES

@@ -6,7 +6,7 @@ from playground.core.adapter import Layer, ModelAdapter
 from playground.core.errors import UserError
 from playground.core.marks import Boxes, Lines, Points
 from playground.core.messages import tr
-from playground.core.registry import ADAPTERS as ADAPTERS
+from playground.core.registry import ADAPTERS
 from playground.models.forest.adapter import ForestAdapter
 from playground.models.knn.adapter import KnnAdapter
 from playground.models.svm.adapter import SvmAdapter

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 
 from algorithms.arrays import Bools, Floats, Ints
 from algorithms.control import checkpoint
-from playground.core.adapter import GridPrediction
 from playground.core.fit import Fit
 from playground.core.geometry import Grid
+from playground.core.prediction import GridPrediction
 
 Ask = Callable[[Floats], tuple[Ints, NDArray[Any] | None]]
 """For points in the model's units: indices into its classes, and confidences from 0 to 1 if it has any."""

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage
 
-from playground.core.adapter import VisibleLayers
+from playground.core.adapter import ModelAdapter, VisibleLayers
 from playground.core.document import FitSpec
 from playground.core.errors import ModelError
 from playground.core.fit import Fit
@@ -94,7 +94,7 @@ class PaneRenderer:
             self.fitting = None
             yield Result(request, outcome)
             return
-        summary = (fit.adapter.draft_summary if request.draft else fit.adapter.summary)(fit)
+        summary = (ModelAdapter.of(fit).draft_summary if request.draft else ModelAdapter.of(fit).summary)(fit)
         result = Result(request, outcome, False, scores=scores_of(fit, quick=True), summary=summary)
         pinned_model = self._pinned_fitter.outcome(request.pinned).fit if request.pinned else None
         self.fitting = None
@@ -117,7 +117,7 @@ class PaneRenderer:
         viewport, started = result.request.viewport, time.perf_counter()
         visible = first = result.request.visible
         if after_gesture:  # a draft has no slow layers either, so nothing blinks
-            slow = {layer.name for layer in fit.adapter.layers if layer.slow}
+            slow = {layer.name for layer in ModelAdapter.of(fit).layers if layer.slow}
             first = replace(visible, layers=visible.layers - slow)
         try:
             pinned = pinned_marks(pinned_model, viewport.grid(pinned_model)) if pinned_model else []

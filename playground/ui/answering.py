@@ -5,7 +5,6 @@ from functools import partial
 
 import numpy as np
 
-from playground.core.content import OptionValue
 from playground.core.document import Document
 from playground.core.geometry import Point
 from playground.core.messages import tr
@@ -18,8 +17,7 @@ from playground.explain.questions import (
     is_complete,
 )
 from playground.lessons.lesson import Bookmark
-from playground.lessons.marking import reply_marks, verdict_at
-from playground.models.tree.gain import FEATURES, GAIN
+from playground.lessons.marking import reply_marks, splitter, verdict_at
 from playground.ui.store import Store
 
 REACH = 0.04  # of the view: how far from a point a click may land
@@ -41,14 +39,11 @@ def reveal(store: Store, place: Bookmark) -> None:
             tr("Keep the question's changes"),
             partial(place.step.carried_over, asked, replied=is_complete(place.reply)),
         )
-    if isinstance(split := place.reply, PlacedSplit) and split.at and store.document.open_view == GAIN.name:
-        options: dict[str, OptionValue] = {
-            "depth": 0,
-            "at": split.at,
-            "feature": FEATURES[split.feature],
-            "branches": 2,
-        }
-        store.amend(lambda document: document.with_options(GAIN.name, options))
+    if isinstance(split := place.reply, PlacedSplit) and split.at:
+        _, judge = splitter()
+        if store.document.open_view == judge.split_view:
+            options = judge.split_options(split.feature, split.at)
+            store.amend(lambda document: document.with_options(judge.split_view, options))
 
 
 class Answering:

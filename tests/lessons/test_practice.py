@@ -10,11 +10,10 @@ from sklearn.tree import DecisionTreeClassifier
 
 from playground.core.errors import UserError
 from playground.explain.questions import PlacedSplit
-from playground.explain.worked.problems import exercise
 from playground.explain.worked.views import worked_paper
 from playground.lessons.marking import verdict_at
 from playground.lessons.narration import UNMEASURABLE
-from playground.lessons.practice import MODELS, ProblemCode, practice_lesson
+from playground.lessons.practice import MODELS, PRACTICES, ProblemCode, practice_lesson
 from playground.ui.widgets.content_widget import spoken
 from tests.documents import generated
 from tests.lessons.course import blocks_at, fit_of, words
@@ -67,7 +66,9 @@ def spoiled(reply):
 def test_a_problem_has_one_right_answer_to_each_question(model, seed):
     lesson = practice_lesson(ProblemCode(model, seed))
     asked = [place for place in lesson.places() if place.revealed]
-    for place, reply in zip(asked, right_replies(model, exercise(model, seed)), strict=True):
+    for place, reply in zip(
+        asked, right_replies(model, PRACTICES[model].exercise(f"{model}-{seed}")), strict=True
+    ):
         assert verdict_at(replace(place, reply=reply), place.scene).correct is True
         assert verdict_at(replace(place, reply=spoiled(reply)), place.scene).correct is False
         assert place.step.scene.open_view is None and not place.step.scene.layers & {"regions", "boundary"}
@@ -80,8 +81,17 @@ def test_a_problem_has_one_right_answer_to_each_question(model, seed):
 
 
 def test_a_code_always_gives_the_same_problem():
-    assert exercise("knn", 2024).points == [(5, 2), (1, 7), (6, 9), (4, 2), (2, 1), (8, 5), (8, 1), (9, 6)]
-    problems = [repr(exercise(model, seed)) for model in MODELS for seed in range(5)]
+    assert PRACTICES["knn"].exercise("knn-2024").points == [
+        (5, 2),
+        (1, 7),
+        (6, 9),
+        (4, 2),
+        (2, 1),
+        (8, 5),
+        (8, 1),
+        (9, 6),
+    ]
+    problems = [repr(PRACTICES[model].exercise(f"{model}-{seed}")) for model in MODELS for seed in range(5)]
     assert len(set(problems)) == 20
     assert hashlib.sha256("".join(problems).encode()).hexdigest()[:16] == FINGERPRINT
 

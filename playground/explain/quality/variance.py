@@ -1,7 +1,6 @@
 """Variance made visible: the same model, refitted on bootstrap resamples of its training points."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -15,22 +14,15 @@ from playground.core.fit import Fit
 from playground.core.geometry import AxisLimits, Box, Grid
 from playground.core.marks import Boxes, Lines, Mark
 from playground.core.messages import tr
-from playground.core.params import Choice
 from playground.core.text import Styled, percent, spans
 from playground.core.view import View, ViewContext
 from playground.explain.quality.refits import gradually, sample_rows, sampling_note
-from playground.models.forest import disagreement
-from playground.models.forest.params import BOOTSTRAP
 
 REFITS = 20
 MOST_POINTS = 2_000
 SPOTS = 2_000
 GRID_SIDE = 240
 LEAST_TOP = 0.15  # the bars keep one scale unless they outgrow it, so that a change of setting shows
-BETWEEN = Choice(
-    "between", tr("Compare"), tr("Whole forests on other samples, or the trees within this one."), "refits",
-    options={"refits": tr("Refitted forests"), "trees": tr("This forest’s trees")},
-)  # fmt: skip
 
 
 class Refit(NamedTuple):
@@ -82,15 +74,6 @@ def _refit(fit: Fit, rows: Ints, seed: int) -> Fit:
 
 
 def contents(context: ViewContext) -> Iterator[ViewContent]:
-    if BOOTSTRAP not in context.fit.adapter.params:
-        yield from _refit_contents(context)
-        return
-    between = context.setting(BETWEEN)
-    for content in disagreement.contents(context) if between == "trees" else _refit_contents(context):
-        yield replace(content, controls=[(BETWEEN, between)])
-
-
-def _refit_contents(context: ViewContext) -> Iterator[ViewContent]:
     fit = context.fit
     rows = sample_rows(fit, MOST_POINTS)
     grid = Grid.covering(context.box.scaled(1.1, 1.1), GRID_SIDE, GRID_SIDE)

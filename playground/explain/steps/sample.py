@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +14,6 @@ from playground.core.messages import tr
 from playground.core.text import coordinate, shortened
 from playground.core.view import ViewContext
 from playground.explain.highlights import spotlight
-from playground.models.svm.pairs import Pair
 
 MOST_POINTS = 300
 SUBSAMPLE = 100
@@ -25,7 +25,7 @@ class NumberTag(Label):
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    fit: Fit
+    fit: Fit[Any]  # each walkthrough knows its own model
     rows: Ints  # of the data set
     available: int  # how many there were before subsampling
     pair: tuple[int, int] | None = None  # the class ids of −1 and +1, for code that takes two classes
@@ -33,7 +33,9 @@ class Sample:
     @classmethod
     def of(cls, context: ViewContext, two_classes: bool) -> "Sample":
         fit, dataset = context.fit, context.fit.dataset
-        pair = _signed_pair(context) if two_classes else None
+        pair = fit.signed_pair(context.pair) if two_classes else None
+        if two_classes and pair is None:
+            raise UserError(tr("This algorithm needs training points of two classes."))
         rows = fit.rows[np.isin(fit.y, pair)] if pair else fit.rows
         if len(rows) <= MOST_POINTS:
             return cls(fit, rows, len(rows), pair)
@@ -101,11 +103,3 @@ class Sample:
             tag = NumberTag(tuple(at), str(self.number(index)), "own", 12, (0, 0), (12, 8), True, True)
             marks += [*spotlight(at), tag]
         return marks
-
-
-def _signed_pair(context: ViewContext) -> tuple[int, int]:
-    pair = Pair.picked(context.fit, context.pair)
-    if pair is None:
-        raise UserError(tr("This algorithm needs training points of two classes."))
-    first, second = context.fit.class_ids[[pair.negative, pair.positive]].tolist()
-    return (first, second) if context.fit.dataset.positive_of(first, second) == second else (second, first)

@@ -4,12 +4,13 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Generic
 
 import numpy as np
 
 from algorithms.arrays import Floats
 from playground.core.errors import UserError
-from playground.core.fit import Fit
+from playground.core.fit import Fit, M
 from playground.core.geometry import Box, Point
 from playground.core.messages import tr
 from playground.core.text import Block, Span, Styled, Table, shortened, spans
@@ -33,14 +34,14 @@ def require_few_points(count: int) -> None:
 
 
 @dataclass(frozen=True, eq=False)
-class Example:
-    fit: Fit
+class Example(Generic[M]):
+    fit: Fit[M]
     probe: Point | None
     scaled: bool  # whether the working is in the model's standardised units
     places: int = MOST_PLACES
 
     @classmethod
-    def of(cls, fit: Fit, probe: Point | None, scaled: bool) -> "Example":
+    def of(cls, fit: Fit[M], probe: Point | None, scaled: bool) -> "Example[M]":
         require_few_points(len(fit.rows))
         example = cls(fit, probe, scaled and fit.standardize)
         if np.abs(example._values).max() >= LARGEST or 0 < example._spread < FINEST:
@@ -58,10 +59,10 @@ class Example:
             raise UserError(tr("Some coordinates differ too little to be told apart by hand."))
         return example
 
-    def to_places(self, places: int) -> "Example":
+    def to_places(self, places: int) -> "Example[M]":
         return Example(self.fit, self.probe, self.scaled, places)
 
-    def shortest(self, will_do: Callable[["Example"], bool]) -> "Example":
+    def shortest(self, will_do: Callable[["Example[M]"], bool]) -> "Example[M]":
         """Rounded to four digits of the points' spread, or to as many more as keep the answer the same."""
         least = max(3 - math.floor(math.log10(self._spread or 1.0)), 2)
         return next(filter(will_do, map(self.to_places, range(least, 18))), self)

@@ -1,9 +1,13 @@
-"""The worked solution of each model, and the view that shows it."""
+"""The view that shows a model's worked solution."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 import numpy as np
 
+from playground.core.adapter import ModelAdapter
 from playground.core.content import ViewContent
 from playground.core.errors import UserError, as_sentence
 from playground.core.fit import Fit
@@ -15,32 +19,49 @@ from playground.core.text import Advice, Block, Styled
 from playground.core.view import View, ViewContext
 from playground.explain.worked.example import require_few_points
 from playground.explain.worked.paper import Paper, part_label, strong, within
-from playground.models.forest.worked import forest_paper
-from playground.models.knn.worked import ALL_DISTANCES, knn_paper
-from playground.models.knn.worked_kd_tree import KD_TREE
-from playground.models.svm.worked import svm_paper
-from playground.models.tree.worked import tree_paper
+from playground.explain.worked.problems import Practice
 
-WRITERS: dict[str, Callable[[Fit, Point | None, tuple[int, int] | None], Paper]] = {
-    "svm": svm_paper,
-    "tree": tree_paper,
-    "forest": forest_paper,
-    "knn": knn_paper,
-}
-METHOD = Choice(
-    "method", tr("Method"), tr("Measure every point, or build a KD-tree and search it."), ALL_DISTANCES,
-    options={ALL_DISTANCES: tr("Every distance"), KD_TREE: tr("KD-tree")},
-)  # fmt: skip
-PADDING = 16.0  # of a sheet, on both sides together
+PADDING = 16.0  # of the panel, on both sides together
+
+
+WORKED = "worked"  # the view's name
+PaperWriter = Callable[
+    [Fit[Any], Point | None, tuple[int, int] | None], Paper
+]  # given the probe and the pair
+
+
+@dataclass(frozen=True, kw_only=True)
+class WorkedView(View):
+    """A model that has this view also has printed solutions and practice problems."""
+
+    paper: PaperWriter
+    practice: Practice
+
+    @classmethod
+    def of(cls, paper: PaperWriter, practice: Practice, method: Choice | None = None) -> "WorkedView":
+        """`method` chooses among the paper's parts, where there are two ways to the answer."""
+        return cls(
+            WORKED,
+            tr("How is it worked by hand?"),
+            tr("The whole calculation for a few points, as an exam would want it."),
+            partial(_contents, paper, method),
+            follows_probe=True,
+            paper=paper,
+            practice=practice,
+        )
+
+
+def worked_view(adapter: ModelAdapter) -> WorkedView | None:
+    return next((view for view in adapter.views if isinstance(view, WorkedView)), None)
 
 
 def worked_paper(fit: Fit, probe: Point | None = None, pair: tuple[int, int] | None = None) -> Paper:
-    if fit.adapter.name not in WRITERS:
-        raise UserError(tr("There are worked solutions for the SVM, the tree, the forest and KNN only."))
-    return WRITERS[fit.adapter.name](fit, probe, pair)
+    if (view := worked_view(ModelAdapter.of(fit))) is None:
+        raise UserError(tr("There are worked solutions for the built-in models only."))
+    return view.paper(fit, probe, pair)
 
 
-def _contents(context: ViewContext) -> Iterator[ViewContent]:
+def _contents(write: PaperWriter, choice: Choice | None, context: ViewContext) -> Iterator[ViewContent]:
     try:
         require_few_points(len(context.fit.rows))
     except UserError as error:
@@ -48,7 +69,7 @@ def _contents(context: ViewContext) -> Iterator[ViewContent]:
         yield ViewContent(text=[(as_sentence(error),), (Advice(advice),)])
         return
     probe = context.probe if context.selected is None else context.spot
-    paper, method = worked_paper(context.fit, probe, context.pair), context.setting(METHOD)
+    paper, method = write(context.fit, probe, context.pair), context.setting(choice) if choice else ""
     parts = [part for part in paper.parts if part.method in ("", method)]
     printing = Advice(tr("To print this as a PDF, choose Export the view in the File menu."))
     text: list[Block] = [paper.answer, (printing,), *paper.setting, paper.points]
@@ -62,15 +83,5 @@ def _contents(context: ViewContext) -> Iterator[ViewContent]:
         [part.diagram for part in parts if part.diagram],
         list(within(text, context.size[0] - PADDING, ViewContent.type_size)),
         plane=plane,
-        controls=[(METHOD, method)] if any(part.method for part in parts) else [],
+        controls=[(choice, method)] if choice and any(part.method for part in parts) else [],
     )
-
-
-WORKED = View(
-    "worked",
-    tr("How is it worked by hand?"),
-    tr("The whole calculation for a few points, as an exam would want it."),
-    _contents,
-    follows_probe=True,
-)
-WORKED_VIEWS: dict[str, tuple[View, ...]] = dict.fromkeys(WRITERS, (WORKED,))

@@ -9,18 +9,19 @@ import numpy as np
 
 from algorithms.arrays import Floats, Ints
 from algorithms.trees import RandomForest
-from playground.core.adapter import GridPrediction, Layer, ModelAdapter, Script, VisibleLayers
+from playground.core.adapter import Layer, ModelAdapter, Script, VisibleLayers
 from playground.core.contours import straight_edges
 from playground.core.fit import Fit
 from playground.core.geometry import Grid
 from playground.core.marks import Lines, Mark
 from playground.core.messages import tr, trn
 from playground.core.params import Params
+from playground.core.prediction import GridPrediction
 from playground.core.text import percent
 from playground.explain.quality.views import SHARED_VIEWS
 from playground.explain.votes import confidence_of
 from playground.models.forest.params import BOOTSTRAP, FEATURES, SEED, TREES
-from playground.models.forest.views import VIEWS
+from playground.models.forest.views import FOREST_VARIANCE, VIEWS
 from playground.models.tree.params import CRITERION, MAX_DEPTH, MIN_LEAF
 from playground.models.tree.script import tree_script
 
@@ -30,19 +31,23 @@ MEMBER = Lines(
 )
 
 
-MEASURES: Mapping[str, Callable[[Fit], float]] = {
+MEASURES: Mapping[str, Callable[[Fit[RandomForest]], float]] = {
     "oob_accuracy": lambda fit: float(fit.model.oob_score_),
     "first_tree_points": lambda fit: int(np.count_nonzero(fit.model.bootstrap_counts(0))),
 }
 
 
-class ForestAdapter(ModelAdapter):
+class ForestAdapter(ModelAdapter[RandomForest]):
     name = "forest"
     title = tr("Random forest")
     short_title = tr("Forest")
+    keywords = "forest"
     params = (TREES, CRITERION, MAX_DEPTH, MIN_LEAF, BOOTSTRAP, FEATURES, SEED)
     layers = (Layer("members", tr("member trees"), tr("Draw each tree's own boundary faintly."), key=MEMBER),)
-    views = (*VIEWS, *SHARED_VIEWS)
+    views = (
+        *VIEWS,
+        *(FOREST_VARIANCE if view.name == FOREST_VARIANCE.name else view for view in SHARED_VIEWS),
+    )
     measures = MEASURES
     draft_cells = 40_000
 
@@ -52,13 +57,13 @@ class ForestAdapter(ModelAdapter):
     def train_with_ids(self, params: Params, X: Floats, y: Ints, earlier: Any, ids: Ints) -> RandomForest:
         return RandomForest(**params).fit(X, y, earlier, ids)
 
-    def predictions(self, fit: Fit) -> Ints:
+    def predictions(self, fit: Fit[RandomForest]) -> Ints:
         predicted, others = fit.dataset.labels.copy(), np.ones(len(fit.dataset), dtype=bool)
         predicted[fit.rows], others[fit.rows] = fit.model.predict_training(), False
         predicted[others] = fit.predict(fit.dataset.points[others])
         return predicted
 
-    def evaluate(self, fit: Fit, grid: Grid) -> GridPrediction:
+    def evaluate(self, fit: Fit[RandomForest], grid: Grid) -> GridPrediction:
         votes = fit.model.vote_grid(*fit.axes(grid))
         top = votes.max(axis=0)
         winners, leaders = np.zeros((2, *top.shape), dtype=np.uint8)
@@ -70,7 +75,7 @@ class ForestAdapter(ModelAdapter):
         return GridPrediction(winners, confidence, ties=leaders > 1, detail=votes, square_corners=True)
 
     def layer_marks(
-        self, fit: Fit, grid: Grid, prediction: GridPrediction, visible: VisibleLayers
+        self, fit: Fit[RandomForest], grid: Grid, prediction: GridPrediction, visible: VisibleLayers
     ) -> list[Mark]:
         """The tally changes between two pixels where some tree's boundary runs between them."""
         if "members" not in visible.layers:
@@ -83,11 +88,11 @@ class ForestAdapter(ModelAdapter):
         opacity = MEMBER_INK / math.sqrt(fit.params["n_estimators"])
         return [replace(MEMBER, paths=straight_edges(across, along, *grid.walls), opacity=opacity)]
 
-    def draft_summary(self, fit: Fit) -> str:
+    def draft_summary(self, fit: Fit[RandomForest]) -> str:
         """The out-of-bag score would take a tenth of each frame."""
         return trn("{n:,} tree", "{n:,} trees", fit.params["n_estimators"])
 
-    def summary(self, fit: Fit) -> str:
+    def summary(self, fit: Fit[RandomForest]) -> str:
         trees, score = fit.params["n_estimators"], fit.model.oob_score_
         if math.isnan(score):
             return trn("{n:,} tree, none left a point out", "{n:,} trees, none left a point out", trees)
@@ -98,7 +103,7 @@ class ForestAdapter(ModelAdapter):
             score=percent(score),
         )
 
-    def script(self, fit: Fit) -> Script:
+    def script(self, fit: Fit[RandomForest]) -> Script:
         settings, differences = tree_script(fit.params)
         differences.append(
             tr("scikit-learn averages the trees' leaf shares, where Boundary Lab counts their votes.")

@@ -13,6 +13,7 @@ import numpy as np
 
 from algorithms.arrays import Floats, Ints
 from algorithms.errors import Refusal
+from algorithms.trees import RandomForest
 from playground.core.content import Axis, Change, Chart, ViewContent
 from playground.core.errors import UserError, as_sentence
 from playground.core.fit import Fit
@@ -38,7 +39,7 @@ def disagreement(votes: Ints) -> Floats:
     return np.asarray(differing_pairs / np.maximum(trees * (trees - 1), 1))
 
 
-def contents(context: ViewContext) -> Iterator[ViewContent]:
+def contents(context: ViewContext[RandomForest]) -> Iterator[ViewContent]:
     fit = context.fit
     if len(fit.class_ids) < 2:
         raise UserError(tr("With one class, all the trees agree."))
@@ -72,7 +73,7 @@ def contents(context: ViewContext) -> Iterator[ViewContent]:
         )
 
 
-def _measure(fit: Fit, params: Mapping[str, object]) -> float:
+def _measure(fit: Fit[RandomForest], params: Mapping[str, object]) -> float:
     try:
         forest = fit.again(fit.rows, None, **params).model
     except Refusal as error:
@@ -81,7 +82,7 @@ def _measure(fit: Fit, params: Mapping[str, object]) -> float:
     return float(disagreement(forest.vote_grid(*fit.axes(grid))).mean())
 
 
-def _shading(fit: Fit, box: Box) -> list[Mark]:
+def _shading(fit: Fit[RandomForest], box: Box) -> list[Mark]:
     """Where the present forest's trees disagree, under its boundary. An even vote is darkest."""
     grid = Grid.covering(box, SHADING_CELLS, SHADING_CELLS)
     prediction = fit.adapter.evaluate(fit, grid)

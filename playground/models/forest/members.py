@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from algorithms.arrays import Floats, Ints
+from algorithms.trees import RandomForest
 from playground.core.content import Change, ViewContent
 from playground.core.contours import straight_edges
 from playground.core.fit import Fit
@@ -30,7 +31,7 @@ CROWD = 250  # more points than this are drawn smaller
 LARGEST_POINT = 30.0
 
 
-def contents(context: ViewContext) -> Iterator[ViewContent]:
+def contents(context: ViewContext[RandomForest]) -> Iterator[ViewContent]:
     fit, total = context.fit, context.fit.params["n_estimators"]
     control = Number(
         "tree", tr("Tree"), tr("The tree to show on the plane. The gallery turns to its page."), 1,
@@ -88,7 +89,7 @@ def _frames(board: Board, total: int) -> Floats:
     return np.column_stack([lefts, lefts + width - GAP, tops - height + GAP, tops])
 
 
-def _picture(fit: Fit, index: int) -> Ints:
+def _picture(fit: Fit[RandomForest], index: int) -> Ints:
     """One tree's class ids over the training points' bounding box."""
     grid = Grid(Box.around(fit.points), CELLS, CELLS)
     return fit.class_ids.take(fit.model.member(index).class_grid(*fit.axes(grid)))
@@ -104,7 +105,7 @@ def _framed(labels: Ints, frame: Box, number: int) -> list[Mark]:
     ]
 
 
-def _sentence(fit: Fit) -> Block:
+def _sentence(fit: Fit[RandomForest]) -> Block:
     """Both accuracies are out-of-bag: a tree is scored only on points that it never drew."""
     ballots = Ballots.of(fit)
     voters = (ballots.out_of_bag != NO_VOTE).sum(axis=0)
@@ -138,7 +139,7 @@ def _about_sample(drawn: Ints) -> list[Block]:
     ]
 
 
-def _sample_marks(fit: Fit, drawn: Ints) -> list[Mark]:
+def _sample_marks(fit: Fit[RandomForest], drawn: Ints) -> list[Mark]:
     """A point's area is in proportion to its draws. The size is capped, to spare its neighbours."""
     usual = max(0.8 * POINT_SIZE * min(CROWD / len(drawn), 1) ** 0.25, 2.5)
     once = usual / math.sqrt(max(drawn.mean(), 1))

@@ -7,6 +7,7 @@ import numpy as np
 
 from algorithms.arrays import Floats, Ints
 from algorithms.control import checkpoint
+from algorithms.trees import RandomForest
 from playground.core.content import Axis, Chart, ViewContent
 from playground.core.errors import UserError
 from playground.core.fit import Fit
@@ -28,13 +29,13 @@ CROWD = 2000  # with more points than this, the rings are small
 class Ballots:
     """The votes of the trees that never saw each point."""
 
-    fit: Fit
+    fit: Fit[RandomForest]
     out_of_bag: Ints  # (trees, training points): class indices, or NO_VOTE where the tree drew the point
     held_out: HeldOut | None
     accuracies: Floats | None  # (trees,) of the first 1, 2, … trees, on the held-out points
 
     @classmethod
-    def of(cls, fit: Fit, held_out: HeldOut | None = None) -> "Ballots":
+    def of(cls, fit: Fit[RandomForest], held_out: HeldOut | None = None) -> "Ballots":
         choices = fit.model.member_predictions(fit.X)
         for tree, own in enumerate(choices):
             own[fit.model.bootstrap_counts(tree) > 0] = NO_VOTE
@@ -50,7 +51,7 @@ class Ballots:
         return likely_range(accuracy, int((self.out_of_bag != NO_VOTE).any(axis=0).sum()))
 
 
-def contents(context: ViewContext) -> Iterator[ViewContent]:
+def contents(context: ViewContext[RandomForest]) -> Iterator[ViewContent]:
     fit = context.fit
     out_of_bag = 1 - fit.model.oob_curve()
     if np.isnan(out_of_bag[-1]):
@@ -81,7 +82,7 @@ def contents(context: ViewContext) -> Iterator[ViewContent]:
     yield ViewContent([chart], [answer, *notes], details=[(method,), (counts,)], plane=[rings])
 
 
-def _accuracies(fit: Fit, held_out: HeldOut) -> Floats:
+def _accuracies(fit: Fit[RandomForest], held_out: HeldOut) -> Floats:
     labels = held_out.labels
     votes, rows = np.zeros((len(labels), len(fit.class_ids)), dtype=np.int32), np.arange(len(labels))
     accuracies = []

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from algorithms.arrays import Bools, Floats, Ints
+from algorithms.trees import RandomForest
 from playground.core.content import ViewContent
 from playground.core.fit import Fit
 from playground.core.marks import Boxes, Label, Mark, Points
@@ -25,7 +26,7 @@ FIGURE_ROOM = 84.0
 WIDEST_SEAT = 36.0
 
 
-def contents(context: ViewContext) -> Iterator[ViewContent]:
+def contents(context: ViewContext[RandomForest]) -> Iterator[ViewContent]:
     fit, query = context.fit, context.fit.to_model(context.spot)
     choices = fit.model.member_predictions(query)[:, 0]
     votes = np.bincount(choices, minlength=len(fit.class_ids))
@@ -62,7 +63,7 @@ def contents(context: ViewContext) -> Iterator[ViewContent]:
     )
 
 
-def _left_out(context: ViewContext) -> Bools | None:
+def _left_out(context: ViewContext[RandomForest]) -> Bools | None:
     """Whether each tree's sample missed the selected training point."""
     fit, index = context.fit, context.selected_index
     if index is None:
@@ -74,7 +75,7 @@ def _left_out(context: ViewContext) -> Bools | None:
     )
 
 
-def _sentence(context: ViewContext, choices: Ints, left_out: Bools | None) -> Block:
+def _sentence(context: ViewContext[RandomForest], choices: Ints, left_out: Bools | None) -> Block:
     fit, votes = context.fit, np.bincount(choices)
     if context.selected is not None and left_out is not None:
         class_id = fit.dataset.labels[context.selected]
@@ -121,7 +122,7 @@ def _sentence(context: ViewContext, choices: Ints, left_out: Bools | None) -> Bl
     )
 
 
-def _table(fit: Fit, choices: Ints, left_out: Bools | None) -> Table:
+def _table(fit: Fit[RandomForest], choices: Ints, left_out: Bools | None) -> Table:
     groups = [(tr("all trees"), choices)]
     if left_out is not None:
         groups += [(tr("drew it"), choices[~left_out]), (tr("never drew it"), choices[left_out])]
@@ -132,7 +133,7 @@ def _table(fit: Fit, choices: Ints, left_out: Bools | None) -> Table:
     return Table([tr("votes for"), *(name for name, _ in groups)], rows)
 
 
-def _tally(fit: Fit, votes: Ints, rows: int, board: Board) -> list[Mark]:
+def _tally(fit: Fit[RandomForest], votes: Ints, rows: int, board: Board) -> list[Mark]:
     """A bar for each class. Where they do not all fit, the leaders, and one bar for the rest."""
     leaders = np.argsort(-votes, kind="stable")[: min(rows - 1, np.count_nonzero(votes))]
     shown = np.arange(rows) if rows == len(votes) else leaders

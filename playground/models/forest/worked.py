@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from algorithms.trees import RandomForest
 from algorithms.trees.sampling import child_keys, shuffled_features, tree_keys
 from playground.core.fit import Fit
 from playground.core.geometry import Point
@@ -15,7 +16,9 @@ from playground.models.tree.worked_splits import WorkedNode, counts_key, in_same
 MOST_IN_FULL = 5  # trees; of the others, only the sample and the vote are given
 
 
-def forest_paper(fit: Fit, probe: Point | None, classes: tuple[int, int] | None = None) -> Paper:
+def forest_paper(
+    fit: Fit[RandomForest], probe: Point | None, classes: tuple[int, int] | None = None
+) -> Paper:
     probe = probe or round_spot(fit)
     example, count = Example.of(fit, probe, scaled=False).shortest(in_same_order), fit.params["n_estimators"]
     votes = fit.model.member_predictions(fit.to_model(probe))[:, 0].tolist()
@@ -60,7 +63,7 @@ def forest_paper(fit: Fit, probe: Point | None, classes: tuple[int, int] | None 
     return Paper(tr("A random forest by hand"), setting, example.table(), probe, parts, answer, givens)
 
 
-def _root(example: Example, index: int) -> WorkedNode:
+def _root(example: Example[RandomForest], index: int) -> WorkedNode:
     model = example.fit.model
     draws = {point: int(n) for point, n in enumerate(model.bootstrap_counts(index)) if n}
     return WorkedNode(example, model.member(index), 0, draws)
@@ -102,7 +105,7 @@ def _tree(root: WorkedNode, number: int, steps: list[tuple[WorkedNode, list[int]
     return Part((task,), tr("Tree {number}", number=number), working)
 
 
-def _vote(example: Example, roots: list[WorkedNode], votes: list[int]) -> Part:
+def _vote(example: Example[RandomForest], roots: list[WorkedNode], votes: list[int]) -> Part:
     text = tr("Tree {number} draws {sample} and votes for {name}.")
     working: list[Block] = [
         spans(text, number=index + 1, sample=roots[index].members, name=example.name(votes[index]))

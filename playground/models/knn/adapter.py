@@ -6,25 +6,28 @@ import numpy as np
 
 from algorithms.arrays import Floats, Ints
 from algorithms.neighbors.dragging import DraggedKNN
-from playground.core.adapter import GridPrediction, Layer, ModelAdapter, Script, VisibleLayers
+from playground.core.adapter import Layer, ModelAdapter, Script, VisibleLayers
 from playground.core.fit import Fit
 from playground.core.geometry import Box, Grid, Point
 from playground.core.marks import Mark
 from playground.core.messages import tr, trn
 from playground.core.params import Params
+from playground.core.prediction import GridPrediction
 from playground.core.text import percent
 from playground.explain.quality.views import SHARED_VIEWS
 from playground.explain.votes import confidence_of
+from playground.models.knn.columns import columns
 from playground.models.knn.layers import CELLS, LINKS, cell_marks, neighbourhood_marks
 from playground.models.knn.params import METRIC, NEIGHBOURS, POWER, WEIGHTS
 from playground.models.knn.ties import decided_by_order
 from playground.models.knn.views import VIEWS
 
 
-class KnnAdapter(ModelAdapter):
+class KnnAdapter(ModelAdapter[DraggedKNN]):
     name = "knn"
     title = tr("KNN")
     short_title = tr("KNN")
+    keywords = "knn|neighbo"
     params = (NEIGHBOURS, METRIC, POWER, WEIGHTS)
     layers = (
         Layer(
@@ -42,35 +45,37 @@ class KnnAdapter(ModelAdapter):
         ),
     )
     views = (*VIEWS, *SHARED_VIEWS)
+    point_sets = {"neighbours": lambda fit, probe: fit.model.kneighbors(fit.scaler.transform(probe()))[1][0]}  # noqa: RUF012
     draft_cells = 6_400
+    columns = staticmethod(columns)
 
     def train(self, params: Params, X: Floats, y: Ints, earlier: Any) -> DraggedKNN:
         return DraggedKNN(**params).fit(X, y, earlier)
 
-    def predictions(self, fit: Fit) -> Ints:
+    def predictions(self, fit: Fit[DraggedKNN]) -> Ints:
         return np.asarray(fit.model.predict_again(fit.scaler.transform(fit.dataset.points)))
 
-    def draft(self, fit: Fit, grid: Grid) -> GridPrediction:
+    def draft(self, fit: Fit[DraggedKNN], grid: Grid) -> GridPrediction:
         winners, share, tied = fit.model.vote_grid_again(*fit.axes(grid))
         return GridPrediction(winners, confidence_of(share, len(fit.class_ids)), ties=tied)
 
-    def evaluate(self, fit: Fit, grid: Grid) -> GridPrediction:
+    def evaluate(self, fit: Fit[DraggedKNN], grid: Grid) -> GridPrediction:
         winners, share, tied = fit.model.vote_grid(*fit.axes(grid))
         tied |= decided_by_order(fit, grid, winners)
         return GridPrediction(winners, confidence_of(share, len(fit.class_ids)), ties=tied)
 
     def layer_marks(
-        self, fit: Fit, grid: Grid, prediction: GridPrediction, visible: VisibleLayers
+        self, fit: Fit[DraggedKNN], grid: Grid, prediction: GridPrediction, visible: VisibleLayers
     ) -> list[Mark]:
         return cell_marks(fit, grid) if "cells" in visible.layers else []
 
-    def cursor_marks(self, fit: Fit, point: Point, visible: VisibleLayers) -> list[Mark]:
+    def cursor_marks(self, fit: Fit[DraggedKNN], point: Point, visible: VisibleLayers) -> list[Mark]:
         return neighbourhood_marks(fit, point) if "links" in visible.layers else []
 
-    def summary(self, fit: Fit) -> str:
+    def summary(self, fit: Fit[DraggedKNN]) -> str:
         return trn("{n:,} point stored", "{n:,} points stored", len(fit.rows))
 
-    def notice(self, fit: Fit) -> str:
+    def notice(self, fit: Fit[DraggedKNN]) -> str:
         k, n = fit.params["n_neighbors"], len(fit.rows)
         if k <= n:
             return ""
@@ -81,10 +86,10 @@ class KnnAdapter(ModelAdapter):
             k=k,
         )
 
-    def advice(self, fit: Fit) -> str:
+    def advice(self, fit: Fit[DraggedKNN]) -> str:
         return tr("Lower k.") if self.notice(fit) else ""
 
-    def script(self, fit: Fit) -> Script:
+    def script(self, fit: Fit[DraggedKNN]) -> Script:
         settings = {**self.in_force(fit.params), "n_neighbors": fit.model.k_}
         differences = [tr("Of two points at the same distance, scikit-learn may take the later one.")]
         grid, warning = Grid(Box.around(fit.points), 100, 100), ""

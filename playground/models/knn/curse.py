@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from algorithms.neighbors.dragging import DraggedKNN
 from playground.core.content import Axis, Change, Chart, ViewContent
 from playground.core.fit import Fit
 from playground.core.geometry import AxisLimits, Box, Point
@@ -38,7 +39,7 @@ CURVES = {  # how each of Trial's fields is drawn; the remedies often coincide, 
 }
 
 
-def contents(context: ViewContext) -> Iterator[ViewContent]:
+def contents(context: ViewContext[DraggedKNN]) -> Iterator[ViewContent]:
     fit, noise, scale = context.fit, context.setting(NOISE), context.setting(SCALE)
     rows = sample_rows(fit, MOST_POINTS)
     counts = list(dict.fromkeys([0, noise, *COUNTS]))  # first the two that the answer is about
@@ -105,7 +106,7 @@ def _choose(at: Point) -> Change:
     return Change({NOISE.name: min(COUNTS, key=lambda count: abs(_x(count) - at[0]))})
 
 
-def _chart(fit: Fit, trials: dict[int, Trial], noise: int) -> Chart:
+def _chart(fit: Fit[DraggedKNN], trials: dict[int, Trial], noise: int) -> Chart:
     box = Box(-0.08, _x(COUNTS[-1]) + 0.08, -0.07, 1.03)
     line, setting = own_choice(_x(noise), box, trn("{n:,} noise feature", "{n:,} noise features", noise))
     marks: list[Mark] = [line, *best_possible_level(fit, box)]

@@ -7,6 +7,7 @@ import numpy as np
 from algorithms.arrays import Bools, Floats, Ints
 from algorithms.control import checkpoint
 from algorithms.neighbors.distances import distances
+from algorithms.neighbors.dragging import DraggedKNN
 from algorithms.reduction import PCA, best_features
 from playground.core.fit import Fit, model_space
 from playground.explain.quality.held_out import held_out_sets
@@ -34,7 +35,7 @@ def noise_features(n_points: int, count: int) -> Floats:
     return np.random.default_rng(NOISE_SEED).standard_normal((count, n_points)).T
 
 
-def trial(fit: Fit, rows: Ints, count: int, scale: float) -> Trial:
+def trial(fit: Fit[DraggedKNN], rows: Ints, count: int, scale: float) -> Trial:
     """Train on `rows` with `count` noise features, each `scale` times as wide as a typical real one.
 
     It is scored on the unseen points, or else the test points, or else by cross-validation. Whatever is

@@ -1,7 +1,7 @@
 """The KD-tree with a point in each node: built, and then searched with a shrinking ball."""
 
 from copy import copy
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -47,7 +47,7 @@ class KdTreeSteps(Walkthrough):
     def _build(self) -> None:
         self.model = kd_tree.KDTree(self.sample.X)
 
-    def asked_at(self, context: ViewContext) -> Self:
+    def asked_at(self, context: ViewContext[Any]) -> Self:
         asked, x, fast = copy(self), context.fit.to_model(context.spot)[0], context.fit.model
         k = min(fast.k_, len(self.sample.rows))
         asked.moments = [*self.building, *self.program.record(lambda: self.model.nearest(x, k, fast.p_))]

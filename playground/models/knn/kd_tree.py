@@ -7,6 +7,7 @@ import numpy as np
 
 from algorithms.arrays import Floats, Ints
 from algorithms.neighbors import KDTree
+from algorithms.neighbors.dragging import DraggedKNN
 from playground.core.content import Chart, ViewContent
 from playground.core.fit import Fit
 from playground.core.geometry import AxisLimits, Box
@@ -35,7 +36,7 @@ class Partition:
     height: int
 
     @classmethod
-    def of(cls, fit: Fit, leaf_size: int, box: Box) -> "Partition":
+    def of(cls, fit: Fit[DraggedKNN], leaf_size: int, box: Box) -> "Partition":
         tree = KDTree(fit.X, leaf_size)
         cells = tree.cells()
         corners = fit.scaler.inverse(cells.boxes.transpose(0, 2, 1))  # (nodes, low and high, x and y)
@@ -63,7 +64,7 @@ class Partition:
         return np.stack([self.positions(nodes), self.positions((nodes - 1) // 2)], axis=1)
 
 
-def contents(context: ViewContext) -> Iterator[ViewContent]:
+def contents(context: ViewContext[DraggedKNN]) -> Iterator[ViewContent]:
     fit, probe, leaf_size = context.fit, context.spot, context.setting(LEAF_SIZE)
     partition = context.remember(
         ("partition", leaf_size, context.box), lambda: Partition.of(fit, leaf_size, context.box)
@@ -94,7 +95,7 @@ _READING = tr(
 )
 
 
-def _chart(context: ViewContext, partition: Partition, opened: Ints, measured: int) -> Chart:
+def _chart(context: ViewContext[DraggedKNN], partition: Partition, opened: Ints, measured: int) -> Chart:
     """The tree, with a bar for each way of searching under it."""
     height, n = partition.height, len(context.fit.rows)
     drawn = np.arange(2 ** (min(height, DRAWN_DEPTH) + 1) - 1)

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from algorithms.arrays import Floats
+from algorithms.neighbors.dragging import DraggedKNN
 from playground.core.contours import cell_edges
 from playground.core.fit import Fit
 from playground.core.geometry import Grid, Point
@@ -16,7 +17,7 @@ CELLS = Lines([np.zeros((2, 2))], "text", 0.7, opacity=0.2, legend=tr("same neig
 LINKS = Lines([np.zeros((2, 2))], "own", 1.3, legend=tr("neighbours"), layer="links")
 
 
-def cell_marks(fit: Fit, grid: Grid) -> list[Mark]:
+def cell_marks(fit: Fit[DraggedKNN], grid: Grid) -> list[Mark]:
     """Within a cell, the same k points are nearest. Empty where the cells are too small to see."""
     in_view = np.count_nonzero(grid.box.contains(fit.points))
     if in_view * fit.model.k_ > DENSEST_CELLS**2 * grid.columns * grid.rows:  # a quick, generous bound
@@ -27,7 +28,7 @@ def cell_marks(fit: Fit, grid: Grid) -> list[Mark]:
     return [replace(CELLS, paths=cell_edges(grid, cells))]
 
 
-def neighbourhood_marks(fit: Fit, point: Point) -> list[Mark]:
+def neighbourhood_marks(fit: Fit[DraggedKNN], point: Point) -> list[Mark]:
     """Links to the k neighbours, and the metric's ball through the farthest of them."""
     query = fit.to_model(point)
     distances, rows = (result[0] for result in fit.model.kneighbors(query))

@@ -7,11 +7,12 @@ import numpy as np
 from algorithms.arrays import Bools, Floats, Ints
 from algorithms.neighbors import KNN
 from algorithms.neighbors.distances import MANHATTAN_TIE
+from algorithms.neighbors.dragging import DraggedKNN
 from playground.core.fit import Fit
 from playground.core.geometry import Grid
 
 
-def decided_by_order(fit: Fit, grid: Grid, winners: Ints) -> Bools:
+def decided_by_order(fit: Fit[DraggedKNN], grid: Grid, winners: Ints) -> Bools:
     """Equal distances go to the earlier point. So let each class in turn come first, and see what changes."""
     changed = np.zeros(winners.shape, dtype=bool)
     X, y = fit.model.training_set_  # a caller's model may be plotted with other points

@@ -1,10 +1,39 @@
 """The views that belong to this model."""
 
+from playground.core.messages import tr
+from playground.core.params import Choice
 from playground.core.view import View
-from playground.explain.steps.views import STEP_VIEWS
-from playground.explain.worked.views import WORKED_VIEWS
+from playground.explain.worked.views import WorkedView
 from playground.models.knn.curse import CURSE
+from playground.models.knn.kd_steps import KdTreeSteps
 from playground.models.knn.kd_tree import KD_TREE
+from playground.models.knn.practice import PRACTICE
+from playground.models.knn.steps import KnnSteps
 from playground.models.knn.why import WHY
+from playground.models.knn.worked import ALL_DISTANCES, knn_paper
+from playground.models.knn.worked_kd_tree import KD_TREE as BY_KD_TREE
 
-VIEWS: tuple[View, ...] = (WHY, KD_TREE, CURSE, *STEP_VIEWS["knn"], *WORKED_VIEWS["knn"])
+STEPS = View(
+    "steps",
+    tr("How does it vote, step by step?"),
+    tr("The textbook KNN code at one spot: the distances, the sorting and the vote."),
+    KnnSteps.contents,
+    traced=True,
+    follows_probe=True,
+    needs_spot=True,
+)
+KD_STEPS = View(
+    "kd_steps",
+    tr("How does a KD-tree work, step by step?"),
+    tr("The textbook KD-tree on your points: built, and then searched from one spot."),
+    KdTreeSteps.contents,
+    traced=True,
+    follows_probe=True,
+    needs_spot=True,
+)
+METHOD = Choice(
+    "method", tr("Method"), tr("Measure every point, or build a KD-tree and search it."), ALL_DISTANCES,
+    options={ALL_DISTANCES: tr("Every distance"), BY_KD_TREE: tr("KD-tree")},
+)  # fmt: skip
+WORKED = WorkedView.of(knn_paper, PRACTICE, METHOD)
+VIEWS: tuple[View, ...] = (WHY, KD_TREE, CURSE, STEPS, KD_STEPS, WORKED)

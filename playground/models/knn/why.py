@@ -8,6 +8,7 @@ import numpy as np
 
 from algorithms.arrays import Floats, Ints
 from algorithms.neighbors.distances import distances, tie_width
+from algorithms.neighbors.dragging import DraggedKNN
 from playground.core.content import Axis, Chart, ViewContent
 from playground.core.fit import Fit
 from playground.core.geometry import AxisLimits, Box, Point
@@ -43,7 +44,7 @@ class Ballot:
     is_contested: bool  # points of several classes are as far as the k-th, and not all of them vote
 
     @classmethod
-    def at(cls, fit: Fit, probe: Point) -> "Ballot":
+    def at(cls, fit: Fit[DraggedKNN], probe: Point) -> "Ballot":
         k, away = fit.model.k_, distances(fit.to_model(probe), fit.X, fit.model.p_)[0]
         found, nearest = (result[0] for result in fit.model.kneighbors(fit.to_model(probe)))
         away[nearest] = found  # the model's own choice among equal distances
@@ -64,7 +65,7 @@ class Ballot:
         )
 
 
-def contents(context: ViewContext) -> Iterator[ViewContent]:
+def contents(context: ViewContext[DraggedKNN]) -> Iterator[ViewContent]:
     fit, spot, own = context.fit, context.spot, context.selected_index
     ballot = Ballot.at(fit, spot)
     details = [_tally(fit, ballot), (_remark(fit, ballot),), _table(fit, ballot)]
@@ -89,7 +90,7 @@ def contents(context: ViewContext) -> Iterator[ViewContent]:
     )
 
 
-def _neighbour_of(fit: Fit, index: int) -> Ints:
+def _neighbour_of(fit: Fit[DraggedKNN], index: int) -> Ints:
     """The data set's other rows that have this training point among their k neighbours."""
     points = fit.scaler.transform(fit.dataset.points)
     chunks = np.array_split(points, min(len(points) * fit.model.k_ // CHUNK + 1, len(points)))
@@ -104,7 +105,7 @@ def _links(spot: Point, others: Floats) -> list[Mark]:
     return [Lines(links, "own", 1.3 if len(ends) < 30 else 0.7, legend=tr("it votes on these"))]
 
 
-def _role(fit: Fit, ballot: Ballot, index: int, n: int) -> Block:
+def _role(fit: Fit[DraggedKNN], ballot: Ballot, index: int, n: int) -> Block:
     template = plural_template(
         "This point is a neighbour of **{n}** other point (joined to it), so it votes there; its own "
         "{k} nearest, itself included, call it {name}.",
@@ -125,16 +126,16 @@ def _role(fit: Fit, ballot: Ballot, index: int, n: int) -> Block:
     return spans(template, n=n, k=int(ballot.k), name=class_span(fit, ballot.tally[0][0]))
 
 
-def _pointed(context: ViewContext, ballot: Ballot) -> int | None:
+def _pointed(context: ViewContext[DraggedKNN], ballot: Ballot) -> int | None:
     index = round(context.pointer[1][0]) - 1 if context.pointer else -1
     return index if 0 <= index < len(ballot.rows) else None
 
 
-def _votes(fit: Fit, votes: float) -> str:
+def _votes(fit: Fit[DraggedKNN], votes: float) -> str:
     return number(votes) if fit.params["weights"] == "distance" else f"{votes:,.0f}"
 
 
-def _tally(fit: Fit, ballot: Ballot) -> Block:
+def _tally(fit: Fit[DraggedKNN], ballot: Ballot) -> Block:
     tally = ballot.tally
     entries: list[tuple[Span, ...]] = [
         (class_span(fit, class_id, 10), f" {_votes(fit, votes)}") for class_id, votes in tally[:MOST_LISTED]
@@ -145,7 +146,7 @@ def _tally(fit: Fit, ballot: Ballot) -> Block:
     return spans(template, votes=listed(entries))
 
 
-def _verdict(context: ViewContext, ballot: Ballot) -> Block:
+def _verdict(context: ViewContext[DraggedKNN], ballot: Ballot) -> Block:
     tally = ballot.tally
     winner, most = tally[0]
     leaders = sum(votes == most for _, votes in tally)
@@ -176,7 +177,7 @@ def _verdict(context: ViewContext, ballot: Ballot) -> Block:
     )
 
 
-def _remark(fit: Fit, ballot: Ballot) -> str:
+def _remark(fit: Fit[DraggedKNN], ballot: Ballot) -> str:
     k, away = ballot.k, ballot.distances
     if fit.params["weights"] == "distance" and away[0] == 0:
         return tr("Points at distance 0 take the whole vote.")
@@ -189,7 +190,7 @@ def _remark(fit: Fit, ballot: Ballot) -> str:
     )
 
 
-def _table(fit: Fit, ballot: Ballot) -> Table:
+def _table(fit: Fit[DraggedKNN], ballot: Ballot) -> Table:
     rows: list[list[Span]] = [
         [
             str(index + 1),
@@ -205,7 +206,7 @@ def _table(fit: Fit, ballot: Ballot) -> Table:
     return Table([tr("rank"), tr("class"), tr("distance"), tr("vote")], rows)
 
 
-def _chart(context: ViewContext, ballot: Ballot) -> Chart:
+def _chart(context: ViewContext[DraggedKNN], ballot: Ballot) -> Chart:
     k, away, count = ballot.k, ballot.distances, len(ballot.rows)
     ranks = np.arange(1.0, count + 1)
     pitch = (context.size[0] - 80) / count  # pixels from one bar to the next

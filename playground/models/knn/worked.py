@@ -3,6 +3,7 @@
 import math
 from fractions import Fraction
 
+from algorithms.neighbors.dragging import DraggedKNN
 from playground.core.fit import Fit
 from playground.core.geometry import Point
 from playground.core.messages import plural_template, tr
@@ -16,7 +17,7 @@ from playground.models.knn.worked_kd_tree import kd_tree_parts
 ALL_DISTANCES = "distances"
 
 
-def knn_paper(fit: Fit, probe: Point | None, classes: tuple[int, int] | None = None) -> Paper:
+def knn_paper(fit: Fit[DraggedKNN], probe: Point | None, classes: tuple[int, int] | None = None) -> Paper:
     probe = probe or round_spot(fit)
     whole = Example.of(fit, probe, scaled=True)
     ranking = _ranking(whole)
@@ -34,7 +35,7 @@ def knn_paper(fit: Fit, probe: Point | None, classes: tuple[int, int] | None = N
     return Paper(tr("Nearest neighbours by hand"), _setting(distances), example.table(), probe, parts, answer)
 
 
-def _ranking(example: Example) -> list[bool]:
+def _ranking(example: Example[DraggedKNN]) -> list[bool]:
     """Every comparison that the working makes: between distances, and along each axis."""
     distances = ProbeDistances(example)
     lengths = [rounded(value, 12) for value in distances.values]

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
+from algorithms.neighbors.dragging import DraggedKNN
 from playground.explain.worked.example import Example
 from playground.explain.worked.numerals import Vector, decimal, fixed, rounded
 
 
 @dataclass(frozen=True, eq=False)
 class ProbeDistances:
-    example: Example
+    example: Example[DraggedKNN]
 
     @property
     def p(self) -> float:

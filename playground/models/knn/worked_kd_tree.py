@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from algorithms.neighbors.dragging import DraggedKNN
 from algorithms.textbook.kd_tree import KDNode, KDTree
 from playground.core.geometry import Box
 from playground.core.marks import Lines, Mark
@@ -23,11 +24,11 @@ def kd_tree_parts(distances: ProbeDistances) -> list[Part]:
     return [_building(distances.example, root), _searching(distances, root)]
 
 
-def _cut(example: Example, node: KDNode) -> str:
+def _cut(example: Example[DraggedKNN], node: KDNode) -> str:
     return f"{example.axes[node.axis]} = {decimal(example.points[node.row][node.axis])}"
 
 
-def _building(example: Example, root: KDNode) -> Part:
+def _building(example: Example[DraggedKNN], root: KDNode) -> Part:
     def number(node: KDNode | None) -> str:
         return str(example.numbers[node.row]) if node else "–"
 
@@ -128,7 +129,7 @@ def _searching(distances: ProbeDistances, root: KDNode) -> Part:
     )
 
 
-def _cut_marks(example: Example, root: KDNode) -> list[Mark]:
+def _cut_marks(example: Example[DraggedKNN], root: KDNode) -> list[Mark]:
     points, cuts = example.fit.points, []
 
     def draw(node: KDNode | None, cell: list[float]) -> None:

@@ -7,14 +7,16 @@ import numpy as np
 from algorithms.arrays import Floats, Ints
 from algorithms.errors import Refusal
 from algorithms.svm import SVM, NotSeparableError
-from playground.core.adapter import GridPrediction, ModelAdapter, Script, VisibleLayers
+from playground.core.adapter import ModelAdapter, Script, VisibleLayers
 from playground.core.fit import Fit
 from playground.core.geometry import Grid
 from playground.core.marks import Mark
 from playground.core.messages import tr, trn
 from playground.core.params import Params
+from playground.core.prediction import GridPrediction
 from playground.core.text import shortened
 from playground.explain.quality.views import SHARED_VIEWS
+from playground.models.svm.columns import columns, is_on_boundary
 from playground.models.svm.common import constant_sentence
 from playground.models.svm.layers import LAYERS, pair_marks
 from playground.models.svm.measures import MEASURES
@@ -26,21 +28,25 @@ from playground.models.svm.views import VIEWS
 FULL_CONFIDENCE = 1.5  # |f| at which the tint stops deepening
 
 
-class SvmAdapter(ModelAdapter):
+class SvmAdapter(ModelAdapter[SVM]):
     name = "svm"
     title = tr("SVM")
     short_title = tr("SVM")
+    keywords = "svm|svc|supportvector"
     params = (KERNEL, PENALTY, GAMMA, DEGREE, COEF0)
     layers = LAYERS
     views = (*VIEWS, *SHARED_VIEWS)
     measures = MEASURES
+    point_sets = {"support_vectors": lambda fit, _: fit.model.support_}  # noqa: RUF012
     works_in_pairs = True
     draft_cells = 12_000
+    columns = staticmethod(columns)
+    is_on_boundary = staticmethod(is_on_boundary)
 
     def train(self, params: Params, X: Floats, y: Ints, earlier: Any) -> SVM:
         return SVM(**params).fit(X, y, warm_start=earlier)
 
-    def evaluate(self, fit: Fit, grid: Grid) -> GridPrediction:
+    def evaluate(self, fit: Fit[SVM], grid: Grid) -> GridPrediction:
         scores = None
         if len(fit.class_ids) == 1:
             return GridPrediction(
@@ -52,7 +58,7 @@ class SvmAdapter(ModelAdapter):
         return GridPrediction(winners, lead / FULL_CONFIDENCE, lead, detail=scores)
 
     def layer_marks(
-        self, fit: Fit, grid: Grid, prediction: GridPrediction, visible: VisibleLayers
+        self, fit: Fit[SVM], grid: Grid, prediction: GridPrediction, visible: VisibleLayers
     ) -> list[Mark]:
         pair = Pair.picked(fit, visible.pair)
         if pair is None or visible.layers.isdisjoint(layer.name for layer in LAYERS):
@@ -63,7 +69,7 @@ class SvmAdapter(ModelAdapter):
             scores = -prediction.detail if pair.is_reversed else prediction.detail
         return pair_marks(pair, grid, scores, visible)
 
-    def summary(self, fit: Fit) -> str:
+    def summary(self, fit: Fit[SVM]) -> str:
         n = len(fit.model.support_)
         if len(fit.class_ids) != 2:
             return trn("{n:,} support vector", "{n:,} support vectors", n)
@@ -72,7 +78,7 @@ class SvmAdapter(ModelAdapter):
             "{n:,} support vector, “{name}” is +1", "{n:,} support vectors, “{name}” is +1", n, name=name
         )
 
-    def notice(self, fit: Fit) -> str:
+    def notice(self, fit: Fit[SVM]) -> str:
         if not fit.model.converged_:
             return tr(
                 "This boundary may not be the optimum: 64-bit numbers are too coarse for these settings."
@@ -85,7 +91,7 @@ class SvmAdapter(ModelAdapter):
             )
         return constant_sentence(Pair.of(fit, *constant[0])) if constant else ""
 
-    def advice(self, fit: Fit) -> str:
+    def advice(self, fit: Fit[SVM]) -> str:
         if fit.model.converged_:
             return ""
         if fit.params["kernel"] != "poly":
@@ -101,5 +107,5 @@ class SvmAdapter(ModelAdapter):
             tr("Turn Hard off to let points into the margin.") if isinstance(error, NotSeparableError) else ""
         )
 
-    def script(self, fit: Fit) -> Script:
+    def script(self, fit: Fit[SVM]) -> Script:
         return svc_script(fit)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from algorithms.arrays import Bools, Floats
+from algorithms.svm import SVM
 from playground.core.content import ViewContent
 from playground.core.geometry import Box, Point
 from playground.core.messages import tr, trn
@@ -26,7 +27,7 @@ PROBLEM = Choice(
 )  # fmt: skip
 
 
-def contents(context: ViewContext) -> Iterator[ViewContent]:
+def contents(context: ViewContext[SVM]) -> Iterator[ViewContent]:
     pair, problem = picked_pair(context), context.setting(PROBLEM)
     margins = pair.margins
     row = _chosen(context, pair, margins)
@@ -54,7 +55,7 @@ def contents(context: ViewContext) -> Iterator[ViewContent]:
     )
 
 
-def _chosen(context: ViewContext, pair: Pair, margins: Floats) -> int:
+def _chosen(context: ViewContext[SVM], pair: Pair, margins: Floats) -> int:
     """The pointer in the chart comes first, since a selection or a pinned probe is always there."""
     if context.pointer is not None:
         return int(np.abs(margins - context.pointer[1][0]).argmin())

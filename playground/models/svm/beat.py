@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from algorithms.arrays import Floats
+from algorithms.svm import SVM
 from playground.core.content import Change, Handle, ViewContent
 from playground.core.geometry import Box, Point
 from playground.core.marks import Lines
@@ -28,7 +29,7 @@ OPENING_TILT = 0.45  # radians off the bisector of the class means, so that ther
 MATCHED = 1e-3  # an objective within this share of the optimum
 
 
-def contents(context: ViewContext) -> Iterator[ViewContent]:
+def contents(context: ViewContext[SVM]) -> Iterator[ViewContent]:
     pair = picked_pair(context)
     machine = pair.machine
     if machine.weights is None:
@@ -72,7 +73,7 @@ def contents(context: ViewContext) -> Iterator[ViewContent]:
     )
 
 
-def _ends(context: ViewContext, pair: Pair) -> Floats:
+def _ends(context: ViewContext[SVM], pair: Pair) -> Floats:
     """Where the two handles are, shape (2, 2), in the data's units."""
     ends = placed(context, "line", 2)
     if ends is not None and np.ptp(pair.fit.scaler.transform(ends), axis=0).any():

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from algorithms.arrays import Floats
+from algorithms.svm import SVM
 from playground.core.content import Axis, Chart
 from playground.core.geometry import AxisLimits, Box
 from playground.core.marks import Boxes, Label, Lines, Mark, Polygons
@@ -23,13 +24,13 @@ class Entrant:
     line: ScoredLine
 
 
-def _reach(context: ViewContext) -> float:
+def _reach(context: ViewContext[SVM]) -> float:
     """A length, in the model's units, that runs right out of the canvas."""
     x_unit, y_unit = context.fit.scaler.scale
     return 2 * math.hypot(context.box.width / x_unit, context.box.height / y_unit)
 
 
-def across(context: ViewContext, line: ScoredLine, offset: float = 0.0) -> Floats:
+def across(context: ViewContext[SVM], line: ScoredLine, offset: float = 0.0) -> Floats:
     """The line, moved `offset` along its normal, as a segment (2, 2) across the canvas."""
     centre = context.fit.to_model(context.box.centre)[0]
     height = float((centre - line.through) @ line.normal)
@@ -38,11 +39,11 @@ def across(context: ViewContext, line: ScoredLine, offset: float = 0.0) -> Float
     return context.fit.scaler.inverse(middle + np.outer([-reach, reach], turned(line.normal)))
 
 
-def _band(context: ViewContext, line: ScoredLine, start: float, stop: float) -> list[Floats]:
+def _band(context: ViewContext[SVM], line: ScoredLine, start: float, stop: float) -> list[Floats]:
     return [np.concatenate([across(context, line, start), across(context, line, stop)[::-1]])]
 
 
-def street(context: ViewContext, line: ScoredLine) -> list[Mark]:
+def street(context: ViewContext[SVM], line: ScoredLine) -> list[Mark]:
     marks: list[Mark] = []
     if 0 < line.margin < math.inf:
         half = line.margin / 2

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from algorithms.arrays import Floats
+from algorithms.svm import SVM
 from playground.core.errors import UserError
 from playground.core.geometry import FARTHEST
 from playground.core.messages import tr
@@ -16,7 +17,7 @@ from playground.models.svm.pairs import ON_MARGIN, Pair
 MOST_DRAWN = 1_500  # points in one chart
 
 
-def picked_pair(context: ViewContext) -> Pair:
+def picked_pair(context: ViewContext[SVM]) -> Pair:
     pair = Pair.picked(context.fit, context.pair)
     if pair is None:
         raise UserError(tr("An SVM separates two classes, and these points have no second class."))
@@ -67,7 +68,7 @@ def vector(values: Floats, digits: int = 3) -> str:
     return f"({', '.join(number(value, digits) for value in values)})"
 
 
-def placed(context: ViewContext, option: str, count: int) -> Floats | None:
+def placed(context: ViewContext[SVM], option: str, count: int) -> Floats | None:
     """The `count` positions that an option holds, shape (count, 2). None if it is unset or unusable."""
     values = context.numbers(option, 2 * count)
     if values is None or not all(abs(value) < FARTHEST for value in values):

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from algorithms.arrays import Floats
+from algorithms.svm import SVM
 from algorithms.svm.kernels import PolynomialKernel, RBFKernel
 from playground.core.content import Change, Chart, Handle, ViewContent
 from playground.core.contours import level_curves
@@ -46,7 +47,7 @@ GLANCING = 0.14  # the sine of an angle at which a plane shows both itself and t
 CURVE_CELLS = 120
 
 
-def contents(context: ViewContext) -> Iterator[ViewContent]:
+def contents(context: ViewContext[SVM]) -> Iterator[ViewContent]:
     pair, rise, choice = picked_pair(context), context.setting(RISE), context.setting(SPACE)
     machine = pair.machine
     automatic = "score" if isinstance(machine.kernel, RBFKernel) else "squares"
@@ -87,7 +88,7 @@ def contents(context: ViewContext) -> Iterator[ViewContent]:
     )
 
 
-def _camera(context: ViewContext, scene: LiftedScene, rise: float) -> Camera:
+def _camera(context: ViewContext[SVM], scene: LiftedScene, rise: float) -> Camera:
     """Until the user turns it, it looks nearly along the plane, so that the two sides show apart."""
     angles = context.numbers("angles", 2)
     if angles and all(map(math.isfinite, angles)):
@@ -104,7 +105,7 @@ def _camera(context: ViewContext, scene: LiftedScene, rise: float) -> Camera:
     return Camera(min(choices, key=awkwardness).azimuth, elevation)
 
 
-def _marked(context: ViewContext, pair: Pair) -> Floats:
+def _marked(context: ViewContext[SVM], pair: Pair) -> Floats:
     """a and b in the data's units, shape (2, 2). They start on the first point of each class."""
     firsts = (pair.points[pair.machine.signs == sign][:1] for sign in (-1, 1))
     options = (placed(context, name, 1) for name in MARKED)
@@ -125,7 +126,7 @@ def _tags(places: Floats) -> list[Mark]:
     return [Points(places, "own", 16, "ring", hollow=True, width=2.0), *labels]
 
 
-def _cut_on_canvas(context: ViewContext, scene: LiftedScene) -> list[Mark]:
+def _cut_on_canvas(context: ViewContext[SVM], scene: LiftedScene) -> list[Mark]:
     """The boundary of a plane that is not the canvas's own model."""
     if scene.space.own or scene.plane is None:
         return []

@@ -7,13 +7,14 @@ from typing import Any
 
 import numpy as np
 
+from algorithms.svm import SVM
 from playground.core.fit import Fit
 from playground.models.svm.pairs import ON_MARGIN, Pair
 
 NOISE = 1e-12  # a part of f that is smaller than this is rounding
 
 
-def margin(fit: Fit) -> float:
+def margin(fit: Fit[SVM]) -> float:
     """2/‖w‖ in the model's units. NaN unless there is one margin: two classes, and w is not 0."""
     if len(fit.class_ids) != 2:
         return math.nan
@@ -21,7 +22,7 @@ def margin(fit: Fit) -> float:
     return 2 / math.sqrt(norm_squared) if norm_squared > 0 else math.nan
 
 
-def hyperplane(fit: Fit) -> tuple[tuple[float, ...], float] | None:
+def hyperplane(fit: Fit[SVM]) -> tuple[tuple[float, ...], float] | None:
     """w and b of a linear SVM with two classes. f(x) = w·x + b for x in the data's own units."""
     if len(fit.class_ids) != 2 or (machine := Pair.of(fit, 0, 1).machine).weights is None:
         return None
@@ -34,7 +35,7 @@ def _rounded(value: float) -> float:
     return float(f"{value:.14g}")  # 0.5, not 0.4999999999999999
 
 
-def count_support(low: float, high: float, fit: Fit) -> int:
+def count_support(low: float, high: float, fit: Fit[SVM]) -> int:
     """The support vectors with low < y·f ≤ high. Among several pairs of classes, the lowest y·f counts."""
     lowest = np.full(len(fit.rows), np.inf)
     for machine in fit.model.machines_.values():
@@ -43,7 +44,7 @@ def count_support(low: float, high: float, fit: Fit) -> int:
     return int(((low < standings) & (standings <= high)).sum())
 
 
-MEASURES: Mapping[str, Callable[[Fit], Any]] = {
+MEASURES: Mapping[str, Callable[[Fit[SVM]], Any]] = {
     "support_vectors": lambda fit: len(fit.model.support_),
     "support_on_margin": partial(count_support, 1 - ON_MARGIN, math.inf),
     "support_inside_margin": partial(count_support, 0.0, 1 - ON_MARGIN),

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from algorithms.arrays import Bools, Floats
-from algorithms.svm import BinaryMachine
+from algorithms.svm import SVM, BinaryMachine
 from algorithms.svm.machine import DecisionFunction
 from playground.core.fit import Fit
 
@@ -34,12 +34,12 @@ class _Negated:
 class Pair:
     """Its signs follow the data set's choice of +1, where the library's always favour the later class."""
 
-    fit: Fit
+    fit: Fit[SVM]
     negative: int  # indices into the model's classes; f is positive for the second
     positive: int
 
     @classmethod
-    def of(cls, fit: Fit, first: int, second: int) -> "Pair":
+    def of(cls, fit: Fit[SVM], first: int, second: int) -> "Pair":
         """From two indices into the model's classes, in either order."""
         class_ids = fit.class_ids[[first, second]].tolist()
         return (
@@ -49,14 +49,10 @@ class Pair:
         )
 
     @classmethod
-    def picked(cls, fit: Fit, class_ids: tuple[int, int] | None) -> "Pair | None":
+    def picked(cls, fit: Fit[SVM], class_ids: tuple[int, int] | None) -> "Pair | None":
         """The pair that the user picked if both have points, or else the first. None for one class."""
-        present = fit.class_ids.tolist()
-        if len(present) < 2:
-            return None
-        if class_ids and class_ids[0] != class_ids[1] and all(class_id in present for class_id in class_ids):
-            return cls.of(fit, *(present.index(class_id) for class_id in class_ids))
-        return cls.of(fit, 0, 1)
+        signed = fit.signed_pair(class_ids)
+        return cls(fit, *map(fit.class_ids.tolist().index, signed)) if signed else None
 
     @property
     def is_reversed(self) -> bool:
@@ -65,7 +61,9 @@ class Pair:
 
     @cached_property
     def machine(self) -> BinaryMachine:
-        machine: BinaryMachine = self.fit.model.machines_[tuple(sorted((self.negative, self.positive)))]
+        machine: BinaryMachine = self.fit.model.machines_[
+            min(self.negative, self.positive), max(self.negative, self.positive)
+        ]
         if not self.is_reversed:
             return machine
         return replace(

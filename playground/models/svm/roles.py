@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from algorithms.arrays import Bools, Floats
-from algorithms.svm import BinaryMachine
+from algorithms.svm import SVM, BinaryMachine
 from algorithms.svm.optimality import midpoint_bias
 from playground.core.content import Axis, Chart
 from playground.core.fit import Fit
@@ -27,7 +27,7 @@ class PointRole:
     limits_bias: bool = False  # in any of its pairs
 
     @classmethod
-    def of(cls, fit: Fit, row: int) -> "PointRole | None":
+    def of(cls, fit: Fit[SVM], row: int) -> "PointRole | None":
         """In the pair where the point matters most. None if its class has no training points."""
         class_id, point = fit.dataset.labels[row], fit.scaler.transform(fit.dataset.points[[row]])
         roles, limits_bias = [], False

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from algorithms.svm import SVM
 from playground.core.adapter import Script
 from playground.core.fit import Fit
 from playground.core.messages import tr
@@ -13,7 +14,7 @@ CROWD = 2_000  # points; beyond this, each step is slow enough to matter sooner
 MOST_WORK = 5e9  # steps × points: about ten seconds
 
 
-def svc_script(fit: Fit) -> Script:
+def svc_script(fit: Fit[SVM]) -> Script:
     settings = {**fit.adapter.in_force(fit.params), "tol": 1e-6}
     machines = fit.model.machines_.values()
     largest = max((float(machine.alpha.max()) for machine in machines), default=1.0)

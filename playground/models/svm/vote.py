@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from algorithms.arrays import Ints
+from algorithms.svm import SVM
 from playground.core.fit import Fit
 from playground.core.geometry import Point
 from playground.core.messages import tr
@@ -17,13 +18,13 @@ MOST_LISTED = 6
 
 @dataclass(frozen=True, eq=False)
 class Vote:
-    fit: Fit
+    fit: Fit[SVM]
     scores: dict[tuple[int, int], float]  # each pair's f, positive for its second class
     tally: Ints  # (classes,) contests won
     winner: int
 
     @classmethod
-    def at(cls, fit: Fit, probe: Point) -> "Vote":
+    def at(cls, fit: Fit[SVM], probe: Point) -> "Vote":
         values = fit.model.decision_function(fit.to_model(probe))[0].tolist()
         scores = dict(zip(fit.model.machines_, values, strict=True))
         tally = np.bincount([j if f > 0 else i for (i, j), f in scores.items()], minlength=len(fit.class_ids))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from algorithms.arrays import Floats, Ints
+from algorithms.svm import SVM
 from playground.core.content import Axis, Chart, ViewContent
 from playground.core.errors import UserError
 from playground.core.geometry import AxisLimits, Box, Point
@@ -63,7 +64,7 @@ class KernelTerms:
         return [bar for bar in bars if len(bar)]
 
 
-def contents(context: ViewContext) -> Iterator[ViewContent]:
+def contents(context: ViewContext[SVM]) -> Iterator[ViewContent]:
     fit, spot, pair = context.fit, context.spot, picked_pair(context)
     role = None if context.selected is None else PointRole.of(fit, context.selected)
     vote = Vote.at(fit, spot) if len(fit.class_ids) > 2 else None
@@ -126,7 +127,7 @@ def _score(pulls: KernelTerms) -> str:
     return _decimal(pulls.score) if abs(pulls.score) >= 1e-3 else number(pulls.score, 2)
 
 
-def _hovered(context: ViewContext, n_bars: int) -> int | None:
+def _hovered(context: ViewContext[SVM], n_bars: int) -> int | None:
     if context.pointer is None or not n_bars:
         return None
     chart, (x, _) = context.pointer

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable
 from fractions import Fraction
 
+from algorithms.svm import SVM
 from playground.core.errors import UserError
 from playground.core.fit import Fit
 from playground.core.geometry import Point
@@ -31,7 +32,7 @@ MOST_EXPANDED = 4  # points for which the dual is multiplied out
 ONE = Fraction(1)
 
 
-def svm_paper(fit: Fit, probe: Point | None, classes: tuple[int, int] | None = None) -> Paper:
+def svm_paper(fit: Fit[SVM], probe: Point | None, classes: tuple[int, int] | None = None) -> Paper:
     example, pair = Example.of(fit, probe, scaled=True), Pair.picked(fit, classes)
     if pair is None:
         raise UserError(tr("An SVM separates two classes, and these points have no second class."))

@@ -8,16 +8,19 @@ import numpy as np
 from algorithms.arrays import Floats, Ints
 from algorithms.trees import DecisionTree
 from algorithms.trees.impurity import impurity, information_gain
-from playground.core.adapter import GridPrediction, Layer, ModelAdapter, Script, VisibleLayers
+from playground.core.adapter import Layer, ModelAdapter, Script, VisibleLayers
 from playground.core.content import OptionValue
+from playground.core.errors import UserError
 from playground.core.fit import Fit
 from playground.core.geometry import Grid, Point
 from playground.core.marks import Mark
 from playground.core.messages import tr, trc, trn
 from playground.core.params import Params
+from playground.core.prediction import GridPrediction
 from playground.explain.quality.views import SHARED_VIEWS
 from playground.explain.votes import confidence_of
-from playground.models.tree.gain import GAIN, split_at
+from playground.models.tree.columns import columns
+from playground.models.tree.gain import FEATURES, GAIN, split_at
 from playground.models.tree.impurities import IMPURITY
 from playground.models.tree.layers import SPLIT, leaves_and_boundary, split_marks
 from playground.models.tree.params import CRITERION, MAX_DEPTH, MIN_LEAF
@@ -25,13 +28,13 @@ from playground.models.tree.script import written_out
 from playground.models.tree.views import VIEWS
 
 
-def root_gain(fit: Fit) -> float:
+def root_gain(fit: Fit[DecisionTree]) -> float:
     """The information gain of the first split, by the tree's own criterion; 0 where there is none."""
     counts = fit.model.tree_.counts
     return float(information_gain(counts[1], counts[2], fit.params["criterion"])) if len(counts) > 1 else 0.0
 
 
-MEASURES: Mapping[str, Callable[[Fit], float]] = {
+MEASURES: Mapping[str, Callable[[Fit[DecisionTree]], float]] = {
     "leaves": lambda fit: int((fit.model.tree_.feature < 0).sum()),
     "depth": lambda fit: int(fit.model.tree_.depth.max()),
     "root_impurity": lambda fit: float(impurity(fit.model.tree_.counts[0], fit.params["criterion"])),
@@ -39,22 +42,25 @@ MEASURES: Mapping[str, Callable[[Fit], float]] = {
 }
 
 
-class TreeAdapter(ModelAdapter):
+class TreeAdapter(ModelAdapter[DecisionTree]):
     name = "tree"
     title = tr("Decision tree")
     short_title = trc("model", "Tree")
+    keywords = "tree|cart|id3|c45"
     params = (CRITERION, MAX_DEPTH, MIN_LEAF)
     layers = (
         Layer("splits", tr("splits"), tr("Draw every split; those nearer the root are heavier."), key=SPLIT),
     )
     views = (*VIEWS, IMPURITY, *SHARED_VIEWS)
     measures = MEASURES
+    split_view = GAIN.name
     draft_cells = 40_000
+    columns = staticmethod(columns)
 
     def train(self, params: Params, X: Floats, y: Ints, earlier: Any) -> DecisionTree:
         return DecisionTree(**params).fit(X, y)
 
-    def evaluate(self, fit: Fit, grid: Grid) -> GridPrediction:
+    def evaluate(self, fit: Fit[DecisionTree], grid: Grid) -> GridPrediction:
         tree = fit.model.tree_
         leaves, boundary = leaves_and_boundary(fit, tree, grid)
         top = tree.counts.max(axis=1)
@@ -68,17 +74,35 @@ class TreeAdapter(ModelAdapter):
         )
 
     def layer_marks(
-        self, fit: Fit, grid: Grid, prediction: GridPrediction, visible: VisibleLayers
+        self, fit: Fit[DecisionTree], grid: Grid, prediction: GridPrediction, visible: VisibleLayers
     ) -> list[Mark]:
         return split_marks(fit.model.tree_, fit.scaler, grid.box) if "splits" in visible.layers else []
 
-    def view_at(self, fit: Fit, point: Point, reach: Point) -> tuple[str, Mapping[str, OptionValue]] | None:
+    def view_at(
+        self, fit: Fit[DecisionTree], point: Point, reach: Point
+    ) -> tuple[str, Mapping[str, OptionValue]] | None:
         options = split_at(fit, point, reach)
         return None if options is None else (GAIN.name, options)
 
-    def summary(self, fit: Fit) -> str:
+    def summary(self, fit: Fit[DecisionTree]) -> str:
         leaves, depth = (int(self.measures[name](fit)) for name in ("leaves", "depth"))
         return trn("{n:,} leaf, depth {depth}", "{n:,} leaves, depth {depth}", leaves, depth=depth)
 
-    def script(self, fit: Fit) -> Script:
+    def script(self, fit: Fit[DecisionTree]) -> Script:
         return written_out(fit)
+
+    def first_split(self, fit: Fit[DecisionTree]) -> tuple[int, float, float]:
+        tree = fit.model.tree_
+        if (feature := int(tree.feature[0])) < 0:
+            raise UserError(tr("The tree makes no split."))
+        threshold = float(tree.threshold[0] * fit.scaler.scale[feature] + fit.scaler.mean[feature])
+        return feature, threshold, root_gain(fit)
+
+    def gain_of(self, fit: Fit[DecisionTree], feature: int, threshold: float) -> float:
+        left = fit.points[:, feature] <= threshold
+        sides = [np.bincount(fit.y[side], minlength=fit.y.max() + 1) for side in (left, ~left)]
+        divides = left.any() and not left.all()
+        return float(information_gain(sides[0], sides[1], fit.params["criterion"])) if divides else 0.0
+
+    def split_options(self, feature: int, at: Point) -> dict[str, OptionValue]:
+        return {"depth": 0, "at": at, "feature": FEATURES[feature], "branches": 2}

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from algorithms.trees import Tree
+from algorithms.trees import DecisionTree, Tree
 from algorithms.trees.impurity import information_gain
 from playground.core.content import Change, ViewContent
 from playground.core.geometry import Point
@@ -36,7 +36,7 @@ def splits_control(total: int) -> Number:
     )  # fmt: skip
 
 
-def contents(context: ViewContext) -> Iterator[ViewContent]:
+def contents(context: ViewContext[DecisionTree]) -> Iterator[ViewContent]:
     fit, whole = context.fit, context.fit.model.tree_
     total = len(whole.feature) // 2
     control = splits_control(total)
@@ -79,7 +79,9 @@ def contents(context: ViewContext) -> Iterator[ViewContent]:
     )
 
 
-def _cards(context: ViewContext, tree: Tree, room: Room, newest: int | None, made: int) -> Cards:
+def _cards(
+    context: ViewContext[DecisionTree], tree: Tree, room: Room, newest: int | None, made: int
+) -> Cards:
     route = [] if newest is None else _lineage(tree, newest)
     top = _node_at(tree, str(context.options.get("top", "")))
     if route and context.options.get("held_at") != made:
@@ -87,7 +89,7 @@ def _cards(context: ViewContext, tree: Tree, room: Room, newest: int | None, mad
     return Cards.below(top, tree, room, route)
 
 
-def _pointed_node(context: ViewContext, tree: Tree, cards: Cards) -> int | None:
+def _pointed_node(context: ViewContext[DecisionTree], tree: Tree, cards: Cards) -> int | None:
     """The card under the pointer, or else the leaf under the selected point or the probe."""
     card = box_under(cards.edges, context.pointer[1]) if context.pointer else None
     if card is not None:

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from algorithms.arrays import Floats, Ints
-from algorithms.trees import Tree
+from algorithms.trees import DecisionTree, Tree
 from algorithms.trees.impurity import impurity
 from playground.core.content import Axis, Change, Chart, Handle, OptionValue, ViewContent
 from playground.core.fit import Fit
@@ -72,7 +72,7 @@ class TrialSplit:
         return same_feature and np.array_equal(self.children[0], tree.counts[tree.left[self.node]])
 
 
-def split_at(fit: Fit, point: Point, reach: Point) -> dict[str, OptionValue] | None:
+def split_at(fit: Fit[DecisionTree], point: Point, reach: Point) -> dict[str, OptionValue] | None:
     """The options that open this view on the split nearest a click, if one is within reach."""
     tree = fit.model.tree_
     nodes, extents = split_segments(tree, fit.scaler)
@@ -94,7 +94,7 @@ def split_at(fit: Fit, point: Point, reach: Point) -> dict[str, OptionValue] | N
     }
 
 
-def contents(context: ViewContext) -> Iterator[ViewContent]:
+def contents(context: ViewContext[DecisionTree]) -> Iterator[ViewContent]:
     fit, tree = context.fit, context.fit.model.tree_
     words = Wording(fit, tree)
     depths = depth_control(words)
@@ -125,7 +125,7 @@ def contents(context: ViewContext) -> Iterator[ViewContent]:
     )
 
 
-def _placed(context: ViewContext, option: str, count: int) -> Floats | None:
+def _placed(context: ViewContext[DecisionTree], option: str, count: int) -> Floats | None:
     at = context.numbers(option, 2 * count)
     return np.reshape(at, (count, 2)) if at and all(abs(value) < FARTHEST for value in at) else None
 
@@ -137,9 +137,11 @@ def _busiest(tree: Tree, depth: int) -> int:
     return int(nodes[(counts.sum(axis=1) - counts.max(axis=1)).argmax()])
 
 
-def _trial(context: ViewContext, words: Wording, node: int, feature: int, grips: Floats | None) -> TrialSplit:
+def _trial(
+    context: ViewContext[DecisionTree], words: Wording, node: int, feature: int, grips: Floats | None
+) -> TrialSplit:
     """Until they are dragged, the first cut is the tree's own and each other is the best one to add."""
-    sample, extra = NodeSample.within(words.fit, node), context.setting(BRANCHES) - 2
+    sample, extra = NodeSample.within(context.fit, node), context.setting(BRANCHES) - 2
     if grips is None:
         grips = np.median(sample.points, axis=0, keepdims=True)
         if words.tree.feature[node] >= 0:

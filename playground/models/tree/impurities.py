@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from algorithms.arrays import Floats
+from algorithms.trees import DecisionTree
 from algorithms.trees.impurity import impurity
 from playground.core.content import Axis, Chart, ViewContent
 from playground.core.geometry import AxisLimits, Box
@@ -40,7 +41,7 @@ def depth_control(words: Wording) -> Number:
     )  # fmt: skip
 
 
-def contents(context: ViewContext) -> Iterator[ViewContent]:
+def contents(context: ViewContext[DecisionTree]) -> Iterator[ViewContent]:
     fit, tree = context.fit, context.fit.model.tree_
     words, criterion = Wording(fit, tree), fit.params["criterion"]
     control = depth_control(words)

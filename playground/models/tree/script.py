@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from algorithms.trees import DecisionTree
 from playground.core.adapter import Script
 from playground.core.fit import Fit
 from playground.core.messages import tr
@@ -44,7 +45,7 @@ def tree_script(params: Params) -> tuple[dict[str, Any], list[str]]:
     return settings, differences
 
 
-def written_out(fit: Fit) -> Script:
+def written_out(fit: Fit[DecisionTree]) -> Script:
     settings, differences = tree_script({**fit.params, "random_state": 0})
     theirs = Script.calling("sklearn.tree", "DecisionTreeClassifier", settings, differences)
     tree, scaler = fit.model.tree_, fit.scaler

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from algorithms.arrays import Floats, Ints
+from algorithms.trees import DecisionTree
 from algorithms.trees.impurity import gain_curve, impurity
 from playground.core.fit import Fit
 
@@ -19,7 +20,7 @@ class NodeSample:
     n_classes: int
 
     @classmethod
-    def within(cls, fit: Fit, node: int) -> "NodeSample":
+    def within(cls, fit: Fit[DecisionTree], node: int) -> "NodeSample":
         low, high = fit.model.tree_.boxes()[node].T
         inside = ((low < fit.X) & (high >= fit.X)).all(axis=1)
         return cls(fit.points[inside], np.searchsorted(fit.class_ids, fit.y[inside]), len(fit.class_ids))

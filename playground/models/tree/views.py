@@ -1,10 +1,21 @@
 """The views that belong to this model."""
 
+from playground.core.messages import tr
 from playground.core.view import View
-from playground.explain.steps.views import STEP_VIEWS
-from playground.explain.worked.views import WORKED_VIEWS
+from playground.explain.worked.views import WorkedView
 from playground.models.tree.diagram import DIAGRAM
 from playground.models.tree.gain import GAIN
+from playground.models.tree.practice import PRACTICE
+from playground.models.tree.steps import TreeSteps
 from playground.models.tree.why import WHY
+from playground.models.tree.worked import tree_paper
 
-VIEWS: tuple[View, ...] = (WHY, DIAGRAM, GAIN, *STEP_VIEWS["tree"], *WORKED_VIEWS["tree"])
+STEPS = View(
+    "steps",
+    tr("How does it grow, step by step?"),
+    tr("The textbook tree code on your points: the candidates, the winner and the recursion."),
+    TreeSteps.contents,
+    traced=True,
+)
+WORKED = WorkedView.of(tree_paper, PRACTICE)
+VIEWS: tuple[View, ...] = (WHY, DIAGRAM, GAIN, STEPS, WORKED)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from algorithms.trees import DecisionTree
 from playground.core.content import ViewContent
 from playground.core.geometry import Point
 from playground.core.marks import Label, Lines, Mark, Points
@@ -24,7 +25,7 @@ COUNT_ROOM = 4.1  # in units of the type size
 ANSWERS, BARS = 0.42, 0.7  # where these columns start, as shares of the width
 
 
-def contents(context: ViewContext) -> Iterator[ViewContent]:
+def contents(context: ViewContext[DecisionTree]) -> Iterator[ViewContent]:
     fit, spot, tree = context.fit, context.spot, context.fit.model.tree_
     words, board = Wording(fit, tree), Board.above(SENTENCE_LINES + 1, context)
     *tests, leaf = path = tree.path(fit.to_model(spot)[0]).tolist()
@@ -45,7 +46,7 @@ def contents(context: ViewContext) -> Iterator[ViewContent]:
     )
 
 
-def _sentence(context: ViewContext, words: Wording, path: list[int]) -> Block:
+def _sentence(context: ViewContext[DecisionTree], words: Wording, path: list[int]) -> Block:
     fit, leaf, n = context.fit, path[-1], len(path) - 1
     if tied(words.tree.counts[leaf]):
         template = tr("The leaf here holds {contents}, and the first of the tied classes wins: {name}.")

@@ -1,5 +1,6 @@
 """A decision tree by hand: every candidate split of every node."""
 
+from algorithms.trees import DecisionTree
 from playground.core.fit import Fit
 from playground.core.geometry import Point
 from playground.core.messages import plural_template, tr
@@ -11,7 +12,7 @@ from playground.explain.worked.paper import Paper, Part
 from playground.models.tree.worked_splits import WorkedNode, counts_key, in_same_order, rules
 
 
-def tree_paper(fit: Fit, probe: Point | None, classes: tuple[int, int] | None = None) -> Paper:
+def tree_paper(fit: Fit[DecisionTree], probe: Point | None, classes: tuple[int, int] | None = None) -> Paper:
     example = Example.of(fit, probe, scaled=False).shortest(in_same_order)
     root = WorkedNode(example, fit.model.tree_, 0, dict.fromkeys(range(len(fit.rows)), 1))
     nodes = [root]

@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QWidget
 
-from playground.core.adapter import VisibleLayers
+from playground.core.adapter import ModelAdapter, VisibleLayers
 from playground.core.content import ViewContent
 from playground.core.dataset import Dataset
 from playground.core.document import Document
@@ -349,4 +349,6 @@ class PaneView(QWidget):
             self._links_queue.cancel()
             show(())
         else:
-            self._links_queue.run(lambda: query[0].adapter.cursor_marks(*query), show, interrupts=never)
+            self._links_queue.run(
+                lambda: ModelAdapter.of(query[0]).cursor_marks(*query), show, interrupts=never
+            )

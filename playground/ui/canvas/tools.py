@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 
 from algorithms.arrays import Floats
+from playground.core.adapter import ModelAdapter
 from playground.core.content import Handle, OptionValue
 from playground.core.document import Document
 from playground.core.geometry import Point, enclosed
@@ -239,7 +240,7 @@ def cursor_shape(store: Store, place: Placement, pixel: QPointF) -> Qt.CursorSha
 def _view_at(store: Store, place: Placement, at: Point) -> tuple[str, Mapping[str, OptionValue]] | None:
     fit = store.current_fit
     reach = REACH * place.box.width / place.rect.width(), REACH * place.box.height / place.rect.height()
-    return fit.adapter.view_at(fit, at, reach) if fit else None
+    return ModelAdapter.of(fit).view_at(fit, at, reach) if fit else None
 
 
 def nearest(points: Floats, place: Placement, pixel: QPointF) -> int | None:

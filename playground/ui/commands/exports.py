@@ -7,6 +7,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
 
+from playground.core.adapter import ModelAdapter
 from playground.core.document import Document
 from playground.core.errors import UserError
 from playground.core.fit import Fit
@@ -14,7 +15,7 @@ from playground.core.messages import tr
 from playground.core.writing import write_atomically
 from playground.engine.fitting import attempt
 from playground.engine.views import current_view
-from playground.explain.worked.views import WORKED
+from playground.explain.worked.views import WorkedView
 from playground.files.script import python_script
 from playground.render.options import PRESETS, FigureOptions
 from playground.tables.exporting import csv_text, libsvm_note, libsvm_text
@@ -58,7 +59,9 @@ class ExportCommands:
         Exporter(self._store, self._tasks, False).copy(options)
 
     def _show_dialog(self, inside: bool) -> None:
-        if inside and current_view(self._store.document) is WORKED:  # pages long, so no figure holds it
+        if inside and isinstance(
+            current_view(self._store.document), WorkedView
+        ):  # pages long, so no figure holds it
             self._store.request("worked.export")
             return
         exporter = Exporter(self._store, self._tasks, inside)
@@ -99,7 +102,7 @@ class ExportCommands:
 
         def write() -> tuple[str, str]:
             fit = fitted()
-            return python_script(fit, box), fit.adapter.script(fit).warning
+            return python_script(fit, box), ModelAdapter.of(fit).script(fit).warning
 
         def copy(script: tuple[str, str]) -> None:
             QApplication.clipboard().setText(script[0])

@@ -11,10 +11,11 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersisten
 
 from algorithms.arrays import Bools, Floats, Ints
 from algorithms.control import checkpoint
+from playground.core.adapter import PointColumn
 from playground.core.dataset import Dataset
 from playground.core.messages import tr
 from playground.core.text import Ink, number, shortened
-from playground.explain.columns import DIGITS, PointColumn, PointNumbers
+from playground.explain.columns import DIGITS, PointNumbers
 from playground.render.theme import LIGHT
 from playground.tables.cells import guarded
 from playground.ui.widgets.basics import tooltip

@@ -9,7 +9,8 @@ import pytest
 
 from playground.core.text import Math, Styled, Table
 from playground.engine.views import ViewRunner
-from playground.explain.worked.views import WORKED, WRITERS
+from playground.explain.worked.views import worked_view
+from playground.models import ADAPTERS, BUILT_IN
 from playground.render.formulas import formula
 from playground.render.surface import text_width
 from playground.render.typeset import Typeset
@@ -31,11 +32,17 @@ def run(tmp_path, *flags):
     return subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")
 
 
-@pytest.mark.parametrize("model", WRITERS)
+@pytest.mark.parametrize("model", BUILT_IN)
 @pytest.mark.parametrize("data", ["moons", "multiclass"])
 def test_no_cell_is_cut_short_in_a_narrow_panel(qapp, model, data):
     document = generated(data, 20, model)
-    (content,) = ViewRunner().contents(WORKED, document, fit_of(document), document.limits.box, (356, 560))
+    (content,) = ViewRunner().contents(
+        worked_view(ADAPTERS[document.pane.model]),
+        document,
+        fit_of(document),
+        document.limits.box,
+        (356, 560),
+    )
     tables = [block for block in content.text if isinstance(block, Table)]
     assert tables
     for table in tables:
@@ -102,6 +109,10 @@ def test_the_view_shows_one_method_for_neighbours_at_a_time():
     for method, heading in (("distances", "(a) The distances"), ("kdtree", "(a) Building the KD-tree")):
         document = document.with_options("worked", {"method": method})
         (content,) = ViewRunner().contents(
-            WORKED, document, fit_of(document), document.limits.box, (356, 560)
+            worked_view(ADAPTERS[document.pane.model]),
+            document,
+            fit_of(document),
+            document.limits.box,
+            (356, 560),
         )
         assert heading in spoken(content) and "(c)" not in spoken(content)

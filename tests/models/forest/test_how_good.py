@@ -11,9 +11,9 @@ from playground.core.errors import UserError
 from playground.core.geometry import Box, Grid
 from playground.core.marks import Lines, Regions
 from playground.explain.quality import refits
-from playground.explain.quality.variance import VARIANCE
 from playground.models.forest.disagreement import TREES, TRIAL_CELLS
 from playground.models.forest.oob import OOB
+from playground.models.forest.views import FOREST_VARIANCE
 from tests.documents import fit_of, generated
 from tests.explain.quality.asking import words
 from tests.models.tree.reading import (
@@ -82,7 +82,7 @@ def test_remembered_ballots_are_not_used_for_another_forest(fit):
 
 def test_disagreement_is_the_mean_over_pairs_of_trees(fit, monkeypatch):
     monkeypatch.setattr(refits, "PAUSE", 0.0)
-    contents = all_contents(VARIANCE, fit.again(max_samples=0.4, max_features=2), options=TREE_BY_TREE)
+    contents = all_contents(FOREST_VARIANCE, fit.again(max_samples=0.4, max_features=2), options=TREE_BY_TREE)
     content, n_now = contents[-1], int(0.4 * len(fit.y))
     assert contents[0].progress < 1 and content.progress is None
     grid = Grid(Box.around(fit.points, padding=0), TRIAL_CELLS, TRIAL_CELLS)
@@ -106,7 +106,7 @@ def test_disagreement_is_the_mean_over_pairs_of_trees(fit, monkeypatch):
 
 
 def test_the_shading_is_where_the_trees_differ(fit):
-    (shading,) = of_kind(content_of(VARIANCE, fit, options=TREE_BY_TREE).plane, Regions)
+    (shading,) = of_kind(content_of(FOREST_VARIANCE, fit, options=TREE_BY_TREE).plane, Regions)
     grid = Grid(shading.box, *shading.strength.shape)
     votes = slow_votes(fit, grid_points(grid.xs[::60], grid.ys[::60]))
     differing = np.mean([a != b for a, b in combinations(votes, 2)], axis=0)
@@ -124,4 +124,4 @@ def test_generated_data_is_scored_on_the_unseen_points_of_the_scores():
 
 def test_one_class_has_no_disagreement_to_show():
     with pytest.raises(UserError, match="one class"):
-        content_of(VARIANCE, fitted("forest", Dataset.of([[0, 0]], [0], "AB")), options=TREE_BY_TREE)
+        content_of(FOREST_VARIANCE, fitted("forest", Dataset.of([[0, 0]], [0], "AB")), options=TREE_BY_TREE)

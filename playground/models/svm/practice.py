@@ -1,0 +1,73 @@
+"""The SVM's practice problem. Any change to `_draw` changes the problems that teachers have shared."""
+
+import math
+from fractions import Fraction
+from itertools import combinations
+
+from playground.core.messages import tr
+from playground.explain.questions import NumberQuestion, PointsQuestion
+from playground.explain.worked.numerals import dot, solve
+from playground.explain.worked.problems import Dice, Exercise, Practice, Task
+
+EASY_DENOMINATOR = 25
+
+
+def _draw(dice: Dice) -> Exercise | None:
+    probe, *points = dice.spots(7)
+    a, b = dice.choice(((1, 1), (1, -1), (2, 1), (1, 2), (2, -1), (1, -2)))
+    y = [1 if a * (x1 - 5) + b * (x2 - 5) > 0 else -1 for x1, x2 in points]
+    if abs(sum(y)) > 2:
+        return None
+    rows = range(len(points))
+    for support in (*combinations(rows, 2), *combinations(rows, 3)):
+        if len({y[i] for i in support}) == 1:
+            continue
+        equations = [
+            [*(y[j] * (points[i][0] * points[j][0] + points[i][1] * points[j][1]) for j in support), 1, y[i]]
+            for i in support
+        ] + [[*(y[j] for j in support), 0, 0]]
+        exact = [[Fraction(value) for value in equation] for equation in equations]
+        (*alpha, bias), unique = solve(exact, [Fraction()] * len(exact))
+        if not unique or min(alpha) <= 0:
+            continue
+        w = [dot(alpha, [Fraction(y[j] * points[j][axis]) for j in support]) for axis in (0, 1)]
+        at_probe, *f = (w[0] * x1 + w[1] * x2 + bias for x1, x2 in (probe, *points))
+        if all(y[i] * f[i] >= Fraction(5, 4) for i in rows if i not in support):
+            easy = all(value.denominator <= EASY_DENOMINATOR for value in (*alpha, *w, bias))
+            if easy and dot(w, w) <= 2 and 0 < abs(at_probe) <= 1:
+                return Exercise(
+                    points, [int(sign > 0) for sign in y], probe, {"kernel": "linear", "C": math.inf}
+                )
+    return None
+
+
+def _tasks(problem: Exercise) -> list[Task]:
+    return [
+        Task(
+            tr("The support vectors"),
+            tr("A linear SVM with a hard margin is trained on these points. Class B is +1 and A is −1."),
+            tr("Which points are its support vectors?"),
+            PointsQuestion("support_vectors"),
+            tr("These {support_vectors} touch the widest street that separates the classes."),
+            revealed=("support", "margins"),
+        ),
+        Task(
+            tr("The margin"),
+            tr(r"Each support vector has $y (w \cdot x + b) = 1$, which gives $w$ and $b$."),
+            tr(r"How wide is the margin, $2 / \|w\|$? Give two decimal places."),
+            NumberQuestion("margin", 0.01),
+            tr("$w$ = {w} and $b$ = {b}, so the margin is {margin} wide."),
+            given=("support",),
+            revealed=("margins",),
+        ),
+        Task.classify(
+            problem,
+            tr("The SVM has $w$ = {w} and $b$ = {b}. Class B is +1."),
+            tr(r"The sign of $w \cdot x + b$ decides: B where it is positive, and A where it is negative."),
+            given=("support",),
+            revealed=("margins",),
+        ),
+    ]
+
+
+PRACTICE = Practice(_draw, _tasks, ("margins", "support"))

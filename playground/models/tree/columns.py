@@ -1,0 +1,24 @@
+"""The tree's column in the Points table: each point's leaf."""
+
+import numpy as np
+
+from algorithms.trees import DecisionTree
+from playground.core.adapter import Columns, PointColumn
+from playground.core.fit import Fit
+from playground.core.geometry import Point
+from playground.core.messages import tr
+from playground.explain.columns import distances
+
+
+def columns(fit: Fit[DecisionTree], pair: tuple[int, int] | None, probe: Point | None) -> Columns:
+    tree = fit.model.tree_
+    numbers, waiting, count = np.zeros(len(tree.feature)), [0], 0
+    while waiting:
+        node = waiting.pop()
+        if tree.feature[node] < 0:
+            numbers[node] = count = count + 1
+        else:
+            waiting += [tree.right[node], tree.left[node]]
+    leaves = numbers[tree.apply(fit.scaler.transform(fit.dataset.points))]
+    help = tr("The leaf that it falls in, counted from the left of the tree.")
+    return [PointColumn("leaf", tr("leaf"), help, leaves, whole=True), *distances(fit, probe)], ""
