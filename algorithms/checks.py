@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from algorithms.arrays import Floats, Ints, Labels
 from algorithms.errors import NoPointsError, OutOfRangeError
+from algorithms.slices import UNUSED, Slice
 
 LARGEST_VALUE = 1e100  # squares and sums of such values still fit in float64
 LARGEST_WEIGHT = 1e9  # of a class, and its inverse is the smallest
@@ -101,14 +102,18 @@ def require_columns(X: object, fitted: list[object] | None) -> None:
         raise ValueError(f"X has the columns {given}, but the model was fitted on {fitted}, in that order")
 
 
-def as_grid_axes(xs: ArrayLike, ys: ArrayLike, n_features: int) -> tuple[Floats, Floats]:
-    """The two axes of a grid, in any order and with any spacing."""
-    if n_features != 2:
-        raise ValueError(f"a grid needs a model of two features, not {n_features}")
+def as_grid_axes(
+    xs: ArrayLike, ys: ArrayLike, n_features: int, on: Slice | None = None
+) -> tuple[Floats, Floats]:
+    """The two axes of a grid, in any order and with any spacing. An unused axis of a slice is all 0."""
+    if on is None and n_features != 2:
+        raise ValueError(f"a grid needs a model of two features, not {n_features}, or a slice")
+    if on is not None and on.through.shape != (n_features,):
+        raise ValueError(f"the slice needs a value for each of the model's {n_features} features")
     columns, rows = _as_numbers(xs, "xs"), _as_numbers(ys, "ys")
     if columns.ndim != 1 or rows.ndim != 1:
         raise ValueError("xs and ys must be one-dimensional")
-    return columns, rows
+    return (columns * (on.axes[0] != UNUSED), rows * (on.axes[1] != UNUSED)) if on else (columns, rows)
 
 
 def require_fitted(model: object) -> None:

@@ -29,11 +29,13 @@ from algorithms.checks import (
 )
 from algorithms.control import MEMORY_LIMIT
 from algorithms.errors import TooLargeError, TooManyClassesError
+from algorithms.neighbors.distances import length
 from algorithms.neighbors.kdtree import KDTree
-from algorithms.neighbors.painters import CellPainter, CountPainter, Layers, WeightPainter
+from algorithms.neighbors.painters import CellPainter, CountPainter, Layers, Painter, WeightPainter
 from algorithms.neighbors.raster import paint
 from algorithms.neighbors.search import Searcher
 from algorithms.neighbors.voting import VoteResult, inverse_distance_weights, tally
+from algorithms.slices import Slice
 
 EXPONENTS = {"euclidean": 2.0, "manhattan": 1.0, "chebyshev": math.inf}
 METRICS = (*EXPONENTS, "minkowski")
@@ -118,19 +120,18 @@ class KNN(Classifier):
             shares[rows] = (votes / votes.sum(axis=0)).T
         return shares
 
-    def predict_grid(self, xs: ArrayLike, ys: ArrayLike) -> Ints:
+    def predict_grid(self, xs: ArrayLike, ys: ArrayLike, on: Slice | None = None) -> Ints:
         """`predict` at every (x, y), as indices into `classes_`, shape (len(ys), len(xs))."""
-        return self._vote_map(xs, ys, layers=1)[0]
+        return self._vote_map(xs, ys, on, layers=1)[0]
 
-    def vote_grid(self, xs: ArrayLike, ys: ArrayLike) -> VoteResult:
+    def vote_grid(self, xs: ArrayLike, ys: ArrayLike, on: Slice | None = None) -> VoteResult:
         """`predict_grid` with the winner's share of the vote and the ties: (winners, share, tied)."""
-        return VoteResult(*self._vote_map(xs, ys, layers=3))
+        return VoteResult(*self._vote_map(xs, ys, on, layers=3))
 
-    def cell_grid(self, xs: ArrayLike, ys: ArrayLike) -> NDArray[np.uint64]:
+    def cell_grid(self, xs: ArrayLike, ys: ArrayLike, on: Slice | None = None) -> NDArray[np.uint64]:
         """A number for each pixel that identifies its set of neighbours. With k = 1, the Voronoi cells."""
         require_fitted(self)
-        X = self._searcher.X
-        return paint(CellPainter(len(X)), X, self.k_, self.p_, *as_grid_axes(xs, ys, X.shape[1]))[0]
+        return self._paint(CellPainter(len(self._searcher.X)), xs, ys, on)[0]
 
     def _votes(self, queries: Floats) -> Iterator[tuple[slice, Floats]]:
         """Blocks of queries with their votes (classes, block), so that memory does not grow with k."""
@@ -143,14 +144,21 @@ class KNN(Classifier):
                 tally(self._point_classes[neighbors], self.vote_weights(distances), len(self.classes_)),
             )
 
-    def _vote_map(self, xs: ArrayLike, ys: ArrayLike, layers: int) -> Layers:
+    def _vote_map(self, xs: ArrayLike, ys: ArrayLike, on: Slice | None, layers: int) -> Layers:
         require_fitted(self)
-        X = self._searcher.X
         if len(self.classes_) > MOST_MAP_CLASSES:
             raise TooManyClassesError(len(self.classes_), MOST_MAP_CLASSES, "a map has one byte a pixel")
         kind = WeightPainter if self._weighted and self.k_ > 1 else CountPainter
         painter = kind(self._point_classes, len(self.classes_), self.k_, layers)
-        return paint(painter, X, self.k_, self.p_, *as_grid_axes(xs, ys, X.shape[1]))
+        return self._paint(painter, xs, ys, on)
+
+    def _paint(self, painter: Painter, xs: ArrayLike, ys: ArrayLike, on: Slice | None) -> Layers:
+        X = self._searcher.X
+        axes = as_grid_axes(xs, ys, X.shape[1], on)
+        if on:  # the other features amount to one more: the distance from the plane
+            heights = [length(on.offsets(X), self.p_)] if len(on.others) else []
+            X = np.column_stack([on.project(X), *heights])
+        return paint(painter, X, self.k_, self.p_, *axes)
 
 
 def _require_memory(X: ArrayLike) -> None:

@@ -16,6 +16,7 @@ from algorithms.neighbors.classifier import KNN
 from algorithms.neighbors.distances import between, tie_width
 from algorithms.neighbors.search import Searcher
 from algorithms.neighbors.voting import VoteResult, tally, verdict
+from algorithms.slices import Slice
 
 MOST_KEPT = 4  # sets of queries
 
@@ -89,10 +90,10 @@ class DraggedKNN(KNN):
         votes = self._resting.votes(self._queries(X), self._searcher.X[self._resting.row])
         return self.classes_[votes.argmax(axis=0)]
 
-    def vote_grid_again(self, xs: ArrayLike, ys: ArrayLike) -> VoteResult:
+    def vote_grid_again(self, xs: ArrayLike, ys: ArrayLike, on: Slice | None = None) -> VoteResult:
         """`vote_grid`, for a small grid that will be asked for after every move."""
-        if self._resting is None:
-            return self.vote_grid(xs, ys)
+        if self._resting is None or on:
+            return self.vote_grid(xs, ys, on)
         spots = np.stack(np.meshgrid(*as_grid_axes(xs, ys, self._searcher.X.shape[1])), axis=-1)
         votes = self._resting.votes(spots.reshape(-1, 2), self._searcher.X[self._resting.row])
         return verdict(votes.reshape(-1, *spots.shape[:2]))

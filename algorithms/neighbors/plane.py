@@ -22,16 +22,19 @@ SURE_RATIO = 4  # with more candidates than this for each neighbour, hardly any 
 
 
 class Plane:
-    """Points (n, 2) and an ascending grid, whose axes are padded to powers of two by their last values."""
+    """Points (n, 2) and an ascending grid, whose axes are padded to powers of two by their last values.
+
+    The points may have a third coordinate, their height above the plane.
+    """
 
     def __init__(self, X: Floats, k: int, p: float, xs: Floats, ys: Floats) -> None:
-        self.x, self.y = X.T
+        self.x, self.y, *self._heights = X.T
         self.k, self.p = k, p
-        self._flat_ties = p == math.inf and max(map(most_repeats, X.T)) > k + 8
+        self._flat_ties = p == math.inf and not self._heights and max(map(most_repeats, X.T)) > k + 8
         widest_gap = max(
             self.x.max() - xs[0], xs[-1] - self.x.min(), self.y.max() - ys[0], ys[-1] - self.y.min()
         )
-        self._rank = ranking(p, extent=widest_gap)
+        self._rank = ranking(p, extent=max([widest_gap, *map(np.max, self._heights)]))
         self.rows, self.columns = len(ys), len(xs)
         self.xs, self.ys = _padded(xs), _padded(ys)
         self._pixel_width, self._pixel_height = ((axis[-1] - axis[0]) / len(axis) for axis in (xs, ys))
@@ -78,12 +81,15 @@ class Plane:
             least.append(np.maximum(np.maximum(before, after), 0))
             greatest.append(-np.minimum(before, after))
         possible = np.empty((len(least[1]), *least[0].shape), bool)
-        step = max(1, PIXEL_BATCH // least[0].size)
+        step, up = max(1, PIXEL_BATCH // least[0].size), self._above(points)
         for top in range(0, len(possible), step):
             band = slice(top, top + step)
-            reach = kth_bound(self._rank([greatest[0], greatest[1][band, None]]), self.k)
-            possible[band] = self._rank([least[0], least[1][band, None]]) <= just_above(reach)
+            reach = kth_bound(self._rank([greatest[0], greatest[1][band, None], *up]), self.k)
+            possible[band] = self._rank([least[0], least[1][band, None], *up]) <= just_above(reach)
         return possible
+
+    def _above(self, points: Ints) -> list[Floats]:
+        return [heights[points] for heights in self._heights]
 
     def _halved(self, height: int, width: int) -> tuple[int, int]:
         """The size of a tile cut across the side that is longer in the data's units."""
@@ -123,7 +129,7 @@ class Plane:
             batch = Batch(tiles.select(which))
             xs, ys = self._coordinates(batch.tiles, np.arange(tiles.width), np.arange(tiles.height))
             gaps = [self.x[batch.points] - batch.spread(xs), self.y[batch.points] - batch.spread(ys)]
-            distances = length(gaps, self.p)
+            distances = length(gaps + self._above(batch.points), self.p)
             distances += np.where(batch.real, 0.0, np.inf)
             chosen = mark_nearest(distances, batch.spread(batch.tiles.need), batch.axis, tie_width(self.p))
             yield Pixels(batch, distances, chosen, tie_width(self.p))
@@ -138,14 +144,14 @@ class Plane:
         """The new need, total, count and pool of a batch's tiles."""
         tiles, axis = batch.tiles, batch.axis
         xs, ys = self._coordinates(tiles, np.array([0, tiles.width - 1]), np.array([0, tiles.height - 1]))
-        x, y = self.x[batch.points], self.y[batch.points]
+        x, y, up = self.x[batch.points], self.y[batch.points], self._above(batch.points)
         centre = [x - batch.spread((xs[0, 0] + xs[0, 1]) / 2), y - batch.spread((ys[0, 0] + ys[1, 0]) / 2)]
         # Any team will do, so a nudge for each place in the list spares the slow breaking of ties.
-        from_centre = np.where(batch.real, self._rank(centre) * (1 + 2e-15 * batch.places), np.inf)
+        from_centre = np.where(batch.real, self._rank(centre + up) * (1 + 2e-15 * batch.places), np.inf)
         favourites = mark_nearest(from_centre, batch.spread(tiles.need), axis)
 
         gaps = [x - batch.spread(xs), y - batch.spread(ys)]
-        from_corners = self._rank(gaps)
+        from_corners = self._rank(gaps + up)
         keep = batch.real & not_beaten(batch, from_corners, favourites)
         if self._flat_ties:
             keep &= ~behind_in_a_tie(batch, (x, y), gaps, np.where(favourites, from_centre, -1.0))

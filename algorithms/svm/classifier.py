@@ -40,6 +40,7 @@ from algorithms.checks import (
 )
 from algorithms.control import MEMORY_LIMIT, checkpoint
 from algorithms.errors import MachinesTooLargeError, TooManyClassesError
+from algorithms.slices import Slice
 from algorithms.svm.feature_solver import fit_with_features, has_few_features
 from algorithms.svm.kernel_solver import fit_with_kernel
 from algorithms.svm.kernels import (
@@ -155,25 +156,24 @@ class SVM(Classifier):
         winners = self._one_vs_one().winners_at(self._queries(X))
         return self.classes_[winners]
 
-    def predict_grid(self, xs: ArrayLike, ys: ArrayLike) -> Ints:
+    def predict_grid(self, xs: ArrayLike, ys: ArrayLike, on: Slice | None = None) -> Ints:
         """The prediction at each pixel as an index into `classes_`, shape (len(ys), len(xs))."""
-        return self._one_vs_one().on_grid(*as_grid_axes(xs, ys, self._n_features))
+        return self._one_vs_one(on).on_grid(*as_grid_axes(xs, ys, self._n_features, on))
 
-    def vote_grid(self, xs: ArrayLike, ys: ArrayLike) -> tuple[Ints, Floats]:
+    def vote_grid(self, xs: ArrayLike, ys: ArrayLike, on: Slice | None = None) -> tuple[Ints, Floats]:
         """`predict_grid`, and the winner's lead: its least |f| against another class (∞ if alone).
 
         In a tied vote it is the least |f| of any tied class, or the gap that broke the tie if that is less.
         """
-        one_vs_one = self._one_vs_one()
-        columns, rows = as_grid_axes(xs, ys, self._n_features)
+        one_vs_one = self._one_vs_one(on)
+        columns, rows = as_grid_axes(xs, ys, self._n_features, on)
         lead = np.full((len(rows), len(columns)), np.inf)
         return one_vs_one.on_grid(columns, rows, lead), lead
 
-    def _one_vs_one(self) -> OneVsOne:
+    def _one_vs_one(self, on: Slice | None = None) -> OneVsOne:
         require_fitted(self)
-        return OneVsOne(
-            {pair: machine.function for pair, machine in self.machines_.items()}, len(self.classes_)
-        )
+        functions = {pair: machine.function_on(on) for pair, machine in self.machines_.items()}
+        return OneVsOne(functions, len(self.classes_))
 
     def _make_kernel(self, gamma: float) -> Kernel:
         if self.kernel == "linear":

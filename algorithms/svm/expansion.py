@@ -6,8 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from algorithms.arrays import Floats
-from algorithms.svm.kernels import Kernel, RBFKernel, kernel_blocks, row_blocks
+from algorithms.slices import Slice
+from algorithms.svm.kernels import Kernel, PolynomialKernel, RBFKernel, kernel_blocks, row_blocks
 from algorithms.svm.optimality import EPSILON
+from algorithms.svm.polynomial import Polynomial, monomials
 
 PRODUCTS_PER_BLOCK = 2**28  # multiplications between checkpoints
 FACTORS_PER_BLOCK = 2**19
@@ -35,6 +37,23 @@ class Expansion:
                 block *= self.beta
                 values[rows] = block.sum(axis=1)
         return values + self.bias
+
+    def sliced(self, on: Slice) -> "Expansion | Polynomial":
+        kernel, flat = self.kernel, on.project(self.vectors)
+        if isinstance(kernel, RBFKernel):  # the other features scale each term by a constant
+            away = np.linalg.norm(on.offsets(self.vectors), axis=1, keepdims=True)
+            factors = kernel(away, np.zeros((1, 1)))[:, 0]
+            return Expansion(kernel, flat, self.beta * factors, self.bias)
+        if not isinstance(kernel, PolynomialKernel):
+            kernel = PolynomialKernel(1.0, 1, 0.0)
+        # Each K(xᵢ, x) is a power of a linear form in (1, u), where u is measured from `through`.
+        terms = monomials(2, kernel.degree)
+        forms = kernel.gamma * np.column_stack([self.vectors @ on.through, flat])
+        forms[:, 0] += kernel.coef0
+        with np.errstate(over="ignore", invalid="ignore"):
+            coefficients = terms.weights**2 * (self.beta @ forms[:, terms.factors].prod(axis=2))
+        coefficients[0] += self.bias
+        return Polynomial(terms, on.project(on.through), 1.0, coefficients)
 
     def on_grid(self, xs: Floats, ys: Floats, out: Floats) -> None:
         """exp(−γ(Δx² + Δy²)) = exp(−γΔx²) exp(−γΔy²), so an RBF grid is one matrix product."""

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from algorithms.arrays import Floats, Ints
 from algorithms.checks import as_grid_axes, as_points
+from algorithms.slices import Slice
 from algorithms.svm.kernels import Kernel
 from algorithms.svm.optimality import GAP_LIMIT
 
@@ -22,6 +23,9 @@ class DecisionFunction(Protocol):
     def at(self, points: Floats) -> Floats: ...
 
     def on_grid(self, xs: Floats, ys: Floats, out: Floats) -> None: ...
+
+    def sliced(self, on: Slice) -> "DecisionFunction":
+        """f on that plane, as a function of two features."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,9 +71,12 @@ class BinaryMachine(Problem):
         """f at each row of X, shape (n,)."""
         return self.function.at(as_points(X, self.points.shape[1]))
 
-    def decision_grid(self, xs: ArrayLike, ys: ArrayLike) -> Floats:
+    def decision_grid(self, xs: ArrayLike, ys: ArrayLike, on: Slice | None = None) -> Floats:
         """f on a grid, shape (len(ys), len(xs))."""
-        columns, rows = as_grid_axes(xs, ys, self.points.shape[1])
+        columns, rows = as_grid_axes(xs, ys, self.points.shape[1], on)
         values = np.empty((len(rows), len(columns)))
-        self.function.on_grid(columns, rows, values)
+        self.function_on(on).on_grid(columns, rows, values)
         return values
+
+    def function_on(self, on: Slice | None) -> DecisionFunction:
+        return self.function.sliced(on) if on else self.function

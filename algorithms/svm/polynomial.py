@@ -14,6 +14,7 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from algorithms.arrays import Floats, Ints
+from algorithms.slices import Slice
 from algorithms.svm.kernels import LinearKernel, PolynomialKernel, row_blocks
 
 
@@ -167,6 +168,17 @@ class Polynomial:
             for rows in row_blocks(len(ys), len(xs), 2**16):
                 _horner(in_y, self.zoom * (ys[rows, None] - self.centre[1]), out[rows])
 
+    def sliced(self, on: Slice) -> "Polynomial":
+        """The factors that stand still join the coefficients."""
+        terms, axis_of = monomials(2, self.terms.degree), on.axis_of
+        constants = np.append(1.0, np.where(axis_of < 0, self.zoom * (on.through - self.centre), 1.0))
+        variables = np.append(0, axis_of + 1)[self.terms.factors]
+        table = np.zeros((terms.degree + 1,) * 2)
+        with np.errstate(over="ignore", invalid="ignore"):
+            parts = self.coefficients * constants[self.terms.factors].prod(axis=1)
+            np.add.at(table, _powers(variables), parts)
+        return Polynomial(terms, on.project(self.centre), self.zoom, table[_powers(terms.factors)])
+
     def _powers_of_y(self, x: Floats) -> Floats:
         """At each x, f is a polynomial in y. Its coefficients, shape (degree + 1, len(x))."""
         return _horner(self._table[:, :, None], x, np.empty((len(self._table), len(x))))
@@ -175,10 +187,13 @@ class Polynomial:
     def _table(self) -> Floats:
         """[i, j] is the coefficient of xⁱ yʲ."""
         table = np.zeros((self.terms.degree + 1,) * 2)
-        table[(self.terms.factors == 1).sum(axis=1), (self.terms.factors == 2).sum(axis=1)] = (
-            self.coefficients
-        )
+        table[_powers(self.terms.factors)] = self.coefficients
         return table
+
+
+def _powers(factors: Ints) -> tuple[Ints, Ints]:
+    """The powers of x and of y in each monomial of the plane."""
+    return (factors == 1).sum(axis=1), (factors == 2).sum(axis=1)
 
 
 def _horner(coefficients: Floats, x: Floats, out: Floats) -> Floats:

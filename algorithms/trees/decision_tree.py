@@ -22,6 +22,7 @@ from numpy.typing import ArrayLike
 from algorithms.arrays import Floats, Ints, Labels
 from algorithms.base import Classifier
 from algorithms.checks import ClassWeight, as_class_weights, as_training_set, require_fitted, require_number
+from algorithms.slices import Slice
 from algorithms.trees.growth import Grower, Rules
 from algorithms.trees.memory import require_memory
 from algorithms.trees.pruning import PruningPath, pruning_path
@@ -108,7 +109,7 @@ class DecisionTree(Classifier):
         counts = self.tree_.weighted_counts[self.tree_.apply(queries)]
         return counts / counts.sum(axis=1, keepdims=True)
 
-    def predict_grid(self, xs: ArrayLike, ys: ArrayLike) -> Ints:
+    def predict_grid(self, xs: ArrayLike, ys: ArrayLike, on: Slice | None = None) -> Ints:
         """The prediction at every (x, y) as an index into `classes_`, shape (len(ys), len(xs))."""
         require_fitted(self)
-        return self.tree_.class_grid(xs, ys)
+        return self.tree_.class_grid(xs, ys, on)

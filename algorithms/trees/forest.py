@@ -35,6 +35,7 @@ from algorithms.checks import (
 )
 from algorithms.control import checkpoint
 from algorithms.errors import TooManyDrawsError
+from algorithms.slices import Slice
 from algorithms.trees.batching import batches
 from algorithms.trees.growth import Grower, Rules
 from algorithms.trees.memory import require_memory
@@ -158,14 +159,14 @@ class RandomForest(Classifier):
         """The share of the trees that vote for each class, shape (n, classes)."""
         return self._votes(X) / len(self._keys)
 
-    def predict_grid(self, xs: ArrayLike, ys: ArrayLike) -> Ints:
+    def predict_grid(self, xs: ArrayLike, ys: ArrayLike, on: Slice | None = None) -> Ints:
         """The prediction at every (x, y) as an index into `classes_`, shape (len(ys), len(xs))."""
-        return first_largest(self.vote_grid(xs, ys))
+        return first_largest(self.vote_grid(xs, ys, on))
 
-    def vote_grid(self, xs: ArrayLike, ys: ArrayLike) -> Ints:
+    def vote_grid(self, xs: ArrayLike, ys: ArrayLike, on: Slice | None = None) -> Ints:
         """The votes for each class at every (x, y), shape (classes, len(ys), len(xs))."""
         require_fitted(self)
-        return paint_votes(self._routes, *as_grid_axes(xs, ys, self._points.shape[1]))
+        return paint_votes(self._routes.sliced(on), *as_grid_axes(xs, ys, self._points.shape[1], on))
 
     def member(self, t: int) -> Tree:
         """Tree number t. The forest stores only its tests, so this recounts the points in its nodes."""

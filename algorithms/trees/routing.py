@@ -1,12 +1,13 @@
 """Sends many points down many trees at once."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from algorithms.arrays import Floats, Ints
 from algorithms.control import checkpoint
+from algorithms.slices import Slice
 from algorithms.trees.batching import batches
 
 STEPS_BETWEEN_SWEEPS = 4  # a sweep for finished walks costs about as much as a step
@@ -72,6 +73,14 @@ class Routes:
             np.concatenate([np.zeros_like(threshold), threshold[splits]]),
             np.concatenate([nodes.repeat(2), row[1:]]).reshape(-1, 2),
         )
+
+    def sliced(self, on: Slice | None) -> "Routes":
+        """On that plane, a test of any other feature becomes x ≤ ∞ or x ≤ −∞."""
+        if on is None:
+            return self
+        axis = on.axis_of.take(self.feature)
+        settled = np.where(on.through.take(self.feature) <= self.threshold, np.inf, -np.inf)
+        return replace(self, feature=axis.clip(0), threshold=np.where(axis < 0, settled, self.threshold))
 
     def outcomes(self, points: Floats, trees: slice = slice(None)) -> Ints:
         """Where each point ends in each of these trees, shape (trees, points)."""

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from algorithms.arrays import Floats, Ints
 from algorithms.checks import as_grid_axes, as_points, require_integer
+from algorithms.slices import Slice
 from algorithms.trees.impurity import ROUNDING, information_gain
 from algorithms.trees.raster import first_largest, paint_values
 from algorithms.trees.routing import Routes
@@ -98,13 +99,13 @@ class Tree:
             boxes[lefts, feature, 1] = boxes[lefts + 1, feature, 0] = threshold
         return boxes
 
-    def leaf_grid(self, xs: ArrayLike, ys: ArrayLike) -> Ints:
+    def leaf_grid(self, xs: ArrayLike, ys: ArrayLike, on: Slice | None = None) -> Ints:
         """The leaf at each pixel, shape (len(ys), len(xs))."""
-        return self._paint(np.arange(len(self.feature), dtype=np.int32), xs, ys)
+        return self._paint(np.arange(len(self.feature), dtype=np.int32), xs, ys, on)
 
-    def class_grid(self, xs: ArrayLike, ys: ArrayLike) -> Ints:
+    def class_grid(self, xs: ArrayLike, ys: ArrayLike, on: Slice | None = None) -> Ints:
         """The index of the majority class at each pixel, shape (len(ys), len(xs))."""
-        return self._paint(self.majority, xs, ys)
+        return self._paint(self.majority, xs, ys, on)
 
     def truncated(self, n_splits: int) -> "Tree":
         """The tree with only its first `n_splits` splits. The nodes that remain keep their ids."""
@@ -130,8 +131,8 @@ class Tree:
             self.class_weights,
         )
 
-    def _paint(self, values: Ints, xs: ArrayLike, ys: ArrayLike) -> Ints:
-        return paint_values(self._routes, values, *as_grid_axes(xs, ys, self.n_features))
+    def _paint(self, values: Ints, xs: ArrayLike, ys: ArrayLike, on: Slice | None) -> Ints:
+        return paint_values(self._routes.sliced(on), values, *as_grid_axes(xs, ys, self.n_features, on))
 
     @cached_property
     def _routes(self) -> Routes:

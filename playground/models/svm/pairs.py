@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from algorithms.arrays import Bools, Floats
+from algorithms.slices import Slice
 from algorithms.svm import SVM, BinaryMachine
 from algorithms.svm.machine import DecisionFunction
 from playground.core.fit import Fit
@@ -28,6 +29,9 @@ class _Negated:
     def on_grid(self, xs: Floats, ys: Floats, out: Floats) -> None:
         self.function.on_grid(xs, ys, out)
         np.negative(out, out=out)
+
+    def sliced(self, on: Slice) -> "_Negated":
+        return _Negated(self.function.sliced(on))
 
 
 @dataclass(frozen=True, eq=False)
