@@ -24,7 +24,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
         return server.main()
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # a Windows pipe has no γ
+        sys.stdout.reconfigure(errors="backslashreplace")  # a Windows pipe cannot encode γ
     try:
         try:
             start_language(sys.argv[1:] if argv is None else argv)
@@ -41,7 +41,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     except Exception as error:
-        if _is_closed_pipe(error):  # the reader has all that it wanted, as with `| head`
+        if _is_closed_pipe(error):  # the reader stopped early, as with `| head`
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             return 0
         from playground.core.errors import failure_of
@@ -52,7 +52,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(argv: Sequence[str] | None) -> int:
-    """These imports wait for the thread counts, which NumPy reads, and for the language."""
+    """Run the command. Imports are late, since they depend on the thread counts and the language."""
     from playground.cli.arguments import parse_arguments
 
     arguments = parse_arguments(argv)
@@ -67,7 +67,7 @@ def _run(argv: Sequence[str] | None) -> int:
 
 
 def _is_closed_pipe(error: Exception) -> bool:
-    """Windows calls writing to one an invalid argument."""
+    """Whether the error is a broken pipe, which Windows reports as EINVAL."""
     invalid = isinstance(error, OSError) and error.errno == errno.EINVAL and error.filename is None
     return isinstance(error, BrokenPipeError) or (invalid and sys.platform == "win32")
 

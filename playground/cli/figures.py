@@ -12,7 +12,7 @@ from playground.engine.fitting import Outcome
 
 
 def write_figure(document: Document, outcome: Outcome | None, arguments: Namespace) -> None:
-    """An exam figure needs no outcome."""
+    """Export the figure or animation. `outcome` is None for an exam figure, which shows no model."""
     from playground.render.export import export_figure
     from playground.render.film import export_film
     from playground.render.fonts import missing_font_note

@@ -11,7 +11,7 @@ VARIABLE = "BOUNDARY_LAB_LANGUAGE"
 
 
 def start_language(argv: Sequence[str] = ()) -> None:
-    """The flag, else the variable, else the menu's choice, else the system's language."""
+    """Set the language from the flag, else the environment, else the saved choice, else the system."""
     parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
     for flag in ("--language", "--export", "--report"):
         parser.add_argument(flag, nargs="?", const="")  # the full parser reports any mistake

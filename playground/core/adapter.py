@@ -20,9 +20,9 @@ class Layer:
     label: str
     help: str
     default: bool = True
-    key: Mark | None = None  # its swatch in the legend, while it is hidden or has nothing to draw
-    applies: Callable[[Params], bool] = always  # whether the model can have it at these settings
-    slow: bool = False  # after a gesture it follows the exact picture, rather than hold it up
+    key: Mark | None = None  # the legend's swatch, for when the layer is hidden or empty
+    applies: Callable[[Params], bool] = always  # whether the layer exists at these settings
+    slow: bool = False  # after a gesture, drawn later than the exact picture so as not to delay it
 
 
 @dataclass(frozen=True)
@@ -38,12 +38,12 @@ class Script:
     import_line: str
     constructor: str
     differences: Sequence[str]  # written into the script as comments, with the warning last
-    warning: str = ""  # what to know before running it
+    warning: str = ""  # shown to the user before they run the script
     setup: str = ""  # lines that the constructor needs
     labels: Sequence[
         int
     ] = ()  # that the model wants for the classes that it trains on, in place of class ids
-    standardizes: bool = False  # the model does so itself, where the fit did
+    standardizes: bool = False  # the model standardises by itself, so it needs no pipeline
 
     @classmethod
     def calling(
@@ -89,7 +89,7 @@ class ModelAdapter(Learner[M]):
     def script(self, fit: Fit[M]) -> Script: ...
 
     def draft_summary(self, fit: Fit[M]) -> str:
-        """During a gesture."""
+        """A cheaper `summary`, for use during a gesture."""
         return self.summary(fit)
 
     def cursor_marks(self, fit: Fit[M], point: Point, visible: VisibleLayers) -> list[Mark]:

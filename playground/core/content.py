@@ -1,4 +1,4 @@
-"""Charts and sheets: marks with axes, and charts with text. Every exported figure is a ViewContent."""
+"""What a view shows: charts (marks with axes) and text. Every exported figure is a ViewContent too."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -39,12 +39,12 @@ class Chart:
     title: str = ""
     note: str = ""  # at the right of the title
     advice: str = ""  # in place of an empty note, on the screen only
-    weight: float = 1.0  # its share of the sheet, where charts are stacked
+    weight: float = 1.0  # its share of the height, where charts are stacked
     legend: bool = True
     # These run on the GUI thread, so they only do arithmetic. Positions are in the chart's coordinates.
     on_press: Callable[[Point], Change | None] | None = None
     on_drag: Callable[[Point, Point], Change | None] | None = None  # from where, to where
-    least_height: float = 0.0  # pixels; longer text then lengthens the sheet
+    least_height: float = 0.0  # pixels; if the text needs more room, the content grows taller
 
 
 @dataclass(frozen=True)
@@ -66,13 +66,13 @@ class ViewContent:
     type_size: float = 12.0
 
     details: Sequence[Block] = ()  # the arithmetic: folded away on the screen, and written out in a figure
-    text_lines: int = 0  # the least room for the text, so that the charts hold still while it changes
+    text_lines: int = 0  # lines reserved for the text, so that the charts do not move as it changes
     listing: Listing | None = None  # between the charts and the text; it takes most of the charts' room
     # The rest is for the side panel.
     plane: Sequence[Mark] = ()  # drawn over the canvas, in the data's units
     covers_model: bool = False  # `plane` replaces the canvas's own regions and lines
     covers_points: bool = False  # ... and its points
-    plane_title: str = ""  # the pane's heading, where `plane` shows another model than the pane's
+    plane_title: str = ""  # the pane's heading, where `plane` shows a different model
     handles: Sequence[Handle] = ()
     controls: Sequence[tuple[Param, Value]] = ()  # options shown as widgets, with their present values
     offer: tuple[str, Change] | None = None  # a button's text, and what it changes

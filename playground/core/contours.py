@@ -18,10 +18,10 @@ def level_curves(grid: Grid, values: NDArray[Any], *levels: float) -> list[Float
 
 
 def class_boundaries(grid: Grid, winners: Ints, lead: NDArray[Any] | None = None) -> list[Floats]:
-    """Curves that leave every pixel centre on its own class's side.
+    """Boundary curves that leave every pixel centre on its own class's side.
 
-    Each class is traced at the zero of a field that is positive exactly where it wins. The
-    field's size only decides where, between two pixel centres, the curve passes.
+    Each class is the zero contour of a function that is positive exactly where the class wins. Its magnitude
+    only decides where the curve passes between two pixel centres.
     """
     curves = []
     for index in range(int(winners.max())):  # the last class borders only on the others
@@ -95,7 +95,7 @@ def hatching(grid: Grid, mask: Bools, spacing: int) -> Floats:
 def _trace(values: NDArray[Any], levels: Any) -> list[Any]:
     if min(values.shape) < 2:
         return []
-    # Made directly: contour_generator's search for missing values takes longer than a draft's tracing.
+    # contour_generator would first scan for missing values, which takes longer than tracing a draft.
     tracer = SerialContourGenerator(
         *_cell_positions(*values.shape),
         values,
@@ -124,7 +124,7 @@ def _around_edge(inside: Bools) -> tuple[slice, slice]:
 
 
 def _depth(inside: Bools) -> NDArray[Any]:
-    """How far a blurred mask is from one half: a stand-in for the signed distance to its edge."""
+    """An approximate signed distance to the mask's edge: the blurred mask minus one half."""
     blurred = np.pad(inside, 2, mode="edge").astype(np.uint8)
     for _ in range(2):
         blurred = blurred[:-2] + blurred[1:-1] + blurred[2:]

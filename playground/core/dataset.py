@@ -18,7 +18,7 @@ from playground.core.projection import FeatureTable
 MAX_POINTS = 100_000
 MAX_CLASSES = 32
 MAX_COORDINATE = 1e90
-# Where one class has a name of each kind, the names say which is +1.
+# If one class has a positive name and the other a negative one, the names decide which is +1.
 POSITIVE_NAMES = {"+", "+1", "1", "positive", "pos", "yes", "y", "true", "正", "正类", "正例", "是", "阳性"}
 NEGATIVE_NAMES = {
     "-",
@@ -39,7 +39,7 @@ NEGATIVE_NAMES = {
 
 
 def plain_name(name: str) -> str:
-    """Whatever its case, its width and its kind of minus sign."""
+    """The name normalised for comparison: case, full-width letters and minus signs."""
     return normalize("NFKC", name).replace("−", "-").strip().casefold()
 
 
@@ -57,14 +57,14 @@ def within_limits(points: ArrayLike) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """Labels are class ids from 0 to 31. A class id fixes a class's colour and shape, whatever its name."""
+    """Labelled points. A label is a class id from 0 to 31, which fixes the class's colour and shape."""
 
     points: Floats  # (n, 2), in the data's own units
     labels: Ints  # (n,) keys of `classes`
     is_test: Bools  # (n,)
     is_drawn: Bools  # (n,) placed with the mouse, so never held out
     table_rows: Ints  # (n,) each point's row in `table`, or -1
-    ids: Ints  # (n,) from 1; a point keeps its id through every edit but a new split
+    ids: Ints  # (n,) from 1; stable across edits, except a new train/test split
     classes: Mapping[int, str] = field(default_factory=lambda: {0: "A", 1: "B"})
     x_name: str = "x₁"
     y_name: str = "x₂"
@@ -118,7 +118,7 @@ class Dataset:
         return earlier if names[0] in POSITIVE_NAMES and names[1] in NEGATIVE_NAMES else later
 
     def class_id_named(self, name: str) -> int | None:
-        """The class with this very name, or else the only one that is spelt nearly so."""
+        """The class with exactly this name, or else the only close match."""
         exact = [class_id for class_id, own in self.classes.items() if own == name]
         near = exact or [class_id for class_id, own in self.classes.items() if _alike(own, name)]
         return near[0] if len(near) == 1 else None
@@ -132,7 +132,7 @@ class Dataset:
         return np.arange(count) + int(self.ids.max(initial=0)) + 1
 
     def adding(self, points: Floats, labels: Ints | int, *, test: bool = False) -> "Dataset":
-        """With more points: drawn ones, or a fresh test sample."""
+        """A copy with more points: drawn ones, or a new test sample."""
         n = len(points)
         return replace(
             self,
@@ -178,7 +178,7 @@ class Dataset:
         return replace(self.keeping(np.zeros(len(self), dtype=bool)), table=None)
 
     def stratified_share(self, share: float, among: Bools) -> Bools:
-        """A fixed random choice of that share of each class; a larger share contains a smaller one."""
+        """A seeded, stratified sample of `among`. A larger share contains every smaller one."""
         chosen = np.zeros(len(self), dtype=bool)
         for class_id in self.classes:
             rows = np.random.default_rng(class_id).permutation(
@@ -191,7 +191,7 @@ class Dataset:
         return replace(self, is_test=self.stratified_share(share, ~self.is_drawn))
 
     def renumbered(self) -> "Dataset":
-        """With ids 1, 2, … for the training points, so that a forest samples them as the library does."""
+        """A copy whose training points have ids 1, 2, …, so that a forest bootstraps as the library does."""
         return replace(self, ids=self.is_test.argsort(kind="stable").argsort() + 1)
 
     def subsample(self, size: int) -> "Dataset":

@@ -1,4 +1,4 @@
-"""The Document: all that makes the picture. Undo, saving, lessons and export work on Documents."""
+"""The Document: everything that determines the picture. Undo, saving, lessons and export work on it."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, replace
@@ -20,13 +20,13 @@ TEST_SHARE = Number(
     low=0, high=50, integer=True, unit="%",
 )  # fmt: skip
 
-# How the user is looking at the work. Changing these is no undo step and no modification.
+# Presentation state. Changing these fields makes no undo step and does not mark the work as modified.
 PRESENTATION = ("limits", "active", "open_view", "options", "probe", "selection")
 
 
 @dataclass(frozen=True)
 class ModelSetup:
-    """A chosen model. The other models' settings wait here until they are chosen again."""
+    """A pane's model and its parameters. It also remembers the parameters of the other models."""
 
     model: str
     settings: Mapping[str, Params]
@@ -48,7 +48,7 @@ class ModelSetup:
 
 @dataclass(frozen=True)
 class FitSpec:
-    """All that a fit depends on."""
+    """Everything that a fit depends on."""
 
     dataset: Dataset
     model: str
@@ -67,24 +67,24 @@ class Document:
     active: int = 0  # the pane that the controls and the side panel follow
     standardize: bool = False
     test_percent: int = 0
-    recipe: Recipe | None = None  # where the points came from a generator
-    builtin: str | None = None  # ... or from a built-in data set
+    recipe: Recipe | None = None  # set if the points came from a generator
+    builtin: str | None = None  # set if they came from a built-in data set
     pair: tuple[int, int] | None = None  # the classes whose margins show
-    pinned: FitSpec | None = None  # an earlier boundary, pinned
-    open_view: str | None = None  # the open view
+    pinned: FitSpec | None = None  # an earlier fit, whose boundary stays on screen
+    open_view: str | None = None  # the name of the view in the side panel
     options: Mapping[str, Mapping[str, OptionValue]] = field(default_factory=dict)  # of each view
     probe: Point | None = None
     selection: frozenset[int] = frozenset()  # point ids
     notes: tuple[Note, ...] = ()
 
     def __post_init__(self) -> None:
-        """What could not be opened again must not come to be."""
+        """Reject a state that could be saved but not opened again."""
         if not 0 <= self.active < len(self.panes) <= MAX_PANES:
             raise ValueError(f"pane {self.active} of {len(self.panes)} cannot be the active one")
 
     @property
     def models(self) -> list[str]:
-        """Those that the picture needs."""
+        """The names of the models in the panes and the pinned boundary."""
         return list(dict.fromkeys(part.model for part in (*self.panes, self.pinned) if part))
 
     @property
@@ -93,7 +93,7 @@ class Document:
 
     @property
     def selected_row(self) -> int | None:
-        """Where exactly one point is selected."""
+        """The selected point's row, or None unless exactly one point is selected."""
         rows = self.dataset.rows_of(self.selection).tolist() if len(self.selection) == 1 else []
         return rows[0] if rows else None
 
@@ -112,7 +112,7 @@ class Document:
         document = self.with_pane(replace(self.pane, model=model))
         if model in self.pane.settings:
             return document
-        # It was registered after this document was made.
+        # The model was registered after this document was made.
         shown = {layer.name for layer in ADAPTERS[model].layers if layer.default}
         pane = replace(document.pane, settings={**self.pane.settings, model: {}})
         return replace(document.with_pane(pane), layers=self.layers | shown)

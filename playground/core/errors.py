@@ -23,8 +23,8 @@ class ModelError(UserError):
     ) -> None:
         super().__init__(text)
         self.traceback = traceback
-        self.fatal = fatal  # its process had to be stopped, so trying again is costly
-        self.classes = classes  # to choose from, where the model is not clear
+        self.fatal = fatal  # its process was killed, so a retry is costly
+        self.classes = classes  # the candidates, if the file defines several models
 
 
 EXPECTED = (UserError, Refusal, MemoryError)
@@ -33,7 +33,7 @@ EXPECTED = (UserError, Refusal, MemoryError)
 @dataclass(frozen=True)
 class Failure:
     text: str
-    details: str = ""  # of a bug: what its report needs
+    details: str = ""  # for a bug: the text of its report
 
 
 def as_sentence(error: UserError | Refusal | MemoryError) -> str:
@@ -43,7 +43,7 @@ def as_sentence(error: UserError | Refusal | MemoryError) -> str:
 
 
 def failure_of(error: BaseException) -> Failure:
-    """Anything but an expected error is logged, which also fails the test that met it."""
+    """Turn an exception into a message. An unexpected one is also logged, which fails any running test."""
     if isinstance(error, EXPECTED):
         return Failure(as_sentence(error))
     logging.getLogger("playground").error("A bug in Boundary Lab", exc_info=error)

@@ -36,7 +36,7 @@ def from_features(
 
 
 def features_used(dataset: Dataset) -> str:
-    """How much of a wider table the model sees. Empty where the plane is all there is."""
+    """A phrase such as “2 of 13 features”. Empty if the data have only two."""
     if (table := dataset.table) is None:
         return ""
     if isinstance(table.plane, Components):
@@ -50,7 +50,7 @@ def on_pair(dataset: Dataset, pair: ColumnPair) -> Dataset:
 
 
 def on_best_pair(dataset: Dataset) -> Dataset:
-    """The pair on which a nearest-neighbour vote, leaving each training point out, is most often right."""
+    """Show the pair of features with the best leave-one-out nearest-neighbour accuracy."""
     rows = _AllRows(dataset)
     values, labels = rows.complete_training_rows()
     trial = np.random.default_rng(0).permutation(len(values))[:TRIAL_POINTS]
@@ -69,12 +69,15 @@ def on_best_pair(dataset: Dataset) -> Dataset:
 
 
 def on_components(dataset: Dataset) -> Dataset:
-    """Features are standardised first: otherwise the one with the largest units would be the answer."""
+    """Show the first two principal components.
+
+    Features are standardised first, or the one with the largest units would dominate.
+    """
     rows = _AllRows(dataset)
     values, _ = rows.complete_training_rows()
     scaler = Scaler.fit(values)
     pca = PCA.fit(scaler.transform(values), 2)
-    # The names are saved and exported with the data, so they hold no word of any language.
+    # These names are saved and exported with the data, so they are language-neutral.
     first, second = (f"PC{i + 1} ({share:.0%})" for i, share in enumerate(pca.variance_share))
     return rows.shown_on(Components(scaler.mean, scaler.scale, pca.components), first, second)
 
@@ -95,7 +98,10 @@ class _AllRows:
         return np.pad(flags, (0, len(self.table.hidden_rows)))
 
     def _shown_values(self) -> Floats:
-        """A drawn point has no other features of its own, so it takes its class's means."""
+        """All features of the shown points.
+
+        A drawn point's other features are filled with its class's means.
+        """
         dataset = self.dataset
         values = self.table.values[dataset.table_rows]
         measured = dataset.table_rows >= 0

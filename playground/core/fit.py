@@ -51,7 +51,7 @@ def model_space(points: Floats, standardize: bool) -> Scaler:
 
 @dataclass(frozen=True, eq=False)
 class Fit(Generic[M]):
-    """The model works in its own units (standardised or not); everything else is in the data's."""
+    """A fitted model and its data. `model` and `X` use the model's units; the rest use the data's."""
 
     dataset: Dataset
     adapter: "Learner[M]"
@@ -83,7 +83,7 @@ class Fit(Generic[M]):
         scaler = model_space(points, standardize)
         X = scaler.transform(points)
         warm = earlier.model if earlier and earlier.adapter is adapter else None
-        if np.array_equal(rows, dataset.train_rows):  # folds and resamples go by position
+        if np.array_equal(rows, dataset.train_rows):  # folds and resamples are trained without ids
             model = adapter.train_with_ids(params, X, dataset.labels[rows], warm, dataset.ids[rows])
         else:
             model = adapter.train(params, X, dataset.labels[rows], warm)
@@ -101,14 +101,14 @@ class Fit(Generic[M]):
         )
 
     def again(self, rows: Ints | None = None, earlier: "Fit[Any] | None" = None, **changes: Any) -> "Fit[M]":
-        """The same model on other rows (which may repeat), or with other parameters."""
+        """Refit on other rows (which may repeat), or with other parameters."""
         rows = self.rows if rows is None else rows
         params = {**self.params, **changes}
         return Fit.train(self.dataset, self.adapter, params, self.standardize, rows, earlier, self.recipe)
 
     @property
     def key(self) -> Hashable:
-        """Equal for fits of the same data exactly when they have the same settings."""
+        """A cache key: two fits of the same data share it exactly when their settings are equal."""
         return self.adapter.name, self.adapter.revision, repr(self.adapter.in_force(self.params))
 
     @property
@@ -151,7 +151,7 @@ class Fit(Generic[M]):
 
     @property
     def predictions(self) -> Ints:
-        """For every point of the data set, test points too."""
+        """The predicted class of every point of the data set, including test points."""
         # Not a cached_property: on Python 3.11 that holds one lock for all fits on all threads.
         if not self._predictions:
             self._predictions.append(self.adapter.predictions(self))
@@ -172,7 +172,7 @@ class Fit(Generic[M]):
 
     @property
     def distribution(self) -> Recipe | None:
-        """The generator, unless the user's edits have left it behind."""
+        """The generator's recipe, or None if the sample has been edited too much to follow it."""
         return self.recipe if self.recipe and still_describes(self.recipe, self.dataset) else None
 
     @property
@@ -184,7 +184,7 @@ class Fit(Generic[M]):
         return bool(self._unseen_predictions)
 
     def predict_unseen(self, unseen: UnseenPoints) -> Ints:
-        """For this fit's own unseen points. The first call is too slow for a drag."""
+        """Predictions for the unseen points, cached. The first call is too slow for a drag."""
         if not self._unseen_predictions:
             blocks = []
             for points in np.array_split(unseen.points, UNSEEN_BLOCKS):

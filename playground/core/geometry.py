@@ -1,4 +1,4 @@
-"""Rectangles of the plane: boxes, the view, and grids of pixels."""
+"""Rectangles of the plane: boxes, axis limits and grids of pixels."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -67,7 +67,7 @@ class Box(NamedTuple):
 
 
 def enclosed(points: Floats, outline: Floats) -> Ints:
-    """The rows inside a closed outline: a ray to their right crosses it an odd number of times."""
+    """The rows of the points inside a closed outline, by the even-odd (ray casting) rule."""
     rows = np.flatnonzero(Box.around(outline, 0.0).contains(points))
     x, y = points[rows].T
     inside = np.zeros(len(rows), dtype=bool)
@@ -79,14 +79,16 @@ def enclosed(points: Floats, outline: Floats) -> Ints:
 
 @dataclass(frozen=True)
 class AxisLimits:
-    """What must be visible. `aspect` y-units are as long as one x-unit; None stretches to fill."""
+    """The box that must be visible. `aspect` y-units are as long as one x-unit; None stretches to fill."""
 
     box: Box
     aspect: float | None = 1.0
 
     @classmethod
     def fitting(cls, points: Floats, standardize: bool = False) -> "AxisLimits":
-        """Equal scale in the units that the model sees, so that margins look perpendicular."""
+        """Limits around the points, with equal scales in the model's units so that margins look
+        perpendicular.
+        """
         if len(points) == 0:
             return cls(Box(-3.0, 3.0, -2.5, 2.5))
         box = Box.around(points, padding=0.1)
@@ -103,7 +105,11 @@ class AxisLimits:
         return self.box.scaled(max(stretch, 1.0), max(1 / stretch, 1.0))
 
     def taking_in(self, points: Floats, shown: Box) -> "AxisLimits":
-        """A plot shows more than its view must. That one stays as it is, and others gain its points."""
+        """Grow the limits to include those of `points` that lie in `shown`.
+
+        `shown` is the box on screen, which the plot's shape makes larger than the limits. The limits never
+        grow beyond it, so the screen does not change, but a figure of another shape now shows the points too.
+        """
         seen = points[shown.contains(points)]
         if self.box.contains(seen).all():
             return self
@@ -125,7 +131,7 @@ class Grid:
 
     @classmethod
     def covering(cls, box: Box, columns: int, rows: int) -> "Grid":
-        """With one more cell on every side, so that contours run right out of the box."""
+        """A grid over `box` with one extra cell on every side, so that contours reach the box's edges."""
         return cls(box.scaled(1 + 2 / columns, 1 + 2 / rows), columns + 2, rows + 2)
 
     @cached_property

@@ -17,7 +17,11 @@ class Editable(Protocol):
         """About how much memory this holds that `other` does not share."""
 
     def looked_at_as(self, current: Self, left: Self) -> Self:
-        """This, seen as `current` is, except where the step between this and `left` changed that."""
+        """This state as undo or redo should restore it, keeping the presentation of `current`.
+
+        `left` is the state at the other end of the step. Presentation that the step itself changed, such as
+        the axis limits after loading new data, is restored too.
+        """
 
 
 T = TypeVar("T", bound=Editable)
@@ -49,7 +53,7 @@ class History(Generic[T]):
             total -= self.done.pop(0).cost
 
     def between(self, earlier: T) -> list[Step[T]] | None:
-        """The steps, made or taken back, that led from `earlier` to now. None where they are forgotten."""
+        """The steps, done or undone, from `earlier` to the present. None if they are no longer held."""
         for steps in (self.done, [Step(step.name, step.after, step.before) for step in self.undone]):
             for index in reversed(range(len(steps))):
                 if steps[index].before.same_work(earlier):

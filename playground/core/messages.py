@@ -25,12 +25,12 @@ def catalogue_path(code: str) -> Path:
 
 
 def languages() -> list[str]:
-    """The codes on offer: English, and every folder that holds a catalogue."""
+    """The available language codes: English, and every folder that holds a catalogue."""
     return [ENGLISH, *sorted(path.parent.name for path in LOCALES.glob(f"*/{catalogue_path('').name}"))]
 
 
 def best_language(preferred: Iterable[str]) -> str:
-    """The first that is on offer, of names such as zh, zh-Hans-CN and zh_CN.UTF-8; or else English."""
+    """The first available language among locale names such as zh-Hans-CN or zh_CN.UTF-8, or else English."""
     offered = {code.lower(): code for code in languages()}
     for name in preferred:
         main, *rest = re.split(r"[-_.@]", name.lower())
@@ -62,13 +62,13 @@ def language() -> str:
 
 
 def tr(template: str, /, **values: object) -> str:
-    """With no values the fields stay as they are, for `text.spans` to fill."""
+    """Translate a template and fill its fields. With no values, they are left for `text.spans` to fill."""
     text = _catalogue.gettext(template)
     return _filled(text, values) if values else text
 
 
 def trn(singular: str, plural: str, n: int, /, **values: object) -> str:
-    """The form that suits a count, which the template may quote as {n} or {n:,}."""
+    """Translate with the plural form for `n`, which the template may quote as {n} or {n:,}."""
     return _filled(plural_template(singular, plural, n), {"n": n, **values})
 
 
@@ -78,12 +78,12 @@ def plural_template(singular: str, plural: str, n: int, /) -> str:
 
 
 def trc(context: str, text: str, /) -> str:
-    """A word whose translation depends on where it stands, such as the tool Point and a point."""
+    """Translate a word that needs a context, such as Point the tool and Point the column."""
     return _catalogue.pgettext(context, text)
 
 
 def _filled(template: str, values: Mapping[str, object]) -> str:
-    """Chinese leaves a space beside a field for a name such as C. Beside a Chinese name it has none."""
+    """Fill the fields. Chinese puts spaces round a Latin value such as C; drop them round a Chinese one."""
     if _language != ENGLISH:
         for name, value in values.items():
             if isinstance(value, str) and re.match(HAN, value[:1]):

@@ -8,18 +8,18 @@ from itertools import takewhile
 
 from playground.core.text import shortened
 
-ROOMY = 30  # letters; from here on a name that loses its middle keeps its start
+ROOMY = 30  # letters; at this length or more, a name cut in the middle keeps its start
 
 
 def distinct_names(names: Sequence[str], length: int = 24) -> list[str]:
-    """Names that would be cut to the same text lose the words that they share."""
+    """Shorten names to `length`. Names that would become equal drop their common words instead."""
     whole = [" ".join(name.split()) for name in names]
     short = _told_apart(sorted(set(whole)), length)
     return [isolated(short[name]) for name in whole]
 
 
 def isolated(name: str) -> str:
-    """A right-to-left name is fenced in, or it would reorder the sentence round it."""
+    """Wrap a right-to-left name in Unicode isolates, so that it does not reorder the text around it."""
     turns = any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in name)
     return f"\N{FIRST STRONG ISOLATE}{name}\N{POP DIRECTIONAL ISOLATE}" if turns else name
 
@@ -44,13 +44,13 @@ def _told_apart(names: Sequence[str], length: int) -> dict[str, str]:
 
 
 def _cut(name: str, length: int) -> str:
-    """After a whole word, unless that would waste half the room."""
+    """Truncate at a word boundary, unless that would waste half of `length`."""
     end = name.rfind(" ", length // 2, length)
     return name[:end] + "…" if len(name) > length and end > 0 else shortened(name, length)
 
 
 def _shared_start(names: Sequence[str]) -> int:
-    """How many letters they all begin with, in whole words where they have any."""
+    """The length of the names' common prefix, in whole words where possible."""
     same = takewhile(lambda column: len(set(column)) == 1, zip(*names, strict=False))
     shared = "".join(column[0] for column in same)[: min(map(len, names)) - 1]
     words = re.match(r".*[\W_]", shared)

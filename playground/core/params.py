@@ -26,10 +26,10 @@ class Param:
     help: str  # one sentence
     default: Value
     applies: Callable[[Params], bool] = always
-    advanced: bool = False  # its control waits behind More
+    advanced: bool = False  # its control is under More
 
     def parse(self, value: Value) -> Any:
-        """A checked value, from typed text or from a file."""
+        """Convert and validate a value that was typed or read from a file."""
         raise NotImplementedError
 
     def show(self, value: Any) -> str:
@@ -70,7 +70,7 @@ class Switch(Param):
 
 
 def literal_of(value: Value, name: str) -> Value:
-    """Typed text as the number, truth value or None that it spells, and otherwise as text."""
+    """Parse text as a number, a boolean or None. Any other text is returned as it is."""
     if isinstance(value, str):
         text = unicodedata.normalize("NFKC", value).strip().replace("−", "-")
         words = {"none": None, "true": True, "false": False, "∞": math.inf}
@@ -82,14 +82,14 @@ def literal_of(value: Value, name: str) -> Value:
         for kind in (float, int):
             with contextlib.suppress(ValueError):
                 value = kind(text)
-    if isinstance(value, float) and not value > -math.inf:  # it could not be saved
+    if isinstance(value, float) and not value > -math.inf:  # NaN and −∞ cannot be saved
         raise UserError(tr("{name} cannot be “{value}”.", name=name, value=value))
     return value
 
 
 @dataclass(frozen=True, kw_only=True)
 class Literal(Param):
-    """Whatever the user types."""
+    """A parameter that accepts any literal: a number, a boolean, None or text."""
 
     suggestions: tuple[str, ...] = ()
 
@@ -109,7 +109,7 @@ class Special:
     button: str
     help: str
     otherwise: Callable[[int], float]  # the value on turning it off, given the number of points
-    words: tuple[str, ...] = ()  # that stand for it in flags and files, in any language
+    words: tuple[str, ...] = ()  # its spellings in flags and files, whatever the language
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -118,14 +118,15 @@ class Number(Param):
     high: float
     log: bool = False
     integer: bool = False
-    accepts: tuple[float, float] | None = None  # for typed values, where wider than the slider
-    reach: Callable[[int], float] | None = None  # the slider's end, given the number of points
+    accepts: tuple[float, float] | None = None  # the range of typed values, if wider than the slider's
+    reach: Callable[[int], float] | None = None  # the slider's maximum, given the number of points
     special: Special | None = None
     from_data: Callable[[Floats], float] | None = None  # what Auto sets
     or_share: bool = False  # a fraction up to 1.0 is a share of the points, as in scikit-learn
-    contrast: tuple[Any, ...] = ()  # low, middle, high; with `from_data`, factors of Auto
+    # low, middle and high values to compare; with `from_data`, multiples of Auto
+    contrast: tuple[Any, ...] = ()
     unit: str = ""
-    ends: tuple[str, str] | None = None  # what the slider does at its low and high end, in a word each
+    ends: tuple[str, str] | None = None  # one-word labels for the slider's low and high ends
     flexibility: int = 0  # +1 where a larger value fits the training points more tightly, −1 where less
 
     def parse(self, value: Value) -> Any:

@@ -48,7 +48,7 @@ class FeatureTable:
     names: tuple[str, ...]
     values: Floats  # (m, d); NaN where a value is missing
     plane: ColumnPair | Components
-    hidden_rows: Ints  # rows that lack a value on this plane, kept for other planes
+    hidden_rows: Ints  # rows with a missing value on this plane, kept for other planes
     hidden_labels: Ints
 
     def without_class(self, class_id: int) -> "FeatureTable":

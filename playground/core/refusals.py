@@ -1,4 +1,4 @@
-"""The models' refusals, in the user's words. The command line prints them too, so none names a control."""
+"""Messages for the models' refusals. The command line prints them too, so none mentions a control."""
 
 from algorithms import errors
 from playground.core.messages import tr

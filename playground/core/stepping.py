@@ -1,4 +1,4 @@
-"""What a step-by-step view adds to its content: the step option, and the code with the lines that ran."""
+"""What a step-by-step view adds to its content: the step option, and a code listing."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -8,16 +8,16 @@ from playground.core.params import Number
 
 @dataclass(frozen=True, kw_only=True)
 class Stepper(Number):
-    """Its control has Back, Play and Step beside the slider."""
+    """A step number. Its control has Back, Play and Step buttons beside the slider."""
 
 
 @dataclass(frozen=True)
 class Listing:
-    """A function's source. Where it is too long for its room, the part around `lit` shows."""
+    """A function's source. `lit` lines are highlighted, and a long listing scrolls to them."""
 
     file: str
     function: str
     lines: Mapping[int, str]  # by their numbers in the file
     lit: Sequence[int]
-    focus: tuple[int, int]  # the first and last line that any step lights: if they fit, the code holds still
+    focus: tuple[int, int]  # the range of lines that any step highlights; if it fits, nothing scrolls
     variables: Mapping[str, str]

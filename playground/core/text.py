@@ -10,7 +10,7 @@ Ink = int | str
 
 @dataclass(frozen=True)
 class Math:
-    """A formula in TeX. Setting one is slow the first time, so keep changing numbers outside it."""
+    """A formula in TeX. Each new one is slow to typeset, so keep changing numbers outside it."""
 
     tex: str
 
@@ -24,7 +24,7 @@ class Styled:
 
 @dataclass(frozen=True)
 class Advice(Styled):
-    """What to do with the mouse. Exported figures leave it out."""
+    """A hint on what to do with the mouse. Exported figures leave it out."""
 
     ink: Ink = "muted"
 
@@ -81,13 +81,13 @@ def spans(template: str, /, **values: Span | int | tuple[Span, ...]) -> tuple[Sp
 
 
 def typed_spans(text: str) -> tuple[str | Math, ...]:
-    """What a user typed, with its formulas marked."""
+    """Split a user's text into plain strings and formulas."""
     parts = enumerate(re.split(f"({TYPED_FORMULA})", text))
     return tuple(typed_formula(part) if index % 2 else part for index, part in parts if part)
 
 
 def typed_formula(marked: str) -> Math:
-    """`marked` is a match of `TYPED_FORMULA`."""
+    """The formula in a match of `TYPED_FORMULA`, without its delimiters."""
     fence = 2 if marked.startswith(("$$", "\\")) else 1
     return Math(" ".join(marked[fence:-fence].split()))
 
@@ -104,26 +104,26 @@ def without_advice(blocks: Sequence[Block]) -> list[Block]:
 
 
 def number(value: float, digits: int = 3) -> str:
-    """`digits` significant digits and a true minus sign."""
+    """Format with `digits` significant digits and a true minus sign."""
     plain = 10**digits <= abs(value) < 1e7
     text = f"{value:,.0f}" if plain else f"{value + 0.0:.{digits}g}"
     return text.replace("e+0", "e").replace("e+", "e").replace("e-0", "e-").replace("-", "−")
 
 
 def coordinate(value: float, resolution: float) -> str:
-    """A position with as many digits as tell it from one `resolution` away, however large its offset."""
+    """Format a coordinate with enough digits to show a change of `resolution`, at any offset."""
     digits = len(f"{abs(value) / resolution:.0f}") if resolution > 0 else 6
     return number(value, min(max(digits, 1), 16))
 
 
 def percent(share: float) -> str:
-    """Rounded, except that only all is 100%."""
+    """Format a share as a percentage. A share below 1 is never rounded up to 100%."""
     text = f"{share:.1%}".replace(".0%", "%")
     return ">99.9%" if text == "100%" and share < 1 else text
 
 
 def sentences(*parts: str) -> str:
-    """One after another. A Chinese full stop brings its own space."""
+    """Join sentences with spaces, except after Chinese punctuation, which includes its own."""
     return re.sub("(?<=[。？！]) ", "", " ".join(filter(None, parts)))
 
 

@@ -1,4 +1,4 @@
-"""The edits that typing makes: classes go by name, and what is typed comes into view."""
+"""Edits for typed points: classes are looked up by name, and the axis limits follow the points."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,13 +11,13 @@ from playground.core.dataset import Dataset
 from playground.core.document import Document
 from playground.core.geometry import AxisLimits
 
-EDGE = 0.96  # of the view; a point beyond this is cut by the frame
+EDGE = 0.96  # of the axis limits; a point beyond this is clipped by the frame
 ROOM = 1.25  # round typed points, for their numbers and the margin
-LOST = 20  # times smaller than the view, points look like one
+LOST = 20  # data this many times smaller than the axis limits look like one point
 
 
 def with_classes(dataset: Dataset, names: Sequence[str]) -> tuple[Dataset, dict[str, int]]:
-    """Each name's class id. A new name takes over any class that is still only an unused letter."""
+    """Find or create a class for each name. A new name reuses an empty class with a default name."""
     names = list(dict.fromkeys(names))
     class_ids: dict[str, int] = {}
     for name in sorted(names, key=lambda name: name not in dataset.classes.values()):
@@ -44,7 +44,7 @@ def with_points(document: Document, points: Floats, names: Sequence[str]) -> Doc
 
 
 def showing(document: Document, places: Floats) -> Document:
-    """The view stays as it is if these places can be seen in it."""
+    """Refit the axis limits if `places` lie outside them, or if the data are tiny within them."""
     box, points = document.limits.box, np.concatenate([document.dataset.points, places])
     extent = float((np.ptp(points, axis=0) / (box.width, box.height)).max())
     if box.scaled(EDGE, EDGE).contains(places).all() and not 0 < extent < 1 / LOST:

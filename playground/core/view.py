@@ -20,9 +20,9 @@ MOST_TRACED_LIVE = 30  # points
 class ViewContext(Generic[M]):
     fit: Fit[M]
     box: Box  # the part of the plane that the canvas shows
-    size: tuple[float, float] = (340.0, 300.0)  # of the whole sheet, in pixels
+    size: tuple[float, float] = (340.0, 300.0)  # of the whole content, in pixels
     probe: Point | None = None  # the pinned probe, or else the cursor on the plane
-    pointer: tuple[int, Point] | None = None  # the cursor in one of the sheet's charts
+    pointer: tuple[int, Point] | None = None  # the cursor's chart index and position in that chart
     pair: tuple[int, int] | None = None  # the two classes that the user picked
     options: Mapping[str, OptionValue] = field(default_factory=dict)
     memory: dict[Hashable, Any] = field(default_factory=dict)  # emptied when the points change
@@ -32,7 +32,7 @@ class ViewContext(Generic[M]):
 
     @property
     def spot(self) -> Point:
-        """The place to explain. A selected point wins over the probe and the cursor."""
+        """The point to explain: the selected point, else the probe, else the centre of the plane."""
         if self.selected is None:
             return self.probe or self.box.centre
         x, y = self.fit.dataset.points[self.selected].tolist()
@@ -40,13 +40,16 @@ class ViewContext(Generic[M]):
 
     @property
     def selected_index(self) -> int | None:
-        """Where the selected point is among the training points. None for a test point too."""
+        """The selected point's index among the training points.
+
+        None if there is none, or it is a test point.
+        """
         found = [] if self.selected is None else (self.fit.rows == self.selected).nonzero()[0].tolist()
         return found[0] if found else None
 
     @property
     def roomy(self) -> bool:
-        """Whether the sheet is tall enough for a second chart or a paragraph on how to read it."""
+        """Whether there is enough height for a second chart or an explanatory paragraph."""
         return self.size[1] >= ROOMY
 
     def setting(self, control: Param) -> Any:
@@ -63,7 +66,7 @@ class ViewContext(Generic[M]):
         return value if isinstance(value, tuple) and len(value) == count else None
 
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
-        """Compute once for these points. Put `fit.key` and `box` in the key if they matter."""
+        """Cache a result until the points change. Put `fit.key` and `box` in the key if they matter."""
         if key not in self.memory:
             if len(self.memory) >= MEMORY_ENTRIES:
                 del self.memory[next(iter(self.memory))]
@@ -77,13 +80,15 @@ class View:
     name: str  # in saved files and lessons
     title: str  # the question that it answers
     help: str
-    contents: Callable[[ViewContext[Any]], Iterator[ViewContent]]  # ever more complete; the last is final
+    contents: Callable[
+        [ViewContext[Any]], Iterator[ViewContent]
+    ]  # yields partial results, then the final one
     follows_probe: bool = False
     follows_pointer: bool = False
     group: Literal["decides", "good"] = "decides"  # under “How it decides” or “How good”
     slow: bool = False  # refits many times, so it waits for a gesture to end
-    traced: bool = False  # runs plain Python line by line, so it is slow on all but a few points
-    needs_spot: bool = False  # it explains one place, so it is given one until the user picks their own
+    traced: bool = False  # traces Python line by line, so it is slow except on a few points
+    needs_spot: bool = False  # it explains one position, so one is suggested until the user picks
 
     def is_slow_on(self, points: int) -> bool:
         return self.slow or (self.traced and points > MOST_TRACED_LIVE)

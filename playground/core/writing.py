@@ -1,4 +1,4 @@
-"""Writing a file so that it is either wholly new or wholly as it was."""
+"""Atomic file writes: a file is either replaced whole or left unchanged."""
 
 import contextlib
 import os
@@ -15,7 +15,7 @@ PAUSES = (0.02, 0.05, 0.1, 0.2, 0.4, 0.8)  # seconds between tries
 
 
 def write_atomically(path: Path, content: bytes) -> None:
-    """It may wait for a second or two, so the window calls it on a worker."""
+    """Write a temporary file and rename it. Retries can take two seconds, so the window uses a worker."""
     target = Path(os.path.realpath(path))  # a link keeps pointing at the file
     draft = target.with_name(f".{secrets.token_hex(6)}.part")
     try:
@@ -42,7 +42,7 @@ def write_atomically(path: Path, content: bytes) -> None:
 
 
 def _patiently(act: Callable[[], object]) -> None:
-    """Windows denies access for the moment that a virus scanner or an indexer holds a file."""
+    """Retry on PermissionError, which Windows raises while a virus scanner or an indexer holds the file."""
     for pause in PAUSES:
         with contextlib.suppress(PermissionError):
             act()
@@ -52,13 +52,13 @@ def _patiently(act: Callable[[], object]) -> None:
 
 
 def reason_of(error: OSError) -> str:
-    """In the system's own words."""
+    """The operating system's description of the error, for use inside a sentence."""
     reason = error.strerror or str(error)
     return reason[:1].lower() + reason[1:]
 
 
 def require_other_file(target: Path, inputs: Iterable[Path | None]) -> None:
-    """An export holds less than the file that it was made from, so it must never replace that."""
+    """Refuse to export over an input file, since an export holds less than its source."""
     for source in filter(None, inputs):
         with contextlib.suppress(OSError):  # one of the two does not exist
             if target.samefile(source):

@@ -21,19 +21,19 @@ STEP_VIEWS = ("steps", "perceptron", "kd_steps")
 @dataclass(frozen=True)
 class Shot:
     document: Document
-    label: str  # its value, such as “C = 10”
+    label: str  # the frame's value, such as “C = 10”
 
 
 @dataclass(frozen=True)
 class Sweep:
-    """A parameter's way from one value to another: by default, along its whole slider."""
+    """A parameter's range in an animation: by default, its whole slider."""
 
     param: Number
     ends: tuple[float, float] | None = None
 
     @classmethod
     def parse(cls, document: Document, text: str) -> "Sweep":
-        """From NAME=LOW:HIGH, or NAME alone."""
+        """Parse NAME=LOW:HIGH, or NAME alone."""
         name, has_ends, ends = text.partition("=")
         param = ADAPTERS[document.pane.model].param(name.strip())
         if not isinstance(param, Number):
@@ -64,7 +64,7 @@ class Sweep:
         return Shot(document.with_params({param.name: value}), label)
 
     def shots(self, document: Document) -> list[Shot]:
-        """No value comes twice, so a short range of whole numbers has fewer frames."""
+        """The sweep's frames, without repeats, so a short range of integers has fewer."""
         every = (self.shot_at(document, index / (SWEEP_FRAMES - 1)) for index in range(SWEEP_FRAMES))
         return list({shot.document.pane.params[self.param.name]: shot for shot in every}.values())
 
@@ -93,14 +93,17 @@ def step_view(document: Document) -> str | None:
 
 
 def with_step_view(document: Document) -> Document:
-    """The scores are those of the finished model, so they are left out."""
+    """Open a step view. The scores are hidden, since they are the finished model's."""
     if (view := step_view(document)) is None:
         raise UserError(tr("This model has no steps of training to show."))
     return replace(document, open_view=view).with_layer("accuracy", False).with_panes((document.pane,))
 
 
 def step_shots(document: Document, content: ViewContent) -> list[Shot]:
-    """`content` is the open step view's. A long run shows its first steps one by one, then ever fewer."""
+    """Frames for the steps of `content`.
+
+    A long run shows each of its first steps, then skips more and more.
+    """
     stepper = next((p for p, _ in content.controls if isinstance(p, Stepper) and p.name == "step"), None)
     if stepper is None or document.open_view is None:
         words = (span for block in content.text if isinstance(block, tuple) for span in block)

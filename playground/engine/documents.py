@@ -29,7 +29,7 @@ def blank_document() -> Document:
 
 
 def opening_example() -> Document:
-    """Noisy enough that too much flexibility costs several points of unseen accuracy, as too little does."""
+    """The first screen's data, noisy enough that both overfitting and underfitting cost unseen accuracy."""
     return with_recipe(blank_document(), Recipe("moons", size=120, noise=0.3, seed=76))
 
 
@@ -39,7 +39,7 @@ def scripted_example() -> Document:
 
 
 def with_dataset(document: Document, dataset: Dataset) -> Document:
-    """Other data, with nothing left over from the old. It keeps any test points that it came with."""
+    """Replace the data and reset whatever depended on them. The new data keep their own test points."""
     percent = min(round(100 * float(dataset.is_test.mean())), 50) if len(dataset) else 0
     return retuned(replace(_without_data(document), dataset=dataset, test_percent=percent, standardize=False))
 
@@ -49,7 +49,7 @@ def with_recipe(document: Document, recipe: Recipe) -> Document:
 
 
 def with_sample(document: Document, recipe: Recipe) -> Document:
-    """A generator's sample and no other points, under the same settings and view."""
+    """Replace all points with a generator's sample, keeping the settings and the axis limits."""
     return replace(document, dataset=recipe.dataset(), recipe=recipe).with_test_percent(document.test_percent)
 
 
@@ -81,7 +81,7 @@ def with_named_data(document: Document, name: str) -> Document:
 
 
 def with_plane(document: Document, dataset: Dataset) -> Document:
-    """The same table seen on another plane, where positions on the old one mean nothing."""
+    """Show another projection of the same table. Notes, the probe and other positions are dropped."""
     return retuned(replace(document, dataset=dataset, notes=(), pinned=None, probe=None, options={}))
 
 
@@ -90,7 +90,7 @@ def with_standardize(document: Document, standardize: bool) -> Document:
 
 
 def retuned(document: Document) -> Document:
-    """The model's units have changed: set the view and the data-dependent parameters afresh."""
+    """Reset the axis limits and the data-dependent parameters, after the model's units have changed."""
     automatic = {
         name: {p.name: value_from_data(document, p) for p in _numbers(ADAPTERS[name].params) if p.from_data}
         for name in {name for pane in document.panes for name in pane.settings}
@@ -110,7 +110,7 @@ def value_from_data(document: Document, param: Number) -> Any:
 
 
 def with_setting(document: Document, name: str, value: Value) -> Document:
-    """One parameter of the active model, from typed text or a file."""
+    """Set one parameter of the active model, from typed text or a file."""
     param = ADAPTERS[document.pane.model].param(name)
     if isinstance(param, Number) and param.from_data and str(value).strip().lower() in AUTO:
         return document.with_params({param.name: value_from_data(document, param)})
@@ -118,7 +118,7 @@ def with_setting(document: Document, name: str, value: Value) -> Document:
 
 
 def renaming_model(document: Document, old: str, new: str) -> Document:
-    """The same settings for a model whose file has moved."""
+    """Rename a model throughout the document, as when a user's model file has moved."""
     panes = tuple(
         ModelSetup(
             new if pane.model == old else pane.model,
@@ -133,7 +133,7 @@ def renaming_model(document: Document, old: str, new: str) -> Document:
 
 
 def comparing_models(document: Document) -> Document:
-    """As many of the built-in models as there is room for beside the chosen one, its likeness among them."""
+    """Compare the chosen model with as many built-in ones as fit, including its likely counterpart."""
     chosen = document.pane.model
     names = list(BUILT_IN[:MAX_PANES])
     if chosen not in names:
@@ -145,7 +145,7 @@ def comparing_models(document: Document) -> Document:
 
 
 def comparing_values(document: Document, param: Number) -> Document:
-    """Low, middle and high. A parameter that is set from the data is varied about that value."""
+    """Compare a low, middle and high value. For a data-dependent parameter they are multiples of Auto."""
     values = param.contrast
     if param.from_data:
         centre = value_from_data(document, param)

@@ -16,14 +16,14 @@ from playground.models import ADAPTERS
 class Outcome:
     spec: FitSpec
     fit: Fit | None = None
-    notice: str = ""  # the fact, which figures and the command line give too
-    affordable_points: int = 0  # where the fit was refused as too large
+    notice: str = ""  # what happened; figures and the command line show it too
+    affordable_points: int = 0  # how many points would fit, if the fit was refused as too large
     advice: str = ""  # what to do about it in the window, which only the canvas shows
-    traceback: str = ""  # where the user's own code failed
+    traceback: str = ""  # set if the user's own code failed
 
 
 class Fitter:
-    """Keeps the last outcome, so that zooming and layers never refit and the next fit starts warm."""
+    """Caches the last outcome, so that zooming and layers never refit and the next fit is warm-started."""
 
     def __init__(self) -> None:
         self._last: Outcome | None = None
@@ -31,14 +31,14 @@ class Fitter:
         self._adapter: ModelAdapter | None = None
 
     def outcome(self, spec: FitSpec) -> Outcome:
-        adapter = ADAPTERS[spec.model]  # a pinned boundary does not know that its code was loaded anew
+        adapter = ADAPTERS[spec.model]  # a pinned spec's revision may be older than the loaded code
         if self._last is None or self._last.spec != spec or adapter is not self._adapter:
             self._last = attempt(spec, self._warm)
             self._warm, self._adapter = self._last.fit or self._warm, adapter
         return self._last
 
     def failure(self, spec: FitSpec, error: ModelError) -> Outcome:
-        """For code that fitted, and then failed to predict. What had to be stopped is not tried again."""
+        """The outcome for a model that fitted but failed to predict. A fatal error is cached, not retried."""
         outcome = _failed(spec, error)
         if error.fatal:
             self._last = outcome

@@ -20,19 +20,19 @@ from playground.explain.steps.sample import NumberTag
 from playground.explain.worked.example import MOST_POINTS
 from playground.explain.worked.views import WorkedView
 
-MOST_CELLS = 14  # across the view
-WHOLE_NUMBERS = (4, 25)  # a view of this many units is ruled in ones, as exercises are
+MOST_CELLS = 14  # across the axis limits
+WHOLE_NUMBERS = (4, 25)  # a range of this many units gets a grid step of 1, as in exercises
 CLOSEST_LINES = 3  # pixels
-MOST_NUMBERED = 250  # points in view
+MOST_NUMBERED = 250  # visible points
 MOST_AT_ONE_PLACE = 3
-FEW = 30  # points, whose numbers have room to be large and to stand ...
-CLEAR_OF_RINGS = 12.0  # ... this many pixels aside
+FEW = 30  # with this many points or fewer, numbers are larger and further from their points
+CLEAR_OF_RINGS = 12.0  # that offset, in pixels
 CORNERS = np.array([[1, 1], [-1, 1], [1, -1], [-1, -1]])  # for a point's number, in order of preference
 ELBOW_ROOM = 17.0  # pixels from the middle of a number to any other point
 
 
 def grid_steps(limits: AxisLimits) -> Point:
-    """They follow the view and not the pixels, so a figure has the same grid as the window."""
+    """The grid's x and y spacing. It depends on the limits only, so figures have the window's grid."""
     width, height = limits.box.width, limits.box.height
     if limits.aspect is not None:
         width, height = max(width, height / limits.aspect), max(height, width * limits.aspect)
@@ -48,7 +48,7 @@ def _round_step(span: float) -> float:
 
 
 def snapped(document: Document, at: ArrayLike) -> Point:
-    """The nearest crossing, while the grid shows. It is the number that one would type: 0.3, not 3 × 0.1."""
+    """Snap to the nearest grid crossing if the grid shows. The result is rounded: 0.3, not 3 × 0.1."""
     x, y = np.asarray(at, dtype=float).tolist()
     if "grid" not in document.layers:
         return x, y
@@ -57,7 +57,7 @@ def snapped(document: Document, at: ArrayLike) -> Point:
 
 
 def shifted(document: Document, rows: Ints, leader: int, by: Floats) -> Floats:
-    """Where points that move together end up. The leader snaps; the others keep their places beside it."""
+    """New positions for points dragged together. Only `leader` snaps; the others keep their offsets."""
     points = document.dataset.points
     if "grid" not in document.layers:
         return np.asarray(points[rows] + by)
@@ -72,7 +72,7 @@ def shifted(document: Document, rows: Ints, leader: int, by: Floats) -> Floats:
 
 
 def _tidy(value: float) -> float:
-    """Without the rounding error of a product of short decimals."""
+    """Remove the floating-point error from a product of short decimals."""
     return float(f"{value:.15g}")
 
 
@@ -99,7 +99,7 @@ def _multiples(step: float, low: float, high: float, pixels: float) -> list[floa
 
 
 def is_numbered(document: Document) -> bool:
-    """A worked solution names the points by their numbers."""
+    """Whether the points show their numbers: the layer is on, or a worked solution refers to them."""
     solved = (
         isinstance(current_view(document), WorkedView) and len(document.dataset.train_rows) <= MOST_POINTS
     )
@@ -107,7 +107,7 @@ def is_numbered(document: Document) -> bool:
 
 
 def among_guides(plane: Sequence[Mark], document: Document, viewport: Viewport) -> list[Mark]:
-    """A view's own picture of the plane: the grid goes over its shading, and no point is numbered twice."""
+    """A view's marks, with the grid over their shading and no point numbered twice."""
     marks = list(plane)
     if is_numbered(document) and viewport.box.contains(document.dataset.points).sum() <= MOST_NUMBERED:
         marks = [mark for mark in marks if not isinstance(mark, NumberTag)]
@@ -118,7 +118,7 @@ def among_guides(plane: Sequence[Mark], document: Document, viewport: Viewport) 
 
 
 def number_marks(document: Document, viewport: Viewport) -> list[Mark]:
-    """Points at one place share a label."""
+    """Labels with the points' numbers. Coincident points share one."""
     if not is_numbered(document):
         return []
     box, points = viewport.box, document.dataset.points

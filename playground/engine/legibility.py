@@ -15,7 +15,7 @@ FLIPS = np.array([[1, 1], [-1, 1], [1, -1], [-1, -1]])
 
 
 class Remark(Label):
-    """A word about the picture. The canvas shows it; an export says it outside the figure."""
+    """A note about the picture. The canvas draws it; an export reports it outside the figure."""
 
 
 def legible(labels: Sequence[Label], pixels: Floats, radius: float) -> list[Label]:
@@ -30,7 +30,7 @@ def legible(labels: Sequence[Label], pixels: Floats, radius: float) -> list[Labe
     centres = pixels[:, None] + offsets + np.sign(offsets) * reach[:, None]
     across, up = (np.abs(centres[..., axis, None] - pixels[:, axis]) for axis in (0, 1))
     covers = (across < halves[:, 0, None, None] + radius) & (up < halves[:, 1, None, None] + radius)
-    # A number that lies nearer to another point would be read as that one's.
+    # A number that is nearer to another point would seem to belong to that point.
     distances = np.hypot((across - halves[:, 0, None, None]).clip(0), up)
     own = distances[np.arange(len(labels)), :, np.arange(len(labels))]
     covers |= distances < own[..., None]

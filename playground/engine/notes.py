@@ -10,7 +10,7 @@ from playground.core.text import typed_spans
 from playground.engine.viewport import Viewport
 
 TYPE, LINE, HEAD = 15.0, 2.4, 14.0  # pixels
-CLEARANCE = 0.06  # of the view, between a note and a figure's edge
+CLEARANCE = 0.06  # of the axis limits, between a note and a figure's edge
 WIDEST, TALLEST = (2.0, 1.0), (1.0, 1.25)  # the shapes that the plane has in ordinary windows
 
 
@@ -19,7 +19,7 @@ def note_marks(document: Document, viewport: Viewport) -> list[Mark]:
 
 
 def limits_with_notes(document: Document, shape: tuple[float, float] | None = None) -> AxisLimits:
-    """The view, grown to hold the notes that show on a plane of this shape, or else of any ordinary one."""
+    """The axis limits, grown to hold the notes visible on a plane of this shape, or of any usual one."""
     limits, box = document.limits, document.limits.box
     spots = np.array([spot for note in document.notes for spot in note.path]).reshape(-1, 2)
     shown = [limits.filling(*each).contains(spots) for each in ([shape] if shape else [WIDEST, TALLEST])]
@@ -32,7 +32,7 @@ def limits_with_notes(document: Document, shape: tuple[float, float] | None = No
 
 
 def stacked(notes: tuple[Note, ...]) -> list[Note]:
-    """From the bottom up. Text comes last, so that no line strikes it through."""
+    """The notes in painting order. Text comes last, so that no line crosses it."""
     return sorted(notes, key=lambda note: note.kind == "text")
 
 
@@ -48,7 +48,7 @@ def paragraph_of(note: Note) -> Paragraph:
 
 
 def _arrow(note: Note, viewport: Viewport) -> list[Mark]:
-    """Its head is shaped in pixels, whatever the axes' scales."""
+    """An arrow's marks. The head is computed in pixels, so that the axes' scales do not distort it."""
     scale = np.array([viewport.width / viewport.box.width, viewport.height / viewport.box.height])
     tail, head = np.array(note.path)
     length = float(np.hypot(*(head - tail) * scale))

@@ -9,17 +9,17 @@ from playground.core.dataset import Dataset
 from playground.core.marks import Points
 from playground.engine.viewport import Viewport
 
-MOST_STACKS = 400  # more leave no room for counts, and are drawn as symbols inside one another
+MOST_STACKS = 400  # with more there is no room for counts, so stacks become nested symbols
 COUNT_TYPE = 9.0
 COUNT_DROP = (
     10.0  # pixels from a stack's centre to the top of its count, which clears a support vector's ring
 )
-CELL = 4.0  # pixels; how finely the room for a count is looked for
+CELL = 4.0  # pixels; the resolution of the search for room for a count
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Stacks(Points):
-    """Several classes make a ring divided among them. `size` is that of a single point."""
+    """Coincident points. Mixed classes are drawn as a divided ring. `size` is that of a single point."""
 
     counts: Ints  # (n, class ids): how many points of each class
     all_test: Bools  # (n,)
@@ -27,13 +27,13 @@ class Stacks(Points):
 
 
 def stack_marks(dataset: Dataset, viewport: Viewport, size: float) -> tuple[Bools, list[Points]]:
-    """Which points stand alone, and the marks of the others."""
+    """A mask of the points that are in no stack, and the marks of the stacks."""
     box, n = viewport.box, len(dataset)
     alone = np.ones(n, dtype=bool)
     x, y = (dataset.points[:, 0] - box.left) / box.width, (box.top - dataset.points[:, 1]) / box.height
     rows = np.flatnonzero((x > -0.05) & (x < 1.05) & (y > -0.05) & (y < 1.05))
     x, y = x[rows], y[rows]
-    cells = 16 * max(n, 500)  # a side: far finer than a pixel, and so fine that a crowd seldom shares one
+    cells = 16 * max(n, 500)  # per side: far finer than a pixel, so distinct points seldom share a cell
     keys = np.rint(x * cells).astype(np.int64) * (2 * cells) + np.rint(y * cells).astype(np.int64)
     ordered = np.sort(keys)
     repeats = ordered[1:] == ordered[:-1]

@@ -1,4 +1,4 @@
-"""A box of the plane on so many pixels, and the grid that a model is evaluated on there."""
+"""A box of the plane at a size in pixels, and the grid that a model is evaluated on there."""
 
 import math
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ class Viewport:
     density: float = 1.0
 
     def grid(self, fit: Fit, draft: bool = False) -> Grid:
-        """One cell a device pixel; during a gesture, as few as the adapter can afford."""
+        """A grid with one cell per device pixel. A draft has at most the adapter's `draft_cells`."""
         most = fit.adapter.draft_cells if draft else min(MOST_CELLS, MOST_CLASS_CELLS / len(fit.class_ids))
         density = min(self.density, math.sqrt(most / (self.width * self.height)))
         columns, rows = (max(round(side * density), 2) for side in (self.width, self.height))

@@ -19,7 +19,7 @@ from playground.core.view import View, ViewContext
 from playground.explain.highlights import spotlight
 from playground.models import ADAPTERS
 
-POINTS_TAB = "points"  # as `Document.inside`: the table is open, and no view
+POINTS_TAB = "points"  # as `Document.open_view`: the points table is open instead of a view
 SPOT_CELLS = 25  # along each side: coarse, so that the spot is cheap and seldom moves during a drag
 
 
@@ -36,7 +36,7 @@ def message_content(message: str) -> ViewContent:
 
 
 def spot_near_boundary(fit: Fit, box: Box) -> Point:
-    """A cell just clear of the boundary, as near the middle of the view as there is one."""
+    """The cell nearest the centre of `box` that is close to the boundary but not on it."""
     grid = Grid(box, SPOT_CELLS, SPOT_CELLS)
     winners = fit.model.predict_grid(*fit.axes(grid))
     beside, near = _differs_at(winners, 1), _differs_at(winners, 2)
@@ -51,19 +51,19 @@ def spot_near_boundary(fit: Fit, box: Box) -> Point:
 
 
 def _differs_at(winners: Ints, step: int) -> Bools:
-    """Whether another class wins that many cells up, down, left or right."""
+    """For each cell, whether another class wins `step` cells up, down, left or right."""
     around, inner, far = np.pad(winners, step, mode="edge"), slice(step, -step), 2 * step
     sides = np.stack([around[:-far, inner], around[far:, inner], around[inner, :-far], around[inner, far:]])
     return np.asarray((sides != winners).any(axis=0))
 
 
 def _selected_row(document: Document, fit: Fit) -> int | None:
-    """In the fit's own points, which can be an edit behind the document's."""
+    """The selected row in the fit's data set, which may be one edit older than the document's."""
     return replace(document, dataset=fit.dataset).selected_row
 
 
 def _spot_marks(context: ViewContext) -> list[Mark]:
-    """The canvas marks the user's probe itself."""
+    """Marks for a suggested position or a selected point. The canvas draws the user's own probe."""
     at = np.array([context.spot])
     if context.suggested:
         return [Points(at, "paper", 16, "diamond"), Points(at, "own", 11, "diamond", legend=tr("this spot"))]
@@ -71,7 +71,7 @@ def _spot_marks(context: ViewContext) -> list[Mark]:
 
 
 class ViewRunner:
-    """Keeps what views have worked out for as long as the points stay the same."""
+    """Runs views, and caches their results until the points change."""
 
     def __init__(self) -> None:
         self._about: object = None

@@ -20,14 +20,14 @@ LARGEST_FILE = 500  # MB
 
 
 class Fields(dict[str, Any]):
-    """A JSON object that names a missing field."""
+    """A JSON object that raises an error naming any missing field."""
 
     def __missing__(self, name: str) -> NoReturn:
         raise UserError(tr("“{name}” is missing.", name=name))
 
 
 def write_json(path: Path, kind: str, version: int, content: Json) -> None:
-    """One top-level field a line, so that the small ones stay readable."""
+    """Write one top-level field per line, so that the small ones stay readable."""
     fields = {"format": kind, "version": version, **content}
     lines = (
         f' "{key}": {json.dumps(value, ensure_ascii=False, allow_nan=False)}' for key, value in fields.items()
@@ -73,7 +73,7 @@ def _content_of(path: Path) -> object:
             file=path.name,
             line=error.lineno,
         )
-    except (ValueError, RecursionError):  # other bytes than UTF-8, or a number of thousands of digits
+    except (ValueError, RecursionError):  # not UTF-8, or a number with thousands of digits
         problem = tr("{file} is damaged: it is not JSON in UTF-8.", file=path.name)
     raise UserError(problem)
 

@@ -57,6 +57,6 @@ def _active_model(saved: Json) -> object:
 def _number_the_points(data: Json) -> None:
     count = len(typed(typed(data, dict, "data")["points"], list, "points"))
     test = {row for row in typed(data["test"], list, "test") if type(row) is int}
-    # Training points come first: a forest's samples go by id, and used to go by place among those points.
+    # Training points get the first ids. A forest now bootstraps by id, but used to by training row.
     ids = {row: id_ for id_, row in enumerate(sorted(range(count), key=test.__contains__), 1)}
     data["ids"] = [ids[row] for row in range(count)]

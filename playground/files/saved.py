@@ -36,7 +36,7 @@ def load_document(path: Path) -> Document:
 
 
 def encode_document(document: Document, folder: Path = Path()) -> Json:
-    """`folder` holds the file: the paths of users' models start there."""
+    """The document as JSON. Paths of users' models are stored relative to `folder`."""
     pinned = document.pinned
     return {
         "panes": [_encode_pane(pane, document.models, folder) for pane in document.panes],
@@ -131,7 +131,7 @@ def _decode_option(saved: Any, name: str) -> OptionValue:
 
 
 def _encode_pane(pane: ModelSetup, in_use: list[str], folder: Path) -> Json:
-    """The path of a file that was only tried earlier is not passed on with the work."""
+    """A pane as JSON. Users' models that are not in use are dropped, so that their paths are not shared."""
     names = [
         name for name in pane.settings if name in in_use or not isinstance(ADAPTERS[name], ExternalAdapter)
     ]

@@ -111,7 +111,7 @@ def _decode_table(saved: Json, classes: Collection[int]) -> FeatureTable:
 
 
 def _matrix(saved: Any, name: str, width: int) -> Floats:
-    """null becomes NaN."""
+    """Decode a matrix of numbers, with NaN for null."""
     rows = typed(saved, list, name)
     for row in rows:
         if type(row) is not list or len(row) != width or not NUMERIC.issuperset(map(type, row)):

@@ -64,7 +64,7 @@ def python_script(fit: Fit, box: Box) -> str:
     dataset, script = fit.dataset, ModelAdapter.of(fit).script(fit)
     imports, model = [script.import_line], script.constructor
     setup, standardize = script.setup, fit.standardize and not script.standardizes
-    if standardize and script.labels:  # a pipeline takes only scikit-learn's own kind of model
+    if standardize and script.labels:  # a Pipeline accepts only scikit-learn estimators
         setup, model = setup + STANDARDIZING, f"Standardized({model})"
     elif standardize:
         imports += [

@@ -32,29 +32,29 @@ class LessonWords:
 
 
 def _worded(own: str, translated: str | None) -> str:
-    """What the lesson does not say, no translation says either."""
+    """The translation if there is one, else the original. An empty original stays empty."""
     return own and (translated or own)
 
 
 @dataclass(frozen=True)
 class LessonStep:
-    """`title`, `text`, `prompt`, `choices` and `answer` are its own words. The rest suits any language."""
+    """One step. `title`, `text`, `prompt`, `choices` and `answer` are in the lesson's own language."""
 
     title: str
     text: str
     scene: Document
-    answer: str = ""  # the explanation, which waits for a reply or a reveal
+    answer: str = ""  # the explanation, shown after a reply or a reveal
     revealed: Document | None = None  # the scene that goes with the answer, where it differs
     controls: tuple[str, ...] | None = None  # the parameters to keep on screen
     prompt: str = ""  # the question in words; without one, the text is the question
     choices: tuple[str, ...] = ()  # of a ChoiceQuestion
     question: Question | None = None  # how a reply is taken and checked
     translations: Mapping[str, StepWords] = field(default_factory=dict, hash=False)  # by language code
-    locked: bool = False  # a practice problem's question, which is worked on paper from what is given
+    locked: bool = False  # a practice question, whose data and model cannot be edited
 
     @property
     def words(self) -> StepWords:
-        """In the window's language, as far as they have been translated."""
+        """The step's text in the window's language, falling back to the original."""
         other = self.translation(language())
         return StepWords(
             _worded(self.title, other.title),
@@ -65,7 +65,7 @@ class LessonStep:
         )
 
     def translation(self, code: str) -> StepWords:
-        """With a place for each of the step's choices."""
+        """The translation into `code`, padded or cut to one entry per choice."""
         other = self.translations.get(code, StepWords())
         pairs = zip_longest(self.choices, other.choices[: len(self.choices)], fillvalue="")
         return replace(other, choices=tuple(translated for _, translated in pairs))
@@ -76,7 +76,7 @@ class LessonStep:
         return replace(self, translations={key: one for key, one in given.items() if one != StepWords()})
 
     def with_question(self, question: Question | None, choices: tuple[str, ...]) -> "LessonStep":
-        """A choice that goes takes its translations with it."""
+        """Replace the question and its choices. Translations of removed choices are dropped."""
         step = replace(self, question=question, choices=choices)
         for code in self.translations:
             step = step.with_translation(code, step.translation(code))
@@ -98,9 +98,10 @@ class LessonStep:
             raise UserError(tr("A problem stays as it is given. You can change it in its last step."))
 
     def carried_over(self, asked: Document, shown: Document, replied: bool) -> Document:
-        """The answer's scene, with what the student changed in the question's unless the answer sets it.
+        """The answer's scene, with the student's changes to the question's scene unless the answer overrides
+        them.
 
-        A reply is about the question's points, so they also replace any edited on an earlier visit.
+        A reply refers to the question's points, so they also replace any points edited on an earlier visit.
         """
         before, after = self.scene, self.revealed or self.scene
         wanted = replied or not same_points(asked.dataset, before.dataset)
@@ -140,7 +141,7 @@ class Lesson:
 
     @property
     def languages(self) -> set[str]:
-        """Those that any of it is translated into."""
+        """The languages that any part of the lesson is translated into."""
         return {*self.translations, *(code for step in self.steps for code in step.translations)}
 
     def translation(self, code: str) -> LessonWords:
@@ -179,7 +180,7 @@ class Bookmark:
     revealed: bool = False
     reply: Reply | None = None
     asked: Document | None = None  # the question's scene, as it stood at the reveal
-    verdict: Verdict | None = None  # arrives a moment after the reveal
+    verdict: Verdict | None = None  # filled in by a worker after the reveal
 
     @property
     def step(self) -> LessonStep:

@@ -51,13 +51,13 @@ class LessonOutline:
 
 @cache
 def builtin_lessons() -> dict[str, Path]:
-    """By name, in teaching order. A file is called NUMBER-NAME.lesson."""
+    """The built-in lessons' paths by name, in teaching order. A file is called NUMBER-NAME.lesson."""
     paths = sorted((ASSETS / "lessons").glob(f"*{SUFFIX}"), key=lambda path: int(path.stem.split("-")[0]))
     return {path.stem.split("-", 1)[1]: path for path in paths}
 
 
 def builtin_outline(path: Path) -> LessonOutline:
-    """In the window's language, and without building the lesson's scenes, for the menu and the list."""
+    """A lesson's translated title, description and steps, read without building its scenes."""
     cover, steps = _builtin_cover(path)
     return LessonOutline(cover.words.title, cover.words.description, steps)
 
@@ -73,12 +73,12 @@ def builtin_title(path: Path) -> str:
 
 
 def builtin_name(lesson: Lesson) -> str | None:
-    """None for any other lesson, even an edited copy with the same title."""
+    """The name of a built-in lesson. None for any other, even an edited copy with the same title."""
     return next((name for name in builtin_lessons() if _loaded.get(name) is lesson), None)
 
 
 def adjoining_lesson(lesson: Lesson, step: int) -> Path | None:
-    """The built-in lessons follow one another, so that a clicker can run through the whole course."""
+    """The next (`step` = 1) or previous (−1) built-in lesson, so that a clicker can run the whole course."""
     known, name = builtin_lessons(), builtin_name(lesson)
     index = list(known).index(name) + step if name else -1
     return list(known.values())[index] if 0 <= index < len(known) else None
@@ -97,7 +97,7 @@ def find_lesson(name: str) -> Path:
 
 
 def load_lesson(path: Path) -> Lesson:
-    """A built-in lesson is always the same object, since the store knows its scenes by identity."""
+    """Read a lesson. Built-in ones are cached, since the store recognises their scenes by identity."""
     name = next((name for name, own in builtin_lessons().items() if own == path), None)
     if name in _loaded:
         return _loaded[name]
@@ -130,7 +130,7 @@ def _encode_step(step: LessonStep, folder: Path) -> Json:
 
 
 def _as_shown(scene: Document) -> Document:
-    """A lesson is handed out, so it holds no more of a user's table than its scenes draw."""
+    """Drop the parts of a user's table that the scene does not draw, since a lesson is handed out."""
     pinned = scene.pinned and replace(scene.pinned, dataset=replace(scene.pinned.dataset, table=None))
     dataset, table = scene.dataset, scene.dataset.table
     if table and not scene.builtin:
@@ -205,7 +205,7 @@ def _decode_step(saved: Json, version: int, folder: Path) -> LessonStep:
         revealed,
         None if controls is None else _texts(controls, "controls"),
     )
-    if version == 1:  # it let any other field pass
+    if version == 1:  # version 1 ignored unknown fields
         return step
     return _with_translations(_with_question(step, saved), saved)
 

@@ -34,13 +34,13 @@ from playground.models import ADAPTERS
 
 TERM = r"(\{[^{}]+\}|-?\d+(?:\.\d+)?%?)"
 COMPARISON = re.compile(rf"\s*{TERM}\s*([<=>])\s*{TERM}\s*")
-SAME = 1e-6  # two fits of one problem agree to about this share
+SAME = 1e-6  # the relative tolerance between two fits of one problem
 HALO = 24.0
 MOST_CALLED_MISSED = 12
 
 
 def verdict_at(place: Bookmark, document: Document, known: Sequence[Outcome] = ()) -> Verdict:
-    """`document` is the answer's scene as it now stands. With no reply, it still finds the answer."""
+    """Mark the reply on `document`, the answer's current scene. With no reply, it still finds the answer."""
     narrator, reply = Narrator(document, known, place.step.scene), place.reply
     try:
         match place.step.question:
@@ -71,7 +71,7 @@ def reply_marks(reply: Reply | None, document: Document) -> tuple[Mark, ...]:
 
 
 def comparisons(condition: str) -> list[tuple[str, str, str]]:
-    """A condition's parts. One that cannot be read raises UserError."""
+    """Parse a condition into its comparisons. Raises UserError if it is malformed."""
     if condition.strip() in ("", ALWAYS):
         return []
     parts = []
@@ -202,7 +202,7 @@ def _halos(points: Floats, ink: Ink) -> tuple[Mark, ...]:
 
 
 def _missed(points: Floats) -> tuple[Mark, ...]:
-    """Empty rings, each with a word while there is room."""
+    """Rings for the points that the reply missed, labelled while there is room."""
     if not len(points):
         return ()
     words = [

@@ -51,16 +51,16 @@ SHARES = ("accuracy", "variance", "share")  # measures whose names end so are sh
 
 @dataclass(frozen=True)
 class Passage:
-    """The words of one screen. After the reveal the question stays, and the explanation joins it."""
+    """The text of one screen. After the reveal it has both the question and the explanation."""
 
     setting: Sequence[Block]
     question: Sequence[Block]
-    options: dict[int, Sequence[Block]]  # by the reply that each stands for
+    options: dict[int, Sequence[Block]]  # the choices, keyed by the reply that picks each
     explanation: Sequence[Block]
 
 
 def passage_at(place: Bookmark, document: Document, known: Sequence[Outcome] = ()) -> Passage:
-    """`document` is the place's scene as it now stands."""
+    """The text at a bookmark, with its numbers measured on `document`, the current scene."""
     step, words = place.step, place.step.words
     narrator = Narrator(document, known, step.scene)
     asker = Narrator(place.asked or step.scene, known) if place.revealed and step.revealed else narrator
@@ -118,7 +118,10 @@ class Narrator:
         return [tuple(map(self._span, line)) for line in lines if "".join(line).strip()]
 
     def measure(self, request: str) -> Measured | None:
-        """None where the scene has no such number, as after a change of model."""
+        """Evaluate a field such as `margin C=1`.
+
+        None if the scene has no such measure, as with another model.
+        """
         name, *settings = request.split()
         measures = {**MEASURES, **ADAPTERS[self._varied(settings).pane.model].measures}
         fit = self.fit(*settings) if name in measures else None
@@ -168,7 +171,7 @@ class Narrator:
             elif name == "standardize":
                 if value not in ("yes", "no"):
                     raise UserError(tr("standardize must be yes or no, not “{value}”.", value=value))
-                if (value == "yes") != document.standardize:  # switching sets γ afresh
+                if (value == "yes") != document.standardize:  # toggling it resets γ
                     document = with_standardize(document, value == "yes")
             else:
                 document = with_setting(document, name, value)

@@ -35,7 +35,7 @@ class ProblemCode(NamedTuple):
 
     @classmethod
     def typed(cls, text: str, model: str) -> "ProblemCode":
-        """A number alone is a problem for `model`."""
+        """Parse a typed problem code. A bare number is a problem for `model`."""
         found = re.fullmatch(
             r"([a-z]*)[\s\-–]*([0-9]{1,9})", unicodedata.normalize("NFKC", text).strip().lower()
         )

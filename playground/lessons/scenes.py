@@ -35,7 +35,7 @@ SAMPLE_FIELDS = ("size", "noise", "seed")
 
 
 def with_scene(document: Document, scene: Json) -> Document:
-    """The fields take effect in the order of FIELDS."""
+    """Apply a scene's fields to `document`, in the order of FIELDS."""
     check_fields(scene, "scene", FIELDS)
     document = _with_model(_with_data(document, scene), scene)
     if "compare" in scene:
@@ -65,7 +65,7 @@ def check_fields(given: Json, name: str, known: tuple[str, ...]) -> None:
 
 
 def _with_source(document: Document, scene: Json) -> Document:
-    """Without a data set, size, noise and seed draw the present generator's sample again."""
+    """Load the scene's data. With no "dataset", its size, noise and seed resample the current generator."""
     name = typed(scene.get("dataset", ""), str, "dataset")
     if name in GENERATORS:
         return with_recipe(document, decode_recipe({**vars(Recipe(name)), **scene}))
@@ -89,7 +89,7 @@ def _on_plane(dataset: Dataset, plane: Any) -> Dataset:
 
 
 def _with_classes(dataset: Dataset, given: Any) -> Dataset:
-    """The names go to the classes in order, and any more make new classes."""
+    """Rename the classes in order. Extra names create new classes."""
     names = [typed(name, str, "classes").strip() for name in typed(given, list, "classes")]
     if len(names) < len(dataset.classes) or len(set(names) - {""}) < len(names):
         raise UserError(

@@ -1,7 +1,7 @@
-"""A lesson with nothing left in it that answers its questions, for paper.
+"""A lesson for printing, with everything removed that would give away its answers.
 
-On screen a step may build on the answers before it. On paper every page is in sight at once. What an
-author's words give away cannot be told, so words that follow an answer are left out wherever they can be.
+On screen a step may build on earlier answers, but on paper all pages are visible at once. There is no telling
+what an author's text reveals, so text that follows an answer is dropped wherever possible.
 """
 
 from collections.abc import Sequence
@@ -18,11 +18,11 @@ from playground.models import ADAPTERS
 
 BLANK = "____"
 GUIDES = frozenset({"grid", "numbers", "legend"})
-OUTLINE = {"regions", "boundary", "confidence", "margins"}  # these single out no point and no number
+OUTLINE = {"regions", "boundary", "confidence", "margins"}  # layers that reveal no particular point or number
 
 
 def worksheet(lesson: Lesson) -> Lesson:
-    """The questions, and those steps before the first that give nothing away."""
+    """Keep the questions, and any steps before the first question that give nothing away."""
     questions = [step for step in lesson.steps if step.asks]
     pages: list[LessonStep] = []
     asked: list[LessonStep] = []
@@ -39,7 +39,7 @@ def worksheet(lesson: Lesson) -> Lesson:
 
 
 def _shares_points(step: LessonStep, question: LessonStep) -> bool:
-    """Most points are enough, since an answer may add or move a few."""
+    """Whether two steps share most of their points. An answer may add or move a few."""
     own = _places(step.scene)
     others = (_places(scene) for scene in (question.scene, question.revealed) if scene)
     return any(2 * len(own & other) > min(len(own), len(other)) for other in others)
@@ -50,7 +50,10 @@ def _places(scene: Document) -> set[tuple[float, ...]]:
 
 
 def _page(step: LessonStep, related: Sequence[LessonStep], follows: bool) -> LessonStep:
-    """`related` are the questions about this step's points, and `follows` says that one came before it."""
+    """A step's printed form.
+
+    `related` are the questions on its points; `follows` is whether one came earlier.
+    """
     scene, words = step.scene, step.words
     layers = scene.layers.intersection(*map(_harmless_layers, related))
     tells = any(
@@ -71,7 +74,7 @@ def _page(step: LessonStep, related: Sequence[LessonStep], follows: bool) -> Les
 
 
 def _is_read_off_the_model(step: LessonStep) -> bool:
-    """Unlike a choice, whose scene is its premise."""
+    """Whether the model's picture shows the answer. For a multiple choice it is the premise instead."""
     return step.question is not None and not isinstance(step.question, ChoiceQuestion)
 
 
@@ -82,7 +85,7 @@ def _harmless_layers(step: LessonStep) -> frozenset[str]:
 
 
 def _blanked(text: str, related: Sequence[LessonStep]) -> str:
-    """A live number stays only if it is a setting, or every question about these points gives it."""
+    """Blank out each measured number, unless it is a setting or all related questions give it."""
     settings = {"points", *(name for adapter in ADAPTERS.values() for name in adapter.defaults())}
 
     def kept(part: str) -> bool:
@@ -93,7 +96,7 @@ def _blanked(text: str, related: Sequence[LessonStep]) -> str:
 
 
 def _gives(step: LessonStep, number: str) -> bool:
-    """Whether the question states the number itself, or is a choice that other numbers settle."""
+    """Whether `number` is safe to print: the question states it, or is a choice decided by other numbers."""
     words, question = step.words, step.question
     conditions = " ".join(question.conditions) if isinstance(question, ChoiceQuestion) else ""
     if "{" in conditions and number[1:-1].split()[0] not in conditions:

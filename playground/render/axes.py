@@ -22,7 +22,7 @@ HEADING_ROOM = 20.0
 
 
 def ticks(axis: Axis, low: float, high: float, pixels: float, level: bool) -> list[tuple[float, str]]:
-    """Round values with their labels, as many as leave room between them. `level` is for an x-axis."""
+    """Round tick values and their labels, as many as fit. `level` is true for a horizontal axis."""
     if axis.ticks is not None:
         return [(value, text) for value, text in axis.ticks.items() if low <= value <= high]
     if not high > low:
@@ -132,12 +132,12 @@ class Frame:
 
 
 def _x_room(chart: Chart, outer: QRectF) -> float:
-    """For the title under the plot, whose own width is not known until its height is."""
+    """The estimated width for the x title. The plot's true width depends on that title's height."""
     return outer.width() - (0 if chart.y is None else 60)
 
 
 def _title_lines(axis: Axis, room: float) -> list[str]:
-    """A long title takes a second line before it is cut short."""
+    """Wrap a long title onto two lines, and elide it only if it still does not fit."""
     title = axis.title
     if text_width(title, TITLE_TYPE) <= room or " " not in title:
         return [elided(title, room, TITLE_TYPE)] if title else []
@@ -148,7 +148,7 @@ def _title_lines(axis: Axis, room: float) -> list[str]:
 
 
 def _title_with_formulas(axis: Axis, room: float) -> Typeset | None:
-    """None for plain words, and for a title so long that it must be cut short."""
+    """Typeset a title that has formulas. None if it has none, or is too long and must be elided."""
     spans = typed_spans(axis.title)
     if not any(isinstance(span, Math) for span in spans):
         return None
@@ -173,7 +173,7 @@ def _write_title(surface: Surface, axis: Axis, room: float, centre: float, basel
 
 
 def paint_heading(surface: Surface, rect: QRectF, title: str, note: str) -> None:
-    """A title and a note on the line above `rect`. The note holds numbers, so the title gives way."""
+    """Paint a title and a note above `rect`. Only the title is elided, since the note holds numbers."""
     note_width = text_width(note, TITLE_TYPE)
     title = elided(title, rect.width() - (note_width + 10 if note else 0), TITLE_TYPE, bold=True)
     surface.write(rect.left(), rect.top() - 6, title, TITLE_TYPE, "text", bold=True)

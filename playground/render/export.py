@@ -29,7 +29,7 @@ def page_image(page: PagePainter, options: FigureOptions) -> QImage:
     image = blank_image(options.width, options.height, 1.0, options.theme)
     with painting(image, options.density) as painter:
         page(Surface(painter, options.theme), QRectF(0, 0, *options.size))
-    image.setDotsPerMeterX(round(options.dpi * INCHES_A_METRE))  # only now, or it would resize the type
+    image.setDotsPerMeterX(round(options.dpi * INCHES_A_METRE))  # after painting, or it would scale the text
     image.setDotsPerMeterY(image.dotsPerMeterX())
     return image
 
@@ -98,7 +98,7 @@ def format_of(path: Path, formats: Sequence[str] = FORMATS) -> str:
 
 
 def export_figure(compose: Composer, options: FigureOptions, path: Path) -> str:
-    """Returns the remarks on the figure."""
+    """Write a figure to `path`, and return the remarks on it."""
     suffix, content = format_of(path), compose(options)
     write_atomically(path, figure_bytes(content, options, suffix))
     return remarks_on(content)

@@ -1,4 +1,4 @@
-"""An animation as a GIF, or as a PDF with a page a frame. Only the marks and the words move."""
+"""An animation as a GIF, or as a PDF with one page per frame. All frames share one layout."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -29,7 +29,7 @@ from playground.render.surface import Surface, text_width
 FORMATS = (".gif", ".pdf")
 LARGEST_GIF = 3840 * 2160  # pixels; every frame is held in memory
 MOST_KEPT_POINTS = 2_000  # with more, a frame's model is fitted again rather than kept
-PLANNING = 0.25  # the share of the progress bar for the first look at every frame
+PLANNING = 0.25  # the share of the progress bar for drafting every frame
 LOOP, SHORTEST_FRAME, SHORTEST_STEP, LONGEST_FRAME, LAST_FRAME = 7_000, 120, 400, 1_000, 2_000  # ms
 
 Motion = Sweep | Literal["steps"]
@@ -46,7 +46,7 @@ def shots_of(scene: Scene, motion: Motion, options: FigureOptions) -> list[Shot]
 
 
 class Film:
-    """The heading, the charts and the words under them each get the most room that any frame needs."""
+    """The frames of an animation. The heading, charts and caption each get the most room any frame needs."""
 
     def __init__(self, scene: Scene, shots: Sequence[Shot], motion: Motion, options: FigureOptions) -> None:
         self._scene, self._shots, self._options = scene, shots, options
@@ -75,7 +75,7 @@ class Film:
         self._legend_rect = QRectF(0, legend_top, width, legend + 2 * MARGIN)
         self._charts = QRectF(0, top, width, legend_top + 2 * MARGIN - top)
         self._viewports = viewports_of(self._bare(draft), (width, self._charts.height()), options.density)
-        self.remarks = ""  # on the frames painted so far
+        self.remarks = ""  # about the frames painted so far
 
     def image(self, index: int) -> QImage:
         return page_image(partial(self._paint, index), self._options)
@@ -116,24 +116,24 @@ class Film:
         return self._kept.setdefault(index, self._scene.showing(self._shots[index].document))
 
     def _bare(self, content: ViewContent) -> ViewContent:
-        """A frame whose model was refused has no scores, but keeps the room for them."""
+        """Only the charts of a frame. One without scores keeps their room, so that the layout is stable."""
         charts = [replace(chart, note=chart.note or " " * self._headed) for chart in content.charts]
         return ViewContent(charts, columns=content.columns)
 
     def _caption(self, index: int, draft: ViewContent) -> ViewContent:
-        """A step's caption is its view's sentence."""
+        """A frame's caption. For a step, it is the step view's text."""
         if not self._steps or self._options.caption is not True:
             return ViewContent(text=draft.text)
         text = without_advice(self._scene_of(index).view(self._options).text)
         return ViewContent(text=[block for block in text if not isinstance(block, Table)])
 
     def _legend(self, keys: dict[object, Key]) -> ViewContent:
-        """Every frame has all the keys."""
+        """The legend, with the keys of all frames."""
         return ViewContent(legend=list((self._keys | keys).values()))
 
 
 def export_film(scene: Scene, motion: Motion, options: FigureOptions, path: Path) -> str:
-    """Returns the remarks on its frames."""
+    """Write an animation to `path`, and return the remarks on its frames."""
     suffix = format_of(path, FORMATS)
     if suffix == ".gif" and options.width * options.height > LARGEST_GIF:
         raise UserError(tr("A GIF can have as many pixels as 3840 × 2160, and no more."))
@@ -145,7 +145,7 @@ def export_film(scene: Scene, motion: Motion, options: FigureOptions, path: Path
 
 
 def _keys_of(content: ViewContent) -> dict[object, Key]:
-    """A key keeps its place in the legend while the numbers in its text change."""
+    """Legend keys, indexed without their numbers, so that a key keeps its place as those change."""
     keys: dict[object, Key] = {}
     for key in legend_keys(content.legend):
         name = (
@@ -158,7 +158,7 @@ def _keys_of(content: ViewContent) -> dict[object, Key]:
 
 
 def _progress(share: float | None) -> AbstractContextManager[None]:
-    """Inside it, a fit can be cancelled, but its own progress does not pass for the film's."""
+    """Report `share`, and return a context in which a fit can be cancelled but reports no progress."""
     checkpoint(share)
     outside = copy_context()
     return watching(lambda _: outside.run(checkpoint))

@@ -19,7 +19,7 @@ QUOTED_CHARACTERS = 6
 @cache
 def font_family() -> str:
     """The bundled family's name. The first call loads it."""
-    QLoggingCategory.setFilterRules("qt.text.font.db=false")  # a line for every font that lacks a script
+    QLoggingCategory.setFilterRules("qt.text.font.db=false")  # Qt logs each font that lacks a script
     for path in sorted((ASSETS / "fonts").glob("*.otf")):
         QFontDatabase.addApplicationFontFromData(path.read_bytes())
     installed = QFontDatabase.families()
@@ -28,7 +28,7 @@ def font_family() -> str:
 
 
 def font(size: float, bold: bool = False) -> QFont:
-    """Unhinted, so that text takes the same room at every scale."""
+    """The bundled font, unhinted, so that text has the same width at every scale."""
     result = QFont(font_family())
     result.setPixelSize(max(round(size), 1))
     result.setBold(bold)
@@ -51,7 +51,7 @@ def _missing(texts: Iterable[str]) -> list[str]:
 
 
 def unreadable_language_note() -> str:
-    """In English, since a translation of it would be a row of boxes too."""
+    """A warning if no font covers the window's language. It is in English, so that it can be read."""
     if not _missing([tr("A playground for classical machine learning.")]):
         return ""
     name = QLocale.languageToString(QLocale(language()).language())

@@ -1,6 +1,6 @@
-"""TeX formulas as outlines, set by ziamath.
+"""TeX formulas as outlines, typeset by ziamath.
 
-Its font has no Chinese. Such words are given to it as blank space, and written there in the text's font.
+Its font has no Chinese, so Chinese words are passed to it as blank space and drawn in the text font.
 """
 
 import threading
@@ -36,7 +36,7 @@ class Word(NamedTuple):
 
 
 class Formula(NamedTuple):
-    """Measures are for type of size 1."""
+    """A typeset formula. Its measurements are for a type size of 1."""
 
     svg: str
     width: float
@@ -61,7 +61,7 @@ class Formula(NamedTuple):
 
 @lru_cache(maxsize=512)
 def refusal(tex: str) -> str:
-    """Why a formula would take too long to set, if it would. ziamath sets each group's content twice."""
+    """Why a formula is too slow to typeset, or empty. ziamath's time doubles with each level of nesting."""
     if len(tex) > LONGEST_FORMULA:
         return tr("A formula can hold {limit:,} characters at most.", limit=LONGEST_FORMULA)
     with _ziamath_lock:
@@ -90,7 +90,7 @@ def _depths(mathml: Element, depth: int = 0) -> Iterator[int]:
 
 @lru_cache(maxsize=512)
 def formula(tex: str) -> Formula | None:
-    """None where the TeX is malformed or beyond the limits."""
+    """Typeset a formula. None if the TeX is malformed or beyond the limits."""
     if refusal(tex):
         return None
     with _ziamath_lock:
@@ -112,7 +112,7 @@ def formula(tex: str) -> Formula | None:
 
 
 def _with_room_for_words(mathml: Element, em: float) -> Element:
-    """`em` is the length of ziamath's em, in type sizes."""
+    """Replace Chinese words with spaces of their size. `em` is the length of ziamath's em, in type sizes."""
     for token in [element for element in mathml.iter() if any(map(is_wide, element.text or ""))]:
         tag, style, text = token.tag, dict(token.attrib), token.text or ""
         token.tag, token.text = "mrow", None

@@ -15,7 +15,7 @@ Packed = NDArray[np.uint32]  # 0xRRGGBB
 
 
 class GifPalette:
-    """The theme's own inks exactly, and the rest chosen to suit a few sample frames."""
+    """A palette with the theme's exact colours. The other entries are fitted to a few sample frames."""
 
     def __init__(self, samples: Iterable[QImage], theme: Theme) -> None:
         inks = np.unique([int(ink[1:], 16) for ink in (*theme.roles.values(), *theme.classes)])

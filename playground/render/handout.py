@@ -1,4 +1,4 @@
-"""A lesson as a PDF: one page a screen, with its figure, its view and its text."""
+"""A lesson as a PDF: one page per screen, with its figure, its view and its text."""
 
 from dataclasses import replace
 from functools import partial
@@ -32,7 +32,7 @@ LONGEST_HEADING = 200  # characters
 
 
 def export_handout(lesson: Lesson, theme: Theme, path: Path, questions_only: bool = False) -> None:
-    """A question and its answer get a page each, so that the reader can predict before turning."""
+    """Write the handout. A question and its answer get separate pages, so the reader can predict first."""
     if path.suffix.lower() != ".pdf":
         raise UserError(tr("A handout's name must end in .pdf, which “{file}” does not.", file=path.name))
     options = FigureOptions(*A4_LANDSCAPE, A4_AREA, theme=theme, caption=False)
@@ -46,7 +46,7 @@ def export_handout(lesson: Lesson, theme: Theme, path: Path, questions_only: boo
 
 
 def _paint_page(place: Bookmark, options: FigureOptions, bare: bool, surface: Surface, page: QRectF) -> None:
-    """A `bare` question has its view's marks but not its figures. Without text, a caption names the model."""
+    """Paint one screen. If `bare`, the view only marks the plane, and a caption replaces missing text."""
     checkpoint()
     options = replace(options, caption=bare and not place.step.text)
     area = page.adjusted(PAGE_MARGIN, PAGE_MARGIN, -PAGE_MARGIN, -PAGE_MARGIN)
@@ -65,7 +65,7 @@ def _paint_page(place: Bookmark, options: FigureOptions, bare: bool, surface: Su
 
 
 def _words(place: Bookmark, scene: Scene) -> list[Block]:
-    """The answer's page keeps the question, and the right one of its choices."""
+    """The page's text. An answer's page repeats the question, with only the correct choices."""
     passage = passage_at(place, place.scene, scene.outcomes)
     verdict = verdict_at(place, place.scene, scene.outcomes) if place.revealed else None
     blocks = [*passage.setting, *passage.question]

@@ -12,15 +12,15 @@ from algorithms.arrays import Bools, Floats
 from algorithms.control import checkpoint
 from playground.render import strokes
 
-SAMPLING = 0.5  # pixels between the places where a line asks whether it is still in its region
+SAMPLING = 0.5  # pixels between the samples that test whether a line is in its region
 INK = "#3c3c3c"
 
 
 class Ruling(NamedTuple):
     degrees: float
     spacing: float = 7.0
-    period: float = 0.0  # of dashes or dots; none for a solid line
-    dash: float = 0.0  # a dot has no length
+    period: float = 0.0  # of dashes or dots; 0 for a solid line
+    dash: float = 0.0  # the length of a dash; 0 for a dot
 
 
 # No solid line rises to the right, since that is how a tied vote is marked.
@@ -41,7 +41,7 @@ PATTERNS = (
 
 
 def hatch_raster(painter: QPainter, class_id: int, inside: Bools, rect: QRectF, vector: bool) -> None:
-    """Lines that end where `inside` does. Its row 0 lies along the top of `rect`."""
+    """Hatch the cells where the mask `inside` is true. Its row 0 lies along the top of `rect`."""
     corner, cells = np.array([rect.left(), rect.top()]), np.array(inside.shape[::-1])
     scale, bordered = cells / np.array([rect.width(), rect.height()]), np.pad(inside, 1)
     for ruling, starts, along, length in _rulings(class_id, rect):

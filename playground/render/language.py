@@ -1,4 +1,4 @@
-"""What Qt knows about languages: the system's, the remembered choice, and its own dialogs' words."""
+"""Qt's part in choosing a language: the system's, the saved choice, and its own dialogs' translations."""
 
 from functools import cache
 from pathlib import Path
@@ -11,7 +11,7 @@ SETTING = "language"  # empty to follow the system
 
 
 def preferred_languages() -> list[str]:
-    """Qt asks Windows and macOS themselves, where there is no LANG. It needs no application for that."""
+    """The saved choice, then the system's languages. Qt finds those without LANG or a QApplication."""
     QCoreApplication.setApplicationName("boundary-lab")
     home = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation))
     remembered = QSettings(str(home / "settings.ini"), QSettings.Format.IniFormat).value(SETTING, "")
@@ -24,7 +24,7 @@ def native_name(code: str) -> str:
 
 @cache
 def translate_qt() -> QTranslator:
-    """File dialogs, the menus of text boxes and the names of keys. The cache keeps the translator alive."""
+    """Translate Qt's file dialogs, context menus and key names. The cache keeps the translator alive."""
     translator, folder = QTranslator(), QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
     if language() != ENGLISH and translator.load(QLocale(language()), "qtbase", "_", folder):
         QCoreApplication.installTranslator(translator)

@@ -19,13 +19,13 @@ from playground.render.typeset import ASCENT, DESCENT, Typeset
 MARGIN = 8.0
 GAP = 8.0
 SHORTEST_CHART = 130.0
-SHORTEST_PLOT, FURTHER_PLOT = 130.0, 60.0  # inside the axes: of the first row of charts, and each other
+SHORTEST_PLOT, FURTHER_PLOT = 130.0, 60.0  # plot heights: the first row of charts, and each further row
 CHART_OVER_CODE = 0.2  # the least share of the height for a chart above a listing
 WIDE = 1.7  # from this ratio of width to height, charts stand side by side
 
 
 class Layout:
-    """`height` is the one asked for, or more where the text needs it."""
+    """The positions of a ViewContent's parts. `height` grows beyond the one given if the text needs it."""
 
     def __init__(self, content: ViewContent, width: float, height: float) -> None:
         self.width = width
@@ -73,7 +73,7 @@ class Layout:
             with surface.saved() as painter:
                 painter.setClipRect(frame.place.rect, Qt.ClipOperation.IntersectClip)
                 for mark in frame.chart.marks:
-                    checkpoint()  # so that a drag is held up by one mark, not by the whole sheet
+                    checkpoint()  # so that cancelling waits for one mark at most
                     paint_marks(surface, frame.place, [mark])
             checkpoint()
             frame.paint(surface)
@@ -86,7 +86,7 @@ class Layout:
         self._text.paint(surface, MARGIN, self._text_top)
 
     def image(self, theme: Theme, density: float) -> QImage:
-        """For the screen."""
+        """Paint the content into an image for the screen."""
         image = blank_image(self.width, self.height, density, theme)
         with painting(image, density) as painter:
             self.paint(Surface(painter, theme, quick=True))
@@ -94,7 +94,7 @@ class Layout:
 
 
 def _trim(chart: Chart, width: float) -> float:
-    """The height that its heading, axis and legend take."""
+    """The height that a chart's heading, axis and legend take."""
     outer = QRectF(0, 0, width, 2 * SHORTEST_CHART)
     legend = Legend(chart.marks if chart.legend else (), width)
     return outer.height() - Frame.within(chart, outer).place.rect.height() + legend.height

@@ -49,7 +49,7 @@ def legend_keys(marks: Iterable[Mark]) -> list[Key]:
 
 
 def legend_texts(keys: Sequence[Key], length: int = 36) -> list[str]:
-    """The keys' words, shortened so that those that differ still do."""
+    """The keys' labels, shortened but still distinct."""
     return distinct_names([key.legend for key in keys], length)
 
 
@@ -69,7 +69,7 @@ class Legend:
                 break
 
     def _arrange(self, keys: Sequence[Key], texts: Sequence[str]) -> bool:
-        """Whether every entry fits the width."""
+        """Lay the entries out in rows, and return whether each fits the width."""
         self._rows, left, fits = [], self._width, True
         for key, text in zip(keys, texts, strict=True):
             swatch = 30.0 if self._area_of(key) else 14.0 if isinstance(key, Points) else 20.0

@@ -6,15 +6,15 @@ from itertools import accumulate
 
 from PySide6.QtCore import QTextBoundaryFinder
 
-# These patterns read a text in which each wide letter is 字. The line goes on after a match.
+# These patterns match text in which each wide letter is replaced by 字. Avoid a break after a match.
 SHORT_EQUATION = re.compile(r"(?<![A-Za-z0-9])[^ 字]{1,3} [=≈≤≥<>] ")  # α = 0
 COUNT = re.compile(r"(\d|(?<![A-Za-z])[A-Za-z]) (?=字)")  # 12 个, B 类
 COORDINATE = re.compile(r"\d, (?=[−\d][−\d., ]{0,24}\))")  # (7, 2)
-LAST_WORD = re.compile(r"字(?=字\W*$)")  # one character is too little for a last line
+LAST_WORD = re.compile(r"字(?=字\W*$)")  # avoids a last line of one character
 
 
 def is_wide(character: str) -> bool:
-    """Chinese characters and their punctuation, with the other scripts that are set in squares."""
+    """Whether the character is full-width, as Chinese characters and punctuation are."""
     return unicodedata.east_asian_width(character) in ("W", "F")
 
 

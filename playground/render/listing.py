@@ -1,4 +1,4 @@
-"""Source code with its lit lines, wrapped to a width, and the variables under it."""
+"""A code listing with highlighted lines, wrapped to a width, and the variables under it."""
 
 import keyword
 import re
@@ -20,7 +20,7 @@ GUTTER = 3  # columns for the line's number
 HANG = 4  # columns by which the rest of a wrapped line is indented
 NARROWEST = 12  # columns
 FEWEST_ROWS = 8
-VARIABLE_ROWS = 2  # always kept free, so that the code holds still
+VARIABLE_ROWS = 2  # always reserved, so that the code does not move
 WORD = re.compile(r"(\w+)")
 
 
@@ -53,7 +53,7 @@ class CodeRow:
 
 
 def broken(text: str, columns: int) -> list[str]:
-    """Breaks where the brackets are shallowest, in the later half of a row, and never drops a letter."""
+    """Split a long line into rows, each at the shallowest bracket depth in its second half."""
     parts, depth = [], 0
     while len(text) > columns:
         places = []
@@ -68,7 +68,7 @@ def broken(text: str, columns: int) -> list[str]:
 
 
 def wrapped(line: int, text: str, columns: int) -> list[CodeRow]:
-    """Indents are halved, to leave the room to the words."""
+    """Wrap one source line. Its indent is halved to save width."""
     indent = " " * ((len(text) - len(text.lstrip())) // 2)
     parts = broken(text.strip(), max(columns - len(indent), NARROWEST))
     rows: list[CodeRow] = []
@@ -104,7 +104,7 @@ class CodeBlock:
         self.least_height = self._frame + min(len(self.rows), max(FEWEST_ROWS, n_lit)) * self._leading
 
     def shown(self, height: float) -> list[CodeRow]:
-        """The rows that fit: around all that any step lights, or failing that around this step's lines."""
+        """The rows that fit: around the lines that any step highlights, or else around this step's."""
         count, listing = int((height - self._frame) / self._leading + 1e-6), self._listing
         for low, high in (listing.focus, (min(listing.lit), max(listing.lit))):
             wanted = [index for index, row in enumerate(self.rows) if low <= row.line <= high]

@@ -18,11 +18,14 @@ STYLES = ("colour", "print", "exam")
 
 @dataclass(frozen=True)
 class FigureOptions:
-    """`width` and `height` are pixels. They set the resolution; type and lines keep their proportions."""
+    """A figure's options.
+
+    `width` and `height` are pixels and set only the resolution, not the proportions.
+    """
 
     width: int = 1920
     height: int = 1080
-    layout_area: float = SLIDE_AREA  # in the units of type sizes: the smaller it is, the larger they look
+    layout_area: float = SLIDE_AREA  # in layout units; a smaller area makes text and lines look larger
     theme: Theme = LIGHT
     legend: bool = True
     caption: bool | str = True  # True describes the data and the model
@@ -46,7 +49,7 @@ class FigureOptions:
 
     @property
     def density(self) -> float:
-        """Pixels to a layout unit."""
+        """Pixels per layout unit."""
         return math.sqrt(self.width * self.height / self.layout_area)
 
     @property
@@ -59,7 +62,7 @@ class FigureOptions:
 
     @property
     def page(self) -> tuple[float, float]:
-        """In inches."""
+        """The page's width and height in inches."""
         return self.width / self.dpi, self.height / self.dpi
 
     @property
@@ -91,7 +94,7 @@ def figure_options(
     x_name: str | None = None,
     y_name: str | None = None,
 ) -> FigureOptions:
-    """The options by the names that users know them by, checked."""
+    """Validate the options as users name them, and build a FigureOptions."""
     if style not in STYLES:
         raise UserError(
             tr("The style must be one of {known}, not “{value}”.", known=", ".join(STYLES), value=style)

@@ -19,7 +19,7 @@ def _set(spans: tuple[Span, ...], size: float) -> Typeset:
 
 
 def card_of(mark: Paragraph, at: QPointF, frame: QRectF) -> QRectF:
-    """It starts at the pixel `at`, but steps back from the frame's edge where that would cut it."""
+    """The card's rectangle. It starts at the pixel `at`, and is moved as needed to stay within `frame`."""
     text = _set(mark.spans, mark.size)
     card = QRectF(
         at.x(), at.y() - mark.size, text.widest_line + 2 * PADDING.x(), text.height + 2 * PADDING.y()

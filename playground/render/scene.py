@@ -44,9 +44,9 @@ SMALLEST_NOTE_TYPE = 5.0
 
 
 class Scene:
-    """A document, from which figures of any size are composed. Its models are fitted once, when needed.
+    """Composes figures of any size from a document. Its models are fitted once, when first needed.
 
-    `screen` is the shape of the plane in the window. The notes that show there show in every figure.
+    `screen` is the size of the plane in the window. Notes that are visible there appear in every figure.
     """
 
     def __init__(
@@ -57,7 +57,7 @@ class Scene:
         self._runner = ViewRunner()
 
     def showing(self, document: Document) -> "Scene":
-        """Another document, with the fits and the views' memory that this scene has so far."""
+        """A scene for another document, which reuses this one's fits and view cache."""
         scene = copy(self)
         scene.document, scene._known = document, list(self._known)
         return scene
@@ -67,7 +67,10 @@ class Scene:
         return [self.outcome(self.document.spec(index)) for index in range(len(self.document.panes))]
 
     def plane(self, options: FigureOptions, beside_view: bool = False) -> ViewContent:
-        """`beside_view` keeps the spot that the open view explains, even one that the user did not pick."""
+        """The figure of the plane.
+
+        `beside_view` keeps the position that the view explains, even if only suggested.
+        """
         figure = self.draft(options, beside_view)
         done: list[Viewport] = []
         for _ in range(2):  # the legend's height depends on the marks, and their grid on that height
@@ -112,13 +115,13 @@ class Scene:
     def view(
         self, options: FigureOptions, box: Box | None = None, taken: float = 0.0, plane_only: bool = False
     ) -> ViewContent:
-        """The open view as the window has it, with `taken` less height."""
+        """The open view's content as the window shows it, in a height reduced by `taken`."""
         document = self.document
         view, outcome = current_view(document), self.outcome(document.spec())
         if view is None or outcome.fit is None:
             return message_content(outcome.notice or tr("No view is open."))
         suggests = only_suggests_a_spot(document)
-        if suggests:  # the same one at any size, so that the view and the plane beside it agree
+        if suggests:  # independent of the size, so that the view and the plane beside it agree
             document = replace(document, probe=spot_near_boundary(outcome.fit, document.limits.box))
         box, (width, height) = box or document.limits.filling(*options.size), options.size
         size = width, max(height - taken, height / 2)
@@ -172,12 +175,12 @@ class Heading:
 
 
 def remarks_on(figure: ViewContent) -> str:
-    """What its maker should know about a figure, and its readers need not. It is never painted."""
+    """Remarks for the person who exports a figure. They are reported, never painted."""
     return " ".join(str(block[0]) for block in figure.details if isinstance(block, tuple))
 
 
 def _whole(mark: Mark, viewport: Viewport) -> Mark:
-    """A note too large for its pane gets smaller type."""
+    """Shrink a note's type until the note fits its pane."""
     while isinstance(mark, Paragraph) and mark.size > SMALLEST_NOTE_TYPE:
         card = card_of(mark, QPointF(), QRectF())
         if card.width() + 4 <= viewport.width and card.height() + 4 <= viewport.height:
@@ -204,7 +207,7 @@ def paint_content(surface: Surface, content: ViewContent, rect: QRectF) -> None:
 
 
 def _fitted(content: ViewContent, width: float, height: float) -> tuple[Heading, Layout, float]:
-    """A sheet whose text does not fit is shrunk until it does."""
+    """Lay out the content, scaled down until its text fits. Also returns the scale."""
     shrink = 1.0
     while True:
         heading = Heading.of(content, width / shrink)

@@ -1,6 +1,6 @@
-"""Mending the table that lets a PDF's text be searched and copied.
+"""Fixing a PDF's ToUnicode table, so that its text can be searched and copied.
 
-Where characters share a glyph, Qt names the first of them, which for 手 is the radical ⼿.
+Where characters share a glyph, Qt maps it to the first of them, which for 手 is the radical ⼿.
 """
 
 import re
@@ -14,7 +14,7 @@ ENTRY = re.compile(rb"(?m)^(<\w{4}> <\w{4}> )(.*)$")  # the first and last glyph
 
 
 def searchable(pdf: bytes, written: Collection[str]) -> bytes:
-    """Codes are swapped for codes of the same length, so the file's offsets stay true."""
+    """Map each glyph to the character that was written. Lengths do not change, so offsets stay valid."""
     meant = {_code(alike): _code(own) for alike, own in _look_alikes(written).items()}
 
     def mend_entry(entry: re.Match[bytes]) -> bytes:

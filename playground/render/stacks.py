@@ -15,7 +15,7 @@ from playground.render.symbols import Look, draw_shapes
 from playground.render.theme import Theme, symbol_of
 
 LEAST_SHARE = 0.1  # of the ring, so that one point among a hundred still shows
-RING, HOLE = 1.5, 0.5  # diameters, in point sizes; the ring fits inside a support vector's
+RING, HOLE = 1.5, 0.5  # diameters, in point sizes; smaller than a support vector's ring
 LARGEST_SYMBOL = 1.25
 KEY = 0.62 * COUNT_TYPE  # the size of the symbol before a class's count
 

@@ -1,4 +1,4 @@
-"""Starting Qt, with a sentence in place of an abort where the machine lacks something."""
+"""Starting Qt, with an error message instead of an abort if the machine lacks something."""
 
 import ctypes
 import os
@@ -21,7 +21,7 @@ WITHOUT_DISPLAY = tr("Start it from a desktop session, or use --export or --repo
 
 
 class Application(QApplication):
-    """Finder names a file by an event, where other systems give an argument."""
+    """Receives the file-open event that macOS sends in place of a command-line argument."""
 
     file_opened = Signal(Path)
 
@@ -57,7 +57,7 @@ def _start(flags: list[str]) -> QApplication:
 
 
 def _explain_abort(kind: QtMsgType, _: QMessageLogContext, message: str) -> None:
-    """Qt blames xcb-cursor0 whatever is wrong. Loading its plugin ourselves shows the real cause."""
+    """Explain a fatal Qt error. Qt always blames xcb-cursor0, so load its plugin to find the real cause."""
     if kind != QtMsgType.QtFatalMsg:
         return
     cause = tr(

@@ -15,7 +15,7 @@ from playground.render.theme import Theme
 
 @dataclass(frozen=True)
 class Surface:
-    """A painter, and how to paint on it."""
+    """A QPainter with its theme and the kind of output."""
 
     painter: QPainter
     theme: Theme
@@ -39,7 +39,7 @@ class Surface:
         if self.outlines and text:
             self.painter.fillPath(text_outlines(x, baseline, text, size, bold), self.theme.colour(ink))
         self.painter.setFont(font(size, bold))
-        # Over its outlines the text is invisible, but can still be found and copied.
+        # Over the outlines goes invisible text, which can be searched and copied.
         self.painter.setPen(self.theme.colour(ink, 0.0 if self.outlines else 1.0))
         self.painter.drawText(QPointF(x, baseline), text)
 
@@ -53,7 +53,7 @@ class Surface:
 
 
 def printable(text: str) -> str:
-    """Control characters would make an SVG file malformed."""
+    """Replace control characters, which would make an SVG file malformed, with spaces."""
     return re.sub("[\\x00-\\x1f\\ud800-\\udfff\\ufffe\\uffff]", " ", text)
 
 

@@ -1,4 +1,4 @@
-"""Colours, symbols and type."""
+"""Colours and symbols."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -13,9 +13,9 @@ from playground.core.dataset import MAX_CLASSES
 from playground.core.text import Ink
 
 TINT_LEVELS = 64
-PALEST_TINT = 0.25  # of the way from the paper to the deepest, where the model has no confidence
+PALEST_TINT = 0.25  # the tint at zero confidence, from the background (0) to the deepest (1)
 GREY_TINT = MAX_CLASSES  # the row of `Theme.tints` for shading without classes
-# The diamond is the probe's.
+# No class is a diamond, which is the probe's symbol.
 CLASS_SYMBOLS = ("circle", "triangle", "square", "wedge", "star", "pentagon", "sparkle")
 
 
@@ -25,7 +25,7 @@ class Theme:
     roles: Mapping[str, str]
     classes: tuple[str, ...]  # of the points
     regions: tuple[str, ...]  # each class's deepest tint: see docs/views.md for what they must satisfy
-    hatched: bool = False  # black and white, where patterns and dashes do the work of colour
+    hatched: bool = False  # black and white: patterns and dashes replace colour
 
     def colour(self, ink: Ink, opacity: float = 1.0) -> QColor:
         colour = QColor(self.roles[ink] if isinstance(ink, str) else self.classes[ink % len(self.classes)])
@@ -102,7 +102,7 @@ def symbol_of(ink: Ink, symbol: str = "") -> str:
 
 
 def symbol_path(symbol: str, size: float) -> QPainterPath:
-    """Centred on the origin, and as heavy to the eye as a circle of that diameter."""
+    """A symbol's outline, centred on the origin, with the visual weight of a circle of diameter `size`."""
     path = QPainterPath()
     if symbol in ("circle", "ring", "ringed"):
         path.addEllipse(QRectF(-size / 2, -size / 2, size, size))

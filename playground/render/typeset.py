@@ -1,4 +1,8 @@
-"""Paragraphs and tables of mixed text and formulas, laid out to a width."""
+"""Paragraphs and tables of mixed text and formulas, laid out to a width.
+
+QTextDocument is not used: it cannot give an inline formula its own baseline, elide a table's cell, or write
+text to SVG as outlines.
+"""
 
 from bisect import bisect_right
 from collections.abc import Container, Iterator, Sequence
@@ -53,7 +57,7 @@ class _Piece:
 
 class Typeset:
     def __init__(self, blocks: Sequence[Block], width: float, size: float, airy: bool = False) -> None:
-        """`airy` is for long reading: it parts the lines of Chinese, whose characters fill their height."""
+        """`airy` adds leading to lines of Chinese, whose characters fill their height, for long passages."""
         self._width, self._size, self._airy = width, size, airy
         self._pieces: list[_Piece] = []
         self._rules: list[tuple[float, float]] = []  # y, length
@@ -160,7 +164,7 @@ def _squeezed(piece: _Piece, width: float) -> _Piece:
 
 
 def _joined(line: Sequence[_Piece]) -> list[_Piece]:
-    """Neighbouring words in one style become one string, so that exported text can be edited and found."""
+    """Merge neighbouring words of one style into one string, so that exported text can be searched."""
     pieces: list[_Piece] = []
     for piece in line:
         last, new = pieces[-1].content if pieces else None, piece.content

@@ -34,7 +34,7 @@ DENSITY = 2100 / PAGE.width()
 TYPE_SIZE, HEADING_SIZE, TITLE_SIZE, FOOT_SIZE = 13.0, 14.5, 21.0, 10.0
 INDENT, GAP = 28.0, 7.0
 FIGURE = (440.0, 340.0)  # width, height
-SHORT_TABLE = 9  # rows that are never parted by a page break
+SHORT_TABLE = 9  # a table with this many rows or fewer is never split across pages
 QUESTION_LAYERS = frozenset({"numbers", "grid"})
 SOLUTION_LAYERS = QUESTION_LAYERS | {"regions", "boundary", "margins", "support", "splits", "links"}
 
@@ -75,7 +75,7 @@ class _PlanePictures:
     theme: Theme
 
     def paint(self, rect: QRectF, marks: Sequence[Mark] | None, surface: Surface) -> None:
-        """With no marks it is the question's picture, which shows nothing of the model."""
+        """Paint the plane. With `marks` None it is the question's picture, which does not show the model."""
         document, probe, solved = self.document, self.paper.probe, marks is not None
         shown = np.vstack([document.dataset.points, *([probe] if probe else [])])
         limits = AxisLimits(Box.around(shown, 0.22), AxisLimits.fitting(shown, document.standardize).aspect)
@@ -94,7 +94,7 @@ class _PlanePictures:
 
 @dataclass
 class _Galley:
-    """Sets one thing under another, and starts a page where the next does not fit."""
+    """Stacks blocks vertically, and starts a new page where the next does not fit."""
 
     area: QRectF
     pages: list[list[Painting]] = field(default_factory=lambda: [[]])
@@ -177,7 +177,7 @@ def _question(paper: Paper, plane: _PlanePictures, width: float) -> _Galley:
 
 
 def _paint_question(paper: Paper, plane: _PlanePictures, surface: Surface) -> None:
-    """It is shrunk until it fits its one page."""
+    """Paint the question, scaled down until it fits one page."""
     scale = 1.0
     while (galley := _question(paper, plane, BODY.width() / scale)).used * scale > BODY.height():
         scale *= 0.95

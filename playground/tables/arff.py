@@ -54,7 +54,7 @@ def read_arff(lines: Sequence[str]) -> RawTable:
 
 
 def _text_column(attribute: _Attribute, cells: Sequence[str]) -> Column:
-    """Only ? is missing: a declared value such as NA is a class like any other."""
+    """A column of text. Only ? is missing: a declared value such as NA is an ordinary class."""
     kept = {
         level: guarded(level)
         for level in attribute.levels
@@ -151,7 +151,7 @@ def _cells(line: int, text: str, attributes: Sequence[_Attribute]) -> list[str]:
 
 
 def _sparse_cells(line: int, tokens: list[str], attributes: Sequence[_Attribute]) -> list[str]:
-    """An omitted number is 0, and an omitted nominal value is the first that was declared."""
+    """Expand a sparse row. An omitted number is 0, and an omitted nominal value is the first declared."""
     cells = ["0" if each.is_numeric else each.levels[0] if each.levels else "?" for each in attributes]
     entries = [token for token in tokens[1:-1] if token != ","]
     indices = [int(index) if index.isdecimal() and len(index) < 9 else len(cells) for index in entries[::2]]
@@ -173,13 +173,16 @@ def _tokens(text: str) -> list[str]:
 
 
 def _levels(tokens: Sequence[str]) -> tuple[str, ...]:
-    """Weka parts values at spaces too, while other programs leave “red fox” unquoted. Both are allowed."""
+    """A nominal attribute's values.
+
+    Weka also splits at spaces, but others leave “red fox” unquoted, so both readings are accepted.
+    """
     readings = [*_values(tokens), *_words(tokens)] if "," in tokens else [*_words(tokens), *_values(tokens)]
     return tuple(dict.fromkeys(readings))
 
 
 def _words(tokens: Sequence[str]) -> list[str]:
-    """Parted at spaces and tabs as well as commas. Between two commas is an empty value."""
+    """Split at spaces, tabs and commas. Two commas in a row give an empty value."""
     return [
         "" if token == "," else _unquoted(token)
         for before, token in pairwise([",", *tokens])
@@ -188,7 +191,7 @@ def _words(tokens: Sequence[str]) -> list[str]:
 
 
 def _values(tokens: Sequence[str]) -> list[str]:
-    """Parted at commas only."""
+    """Split at commas only."""
     values = [""]
     for token in tokens:
         if token == ",":

@@ -34,7 +34,7 @@ def sift_body(top: Top, shape: Shape, named_columns: int) -> Body:
     for seen, row in enumerate(rows[:end]):
         if seen % 1024 == 0:
             checkpoint()
-        is_header_again = top.header is not None and row.cells == top.header.cells  # files were joined
+        is_header_again = top.header is not None and row.cells == top.header.cells  # as in concatenated files
         if (
             row.line in totals
             or is_header_again
@@ -51,7 +51,7 @@ def sift_body(top: Top, shape: Shape, named_columns: int) -> Body:
 
 
 def _summary_lines(rows: Sequence[Row], shape: Shape) -> tuple[set[int], set[int]]:
-    """The lines of totals, and those of means and the like. A word that repeats is a class instead."""
+    """The line numbers of totals, and of statistics such as means. A word that repeats is a class name."""
     totals, statistics = set[int](), set[int]()
     for index in {0, shape.width - 1, *shape.textual}:
         checkpoint()
@@ -78,7 +78,7 @@ def _is_footnote(row: Row, shape: Shape) -> bool:
 
 
 def _is_aside(row: Row, shape: Shape) -> bool:
-    """A comment, a section's title or a ruled line."""
+    """Whether the row is a comment, a section's title or a ruled line."""
     cells = row.cells
     if shape.is_comment(cells):
         return True
@@ -97,7 +97,7 @@ def _is_aside(row: Row, shape: Shape) -> bool:
 
 
 def _fitted(row: Row, width: int, shape: Shape) -> Row:
-    """A row of another length than the rest, if its cells can still be matched to the columns."""
+    """Fit a row of unusual length to the columns, if its cells can still be matched to them."""
     remark = next((i for i, cell in enumerate(row.cells) if i >= width and cell.startswith("#")), None)
     cells = row.cells[:remark]
     if shape.delimiter != SPACES:

@@ -1,6 +1,6 @@
-"""The quick way through a large, regular table: its two ends are read with care, and NumPy reads the rest.
+"""The fast path for a large, regular table: the full parser reads its two ends, and NumPy the rest.
 
-At anything irregular it gives up, and the whole table is read with care. So the result is the same.
+At anything irregular it gives up and the full parser reads everything, so the result is the same.
 """
 
 from collections.abc import Callable, Sequence
@@ -21,7 +21,7 @@ from playground.tables.shape import COMMENT_MARKS
 from playground.tables.table import Column, RawTable, ReadOptions
 
 _HEAD, _TAIL = 100, 10
-_CHUNK = 2_000  # lines, and the fewest that are worth it
+_CHUNK = 2_000  # lines per chunk; a shorter table skips the fast path
 
 
 def read_in_bulk(lines: Sequence[str], options: ReadOptions) -> RawTable | None:
@@ -71,7 +71,7 @@ def read_in_bulk(lines: Sequence[str], options: ReadOptions) -> RawTable | None:
         if proves_a_point(ends.columns[index].texts()):
             marks.add(".")
         elif (np.trunc(values) != values)[~np.isnan(values)].any():
-            return None  # 1.234 may be a thousand and more
+            return None  # the point in 1.234 may be a thousands separator
         columns[index] = Column(None, values, size_problem(ends.names[index], values, line_numbers))
     names = [ends.names[index] for index in written]
     rest = read_columns(
@@ -88,7 +88,7 @@ def _is_measured(column: Column) -> bool:
 def _records(
     lines: Sequence[str], delimiter: str, fields: np.dtype[np.void], measured: Sequence[int]
 ) -> NDArray[np.void] | None:
-    if not all(lines) or lines[-1].count('"') % 2:  # NumPy would close the quotation mark
+    if not all(lines) or lines[-1].count('"') % 2:  # NumPy would silently close an open quote
         return None
     with_gaps: dict[int | str, Callable[[str], float]] = dict.fromkeys(measured, _number_or_gap)
     for converters in (None, with_gaps):
@@ -104,7 +104,7 @@ def _number_or_gap(cell: str) -> float:
     cell = cell.strip()
     if is_missing_number(cell):
         return nan
-    if "_" in cell:  # which only Python takes for part of a number
+    if "_" in cell:  # Python's float() accepts underscores
         raise ValueError(cell)
     return float(cell)
 

@@ -21,7 +21,7 @@ _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\x1a]")
 
 
 def visible(text: str) -> str:
-    """Without the marks that copying and joining files leave behind, and with one spelling of each accent."""
+    """Remove invisible characters left by copying or joining files, and normalise accents (NFC)."""
     if text.isascii():
         return text.replace("\x1a", "")
     return unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
@@ -44,12 +44,12 @@ def is_plain_number(cell: str) -> bool:
 
 
 def plain_number(cell: str) -> float | None:
-    """The value of a bare number such as -1, +1 or 2,5: the only kind that a class's name is taken for."""
+    """The value of a bare number such as -1, +1 or 2,5, or None. Only such class names count as numbers."""
     return float(cell.replace(",", ".").replace("−", "-")) if is_plain_number(cell) else None
 
 
 def guarded(name: str, *, keep_number: bool = False) -> str:
-    """A name as a CSV cell. A leading apostrophe keeps it from being run as a formula, or misread."""
+    """Escape a name for CSV. A leading apostrophe stops a spreadsheet from running or converting it."""
     if keep_number and is_plain_number(name) and as_name(name) == name:
         return name
     return "'" + name if _is_special(name) else name
@@ -60,7 +60,7 @@ def unguarded(cell: str) -> str:
 
 
 def as_name(cell: str) -> str:
-    """The name of a class or a column, on one line."""
+    """A cell as the name of a class or a column: unescaped and on one line."""
     if _NUMPY_STYLE.fullmatch(cell):
         return repr(float(cell)).removesuffix(".0")
     return _BREAKS.sub(" ", unguarded(cell)).strip() or cell.encode("unicode_escape").decode()
@@ -71,7 +71,7 @@ def _is_special(name: str) -> bool:
     return (
         name.lstrip().startswith(("=", "+", "-", "@", "#"))
         or is_plain_number(name)
-        or name[:1].isdigit()  # a spreadsheet would make a date of 1-2
+        or name[:1].isdigit()  # a spreadsheet would turn 1-2 into a date
         or is_missing_number(name)
         or bool(TOTAL.fullmatch(name) or STATISTIC.fullmatch(name))
     )

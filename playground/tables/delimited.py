@@ -39,7 +39,7 @@ def looks_like_data(text: str) -> bool:
 
 
 def _quotation_mark(sample: Sequence[str], delimiter: str) -> str:
-    """Single, if nearly every line has a cell in such marks and none that is merely `guarded`."""
+    """The quote character: ' if nearly every line has a cell quoted so and none escaped by `guarded`."""
     gap = r"\s" if delimiter == SPACES else re.escape(delimiter)
     opening = rf"(?:^|{gap}) ?'"
     stripped = [re.subn(rf"{opening}[^']*' *(?={gap}|$)", "", line[:_SAMPLE_WIDTH]) for line in sample]
@@ -78,7 +78,7 @@ def _rows(lines: Iterable[str], delimiter: str, quote: str = '"') -> Iterator[Ro
 
 
 def _holds_rows(cell: str, delimiter: str) -> bool:
-    """A quoted cell may run over several lines, but not over the rows that follow it."""
+    """Whether a quoted cell seems to have swallowed the following rows, as after an unclosed quote."""
     later_lines = (line.split(delimiter) for line in cell.split("\n")[1:])
     return any(
         len(pieces) > 1 and any(is_number(piece.strip()) for piece in pieces) for pieces in later_lines
@@ -90,7 +90,7 @@ def _split(line: str, delimiter: str) -> list[str]:
 
 
 def _delimiter(sample: Sequence[str]) -> str:
-    """The first that finds a pair of numbers on about as many lines as any other does."""
+    """The first delimiter that yields two numbers on about as many lines as any other does."""
     splits = {delimiter: [_split(line, delimiter) for line in sample] for delimiter in _DELIMITERS}
     pairs = {delimiter: sum(map(_has_pair, rows)) for delimiter, rows in splits.items()}
     cut = {delimiter: sum(len(row) > 1 for row in rows) for delimiter, rows in splits.items()}
@@ -102,7 +102,7 @@ def _delimiter(sample: Sequence[str]) -> str:
 
 
 def _has_spaced_commas(line: str) -> bool:
-    """As in “1,5, 2,5, A”, where only a comma with a space after it parts the cells."""
+    """Whether the line is like “1,5, 2,5, A”, where only a comma followed by a space separates cells."""
     cells = line[:_SAMPLE_WIDTH].split(", ")
     return sum(map(is_number, cells)) >= 2 and any("," in cell and is_number(cell) for cell in cells)
 
@@ -113,7 +113,7 @@ def _has_pair(cells: Sequence[str]) -> bool:
 
 
 def _is_aligned(lines: Sequence[str], sample: Sequence[str], delimiter: str) -> bool:
-    """Whether the columns were lined up by eye, so that any wide gap parts them and one space does not."""
+    """Whether the columns are aligned by hand, so that wide gaps separate cells and single spaces do not."""
     if len({len(_split(line, delimiter)) for line in sample}) < 2:
         return False
     # Every line must agree, or a wide gap might hide an empty cell.

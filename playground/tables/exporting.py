@@ -17,7 +17,7 @@ _BYTE_ORDER_MARK = "\ufeff"  # without it, Excel does not take the text for UTF-
 
 
 def csv_text(dataset: Dataset, predictions: Ints | Sequence[int] | None = None) -> str:
-    """x, y and the class; then `predicted` (class ids), if given; then `split`, if any are held out."""
+    """The points as CSV: x, y, class, then `predicted` if given, then `split` if there are test points."""
     cells = _class_cells(dataset)
     names = [*(_PLAIN_NAMES.get(name, name) for name in (dataset.x_name, dataset.y_name)), dataset.label_name]
     columns = [*dataset.points.T.tolist(), [cells[class_id] for class_id in dataset.labels.tolist()]]
@@ -31,7 +31,7 @@ def csv_text(dataset: Dataset, predictions: Ints | Sequence[int] | None = None) 
     header = [guarded(name) for name in unique_names(names)]
     # A spreadsheet that splits at semicolons or tabs must not find a formula in the middle of a name.
     has_separator = any(re.search(r"[;\t|\r]", text) for text in [*header, *cells.values()])
-    is_quoted = has_separator or header[0].startswith("ID")  # Excel takes a bare ID for the start of SYLK
+    is_quoted = has_separator or header[0].startswith("ID")  # Excel opens a file that starts with ID as SYLK
     text = io.StringIO()
     writer = csv.writer(
         text, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC if is_quoted else csv.QUOTE_MINIMAL
@@ -43,7 +43,7 @@ def csv_text(dataset: Dataset, predictions: Ints | Sequence[int] | None = None) 
 
 
 def libsvm_text(dataset: Dataset) -> str:
-    """The format has no place for names: LIBSVM's own Python reader fails on a comment."""
+    """The points in LIBSVM format. Class names are omitted, since LIBSVM's Python reader rejects comments."""
     labels = _libsvm_labels(dataset)
     return "".join(
         f"{labels[class_id]} 1:{x!r} 2:{y!r}\n"
@@ -73,6 +73,6 @@ def _class_cells(dataset: Dataset) -> dict[int, str]:
 
 
 def _differ_as_numbers(dataset: Dataset) -> bool:
-    """Classes named 1 and 1.0 would be read back as one."""
+    """Whether the numeric class names have distinct values. Classes 1 and 1.0 would be read back as one."""
     numbers = [number for name in dataset.classes.values() if (number := plain_number(name)) is not None]
     return len(set(numbers)) == len(numbers)

@@ -1,4 +1,4 @@
-"""Kinds of file that cannot be read, so that a refusal can name the kind and the way out."""
+"""File types that cannot be imported, each with a message on what to do instead."""
 
 from playground.core.errors import UserError
 from playground.core.messages import tr
@@ -43,7 +43,7 @@ _NEVER_TABLES = {
 
 
 def refuse_foreign(contents: bytes, suffix: str, name: str) -> None:
-    """A table of plain text may have a binary format's suffix, as MATLAB's `save -ascii` gives it."""
+    """Refuse a file by its suffix. Plain text with a binary suffix passes, as from MATLAB's `save -ascii`."""
     kinds = _NEVER_TABLES | (_BINARY if b"\0" in contents else {})
     for suffixes, refusal in kinds.items():
         if suffix in suffixes.split():

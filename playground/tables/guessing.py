@@ -24,14 +24,14 @@ _FEW_COUNTS, _FEW_FRACTIONS = 20, 5  # with no more values than these, a column 
 @dataclass(frozen=True)
 class Guess:
     columns: Columns
-    obvious: bool  # nothing is left to ask
+    obvious: bool  # the guess is certain, so the user need not be asked
     problem: str  # why `columns` is no more than a starting point; empty if it is a fair guess
 
 
 def guess_columns(
     table: RawTable, x: str | None = None, y: str | None = None, label: str | None = None
 ) -> Guess:
-    """An override is a column's name, or its number from 1. The label “none” makes all points one class."""
+    """Guess the columns that are not given by name or by number from 1. The label “none” means one class."""
     is_unlabelled = label is not None and label.lower() == NO_LABEL and label not in table.names
     x_index, y_index, label_index = (_find(table, each) for each in (x, y, None if is_unlabelled else label))
     chosen = [index for index in (x_index, y_index, label_index) if index is not None]
@@ -106,7 +106,7 @@ def _by_preference(table: RawTable, features: list[int]) -> list[int]:
     """Continuous columns first, and otherwise in the file's order."""
     if len(features) <= 2:
         return features
-    # A slip in a leading column should be reported. One further on is no reason to stop.
+    # A bad cell in the first two columns is reported. Later columns with one are just ranked last.
     unsound = {index for index in features[2:] if table.columns[index].problem}
     return sorted(features, key=lambda index: (index in unsound, _coarseness(table, index)))
 
@@ -160,7 +160,7 @@ def _too_few_features(table: RawTable, ids: Sequence[int], label: int | None) ->
 
 
 def _text_column(table: RawTable, indices: Sequence[int]) -> str:
-    """A sentence on the first of these columns that holds text, if one does."""
+    """A message about the first of these columns that holds text, if any does."""
     for index in indices:
         for line, cell in zip(table.lines, table.columns[index].texts(), strict=True):
             if not is_missing_number(cell) and not is_number(cell):
@@ -180,7 +180,7 @@ def _counter(table: RawTable, ids: Sequence[int]) -> str:
 
 
 def _empty_column(table: RawTable) -> str:
-    """A sentence on the first column with no values, if there is one."""
+    """A message about the first column with no values, if there is one."""
     names = [quoted(name) for name, column in zip(table.names, table.columns, strict=True) if column.is_empty]
     if not names:
         return ""

@@ -14,7 +14,7 @@ from playground.tables.table import OptionNeeded, Row
 
 class Top(NamedTuple):
     header: Row | None
-    titles: list[Row]  # and units, and whatever else precedes the data
+    titles: list[Row]  # all other rows above the data, such as units
     body: list[Row]
 
 
@@ -43,12 +43,12 @@ def split_top(rows: list[Row], shape: Shape, wants_header: bool | None) -> Top:
 
 
 def column_names(top: Top, shape: Shape, notes: list[str]) -> list[str]:
-    """Empty if the columns have no names."""
+    """The names in the header row, or an empty list if there is none."""
     if top.header is None:
         return []
     line, names, width = top.header.line, _uncommented(top.header, shape), shape.width
     if len(names) == width - 1 and shape.starts_with_row_names(top.body):
-        return ["", *names]  # R leaves them unnamed
+        return ["", *names]  # R gives its row names no heading
     if shape.delimiter == SPACES and len(names) != width:
         if len(names) < width and len(names) - 1 in shape.textual:
             return names  # the last column is text with spaces in it
@@ -81,7 +81,7 @@ def column_names(top: Top, shape: Shape, notes: list[str]) -> list[str]:
 
 
 def _first_data_row(top: Sequence[Row], shape: Shape) -> int:
-    """A line such as “Threshold,0.5” looks like data, but not if the column names come after it."""
+    """The index of the first row of data. A line such as “Threshold,0.5” above the header does not count."""
     data = [i for i, row in enumerate(top) if shape.is_data(row.cells) and not shape.is_comment(row.cells)]
     if not data:
         return 1 if len(top) > 1 or not any(map(is_number, top[0].cells)) else 0
@@ -93,7 +93,7 @@ def _first_data_row(top: Sequence[Row], shape: Shape) -> int:
 
 
 def _best_header(above: Sequence[Row], shape: Shape) -> Row | None:
-    """The row that names most columns and is not a row of units. Of equals, the lowest."""
+    """The row that names the most columns and is not a row of units. Ties go to the lowest row."""
 
     def rank(row: Row) -> tuple[int, ...]:
         cells = [cell for cell in _uncommented(row, shape) if cell]
@@ -105,8 +105,7 @@ def _best_header(above: Sequence[Row], shape: Shape) -> Row | None:
             -_misfit(row, shape),
             not shape.is_comment(row.cells),
             not shape.has_known_text(row.cells),
-            is_telling
-            and shape.delimiter != SPACES,  # where spaces part the cells, any title may have “class”
+            is_telling and shape.delimiter != SPACES,  # split at spaces, any title may contain “class”
             len(set(cells)),
             row.line,
         )
@@ -131,7 +130,7 @@ def _misfit(row: Row, shape: Shape) -> int:
 
 
 def _uncommented(row: Row, shape: Shape) -> list[str]:
-    """NumPy and gnuplot write the column names as a comment."""
+    """The row's cells without a leading #. NumPy and gnuplot write the header as a comment."""
     if not row.cells[0].startswith("#") or not shape.is_comment(row.cells):
         return row.cells
     first = row.cells[0].lstrip("# ")

@@ -31,7 +31,7 @@ _NO_CLASS = -1
 class Imported:
     dataset: Dataset
     skipped_lines: tuple[int, ...]  # of rows with no x, no y or no label
-    notes: tuple[str, ...]  # said on whatever else was left out or assumed
+    notes: tuple[str, ...]  # messages on whatever else was left out or assumed
 
     def summary(self) -> str:
         classes = sum(size > 0 for size in self.dataset.class_sizes.values())
@@ -149,7 +149,7 @@ def _text_notes(table: RawTable, columns: Columns) -> list[str]:
 
 
 def _label_cells(cells: Sequence[str], is_placed: Bools, is_elsewhere: Bools, notes: list[str]) -> list[str]:
-    """Blank for the rows to drop. A skipped row may join a class of the plotted points, but makes none."""
+    """The label cells, blank for rows to drop. An unplotted row may join a class, but never creates one."""
     plotted = {_identity(cell) for cell in set(compress(cells, is_placed))}
     unplotted = {cell for cell in set(compress(cells, is_elsewhere)) if _identity(cell) not in plotted}
     if names := sorted(as_name(cell) for cell in unplotted if not is_missing_label(cell)):
@@ -187,7 +187,7 @@ def _numbers(table: RawTable, index: int) -> Floats:
 
 
 def _features(table: RawTable, columns: Columns, notes: list[str]) -> list[int]:
-    """The two that are plotted, and every other sound column of measurements."""
+    """The feature columns: x, y, and every other valid column of measurements."""
     features = []
     for index in table.numeric_columns:
         checkpoint()
@@ -225,7 +225,7 @@ def _classes(table: RawTable, index: int, cells: Sequence[str], notes: list[str]
             )
         )
 
-    # 1, +1 and 1.0 are one class, under its commonest spelling.
+    # 1, +1 and 1.0 are one class, named by its commonest spelling.
     spellings: dict[float | str, list[str]] = {}
     for cell, _ in counts.most_common():
         if cell not in missing:
@@ -253,12 +253,12 @@ def _classes(table: RawTable, index: int, cells: Sequence[str], notes: list[str]
 
 
 def _reading_order(name: str) -> str:
-    """Puts “group 2” before “group 10”."""
+    """A natural sort key, which puts “group 2” before “group 10”."""
     return re.sub("[0-9]+", lambda digits: digits[0].zfill(20), name.casefold())
 
 
 def _lone_points(table: RawTable, cells: Sequence[str], lone: Sequence[str]) -> list[str]:
-    """Among well-filled classes, one with a single point is often a misspelling or a header."""
+    """Notes on classes with a single point, which among large classes are often typos or headers."""
     if len(cells) < 5 * len(lone):
         return []
     notes = []
@@ -282,7 +282,7 @@ def _identity(cell: str) -> float | str:
 
 
 def _missing_labels(cells: Sequence[str]) -> set[str]:
-    """A dash is a class beside “+” or as one of only two; otherwise it is a blank."""
+    """The cells that mean no label. A dash is a class if “+” is one too, or if there are only two values."""
     missing = {cell for cell in cells if is_missing_label(cell)}
     rest = set(cells) - missing
     if "+" not in rest and len(rest) > 2:

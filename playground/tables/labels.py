@@ -15,7 +15,7 @@ from playground.tables.roles import could_be_label
 from playground.tables.table import RawTable
 
 _FEW_CLASSES = 5
-_DIGITS = 10  # a leading column of numbers with more values than this is likelier a count
+_DIGITS = 10  # a leading numeric column with more distinct values is probably a count
 
 
 class LabelGuess(NamedTuple):
@@ -25,7 +25,7 @@ class LabelGuess(NamedTuple):
 
 
 class _Evidence(NamedTuple):
-    """The weightiest first."""
+    """Reasons to take a column for the label, strongest first, so that tuples compare by them."""
 
     varies: bool
     name: int
@@ -34,7 +34,10 @@ class _Evidence(NamedTuple):
 
 
 def guess_label(table: RawTable, core: Sequence[int], free: Sequence[int], needed: int) -> LabelGuess:
-    """`core` is the columns that hold data, `free` those with no role yet; `needed` must be left as axes."""
+    """Guess the label column.
+
+    `core` columns hold data, `free` ones have no role yet, and `needed` of them must remain for the axes.
+    """
     numeric = set(table.numeric_columns).intersection(free)
     if (declared := table.declared_label) is not None and declared in free:
         return LabelGuess(declared if table.columns[declared].levels <= MAX_CLASSES else None, True)
@@ -73,7 +76,7 @@ def is_overfull_label(table: RawTable, index: int) -> bool:
 def _evidence(table: RawTable, core: Sequence[int], index: int) -> _Evidence:
     column = table.columns[index]
     is_text, is_last = column.numbers is None, index == core[-1]
-    # Numbers in the last column are likelier a code, such as a shop's, where fewer words lead the table.
+    # A numeric last column is probably a code, such as a shop's, if the first is text with fewer values.
     first = table.columns[core[0]]
     leads = first.numbers is None and not are_sexes(first.texts())
     few = min(first.levels, _FEW_CLASSES) if leads else _FEW_CLASSES
@@ -94,6 +97,6 @@ def _name_evidence(table: RawTable, index: int) -> int:
 
 
 def _ends_a_run_of_scores(table: RawTable, index: int) -> bool:
-    """As the last of several answers on a scale from 1 to 5."""
+    """Whether the column has the same values as the one before, like survey answers from 1 to 5."""
     column, before = table.columns[index], table.columns[index - 1]
     return column.levels == before.levels > 2 and set(column.texts()) == set(before.texts())

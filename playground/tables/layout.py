@@ -19,7 +19,7 @@ from playground.tables.table import OptionNeeded, RawTable, ReadOptions, Row, un
 
 
 def build_table(rows: list[Row], options: ReadOptions, delimiter: str) -> RawTable:
-    """`rows` has no blank ones. `delimiter` is empty for a worksheet."""
+    """Build a table from non-blank rows. `delimiter` is empty for a worksheet."""
     if not rows:
         raise UserError(tr("There is no data to import."))
     orange = None if options.header is False else orange_header(rows)
@@ -92,7 +92,7 @@ def _notes(top: Top, body: Body, shape: Shape, options: ReadOptions) -> list[str
 
 
 def _refuse_halved_numbers(rows: Sequence[Row], shape: Shape) -> None:
-    """With no header to count against, “-0,5,2,07,A” gives itself away by the -0 and the 07."""
+    """Refuse a headerless table whose decimal commas were split, as the -0 and 07 in “-0,5,2,07,A” show."""
     whole = [i for i in sorted(shape.numeric) if not any("." in cell for cell in shape.values[i])]
     if len(whole) < 4 or len(whole) < len(shape.numeric):
         return

@@ -27,7 +27,7 @@ _SAMPLE_LINES = 50
 
 
 def is_libsvm(lines: Sequence[str]) -> bool:
-    """A label alone is a point at the origin, so such lines count neither way."""
+    """Whether the lines look like LIBSVM. A bare label (a point at the origin) is no evidence either way."""
     top = (text for _, text in islice(_statements(lines), _SAMPLE_LINES))
     starts = [" ".join(text.split(None, 6)[:6]) for text in top if not is_plain_number(text)]
     rows = sum(bool(_ROW.fullmatch(text)) and text.split()[0].count(",") < 2 for text in starts)

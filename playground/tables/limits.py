@@ -10,9 +10,9 @@ from playground.core.projection import MAX_FEATURES
 from playground.tables.table import Row
 
 MAX_BYTES = 100_000_000
-MAX_UNPACKED_BYTES = 200_000_000  # a workbook is a zip archive of wordy XML
+MAX_UNPACKED_BYTES = 200_000_000  # a workbook is a zip archive of verbose XML
 MAX_CELLS = 10_000_000
-MAX_LINES = 2_000_000  # blank ones too: a spreadsheet may save a million
+MAX_LINES = 2_000_000  # including blank ones, of which a spreadsheet may save a million
 MAX_LINE_LENGTH = 1_000_000
 SPARE = 100  # room for titles and totals among the rows, and for labels and IDs among the columns
 

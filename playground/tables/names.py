@@ -28,7 +28,7 @@ _UNITS = re.compile(
 
 
 def words(name: str) -> list[str]:
-    """“PassengerId” and “passenger_id” are both passenger, id."""
+    """Split a name into lower-case words: “PassengerId” and “passenger_id” both give passenger, id."""
     return re.findall(r"[^\W_]+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
 
 
@@ -41,12 +41,12 @@ def label_strength(name: str) -> int:
 
 
 def names_an_outcome(name: str) -> bool:
-    """Of a column with two values."""
+    """Whether the name of a two-valued column suggests an outcome to predict."""
     return bool(_OUTCOME_WORDS.intersection(words(name)[-1:])) or name.startswith("是否")
 
 
 def names_a_trait(name: str) -> bool:
-    """One that has few values but is seldom what a table sets out to predict."""
+    """Whether the name suggests an attribute that has few values but is seldom the label."""
     return bool(_TRAIT_WORDS.intersection(words(name)[-1:]))
 
 

@@ -35,7 +35,7 @@ def _notation(mark: str, group: str) -> re.Pattern[str]:
 
 _WITH_POINT, _WITH_COMMA = _notation(".", ","), _notation(",", ".")
 _BARE = {mark: re.compile(rf"[-+\deE\n{mark}]*") for mark in ".,"}
-# A mark settles the notation unless it could also be grouping thousands, as in 1.234.
+# A point or comma proves itself the decimal mark, unless it could group thousands, as in 1.234.
 _COULD_GROUP = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 
 
@@ -60,7 +60,7 @@ def reading(cell: str) -> Reading | None:
     if isinstance(cell, Stored):
         return Reading(float(cell), float(cell))
     text = cell if cell.isascii() else cell.translate(_LOOK_ALIKES)
-    if text.startswith("(") and text.endswith(")"):  # an accountant's minus
+    if text.startswith("(") and text.endswith(")"):  # accounting notation for a negative number
         text = "-" + text[1:-1]
     parts = _DRESSED.fullmatch(text) if len(text) <= _LONGEST_NUMBER else None
     if parts is None or len(sign := parts["sign"] + parts["late_sign"] + parts["end_sign"]) > 1:
@@ -89,7 +89,7 @@ def read_columns(
     points_may_group: bool = False,
     known_marks: Iterable[str] = (),
 ) -> tuple[Column, ...]:
-    """A column's own cells settle its decimal mark; failing that, the other columns do."""
+    """Parse the columns. Each one's decimal mark comes from its own cells, or else from the other columns."""
     readers = [_ColumnReader(name, cells, lines) for name, cells in zip(names, columns, strict=True)]
     table_marks = {mark for reader in readers if reader.is_numeric for mark in reader.marks}.union(
         known_marks
@@ -125,7 +125,7 @@ class _ColumnReader:
         self.is_numeric = self.bare is not None or self._mostly_numbers()
 
     def _bare_numbers(self) -> Floats | None:
-        """The quick way, for the usual column: only digits, and a decimal mark that is beyond doubt."""
+        """The fast path for a column of plain digits with an unambiguous decimal mark. None for any other."""
         cells = [cell for cell in self.cells if cell not in self.missing]
         text = "\n".join(cells)
         mark = "," if "," in text else "."
@@ -158,7 +158,7 @@ class _ColumnReader:
         self.unit = units.most_common(1)[0][0] if units else ""
         for cell, found in self.readings.items():
             if found is not None and found.unit not in ("", self.unit):
-                self.readings[cell] = None  # a slip of the finger, or centimetres among metres
+                self.readings[cell] = None  # a typo, or a different unit from the rest
             elif found is not None and (found.point is None or found.comma is None):
                 self.marks.add("," if found.point is None else ".")
         # Labels such as 1a, 1b and 2a are not measurements in the unit “a”.
@@ -178,7 +178,7 @@ class _ColumnReader:
         if self.bare is not None:
             self._mostly_numbers()
         marks = {decimal} if decimal else self.marks or table_marks
-        # Among whole numbers such as 987, a 1.234 may well be one of them.
+        # Among integers such as 987, 1.234 may well mean 1234.
         points_may_group = points_may_group or any(
             len(cell) == 3 and cell.isdigit() for cell in self.readings
         )
@@ -260,7 +260,7 @@ class _ColumnReader:
 
 
 def _are_numbered_names(readings: Sequence[Reading | None]) -> bool:
-    """As “1 Low” and “2 High”: each number has a word of its own, whereas measurements share a unit."""
+    """Whether the cells are like “1 Low” and “2 High”, each with its own word rather than a shared unit."""
     words = [found.unit for found in readings if found]
     is_one_each = len(set(words)) == len(words) > 0 and len(readings) > 1
     return is_one_each and all(map(str.isalpha, words)) and not all(map(is_unit, words))

@@ -1,4 +1,4 @@
-"""What a column's values, with its name, make it fit for: an ID, a label, or a mark of test points."""
+"""Guessing a column's role from its values and name: an ID, a label, or a train/test marker."""
 
 import numpy as np
 
@@ -14,11 +14,11 @@ from playground.tables.names import (
 from playground.tables.table import RawTable
 
 _TRAIN, _TEST = {"train", "training"}, {"test", "testing"}
-_FEW_ROWS = 8  # in fewer, a measurement may count up, and every class may have a single point
+_FEW_ROWS = 8  # with fewer, a measurement may look like a counter, and classes may be single points
 
 
 def is_id(table: RawTable, index: int) -> bool:
-    """Whether a column only tells the rows apart."""
+    """Whether a column is an identifier, such as a row number."""
     name, column = table.names[index], table.columns[index]
     if names_a_coordinate(name):
         return False
@@ -55,7 +55,7 @@ def is_id(table: RawTable, index: int) -> bool:
 
 
 def could_be_label(table: RawTable, index: int) -> bool:
-    """A few values that repeat: never a continuous measurement."""
+    """Whether a column has a few repeating values, unlike a continuous measurement."""
     column, is_named = table.columns[index], label_strength(table.names[index]) >= 2
     if column.has_many_levels or column.is_empty or is_id(table, index):
         return False

@@ -28,7 +28,7 @@ class Shape:
         numbers = [_count_numbers(cells) for cells in sample]
         needed = min(2, max(numbers))
         sample = [cells for cells, found in zip(sample, numbers, strict=True) if found >= needed]
-        self.span = _commonest([len(cells) for cells in sample])  # with any empty cells at the end
+        self.span = _commonest([len(cells) for cells in sample])  # including trailing empty cells
         self.width = _commonest([filled_width(cells) for cells in sample])
         sample = [cells for cells in sample if len(cells) >= self.width]
 
@@ -49,7 +49,7 @@ class Shape:
         self._probes = sorted(self.numeric)[:2]
 
     def is_plainly_data(self, cells: Sequence[str]) -> bool:
-        """A quick test that spares most rows the closer look."""
+        """A fast test that accepts most data rows without `is_data`."""
         return (
             len(cells) >= self.width
             and not cells[0].startswith(COMMENT_MARKS)
@@ -58,7 +58,7 @@ class Shape:
         )
 
     def is_data(self, cells: Sequence[str]) -> bool:
-        """Numbers where they belong. A stray word among them is a mistake in the data, not a heading."""
+        """Whether the numeric columns hold numbers. A stray word among them is a typo, not a heading."""
         numbers, words = self._tally(cells)
         if not numbers:
             return False
@@ -71,7 +71,7 @@ class Shape:
         return self.has_known_text(cells) or not all(number.isdigit() for number in numbers)
 
     def is_gap(self, cells: Sequence[str]) -> bool:
-        """A row of data that has lost all its numbers."""
+        """Whether this is a row of data with all its numbers missing."""
         numbers, words = self._tally(cells)
         if numbers or words or not self.numeric or len(cells) < self.width:
             return False
@@ -82,7 +82,7 @@ class Shape:
         return self.has_known_text(cells) or is_indented or all(mark.strip("-–—") for mark in marks)
 
     def belongs(self, cells: Sequence[str]) -> bool:
-        """Whether a row is one of the table's own, however spoilt."""
+        """Whether the row is part of the data, even with bad or missing values."""
         is_labelled = len(cells) >= self.width and self.has_known_text(cells)
         return not self.is_comment(cells) and (is_labelled or self.is_data(cells) or self.is_gap(cells))
 
@@ -114,7 +114,7 @@ class Shape:
             return False
         if len(cells) > len(filled) and not cells[0] and 0 in self.numeric:
             return True
-        # Data can count up by chance, but then whole numbers are usual in those columns.
+        # Data can be 0, 1, 2 by chance, but then those columns hold other integers too.
         others = [values - Counter([cell]) for values, cell in zip(self.values, cells, strict=False)]
         return any(
             values.total() >= 3 and not any(cell.lstrip("+-").isdigit() for cell in values)
@@ -141,12 +141,12 @@ class Shape:
         return numbers, words
 
     def has_known_text(self, cells: Sequence[str]) -> bool:
-        """Whether the row has a label that rows of data have. It may be in the sample itself."""
+        """Whether the row has a label that other data rows have. The row may itself be in the sample."""
         own = _count_numbers(cells) >= 2
         return any(cell and self.values[i][cell] > own for i, cell in enumerate(cells) if i in self.textual)
 
     def _has_new_text_only(self, cells: Sequence[str]) -> bool:
-        """As in “Samples:,150,”."""
+        """Whether the row is like “Samples:,150,”: unknown text first, and an empty last cell."""
         return 0 in self.textual and bool(cells[0]) and not self.has_known_text(cells) and not cells[-1]
 
 

@@ -16,7 +16,7 @@ from playground.tables.cells import is_missing_label, unguarded
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """None means: work it out from the file."""
+    """How to read a file. An option that is None is detected from the file."""
 
     encoding: str = "utf-8"
     header: bool | None = None
@@ -25,7 +25,7 @@ class ReadOptions:
 
 
 class OptionNeeded(UserError):
-    """Other `ReadOptions` may put it right."""
+    """An error that different `ReadOptions` may fix."""
 
     def __init__(self, message: str, sheets: Sequence[str] = ()) -> None:
         super().__init__(message)
@@ -39,7 +39,7 @@ class Columns:
     x: int
     y: int
     label: int | None
-    runners_up: tuple[int, ...] = field(default=(), compare=False)  # to a guessed label, likeliest first
+    runners_up: tuple[int, ...] = field(default=(), compare=False)  # other likely labels, best first
 
 
 class Row(NamedTuple):
@@ -49,7 +49,7 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    cells: Sequence[str] | None  # as written; None where the numbers say it all
+    cells: Sequence[str] | None  # as written; None if only `numbers` is needed
     numbers: Floats | None = None  # NaN where there is no finite number; None for a column of text
     problem: str = ""  # why the numbers cannot be trusted
     notes: tuple[str, ...] = ()  # how they were read, where that is not self-evident
@@ -69,7 +69,7 @@ class Column:
 
     @cached_property
     def has_many_levels(self) -> bool:
-        """More than there can be classes. The first rows usually show it, which saves sorting the rest."""
+        """Whether there are over MAX_CLASSES values. The first rows usually show it, which saves a sort."""
         if self.numbers is not None and not self.problem:
             head = self.numbers[: 8 * MAX_CLASSES]
             if len(np.unique(head[np.isfinite(head)])) > MAX_CLASSES:
@@ -108,7 +108,7 @@ class RawTable:
 
 
 def unique_names(names: Iterable[str]) -> tuple[str, ...]:
-    """An empty name becomes “column 3” and a repeated one “width (2)”."""
+    """Make column names unique: an empty one becomes “column 3” and a repeated one “width (2)”."""
     wanted = [name or f"column {position}" for position, name in enumerate(names, 1)]
     taken, found = set(wanted), dict[str, None]()
     for name in wanted:

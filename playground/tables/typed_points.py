@@ -13,7 +13,7 @@ from playground.core.text import shortened
 from playground.tables.cells import unguarded
 
 LONGEST_LINE = 2_000
-# Not Unicode's own normalisation, which would make 102 of 10².
+# NFKC normalisation is avoided, since it would turn 10² into 102.
 _PUNCTUATION = str.maketrans("（），、；：＝\u3000\u00a0", "(),,;:=  ")
 _DIGITS = str.maketrans("０１２３４５６７８９＋－−–．。／ｅＥ", "0123456789+---../eE")
 _UNSIGNED = r"(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
@@ -38,7 +38,7 @@ class TypedPoints:
 
 
 def read_number(text: str) -> float:
-    """A decimal or a fraction. A comma is the decimal mark, unless it might group thousands."""
+    """Parse a decimal or a fraction. A comma is the decimal mark, unless it might group thousands."""
     plain = text.strip() if text.isascii() else text.strip().translate(_DIGITS).replace("，", ",")
     if _PERHAPS_THOUSANDS.fullmatch(plain):
         raise UserError(
@@ -64,7 +64,7 @@ def read_place(text: str) -> Point:
 
 
 def read_points(text: str, dataset: Dataset) -> TypedPoints:
-    """A line holds x, y and perhaps a class, or several points in brackets."""
+    """Parse typed points. A line holds x, y and perhaps a class, or several points in brackets."""
     lines = [(number, line) for number, line in enumerate(text.splitlines(), 1) if line.strip()]
     if not lines:
         raise UserError(tr("There are no points in that text."))
@@ -89,7 +89,7 @@ def read_points(text: str, dataset: Dataset) -> TypedPoints:
 
 
 def _heading(line: str, dataset: Dataset) -> list[str]:
-    """The columns' names, if the line has no numbers. They must bear out the order x, y, class."""
+    """The column names, if the line is a header. They must agree with the order x, y, class."""
     line = line[:LONGEST_LINE].translate(_PUNCTUATION)
     names = [plain_name(unguarded(cell)) for cell in _cells(line)]
     if len(names) < 2 or _BRACKETED.search(line) or any(re.match(r"[-+.]*\d", name) for name in names[:2]):
@@ -97,7 +97,7 @@ def _heading(line: str, dataset: Dataset) -> list[str]:
     axes, own = (names[0], names[1]), (plain_name(dataset.x_name), plain_name(dataset.y_name))
     labels = (*_LABEL_NAMES, plain_name(dataset.label_name), plain_name(tr("class")))
     known, labelled = (own, *_AXIS_NAMES), len(names) > 2 and names[2] in labels
-    if len(names) > 3:  # as the Points table copies itself
+    if len(names) > 3:  # as copied from the Points table
         in_order = axes == own and labelled and names[3] == plain_name(tr("predicted"))
     else:
         in_order = axes in known or (axes[::-1] not in known and labelled)

@@ -46,7 +46,7 @@ def read_workbook(contents: bytes, name: str, options: ReadOptions) -> RawTable:
             tables.append(replace(build_table(rows, options, ""), sheets=names, sheet=title))
         except UserError as error:
             refusals.insert(0 if rows else len(refusals), _on_sheet(error, title, names))
-            if rows is None:  # too large or damaged, so not a cover sheet to pass over
+            if rows is None:  # too large or damaged, so it is not skipped as a cover sheet
                 raise refusals[-1] from None
         if tables and all(_promise(tables[-1])):
             break
@@ -74,7 +74,7 @@ def _on_sheet(error: UserError, title: str, names: Sequence[str]) -> UserError:
 
 
 def _promise(table: RawTable) -> tuple[bool, bool, bool]:
-    """Enough to pass over a cover sheet or a short summary."""
+    """A sort key that ranks a sheet of data above a cover sheet or a short summary."""
     return len(table.numeric_columns) >= 2, len(table.names) >= 3, len(table) >= 4
 
 
@@ -113,7 +113,10 @@ def _sheet_rows(sheet: Any, name: str) -> list[Row]:
 
 
 def _check_declared_size(sheet: Any, xml: bytes) -> None:
-    """The declared size takes in cells that are only formatted, so a quick count must bear it out."""
+    """Refuse an oversized sheet.
+
+    Its declared size includes merely formatted cells, so count the filled ones.
+    """
     try:
         check_size(sheet.max_row or 0, sheet.max_column or 0)
     except UserError:
@@ -122,7 +125,7 @@ def _check_declared_size(sheet: Any, xml: bytes) -> None:
 
 
 def _fill_merged_cells(rows: Sequence[Row], xml: bytes) -> None:
-    """A cell that is merged down a column is stored in its first row, and holds for them all."""
+    """Copy the value of each vertically merged cell, which is stored in its first row, to its other rows."""
     from openpyxl.utils import column_index_from_string
 
     lines = [row.line for row in rows]
