@@ -154,7 +154,7 @@ class Document:
         table = own.table.values.nbytes if own.table and own.table is not theirs.table else 0
         return table + (0 if own is theirs else BYTES_PER_POINT * len(own))
 
-    def looked_at_as(self, current: "Document", left: "Document") -> "Document":
+    def with_presentation_of(self, current: "Document", left: "Document") -> "Document":
         untouched = (name for name in PRESENTATION if getattr(self, name) == getattr(left, name))
         looks = {name: getattr(current, name) for name in untouched}
         looks["active"] = min(looks.get("active", self.active), len(self.panes) - 1)

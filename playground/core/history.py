@@ -16,7 +16,7 @@ class Editable(Protocol):
     def bytes_beyond(self, other: Self) -> int:
         """About how much memory this holds that `other` does not share."""
 
-    def looked_at_as(self, current: Self, left: Self) -> Self:
+    def with_presentation_of(self, current: Self, left: Self) -> Self:
         """This state as undo or redo should restore it, keeping the presentation of `current`.
 
         `left` is the state at the other end of the step. Presentation that the step itself changed, such as
@@ -64,10 +64,10 @@ class History(Generic[T]):
         if not self.done:
             return current
         self.undone.append(step := self.done.pop())
-        return step.before.looked_at_as(current, step.after)
+        return step.before.with_presentation_of(current, step.after)
 
     def redo(self, current: T) -> T:
         if not self.undone:
             return current
         self.done.append(step := self.undone.pop())
-        return step.after.looked_at_as(current, step.before)
+        return step.after.with_presentation_of(current, step.before)

@@ -164,7 +164,7 @@ class Lesson:
     def bytes_beyond(self, other: "Lesson") -> int:
         return sum(BYTES_PER_POINT * len(dataset) for dataset in self._datasets() - other._datasets())
 
-    def looked_at_as(self, current: "Lesson", left: "Lesson") -> "Lesson":
+    def with_presentation_of(self, current: "Lesson", left: "Lesson") -> "Lesson":
         return self
 
     def _datasets(self) -> set[Dataset]:

@@ -60,7 +60,7 @@ def _paint_page(place: Bookmark, options: FigureOptions, bare: bool, surface: Su
     if place.scene.open_view and not bare:
         beside = area.adjusted(area.width() / 2, 0, 0, 0)
         area.setRight(beside.left())
-        paint_content(surface, scene.inside(_sized(options, beside)), beside)
+        paint_content(surface, scene.view_figure(_sized(options, beside)), beside)
     paint_content(surface, scene.plane(_sized(options, area), beside_view=True), area)
 
 

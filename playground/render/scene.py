@@ -99,7 +99,7 @@ class Scene:
         figure = with_marks(self._empty(options), self.document, marks, options.legend, keys)
         return replace(figure, details=list(remarks))
 
-    def inside(self, options: FigureOptions, box: Box | None = None) -> ViewContent:
+    def view_figure(self, options: FigureOptions, box: Box | None = None) -> ViewContent:
         heading = Heading(options.title, options.size[0])
         content = self.view(options, box, heading.height)
         charts = [
@@ -148,12 +148,12 @@ class Scene:
         return titled(replace(figure, charts=charts), options.title)
 
     def _marks(self, index: int, viewport: Viewport, options: FigureOptions, beside_view: bool) -> list[Mark]:
-        document, inside = self.document, None
+        document, content = self.document, None
         if index == document.active and (beside_view or not only_suggests_a_spot(document)):
-            inside = self.view(options, viewport.box, plane_only=True)
-            inside = inside if beside_view else without_selection_ring(inside, document)
+            content = self.view(options, viewport.box, plane_only=True)
+            content = content if beside_view else without_selection_ring(content, document)
         pinned = self.outcome(document.pinned) if document.pinned else None
-        return pane_marks(document, self.outcome(document.spec(index)), pinned, viewport, inside)
+        return pane_marks(document, self.outcome(document.spec(index)), pinned, viewport, content)
 
 
 class Heading:

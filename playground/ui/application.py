@@ -43,7 +43,7 @@ class Opening:
     imported: Imported | None = None
     lesson: Lesson | None = None
     source: Path | None = None  # of the imported table
-    unasked: bool = False  # the command named nothing to open, so a first launch offers the lessons
+    unasked: bool = False  # nothing was given to open, so a first launch offers the lessons
 
 
 @cache
@@ -52,7 +52,7 @@ def prepare_process() -> GarbageCollector:
     sys.setswitchinterval(0.001)  # or a busy worker holds the GUI thread up for 5 ms at a time
     # Having freed one large block, glibc keeps smaller ones for reuse, so frames cause no page faults.
     np.empty(30_000_000, dtype=np.uint8)
-    # It would keep them for each thread apart, and memory would grow with every new worker.
+    # glibc would keep them per thread, so memory would grow with every new worker.
     if sys.platform == "linux":
         ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
     # Collects cycles on the GUI thread only: a worker that frees a QObject with a live timer crashes.
@@ -97,7 +97,7 @@ def run_window(opening: Opening, opened: Callable[[Window], None] | None = None)
     window = open_window(opening, home)
     sys.excepthook = lambda _, error, __: window.store.report(failure_of(error))
     _keep_log(home)
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C ends it like a kill: the work is offered next time
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C kills it; the work is recovered next time
     gc.freeze()  # what exists now is permanent, so later collections need not look at it
     if opened:
         opened(window)
@@ -106,14 +106,14 @@ def run_window(opening: Opening, opened: Callable[[Window], None] | None = None)
 
 
 def _home() -> Path:
-    """XDG_DATA_HOME moves it on every system, so that the tests leave a user's settings and work alone."""
+    """The folder for settings and recovery. XDG_DATA_HOME overrides it on every system, as the tests need."""
     if chosen := os.environ.get("XDG_DATA_HOME"):
         return Path(chosen, QApplication.applicationName()).absolute()
     return Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation))
 
 
 def _show_own_icon() -> None:
-    """Or the Dock and the taskbar would show Python's."""
+    """Set the app's icon. Otherwise the Dock and the taskbar show Python's."""
     QApplication.setWindowIcon(QIcon(str(ASSETS / "icons" / "app.svg")))
     if sys.platform == "win32":
         ctypes.windll.shell32.SetCurrentProcessExplicitAppUserModelID("BoundaryLab.App")

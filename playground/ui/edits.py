@@ -20,7 +20,7 @@ from playground.models import ADAPTERS
 from playground.render.fonts import missing_font_note
 from playground.ui.store import Store
 
-LOPSIDED = 4.0  # ratio of the axes' spreads at which distances all but ignore one of them
+LOPSIDED = 4.0  # the ratio of the axes' spreads at which one dominates distances
 
 
 def next_class(dataset: Dataset, class_id: int) -> tuple[Dataset, int]:
@@ -32,14 +32,14 @@ def next_class(dataset: Dataset, class_id: int) -> tuple[Dataset, int]:
 
 
 def with_first_view(document: Document) -> Document:
-    """The view that explains one spot or point. The table of points does that too, so it stays."""
+    """Open the model's first view, which explains one point. The points table does too, so it stays open."""
     if document.open_view == POINTS_TAB:
         return document
     return replace(document, open_view=ADAPTERS[document.pane.model].views[0].name)
 
 
 def with_probe(document: Document, at: Point) -> Document:
-    """Pinning the probe opens the view that explains it, unless the open one follows it too."""
+    """Pin the probe, and open the view that explains it unless the open view follows the probe."""
     view = current_view(document)
     if document.probe is None and not (view and view.follows_probe):
         document = with_first_view(document)
@@ -47,7 +47,7 @@ def with_probe(document: Document, at: Point) -> Document:
 
 
 def with_selected(document: Document, rows: Ints, adding: bool = False) -> Document:
-    """One point alone opens the view that gives its role."""
+    """Select these rows. Selecting a single point opens the view that explains it."""
     ids = frozenset(document.dataset.ids[rows].tolist())
     if adding:
         return replace(
@@ -68,7 +68,7 @@ def exchange_note(store: Store, name: str, old: Note | None, new: Note | None) -
 
 
 def with_note_in_figures(document: Document, note: Note, shown: Box) -> Document:
-    """A figure of another shape than the plot must not lose a note at the plot's edge."""
+    """Grow the axis limits to hold a note, so that a figure of another shape does not crop it."""
     return replace(document, limits=document.limits.taking_in(np.array(note.path), shown))
 
 
@@ -78,7 +78,7 @@ def wipe_ink(store: Store) -> None:
 
 
 def toggle_note_kind(store: Store, kind: str) -> None:
-    """Asking again puts the pen down, and any kind in a talk, which has no tool bar to do that."""
+    """Choose a kind of note. A second call returns to the Point tool: for the pen, or when presenting."""
     in_hand = (store.session.tool, store.session.note_kind) == ("note", kind)
     store.set(
         tool="point" if in_hand and (kind == "pen" or store.session.presenting) else "note", note_kind=kind
@@ -134,7 +134,7 @@ def choose_model(store: Store, name: str) -> None:
 def choose_data(store: Store, name: str) -> None:
     before = store.document
     store.edit(tr("Load data set"), lambda document: documents.with_named_data(document, name))
-    if store.document is not before:  # or the greeting would hide the refusal
+    if store.document is not before:  # or the news would replace the error message
         greet_data(store)
 
 
@@ -162,7 +162,7 @@ def standardize(store: Store, on: bool) -> None:
 
 
 def warn_of_resampling(store: Store) -> None:
-    """Call before the sample is drawn again, which keeps drawn points but not edits to the sample's own."""
+    """Warn that resampling keeps drawn points but loses edits to generated ones. Call it beforehand."""
 
     def undo() -> None:
         store.undo()
@@ -204,7 +204,7 @@ def open_view(store: Store, name: str | None) -> None:
 
 
 def toggle_view(store: Store) -> None:
-    """Folds the right side away, or brings back the view that it held."""
+    """Collapse the right panel, or reopen it with its last view."""
     if store.document.open_view:
         store.set(folded_view=store.document.open_view)
         open_view(store, None)
@@ -213,7 +213,7 @@ def toggle_view(store: Store) -> None:
 
 
 def present(store: Store, on: bool) -> None:
-    """Outside a lesson the plane is the subject, so the view is put away meanwhile."""
+    """Start or stop presenting. Outside a lesson, the view is hidden meanwhile."""
     session = store.session
     if on == session.presenting:
         return
@@ -234,7 +234,7 @@ def explore(store: Store) -> None:
 
 
 def learn(store: Store) -> None:
-    """The list of lessons."""
+    """Show the list of lessons."""
     store.go_to(None)
     store.set(learning=True, left_folded=False)
 

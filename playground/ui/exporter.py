@@ -28,20 +28,20 @@ class Drawn(NamedTuple):
 
 
 class Exporter:
-    """The plane or the view as it is now. Later edits do not reach it."""
+    """Exports a snapshot of the plane or of the open view. Later edits do not affect it."""
 
-    def __init__(self, store: Store, tasks: Tasks, inside: bool) -> None:
-        self.inside, self.document = inside, store.document
+    def __init__(self, store: Store, tasks: Tasks, of_view: bool) -> None:
+        self.of_view, self.document = of_view, store.document
         self._store, self._tasks = store, tasks
         results = [result for result in store.session.results[: len(self.document.panes)] if result]
         screen = next(((r.request.viewport.width, r.request.viewport.height) for r in results), None)
         self._scene = Scene(self.document, [result.outcome for result in results], screen)
 
     def content(self, options: FigureOptions) -> ViewContent:
-        return self._scene.inside(options) if self.inside else self._scene.plane(options)
+        return self._scene.view_figure(options) if self.of_view else self._scene.plane(options)
 
     def picture(self, options: FigureOptions, motion: Motion | None = None, position: float = 0.0) -> Drawn:
-        """Of an animation, the frame at a position from 0 to 1."""
+        """Draw the figure or, with `motion`, the animation's frame at a position from 0 to 1."""
         if motion is None:
             content = self.content(options)
             image, remarks = as_image(content, options), remarks_on(content)

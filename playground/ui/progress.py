@@ -11,13 +11,13 @@ def steps_done(store: Store, name: str) -> set[int]:
 
 
 def step_to_resume(store: Store, name: str) -> int:
-    """The first that is not done, or else the first."""
+    """The first step that is not done, or step 0 if all are."""
     count = builtin_outline(builtin_lessons()[name]).steps
     return min(set(range(count)) - steps_done(store, name), default=0)
 
 
 def record_progress(store: Store, place: Bookmark | None) -> None:
-    """A question is done once its answer has been seen."""
+    """Mark a step as done. A question counts once its answer has been seen."""
     if place and not place.asking and (name := builtin_name(place.lesson)):
         done = sorted(steps_done(store, name) | {place.index})
         store.settings.setValue(f"progress/{name}", " ".join(map(str, done)))

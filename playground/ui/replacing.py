@@ -1,4 +1,4 @@
-"""Whether saving would put other points in the place of a file's own, which only the user may decide."""
+"""Detects when Save would replace a file's points with different ones, so that the user is asked first."""
 
 from collections.abc import Sequence
 
@@ -9,7 +9,7 @@ from playground.core.document import Document
 from playground.core.history import Step
 from playground.core.messages import tr
 
-# The undo steps in which the user picks the points to change, or sees the same ones on another plane.
+# Undo steps that change points the user picked, or only show them on another plane.
 DELIBERATE = {
     tr("Add point"), tr("Add points"), tr("Spray points"), tr("Move points"), tr("Relabel points"),
     tr("Delete points"), tr("Erase points"), tr("Remove class"),
@@ -18,7 +18,7 @@ DELIBERATE = {
 
 
 def was_replaced(saved: Document, now: Document, steps: Sequence[Step[Document]] | None) -> bool:
-    """Something that was saved is gone, and the `steps` since then, if known, were not all deliberate."""
+    """Whether saved points or notes are gone, other than by deliberate edits in `steps` (None if unknown)."""
     if not (_drops_points(saved, now) or _drops_notes(saved, now)):
         return False
     return steps is None or any(
@@ -43,6 +43,6 @@ def _drops_points(before: Document, after: Document) -> bool:
 
 
 def _keys(document: Document) -> Floats:
-    """One number for each labelled place."""
+    """A numeric key for each point's position and label."""
     dataset = document.dataset
     return dataset.points[:, 0] + np.pi * dataset.points[:, 1] + np.e * dataset.labels

@@ -1,4 +1,4 @@
-"""The window's passing state: what is not part of the Document."""
+"""The window's transient state, which is not part of the Document."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -27,7 +27,7 @@ class Session:
     active_class: int = 0
     radius: int = 30  # of the brush and the eraser, in pixels
     cursor: Point | None = None
-    aiming: bool = False  # the keyboard moves the cursor, so it is drawn
+    aiming: bool = False  # the keyboard is moving the cursor, so it is drawn
     held: tuple[int, ...] = ()  # the rows of the points being dragged
     lasso: tuple[Point, ...] = ()
     note_kind: str = "text"  # what the Note tool makes
@@ -53,10 +53,10 @@ class Session:
 
     @property
     def model_is_covered(self) -> bool:
-        """Whether the view's picture stands in for the model's in the active pane."""
+        """Whether the view's marks replace the model's picture in the active pane."""
         return self.view_content is not None and self.view_content.covers_model
 
     @property
     def kept_controls(self) -> tuple[str, ...] | None:
-        """In a lesson, only the controls that its step uses stay. None keeps all."""
+        """The controls that the lesson's step keeps on screen. None means all."""
         return self.lesson.step.controls if self.lesson else None

@@ -134,7 +134,7 @@ QProgressBar::chunk {{ border-radius: 2px; background: {accent}; }}
 
 
 def apply_style(window: QWidget, theme: Theme, zoom: float) -> None:
-    """A palette as well as a style sheet, since Qt's own dark scheme does nothing on bare X11."""
+    """Set the style sheet, and a palette too, since Qt's own dark scheme does nothing on bare X11."""
     QApplication.setPalette(_palette(theme))
     radius = round(7 * zoom)
     window.setStyleSheet(

@@ -30,7 +30,7 @@ class Tasks:
         self._queue.run(work, done)
 
     def export(self, path: Path, write: Callable[[], object], note: str | Callable[[], str] = "") -> None:
-        """A `note` that depends on what was written is a function."""
+        """Run `write` as a task. `note` may be a function, which is called after the writing."""
         store = self._store
         try:
             require_other_file(path, (store.own_work.source, store.own_work.path, store.draft.path))

@@ -20,7 +20,7 @@ class FileKind(Generic[T]):
     title: str
     load: Callable[[Path], T]
     save: Callable[[T, Path], None]
-    question: str  # about unsaved changes that have no file yet
+    question: str  # asked about unsaved changes that have no file yet
 
 
 DOCUMENT = FileKind[Document](
@@ -37,9 +37,9 @@ LESSON = FileKind[Lesson](
 class Work(Generic[T]):
     kind: FileKind[T]
     content: T
-    saved: T | None  # as it is on disk, or as it began; None where it exists nowhere else
+    saved: T | None  # as on disk, or as first created; None if there is no other copy
     path: Path | None = None
-    stamp: int | None = None  # when that file last changed, as far as this work knows
+    stamp: int | None = None  # the file's modification time when last read or written
     source: Path | None = None  # the table that it was imported from
     history: History[T] = field(default_factory=History)
 
@@ -59,14 +59,14 @@ class Work(Generic[T]):
 
 
 class SceneWork(Work[Document]):
-    """A lesson's scene. Its sliders are there to be played with; points, names and notes are work."""
+    """A lesson's scene. Only changes to points, names and notes count as unsaved work, not parameters."""
 
     def __init__(self, place: Bookmark) -> None:
         super().__init__(DOCUMENT, place.scene, place.scene)
         self._place = place
 
     def belongs_at(self, place: Bookmark) -> bool:
-        """Also in the same lesson read anew, as it is after a visit to another."""
+        """Whether this is the scene at `place`, even if the lesson has since been loaded again."""
         own, scene = self._place.scene, place.scene
         return own is scene or (
             (self._place.lesson.title, self._place.index) == (place.lesson.title, place.index)
@@ -84,7 +84,7 @@ class SceneWork(Work[Document]):
             return True
         new, old = now.dataset, then.dataset
         if (now.recipe, now.builtin, new.table) != (then.recipe, then.builtin, old.table):
-            # Another sample is not work, but an edit of it is.
+            # Resampling does not count as a change, but editing the new sample does.
             resampled = now.recipe if now.recipe != then.recipe else None
             edited = edited_points(new, resampled) if resampled else int(new.is_drawn.sum())
             return edited > int(old.is_drawn.sum())

@@ -1,4 +1,4 @@
-"""Left is what you change, the middle is what you see, and right is why. No panel ever changes sides."""
+"""The window's layout: controls on the left, the plane in the middle, and explanations on the right."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -66,7 +66,7 @@ class Workspace(QWidget):
         store.watch(self._state, lambda _: self._arrange())
 
     def _edge(self, name: str, command: str) -> QPushButton:
-        """What is left of a side that is folded away."""
+        """The narrow button that reopens a collapsed side."""
         edge = button(name, name, lambda: self._store.request(command), "edge")
         edge.setText("")
         edge.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Expanding)
@@ -104,10 +104,10 @@ class Workspace(QWidget):
         self._set_tab_order()
 
     def _move_model(self, home: QLayout | None) -> None:
-        """Under a lesson's text the controls take only the height that they need."""
+        """Move the model panel into `home`. Under a lesson's text it takes only the height that it needs."""
         if home is not None and home.indexOf(self.model) < 0:
             for layout in filter(None, (self._settings_column, self._lesson_controls.layout())):
-                layout.removeWidget(self.model)  # left to Qt, PySide would keep a pointer to the dead item
+                layout.removeWidget(self.model)  # otherwise PySide keeps a pointer to the deleted item
             if home is self._settings_column:
                 self._settings_column.insertWidget(1, self.model)
             else:
@@ -131,7 +131,7 @@ class Workspace(QWidget):
         self._splitter.setSizes([sides[0], width - sum(sides), sides[1]])
 
     def _edge_dragged(self) -> None:
-        """Dragging a side shut folds it away."""
+        """Collapse a side whose splitter was dragged shut."""
         left, _, right = self._splitter.sizes()
         if left == 0 and not self.left.isHidden():
             self._store.request("view.controls")
@@ -142,7 +142,7 @@ class Workspace(QWidget):
             self._chosen_share = right / self.width()
 
     def _set_tab_order(self) -> None:
-        """Left to right, then top to bottom."""
+        """Order the focus from left to right, then from top to bottom."""
         sides = (self._splitter.widget(index) for index in range(3))
         widgets = (widget for side in sides for widget in _in_layout_order(side))
         for first, second in pairwise(w for w in widgets if w.focusPolicy() & Qt.FocusPolicy.TabFocus):

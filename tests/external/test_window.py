@@ -147,15 +147,15 @@ def test_a_small_example_still_differs_and_none_of_it_can_be_spared(student):
 def test_the_check_says_what_ours_is_set_to_and_lets_it_be_set(student):
     app, _ = student(KNN.replace("k=3", "num_neighbors=3").replace("self.k = k", "self.k = num_neighbors"))
     app.push("Check it against ours")
-    inside = app.workspace.view_panel
-    wait_until(inside.offer.isVisible)
+    panel = app.workspace.view_panel
+    wait_until(panel.offer.isVisible)
     said = app.settle().workspace.view_panel.view.accessibleDescription
     assert "Ours is KNN: k = 5" in said() and "your arguments num_neighbors" in said()
     (regions,) = (
-        mark for mark in inside.view.page.painted.content.charts[0].marks if isinstance(mark, Regions)
+        mark for mark in panel.view.page.painted.content.charts[0].marks if isinstance(mark, Regions)
     )
     assert regions.box == app.store.result.request.viewport.box
-    app.type(next(c for c in inside.controls.values() if c.param.name == "n_neighbors").box, "3")
+    app.type(next(c for c in panel.controls.values() if c.param.name == "n_neighbors").box, "3")
     wait_until(lambda: "They agree on 100% of the plane in view" in said())
 
 
@@ -196,7 +196,7 @@ def test_comparisons_keep_their_values_and_scores_and_name_what_is_left_out(stud
 
 def test_an_export_says_that_it_is_coarse(student, folder):
     app, _ = student(model(predict=SLOW_PREDICT))
-    exporter = Exporter(app.store, app.window.commands.tasks, inside=False)
+    exporter = Exporter(app.store, app.window.commands.tasks, of_view=False)
     exporter.save(figure_options(size="400x300"), folder / "slow.png")
     wait_until(lambda: "Exported" in app.message)
     assert "The figure is coarse" in app.message

@@ -56,7 +56,9 @@ def test_print_has_no_colour_and_no_pixels(model):
     document, options = generated(model=model), figure_options((600, 400), "print")
     for view in (view for view in ADAPTERS[model].views if not view.slow):
         shown = Scene(replace(document, open_view=view.name))
-        assert not np.ptp(pixels(as_image(shown.inside(options), options))[..., :3], axis=2).any(), view.name
+        assert not np.ptp(pixels(as_image(shown.view_figure(options), options))[..., :3], axis=2).any(), (
+            view.name
+        )
     assert not np.ptp(pixels(as_image(Scene(document).plane(options), options))[..., :3], axis=2).any()
     assert b"<image" not in figure(document, ".svg", style="print")
     assert b"/Subtype /Image" not in figure(document, ".pdf", style="print")
@@ -130,7 +132,7 @@ def test_a_suggested_spot_and_a_selection_ring_stay_in_the_window():
 
 def test_a_view_and_the_plane_beside_it_explain_the_same_spot():
     shown = Scene(replace(generated(model="knn"), open_view="steps"))
-    view = shown.inside(figure_options((400, 900)))
+    view = shown.view_figure(figure_options((400, 900)))
     plane = shown.plane(figure_options((1600, 400)), beside_view=True)
     spots = [
         next(mark.xy.tolist() for mark in marks if getattr(mark, "legend", "") == "this spot")

@@ -13,7 +13,7 @@ from playground.ui.style import icon
 from playground.ui.tasks import Tasks
 from playground.ui.widgets.basics import tooltip
 
-# What macOS moves to the application menu. Left to itself, Qt would guess that from the English text.
+# The actions that macOS moves to the application menu. Qt would otherwise guess from the English text.
 ROLES = {"file.quit": QAction.MenuRole.QuitRole, "help.about": QAction.MenuRole.AboutRole}
 
 

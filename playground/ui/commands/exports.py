@@ -1,4 +1,4 @@
-"""Taking things out: figures, points and a script."""
+"""The export commands: figures, points and a script."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -29,7 +29,7 @@ class ExportCommands:
     def __init__(self, actions: Actions) -> None:
         self._window, self._store, self._tasks = actions.window, actions.store, actions.tasks
         self._options = PRESETS["slide"]
-        self._named_axes = ("", "")  # the data's own names for the axes that the options rename
+        self._named_axes = ("", "")  # the data's axis names when the options were last set
         store, add, menu = self._store, actions.add, actions.menus["file"]
         with_points = partial(add, enabled=lambda: len(store.document.dataset))
 
@@ -53,18 +53,18 @@ class ExportCommands:
         menu.addSeparator()
 
     def _copy_figure(self) -> None:
-        """With no preview to show them, the last figure's words are left out."""
+        """Copy with the last options but without their custom text, since there is no preview to show it."""
         last = self._options
         options = replace(last, title="", caption=bool(last.caption), x_name=None, y_name=None)
         Exporter(self._store, self._tasks, False).copy(options)
 
-    def _show_dialog(self, inside: bool) -> None:
-        if inside and isinstance(
+    def _show_dialog(self, of_view: bool) -> None:
+        if of_view and isinstance(
             current_view(self._store.document), WorkedView
         ):  # pages long, so no figure holds it
             self._store.request("worked.export")
             return
-        exporter = Exporter(self._store, self._tasks, inside)
+        exporter = Exporter(self._store, self._tasks, of_view)
         if (axes := (exporter.document.dataset.x_name, exporter.document.dataset.y_name)) != self._named_axes:
             self._options, self._named_axes = replace(self._options, x_name=None, y_name=None), axes
         dialog = ExportDialog(self._window, self._store, exporter, self._options)
@@ -75,7 +75,7 @@ class ExportCommands:
         self._options = options
 
     def _fitter(self) -> Callable[[], Fit]:
-        """For a worker: the fit of the document as it is now, which the canvas may not have reached."""
+        """A function for a worker that returns the current document's fit, training it if necessary."""
         document, known = self._store.document, self._store.current_fit
         return lambda: known or _fit_of(document)
 

@@ -103,7 +103,7 @@ class FileCommands:
         self.reading.run(partial(try_import, read), decide)
 
     def _imported(self, path: Path | None, imported: Imported) -> None:
-        """A table is new work with the old settings: Save must not put it in the old work's file."""
+        """Start new work with the current settings, so that Save does not overwrite the previous file."""
         work = Work(DOCUMENT, self._store.own_work.content, None, source=path)
         document = documents.with_dataset(work.content, imported.dataset)
         work.edit(tr("Import"), replace(document, selection=frozenset()))

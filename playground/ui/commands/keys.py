@@ -1,4 +1,4 @@
-"""Keys as each system has them. They are written the portable way, and Qt reads Ctrl as ⌘ on a Mac."""
+"""Shortcuts for each platform. They are written in portable form, and Qt reads Ctrl as ⌘ on a Mac."""
 
 import sys
 from collections.abc import Iterable
@@ -13,12 +13,15 @@ NEED_FN = (Qt.Key.Key_Delete, Qt.Key.Key_Home, Qt.Key.Key_End, Qt.Key.Key_PageUp
 
 
 def shortcuts(keys: Iterable[str]) -> list[QKeySequence]:
-    """A menu shows the first. Keys that a MacBook lacks still work, since a clicker sends them."""
+    """Key sequences for an action; a menu shows the first.
+
+    Keys that a MacBook lacks go last, for clickers.
+    """
     return sorted((QKeySequence(key) for key in keys if not (MAC and key in KEPT_BY_MACOS)), key=_is_lacking)
 
 
 def spelt(sequences: Iterable[QKeySequence]) -> list[str]:
-    """The names that this system gives to those of the keys that its laptops have."""
+    """The platform's names for the shortcuts, leaving out keys that its laptops lack."""
     return [
         keys.toString(QKeySequence.SequenceFormat.NativeText) for keys in sequences if not _is_lacking(keys)
     ]

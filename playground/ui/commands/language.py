@@ -47,7 +47,7 @@ def add_language_menu(actions: Actions) -> None:
 
 
 def _keep_mnemonic_to_menu(action: QAction) -> None:
-    """Of 文件(&F), Qt would show 文件(F) on buttons and in tooltips."""
+    """Remove a mnemonic such as the (&F) of 文件(&F) from the action's button text and tooltip."""
     if found := BRACKETED_MNEMONIC.search(action.text()):
         action.setToolTip(action.toolTip().replace(f"({found[1]})", "", 1))
         action.setIconText(action.iconText().replace(f"({found[1]})", "", 1))

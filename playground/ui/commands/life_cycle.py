@@ -1,6 +1,6 @@
-"""Saving, opening and giving up work: the same steps for a document and for a lesson draft.
+"""Saving, opening and discarding work: the same steps for a document and for a lesson draft.
 
-The questions do not block, so each step takes what to do next. Cancel simply never calls it.
+The dialogs do not block, so each step takes a callback to continue with. Cancel never calls it.
 """
 
 from collections.abc import Callable, Sequence
@@ -34,7 +34,7 @@ class LifeCycle(QObject):
         self._store.finish_typing()
         self._store.finish_gesture()
         path, content = work.path, work.content
-        if self._writing.busy:  # its stamp is not known until that write is done
+        if self._writing.busy:  # the file's timestamp is unknown until the write ends
             self._writing.when_idle(partial(self.save, work, then))
         elif path is None:
             self.save_as(work, then)
@@ -73,7 +73,7 @@ class LifeCycle(QObject):
         )
 
     def after_saving(self, work: Work[Any], proceed: Proceed) -> None:
-        """Go on once the work is saved or given up."""
+        """Call `proceed` once the work is saved or discarded."""
         self._store.finish_typing()
         self._store.finish_gesture()
         if self._writing.busy:
@@ -87,7 +87,7 @@ class LifeCycle(QObject):
             ask(self._front, tr("Unsaved changes"), text, {tr("Save"): save, tr("Discard"): proceed})
 
     def open(self, path: Path, current: Callable[[], Work[T]], show: Callable[[Work[T]], None]) -> None:
-        """The question comes before the reading, since its answer may be to write this very file."""
+        """Open a file. Ask about unsaved work first, since saving it may write this very file."""
         old = current()
 
         def read() -> Work[T]:
@@ -110,7 +110,7 @@ class LifeCycle(QObject):
         self.after_saving(store.draft, lambda: self.after_saving(store.own_work, scenes))
 
     def _after_saving_scenes(self, proceed: Proceed) -> None:
-        """One question for them all: a lesson invites dragging in every step."""
+        """Ask once about all edited lesson scenes, since a student may have dragged points in every step."""
         scenes = [work for work in self._store.unsaved if isinstance(work, SceneWork)]
         if not scenes:
             proceed()
@@ -134,7 +134,7 @@ class LifeCycle(QObject):
 
     @property
     def _front(self) -> QWidget:
-        """The lesson editor, if it is the one in use: a question must not open behind it."""
+        """The parent for a dialog: the lesson editor if it is active, so that nothing opens behind it."""
         active = QApplication.activeWindow()
         return active if active and active.parent() is self._window and not active.isModal() else self._window
 

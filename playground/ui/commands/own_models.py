@@ -29,8 +29,8 @@ from playground.ui.dialogs.questions import ask, ask_path_to_open, ask_path_to_s
 from playground.ui.panels.code import folder_of_work
 from playground.ui.workers import JobQueue
 
-GLANCE = 100  # ms between looks at the files
-GLANCES_UNTIL_GONE = 7  # an editor that replaces a file leaves none for a moment
+GLANCE = 100  # ms between checks of the files
+GLANCES_UNTIL_GONE = 7  # an editor that replaces a file removes it for a moment
 
 
 @dataclass
@@ -56,7 +56,7 @@ class OwnModels:
         self._timer.timeout.connect(self._look_at_files)
         self._timer.start()
         self._add_commands()
-        self._moved: dict[str, str] = {}  # the names of models whose files have been found elsewhere
+        self._moved: dict[str, str] = {}  # old name -> new name, for models whose files moved
         self._store.watch(lambda: self._store.document.models, lambda _: self._follow_moves())
         self._example = SmallExample(actions)
 
@@ -95,7 +95,7 @@ class OwnModels:
         self._load(reference, self._chosen)
 
     def close(self) -> None:
-        """Ends every process, and takes the permission to run back."""
+        """Stop every model's process, and revoke the permission to run it."""
         self._timer.stop()
         if self._spare:
             self._spare.stop()
@@ -130,7 +130,7 @@ class OwnModels:
         watched.queue.run(lambda: ExternalAdapter(reference, runner), loaded)
 
     def _start_spare(self) -> None:
-        """So that the next save need not wait for Python and NumPy to start."""
+        """Start a process in advance, so that the next reload need not wait for Python and NumPy."""
         if self._spare is None:
             self._spare = HostProcess()
 
@@ -180,7 +180,10 @@ class OwnModels:
         self._load(replace(lost.reference, source=source).absolute(), found)
 
     def _follow_moves(self) -> None:
-        """A lesson's other steps, and the undo history, still have the old name."""
+        """Rename moved models in the current document.
+
+        Other lesson steps and undo states keep the old name.
+        """
         for name in self._store.document.models:
             new = self._moved.get(name)
             if new and is_unavailable(ADAPTERS[name]) and not is_unavailable(ADAPTERS[new]):

@@ -12,7 +12,7 @@ FRAME_TIME = 40  # ms
 
 
 class Player(QObject):
-    """Each step waits for the last one's picture, so a slow model skips nothing."""
+    """Plays a sweep. Each frame waits for the previous picture, so a slow model skips none."""
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
@@ -21,7 +21,7 @@ class Player(QObject):
         self._timer.timeout.connect(self._advance)
 
     def toggle(self) -> None:
-        """Stopping keeps the value reached; playing to the end returns to the one before."""
+        """Start or stop. Stopping keeps the current value; playing to the end restores the original."""
         store = self._store
         if store.session.playing:
             store.finish_gesture()

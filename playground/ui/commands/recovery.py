@@ -1,4 +1,4 @@
-"""Unsaved work survives a crash: each piece has its own copy, guarded by its own lock."""
+"""Crash recovery: each unsaved document or lesson has a backup copy, guarded by its own lock file."""
 
 import contextlib
 import uuid
@@ -55,7 +55,7 @@ class Recovery(QObject):
         return self._timer.isActive() or self._queue.busy
 
     def offer(self) -> None:
-        """Offer the newest copy whose window is gone. A living window holds its lock."""
+        """Offer to restore the newest copy that no running window has locked."""
         with contextlib.suppress(OSError):  # another window may be tidying the folder
             found = (path for path in self._folder.iterdir() if path.suffix in KINDS)
             for path in sorted(found, key=lambda path: -path.stat().st_mtime):
@@ -64,7 +64,7 @@ class Recovery(QObject):
                     return
 
     def close(self) -> None:
-        """On a clean exit, once the workers have stopped."""
+        """Delete the copies. Call it on a clean exit, once the workers have stopped."""
         self._timer.stop()
         self._retry.stop()
         while self._copies:
@@ -82,7 +82,7 @@ class Recovery(QObject):
         ask(self._window, tr("Unsaved work"), text, answers, otherwise=(tr("Later"), lock.unlock))
 
     def _at_risk(self) -> dict[Work[Any], Any]:
-        """With the note that is being typed, whose box must stay open under the user's hands."""
+        """The content of each unsaved work, including a note that is still being typed."""
         store, session = self._store, self._store.session
         contents = {work: work.content for work in store.unsaved}
         if (note := session.writing) and session.written:

@@ -25,12 +25,12 @@ class SmallExample:
         self._tasks, self._store = actions.tasks, actions.store
         self._queue = self._store.workers.queue()
         self._before: Document | None = None  # the points that Undo brings back
-        self._said: Message | None = None  # once it is dismissed or replaced, nothing more is said
+        self._said: Message | None = None  # the message; once dismissed or replaced, it is not updated
         self._store.watch(lambda: self._store.document.options.get(CHECK.name, {}).get(FIND), self._find)
         self._store.watch(self._question, self._ask, in_gestures=False)
 
     def _find(self, model: object) -> None:
-        """The view's button sets an option, since a view can do nothing else."""
+        """Start the search. A view's button can only set an option, so that option is the trigger."""
         store = self._store
         if model is None:
             return
@@ -56,7 +56,7 @@ class SmallExample:
         return self._said is not None and self._store.session.message is self._said
 
     def _question(self) -> Question | None:
-        """None once the example has been left."""
+        """The spot and the fits to report on, or None once the user has left the example."""
         document = self._store.document
         if not (self._speaking and self._before and document.probe and len(document.panes) == 2):
             return None

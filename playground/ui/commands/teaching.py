@@ -79,7 +79,7 @@ class LessonCommands:
                 self._store.go_to(following)
             elif path := lesson_file.adjoining_lesson(place.lesson, 1):
                 self.start(path)
-            elif not self._store.session.presenting:  # one click too many must not show the class other work
+            elif not self._store.session.presenting:  # an extra click in a talk must not expose other work
                 self._store.go_to(None)
 
     def _back(self) -> None:

@@ -30,7 +30,7 @@ STYLE_TITLES = {
 }
 PREVIEW = (640, 440)
 FORM_WIDTH = 340
-# Typed after a name, one of these is written or refused, and never gets a second suffix.
+# A file name that ends in one of these is written or refused; it never gets a second suffix.
 PICTURE_SUFFIXES = (*export.FORMATS, *film.FORMATS, ".jpg", ".jpeg", ".tif", ".tiff", ".webp", ".eps", ".mp4")
 
 
@@ -96,7 +96,7 @@ class ExportDialog(QDialog):
         self.ends = _text(tr("First value")), _text(tr("Last value"))
         self.look = combo(tr("Style"), tr("In print, shapes and hatching tell the classes apart."))
         for name, title in STYLE_TITLES.items():
-            if name != "exam" or not self._exporter.inside:
+            if name != "exam" or not self._exporter.of_view:
                 self.look.addItem(title, name)
         self.look.setCurrentIndex(min(list(STYLE_TITLES).index(options.style), self.look.count() - 1))
         self.preset = combo(tr("Size"), tr("A paper column has larger type for its width."))
@@ -112,8 +112,8 @@ class ExportDialog(QDialog):
     def _make_words(self, options: FigureOptions) -> None:
         dataset = self._document.dataset
         self.title = _text(tr("Title"), tr("formulas go in $…$"), options.title)
-        self.caption = _switch(tr("Caption"), bool(options.caption) or self._exporter.inside)
-        self.caption.setEnabled(not self._exporter.inside)
+        self.caption = _switch(tr("Caption"), bool(options.caption) or self._exporter.of_view)
+        self.caption.setEnabled(not self._exporter.of_view)
         own = options.caption if isinstance(options.caption, str) else ""
         self.caption_text = _text(tr("A caption of your own"), tr("automatic"), own)
         self.names = (
@@ -136,7 +136,7 @@ class ExportDialog(QDialog):
         form.addRow("", self.page)
         form.addRow(tr("Format"), self.format)
         for field in (self.motion, axes):
-            form.setRowVisible(field, not self._exporter.inside)
+            form.setRowVisible(field, not self._exporter.of_view)
         return form
 
     def _swept(self) -> Sweep | None:
@@ -176,7 +176,7 @@ class ExportDialog(QDialog):
         self._refresh()
 
     def _refresh(self) -> None:
-        """The same layout as the export, at the preview's resolution."""
+        """Update the preview, which has the export's layout at a lower resolution."""
         options = self.options()
         self.dark.setEnabled(options.style == "colour")
         self.caption_text.setEnabled(self.caption.isChecked())

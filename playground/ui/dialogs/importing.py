@@ -48,7 +48,7 @@ ENCODINGS = {
 
 @dataclass(frozen=True)
 class Attempt:
-    """How far an import got."""
+    """The result of trying an import, complete or partial."""
 
     table: RawTable | None = None
     columns: Columns | None = None

@@ -185,7 +185,7 @@ class LessonEditor(QDialog):
         return self.steps.currentRow()
 
     def _edit(self, field: QWidget | None, **changes: Any) -> None:
-        """A run of typing in one field is one undo step."""
+        """Edit the draft. Consecutive typing in one field is one undo step."""
         draft, edited = self._store.draft, replace(self._lesson, **changes)
         if edited == draft.content:
             return
@@ -317,7 +317,7 @@ class LessonEditor(QDialog):
         self.translation.setVisible(bool(code))
 
     def _offer_controls(self, adapter: ModelAdapter) -> None:
-        """Not made in advance, since a model may be registered at any time."""
+        """Add checkboxes for a model's controls on demand, since a model may be registered at any time."""
         names = {"model": tr("Choice of model")} | {param.name: param.label for param in adapter.params}
         for index, (name, text) in enumerate(names.items()):
             if (adapter.name, name) not in self.controls:
@@ -344,7 +344,7 @@ class LessonEditor(QDialog):
 
 
 def _excess(lesson: Lesson) -> int:
-    """The characters beyond the limit. A text that was saved too long can still be shortened."""
+    """The number of characters over the limit. Edits that reduce it are allowed."""
     covers: list[Lesson | LessonWords] = [lesson, *lesson.translations.values()]
     texts = [text for cover in covers for text in (cover.title, cover.description)]
     for step in lesson.steps:

@@ -48,7 +48,7 @@ def paragraph_edit(name: str) -> QPlainTextEdit:
 
 
 def show_text(box: QLineEdit | QPlainTextEdit, text: str) -> None:
-    """Leaves the caret alone where the text is what was just typed."""
+    """Set a box's text only if it differs, so that the caret does not jump during typing."""
     if isinstance(box, QPlainTextEdit):
         if box.toPlainText() != text:
             box.setPlainText(text)
@@ -127,7 +127,7 @@ class QuestionForm(QWidget):
 
 
 def _problem(step: LessonStep) -> str:
-    """What would keep the question from being checked. A draft is saved all the same."""
+    """Why the question cannot be checked, or empty. The draft can be saved either way."""
     question = step.question
     try:
         if isinstance(question, NumberQuestion) and question.measure:

@@ -22,7 +22,7 @@ def ask(
     answers: Mapping[str, Callable[[], object]],
     otherwise: tuple[str, Callable[[], object]] = (tr("Cancel"), lambda: None),
 ) -> None:
-    """The first answer is the default, and Escape gives `otherwise`."""
+    """Show a message box. The first answer is the default, and Escape gives `otherwise`."""
     box = QMessageBox(QMessageBox.Icon.NoIcon, title, text, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     choices = {
@@ -56,7 +56,7 @@ def last_folder() -> Path:
 
 
 def _file_dialog(parent: QWidget, title: str, suggestion: Path) -> QFileDialog:
-    """It starts in the folder that was used last, unless the suggestion names its own."""
+    """A file dialog that starts in the last used folder, unless `suggestion` has its own."""
     application = QApplication.instance()
     assert application
     dialog = QFileDialog(parent, title, str(last_folder() / suggestion))
@@ -86,7 +86,10 @@ def ask_path_to_save(
     then: Callable[[Path], None],
     others: Sequence[str] = (),
 ) -> None:
-    """A name such as “run 1.5” gets the suggestion's suffix too, unless its own is one of the `others`."""
+    """Ask where to save.
+
+    The suggestion's suffix is appended, even to “run 1.5”, unless one of `others` is typed.
+    """
     dialog = _file_dialog(parent, title, suggestion)
     dialog.setNameFilter(f"{kind} (*{suggestion.suffix})")
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)

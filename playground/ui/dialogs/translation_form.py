@@ -57,6 +57,6 @@ class TranslationForm(QWidget):
 
 
 def _texts(lesson: Lesson | LessonWords, step: LessonStep | StepWords) -> list[str]:
-    """In the order of the form's rows."""
+    """The texts of the lesson and the step, in the order of the form's rows."""
     choices = [*step.choices, *[""] * (MAX_CHOICES - len(step.choices))]
     return [lesson.title, lesson.description, step.title, step.text, step.prompt, *choices, step.answer]

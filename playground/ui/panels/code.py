@@ -1,4 +1,4 @@
-"""Under the plane: the question whether to run a file's code, and what that code printed or raised."""
+"""The panel under the plane that asks to run a file's code, and shows its output and errors."""
 
 from pathlib import Path
 
@@ -14,12 +14,12 @@ from playground.models import ADAPTERS
 from playground.ui.store import Store
 from playground.ui.widgets.basics import button, column, describe, heading, holding, label, row
 
-GLANCE = 200  # ms between looks at what has been printed
+GLANCE = 200  # ms between checks for new output
 LINES = 7
 
 
 def folder_of_work(store: Store) -> Path | None:
-    """Where the open lesson or saved work is."""
+    """The folder of the open lesson or saved file."""
     if store.session.lesson:
         return store.session.lesson.lesson.folder
     return store.work.path.absolute().parent if store.work.path else None
@@ -61,7 +61,7 @@ class CodePanel(QWidget):
         return [adapter for adapter in named if isinstance(adapter, ExternalAdapter)]
 
     def _tracebacks(self) -> list[str]:
-        """Of the code as it is now: a save takes the old one away at once."""
+        """The tracebacks of the current code. Those of earlier revisions are left out."""
         outcomes = (result.outcome for result in self._store.session.results if result)
         return list(dict.fromkeys(o.traceback for o in outcomes if o.traceback and _is_current(o.spec)))
 

@@ -1,4 +1,4 @@
-"""Sets a step's words in the largest type at which they fit the column. This runs on a worker."""
+"""Typesets a step's text at the largest size that fits the column. This runs on a worker."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -33,7 +33,7 @@ class StepPage:
 
 
 def set_page(place: Bookmark, passage: Passage, canvas: ContentFormat) -> StepPage:
-    """Where even the smallest type is too long, the column scrolls."""
+    """Typeset a step. If it does not fit even at the smallest size, the column scrolls."""
     padding = round(PADDING[0] * canvas.zoom), round(PADDING[1] * canvas.zoom)
     outer, inner = canvas.width, canvas.width - 2 * PADDING[0]
     options, explanation = _options(place, passage), [*_verdict(place), *passage.explanation]
@@ -54,7 +54,7 @@ def set_page(place: Bookmark, passage: Passage, canvas: ContentFormat) -> StepPa
 
 
 def _options(place: Bookmark, passage: Passage) -> dict[int, tuple[Sequence[Block], str]]:
-    """Once checked, only the student's choice and the right one stay."""
+    """The choices to show, with their styles. After marking, only the student's and the right one."""
     if place.verdict is None:
         return {reply: (text, "choice") for reply, text in passage.options.items()}
     kept: dict[int, tuple[Sequence[Block], str]] = {}

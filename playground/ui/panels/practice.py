@@ -1,4 +1,4 @@
-"""The way into practice, under the list of lessons."""
+"""The buttons that start a practice problem, under the list of lessons."""
 
 from functools import partial
 

@@ -25,7 +25,7 @@ def _symbol(class_id: int, is_test: bool, theme: Theme) -> QIcon:
 
 
 class CellDelegate(QStyledItemDelegate):
-    """An editor belongs to a point and not to a line, since a new fit may sort the lines anew."""
+    """Paints and edits cells. An editor is tied to a point's id, since a new fit may re-sort the lines."""
 
     typed = Signal(int, int, str)  # the point's id, the column and the text
 
@@ -34,7 +34,7 @@ class CellDelegate(QStyledItemDelegate):
         self._rows = rows
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        """In one call: Qt's own way asks Python seven questions a cell."""
+        """Paint a cell directly. Qt's default would call into Python seven times per cell."""
         rows, place, cell = self._rows, index.column(), option.rect
         row, theme = int(rows.order[index.row()]), rows.theme
         if rows.selected[row]:
@@ -60,7 +60,7 @@ class CellDelegate(QStyledItemDelegate):
         return editor
 
     def updateEditorGeometry(self, editor: QWidget, option: QStyleOptionViewItem, index: Index) -> None:
-        """Wide enough for every digit."""
+        """Widen the editor to show every digit."""
         place, text = QRect(option.rect), str(index.data(Qt.ItemDataRole.EditRole))[:EDITOR_LETTERS]
         place.setWidth(max(place.width(), editor.fontMetrics().horizontalAdvance(text + "0000")))
         editor.setGeometry(place)

@@ -13,7 +13,10 @@ UNFINISHED = re.compile(r"[-+.\d/]+(, [-+.\d/]+)?")  # x, or x and y
 
 
 class PlaceBox(TextBox):
-    """Until something is typed in it, Undo is the window's. Tab goes on to the next number, as in a sheet."""
+    """A box for coordinates.
+
+    Tab moves to the next number, and Undo goes to the window until text is typed.
+    """
 
     escaped = Signal()
 

@@ -36,7 +36,7 @@ def exactly(value: float) -> str:
 
 
 def _decimals(values: Floats) -> int | None:
-    """Enough to tell a column's values apart. None where all are short, as an exercise's are."""
+    """The decimals needed to tell a column's values apart. None if all are short enough to show exactly."""
     known = values[~np.isnan(values)]
     if np.allclose(known, known.round(DIGITS), rtol=1e-12, atol=0):
         return None
@@ -56,7 +56,7 @@ def _own_columns(dataset: Dataset) -> list[PointColumn]:
 
 
 def as_text(dataset: Dataset, columns: Sequence[PointColumn], rows: Ints) -> str:
-    """For a spreadsheet, with every digit."""
+    """The rows as text for a spreadsheet, at full precision."""
     names = {class_id: guarded(name, keep_number=True) for class_id, name in dataset.classes.items()}
     cells = []
     for column in columns:
@@ -70,7 +70,7 @@ def as_text(dataset: Dataset, columns: Sequence[PointColumn], rows: Ints) -> str
 
 
 class PointRows(QAbstractTableModel):
-    """A line is a place in the table as sorted; a row is a place in the data set."""
+    """The table model. A “line” is an index into the sorted table; a “row” is one into the data set."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -85,11 +85,11 @@ class PointRows(QAbstractTableModel):
         self._lines, self._width = 0, len(self.columns)
 
     def show(self, dataset: Dataset, numbers: PointNumbers | None, outdated: bool) -> None:
-        """It never resets, which would close the cell that is being typed in."""
+        """Update the table without a model reset, which would close an open editor."""
         columns = _own_columns(dataset)
         if numbers and numbers.fit.dataset.ids is dataset.ids:
             columns += numbers.columns
-        elif numbers:  # of other points; the headings stay, so that the table holds still
+        elif numbers:  # stale: keep the headings, so that the columns do not move
             blank = np.full(len(dataset), np.nan)
             columns += [PointColumn(c.name, c.title, c.help, blank, c.holds_classes) for c in numbers.columns]
         self._shrink(len(dataset), len(columns))

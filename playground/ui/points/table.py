@@ -1,4 +1,4 @@
-"""The table of points. Its selection is the document's: Qt's own is too slow for a scattered crowd."""
+"""The table of points. It uses the document's selection, as Qt's is slow with many scattered rows."""
 
 from dataclasses import replace
 
@@ -31,7 +31,7 @@ MEASURED_LINES = 20
 
 
 class PointTable(QTableView):
-    began_typing = Signal(str)  # where there is no cell to take it
+    began_typing = Signal(str)  # text typed while no editable cell is current
     copy_asked, paste_asked = Signal(), Signal()
 
     def __init__(self, store: Store) -> None:
@@ -81,7 +81,10 @@ class PointTable(QTableView):
         self.viewport().update()
 
     def fit_columns(self, steady: bool = False) -> None:
-        """To a sample of the lines. While `steady` they only widen, or they would shake during a drag."""
+        """Size the columns to a sample of lines.
+
+        With `steady` they only widen, so they do not jitter in a drag.
+        """
         rows, metrics = self.rows, self.fontMetrics()
         if self.verticalHeader().defaultSectionSize() != metrics.height() + 7:
             self.verticalHeader().setDefaultSectionSize(metrics.height() + 7)
@@ -137,7 +140,7 @@ class PointTable(QTableView):
                 self.closeEditor(editor, QStyledItemDelegate.EndEditHint.NoHint)
 
     def closeEditor(self, editor: QWidget, hint: QStyledItemDelegate.EndEditHint) -> None:
-        if hint in (hint.EditNextItem, hint.EditPreviousItem):  # from where the point has been sorted to
+        if hint in (hint.EditNextItem, hint.EditPreviousItem):  # continue from the point's line after sorting
             line, place = self.rows.line_of(editor.property("point")), self.currentIndex().column()
             super().closeEditor(editor, hint.NoHint)
             self._edit_beside(line or 0, place, 1 if hint == hint.EditNextItem else -1)
@@ -183,7 +186,7 @@ class PointTable(QTableView):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, index = event.key(), self.currentIndex()
-        if self.state() == self.State.EditingState:  # a key that the cell's editor had no use for
+        if self.state() == self.State.EditingState:  # a key that the cell's editor ignored
             return
         if event.matches(Standard.Copy):
             self.copy_asked.emit()
@@ -205,7 +208,7 @@ class PointTable(QTableView):
 
 
 def _edits(event: QKeyEvent) -> bool:
-    """Whether a key is the table's own, whatever it means elsewhere in the window."""
+    """Whether the table handles this key itself, overriding the window's shortcuts."""
     if event.key() in MOVES or any(map(event.matches, (Standard.Copy, Standard.Paste, Standard.SelectAll))):
         return True
     is_function_key = Key.Key_F1 <= event.key() <= Key.Key_F35 and event.key() != Key.Key_F2

@@ -29,7 +29,7 @@ def label(text: str = "", style: str = "", wrap: bool = False) -> QLabel:
 
 
 class ElidedLabel(QLabel):
-    """One line that ends in an ellipsis where it does not fit, and never pushes its neighbours."""
+    """A one-line label that elides its text, and never widens its layout."""
 
     def __init__(self, style: str = "") -> None:
         super().__init__()
@@ -52,7 +52,7 @@ def heading(text: str) -> QLabel:
 
 
 class TextBox(QLineEdit):
-    """Keeps Enter for itself, where the window would take it to go on."""
+    """A line edit that consumes Enter, which would otherwise trigger the window's shortcut."""
 
     def event(self, event: QEvent) -> bool:
         enter = isinstance(event, QKeyEvent) and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
@@ -68,12 +68,12 @@ class _ComboBox(QComboBox):
 
 
 def tooltip(text: str) -> str:
-    """Tooltips guess at HTML, so this gives them HTML that spells out the text."""
+    """Escape text for a tooltip, which would otherwise guess whether it is HTML."""
     return f"<qt>{html.escape(text)}</qt>"
 
 
 def caption(text: str) -> str:
-    """Buttons and menus take & for a shortcut's mark."""
+    """Escape text for a button or a menu, where & marks a mnemonic."""
     return " ".join(text.split()).replace("&", "&&")
 
 
@@ -94,7 +94,7 @@ def button(text: str, help: str, on_click: Callable[[], object], style: str = ""
 
 
 def combo(name: str, help: str = "") -> QComboBox:
-    """One that a long entry cannot widen."""
+    """A combo box that long entries do not widen."""
     widget = _ComboBox()
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     widget.setMaxVisibleItems(20)

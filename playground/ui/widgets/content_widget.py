@@ -1,4 +1,4 @@
-"""Shows a ViewContent that a worker has laid out and painted, and reports the mouse in its charts' terms."""
+"""Shows a ViewContent that a worker has painted, and reports the mouse in its charts' coordinates."""
 
 from dataclasses import dataclass
 
@@ -12,12 +12,12 @@ from playground.render.axes import Frame
 from playground.render.layout import Layout
 from playground.render.theme import Theme
 
-SCROLL_BAR = 8  # always left free, so that a bar's coming and going cannot change the layout
+SCROLL_BAR = 8  # always reserved, so that showing the bar does not change the layout
 
 
 @dataclass(frozen=True)
 class ContentFormat:
-    """The room that a sheet has, in layout units, and how to paint it."""
+    """The size available to a ViewContent, in layout units, and how to paint it."""
 
     width: float
     height: float
@@ -113,7 +113,7 @@ class ContentWidget(QScrollArea):
 
 
 def spoken(content: ViewContent) -> str:
-    """The sheet's words, for screen readers."""
+    """The content's text, for screen readers."""
     lines = []
     for block in content.text:
         joiner, rows = (" ", [block.header, *block.rows]) if isinstance(block, Table) else ("", [block])

@@ -103,7 +103,10 @@ class NumberControl(Control):
             self._usual = self._usual if value == special.value else value
 
     def show_extra(self, wanted: bool) -> None:
-        """A special value that is in force keeps its button, which is the way back from it."""
+        """Show or hide the extra button.
+
+        It stays while its special value is on, so that it can be turned off.
+        """
         if self.extra:
             self.extra.setVisible(wanted or self.extra.isChecked())
 
@@ -112,7 +115,10 @@ class NumberControl(Control):
         return len(self.store.document.dataset.train_rows)
 
     def _reading(self, position: float) -> Reading:
-        """No limit, or infinity, has its own words and the number of its place on the slider."""
+        """The value for screen readers.
+
+        A special value reports its text, and its slider position's number.
+        """
         param, points = self.param, self._points
         is_number = isinstance(self.value, int | float) and self.value != math.inf
         number = cast(float, self.value) if is_number else param.value_at(position, points)
@@ -146,7 +152,7 @@ class NumberControl(Control):
             self._gesture.update(self._setter(value))
 
     def _step(self, steps: int) -> None:
-        """To the next value that differs, however far along the slider that is."""
+        """Move to the next different value, however far along the slider that is."""
         position = self.slider.value() + steps * (1 if self.param.integer else KEY_STRIDE)
         while 0 < position < STEPS and self.param.value_at(position / STEPS, self._points) == self.value:
             position += steps

@@ -1,4 +1,4 @@
-"""Paragraphs with formulas, set on a worker, and the widgets that show them."""
+"""Paragraphs with formulas, typeset on a worker, and the widgets that show them."""
 
 import math
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ from playground.ui.widgets.content_widget import ContentFormat, spoken
 
 @dataclass(frozen=True, eq=False)
 class Prose:
-    image: QImage  # on a clear ground
+    image: QImage  # with a transparent background
     words: str
     height: int  # on the screen
 
@@ -58,7 +58,7 @@ class ProseView(QWidget):
 
 
 class ProseButton(QPushButton):
-    """A choice that wraps. Once Tab has reached it, it keeps Space and Enter from the window."""
+    """A button with wrapping text. With keyboard focus, it takes Space and Enter before the window does."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -105,7 +105,7 @@ class _AccessibleValue(QAccessibleValueInterface):
 
 
 class _AccessibleSlider(QAccessibleWidget):
-    """Qt's own would read and set the handle's position, from 0 to STEPS."""
+    """Reports the parameter's value to screen readers. Qt's default reports the position, from 0 to STEPS."""
 
     def __init__(self, slider: Slider) -> None:
         super().__init__(slider, QAccessible.Role.Slider)

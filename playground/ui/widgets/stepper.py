@@ -84,7 +84,7 @@ class StepControl(NumberControl):
 
     @property
     def _asked(self) -> int:
-        """The document's step. The one on show may lag behind quick key presses."""
+        """The step in the document. The displayed one may lag behind quick key presses."""
         document = self.store.document
         view = current_view(document)
         step = document.options.get(view.name, {}).get(self.param.name) if view else None

@@ -68,7 +68,7 @@ def _add_selection_commands(actions: Actions) -> None:
         store.amend(lambda document: edits.with_selected(document, rows))
 
     def select_neighbour(step: int) -> None:
-        """From left to right."""
+        """Select the next or previous point, ordered from left to right."""
         order, row = (
             np.argsort(store.document.dataset.points[:, 0], kind="stable"),
             store.document.selected_row,

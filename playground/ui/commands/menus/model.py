@@ -21,7 +21,7 @@ def add_model_menu(actions: Actions, stage: Stage, chooser: ModelPanel) -> None:
         actions.tasks.cancel()
 
     def listed(name: str) -> bool:
-        """A model that has moved, or that earlier work only named, is nothing to choose."""
+        """Whether the menu lists a model. An unavailable one shows only while the document uses it."""
         return name in ADAPTERS and (name in store.document.models or not is_unavailable(ADAPTERS[name]))
 
     def offer(_: object) -> None:

@@ -20,7 +20,7 @@ def add_view_menu(actions: Actions) -> None:
     add = partial(actions.add, menu)
 
     def escape() -> None:
-        """One thing at a time, the smallest first."""
+        """Cancel one thing per press, starting with the selection."""
         if store.document.selection:
             store.amend(lambda document: replace(document, selection=frozenset()))
         elif store.chosen_note:
@@ -33,7 +33,7 @@ def add_view_menu(actions: Actions) -> None:
             store.amend(lambda document: replace(document, probe=None))
 
     def has_own_probe() -> bool:
-        """A lesson's probe is part of what it says or asks."""
+        """Whether the user pinned the probe. A lesson's own probe is part of its step."""
         place = store.session.lesson
         return bool(store.document.probe) and not (place and place.scene.probe)
 
