@@ -4,8 +4,8 @@ import inspect
 
 import pytest
 
+import playground.models  # noqa: F401 (defines every Walkthrough)
 from algorithms.textbook import perceptron
-from playground.explain.steps import views  # noqa: F401 (defines every Walkthrough)
 from playground.explain.steps.recording import Program, StaleStop, Stop, source_of
 from playground.explain.steps.walkthrough import Walkthrough
 
