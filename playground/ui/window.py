@@ -17,18 +17,18 @@ from playground.ui.commands.language import add_language_menu
 from playground.ui.commands.menus.compare import add_compare_menu
 from playground.ui.commands.menus.data import add_data_menu
 from playground.ui.commands.menus.edit import add_edit_menu
+from playground.ui.commands.menus.help import add_help_menu
 from playground.ui.commands.menus.model import add_model_menu
 from playground.ui.commands.menus.view import add_view_menu
 from playground.ui.commands.own_models import OwnModels
 from playground.ui.commands.practice import add_practice_commands
 from playground.ui.commands.recovery import Recovery
 from playground.ui.commands.teaching import LessonCommands
-from playground.ui.dialogs.help import add_help_menu
 from playground.ui.dialogs.questions import ask
 from playground.ui.panels.status import StatusBar
-from playground.ui.panels.toolbar import ToolBar
 from playground.ui.store import Store
 from playground.ui.style import apply_style, icon
+from playground.ui.toolbar import ToolBar
 from playground.ui.workspace import Workspace
 
 SLIDE = (960, 560)  # presenting lays the window out at about this size, and magnifies it

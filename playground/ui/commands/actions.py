@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 from playground.ui.commands.keys import shortcuts, spelt
-from playground.ui.commands.life_cycle import LifeCycle
+from playground.ui.dialogs.life_cycle import LifeCycle
 from playground.ui.store import Store
 from playground.ui.style import icon
 from playground.ui.tasks import Tasks

@@ -107,6 +107,8 @@ class LessonCommands:
         ask_path_to_save(self._window, tr("Export a handout"), Path(tr("handout") + ".pdf"), "PDF", write)
 
     def _write(self) -> None:
-        self.editor = self.editor or LessonEditor(self._actions)
+        self.editor = self.editor or LessonEditor(
+            self._actions.window, self._actions.store, self._actions.life_cycle
+        )
         self.editor.show()
         self.editor.raise_()

@@ -28,10 +28,11 @@ from playground.lessons.lesson import Bookmark, Lesson, LessonStep, LessonWords,
 from playground.lessons.narration import LONGEST_TEXT, too_long
 from playground.models import ADAPTERS
 from playground.render.language import native_name
-from playground.ui.commands.actions import Actions
+from playground.ui.dialogs.life_cycle import LifeCycle
 from playground.ui.dialogs.question_form import QuestionForm, line_edit, paragraph_edit, show_text
 from playground.ui.dialogs.questions import ask_path_to_open
 from playground.ui.dialogs.translation_form import TranslationForm
+from playground.ui.store import Store
 from playground.ui.widgets.basics import button, caption, column, combo, describe, holding, label, row
 from playground.ui.work import Work, new_draft
 
@@ -47,9 +48,9 @@ def ask_lesson_to_open(parent: QWidget, then: Callable[[Path], None]) -> None:
 class LessonEditor(QDialog):
     """Shows the store's draft, beside the window. Closing it only hides it."""
 
-    def __init__(self, actions: Actions) -> None:
-        super().__init__(actions.window)
-        self._store, self._life_cycle = actions.store, actions.life_cycle
+    def __init__(self, parent: QWidget, store: Store, life_cycle: LifeCycle) -> None:
+        super().__init__(parent)
+        self._store, self._life_cycle = store, life_cycle
         self._typing: tuple[QWidget, int, Lesson] | None = None  # the last edit's field, step and result
         self._showing = False
         self.title, self.description = line_edit(tr("Lesson title")), line_edit(tr("Description"))
