@@ -40,9 +40,7 @@ class Script:
     differences: Sequence[str]  # written into the script as comments, with the warning last
     warning: str = ""  # shown to the user before they run the script
     setup: str = ""  # lines that the constructor needs
-    labels: Sequence[
-        int
-    ] = ()  # that the model wants for the classes that it trains on, in place of class ids
+    labels: Sequence[int] = ()  # the labels that the model expects in place of class ids
     standardizes: bool = False  # the model standardises by itself, so it needs no pipeline
 
     @classmethod

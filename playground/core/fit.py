@@ -38,7 +38,7 @@ class Classifier(Protocol):
 
     @property
     def classes_(self) -> Ints:
-        """Class ids, rising."""
+        """Class ids, in increasing order."""
 
     def predict(self, X: Floats, /) -> Ints: ...
 
@@ -210,35 +210,35 @@ class Learner(ABC, Generic[M]):
     short_title: str
     params: tuple[Param, ...]
     measures: Mapping[str, Callable[[Fit[M]], float]] = {}  # for reports and lessons
-    works_in_pairs: bool = False  # its layers concern two classes at a time
-    draft_cells: int = 20_000  # the grid that it can afford during a gesture
-    revision: int = 0  # tells one version of its code from the next
+    works_in_pairs: bool = False  # its layers show one pair of classes at a time
+    draft_cells: int = 20_000  # the largest grid that it can evaluate during a gesture
+    revision: int = 0  # changes whenever the model's code is reloaded
 
     @abstractmethod
     def train(self, params: Params, X: Floats, y: Ints, earlier: Any) -> M:
-        """A fitted model. `earlier` is a previous one, or None, to start from."""
+        """Fit a model. `earlier` is a previous model to warm-start from, or None."""
 
     def train_with_ids(self, params: Params, X: Floats, y: Ints, earlier: Any, ids: Ints) -> M:
-        """`train`, for a model that should recognise its points after an edit."""
+        """Like `train`, with the points' ids, which let a model match points across edits."""
         return self.train(params, X, y, earlier)
 
     @abstractmethod
     def evaluate(self, fit: Fit[M], grid: Grid) -> GridPrediction: ...
 
     def predictions(self, fit: Fit[M]) -> Ints:
-        """For the data set's own points, which is asked at every move of a drag."""
+        """The predicted class of each point of the data set. It is called at every move of a drag."""
         return fit.predict(fit.dataset.points)
 
     def draft(self, fit: Fit[M], grid: Grid) -> GridPrediction:
-        """During a gesture."""
+        """A cheaper `evaluate`, for use during a gesture."""
         return self.evaluate(fit, grid)
 
     def refinements(self, fit: Fit[M], grid: Grid) -> Iterator[GridPrediction]:
-        """Ever better fields, of which the last is exact."""
+        """Increasingly accurate predictions on the grid. The last is exact."""
         yield self.evaluate(fit, grid)
 
     def has_confidence(self, fit: Fit[M]) -> bool:
-        """Whether it tells how sure it is. This runs on the GUI thread."""
+        """Whether the model reports a confidence. This runs on the GUI thread."""
         return True
 
     def notice(self, fit: Fit[M]) -> str:
@@ -246,11 +246,11 @@ class Learner(ABC, Generic[M]):
         return ""
 
     def advice(self, fit: Fit[M]) -> str:
-        """What to try in the window about the `notice`."""
+        """What the user can do in the window about the `notice`."""
         return ""
 
     def remedy(self, error: Refusal) -> str:
-        """What to try in the window after `train` has raised this."""
+        """What the user can do in the window after `train` has raised `error`."""
         return ""
 
     def defaults(self) -> dict[str, Any]:

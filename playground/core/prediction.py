@@ -16,13 +16,13 @@ class GridPrediction:
 
     winners: Ints  # indices into the model's classes
     confidence: NDArray[Any]  # from 0 (a toss-up) to 1
-    lead: NDArray[Any] | None = None  # falls smoothly to 0 at the boundary, placing it between pixels
+    lead: NDArray[Any] | None = None  # the winner's margin; 0 at the boundary, for sub-pixel contours
     ties: Bools | None = None
     boundary: Floats | None = None  # exact segments (n, 2, 2), where the adapter knows them
     square_corners: bool = False  # the boundary is parallel to the axes, so it is not smoothed
     detail: Any = None  # whatever the adapter's own layers can reuse
-    asked: float = 1.0  # the share of cells that the model was asked about; the rest are guessed
-    traced: bool = True  # every cell beside the boundary that has been found is among them
+    asked: float = 1.0  # the share of cells that were evaluated; the rest are inferred
+    traced: bool = True  # whether every cell beside the boundary found so far was evaluated
 
     def outline(self, grid: Grid) -> list[Floats] | Floats:
         """The decision boundary, as the paths of a Lines mark."""

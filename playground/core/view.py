@@ -80,9 +80,7 @@ class View:
     name: str  # in saved files and lessons
     title: str  # the question that it answers
     help: str
-    contents: Callable[
-        [ViewContext[Any]], Iterator[ViewContent]
-    ]  # yields partial results, then the final one
+    contents: Callable[[ViewContext[Any]], Iterator[ViewContent]]  # partial results, then the final one
     follows_probe: bool = False
     follows_pointer: bool = False
     group: Literal["decides", "good"] = "decides"  # under “How it decides” or “How good”

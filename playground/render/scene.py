@@ -105,9 +105,8 @@ class Scene:
         charts = [
             replace(chart, advice="", legend=chart.legend and options.legend) for chart in content.charts
         ]
-        text = without_advice(
-            [*content.text, *content.details]
-        )  # a view's answer, so it stays without a caption
+        # The text is the view's result, so it stays even when the caption is off.
+        text = without_advice([*content.text, *content.details])
         if isinstance(options.caption, str) and options.caption:
             text = [typed_spans(options.caption)]
         return titled(replace(content, charts=charts, text=text, details=()), options.title)

@@ -76,9 +76,8 @@ class Shape:
         if numbers or words or not self.numeric or len(cells) < self.width:
             return False
         marks = [cells[index] for index in self.numeric]
-        is_indented = not cells[self._first_used] and any(
-            cells[index] for index in self.textual
-        )  # unlike a title
+        # A title would start in the first column.
+        is_indented = not cells[self._first_used] and any(cells[index] for index in self.textual)
         return self.has_known_text(cells) or is_indented or all(mark.strip("-–—") for mark in marks)
 
     def belongs(self, cells: Sequence[str]) -> bool:

@@ -36,9 +36,8 @@ def _drops_notes(before: Document, after: Document) -> bool:
 def _drops_points(before: Document, after: Document) -> bool:
     if before.dataset is after.dataset:
         return False
-    rows = (
-        before.dataset.train_rows if before.recipe else slice(None)
-    )  # a generator's test points are not work
+    # A generator's test points are not the user's work.
+    rows = before.dataset.train_rows if before.recipe else slice(None)
     return not np.isin(_keys(before)[rows], _keys(after)).all()
 
 

@@ -1,4 +1,4 @@
-"""What the step views share: one recording, and a sheet for each of its moments."""
+"""What the step views share: one recording, and a ViewContent for each of its steps."""
 
 import math
 import time

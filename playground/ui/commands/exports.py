@@ -59,9 +59,8 @@ class ExportCommands:
         Exporter(self._store, self._tasks, False).copy(options)
 
     def _show_dialog(self, of_view: bool) -> None:
-        if of_view and isinstance(
-            current_view(self._store.document), WorkedView
-        ):  # pages long, so no figure holds it
+        # A worked solution is several pages long, so it has its own export.
+        if of_view and isinstance(current_view(self._store.document), WorkedView):
             self._store.request("worked.export")
             return
         exporter = Exporter(self._store, self._tasks, of_view)
