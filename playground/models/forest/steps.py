@@ -15,12 +15,12 @@ from playground.core.marks import Lines, Mark, Regions
 from playground.core.messages import plural_template, tr
 from playground.core.text import Block, Span, Styled, spans
 from playground.core.view import ViewContext
-from playground.explain.steps.branches import Route
 from playground.explain.steps.recording import Moment, Program, Stop
 from playground.explain.steps.sample import MOST_POINTS, Sample
 from playground.explain.steps.walkthrough import StepContent, Walkthrough, vector
-from playground.explain.votes import confidence_of
-from playground.models.tree.growth import Growth, tally
+from playground.explain.tree_diagram import Route
+from playground.explain.votes import Tally, confidence_of
+from playground.models.tree.growth import Growth
 
 MOST_TREES = 5
 MOST_DRAWS = 2 * MOST_POINTS
@@ -95,10 +95,7 @@ class ForestSteps(Walkthrough):
             variables = {"n_draws": str(len(rows)), "bootstrap_sample": tr("points {numbers}", numbers=first)}
         else:
             sentence = self._node_sentence(moment, growth)
-            variables = {
-                "depth": str(moment["depth"]),
-                "y": tally(sample, growth.class_ids, np.bincount(moment["y"])),
-            }
+            variables = {"depth": str(moment["depth"]), "y": growth.class_counts(moment)}
             under.append(growth.cuts.lit(route, box, tr("this node")))
         if moment.kind == "features":
             variables["feature_draw"] = vector(moment["feature_draw"])
@@ -129,20 +126,15 @@ class ForestSteps(Walkthrough):
         return spans(template, test=growth.test(*growth.cuts.at[moment.path[1:]]))
 
     def _voting(self, index: int, box: Box) -> StepContent:
-        moment, class_ids, votes = self.moments[index], self.model.classes_, self.moments[index]["votes"]
-        variables = {"x": vector(moment["x"]), "votes": tally(self.sample, class_ids, votes)}
+        moment, class_ids, fit = self.moments[index], self.model.classes_, self.sample.fit
+        tally = Tally(class_ids, moment["votes"])
+        variables = {"x": vector(moment["x"]), "votes": tally.as_variable(fit)}
         if moment.kind == "done":
-            template = (
-                tr("The vote is tied, and the first of the leaders, {name}, takes it.")
-                if (votes == votes.max()).sum() > 1
-                else tr("**The most votes win**: {name}, by {votes} of {trees}.")
+            template, votes = (
+                tr("**The most votes win**: {name}, by {votes} of {trees}."),
+                int(tally.votes.max()),
             )
-            sentence = spans(
-                template,
-                name=self.class_name(class_ids[votes.argmax()]),
-                votes=int(votes.max()),
-                trees=len(self.trees),
-            )
+            sentence = tally.verdict(tally.winner_name(fit), template, votes=votes, trees=len(self.trees))
             caveat = Styled(
                 tr("This small forest made its own draws, so its boundary can differ from the model's."),
                 "muted",

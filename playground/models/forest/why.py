@@ -15,10 +15,11 @@ from playground.core.text import Block, Span, Table, percent, shortened, spans
 from playground.core.uncertainty import clearly_better
 from playground.core.view import View, ViewContext
 from playground.explain.highlights import SENTENCE_LINES, class_span
+from playground.explain.votes import Tally
 from playground.models.tree.board import Board, box_under, hint
 from playground.models.tree.layers import node_boxes
 from playground.models.tree.plane import lit
-from playground.models.tree.wording import Wording, tied
+from playground.models.tree.wording import Wording
 
 ROW = 26.0
 TALLY_SHARE = 0.4  # the most of the height that the tally takes
@@ -29,18 +30,17 @@ WIDEST_SEAT = 36.0
 def contents(context: ViewContext[RandomForest]) -> Iterator[ViewContent]:
     fit, query = context.fit, context.fit.to_model(context.spot)
     choices = fit.model.member_predictions(query)[:, 0]
-    votes = np.bincount(choices, minlength=len(fit.class_ids))
-    left_out = _left_out(context)
+    tally, left_out = Tally.of(fit.class_ids, choices), _left_out(context)
 
     board = Board.above(SENTENCE_LINES + 1, context)
-    rows = min(len(votes), int(TALLY_SHARE * board.height / ROW))
+    rows = min(len(tally.votes), int(TALLY_SHARE * board.height / ROW))
     seats = _seats(len(choices), board, rows * ROW + 16)
-    marks = _tally(fit, votes, rows, board)
+    marks = _bars(fit, tally, rows, board)
     if left_out is not None:  # those trees sit together, at the front
         seats = seats[np.argsort(np.argsort(~left_out, kind="stable"))]
         marks.append(Boxes(seats[left_out] + (1.5, -1.5, 1.5, -1.5), outline="unseen", width=1.2, radius=3))
     centres, size = seats.reshape(-1, 2, 2).mean(axis=2), 0.52 * (seats[0, 1] - seats[0, 0])
-    marks += [Points(centres[choices == c], int(fit.class_ids[c]), size) for c in np.flatnonzero(votes)]
+    marks += [Points(centres[choices == c], int(fit.class_ids[c]), size) for c in np.unique(choices)]
 
     note = tr("Each symbol is one tree's vote.")
     plane: list[Mark] = []
@@ -56,7 +56,7 @@ def contents(context: ViewContext[RandomForest]) -> Iterator[ViewContent]:
         plane.append(lit(node_boxes(words.tree, fit.scaler)[leaf]))
     yield ViewContent(
         [board.chart(marks)],
-        [_sentence(context, choices, left_out), (hint(note),)],
+        [_sentence(context, tally, choices, left_out), (hint(note),)],
         details=[_table(fit, choices, left_out)],
         text_lines=SENTENCE_LINES + 1,
         plane=plane,
@@ -75,8 +75,10 @@ def _left_out(context: ViewContext[RandomForest]) -> Bools | None:
     )
 
 
-def _sentence(context: ViewContext[RandomForest], choices: Ints, left_out: Bools | None) -> Block:
-    fit, votes = context.fit, np.bincount(choices)
+def _sentence(
+    context: ViewContext[RandomForest], tally: Tally, choices: Ints, left_out: Bools | None
+) -> Block:
+    fit, votes = context.fit, int(tally.votes.max())
     if context.selected is not None and left_out is not None:
         class_id = fit.dataset.labels[context.selected]
         if not left_out.any():
@@ -94,7 +96,7 @@ def _sentence(context: ViewContext[RandomForest], choices: Ints, left_out: Bools
             right=right,
             name=class_span(fit, class_id),
         )
-    if tied(votes):
+    if tally.leaders > 1:
         template = tr("The trees are tied here, and the first of the tied classes wins: {name}.")
     elif len(choices) == 1:
         template = tr("This spot is {name} by the vote of the only tree.")
@@ -102,9 +104,9 @@ def _sentence(context: ViewContext[RandomForest], choices: Ints, left_out: Bools
         template = tr(
             "No tree drew this test point, and the forest calls it {name} by {votes} of {trees} votes."
         )
-    elif votes.max() == len(choices):
+    elif votes == len(choices):
         template = tr("This spot is {name} by {votes} of {trees} votes: no tree disagrees.")
-    elif not clearly_better(*(choices == index for index in np.argsort(-votes)[:2])):
+    elif not clearly_better(*(choices == index for index in tally.ranking[:2])):
         template = tr(
             "This spot is {name} by {votes} of {trees} votes: each tree learnt from its own random sample, "
             "and so small a lead may be the luck of the draw."
@@ -114,12 +116,7 @@ def _sentence(context: ViewContext[RandomForest], choices: Ints, left_out: Bools
             "This spot is {name} by {votes} of {trees} votes: each tree learnt from its own random sample, "
             "so one tree's quirks are outvoted."
         )
-    return spans(
-        template,
-        name=class_span(fit, fit.class_ids[votes.argmax()]),
-        votes=int(votes.max()),
-        trees=len(choices),
-    )
+    return spans(template, name=tally.winner_name(fit), votes=votes, trees=len(choices))
 
 
 def _table(fit: Fit[RandomForest], choices: Ints, left_out: Bools | None) -> Table:
@@ -133,12 +130,13 @@ def _table(fit: Fit[RandomForest], choices: Ints, left_out: Bools | None) -> Tab
     return Table([tr("votes for"), *(name for name, _ in groups)], rows)
 
 
-def _tally(fit: Fit[RandomForest], votes: Ints, rows: int, board: Board) -> list[Mark]:
+def _bars(fit: Fit[RandomForest], tally: Tally, rows: int, board: Board) -> list[Mark]:
     """A bar for each class. Where they do not all fit, the leaders, and one bar for the rest."""
-    leaders = np.argsort(-votes, kind="stable")[: min(rows - 1, np.count_nonzero(votes))]
+    votes = tally.votes
+    leaders = tally.ranking[: min(rows - 1, np.count_nonzero(votes))]
     shown = np.arange(rows) if rows == len(votes) else leaders
     bars: list[tuple[str, int | str, int]] = [
-        (fit.class_name(c), int(fit.class_ids[c]), votes[c]) for c in shown
+        (fit.class_name(c), int(fit.class_ids[c]), votes[c]) for c in shown.tolist()
     ]
     if rows < len(votes):
         bars.append((tr("others"), "muted", votes.sum() - votes[shown].sum()))

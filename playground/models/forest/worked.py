@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 
+from algorithms.arrays import Ints
 from algorithms.trees import RandomForest
 from algorithms.trees.sampling import child_keys, shuffled_features, tree_keys
 from playground.core.fit import Fit
 from playground.core.geometry import Point
 from playground.core.messages import plural_template, tr, trn
-from playground.core.text import Block, Table, spans
+from playground.core.text import Block, Span, Table, spans
+from playground.explain.votes import Tally
 from playground.explain.worked.example import Example, round_spot
 from playground.explain.worked.numerals import series, vector
 from playground.explain.worked.paper import Paper, Part
@@ -21,7 +23,8 @@ def forest_paper(
 ) -> Paper:
     probe = probe or round_spot(fit)
     example, count = Example.of(fit, probe, scaled=False).shortest(in_same_order), fit.params["n_estimators"]
-    votes = fit.model.member_predictions(fit.to_model(probe))[:, 0].tolist()
+    choices = fit.model.member_predictions(fit.to_model(probe))[:, 0]
+    tally = Tally.of(fit.class_ids, choices)
     roots = [_root(example, number) for number in range(count)]
     givens: list[Block] = [
         (
@@ -39,15 +42,15 @@ def forest_paper(
         text = tr("**Tree {number}**: points {sample}. Features: {draws}.")
         givens.append(spans(text, number=number, sample=root.members, draws=draws or tr("none needed")))
         parts.append(_tree(root, number, steps))
-    if others := votes[MOST_IN_FULL:]:
+    if len(others := choices[MOST_IN_FULL:]):
         text = plural_template(
             "The other {n} tree votes {counts}.", "The other {n} trees vote {counts}.", len(others)
         )
-        counts = ratio([others.count(index) for index in range(len(fit.class_ids))])
+        counts = ratio(Tally.of(fit.class_ids, others).votes.tolist())
         givens.append((*spans(text, n=len(others), counts=counts), " ", *counts_key(example)))
-    parts.append(_vote(example, roots, votes))
+    parts.append(_vote(example, roots, choices, tally))
 
-    at, tally = vector(example.query), [votes.count(index) for index in range(len(fit.class_ids))]
+    at = vector(example.query)
     opening = trn(
         "A forest of {n} tree is to classify the probe at {at}.",
         "A forest of {n} trees is to classify the probe at {at}.",
@@ -58,7 +61,7 @@ def forest_paper(
         text = tr("The probe at {at} is class {name}, by the vote of the only tree.")
     else:
         text = tr("The probe at {at} is class {name}, with {votes} of the {count} votes.")
-    answer = spans(text, at=at, name=example.name(tally.index(max(tally))), votes=max(tally), count=count)
+    answer = spans(text, at=at, name=example.name(tally.winner), votes=int(tally.votes.max()), count=count)
     setting = [(opening,), *rules(example), *example.remarks()]
     return Paper(tr("A random forest by hand"), setting, example.table(), probe, parts, answer, givens)
 
@@ -105,19 +108,13 @@ def _tree(root: WorkedNode, number: int, steps: list[tuple[WorkedNode, list[int]
     return Part((task,), tr("Tree {number}", number=number), working)
 
 
-def _vote(example: Example[RandomForest], roots: list[WorkedNode], votes: list[int]) -> Part:
+def _vote(example: Example[RandomForest], roots: list[WorkedNode], choices: Ints, tally: Tally) -> Part:
     text = tr("Tree {number} draws {sample} and votes for {name}.")
     working: list[Block] = [
-        spans(text, number=index + 1, sample=roots[index].members, name=example.name(votes[index]))
+        spans(text, number=index + 1, sample=roots[index].members, name=example.name(choices[index]))
         for index in range(MOST_IN_FULL, len(roots))
     ]
-    tally = [votes.count(index) for index in range(len(example.fit.class_ids))]
-    working.append(
-        Table([tr("class"), tr("votes")], [[example.name(i), str(n)] for i, n in enumerate(tally)])
-    )
-    if tally.count(max(tally)) > 1:
-        text = tr("The vote is tied, and the first of the leaders, {name}, takes it.")
-    else:
-        text = tr("The forest says {name}.")
-    working.append(spans(text, name=example.name(tally.index(max(tally)))))
+    rows: list[list[Span]] = [[example.name(index), str(n)] for index, n in enumerate(tally.votes)]
+    working.append(Table([tr("class"), tr("votes")], rows))
+    working.append(tally.verdict(example.name(tally.winner), tr("The forest says {name}.")))
     return Part((tr("Count the votes, and classify the probe."),), tr("The vote"), working, plane=())

@@ -7,15 +7,16 @@ import numpy as np
 
 from algorithms.textbook import kd_tree
 from playground.core.geometry import Box
-from playground.core.marks import Boxes, Lines, Mark, Points
+from playground.core.marks import Boxes, Lines, Mark
 from playground.core.messages import plural_template, tr
 from playground.core.text import Block, Ink, Span, number, spans
 from playground.core.view import ViewContext
-from playground.explain.steps.branches import Cuts, Route, diagram
+from playground.explain.cuts import Cuts
 from playground.explain.steps.recording import Moment, Program, Stop
 from playground.explain.steps.sample import Sample
 from playground.explain.steps.walkthrough import StepContent, Walkthrough, vector
-from playground.models.knn.steps import ball, links
+from playground.explain.tree_diagram import Route, dot_diagram
+from playground.models.knn.layers import ball, links, rings
 
 _SEARCH = "x node best radius"
 
@@ -83,7 +84,7 @@ class KdTreeSteps(Walkthrough):
             self._walls(built, route, box),
             sample.pointing_at([median]),
             sample.marks(np.bincount(moment["rows"], minlength=len(sample.rows))),
-            diagram(self.cuts.at, dict.fromkeys(built, "text"), route, self.labels),
+            dot_diagram(self.cuts.at, dict.fromkeys(built, "text"), route, self.labels),
         )
 
     def _searching(self, index: int, box: Box) -> StepContent:
@@ -97,18 +98,17 @@ class KdTreeSteps(Walkthrough):
             if earlier.kind == "check" and not earlier["ball_crosses_cut"]
         ]
         under: list[Mark] = [Boxes(np.array(skipped), "muted", 0.2, legend=tr("skipped"))] if skipped else []
-        under += [*self._walls(list(self.cuts.at), route, box), *ball(sample, moment["x"], moment["radius"])]
         under += [
-            Lines(
-                links(sample, moment["x"], best),
-                "own",
-                1.3,
-                legend=tr("best so far") if node else tr("neighbours"),
-            ),
-            Points(sample.points[best], "own", 15, "ring", hollow=True),
+            *self._walls(list(self.cuts.at), route, box),
+            *ball(sample.fit, moment["x"], moment["radius"]),
+        ]
+        spot, legend = sample.fit.scaler.inverse(moment["x"]), tr("best so far") if node else tr("neighbours")
+        under += [
+            Lines(links(spot, sample.points[best]), "own", 1.3, legend=legend),
+            rings(sample.points[best]),
         ]
         if node and moment.kind == "measure":
-            under.append(Lines(links(sample, moment["x"], [node.row]), "text", 1.2, dashed=True))
+            under.append(Lines(links(spot, sample.points[[node.row]]), "text", 1.2, dashed=True))
         inks: dict[Route, Ink] = dict.fromkeys(self.cuts.at, "faint")
         inks |= {self.routes[row]: "own" if row in best else "text" for row in measured}
         variables = {"x": vector(moment["x"])} | ({"node": sample.name(node.row)} if node else {})
@@ -119,7 +119,7 @@ class KdTreeSteps(Walkthrough):
             variables,
             under,
             sample.pointing_at([node.row] if node else best[:1]),
-            chart=diagram(self.cuts.at, inks, route, self.labels),
+            chart=dot_diagram(self.cuts.at, inks, route, self.labels),
         )
 
     def _walls(self, built: list[Route], current: Route | None, box: Box) -> list[Mark]:

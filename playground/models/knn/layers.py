@@ -32,13 +32,25 @@ def neighbourhood_marks(fit: Fit[DraggedKNN], point: Point) -> list[Mark]:
     """Links to the k neighbours, and the metric's ball through the farthest of them."""
     query = fit.to_model(point)
     distances, rows = (result[0] for result in fit.model.kneighbors(query))
-    ball = fit.scaler.inverse(query + distances[-1] * unit_ball(fit.model.p_))
-    neighbours = fit.points[rows]
-    links = np.stack([np.broadcast_to(point, neighbours.shape), neighbours], axis=1)
+    lines = replace(LINKS, paths=links(point, fit.points[rows]), width=LINKS.width if len(rows) < 30 else 0.7)
+    return [*ball(fit, query, distances[-1]), lines, rings(fit.points[rows])]
+
+
+def links(spot: Point | Floats, ends: Floats) -> Floats:
+    """A segment from the spot to each of the points `ends`."""
+    return np.stack([np.broadcast_to(spot, ends.shape), ends], axis=1)
+
+
+def rings(neighbours: Floats) -> Points:
+    return Points(neighbours, "own", 15, "ring", hollow=True)
+
+
+def ball(fit: Fit[DraggedKNN], centre: Floats, radius: float) -> list[Mark]:
+    """The metric's ball, given in the model's units. An infinite one is not drawn."""
+    if not np.isfinite(radius):
+        return []
     return [
-        Polygons([ball], "own", 0.08, outline="own", width=1.3),
-        replace(LINKS, paths=links, width=LINKS.width if len(rows) < 30 else 0.7),
-        Points(neighbours, "own", 15, "ring", hollow=True),
+        Polygons([fit.scaler.inverse(centre + radius * unit_ball(fit.model.p_))], "own", 0.08, "own", 1.3)
     ]
 
 

@@ -5,33 +5,21 @@ from typing import Self
 
 import numpy as np
 
-from algorithms.arrays import Floats, Ints
+from algorithms.arrays import Ints
 from algorithms.textbook import knn
 from playground.core.geometry import Box
-from playground.core.marks import Label, Lines, Mark, Points, Polygons
+from playground.core.marks import Label, Lines, Mark
 from playground.core.messages import plural_template, tr
 from playground.core.text import Block, Span, Styled, Table, number, spans
 from playground.core.view import ViewContext
 from playground.explain.steps.recording import Moment, Program, Stop
 from playground.explain.steps.sample import Sample
 from playground.explain.steps.walkthrough import StepContent, Walkthrough, vector
-from playground.models.knn.layers import unit_ball
-from playground.models.tree.growth import tally
+from playground.explain.votes import Tally
+from playground.models.knn.layers import ball, links, rings
 
 LISTED = 8  # points, in the table
 MOST_LABELLED = 24
-
-
-def ball(sample: Sample, centre: Floats, radius: float) -> list[Mark]:
-    if not np.isfinite(radius):
-        return []
-    outline = sample.fit.scaler.inverse(centre + radius * unit_ball(sample.fit.model.p_))
-    return [Polygons([outline], "own", 0.08, "own", 1.3)]
-
-
-def links(sample: Sample, x: Floats, indices: Ints | list[int]) -> Floats:
-    ends = sample.points[indices]
-    return np.stack([np.broadcast_to(sample.fit.scaler.inverse(x), ends.shape), ends], axis=1)
 
 
 class KnnSteps(Walkthrough):
@@ -63,16 +51,23 @@ class KnnSteps(Walkthrough):
             voted = (
                 nearest[: list(nearest).index(moment["neighbor"]) + 1] if moment.kind == "vote" else nearest
             )
-            under = ball(sample, x, distances[nearest[-1]])
-            under.append(Lines(links(sample, x, voted), "own", 1.3, legend=tr("neighbours")))
-            under.append(Points(sample.points[nearest], "own", 15, "ring", hollow=True))
+            under = ball(sample.fit, x, distances[nearest[-1]])
+            under.append(
+                Lines(
+                    links(sample.fit.scaler.inverse(x), sample.points[voted]),
+                    "own",
+                    1.3,
+                    legend=tr("neighbours"),
+                )
+            )
+            under.append(rings(sample.points[nearest]))
         else:
             under, over = self._spokes(moment, order), self._labels(moment, order)
         if moment.kind == "vote":
             over = sample.pointing_at([moment["neighbor"]])
             variables |= {"neighbor": sample.name(moment["neighbor"]), "weight": number(moment["weight"])}
         if "votes" in moment.variables:
-            variables["votes"] = tally(sample, self.model.classes_, moment["votes"])
+            variables["votes"] = Tally(self.model.classes_, moment["votes"]).as_variable(sample.fit)
         return StepContent(self._sentence(moment), variables, under, over, table=self._table(moment, order))
 
     def remarks(self) -> list[Block]:
@@ -80,7 +75,7 @@ class KnnSteps(Walkthrough):
 
     def _spokes(self, moment: Moment, order: Ints) -> list[Mark]:
         """Once they are sorted, the nearer are the darker."""
-        spokes = links(self.sample, moment["x"], order)
+        spokes = links(self.sample.fit.scaler.inverse(moment["x"]), self.sample.points[order])
         if moment.kind == "measure":
             return [Lines(spokes, "muted", 0.8, opacity=0.9 if len(order) <= MOST_LABELLED else 0.4)]
         bands = np.array_split(spokes, min(len(spokes), 8))
@@ -134,12 +129,10 @@ class KnnSteps(Walkthrough):
             template = tr("**Point {point} votes** for {name}, with a weight of {weight}.")
             name = self.class_name(sample.labels[voter])
             return spans(template, point=sample.number(voter), name=name, weight=number(moment["weight"]))
-        votes = moment["votes"]
-        if (votes == votes.max()).sum() > 1:
-            template = tr("The vote is tied, and the first of the leaders, {name}, takes it.")
-        elif len(moment["nearest"]) == 1:
+        if len(moment["nearest"]) == 1:
             template = tr("The spot is **class {name}**, which has the only vote.")
         else:
             template = tr("The spot is **class {name}**, which has {votes} of the {total} votes.")
-        name = self.class_name(self.model.classes_[votes.argmax()])
-        return spans(template, name=name, votes=number(votes.max()), total=number(votes.sum()))
+        tally = Tally(self.model.classes_, moment["votes"])
+        votes, total = number(tally.votes.max()), number(tally.votes.sum())
+        return tally.verdict(tally.winner_name(sample.fit), template, votes=votes, total=total)

@@ -2,12 +2,11 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
 from algorithms.arrays import Floats, Ints
-from algorithms.neighbors.distances import distances, tie_width
+from algorithms.neighbors.distances import tie_width
 from algorithms.neighbors.dragging import DraggedKNN
 from playground.core.content import Axis, Chart, ViewContent
 from playground.core.fit import Fit
@@ -17,9 +16,9 @@ from playground.core.messages import plural_template, tr
 from playground.core.text import Block, Math, Span, Table, number, percent, spans
 from playground.core.view import View, ViewContext
 from playground.explain.highlights import SENTENCE_LINES, class_span, listed
-from playground.models.knn.layers import neighbourhood_marks
+from playground.models.knn.ballot import Ballot
+from playground.models.knn.layers import links, neighbourhood_marks
 
-RUNNERS_UP = 2  # points shown beyond the k that vote
 LETTER = 6.8  # the width of a digit or an average letter, in pixels
 MOST_LISTED = 7
 MOST_LINKS = 200
@@ -30,39 +29,6 @@ FORMULAS = {
     math.inf: r"d = \max(|\Delta x_1|, |\Delta x_2|)",
 }
 MINKOWSKI = r"d = (|\Delta x_1|^p + |\Delta x_2|^p)^{1/p}"
-
-
-@dataclass(frozen=True, eq=False)
-class Ballot:
-    """The k neighbours and the runners-up, nearest first."""
-
-    k: int
-    rows: Ints  # of the data set
-    class_ids: Ints
-    distances: Floats
-    weights: Floats  # (k,)
-    is_contested: bool  # points of several classes are as far as the k-th, and not all of them vote
-
-    @classmethod
-    def at(cls, fit: Fit[DraggedKNN], probe: Point) -> "Ballot":
-        k, away = fit.model.k_, distances(fit.to_model(probe), fit.X, fit.model.p_)[0]
-        found, nearest = (result[0] for result in fit.model.kneighbors(fit.to_model(probe)))
-        away[nearest] = found  # the model's own choice among equal distances
-        others = np.argsort(away, kind="stable")
-        order = np.concatenate([nearest, others[~np.isin(others, nearest)][:RUNNERS_UP]])
-        level = np.isclose(away, found[-1], rtol=tie_width(fit.model.p_), atol=0)
-        is_contested = bool(level.sum() > level[nearest].sum() and np.ptp(fit.y[level]))
-        weights = fit.model.vote_weights(away[order[:k]])
-        return cls(k, fit.rows[order], fit.y[order], away[order], weights, is_contested)
-
-    @property
-    def tally(self) -> list[tuple[int, float]]:
-        """Each neighbouring class with its votes: most votes first, and then the first class."""
-        votes = np.bincount(self.class_ids[: self.k], self.weights)
-        present = np.unique(self.class_ids[: self.k]).tolist()
-        return sorted(
-            ((class_id, float(votes[class_id])) for class_id in present), key=lambda entry: -entry[1]
-        )
 
 
 def contents(context: ViewContext[DraggedKNN]) -> Iterator[ViewContent]:
@@ -80,7 +46,7 @@ def contents(context: ViewContext[DraggedKNN]) -> Iterator[ViewContent]:
         text.append(spans(tr("**A tie in distance**: of the equally far points, the earlier ones vote.")))
     index = _pointed(context, ballot)
     if index is not None:
-        x, y = fit.dataset.points[ballot.rows[index]].tolist()
+        x, y = fit.points[ballot.indices[index]].tolist()
         plane += [
             Points(np.array([[x, y]]), "own", 21, "ring", hollow=True, width=2.0),
             Label((x, y), f"d = {number(ballot.distances[index])}", offset=(0, 22), backdrop=True),
@@ -101,8 +67,7 @@ def _neighbour_of(fit: Fit[DraggedKNN], index: int) -> Ints:
 
 def _links(spot: Point, others: Floats) -> list[Mark]:
     ends = others[:: len(others) // MOST_LINKS + 1]
-    links = np.stack([np.broadcast_to(spot, ends.shape), ends], axis=1)
-    return [Lines(links, "own", 1.3 if len(ends) < 30 else 0.7, legend=tr("it votes on these"))]
+    return [Lines(links(spot, ends), "own", 1.3 if len(ends) < 30 else 0.7, legend=tr("it votes on these"))]
 
 
 def _role(fit: Fit[DraggedKNN], ballot: Ballot, index: int, n: int) -> Block:
@@ -113,7 +78,7 @@ def _role(fit: Fit[DraggedKNN], ballot: Ballot, index: int, n: int) -> Block:
         "{k} nearest, itself included, call it {name}.",
         n,
     )
-    if fit.rows[index] not in ballot.rows[: ballot.k]:
+    if index not in ballot.indices[: ballot.k]:
         template = tr(
             "At k = {k} this point **never votes**: earlier points at the same place take every seat, and "
             "their vote gives {name}."
@@ -123,12 +88,12 @@ def _role(fit: Fit[DraggedKNN], ballot: Ballot, index: int, n: int) -> Block:
             "This point is **no other point's neighbour** at k = {k}, so it votes only on the spots round "
             "it; the vote at its own place gives {name}."
         )
-    return spans(template, n=n, k=int(ballot.k), name=class_span(fit, ballot.tally[0][0]))
+    return spans(template, n=n, k=int(ballot.k), name=ballot.tally.winner_name(fit))
 
 
 def _pointed(context: ViewContext[DraggedKNN], ballot: Ballot) -> int | None:
     index = round(context.pointer[1][0]) - 1 if context.pointer else -1
-    return index if 0 <= index < len(ballot.rows) else None
+    return index if 0 <= index < len(ballot.indices) else None
 
 
 def _votes(fit: Fit[DraggedKNN], votes: float) -> str:
@@ -136,7 +101,8 @@ def _votes(fit: Fit[DraggedKNN], votes: float) -> str:
 
 
 def _tally(fit: Fit[DraggedKNN], ballot: Ballot) -> Block:
-    tally = ballot.tally
+    ranking, voted_for = ballot.tally.ranking, ballot.class_ids[: ballot.k]
+    tally = [(fit.class_ids[c], ballot.tally.votes[c]) for c in ranking if fit.class_ids[c] in voted_for]
     entries: list[tuple[Span, ...]] = [
         (class_span(fit, class_id, 10), f" {_votes(fit, votes)}") for class_id, votes in tally[:MOST_LISTED]
     ]
@@ -147,9 +113,7 @@ def _tally(fit: Fit[DraggedKNN], ballot: Ballot) -> Block:
 
 
 def _verdict(context: ViewContext[DraggedKNN], ballot: Ballot) -> Block:
-    tally = ballot.tally
-    winner, most = tally[0]
-    leaders = sum(votes == most for _, votes in tally)
+    tally, leaders = ballot.tally, ballot.tally.leaders
     if leaders > 1 and context.selected is not None:
         template = tr(
             "This test point is nobody's neighbour and never votes; its {k} nearest tie, and the first of "
@@ -171,10 +135,8 @@ def _verdict(context: ViewContext[DraggedKNN], ballot: Ballot) -> Block:
             "The {k} nearest points vote on this spot, and {name} wins with {share} of the vote.",
             ballot.k,
         )
-    share = percent(most / float(ballot.weights.sum()))
-    return spans(
-        template, k=int(ballot.k), leaders=leaders, name=class_span(context.fit, winner), share=share
-    )
+    share = percent(tally.votes.max() / ballot.weights.sum())
+    return spans(template, k=int(ballot.k), leaders=leaders, name=tally.winner_name(context.fit), share=share)
 
 
 def _remark(fit: Fit[DraggedKNN], ballot: Ballot) -> str:
@@ -207,7 +169,7 @@ def _table(fit: Fit[DraggedKNN], ballot: Ballot) -> Table:
 
 
 def _chart(context: ViewContext[DraggedKNN], ballot: Ballot) -> Chart:
-    k, away, count = ballot.k, ballot.distances, len(ballot.rows)
+    k, away, count = ballot.k, ballot.distances, len(ballot.indices)
     ranks = np.arange(1.0, count + 1)
     pitch = (context.size[0] - 80) / count  # pixels from one bar to the next
     box = Box(0.4, count + 0.6, 0.0, 1.25 * (float(away[-1]) or 1.0))

@@ -23,7 +23,7 @@ def knn_paper(fit: Fit[DraggedKNN], probe: Point | None, classes: tuple[int, int
     ranking = _ranking(whole)
     example = whole.shortest(lambda rounded: _ranking(rounded) == ranking)
     distances, at = ProbeDistances(example), vector(example.query)
-    winner = int(fit.class_ids.searchsorted(fit.model.predict(fit.to_model(probe))[0]))
+    winner = distances.ballot.tally.winner
     parts = [_distances(distances), _vote(distances, winner), *kd_tree_parts(distances)]
     text = plural_template(
         "The nearest to {at} is point **{points}**, so the probe is class {name}.",

@@ -8,6 +8,7 @@ from functools import cached_property
 from algorithms.neighbors.dragging import DraggedKNN
 from playground.explain.worked.example import Example
 from playground.explain.worked.numerals import Vector, decimal, fixed, rounded
+from playground.models.knn.ballot import Ballot
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,10 +39,13 @@ class ProbeDistances:
         return own + sorted((i for i in range(len(self.values)) if i not in own), key=self.values.__getitem__)
 
     @cached_property
+    def ballot(self) -> Ballot:
+        assert self.example.probe
+        return Ballot.at(self.example.fit, self.example.probe)
+
+    @property
     def neighbours(self) -> list[int]:
-        fit, probe = self.example.fit, self.example.probe
-        assert probe
-        return [int(i) for i in fit.model.kneighbors(fit.to_model(probe))[1][0]]
+        return [int(i) for i in self.ballot.indices[: self.ballot.k]]
 
     @cached_property
     def places(self) -> int:

@@ -1,14 +1,13 @@
 """A KD-tree by hand, in the book's form: a point in every node."""
 
-import numpy as np
-
 from algorithms.neighbors.dragging import DraggedKNN
 from algorithms.textbook.kd_tree import KDNode, KDTree
 from playground.core.geometry import Box
-from playground.core.marks import Lines, Mark
+from playground.core.marks import Lines
 from playground.core.messages import plural_template, tr
-from playground.core.text import Block, Span, Table, spans
-from playground.explain.worked.diagram import DiagramNode, tree_diagram
+from playground.core.text import Block, Span, Styled, Table, spans
+from playground.explain.cuts import Cuts
+from playground.explain.tree_diagram import Route, text_diagram
 from playground.explain.worked.example import Example
 from playground.explain.worked.numerals import decimal, series, vector
 from playground.explain.worked.paper import Part, strong
@@ -21,34 +20,26 @@ REACH = 50  # the outermost cuts run this many times the points' range
 def kd_tree_parts(distances: ProbeDistances) -> list[Part]:
     root = KDTree(distances.example.fit.X).root
     assert root
-    return [_building(distances.example, root), _searching(distances, root)]
+    nodes: list[tuple[Route, KDNode]] = [((), root)]
+    for route, node in nodes:  # the list grows as it is read: breadth-first
+        nodes += [((*route, turn), child) for turn, child in enumerate((node.left, node.right)) if child]
+    return [_building(distances.example, dict(nodes)), _searching(distances, dict(nodes))]
 
 
 def _cut(example: Example[DraggedKNN], node: KDNode) -> str:
     return f"{example.axes[node.axis]} = {decimal(example.points[node.row][node.axis])}"
 
 
-def _building(example: Example[DraggedKNN], root: KDNode) -> Part:
+def _building(example: Example[DraggedKNN], nodes: dict[Route, KDNode]) -> Part:
     def number(node: KDNode | None) -> str:
         return str(example.numbers[node.row]) if node else "–"
 
-    def diagram_node(node: KDNode) -> DiagramNode:
-        text = number(node) + (f"\n{vector(example.points[node.row])}" if roomy else "")
-        return DiagramNode(
-            text,
-            "text",
-            diagram_node(node.left) if node.left else None,
-            diagram_node(node.right) if node.right else None,
-        )
-
-    roomy = len(example.points) * max(len(vector(point)) for point in example.points) <= 80
     working: list[Block] = []
-    pending = [(root, list(range(len(example.points))))]
-    for node, members in pending:  # grows as it goes
-        order = sorted(members, key=lambda i: example.points[i][node.axis])
+    members: dict[Route, list[int]] = {(): list(range(len(example.points)))}
+    for route, node in nodes.items():
+        order = sorted(members[route], key=lambda i: example.points[i][node.axis])
         middle = order.index(node.row)
-        sides = (node.left, order[:middle]), (node.right, order[middle + 1 :])
-        pending += [(child, side) for child, side in sides if child]
+        members[*route, 0], members[*route, 1] = order[:middle], order[middle + 1 :]
         if len(order) > 1:
             text = tr(
                 "Sorted by {axis}: {points}. The median is **point {number}** at {at}, which cuts at {cut}."
@@ -59,7 +50,7 @@ def _building(example: Example[DraggedKNN], root: KDNode) -> Part:
                     number=number(node), at=vector(example.points[node.row]), cut=_cut(example, node),
                 )
             )  # fmt: skip
-    rows = [[number(node), _cut(example, node), number(node.left), number(node.right)] for node, _ in pending]
+    rows = [[number(n), _cut(example, n), number(n.left), number(n.right)] for n in nodes.values()]
     working.append(Table([tr("node"), tr("cut"), tr("lower child"), tr("upper child")], rows))
     task = tr(
         "Build a KD-tree with a point in every node. Cut at the median (of two middle points, the later), "
@@ -67,12 +58,15 @@ def _building(example: Example[DraggedKNN], root: KDNode) -> Part:
         first=example.axes[0],
         second=example.axes[1],
     )
-    return Part(
-        (task,), tr("Building the KD-tree"), working, tree_diagram(diagram_node(root)), method=KD_TREE
-    )
+    roomy = len(example.points) * max(len(vector(point)) for point in example.points) <= 80
+    texts = {
+        route: Styled(number(node) + (f"\n{vector(example.points[node.row])}" if roomy else ""))
+        for route, node in nodes.items()
+    }
+    return Part((task,), tr("Building the KD-tree"), working, text_diagram(texts), method=KD_TREE)
 
 
-def _searching(distances: ProbeDistances, root: KDNode) -> Part:
+def _searching(distances: ProbeDistances, nodes: dict[Route, KDNode]) -> Part:
     example, k = distances.example, distances.example.fit.model.k_
     best: list[int] = []
     rows: list[list[Span]] = []
@@ -102,7 +96,7 @@ def _searching(distances: ProbeDistances, root: KDNode) -> Part:
         if crosses:
             search(far)
 
-    search(root)
+    search(nodes[()])
     method = tr(
         "Go down on the probe's side of each cut: {descent}. Then work back up, measuring each node's point. "
         "The ball round the probe just holds the best k so far, and its radius is r. Search a node's far "
@@ -124,21 +118,7 @@ def _searching(distances: ProbeDistances, root: KDNode) -> Part:
         ),
     ]  # fmt: skip
     task = tr("Search the tree for the same neighbours. Which points does it measure?")
-    return Part(
-        (task,), tr("Searching the KD-tree"), working, plane=_cut_marks(example, root), method=KD_TREE
-    )
-
-
-def _cut_marks(example: Example[DraggedKNN], root: KDNode) -> list[Mark]:
-    points, cuts = example.fit.points, []
-
-    def draw(node: KDNode | None, cell: list[float]) -> None:
-        if node:
-            at, low = float(points[node.row, node.axis]), 2 * node.axis
-            ends = [*cell[:low], at, at, *cell[low + 2 :]]
-            cuts.append([ends[::2], ends[1::2]])
-            draw(node.left, [*cell[: low + 1], at, *cell[low + 2 :]])
-            draw(node.right, [*cell[:low], at, *cell[low + 1 :]])
-
-    draw(root, list(Box.around(points, REACH)))
-    return [Lines(np.array(cuts), "muted", 1.3, legend=tr("the KD-tree's cuts"))]
+    points = example.fit.points
+    cuts = Cuts({route: (node.axis, points[node.row, node.axis]) for route, node in nodes.items()})
+    walls = Lines(cuts.walls(nodes, Box.around(points, REACH)), "muted", 1.3, legend=tr("the KD-tree's cuts"))
+    return Part((task,), tr("Searching the KD-tree"), working, plane=[walls], method=KD_TREE)

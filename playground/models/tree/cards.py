@@ -59,8 +59,9 @@ class Cards:
             splits.sort(key=lambda node: (node not in wanted, -tree.counts[node].sum()))
             if not splits:
                 break
-            opened = sorted(splits[: room.columns // 2])
-            levels.append([int(child) for node in opened for child in (tree.left[node], tree.right[node])])
+            fitting = np.cumsum([len(_children(tree, node)) for node in splits]) <= room.columns
+            opened = sorted(splits[: max(fitting.sum(), 1)])
+            levels.append([child for node in opened for child in _children(tree, node)])
 
         width, height = room.board.width, room.card_height
         pitch = min(width / max(map(len, levels)), 11 * room.type_size)
@@ -70,10 +71,10 @@ class Cards:
         x = {top: width / 2}
         for depth, level in enumerate(levels[1:], start=1):
             reach = max(pitch / 2, width / 2 ** (depth + 1))
-            ideal = np.array([x[tree.parent[node]] + (-reach if node % 2 else reach) for node in level])
+            ideal = np.array([x[tree.parent[node]] + reach * _sibling_offset(tree, node) for node in level])
             x.update(zip(level, _spread(ideal, pitch, width).tolist(), strict=True))
         for level in levels[-2::-1]:  # back up, drawing each parent towards the middle of its children
-            ideal = np.array([sum(x.get(c, x[n]) for c in (tree.left[n], tree.right[n])) / 2 for n in level])
+            ideal = np.array([np.mean([x.get(c, x[n]) for c in _children(tree, n)] or x[n]) for n in level])
             x.update(zip(level, _spread(ideal, pitch, width).tolist(), strict=True))
         x[top] = min(max(x[top], 0.37 * width), 0.63 * width)  # clear of the back button
         half = (pitch - CARD_GAP) / 2
@@ -96,7 +97,7 @@ class Cards:
 
     def folded(self, tree: Tree) -> list[int]:
         """The cards whose children are out of sight."""
-        return [node for node in self.nodes if tree.feature[node] >= 0 and tree.left[node] not in self.nodes]
+        return [node for node in self.nodes if not set(_children(tree, node)) <= set(self.nodes)]
 
     def marks(self, words: Wording, route: Collection[int]) -> list[Mark]:
         """The cards and branches, with those on `route` lit."""
@@ -149,6 +150,16 @@ class Cards:
             )
             marks.append(Lines([arrow], "own" if node in route else "muted", 1.6))
         return marks
+
+
+def _children(tree: Tree, node: int) -> list[int]:
+    return [] if tree.feature[node] < 0 else [int(tree.left[node]), int(tree.right[node])]
+
+
+def _sibling_offset(tree: Tree, node: int) -> int:
+    """−1 and 1 for two siblings; −2, 0 and 2 for three; and so on."""
+    siblings = _children(tree, tree.parent[node])
+    return 2 * siblings.index(node) + 1 - len(siblings)
 
 
 def _spread(ideal: Floats, pitch: float, width: float) -> Floats:

@@ -6,16 +6,18 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.arrays import Floats, Ints
+from algorithms.arrays import Ints
 from playground.core.content import Chart
 from playground.core.geometry import Box
 from playground.core.marks import Boxes, Lines, Mark
 from playground.core.messages import tr
-from playground.core.text import Ink, Span, number, sentences, spans
+from playground.core.text import Ink, Span, sentences, spans
+from playground.explain.cuts import Cuts
 from playground.explain.highlights import class_span
-from playground.explain.steps.branches import Cuts, Route, diagram
 from playground.explain.steps.recording import Moment
 from playground.explain.steps.sample import Sample
+from playground.explain.tree_diagram import Route, dot_diagram
+from playground.explain.votes import Tally
 from playground.models.tree.wording import STEPS_ACROSS, tied, written_cut
 
 LEAF_TINT = 0.55
@@ -66,12 +68,15 @@ class Growth:
             for route, at in self._settled_at.items()
             if not route or self._settled_at[route[:-1]] <= index
         }
-        return replace(diagram(self._settled_at, inks, current, {}), title=title)
+        return replace(dot_diagram(self._settled_at, inks, current, {}), title=title)
 
     def test(self, feature: int, position: float) -> str:
         values = self.sample.points[:, feature]
         limit = written_cut(position, np.ptp(values) / STEPS_ACROSS, values)
         return f"{self.sample.axis_name(feature)} ≤ {limit}"
+
+    def class_counts(self, moment: Moment) -> str:
+        return Tally.of(self.class_ids, moment["y"]).as_variable(self.sample.fit)
 
     def why_a_leaf(self, moment: Moment) -> tuple[Span, ...]:
         y = moment["y"]
@@ -86,14 +91,3 @@ class Growth:
         if tied(np.bincount(y)):
             template = sentences(template, tr("It is the first of the classes that tie."))
         return spans(template, name=class_span(self.sample.fit, self.class_ids[moment["majority"]]))
-
-
-def tally(sample: Sample, class_ids: Ints, counts: Floats | Ints) -> str:
-    """Such as “A: 3, B: 2”, for the commonest few classes."""
-    commonest = sorted(np.argsort(np.negative(counts), kind="stable")[:4])
-    entries = [
-        f"{class_span(sample.fit, class_ids[code], 8).text}: {number(counts[code])}"
-        for code in commonest
-        if counts[code]
-    ]
-    return "{" + ", ".join(entries + ["…"] * int(np.count_nonzero(counts) > len(entries))) + "}"

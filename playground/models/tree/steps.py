@@ -8,11 +8,12 @@ from playground.core.geometry import Box
 from playground.core.marks import Lines, Mark
 from playground.core.messages import plural_template, tr
 from playground.core.text import Block, Span, Table, number, spans
-from playground.explain.steps.branches import Route, across
+from playground.explain.cuts import across
 from playground.explain.steps.recording import Moment, Program, Stop
 from playground.explain.steps.sample import Sample
 from playground.explain.steps.walkthrough import StepContent, Walkthrough, vector
-from playground.models.tree.growth import Growth, tally
+from playground.explain.tree_diagram import Route
+from playground.models.tree.growth import Growth
 
 SHADES = 5  # of the candidates' lines
 LISTED = 5  # candidates, in the arithmetic
@@ -41,10 +42,7 @@ class TreeSteps(Walkthrough):
         moment, growth, sample = self.moments[index], self.growth, self.sample
         route = moment.path[1:] + ((TURNS[moment.kind],) if moment.kind in TURNS else ())
         under, details = growth.marks(index, box), self._table(moment)
-        variables = {
-            "depth": str(moment["depth"]),
-            "y": tally(sample, growth.class_ids, np.bincount(moment["y"])),
-        }
+        variables = {"depth": str(moment["depth"]), "y": growth.class_counts(moment)}
         if moment.kind != "done":
             under.append(growth.cuts.lit(route, box, tr("this node")))
         if moment.kind == "candidates":

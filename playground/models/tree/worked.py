@@ -4,8 +4,8 @@ from algorithms.trees import DecisionTree
 from playground.core.fit import Fit
 from playground.core.geometry import Point
 from playground.core.messages import plural_template, tr
-from playground.core.text import Block, spans
-from playground.explain.worked.diagram import DiagramNode, tree_diagram
+from playground.core.text import Block, Styled, spans
+from playground.explain.tree_diagram import Route, text_diagram
 from playground.explain.worked.example import Example
 from playground.explain.worked.numerals import series, vector
 from playground.explain.worked.paper import Paper, Part
@@ -15,26 +15,27 @@ from playground.models.tree.worked_splits import WorkedNode, counts_key, in_same
 def tree_paper(fit: Fit[DecisionTree], probe: Point | None, classes: tuple[int, int] | None = None) -> Paper:
     example = Example.of(fit, probe, scaled=False).shortest(in_same_order)
     root = WorkedNode(example, fit.model.tree_, 0, dict.fromkeys(range(len(fit.rows)), 1))
-    nodes = [root]
-    for node in nodes:  # grows as it goes, breadth-first, which is the order of the nodes' numbers
-        nodes += [] if node.is_leaf else [node.child(True), node.child(False)]
+    nodes: list[tuple[Route, WorkedNode]] = [((), root)]
+    for route, node in nodes:  # the list grows as it is read: breadth-first, as the nodes are numbered
+        nodes += [] if node.is_leaf else [((*route, 0), node.child(True)), ((*route, 1), node.child(False))]
+    diagram = text_diagram(
+        {route: node.winner if node.is_leaf else Styled(node.test()) for route, node in nodes}
+    )
 
     task = tr("Find the impurity of the root, the gain of every candidate split, and the best split.")
     parts = [Part((task,), tr("The root"), [counts_key(example), *_working(root)])]
     if not root.is_leaf:
-        working = [block for node in nodes[1:] for block in _working(node)]
+        working = [block for _, node in nodes[1:] for block in _working(node)]
         parts.append(Part((tr("Do the same in each node below it."),), tr("The other nodes"), working))
     reading = [(tr("A point goes left where it passes the test, and right where it fails."),)]
-    parts.append(
-        Part((tr("Draw the tree and its regions."),), tr("The tree"), reading, tree_diagram(_node(root)), ())
-    )
+    parts.append(Part((tr("Draw the tree and its regions."),), tr("The tree"), reading, diagram, ()))
     if probe:
         parts.append(_prediction(root))
 
     if root.is_leaf:
         answer = spans(tr("The tree is a single leaf, of class {name}."), name=root.winner)
     else:
-        leaves = sum(node.is_leaf for node in nodes)
+        leaves = sum(node.is_leaf for _, node in nodes)
         text = plural_template(
             "The first split is **{test}**, and the tree has {n} leaf.",
             "The first split is **{test}**, and the tree has {n} leaves.",
@@ -57,12 +58,6 @@ def _working(node: WorkedNode) -> list[Block]:
     left = int(node.tree.left[node.index]) + 1
     children = tr("Node {left} takes its left side, and node {right} its right.", left=left, right=left + 1)
     return [opening, own, table, choice, (children,)]
-
-
-def _node(node: WorkedNode) -> DiagramNode:
-    if node.is_leaf:
-        return DiagramNode(node.winner.text, node.winner.ink)
-    return DiagramNode(node.test(), "text", _node(node.child(True)), _node(node.child(False)))
 
 
 def _prediction(root: WorkedNode) -> Part:
