@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from boundary_lab.wire import Json
+from boundary_lab.protocol import Message
 
 
 @dataclass(frozen=True)
 class LabelSet:
-    """The caller's distinct labels. A child process knows only their names and their places here."""
+    """The caller's distinct labels. A child process knows only their names and indices."""
 
     values: Sequence[Any] = ()
     dtype: np.dtype[Any] | None = None  # of the caller's y
@@ -24,14 +24,14 @@ class LabelSet:
         return [str(value) for value in self.values]
 
     def class_ids_of(self, labels: NDArray[Any]) -> NDArray[np.intp]:
-        """Each label's place among the values, or −1."""
+        """Each label's index in `values`, or −1."""
         class_ids = np.full(len(labels), -1, dtype=np.intp)
         for class_id, value in enumerate(self.values):
             class_ids[labels == value] = class_id
         return class_ids
 
     def labels_of(self, class_ids: NDArray[Any], names: Mapping[int, str]) -> NDArray[Any]:
-        """Classes go by name, since the user may have renamed them or opened other data."""
+        """The caller's labels for these classes, matched by name: the window may have others now."""
         used = sorted(set(class_ids.tolist()))
         values = self._values_named(names)
         if all(class_id in values for class_id in used):
@@ -45,7 +45,7 @@ class LabelSet:
         return labels[np.searchsorted(used, class_ids)]
 
     def _values_named(self, names: Mapping[int, str]) -> dict[int, Any]:
-        """For the classes that a label of the caller's type can stand for."""
+        """A label of the caller's type for each class whose name can be read as one."""
         given = dict(zip(self.names, self.values, strict=True))
         values = {class_id: given[name] for class_id, name in names.items() if name in given}
         kinds = {type(value) for value in self.values}
@@ -95,14 +95,14 @@ class LabelledPoints:
         labels = LabelSet(values, np.asarray(y).dtype if values else None)
         return cls(points, class_ids, labels, columns, getattr(y, "name", None))
 
-    def encoded(self) -> Json:
+    def encoded(self) -> Message:
         named = self.columns not in (None, [0, 1])  # pandas numbers the columns that were given no names
         names = dict(zip(("x_name", "y_name"), self.columns or (), strict=True)) if named else {}
         if self.label_name is not None:
             names["label_name"] = self.label_name
         return {
             "points": self.points,
-            "slots": self.class_ids,
+            "class_ids": self.class_ids,
             "classes": self.labels.names,
             "names": {field: str(name) for field, name in names.items()},
         }

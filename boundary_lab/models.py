@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from boundary_lab.wire import Json
+from boundary_lab.protocol import Message
 
 # By name, since importing `algorithms` here might find the caller's file of that name.
 MODEL_OF = {
@@ -28,7 +28,7 @@ UNUSED = {"class_weight": None, "ccp_alpha": 0, "min_weight_fraction_leaf": 0}
 
 
 def adapter_of(model: object) -> str | None:
-    """A subclass may predict otherwise, so it is not ours."""
+    """The name of the built-in model that this is. A subclass may predict otherwise, so it has none."""
     return MODEL_OF.get(f"{type(model).__module__}.{type(model).__qualname__}")
 
 
@@ -37,7 +37,7 @@ def plain_model(model: Any) -> Any:
     return getattr(model, "model_", model) if type(model).__module__ == ESTIMATORS else model
 
 
-def settings_of(model: Any) -> Json:
+def settings_of(model: Any) -> Message:
     """The arguments of one of our plain models, as its controls show them."""
     settings = {name: getattr(model, name) for name in inspect.signature(type(model)).parameters}
     if settings.get("metric") == "minkowski" and settings["p"] in METRIC_OF:
@@ -47,8 +47,8 @@ def settings_of(model: Any) -> Json:
     return {name: value for name, value in settings.items() if (name, value) not in UNUSED.items()}
 
 
-def model_to_show(model: Any, points: NDArray[np.float64] | None) -> Json:
-    """What `--model` and `--set` would be given."""
+def model_to_show(model: Any, points: NDArray[np.float64] | None) -> Message:
+    """The model's name and settings, as `--model` and `--set` take them."""
     if isinstance(model, str | Path):
         return {"name": str(model), "settings": {}}
     kind = model if isinstance(model, type) else type(model)
@@ -91,7 +91,7 @@ def _address_of(kind: type) -> str:
     return f"{Path(file).resolve()}:{kind.__name__}"
 
 
-def _changed_arguments(model: object) -> Json:
+def _changed_arguments(model: object) -> Message:
     """The constructor's arguments are read from the attributes of the same names."""
     changed = {}
     for name, parameter in inspect.signature(type(model)).parameters.items():

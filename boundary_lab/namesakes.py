@@ -1,4 +1,4 @@
-"""A student's homework is often called algorithms.py, as our package is."""
+"""Importing our `algorithms` package where the caller has an algorithms.py of their own."""
 
 import sys
 from collections.abc import Iterator
@@ -7,14 +7,14 @@ from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
 
-from boundary_lab.process import ROOT
+from boundary_lab.protocol import ROOT
 
 NAME = "algorithms"
 
 
 @contextmanager
 def our_algorithms() -> Iterator[None]:
-    """Within it `import algorithms` finds ours. Afterwards it finds what it did before."""
+    """Inside the block `import algorithms` finds our package. The caller's module is restored afterwards."""
     spec = find_spec(NAME)
     if spec and spec.origin and Path(spec.origin).resolve().parent == (ROOT / NAME).resolve():
         yield

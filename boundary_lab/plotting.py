@@ -13,9 +13,9 @@ from numpy.typing import ArrayLike
 from boundary_lab.fitted import flattened
 from boundary_lab.inputs import LabelledPoints
 from boundary_lab.models import adapter_of, plain_model, settings_of
-from boundary_lab.predictor import Predictor
+from boundary_lab.predictor import CallersPredictor, value_error
 from boundary_lab.process import ChildProcess
-from boundary_lab.wire import Json
+from boundary_lab.protocol import BrokenContract, Message, Predictor
 
 LONGEST_TITLE = 100
 
@@ -27,7 +27,7 @@ class Figure:
         self._files = files
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """As .png, .svg or .pdf."""
+        """Writes the figure as .png, .svg or .pdf, by the suffix."""
         path = Path(path)
         if (suffix := path.suffix.lower()) not in self._files:
             raise ValueError(f"a figure's name must end in {', '.join(self._files)}, not {path.name!r}")
@@ -74,42 +74,52 @@ def plot(
     data = LabelledPoints.of(X, y, getattr(model, "classes_", ()))
     if len(data.points) == 0:
         raise ValueError("plot needs at least one point")
-    predictor = Predictor(model, X, data)
-    request = {
-        "data": replace(data, columns=data.columns or predictor.columns).encoded(),
-        "model": _model_to_plot(model, data, predictor),
-        "layers": {"show": _listed(show), "hide": _listed(hide), "positive": positive},
-        "options": {
-            "size": size,
-            "style": style,
-            "dark": dark,
-            "title": str(title or ""),
-            "caption": caption,
-            "legend": legend,
-            "x_name": None if x_name is None else str(x_name),
-            "y_name": None if y_name is None else str(y_name),
-        },
+    options = {
+        "size": size,
+        "style": style,
+        "dark": dark,
+        "title": str(title or ""),
+        "caption": caption,
+        "legend": legend,
+        "x_name": None if x_name is None else str(x_name),
+        "y_name": None if y_name is None else str(y_name),
     }
-    process = ChildProcess("figure", language)
     try:
-        process.send(request)
-        while "points" in (message := process.expect()):
-            process.send(predictor.answer(message))
-    finally:
-        process.kill()
+        predictor = CallersPredictor(model, X, data)
+        request = {
+            "data": replace(data, columns=data.columns or predictor.columns).encoded(),
+            "model": _model_to_plot(model, data, predictor),
+            "layers": {"show": _listed(show), "hide": _listed(hide), "positive": positive},
+            "options": options,
+        }
+        message = _draw(request, predictor, language)
+    except BrokenContract as problem:
+        raise value_error(problem.fields) from None
     for note in message["notes"]:
         warnings.warn(note, stacklevel=2)
     return Figure({suffix: content.tobytes() for suffix, content in message["files"].items()})
 
 
-def _model_to_plot(model: Any, data: LabelledPoints, predictor: Predictor) -> Json:
+def _draw(request: Message, predictor: Predictor, language: str | None) -> Message:
+    """Answers the child's requests for predictions until it sends the figure."""
+    process = ChildProcess("figure", language)
+    try:
+        process.send(request)
+        while "points" in (message := process.expect()):
+            process.send(predictor.reply(message))
+        return message
+    finally:
+        process.kill()
+
+
+def _model_to_plot(model: Any, data: LabelledPoints, predictor: Predictor) -> Message:
     plain = plain_model(model)
     if adapter := adapter_of(plain):
         settings = settings_of(plain) | ({"gamma": plain.gamma_} if adapter == "svm" else {})
         class_ids = data.labels.class_ids_of(np.asarray(plain.classes_))
-        return {"family": adapter, "settings": settings, "slots": class_ids, "fitted": flattened(plain)}
+        return {"adapter": adapter, "settings": settings, "class_ids": class_ids, "fitted": flattened(plain)}
     steps = getattr(model, "named_steps", {"": model}).values()  # of a pipeline
-    return {"title": " → ".join(map(_title_of, steps)), "score_method": predictor.score_method()}
+    return {"title": " → ".join(map(_title_of, steps)), "has_scores": bool(predictor.score_method)}
 
 
 def _title_of(model: object) -> str:

@@ -5,16 +5,12 @@ import os
 import subprocess
 import sys
 import tempfile
-from pathlib import Path
 
-from boundary_lab import wire
-from boundary_lab.wire import Json
+from boundary_lab.protocol import ROOT, Channel, Message, python_command
 
-ROOT = Path(__file__).parent.parent  # holds our three packages, installed or not
 IS_CHILD = "BOUNDARY_LAB_CHILD"
 LANGUAGE = "BOUNDARY_LAB_LANGUAGE"
-START = "import sys; sys.path.insert(0, sys.argv[1]); from boundary_lab.child import main; main(sys.argv[2])"
-# On Windows a notebook's restart ends every descendant. A child whose parent has gone is nobody's.
+# On Windows a notebook's restart ends all its descendants, so the window is started by a process that exits.
 ENDS_DESCENDANTS = sys.platform == "win32"
 RELAY = (
     "import os, subprocess, sys; "
@@ -24,12 +20,12 @@ ERRORS: dict[str, type[Exception]] = {"input": ValueError, "machine": RuntimeErr
 
 
 def _languages() -> list[str]:
-    """Read from the folders, since the caller's process must not import the app."""
+    """The languages on offer, read from their folders, since the caller must not import the app."""
     files = (ROOT.glob(f"{assets}/locale/*/boundary_lab.po") for assets in ("playground/assets", "assets"))
     return ["en", *sorted({path.parent.name for paths in files for path in paths})]
 
 
-class ChildProcess:
+class ChildProcess(Channel):
     def __init__(self, job: str, language: str | None = None, outlives: bool = False) -> None:
         if language is not None and language not in (offered := _languages()):
             raise ValueError(f"language must be one of {', '.join(offered)}, not {language!r}")
@@ -38,10 +34,9 @@ class ChildProcess:
         flags = 0
         if sys.platform == "win32":
             flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
-        python = [sys.executable, "-P", "-c"]  # -P keeps the caller's folder off the path
-        relay = [*python, RELAY] if outlives and ENDS_DESCENDANTS else []
+        relay = [sys.executable, "-P", "-c", RELAY] if outlives and ENDS_DESCENDANTS else []
         self._process = subprocess.Popen(
-            [*relay, *python, START, str(ROOT), job],
+            [*relay, *python_command("boundary_lab.child"), job],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._errors,
@@ -50,18 +45,10 @@ class ChildProcess:
             creationflags=flags,
         )
         assert self._process.stdin and self._process.stdout
-        self._to_child, self._from_child = self._process.stdin, self._process.stdout
+        super().__init__(self._process.stdout, self._process.stdin)
 
-    def send(self, message: Json) -> None:
-        """If the child has gone, `receive` says so."""
-        with contextlib.suppress(OSError):
-            wire.send(self._to_child, message)
-
-    def receive(self) -> Json | None:
-        return wire.receive(self._from_child)
-
-    def expect(self) -> Json:
-        """The next message, or the child's reason for giving none."""
+    def expect(self) -> Message:
+        """The next message. Raises the child's error if it reports one, or ends without a reply."""
         message = self.receive()
         if message is None:
             status = self._process.wait()
@@ -79,6 +66,6 @@ class ChildProcess:
 
     def finish(self) -> None:
         self._process.wait()
-        for file in (self._to_child, self._from_child, self._errors):
+        for file in (self._writing, self._reading, self._errors):
             with contextlib.suppress(OSError):  # a message that was never read
                 file.close()

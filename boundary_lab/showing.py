@@ -10,15 +10,15 @@ from numpy.typing import ArrayLike, NDArray
 from boundary_lab.inputs import LabelledPoints, LabelSet
 from boundary_lab.models import model_to_show
 from boundary_lab.process import IS_CHILD, ChildProcess
-from boundary_lab.wire import Json
+from boundary_lab.protocol import Message
 
 PATIENCE = 0.2  # seconds; on Windows, Ctrl+C cannot interrupt one long wait
 
 
 class WindowHandle:
-    """The caller's end of a window. The window does not need it, and outlives it."""
+    """Reads and closes the window that `show` opened. The window stays open when this is dropped."""
 
-    def __init__(self, process: ChildProcess, labels: LabelSet, first: Json) -> None:
+    def __init__(self, process: ChildProcess, labels: LabelSet, first: Message) -> None:
         self._process, self._labels, self._latest = process, labels, first
         self._closed = threading.Event()
         self._writing = threading.Lock()
@@ -31,17 +31,17 @@ class WindowHandle:
     def points(self) -> tuple[NDArray[Any], NDArray[Any]]:
         """X and y as they now stand, or as they stood when the window closed."""
         latest = self._latest
-        return latest["points"].copy(), self._labels.labels_of(latest["slots"], dict(latest["classes"]))
+        return latest["points"].copy(), self._labels.labels_of(latest["class_ids"], dict(latest["classes"]))
 
     def wait(self, timeout: float | None = None) -> bool:
-        """Until the window is closed, or for so many seconds. Says whether it is closed."""
+        """Waits until the window is closed, or for `timeout` seconds. Returns whether it is closed."""
         end = time.monotonic() + (float("inf") if timeout is None else timeout)
         while self.is_open and (left := end - time.monotonic()) > 0:
             self._closed.wait(min(left, PATIENCE))
         return not self.is_open
 
     def close(self) -> None:
-        """Without asking about unsaved work. `points` still has the edits."""
+        """Closes the window without asking about unsaved work. `points` still returns the edits."""
         with self._writing:
             if self.is_open:
                 self._process.send({"close": True})

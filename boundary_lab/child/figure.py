@@ -4,10 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from boundary_lab.child.caller import Caller
 from boundary_lab.child.documents import document_of
 from boundary_lab.child.fits import CallersAdapter, with_callers_model
-from boundary_lab.wire import Json
+from boundary_lab.protocol import Channel, Message
 from playground.cli.arguments import parse_arguments
 from playground.cli.plane import with_plane_flags
 from playground.core.content import ViewContent
@@ -23,7 +22,7 @@ from playground.render.scene import Scene
 from playground.render.startup import start_without_display
 
 
-def serve(caller: Caller, request: Json) -> int:
+def serve(caller: Channel, request: Message) -> int:
     start_without_display()
     options = figure_options(**request["options"])
     document, fit = with_callers_model(document_of(request["data"]), request["model"], caller)
@@ -37,7 +36,7 @@ def serve(caller: Caller, request: Json) -> int:
 
 
 def compose(document: Document, fit: Fit, options: FigureOptions) -> ViewContent:
-    """The app would call the points training points, which only the caller knows."""
+    """The caption and the score avoid the word "training": the model may have been fitted on other points."""
     if options.caption is True and not options.exam:
         model = fit.adapter.describe(fit.params)
         caption = trn("{n:,} point. {model}", "{n:,} points. {model}", len(fit.dataset), model=model)

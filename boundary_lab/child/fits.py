@@ -1,4 +1,4 @@
-"""A Fit of a model that the caller fitted: a copy of one of ours, or a stand-in that asks the caller."""
+"""A Fit of a model that the caller fitted: a copy of one of ours, or a proxy that asks the caller."""
 
 import math
 from dataclasses import dataclass, replace
@@ -8,14 +8,14 @@ import numpy as np
 
 from algorithms.arrays import Floats, Ints
 from algorithms.scaling import Scaler
-from boundary_lab.child.caller import Caller
 from boundary_lab.fitted import rebuilt
-from boundary_lab.wire import Json
+from boundary_lab.protocol import Channel, Message
 from playground.core.document import Document
 from playground.core.fit import Fit
 from playground.core.geometry import Grid
 from playground.core.params import Params
 from playground.core.prediction import GridPrediction
+from playground.external.model import RemoteModel
 from playground.models import ADAPTERS, register
 from playground.models.predicting import PredictingAdapter
 from playground.models.sampling import Sampler
@@ -25,45 +25,38 @@ SHADING_PATIENCE = 1.0
 SHADING_CELLS = 200_000  # the tint changes slowly, or at the boundary, whose line is wider than such a cell
 
 
-class CallersModel:
-    def __init__(self, caller: Caller, n_classes: int) -> None:
+class CallersModel(RemoteModel):
+    def __init__(self, caller: Channel, n_classes: int) -> None:
+        super().__init__(np.arange(n_classes))
         self._caller = caller
-        self.classes_ = np.arange(n_classes)
 
-    def predict(self, X: Floats) -> Ints:
-        return self.ask("predict", X)
-
-    def ask(self, method: str, X: Floats) -> Any:
-        self._caller.send({"method": method, "points": X})
-        reply = self._caller.receive()
-        if reply is None:
-            raise SystemExit
-        return reply["answer"]
+    def ask(self, request: Message) -> Message:
+        self._caller.send(request)
+        if (reply := self._caller.receive()) is None:
+            raise SystemExit  # the caller has ended
+        return reply
 
 
-class CallersAdapter(PredictingAdapter[Any]):
+class CallersAdapter(PredictingAdapter[RemoteModel]):
     name = "callers"
 
-    def __init__(self, model: CallersModel, title: str, score_method: str | None) -> None:
+    def __init__(self, model: RemoteModel, title: str, has_scores: bool) -> None:
         self.title = self.short_title = title
-        self.model, self._score_method = model, score_method
-        self.asked = 1.0  # the share of the last picture's pixels
+        self.model, self._has_scores = model, has_scores
+        self.asked = 1.0  # the share of the last picture's pixels that were predicted, not filled in
 
-    def train(self, params: Params, X: Floats, y: Ints, earlier: Any) -> CallersModel:
+    def train(self, params: Params, X: Floats, y: Ints, earlier: Any) -> RemoteModel:
         return self.model
 
     def evaluate(self, fit: Fit, grid: Grid) -> GridPrediction:
         prediction = Sampler(fit, grid).prediction_within(PATIENCE)
         self.asked = prediction.asked
-        if (method := self._score_method) is None:
+        if not self._has_scores:
             return prediction
         stride = math.ceil(math.sqrt(grid.columns * grid.rows / SHADING_CELLS))
         columns, rows = (math.ceil(side / stride) for side in (grid.columns, grid.rows))
-
-        def ask(X: Floats) -> tuple[Ints, Floats]:
-            return np.zeros(len(X), dtype=np.intp), self.model.ask(method, X).clip(0, 1)
-
-        tint = Sampler(fit, Grid(grid.box, columns, rows), ask).prediction_within(SHADING_PATIENCE)
+        coarse = Grid(grid.box, columns, rows)
+        tint = Sampler(fit, coarse, self.model.shaded).prediction_within(SHADING_PATIENCE)
         nearest = np.ix_(_nearest(grid.rows, rows), _nearest(grid.columns, columns))
         return replace(prediction, confidence=tint.confidence[nearest])
 
@@ -74,7 +67,7 @@ class CopiedFit(Fit):
 
     @property
     def predictions(self) -> Ints:
-        """Without the adapters' short cuts, which hold only at the model's own training points."""
+        """Calls `predict`, since an adapter's short cuts hold only at the model's own training points."""
         return self.predict(self.dataset.points)
 
     @property
@@ -88,15 +81,15 @@ class CopiedFit(Fit):
         return points
 
 
-def with_callers_model(document: Document, given: Json, caller: Caller) -> tuple[Document, Fit]:
+def with_callers_model(document: Document, given: Message, caller: Channel) -> tuple[Document, Fit]:
     dataset = document.dataset
-    if "family" in given:
+    if "adapter" in given:
         model = rebuilt(given["fitted"])
-        model.classes_ = given["slots"]
-        document = document.with_model(given["family"]).with_params(given["settings"])
+        model.classes_ = given["class_ids"]
+        document = document.with_model(given["adapter"]).with_params(given["settings"])
     else:
         model = CallersModel(caller, len(dataset.classes))
-        register(CallersAdapter(model, given["title"], given["score_method"]))
+        register(CallersAdapter(model, given["title"], given["has_scores"]))
         document = document.with_model(CallersAdapter.name)
     adapter, params = ADAPTERS[document.pane.model], document.pane.params
     rows, scaler = dataset.train_rows, Scaler.identity(2)

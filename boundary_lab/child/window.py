@@ -7,9 +7,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QApplication
 
-from boundary_lab.child.caller import Caller
 from boundary_lab.child.documents import document_of
-from boundary_lab.wire import Json
+from boundary_lab.protocol import Channel, Message
 from playground.cli.arguments import parse_arguments
 from playground.cli.models import own_model, with_model_flags
 from playground.core.dataset import Dataset
@@ -22,7 +21,7 @@ from playground.ui.application import Opening, run_window
 from playground.ui.window import Window
 
 
-def serve(caller: Caller, request: Json) -> int:
+def serve(caller: Channel, request: Message) -> int:
     try:
         start_with_display()
     except UserError as error:
@@ -34,8 +33,8 @@ def serve(caller: Caller, request: Json) -> int:
 
 
 @contextmanager
-def requested_document(request: Json) -> Iterator[Document]:
-    """A model of the user's own has a process, which lasts until the block ends."""
+def requested_document(request: Message) -> Iterator[Document]:
+    """The document to open. A user's model runs in a process that lasts until the block ends."""
     document = document_of(request["data"]) if request["data"] else documents.opening_example()
     flags = []
     if model := request["model"]:
@@ -44,13 +43,17 @@ def requested_document(request: Json) -> Iterator[Document]:
         yield with_model_flags(document, arguments)
 
 
-def connect(caller: Caller, window: Window) -> None:
-    """A lesson's points are not the caller's, so it hears only of the user's own work."""
+def connect(caller: Channel, window: Window) -> None:
+    """Sends the caller the points after each edit. Those of an open lesson are not sent."""
     store = window.store
     queue = store.workers.queue(saves=True)
 
     def tell(dataset: Dataset) -> None:
-        message = {"points": dataset.points, "slots": dataset.labels, "classes": [*dataset.classes.items()]}
+        message = {
+            "points": dataset.points,
+            "class_ids": dataset.labels,
+            "classes": [*dataset.classes.items()],
+        }
         queue.run(partial(caller.send, message), lambda _: None)
 
     def listen() -> None:

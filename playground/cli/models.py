@@ -55,7 +55,7 @@ def own_model(arguments: Namespace) -> Iterator[None]:
     traceback = ""
     try:
         register(adapter := ExternalAdapter(runner.reference, runner))
-        arguments.model = adapter.name
+        arguments.model, arguments.typed_model = adapter.name, arguments.model
         if adapter.error and (windowless or arguments.set or adapter.error.classes or runner.file_is_gone):
             raise adapter.error  # otherwise the window shows it, and waits for a save that mends it
         coarse = watch_for_coarseness([adapter])
@@ -128,6 +128,7 @@ def report_of(
     assert outcome.fit is not None
     fields = report(outcome.fit, skipped_rows)
     if isinstance(adapter := outcome.fit.adapter, ExternalAdapter):
+        fields["model"] = arguments.typed_model  # the full path may hold the user's name
         fit = cast(Fit[HostedModel], outcome.fit)
         fields["labels_given"] = fit.model.labels
         if fit.model.returned != fit.model.labels:

@@ -1,4 +1,4 @@
-"""A user's class, as the app sees it."""
+"""The ModelAdapter for a user's class."""
 
 import contextlib
 import itertools
@@ -44,7 +44,7 @@ _revisions = itertools.count(1)
 
 
 class ExternalAdapter(PredictingAdapter[HostedModel]):
-    """Without a runner it only names the code, which is how a saved file's model waits for permission."""
+    """Without a runner it holds only the reference: a saved file's model, not yet permitted to run."""
 
     views = (*VIEWS, *SHARED_VIEWS)
 
@@ -54,7 +54,7 @@ class ExternalAdapter(PredictingAdapter[HostedModel]):
         self.name, self.revision = str(reference), next(_revisions)
         self.class_name = reference.class_name
         self.error: ModelError | None = None  # why it cannot be fitted at all
-        self.coarse_predictions = 0  # how many that `evaluate` has left unfinished
+        self.coarse_predictions = 0  # how often `evaluate` has guessed some cells
         self._required: list[str] = []
         self._rates: dict[int, float] = {}  # the best seconds a point, for each size of data
         try:
@@ -71,7 +71,7 @@ class ExternalAdapter(PredictingAdapter[HostedModel]):
     def _load(self) -> None:
         if self.runner is None:
             raise ModelError(tr("The code in {file} has not been run.", file=self.reference.short_source))
-        loaded, _ = self.runner.call({"call": "load"})
+        loaded = self.runner.call({"call": "load"})
         self.class_name = loaded["class"]
         self.params = params_of(loaded["arguments"], self.class_name)
         self._required = [argument["name"] for argument in loaded["arguments"] if "default" not in argument]
@@ -96,7 +96,7 @@ class ExternalAdapter(PredictingAdapter[HostedModel]):
         return {name: params[name] for name in (*self._required, *changed)}
 
     def complete(self, chosen: Params) -> Params:
-        """A setting from an earlier version of the code gives way to the default, if it no longer suits."""
+        """A setting that the edited code no longer accepts is replaced by the default."""
         params = self.defaults()
         for param in self.params:
             if param.name in chosen:
@@ -116,7 +116,7 @@ class ExternalAdapter(PredictingAdapter[HostedModel]):
         return prediction
 
     def draft(self, fit: Fit[HostedModel], grid: Grid) -> GridPrediction:
-        """Shading doubles the cost, so slow code goes without, and steadily so from frame to frame."""
+        """Shading doubles the cost, so slow code gets none. Its best rate decides, to avoid flicker."""
         size = len(fit.rows).bit_length()
         self._rates[size] = rate = min(
             self._rates.get(size, math.inf), fit.model.seconds_per_point or math.inf
@@ -163,12 +163,12 @@ def is_unavailable(adapter: ModelAdapter | None) -> TypeGuard[ExternalAdapter]:
 
 
 def unavailable_model(document: Document) -> ExternalAdapter | None:
-    """Among those that the picture needs."""
+    """The first of the document's models that cannot run, if any."""
     return next(filter(is_unavailable, map(ADAPTERS.get, document.models)), None)
 
 
 def watch_for_coarseness(adapters: Iterable[ModelAdapter]) -> Callable[[], str]:
-    """Call it before an export, and its result afterwards, for a note if the figure was left coarse."""
+    """Call this before an export. The function that it returns gives a note if the figure was coarse."""
     before = {
         adapter: adapter.coarse_predictions for adapter in adapters if isinstance(adapter, ExternalAdapter)
     }
@@ -185,7 +185,7 @@ def watch_for_coarseness(adapters: Iterable[ModelAdapter]) -> Callable[[], str]:
 
 
 def named_in_a_file(name: object, folder: Path = Path()) -> Any:
-    """The model that a file in `folder` means by this name. It is made known without touching its code."""
+    """Resolves a model's name in a file saved in `folder`, and registers it without running its code."""
     reference = Reference.parse(name) if isinstance(name, str) else None
     if reference is None:
         return name

@@ -53,7 +53,7 @@ class Counterpart:
         }
 
     def unmatched(self, fit: Fit) -> list[str]:
-        """The arguments that ours knows nothing of, but for those that seldom change an answer."""
+        """The arguments that ours knows nothing of, except those that seldom change an answer."""
         matched = self.matches(fit.params).values()
         return [
             name
@@ -86,11 +86,11 @@ class Counterpart:
         return [p for p in ADAPTERS[self.model].params if p.name not in matched and p.applies(params)]
 
     def fit_like(self, fit: Fit) -> Fit:
-        """On the same points."""
+        """Fits ours on the same points as the user's model."""
         return Fit.train(fit.dataset, ADAPTERS[self.model], self.params(fit), fit.standardize, fit.rows)
 
     def remarks(self, fit: Fit) -> list[str]:
-        """What ours is set to, without which correct code could look wrong."""
+        """Sentences on how ours is set, since other settings can make correct code look wrong."""
         remarks = [tr("Ours is {model}.", model=ADAPTERS[self.model].describe(self.params(fit)))]
         if names := self.unmatched(fit):
             remarks.append(
@@ -105,7 +105,7 @@ class Counterpart:
 
 
 def _gamma_used(fit: Fit[Any], word: str | None) -> Any:
-    """What the user's model made of a word. If it keeps no number, that is as in scikit-learn."""
+    """The γ that the user's model computed for a word such as "scale", or else scikit-learn's."""
     if fit.model.gamma is not None:
         return fit.model.gamma
     if word not in ("scale", "auto", None):
@@ -167,7 +167,7 @@ class ReferencePredictions:
         return np.asarray((winners != self.winners) & ~self.tied)
 
     def agreement(self, winners: Ints) -> float:
-        """Among the cells that are no tie."""
+        """The share of the cells, ties aside, on which the two agree."""
         return 1 - int(self.differs(winners).sum()) / max(int((~self.tied).sum()), 1)
 
 
@@ -181,7 +181,7 @@ def agreement(fit: Fit, counterpart: Counterpart, box: Box) -> float:
 
 
 def small_example(document: Document, fit: Fit, counterpart: Counterpart, box: Box) -> Document:
-    """Points of which none can be spared, with both models side by side and ours explaining a spot."""
+    """A minimal set of points on which the two differ, shown side by side with ours explaining a spot."""
     grid = Grid(box, CELLS, CELLS)
     differs = ReferencePredictions.of(counterpart.fit_like(fit), grid).differs(
         fit.adapter.evaluate(fit, grid).winners
@@ -214,7 +214,7 @@ def small_example(document: Document, fit: Fit, counterpart: Counterpart, box: B
 
 
 def _difference(fit: Fit, counterpart: Counterpart, rows: Ints, grid: Grid, earlier: Bools) -> Bools | None:
-    """Where they differ on these rows, among a lattice and some of the cells where they did before."""
+    """Where the two differ when fitted on these rows, testing a lattice and a sample of `earlier`."""
     if len(np.unique(fit.dataset.labels[rows])) < 2:
         return None
     cells, stride, before = np.zeros_like(earlier), CELLS // SEARCH_CELLS, np.flatnonzero(earlier)

@@ -9,31 +9,24 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
-import numpy as np
 import psutil  # type: ignore[import-untyped, unused-ignore]
 
+from boundary_lab.protocol import Channel, Message, python_command
 from playground.external import host
-from playground.external.host import wire
 from playground.external.host.memory import memory_of
 
 MEMORY_LIMIT = 2_000_000_000  # bytes
 STARTUP_SECONDS = 60.0
-GLANCE = 0.02  # seconds
+POLL_SECONDS = 0.02
 GRACE = 4.0  # seconds in which the host can stop itself, and so name the line
-BOOTSTRAP = (
-    "import sys; sys.path.insert(0, sys.argv[1]); from playground.external.host.server import main; "
-    "sys.path.append(sys.path.pop(0)); main()"
-)
 
 
 def host_command() -> list[str]:
     if getattr(sys, "frozen", False):
         return [sys.executable, host.ARGUMENT]
-    # -P keeps the current folder, which may hold a random.py, off the path.
-    return [sys.executable, "-P", "-c", BOOTSTRAP, str(Path(host.__file__).parents[3])]
+    return python_command("playground.external.host.server")
 
 
 class HostProcess:
@@ -50,8 +43,10 @@ class HostProcess:
             env={**os.environ, "MPLBACKEND": "Agg"},  # a homework's plt.show() must not wait for anyone
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
+        assert self._child.stdin and self._child.stdout
+        self._channel = Channel(self._child.stdout, self._child.stdin)
         self._watched: psutil.Process | None = None  # on Windows the child may only be a launcher
-        self._replies: queue.SimpleQueue[wire.Message | None] = queue.SimpleQueue()
+        self._replies: queue.SimpleQueue[Message | None] = queue.SimpleQueue()
         self._printer = threading.Thread(target=self._relay, args=(self._child.stderr,), daemon=True)
         self._printer.start()
         threading.Thread(target=self._listen, args=(self._child.stdout,), daemon=True).start()
@@ -60,44 +55,40 @@ class HostProcess:
     def alive(self) -> bool:
         return self._child.poll() is None
 
-    def greet(self, unwanted: Callable[[], bool]) -> dict[str, Any]:
+    def greet(self, unwanted: Callable[[], bool]) -> Message:
         limits = {"app": os.getpid(), "memory": MEMORY_LIMIT, "seconds": STARTUP_SECONDS}
-        fields, _ = self.exchange(limits, wire.NOTHING, unwanted)
+        fields = self.exchange(limits, unwanted)
         if "pid" in fields:
             with contextlib.suppress(psutil.Error):
                 self._watched = psutil.Process(fields["pid"])
         return fields
 
-    def exchange(
-        self, request: dict[str, Any], matrix: np.ndarray, unwanted: Callable[[], bool]
-    ) -> wire.Message:
-        """The reply, or the problem that stopped the process. Once it is `unwanted`, that is stopped too."""
-        assert self._child.stdin is not None
-        with contextlib.suppress(OSError, ValueError):  # it has died, as the missing reply will show
-            wire.send(self._child.stdin, request, matrix)
+    def exchange(self, request: Message, unwanted: Callable[[], bool]) -> Message:
+        """The reply, or the problem that stopped the process. It is stopped once `unwanted` returns True."""
+        self._channel.send(request)
         deadline = time.monotonic() + request["seconds"] + GRACE
         while True:
             try:
-                reply = self._replies.get(timeout=GLANCE)
+                reply = self._replies.get(timeout=POLL_SECONDS)
             except queue.Empty:
                 if unwanted():
-                    reply = {"problem": "replaced"}, wire.NOTHING
+                    reply = {"problem": "replaced"}
                 elif time.monotonic() > deadline:
-                    reply = {"problem": "time"}, wire.NOTHING
+                    reply = {"problem": "time"}
                 elif self._memory() > 1.2 * MEMORY_LIMIT:
-                    reply = {"problem": "memory"}, wire.NOTHING
+                    reply = {"problem": "memory"}
                 else:
                     continue
             if reply is None:
                 with contextlib.suppress(subprocess.TimeoutExpired):
                     self._child.wait(1)
-                reply = {"problem": "crash", "code": self._child.returncode}, wire.NOTHING
-            if "allow" in reply[0]:  # the trial of labels does not count against the user's time
-                deadline = time.monotonic() + reply[0]["allow"] + GRACE
+                reply = {"problem": "crash", "code": self._child.returncode}
+            if "allow" in reply:  # the trial of labels does not count against the user's time
+                deadline = time.monotonic() + reply["allow"] + GRACE
                 continue
-            if reply[0].get("problem") in ("replaced", "time", "memory", "crash"):
+            if reply.get("problem") in ("replaced", "time", "memory", "crash"):
                 self.stop()
-                reply[0].update(seconds=request["seconds"], gigabytes=MEMORY_LIMIT / 1e9)
+                reply.update(seconds=request["seconds"], gigabytes=MEMORY_LIMIT / 1e9)
             return reply
 
     def stop(self) -> None:
@@ -119,13 +110,12 @@ class HostProcess:
             return 0
 
     def _listen(self, pipe: IO[bytes]) -> None:
-        with pipe, contextlib.suppress(EOFError):
-            while True:
-                fields, matrix = wire.receive(pipe)
-                if "reading" in fields:
-                    self.reading(fields["reading"], fields["stamp"])
+        with pipe:
+            while message := self._channel.receive():
+                if "reading" in message:
+                    self.reading(message["reading"], message["stamp"])
                 else:
-                    self._replies.put((fields, matrix))
+                    self._replies.put(message)
         self._replies.put(None)
 
     def _relay(self, pipe: IO[bytes]) -> None:

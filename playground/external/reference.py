@@ -27,7 +27,7 @@ class Reference:
 
     @property
     def is_complete(self) -> bool:
-        """Whether it means the same from any folder. It may have been written on another system."""
+        """Whether it is a module's name or an absolute path, on any operating system."""
         paths = PurePosixPath(self.source), PureWindowsPath(self.source)
         return not self.is_file or any(path.is_absolute() for path in paths)
 
@@ -36,16 +36,16 @@ class Reference:
         return PureWindowsPath(self.source).name
 
     def absolute(self) -> "Reference":
-        """Links are kept, since the file's neighbours are beside the link."""
+        """Symbolic links are not resolved, since the modules that the file imports are beside the link."""
         if not self.is_file:
             return self
         return Reference(os.path.normpath(Path(self.source).absolute()), self.class_name)
 
     def seen_from(self, folder: Path | None) -> "Reference":
-        """For a file in `folder` that may be passed on: a relative path, with nobody's name in it.
+        """The path to write in a file in `folder`: relative, and without a user's name, as it may be shared.
 
-        Where the way leads through a name, it starts after that: at `~`, if it is this user's home.
-        Without a folder, a path that names nobody stays whole.
+        A path through this user's home starts at `~`, and one through another's starts below that home.
+        Without a folder, a path with no user's name in it stays absolute.
         """
         if not self.is_file:
             return self

@@ -7,16 +7,13 @@ from collections import deque
 from concurrent.futures import Future, wait
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
-
-import numpy as np
 
 from algorithms.control import checkpoint
+from boundary_lab.protocol import Message
 from playground.core.messages import tr
 from playground.core.params import Number
-from playground.external.host import wire
 from playground.external.host.stamps import stamp_of
-from playground.external.process import GLANCE, STARTUP_SECONDS, HostProcess
+from playground.external.process import POLL_SECONDS, STARTUP_SECONDS, HostProcess
 from playground.external.reference import Reference
 from playground.external.wording import model_error
 
@@ -32,10 +29,9 @@ def parse_time_limit(text: str | float) -> float:
 
 @dataclass(eq=False)
 class _Call:
-    request: dict[str, Any]
-    matrix: np.ndarray
-    training: wire.Message | None  # the fit that it needs, in case the process is a new one
-    answer: "Future[wire.Message]" = field(default_factory=Future)
+    request: Message
+    training: Message | None  # the fit that it needs, in case the process is a new one
+    answer: "Future[Message]" = field(default_factory=Future)
     abandoned: float | None = None  # when
 
 
@@ -44,13 +40,13 @@ class Runner:
         self, reference: Reference, time_limit: float = TIME_LIMIT, spare: HostProcess | None = None
     ) -> None:
         self.reference, self.time_limit = reference, time_limit
-        self.printed = ""  # the end of it
+        self.printed = ""  # the end of what the user's code has printed
         self.closed = False
         self._stamps = {reference.source: stamp_of(reference.source)} if reference.is_file else {}
         self._calls: queue.SimpleQueue[_Call | None] = queue.SimpleQueue()
         self._forgotten: deque[int] = deque()
         self._process = spare
-        self._loaded: wire.Message | None = None
+        self._loaded: Message | None = None
         self._fitted: set[int] = set()
         self._thread = threading.Thread(target=self._serve, daemon=True)
         self._thread.start()
@@ -64,20 +60,19 @@ class Runner:
         now = {path: (old, stamp_of(path)) for path, old in self._stamps.items()}
         return {path: new is not None for path, (old, new) in now.items() if new != old}
 
-    def call(
-        self, request: dict[str, Any], matrix: np.ndarray = wire.NOTHING, training: wire.Message | None = None
-    ) -> wire.Message:
-        self._calls.put(call := _Call(request, matrix, training))
+    def call(self, request: Message, training: Message | None = None) -> Message:
+        """Waits for the reply, and raises ModelError for a problem. `training` is the model's fit request."""
+        self._calls.put(call := _Call(request, training))
         try:
-            while not wait([call.answer], GLANCE).done and self._thread.is_alive():
+            while not wait([call.answer], POLL_SECONDS).done and self._thread.is_alive():
                 checkpoint()
         finally:
             call.abandoned = time.monotonic()
-        fields, matrix = call.answer.result() if call.answer.done() else ({"problem": "replaced"}, matrix)
+        fields = call.answer.result() if call.answer.done() else {"problem": "replaced"}
         if "problem" in fields:
             checkpoint()  # an outdated job's failure is of no interest
             raise model_error(fields, self.reference.short_source)
-        return fields, matrix
+        return fields
 
     def forget(self, model: int) -> None:
         self._forgotten.append(model)
@@ -108,22 +103,22 @@ class Runner:
                 self._process.stop()
             return self._calls.get()
 
-    def _answer(self, call: _Call) -> wire.Message:
+    def _answer(self, call: _Call) -> Message:
         loaded = self._load(call)
-        if "problem" in loaded[0] or call.request["call"] == "load":
+        if "problem" in loaded or call.request["call"] == "load":
             return loaded
         if call.training and call.request["model"] not in self._fitted:
-            refitted = self._exchange(call, *call.training)
-            if "problem" in refitted[0]:
+            refitted = self._exchange(call, call.training)
+            if "problem" in refitted:
                 return refitted
-        return self._exchange(call, call.request, call.matrix)
+        return self._exchange(call, call.request)
 
-    def _load(self, call: _Call) -> wire.Message:
+    def _load(self, call: _Call) -> Message:
         if self._process and self._process.alive and self._loaded:
             return self._loaded
         reference = self.reference
         if reference.is_file and not (stamp_of(reference.source) and Path(reference.source).is_file()):
-            return {"problem": "missing", "path": reference.source}, wire.NOTHING
+            return {"problem": "missing", "path": reference.source}
         if not (self._process and self._process.alive):
             if self._process:
                 self._process.stop()
@@ -132,7 +127,7 @@ class Runner:
         self._loaded, self._fitted = None, set()
         greeting = self._process.greet(lambda: self.closed)
         if "problem" in greeting:
-            return greeting, wire.NOTHING
+            return greeting
         request = {
             "call": "load",
             "source": reference.source,
@@ -141,10 +136,10 @@ class Runner:
             "forget": [],
             "seconds": self.time_limit if reference.is_file else STARTUP_SECONDS,
         }
-        self._loaded = self._process.exchange(request, wire.NOTHING, lambda: self.closed)
+        self._loaded = self._process.exchange(request, lambda: self.closed)
         return self._loaded
 
-    def _exchange(self, call: _Call, request: dict[str, Any], matrix: np.ndarray) -> wire.Message:
+    def _exchange(self, call: _Call, request: Message) -> Message:
         def unwanted() -> bool:
             given_up = call.abandoned is not None and time.monotonic() - call.abandoned > PATIENCE
             return self.closed or (given_up and not self._calls.empty())
@@ -152,10 +147,8 @@ class Runner:
         assert self._process is not None
         forget = [self._forgotten.popleft() for _ in range(len(self._forgotten))]
         self._fitted.difference_update(forget)
-        reply = self._process.exchange(
-            {**request, "forget": forget, "seconds": self.time_limit}, matrix, unwanted
-        )
-        if request["call"] == "fit" and "problem" not in reply[0]:
+        reply = self._process.exchange({**request, "forget": forget, "seconds": self.time_limit}, unwanted)
+        if request["call"] == "fit" and "problem" not in reply:
             self._fitted.add(request["model"])
         return reply
 

@@ -1,4 +1,4 @@
-"""What can be seen of a model from outside: its answer at a spot, and how it differs from ours."""
+"""The views of a user's model: its answer at a spot, and where it differs from ours."""
 
 import math
 from collections.abc import Iterator
@@ -71,8 +71,8 @@ def against_choice(likely: str | None) -> Choice:
     return Choice("against", tr("Ours"), help, likely or BUILT_IN[0], options=options)
 
 
-def _fields(context: ViewContext[HostedModel], grid: Grid) -> Iterator[GridPrediction]:
-    """Those with a traced boundary. Slow code's best so far is kept, since a resize asks again."""
+def _predictions(context: ViewContext[HostedModel], grid: Grid) -> Iterator[GridPrediction]:
+    """Ever finer predictions with a traced boundary. The best so far is cached, since a resize asks again."""
     fit, key = context.fit, ("own", context.fit.key, grid)
     best: list[GridPrediction] = context.remember(key, list)
     yield from best
@@ -84,7 +84,7 @@ def _fields(context: ViewContext[HostedModel], grid: Grid) -> Iterator[GridPredi
 
 
 def _compact(param: Param) -> Param:
-    """One line high."""
+    """The control without its end labels, so that it is one line high."""
     return replace(param, ends=None) if isinstance(param, Number) else param
 
 
@@ -137,7 +137,7 @@ def _check_contents(context: ViewContext[HostedModel]) -> Iterator[ViewContent]:
     )
     our_prediction, seen = ours.fit.adapter.evaluate(ours.fit, fine), box.contains(fit.points)
     edge = np.array([box[:2], box[2:]])[[0, 1], [[0, 0], [1, 0], [1, 1], [0, 1], [0, 0]]]
-    for prediction in _fields(context, grid):
+    for prediction in _predictions(context, grid):
         differs = ours.differs(prediction.winners)
         hatches: list[Mark] = [
             Lines(hatching(grid, differs, HATCH_SPACING), "danger", 1.2, legend=tr("they differ")),

@@ -14,7 +14,7 @@ def is_missing(reference: Reference) -> bool:
 
 
 def namesake(reference: Reference, folder: Path | None) -> Reference | None:
-    """A file of the missing one's name in this folder, as when a teacher shares the work and its code."""
+    """A file in `folder` with the missing one's name, as when a teacher shares the work and its code."""
     if folder is None or not is_missing(reference):
         return None
     beside = replace(reference, source=str(folder / reference.short_source)).absolute()

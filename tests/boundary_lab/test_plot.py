@@ -16,11 +16,12 @@ from sklearn.svm import SVC
 
 import boundary_lab
 from algorithms import KNN, SVM, DecisionTree, Perceptron, RandomForest
-from boundary_lab import plotting, wire
+from boundary_lab import plotting
 from boundary_lab import sklearn as estimators
 from boundary_lab.child import figure, fits
 from boundary_lab.inputs import LabelledPoints
-from boundary_lab.predictor import Predictor
+from boundary_lab.predictor import CallersPredictor
+from boundary_lab.protocol import Channel
 from playground.core.geometry import Grid
 from playground.core.marks import Regions
 from playground.render.theme import LIGHT
@@ -50,17 +51,17 @@ def drawn(monkeypatch, qapp):
     """A plot's content, from the child's code run here, with every message still put through the wire."""
 
     def carried(message):
-        wire.send(pipe := io.BytesIO(), message)
-        return wire.receive(io.BytesIO(pipe.getvalue()))
+        Channel(None, pipe := io.BytesIO()).send(message)
+        return Channel(io.BytesIO(pipe.getvalue()), None).receive()
 
     def draw(model, X, y, **options):
         contents, messages, predictors = [], [], []
 
         def answer():
-            return carried(predictors[0].answer(carried(messages[-1])))
+            return carried(predictors[0].reply(carried(messages[-1])))
 
         def keep(*arguments):
-            predictors.append(Predictor(*arguments))
+            predictors.append(CallersPredictor(*arguments))
             return predictors[0]
 
         caller = SimpleNamespace(send=messages.append, receive=answer)
@@ -70,7 +71,7 @@ def drawn(monkeypatch, qapp):
             kill=lambda: None,
         )
         monkeypatch.setattr(plotting, "ChildProcess", lambda *_: process)
-        monkeypatch.setattr(plotting, "Predictor", keep)
+        monkeypatch.setattr(plotting, "CallersPredictor", keep)
         monkeypatch.setattr(figure, "figure_bytes", lambda content, *_: contents.append(content) or b"")
         boundary_lab.plot(model, X, y, size=SMALL, **options)
         return contents[0]
@@ -173,9 +174,9 @@ def test_scores_shade_only_where_they_agree_with_predict(drawn, monkeypatch):
     homework = Homework(model.predict)
     data = LabelledPoints.of(X, X[:, 0] > 0)
     homework.predict_proba = lambda X: model.predict_proba(X)[:, ::-1]
-    assert Predictor(homework, X, data).score_method() is None
+    assert CallersPredictor(homework, X, data).score_method == ""
     homework.decision_function = model.decision_function
-    assert Predictor(homework, X, data).score_method() == "decision_function"
+    assert CallersPredictor(homework, X, data).score_method == "decision_function"
 
 
 def test_a_slow_model_is_traced_with_a_warning(drawn, monkeypatch):

@@ -15,11 +15,10 @@ from sklearn.pipeline import make_pipeline
 import boundary_lab
 from algorithms import KNN, SVM, DecisionTree, RandomForest, textbook
 from boundary_lab import sklearn as estimators
-from boundary_lab import wire
-from boundary_lab.child.caller import Caller
 from boundary_lab.child.window import connect, requested_document
 from boundary_lab.inputs import LabelledPoints
 from boundary_lab.models import model_to_show
+from boundary_lab.protocol import Channel
 from boundary_lab.showing import WindowHandle
 from playground.engine.fitting import attempt
 from playground.models import ADAPTERS, unregister
@@ -69,10 +68,10 @@ def test_the_points_come_back_exactly_before_and_after_closing():
 def test_points_drawn_with_the_mouse_reach_the_caller(launch):
     app = launch(document_for(X, y)).settle()
     (from_caller, to_window), (from_window, to_caller) = os.pipe(), os.pipe()
-    connect(Caller(from_caller, to_caller), app.window)
+    connect(Channel(os.fdopen(from_caller, "rb"), os.fdopen(to_caller, "wb")), app.window)
     with os.fdopen(from_window, "rb") as pipe:
-        process = SimpleNamespace(receive=lambda: wire.receive(pipe), finish=lambda: None)
-        window = WindowHandle(process, LabelledPoints.of(X, y).labels, wire.receive(pipe))
+        process = SimpleNamespace(receive=Channel(pipe, None).receive, finish=lambda: None)
+        window = WindowHandle(process, LabelledPoints.of(X, y).labels, process.receive())
         app.click(app.spot((-1.9, 4.9)))
         wait_until(lambda: len(window.points()[0]) == 41)
         points, labels = window.points()

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from playground.cli import main
 from playground.external.adapter import named_in_a_file
 from playground.external.reference import Reference
 from playground.files.saved import load_document, save_document
@@ -108,3 +109,11 @@ def test_the_frozen_version_3_sample_names_code_beside_it():
     samples = Path(__file__).parents[1] / "files" / "samples"
     pane = load_document(samples / "version-3.blab").pane
     assert (pane.model, pane.settings[pane.model]) == (str(samples / "code" / "knn.py"), {"k": 7})
+
+
+def test_the_report_names_the_model_as_it_was_typed(home, monkeypatch, capsys):
+    (home / "mine.py").write_text(model(), encoding="utf-8")
+    monkeypatch.chdir(home)
+    for flags in (["mine.py"], ["--model", "mine.py:Model"]):
+        assert main([*flags, "--report"]) == 0
+        assert json.loads(capsys.readouterr().out)["model"] == flags[-1]

@@ -11,12 +11,12 @@ import numpy as np
 from playground.external.host.models import PLAIN, SIGNED, Convention, Fitted
 
 TRIAL_SECONDS = 1.5  # for one fit
-SEEDS = range(5)  # of the samples: one alone is luck for a perceptron, which never settles
+SEEDS = range(5)  # one for each sample: a perceptron's score on a single sample is luck
 MOST_FITS = 2 * len(SEEDS) + 2  # in one trial
 MOST_TRIALS = 4
 LEARNED = 0.6  # a score that guessing does not reach
 MASTERED = 0.9
-CLEAR_LEAD, WIDE_LEAD = 0.015, 0.1  # over all the samples; enough to need no more
+CLEAR_LEAD, WIDE_LEAD = 0.015, 0.1  # a lead that decides after all the samples, and one that decides at once
 TOO_SLOW, FAILED = -1.0, -2.0  # as scores
 
 
@@ -34,11 +34,14 @@ class LabelTrial:
         self._tried: list[dict[str, Any]] = []
 
     def is_due(self, arguments: dict[str, Any]) -> bool:
-        """Some arguments hide the difference, as k = 1 does in a vote by sign, so a draw is tried again."""
+        """A draw is tried again with new arguments: some hide the difference, as k = 1 in a vote by sign."""
         return not self._settled and arguments not in self._tried and len(self._tried) < MOST_TRIALS
 
     def run(self, arguments: dict[str, Any], seconds: float) -> None:
-        """Far apart, clusters are learned even with the wrong labels. But some models can learn no others."""
+        """Tries overlapping clusters, since separate ones are learned even with the wrong labels.
+
+        Separate clusters are the second try, for a model such as a hard-margin SVM that needs them.
+        """
         first = not self._tried
         self._tried.append(arguments)
         plain, signed = self._both_ways(arguments, True, seconds)
@@ -50,7 +53,7 @@ class LabelTrial:
             self.convention = signed.convention
 
     def _both_ways(self, arguments: dict[str, Any], overlapping: bool, seconds: float) -> list[Attempt]:
-        """With their mean scores on as many samples as it takes to tell."""
+        """The mean score with 0 and 1, and with −1 and +1, over as many samples as it takes to tell."""
         means = [Attempt(0, PLAIN), Attempt(0, SIGNED)]
         for done, seed in enumerate(SEEDS):
             for index, way in enumerate((PLAIN, SIGNED)):
@@ -81,7 +84,8 @@ class LabelTrial:
             with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
                 try:
                     patience.start()
-                    answers = Fitted(self._model, arguments, X, codes[:count], way).answers(queries)
+                    fitted = Fitted(self._model, arguments, X, codes[:count], way)
+                    answers = fitted.answers_as_returned(queries)
                 finally:
                     patience.cancel()
                     patience.join()

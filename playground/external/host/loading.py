@@ -13,20 +13,20 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
-from playground.external.host.problems import BrokenContract
+from boundary_lab.protocol import BrokenContract
 
 APP_PACKAGES = ("algorithms", "playground")
 
 
 class FreshLoader(importlib.machinery.SourceFileLoader):
-    """Cached bytecode would miss a second save within one second."""
+    """Always compiles the source: cached bytecode would miss a second save within one second."""
 
     def get_code(self, fullname: str) -> CodeType:
         return self.source_to_code(self.get_data(self.path), self.path)
 
 
 class Neighbours:
-    """Finds the modules beside the user's file before any others, but for Python's own."""
+    """Finds the modules beside the user's file before installed ones, but not before Python's own."""
 
     def __init__(self, folder: str, found: Callable[[str], None]) -> None:
         self._folder, self._found = folder, found
@@ -78,7 +78,7 @@ def _is_model(thing: object) -> bool:
 
 
 def model_class(module: ModuleType, name: str) -> type:
-    """The one that is named, or the only one that is not a part of another."""
+    """The class of this name or, without a name, the only model that no other uses or inherits from."""
     models = {key: thing for key, thing in vars(module).items() if _is_model(thing)}
     written = {key: thing for key, thing in models.items() if thing.__module__ == module.__name__}
     if name:
@@ -107,7 +107,7 @@ def _names_used(model: type) -> set[str]:
 
 
 def constructor_arguments(model: type) -> list[dict[str, Any]]:
-    """Those that can be written down. A tuple or list travels as its text."""
+    """The arguments whose default is missing or a literal. A tuple or list is sent as its text."""
     arguments: list[dict[str, Any]] = []
     for argument in inspect.signature(model).parameters.values():
         if argument.kind not in (argument.POSITIONAL_OR_KEYWORD, argument.KEYWORD_ONLY):
@@ -125,6 +125,7 @@ def constructor_arguments(model: type) -> list[dict[str, Any]]:
 
 
 def as_written(value: Any) -> Any:
+    """Turns the text of a tuple, list or dict back into its value."""
     if isinstance(value, str) and value.startswith(("(", "[", "{")):
         try:
             return ast.literal_eval(value)

@@ -1,4 +1,4 @@
-"""What went wrong, as data for the app to word."""
+"""An exception in the user's code as plain data, from which the app makes a message."""
 
 import re
 import traceback
@@ -6,15 +6,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from boundary_lab import protocol
+
 HOST_FOLDER = Path(__file__).parent
 LONGEST_TRACEBACK = 8_000  # characters
-
-
-class BrokenContract(Exception):
-    """The user's code ran, but is not what a model must be."""
-
-    def __init__(self, kind: str, **facts: Any) -> None:
-        self.fields = {"problem": kind, **facts}
 
 
 def located(frames: Sequence[traceback.FrameSummary], own_files: Sequence[str]) -> dict[str, Any]:
@@ -23,7 +18,7 @@ def located(frames: Sequence[traceback.FrameSummary], own_files: Sequence[str]) 
         frame
         for frame in frames
         if Path(frame.filename).parent != HOST_FOLDER
-        and frame.filename != "<string>"
+        and frame.filename not in ("<string>", protocol.__file__)
         and not frame.filename.startswith("<frozen")
     ]
     first = next((index for index, frame in enumerate(theirs) if frame.filename in own_files), 0)

@@ -8,24 +8,24 @@ import sys
 import threading
 import time
 import traceback
-from typing import IO, Any
 
 import numpy as np
 import psutil  # type: ignore[import-untyped, unused-ignore]
 
-from playground.external.host import loading, problems, wire
+from boundary_lab.protocol import ROOT, BrokenContract, Channel, Message
+from playground.external.host import loading, problems
 from playground.external.host.labels import MOST_FITS, TRIAL_SECONDS, LabelTrial
 from playground.external.host.memory import memory_of
 from playground.external.host.models import Fitted
 from playground.external.host.stamps import stamp_of
 
-GLANCE = 0.05  # seconds between the watchdog's looks
+POLL_SECONDS = 0.05  # between the watchdog's checks
 LAST_RESORT = 5.0  # seconds past the time limit
 
 
 class Host:
-    def __init__(self, replies: IO[bytes]) -> None:
-        self._replies, self._replying = replies, threading.Lock()
+    def __init__(self, app: Channel) -> None:
+        self._app = app
         self._files: list[str] = []
         self._models: dict[int, Fitted] = {}
         self._class: type = object
@@ -33,41 +33,38 @@ class Host:
         self._nowhere = os.open(os.devnull, os.O_WRONLY)
         self._deadline: float | None = None
 
-    def serve(self, requests: IO[bytes]) -> None:
-        limits, _ = wire.receive(requests)
+    def serve(self) -> None:
+        if (limits := self._app.receive()) is None:
+            return
         self._reply({"pid": os.getpid()})
         threading.Thread(target=self._watch, args=(limits["app"], limits["memory"]), daemon=True).start()
-        while True:
-            request, matrix = wire.receive(requests)
+        while request := self._app.receive():
             for number in request["forget"]:
                 self._models.pop(number, None)
             self._allow(request["seconds"])
-            answer = self._answer(request, matrix)
+            answer = self._answer(request)
             self._deadline = None
             faulthandler.cancel_dump_traceback_later()
-            self._reply(*answer)
+            self._reply(answer)
 
     def _allow(self, seconds: float) -> None:
         # Unlike the watchdog, this ends even a loop in C that keeps the interpreter's lock.
         faulthandler.dump_traceback_later(seconds + LAST_RESORT, exit=True, file=self._nowhere)
         self._deadline = time.monotonic() + seconds
 
-    def _answer(self, request: dict[str, Any], matrix: np.ndarray) -> wire.Message:
+    def _answer(self, request: Message) -> Message:
         try:
             if request["call"] == "load":
-                return self._load(request), wire.NOTHING
+                return self._load(request)
             if request["call"] == "fit":
-                return self._fit(request, matrix[:, :2], matrix[:, 2].astype(int)), wire.NOTHING
-            model = self._models[request["model"]]
-            predictions = model.predict(matrix)
-            method, scores = model.scores(matrix) if request["scores"] else ("", matrix[:, :0])
-            return {"method": method}, np.column_stack([predictions, scores])
-        except problems.BrokenContract as problem:
-            return problem.fields, wire.NOTHING
+                return self._fit(request, request["points"], request["codes"])
+            return self._models[request["model"]].reply(request)
+        except BrokenContract as problem:
+            return problem.fields
         except BaseException as error:
-            return problems.raised(error, self._files), wire.NOTHING
+            return problems.raised(error, self._files)
 
-    def _load(self, request: dict[str, Any]) -> dict[str, Any]:
+    def _load(self, request: Message) -> Message:
         source = request["source"]
         if request["is_file"]:
             module = loading.import_file(source, self._found)
@@ -77,7 +74,7 @@ class Host:
         self._trial = LabelTrial(self._class)
         return {"class": self._class.__name__, "arguments": loading.constructor_arguments(self._class)}
 
-    def _fit(self, request: dict[str, Any], X: np.ndarray, codes: np.ndarray) -> dict[str, Any]:
+    def _fit(self, request: Message, X: np.ndarray, codes: np.ndarray) -> Message:
         for arguments in (request["required"], request["arguments"]):
             if codes.max() == 1 and self._trial.is_due(arguments):
                 seconds = min(TRIAL_SECONDS, request["seconds"])
@@ -86,14 +83,10 @@ class Host:
                 self._extend(request["seconds"])
         fitted = Fitted(self._class, request["arguments"], X, codes, self._trial.convention)
         self._models[request["model"]] = fitted
-        return {
-            "labels": fitted.labels.tolist(),
-            "returned": fitted.returned.tolist(),
-            "gamma": fitted.gamma(),
-        }
+        return {"labels": fitted.labels, "returned": fitted.returned, "gamma": fitted.gamma()}
 
     def _extend(self, seconds: float) -> None:
-        """The app keeps a deadline too."""
+        """Moves the deadline, here and in the app."""
         self._allow(seconds)
         self._reply({"allow": seconds})
 
@@ -101,12 +94,11 @@ class Host:
         self._files.append(path)
         self._reply({"reading": path, "stamp": stamp_of(path)})
 
-    def _reply(self, fields: dict[str, Any], matrix: np.ndarray = wire.NOTHING) -> None:
+    def _reply(self, message: Message) -> None:
         for stream in (sys.stdout, sys.stderr):
             with contextlib.suppress(Exception):  # the user's code may have closed or replaced it
                 stream.flush()
-        with self._replying:
-            wire.send(self._replies, fields, matrix)
+        self._app.send(message)
 
     def _watch(self, app_pid: int, memory: int) -> None:
         try:
@@ -118,13 +110,13 @@ class Host:
                     place = problems.located(traceback.extract_stack(frame), self._files)
                     self._reply(place | {"problem": "time" if late else "memory"})
                     break
-                time.sleep(GLANCE)
+                time.sleep(POLL_SECONDS)
         finally:
             _leave()
 
 
 def _leave() -> None:
-    """Threads and processes that the user's code started end too."""
+    """Ends this process, with any threads and processes that the user's code started."""
     for child in psutil.Process().children(recursive=True):
         with contextlib.suppress(psutil.Error):
             child.kill()
@@ -132,10 +124,9 @@ def _leave() -> None:
 
 
 def main() -> int:
-    """The pipes move to other descriptors, out of the way of `print` and `input`."""
-    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
+    app = Channel.to_parent()
+    if sys.path[0] == str(ROOT):  # the user's installed packages come before ours
+        sys.path.append(sys.path.pop(0))
     sys.stdin = os.fdopen(0, closefd=False)
     sys.stdout, sys.stderr = (
         os.fdopen(number, "w", 1, "utf-8", "backslashreplace", "\n", closefd=False) for number in (1, 2)
@@ -143,7 +134,7 @@ def main() -> int:
     sys.dont_write_bytecode = True
     signal.signal(signal.SIGINT, signal.default_int_handler)  # which a background job does not inherit
     faulthandler.enable()  # a crash then prints its line
-    with contextlib.suppress(EOFError, BrokenPipeError, KeyboardInterrupt):
-        Host(replies).serve(requests)
+    with contextlib.suppress(KeyboardInterrupt):
+        Host(app).serve()
     _leave()
     return 0

@@ -1,4 +1,4 @@
-"""Telling that a file has been saved, also by an editor that replaces it."""
+"""A stamp that changes when a file is saved, even by an editor that replaces the file."""
 
 from pathlib import Path
 
