@@ -5,12 +5,12 @@ import re
 import numpy as np
 import pytest
 
-from playground.explain.steps import views as steps
 from playground.models.forest.why import WHY as FOREST_WHY
 from playground.models.knn.why import WHY as KNN_WHY
 from playground.models.tree.diagram import DIAGRAM
 from playground.models.tree.gain import GAIN
 from playground.models.tree.impurities import IMPURITY
+from playground.models.tree.views import STEPS as TREE_STEPS
 from playground.models.tree.why import WHY as TREE_WHY
 from tests.explain.quality.asking import final, fitted, words
 from tests.samples import moons
@@ -30,7 +30,7 @@ def test_a_tie_of_later_classes_does_not_call_its_winner_the_first_class(model, 
 
 
 def test_the_steps_name_a_tied_leaf():
-    assert "c1. It is the first of the classes that tie." in told(steps.TREE, fitted("tree", *TIED))
+    assert "c1. It is the first of the classes that tie." in told(TREE_STEPS, fitted("tree", *TIED))
 
 
 def test_a_copy_that_earlier_ones_crowd_out_is_not_counted_among_its_neighbours():
@@ -47,7 +47,7 @@ def test_a_threshold_as_written_parts_the_points_as_the_tree_does(low, high, sta
     texts = [
         words(final(GAIN, fit)),
         words(final(DIAGRAM, fit, options={"splits": 1})),
-        told(steps.TREE, fit),
+        told(TREE_STEPS, fit),
     ]
     for text in texts:
         (limit,) = set(re.findall(r"x₁ ≤ (\d+\.\d+)", text))

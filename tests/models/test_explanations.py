@@ -21,7 +21,7 @@ VIEWS = {
     "svm": ("why", "arithmetic", "beat", "lift"),
     "tree": ("why", "diagram", "gain", "impurity"),
     "forest": ("why", "members"),
-    "knn": ("why", "kdtree"),
+    "knn": ("why",),
 }
 every_model = pytest.mark.parametrize("model", VIEWS)
 

@@ -6,12 +6,11 @@ from playground.core.view import View
 from playground.explain.worked.views import WorkedView
 from playground.models.knn.curse import CURSE
 from playground.models.knn.kd_steps import KdTreeSteps
-from playground.models.knn.kd_tree import KD_TREE
 from playground.models.knn.practice import PRACTICE
 from playground.models.knn.steps import KnnSteps
 from playground.models.knn.why import WHY
 from playground.models.knn.worked import ALL_DISTANCES, knn_paper
-from playground.models.knn.worked_kd_tree import KD_TREE as BY_KD_TREE
+from playground.models.knn.worked_kd_tree import KD_TREE
 
 STEPS = View(
     "steps",
@@ -33,7 +32,7 @@ KD_STEPS = View(
 )
 METHOD = Choice(
     "method", tr("Method"), tr("Measure every point, or build a KD-tree and search it."), ALL_DISTANCES,
-    options={ALL_DISTANCES: tr("Every distance"), BY_KD_TREE: tr("KD-tree")},
+    options={ALL_DISTANCES: tr("Every distance"), KD_TREE: tr("KD-tree")},
 )  # fmt: skip
 WORKED = WorkedView.of(knn_paper, PRACTICE, METHOD)
-VIEWS: tuple[View, ...] = (WHY, KD_TREE, CURSE, STEPS, KD_STEPS, WORKED)
+VIEWS: tuple[View, ...] = (WHY, CURSE, STEPS, KD_STEPS, WORKED)
