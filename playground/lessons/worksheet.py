@@ -4,13 +4,14 @@ On screen a step may build on earlier answers, but on paper all pages are visibl
 what an author's text reveals, so text that follows an answer is dropped wherever possible.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from playground.core.document import Document
 from playground.core.errors import UserError
 from playground.core.messages import tr
-from playground.explain.questions import ChoiceQuestion, NumberQuestion, PointsQuestion
+from playground.explain.questions import ChoiceQuestion, ClassQuestion, NumberQuestion, SplitQuestion
 from playground.explain.worked.views import WORKED
 from playground.lessons.lesson import Lesson, LessonStep
 from playground.lessons.narration import MARKUP, known_names
@@ -19,6 +20,7 @@ from playground.models import ADAPTERS
 BLANK = "____"
 GUIDES = frozenset({"grid", "numbers", "legend"})
 OUTLINE = {"regions", "boundary", "confidence", "margins"}  # layers that reveal no particular point or number
+OTHER_SETTINGS = re.compile(r"\{[^{}]*=")  # as in {margin C=10}
 
 
 def worksheet(lesson: Lesson) -> Lesson:
@@ -61,6 +63,8 @@ def _page(step: LessonStep, related: Sequence[LessonStep], follows: bool) -> Les
     )
     if follows or tells or scene.open_view == WORKED:
         scene = replace(scene, open_view=None)
+    if any(map(_is_answered_by_a_boundary, related)):
+        scene = replace(scene, pinned=None)
     if follows:
         layers &= GUIDES
         notes = tuple(note for note in scene.notes if note in related[0].scene.notes)
@@ -74,14 +78,33 @@ def _page(step: LessonStep, related: Sequence[LessonStep], follows: bool) -> Les
 
 
 def _is_read_off_the_model(step: LessonStep) -> bool:
-    """Whether the model's picture shows the answer. For a multiple choice it is the premise instead."""
-    return step.question is not None and not isinstance(step.question, ChoiceQuestion)
+    """Whether the model's picture may show the answer.
+
+    For a choice or an open question it is the premise instead, if the answer lies in another picture or at
+    other settings.
+    """
+    if step.question is not None and not isinstance(step.question, ChoiceQuestion):
+        return True
+    stays = _picture(step.revealed or step.scene) == _picture(step.scene)
+    return stays and not OTHER_SETTINGS.search(_conditions(step))
+
+
+def _picture(scene: Document) -> object:
+    return _places(scene), scene.panes, scene.standardize, scene.layers, scene.open_view
+
+
+def _conditions(step: LessonStep) -> str:
+    return " ".join(step.question.conditions) if isinstance(step.question, ChoiceQuestion) else ""
+
+
+def _is_answered_by_a_boundary(step: LessonStep) -> bool:
+    return isinstance(step.question, ClassQuestion | SplitQuestion)
 
 
 def _harmless_layers(step: LessonStep) -> frozenset[str]:
-    if isinstance(step.question, NumberQuestion | PointsQuestion):
-        return GUIDES | (step.scene.layers & OUTLINE)
-    return GUIDES if _is_read_off_the_model(step) else GUIDES | step.scene.layers
+    if _is_answered_by_a_boundary(step):
+        return GUIDES
+    return GUIDES | (step.scene.layers & OUTLINE if _is_read_off_the_model(step) else step.scene.layers)
 
 
 def _blanked(text: str, related: Sequence[LessonStep]) -> str:
@@ -97,9 +120,10 @@ def _blanked(text: str, related: Sequence[LessonStep]) -> str:
 
 def _gives(step: LessonStep, number: str) -> bool:
     """Whether `number` is safe to print: the question states it, or is a choice decided by other numbers."""
-    words, question = step.words, step.question
-    conditions = " ".join(question.conditions) if isinstance(question, ChoiceQuestion) else ""
+    words, question, conditions = step.words, step.question, _conditions(step)
     if "{" in conditions and number[1:-1].split()[0] not in conditions:
         return True
+    if number in conditions and _is_read_off_the_model(step):
+        return any(number in part for part in words.choices)
     wanted = isinstance(question, NumberQuestion) and question.measure.split() == number[1:-1].split()
     return not wanted and any(number in part for part in (words.text, words.prompt, *words.choices))

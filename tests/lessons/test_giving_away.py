@@ -14,7 +14,7 @@ from playground.core.features import on_components, on_pair
 from playground.core.notes import Note
 from playground.core.projection import ColumnPair, FeatureTable
 from playground.engine.documents import blank_document, with_dataset
-from playground.explain.questions import ClassQuestion, NumberQuestion, PointsQuestion
+from playground.explain.questions import ChoiceQuestion, ClassQuestion, NumberQuestion, PointsQuestion
 from playground.lessons.lesson import Lesson, LessonStep
 from playground.lessons.lesson_file import builtin_lessons, load_lesson, save_lesson
 from playground.lessons.practice import MODELS, ProblemCode, practice_lesson
@@ -107,6 +107,40 @@ def test_a_users_lesson_loses_the_layers_views_notes_and_numbers_that_answer_it(
 def test_a_question_keeps_the_numbers_that_it_gives():
     only = LessonStep("One", "{w} and {margin}", SCENE, prompt="How wide?", question=NumberQuestion("margin"))
     assert worksheet(Lesson("Mine", (only,))).steps[0].text == f"{{w}} and {BLANK}"
+
+
+def page_of(scene, text="", **asking):
+    return worksheet(Lesson("Mine", (LessonStep("One", text, scene, "So.", **asking),))).steps[0]
+
+
+@pytest.mark.parametrize(
+    "question", [None, ChoiceQuestion(("always", "")), ChoiceQuestion(("{support_vectors} = 2", ""))]
+)
+def test_a_choice_or_an_open_question_about_the_picture_itself_loses_its_rings_and_view(question):
+    ringed = replace(SCENE, open_view="why")
+    assert {"support", "accuracy"} <= ringed.layers
+    for revealed in (None, ringed):
+        scene = page_of(ringed, question=question, revealed=revealed).scene
+        assert scene.open_view is None and not {"support", "accuracy"} & scene.layers
+        assert "boundary" in scene.layers
+
+
+def test_a_prediction_keeps_the_picture_and_the_number_that_it_starts_from():
+    at_another_c = ChoiceQuestion(("{margin C=0.1} > {margin}", ""))
+    for asking in ({"question": at_another_c}, {"revealed": SCENE.with_params({"C": 0.1})}):
+        page = page_of(SCENE, "{margin}", **asking)
+        assert page.text == "{margin}" and page.scene.layers == SCENE.layers
+
+
+def test_a_choice_does_not_print_the_number_that_decides_it():
+    page = page_of(SCENE, "{margin} and {b}", question=ChoiceQuestion(("{margin} > 2", "{margin} < 2")))
+    assert page.text == f"{BLANK} and {{b}}"
+
+
+def test_a_pinned_boundary_does_not_tell_the_probes_class():
+    pinned = replace(SCENE, pinned=SCENE.spec())
+    assert page_of(pinned, question=ClassQuestion()).scene.pinned is None
+    assert page_of(pinned, question=NumberQuestion("margin")).scene.pinned is not None
 
 
 def test_a_translation_gives_no_more_away():
