@@ -31,7 +31,7 @@ OURS = "ours."  # `--set ours.NAME=VALUE` is for the model that `--against` name
 
 @contextlib.contextmanager
 def own_model(arguments: Namespace) -> Iterator[None]:
-    """Runs the code that the command names, and no other. Its process ends with the command."""
+    """Load the user's model that the command names, and no other. Its process ends with the command."""
     if arguments.file and (named := Reference.parse(str(arguments.file))) and named.is_file:
         if arguments.model is not None:
             raise UserError(tr("{file} is a model, so --model cannot name another.", file=arguments.file))
@@ -57,7 +57,7 @@ def own_model(arguments: Namespace) -> Iterator[None]:
         register(adapter := ExternalAdapter(runner.reference, runner))
         arguments.model, arguments.typed_model = adapter.name, arguments.model
         if adapter.error and (windowless or arguments.set or adapter.error.classes or runner.file_is_gone):
-            raise adapter.error  # otherwise the window shows it, and waits for a save that mends it
+            raise adapter.error  # otherwise the window shows it, and reloads when the file is saved
         coarse = watch_for_coarseness([adapter])
         yield
         if arguments.export and (note := coarse()):
@@ -73,7 +73,7 @@ def own_model(arguments: Namespace) -> Iterator[None]:
 
 
 def require_permission(document: Document) -> None:
-    """Without a window there is nobody to ask."""
+    """Refuse a document that needs a user's code, since without a window nobody can approve it."""
     if adapter := unavailable_model(document):
         raise UserError(
             tr(

@@ -19,7 +19,7 @@ SMALLEST_RADIUS, LARGEST_RADIUS = 8, 100
 
 
 class ClassBar(QToolBar):
-    """One button a class. Those that do not fit go behind the bar's own overflow button."""
+    """One button per class. Those that do not fit go into the overflow menu."""
 
     def __init__(self, store: Store, actions: Actions) -> None:
         super().__init__(tr("Classes"))
