@@ -26,6 +26,8 @@ with our_algorithms():
 
 __all__ = ["SVC", "DecisionTreeClassifier", "KNeighborsClassifier", "RandomForestClassifier"]
 
+METRIC_ALIASES = {"l1": "manhattan", "cityblock": "manhattan", "l2": "euclidean", "infinity": "chebyshev", "p": "minkowski"}
+
 
 class _Estimator(ClassifierMixin, BaseEstimator, ABC):
     model_: Any
@@ -254,7 +256,8 @@ class KNeighborsClassifier(_VotingEstimator):
         return self.model_.kneighbors(queries)
 
     def _plain_model(self, X: Floats) -> KNN:
-        return KNN(self.n_neighbors, self.metric, self.p, self.weights)
+        metric = METRIC_ALIASES.get(self.metric, self.metric) if isinstance(self.metric, str) else self.metric
+        return KNN(self.n_neighbors, metric, self.p, self.weights)
 
     def _queries(self, X: ArrayLike) -> Floats:
         queries = super()._queries(X)

@@ -31,6 +31,11 @@ def nearest_centre(centres: Floats) -> Rule:
     return lambda points, _: centres @ points.T - (centres**2).sum(axis=1, keepdims=True) / 2
 
 
+def with_priors(rule: Rule, priors: Floats, spread: float) -> Rule:
+    """For classes of unequal size. `rule` gives σ² times the log density, where σ = `spread` × noise."""
+    return lambda points, noise: rule(points, noise) + (spread * noise) ** 2 * np.log(priors)[:, None]
+
+
 def blurred_curves(shape: Shape, spread: float, nodes: int) -> Rule:
     """For two classes that lie along curves c(u), with Gaussian noise of σ = `spread` × noise.
 

@@ -10,7 +10,7 @@ from string import ascii_uppercase
 import numpy as np
 
 from algorithms.arrays import Floats, Ints
-from playground.core.bayes import Rule, Shape, blurred_curves, by_sign, nearest_centre
+from playground.core.bayes import Rule, Shape, blurred_curves, by_sign, nearest_centre, with_priors
 from playground.core.dataset import MAX_POINTS, Dataset
 from playground.core.messages import tr
 from playground.core.params import Number
@@ -26,7 +26,8 @@ NOISE = Number(
 STREET_AXES = np.array([[0.8, 0.6], [-0.6, 0.8]])  # across it, and along it
 TWO_CENTRES = np.array([[-0.8, -0.5], [0.8, 0.5]])
 FOUR_CENTRES = np.array([[-1.3, 0.9], [0.8, 1.2], [-0.8, -1.1], [1.3, -0.7]])
-CIRCLE_SPREAD, SPIRAL_SPREAD = 0.7, 0.35
+CIRCLE_SPREAD, SPIRAL_SPREAD, RARE_SPREAD = 0.7, 0.35, 4.0
+ONE_IN_TWENTY = (0, 1, *[0] * 18)
 
 
 def _polar(radius: Floats, angle: Floats) -> Floats:
@@ -47,6 +48,10 @@ def _best_separable(points: Floats, noise: float) -> Floats:
 
 def _blobs(labels: Ints, uniform: Floats, noise: Floats) -> Floats:
     return TWO_CENTRES[labels] + 3 * noise
+
+
+def _rare(labels: Ints, uniform: Floats, noise: Floats) -> Floats:
+    return TWO_CENTRES[labels] + RARE_SPREAD * noise
 
 
 def _moons(labels: Ints, uniform: Floats, noise: Floats) -> Floats:
@@ -97,11 +102,18 @@ class Generator:
     title: str
     shape: Shape
     best: Rule
-    classes: int = 2
+    cycle: tuple[int, ...] = (0, 1)  # the points' classes repeat this
     outlier: tuple[float, float] | None = None  # where the first training point is put instead
 
+    @property
+    def classes(self) -> int:
+        return max(self.cycle) + 1
+
+    def labels(self, size: int) -> Ints:
+        return np.resize(self.cycle, size)
+
     def sample(self, size: int, noise: float, seed: int, *, test: bool = False) -> tuple[Floats, Ints]:
-        labels = np.arange(size) % self.classes
+        labels = self.labels(size)
         uniform = np.random.default_rng([seed, test, 0]).random((size, 2))
         gaussian = np.random.default_rng([seed, test, 1]).standard_normal((size, 2))
         points = self.shape(labels, uniform, noise * gaussian)
@@ -118,8 +130,14 @@ GENERATORS = {
     "circles": Generator(tr("Circles"), _circles, blurred_curves(_circles, CIRCLE_SPREAD, nodes=128)),
     "xor": Generator(tr("XOR"), _xor, _best_xor),
     "spirals": Generator(tr("Spirals"), _spirals, blurred_curves(_spirals, SPIRAL_SPREAD, nodes=160)),
-    "multiclass": Generator(tr("Several classes"), _several, nearest_centre(FOUR_CENTRES), classes=4),
+    "multiclass": Generator(tr("Several classes"), _several, nearest_centre(FOUR_CENTRES), cycle=(0, 1, 2, 3)),
     "scales": Generator(tr("Unequal scales"), _unequal, _best_unequal),
+    "unbalanced": Generator(
+        tr("A rare class"),
+        _rare,
+        with_priors(nearest_centre(TWO_CENTRES), np.bincount(ONE_IN_TWENTY) / 20, RARE_SPREAD),
+        cycle=ONE_IN_TWENTY,
+    ),
 }
 
 

@@ -33,7 +33,7 @@ def _unseen_points(name: str, noise: float) -> UnseenPoints:
     even = (np.arange(UNSEEN_POINTS)[:, None] + 0.5) * np.sqrt([2, 3, 7, 11]) % 1
     radius, angle = np.sqrt(-2 * np.log1p(-even[:, 2:3])), 2 * np.pi * even[:, 3]  # Box–Muller
     gaussian = radius * np.column_stack([np.cos(angle), np.sin(angle)])
-    labels = np.arange(UNSEEN_POINTS) % generator.classes
+    labels = generator.labels(UNSEEN_POINTS)
     points = generator.shape(labels, even[:, :2], noise * gaussian)
     return UnseenPoints(points, labels, accuracy(labels, generator.best(points, noise).argmax(axis=0)))
 

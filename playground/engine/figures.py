@@ -105,11 +105,14 @@ def empty_figure(
     """Axes, headings and caption. The marks come later, once the layout has given their resolution."""
     x, y = _axes(document, size)
     charts = []
+    text: list[Block] = []
     for index, outcome in enumerate(outcomes):
         title = pane_title(document, index) if len(outcomes) > 1 else ""
-        note = scores_of(outcome.fit).line if outcome.fit and "accuracy" in document.layers else ""
-        charts.append(Chart((), document.limits, x, y, title, note, legend=False))
-    text: list[Block] = []
+        scores = scores_of(outcome.fit) if outcome.fit and "accuracy" in document.layers else None
+        charts.append(Chart((), document.limits, x, y, title, scores.line if scores else "", legend=False))
+        if scores and scores.imbalance:
+            hidden = sentences(scores.imbalance.baseline, scores.imbalance.recalls)
+            text.append((tr("{pane}: {scores}", pane=title, scores=hidden) if title else hidden,))
     columns = pane_columns(len(charts), *size)
     if any(
         _is_crowded(chart, _differences(document, i), size[0] / columns) for i, chart in enumerate(charts)

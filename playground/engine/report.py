@@ -3,12 +3,14 @@
 import math
 from typing import Any
 
+from playground.core.evaluation import Evaluation
 from playground.core.fit import Fit
 from playground.engine.scores import MEASURES
 
 
 def report(fit: Fit, skipped_rows: int) -> dict[str, Any]:
-    dataset = fit.dataset
+    dataset, evaluation = fit.dataset, Evaluation.of(fit)
+    scores = evaluation.scores
     return {
         "points": len(dataset),
         "test_points": int(dataset.is_test.sum()),
@@ -24,6 +26,11 @@ def report(fit: Fit, skipped_rows: int) -> dict[str, Any]:
         "train_accuracy": fit.train_accuracy,
         "test_accuracy": fit.test_accuracy,
         **{name: measure(fit) for name, measure in MEASURES.items()},
+        "scored_on": evaluation.kind,
+        "per_class": {
+            name: {score: _strict(getattr(scores, score)[class_id]) for score in ("precision", "recall", "f1")}
+            for class_id, name in dataset.classes.items()
+        },
         **{name: _strict(measure(fit)) for name, measure in fit.adapter.measures.items()},
         **({"positive_class": _positive_class(fit)} if fit.adapter.works_in_pairs else {}),
     }

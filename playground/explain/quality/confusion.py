@@ -6,21 +6,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.arrays import Floats, Ints
+from algorithms.arrays import Ints
 from algorithms.scores import confusion_matrix
 from playground.core.content import Axis, Change, Chart, ViewContent
+from playground.core.evaluation import Evaluation
 from playground.core.fit import Fit
 from playground.core.geometry import AxisLimits, Box, Point
 from playground.core.marks import Boxes, Label, Mark, Points
 from playground.core.messages import tr
-from playground.core.params import Choice
 from playground.core.text import Block, Styled, Table, percent, spans
 from playground.core.uncertainty import likely_range
 from playground.core.view import View, ViewContext
 from playground.explain.names import short_names
-from playground.explain.quality.held_out import held_out_sets
+from playground.explain.quality.held_out import points_control
 
-KINDS = {"unseen": tr("Unseen points"), "test": tr("Test points"), "training": tr("Training points")}
 TITLES = {
     "unseen": tr("Unseen points by class"),
     "test": tr("Test points by class"),
@@ -59,11 +58,10 @@ class Matrix:
 
 def contents(context: ViewContext) -> Iterator[ViewContent]:
     fit = context.fit
-    kinds = [*(held_out.kind for held_out in held_out_sets(fit)), "training"]
-    help = tr("Which points to count. Those that the model never saw give the fairer picture.")
-    control = Choice("points", tr("Count"), help, kinds[0], options={kind: KINDS[kind] for kind in kinds})
+    control = points_control(fit)
     kind = context.setting(control)
-    points, truth, predicted = _judged(fit, kind)
+    evaluation = Evaluation.of(fit, kind)
+    points, truth, predicted = evaluation.points, evaluation.truth, evaluation.predicted
     class_ids = np.union1d(fit.dataset.labels, truth).tolist()
     option = context.numbers("cell", 2)
     kept = (
@@ -88,16 +86,8 @@ def contents(context: ViewContext) -> Iterator[ViewContent]:
         [_answer(fit, matrix)],
         details=_details(fit, matrix),
         plane=plane,
-        controls=[(control, kind)] if len(kinds) > 1 else [],
+        controls=[(control, kind)] if len(control.options) > 1 else [],
     )
-
-
-def _judged(fit: Fit, kind: str) -> tuple[Floats, Ints, Ints]:
-    """The points, their classes and the model's predictions."""
-    if kind == "unseen" and (unseen := fit.unseen):
-        return unseen.points, unseen.labels, fit.predict_unseen(unseen)
-    rows = np.flatnonzero(fit.dataset.is_test) if kind == "test" else fit.rows
-    return fit.dataset.points[rows], fit.dataset.labels[rows], fit.predictions[rows]
 
 
 def _answer(fit: Fit, matrix: Matrix) -> Block:

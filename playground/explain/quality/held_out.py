@@ -3,8 +3,12 @@
 from typing import NamedTuple
 
 from algorithms.arrays import Floats, Ints
+from playground.core.evaluation import point_kinds
 from playground.core.fit import Fit
 from playground.core.messages import tr
+from playground.core.params import Choice
+
+KINDS = {"unseen": tr("Unseen points"), "test": tr("Test points"), "training": tr("Training points")}
 
 
 class HeldOut(NamedTuple):
@@ -22,3 +26,9 @@ def held_out_sets(fit: Fit) -> list[HeldOut]:
     if test.any():
         sets.append(HeldOut("test", tr("test"), dataset.points[test], dataset.labels[test]))
     return sets
+
+
+def points_control(fit: Fit) -> Choice:
+    kinds = point_kinds(fit)
+    help = tr("Which points to count. Those that the model never saw give the fairer picture.")
+    return Choice("points", tr("Count"), help, kinds[0], options={kind: KINDS[kind] for kind in kinds})
