@@ -76,6 +76,10 @@ def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
     )
 
     model.add_argument("--positive", metavar="CLASS", help=tr("which of two classes is +1"))
+    model.add_argument(
+        "--test", metavar="PERCENT", help=tr("hold out this share of the points as test points")
+    )
+    model.add_argument("--folds", metavar="N", help=tr("cross-validate in N folds, or loo to leave one out"))
     model.add_argument("--against", metavar="MODEL", help=tr("compare your own model with a built-in one"))
     model.add_argument(
         "--timeout", type=float, metavar="SECONDS", help=tr("how long one call of your own code may run")
@@ -159,7 +163,7 @@ def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
     )
     if arguments.lesson is not None:
         scene = ("model", "set", "standardize", "positive", "against", "show", "hide", "report", "worked")
-        refuse((*scene, *figure), tr("{flag} does not apply to a lesson"))
+        refuse((*scene, "test", "folds", *figure), tr("{flag} does not apply to a lesson"))
     elif arguments.worked:
         refuse(figure, tr("{flag} does not apply to a worked solution"))
     else:

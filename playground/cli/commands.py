@@ -4,6 +4,7 @@ import gc
 import json
 import sys
 from argparse import Namespace
+from dataclasses import replace
 
 from playground.cli import PROGRAM
 from playground.cli.figures import write_figure
@@ -11,7 +12,7 @@ from playground.cli.models import own_model, report_of, require_permission, with
 from playground.cli.papers import write_handout, write_worked
 from playground.cli.plane import with_plane_flags
 from playground.core.builtin import BUILTINS
-from playground.core.document import Document
+from playground.core.document import TEST_SHARE, Document
 from playground.core.errors import ModelError, UserError
 from playground.core.generators import GENERATORS
 from playground.core.messages import tr
@@ -19,6 +20,8 @@ from playground.core.params import Choice
 from playground.core.writing import require_other_file
 from playground.engine import documents
 from playground.engine.fitting import attempt
+from playground.explain.quality.refits import FOLDS, cross_validated_accuracy
+from playground.explain.quality.validation import VALIDATION
 from playground.files import saved
 from playground.lessons.lesson_file import builtin_lessons, builtin_title, find_lesson, load_lesson
 from playground.models import ADAPTERS
@@ -43,9 +46,8 @@ def _run(arguments: Namespace) -> int:
         return 0
     is_saved = arguments.file is not None and arguments.file.suffix.lower() == saved.SUFFIX
     imported = _import(arguments) if arguments.file and not is_saved else None
-    document = with_plane_flags(
-        with_model_flags(_starting_document(arguments, imported), arguments), arguments
-    )
+    document = _with_scoring_flags(_starting_document(arguments, imported), arguments)
+    document = with_plane_flags(with_model_flags(document, arguments), arguments)
     if arguments.report or arguments.export:
         if arguments.style == "exam" and not arguments.report:  # it shows no model, so it needs no fit
             write_figure(document, None, arguments)
@@ -83,6 +85,17 @@ def _starting_document(arguments: Namespace, imported: Imported | None) -> Docum
     )
 
 
+def _with_scoring_flags(document: Document, arguments: Namespace) -> Document:
+    if arguments.test is not None:
+        document = document.with_test_percent(TEST_SHARE.parse(arguments.test))
+    if arguments.folds is None:
+        return document
+    document = document.with_options(
+        VALIDATION.name, {"scoring": "folds", "folds": FOLDS.parse(arguments.folds)}
+    )
+    return document if arguments.report or arguments.export else replace(document, open_view=VALIDATION.name)
+
+
 def _write_output(document: Document, imported: Imported | None, arguments: Namespace) -> None:
     require_permission(document)
     outcome = attempt(document.spec())
@@ -93,12 +106,10 @@ def _write_output(document: Document, imported: Imported | None, arguments: Name
     if arguments.export:
         (write_worked if arguments.worked else write_figure)(document, outcome, arguments)
     if arguments.report:
-        print(
-            json.dumps(
-                report_of(document, outcome, len(imported.skipped_lines) if imported else 0, arguments),
-                indent=2,
-            )
-        )
+        fields = report_of(document, outcome, len(imported.skipped_lines) if imported else 0, arguments)
+        if arguments.folds is not None:
+            fields["cv_accuracy"] = cross_validated_accuracy(outcome.fit, FOLDS.parse(arguments.folds))
+        print(json.dumps(fields, indent=2))
     if outcome.notice:
         print(f"{PROGRAM}: {outcome.notice}", file=sys.stderr)
 

@@ -130,7 +130,9 @@ GENERATORS = {
     "circles": Generator(tr("Circles"), _circles, blurred_curves(_circles, CIRCLE_SPREAD, nodes=128)),
     "xor": Generator(tr("XOR"), _xor, _best_xor),
     "spirals": Generator(tr("Spirals"), _spirals, blurred_curves(_spirals, SPIRAL_SPREAD, nodes=160)),
-    "multiclass": Generator(tr("Several classes"), _several, nearest_centre(FOUR_CENTRES), cycle=(0, 1, 2, 3)),
+    "multiclass": Generator(
+        tr("Several classes"), _several, nearest_centre(FOUR_CENTRES), cycle=(0, 1, 2, 3)
+    ),
     "scales": Generator(tr("Unequal scales"), _unequal, _best_unequal),
     "unbalanced": Generator(
         tr("A rare class"),

@@ -34,10 +34,11 @@ def many_copies(dataset: Dataset) -> float:
 def clearly_better(right: Bools | Floats, rival_right: Bools | Floats) -> bool:
     """McNemar's test, of two models on the same points: only those on which they differ are evidence.
 
-    Each point is right or wrong; for the average of several models it is right by a share.
+    Each point is right or wrong; for the average of several models it is right by a share. A point may
+    count for more than 1, and the correction for continuity is then that much.
     """
     leads = np.subtract(right, rival_right, dtype=float)
-    return bool(leads.sum() - 1 > Z * math.sqrt(leads @ leads))
+    return bool(leads.sum() - abs(leads).max(initial=1) > Z * math.sqrt(leads @ leads))
 
 
 def clearly_alike(right: Bools | Floats, rival_right: Bools | Floats) -> bool:

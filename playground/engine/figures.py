@@ -13,7 +13,7 @@ from playground.core.document import Document
 from playground.core.features import features_used
 from playground.core.marks import Boxes, Mark, Regions
 from playground.core.messages import tr, trn
-from playground.core.text import Block, Styled, coordinate, typed_spans
+from playground.core.text import Block, Styled, coordinate, sentences, typed_spans
 from playground.engine.fitting import Outcome
 from playground.engine.guides import among_guides, grid_marks, grid_steps, number_marks
 from playground.engine.notes import note_marks

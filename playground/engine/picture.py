@@ -1,7 +1,7 @@
 """The marks of the plane: what a fit looks like on a grid."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import combinations
 
@@ -16,7 +16,7 @@ from playground.core.geometry import Grid
 from playground.core.marks import POINT_SIZE, Label, Lines, Mark, Points, Regions
 from playground.core.messages import tr
 from playground.core.prediction import GridPrediction
-from playground.engine.points import point_size
+from playground.engine.points import point_size, rare_point_sizes
 from playground.engine.viewport import Viewport
 
 BOUNDARY_WIDTH = 1.8
@@ -69,10 +69,22 @@ def picture_of(
     model += [mark.scaled(shrink) for mark in layers if isinstance(mark, Points)]
     annotations: list[Mark] = [mark for mark in layers if isinstance(mark, Label)]
     if "mistakes" in shown:
-        wrong = fit.dataset.points[fit.mistakes]
-        crosses = Points(wrong, "danger", 11, "cross", width=1.5, legend=tr("mistakes"), layer="mistakes")
-        annotations.append(crosses.scaled(shrink))
+        annotations += _crosses(fit, viewport, shrink)
     return Picture(model, annotations, (_coarse_label(prediction, viewport),) if prediction.asked < 1 else ())
+
+
+def _crosses(fit: Fit, viewport: Viewport, shrink: float) -> list[Points]:
+    """On the mistakes. Each is larger than its point, and so larger still on a rare class."""
+    points, labels = fit.dataset.points[fit.mistakes], fit.dataset.labels[fit.mistakes]
+    rare = rare_point_sizes(fit.dataset, viewport)
+    crosses = Points(points, "danger", 11, "cross", width=1.5, legend=tr("mistakes"), layer="mistakes")
+    return [
+        replace(crosses, xy=points[~np.isin(labels, list(rare))] if rare else points).scaled(shrink),
+        *(
+            replace(crosses, xy=points[labels == i]).scaled(1.2 * size / POINT_SIZE)
+            for i, size in rare.items()
+        ),
+    ]
 
 
 def _coarse_label(prediction: GridPrediction, viewport: Viewport) -> Label:

@@ -23,14 +23,20 @@ def point_size(count: int, viewport: Viewport) -> float:
     return max(round(2 * POINT_SIZE * crowd * pane) / 2, 3.0)
 
 
+def rare_point_sizes(dataset: Dataset, viewport: Viewport) -> dict[int, float]:
+    """By class id. The points of a rare class are no crowd, so they are larger than the others."""
+    sizes, largest = dataset.class_sizes, 2 * point_size(len(dataset), viewport)
+    rare = (class_id for class_id, size in sizes.items() if 0 < RARE * size <= max(sizes.values()))
+    return {class_id: min(point_size(sizes[class_id], viewport), largest) for class_id in rare}
+
+
 def point_marks(dataset: Dataset, viewport: Viewport) -> list[Points]:
     """Test points are hollow. So that no class buries another, the classes of a crowd take turns,
     rare ones come last and larger, and points that coincide become stacks.
     """
     size, turns = point_size(len(dataset), viewport), min(len(dataset) // 1_000 + 1, 12)
     alone, stacks = stack_marks(dataset, viewport, size)
-    sizes = dataset.class_sizes
-    commonest = max(sizes.values(), default=0)
+    sizes, larger = dataset.class_sizes, rare_point_sizes(dataset, viewport)
     common: list[Points] = []
     rare: list[Points] = []
     for test in (True, False):
@@ -38,10 +44,9 @@ def point_marks(dataset: Dataset, viewport: Viewport) -> list[Points]:
         labels = dataset.labels[rows]
         for class_id in sorted(sizes, key=lambda class_id: -sizes[class_id]):
             if len(points := dataset.points.take(rows[labels == class_id], axis=0)):
-                is_rare = RARE * sizes[class_id] <= commonest
-                own = min(point_size(sizes[class_id], viewport), 2 * size) if is_rare else size
+                own = larger.get(class_id, size)
                 group = Points(points, class_id, own * (0.85 if test else 1), hollow=test, width=own / 6)
-                (rare if is_rare else common).append(group)
+                (rare if class_id in larger else common).append(group)
     rare.sort(key=lambda group: -len(group.xy))
     mixed = [replace(group, xy=group.xy[turn::turns]) for turn in range(turns) for group in common]
     return [*mixed, *stacks, *rare]

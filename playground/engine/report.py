@@ -28,7 +28,9 @@ def report(fit: Fit, skipped_rows: int) -> dict[str, Any]:
         **{name: measure(fit) for name, measure in MEASURES.items()},
         "scored_on": evaluation.kind,
         "per_class": {
-            name: {score: _strict(getattr(scores, score)[class_id]) for score in ("precision", "recall", "f1")}
+            name: {
+                score: _strict(getattr(scores, score)[class_id]) for score in ("precision", "recall", "f1")
+            }
             for class_id, name in dataset.classes.items()
         },
         **{name: _strict(measure(fit)) for name, measure in fit.adapter.measures.items()},

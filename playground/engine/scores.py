@@ -7,9 +7,9 @@ from playground.core.evaluation import Evaluation, is_unequal
 from playground.core.fit import Fit
 from playground.core.messages import tr, trc
 from playground.core.text import percent
-from playground.explain.names import short_names
 from playground.core.uncertainty import likely_range, many_copies
 from playground.core.unseen import edited_points
+from playground.explain.names import short_names
 
 MEASURES: Mapping[str, Callable[[Fit], float | None]] = {
     "unseen_accuracy": lambda fit: fit.unseen_accuracy,
@@ -128,5 +128,11 @@ def scores_of(fit: Fit, quick: bool = False) -> Scores:
         return Scores(fit.train_accuracy, test, generated, edited=edited)
     imbalance = Imbalance.of(Evaluation.of(fit)) if is_unequal(fit.y) else None
     return Scores(
-        fit.train_accuracy, test, generated, fit.unseen_accuracy, fit.best_possible_accuracy, edited, imbalance
+        fit.train_accuracy,
+        test,
+        generated,
+        fit.unseen_accuracy,
+        fit.best_possible_accuracy,
+        edited,
+        imbalance,
     )

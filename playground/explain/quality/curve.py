@@ -96,7 +96,7 @@ def contents(fit: Fit, scorer: Scorer, slider: Number) -> Iterator[ViewContent]:
         curve = Curve(sweep, scores, joint_best(scores) if progress is None else [])
         verdict = _verdict(curve) if progress is None else (tr("Trying each value…"),)
         details = _details(curve, scorer, unfitted=len(scores) < len(done))
-        yield ViewContent([_chart(curve, fit, scorer.name)], [verdict], details=details, progress=progress)
+        yield ViewContent([_chart(curve, fit, scorer)], [verdict], details=details, progress=progress)
 
 
 def _verdict(curve: Curve) -> Block:
@@ -143,14 +143,14 @@ def _details(curve: Curve, scorer: Scorer, unfitted: bool) -> list[Block]:
     return [*((note,) for note in notes), Table([param.label, tr("training"), scorer.name], rows)]
 
 
-def _chart(curve: Curve, fit: Fit, scored_on: str) -> Chart:
+def _chart(curve: Curve, fit: Fit, scorer: Scorer) -> Chart:
     sweep, param, scores = curve.sweep, curve.sweep.param, list(curve.scores.values())
     xs = np.array([sweep.x(value) for value in curve.scores])
     seen = np.column_stack([xs, [score.training for score in scores]])
     held = np.column_stack([xs, [score.validation for score in scores]])
-    low, high = np.reshape([likely_range(s.validation, len(s.right)) for s in scores], (-1, 2)).T
+    low, high = np.reshape([likely_range(s.validation, s.count) for s in scores], (-1, 2)).T
     left, right = sweep.x(sweep.values[0]) - sweep.padding, sweep.x(sweep.values[-1]) + sweep.padding
-    box = accuracy_box(left, right, [*low, *seen[:, 1], fit.best_possible_accuracy or 1.0])
+    box = accuracy_box(left, right, [*low, *seen[:, 1], scorer.best_possible or 1.0])
     current = fit.params[param.name]
     line, setting = own_choice(sweep.x_of_setting(current), box, f"{param.label} = {param.show(current)}")
     zones, names = _zones(curve, box)
@@ -162,17 +162,19 @@ def _chart(curve: Curve, fit: Fit, scored_on: str) -> Chart:
             Polygons([band], "unseen", 0.12),
             Lines([seen], "training", 1.6, legend=tr("training")),
             Points(seen, "training", 5),
-            Lines([held], "unseen", 2.2, legend=scored_on),
+            Lines([held], "unseen", 2.2, legend=scorer.name),
             Points(ringed, "unseen", 12, hollow=True, legend=tr("top, within the noise")),
             Points(held, "unseen", 6),
             Points(held[[not score.converged for score in scores]], "text", 10, "cross"),
         ]
     return Chart(
-        [*marks, *best_possible_level(fit, box), *names, setting],
+        [*marks, *(best_possible_level(fit, box) if scorer.best_possible else []), *names, setting],
         AxisLimits(box, None),
         Axis(param.label, log=param.log, integer=param.integer),
-        Axis(tr("accuracy"), percent=True),
-        title=tr("Accuracy against {name}", name=param.label),
+        Axis(scorer.measure, percent=True),
+        title=(
+            tr("Balanced accuracy against {name}") if scorer.balanced else tr("Accuracy against {name}")
+        ).format(name=param.label),
         advice=tr("Click to set it"),
         on_press=sweep.choose,
     )

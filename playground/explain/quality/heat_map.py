@@ -71,7 +71,7 @@ def contents(fit: Fit, scorer: Scorer, across: Number, up: Number) -> Iterator[V
         details: list[Block] = [(scorer.description,), (reading,)]
         if not all(score.converged for score in scores.values()):
             details.append((tr("A question mark means that the fits may miss their optimum."),))
-        chart = _chart(lattice, done, best, fit, scorer.name)
+        chart = _chart(lattice, done, best, fit, scorer)
         yield ViewContent([chart], [verdict], details=details, progress=progress)
 
 
@@ -100,7 +100,9 @@ def _squares(cells: Sequence[Cell], half: float = 0.5) -> Floats:
     return np.array([[i - half, i + half, j - half, j + half] for i, j in cells]).reshape(-1, 4)
 
 
-def _chart(lattice: Lattice, done: dict[Cell, Score | None], best: list[Cell], fit: Fit, name: str) -> Chart:
+def _chart(
+    lattice: Lattice, done: dict[Cell, Score | None], best: list[Cell], fit: Fit, scorer: Scorer
+) -> Chart:
     accuracies = {cell: score.validation for cell, score in done.items() if score}
     values = np.array(list(accuracies.values()))
     lowest, highest = values.min(initial=1.0), values.max(initial=0.0)
@@ -120,13 +122,15 @@ def _chart(lattice: Lattice, done: dict[Cell, Score | None], best: list[Cell], f
             legend=setting if exact else tr("nearest to {setting}", setting=setting),
         ),
     ]
-    ceiling = fit.best_possible_accuracy
+    ceiling = scorer.best_possible
     return Chart(
         marks,
         AxisLimits(Box(-0.55, COLUMNS - 0.45, -0.55, ROWS - 0.45), None),
         Axis(lattice.across.label, ticks=dict(enumerate(map(_power, lattice.columns)))),
         Axis(lattice.up.label, ticks=dict(enumerate(map(_power, lattice.rows)))),
-        title=tr("% right ({scored_on})", scored_on=name),
+        title=(
+            tr("Balanced % right ({scored_on})") if scorer.balanced else tr("% right ({scored_on})")
+        ).format(scored_on=scorer.name),
         note="" if ceiling is None else tr("best possible {score}", score=percent(ceiling)),
         advice=tr("Click to set both"),
         on_press=lattice.choose,

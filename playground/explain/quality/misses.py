@@ -113,7 +113,9 @@ def _class_control(fit: Fit) -> Choice:
     rarest = min(class_ids, key=np.bincount(fit.y).__getitem__)
     default = rarest if is_unequal(fit.y) else fit.dataset.positive_of(*class_ids[-2:])
     options = {str(class_id): names[class_id] for class_id in class_ids}
-    return Choice("class", tr("Find"), tr("The class that counts as positive."), str(default), options=options)
+    return Choice(
+        "class", tr("Find"), tr("The class that counts as positive."), str(default), options=options
+    )
 
 
 def _share(value: float) -> str:
@@ -137,7 +139,9 @@ def _answer(fit: Fit, sought: int, tally: ClassScores, threshold: tuple[float, .
         found=f"{tally.found[1]:,}",
         size=f"{tally.sizes[1]:,}",
         named=f"{tally.named[1]:,}",
-        **{name: Styled(_share(getattr(tally, name)[1]), bold=True) for name in ("recall", "precision", "f1")},
+        **{
+            name: Styled(_share(getattr(tally, name)[1]), bold=True) for name in ("recall", "precision", "f1")
+        },
     )
 
 

@@ -9,21 +9,30 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from algorithms.arrays import Bools, Ints
+from algorithms.arrays import Bools, Floats, Ints
 from algorithms.control import checkpoint
 from algorithms.errors import Refusal
-from algorithms.scores import accuracy, stratified_folds
+from algorithms.scores import balancing_weights, stratified_folds
 from playground.core.errors import ModelError, UserError
+from playground.core.evaluation import is_unequal
 from playground.core.fit import Fit
 from playground.core.messages import tr
-from playground.core.params import Number, Params
+from playground.core.params import Number, Params, Special
 from playground.core.text import Block, Styled, percent
 from playground.core.uncertainty import many_copies
 from playground.core.unseen import UnseenPoints
 from playground.core.view import ViewContext
 
 T = TypeVar("T")
-FOLDS = 5
+USUAL_FOLDS = 5
+MOST_FOLDS = 2_000
+FEW_POINTS = 30  # up to here, leaving one out is the default
+FOLDS = Number(
+    "folds", tr("Folds"),
+    tr("Each fold is left out in turn, and scored by a model fitted on the others."), USUAL_FOLDS,
+    low=2, high=20, integer=True, accepts=(2, MOST_FOLDS),
+    special=Special(None, "n", tr("Leave one out"), tr("Make each point a fold."), lambda _: USUAL_FOLDS, ("loo",)),
+)  # fmt: skip
 MOST_HELD_OUT = 10_000
 PAUSE = 0.12  # seconds between partial results
 
@@ -76,17 +85,31 @@ def copies_note(fit: Fit) -> list[Block]:
     return [(Styled(note, "muted"),)]
 
 
-def splits(fit: Fit, rows: Ints) -> list[tuple[Ints, Ints]]:
-    """For each fold, those of the rows to train on and those held out.
+def splits(fit: Fit, rows: Ints, n_folds: int | None = USUAL_FOLDS) -> list[tuple[Ints, Ints]]:
+    """For each fold, those of the rows to train on and those held out. None leaves one out at a time.
 
     The training points that a subsample left out are held out too, or its luck would be in every score.
     """
     if len(rows) < 2:
         raise UserError(tr("Cross-validation needs at least two training points."))
-    count = min(FOLDS, len(rows))
+    count = min(n_folds or len(rows), len(rows))
+    if count > MOST_FOLDS:
+        raise UserError(
+            tr("Leaving one out would take {n:,} fits; the limit is {limit:,}.", n=count, limit=MOST_FOLDS)
+        )
     folds = stratified_folds(fit.dataset.labels[rows], count)
     spare = np.setdiff1d(sample_rows(fit, MOST_HELD_OUT), rows)
     return [(rows[folds != n], np.concatenate([rows[folds == n], spare[n::count]])) for n in range(count)]
+
+
+def cross_validated_accuracy(fit: Fit, n_folds: int | None) -> float:
+    """The share of all the training points that are predicted rightly while left out."""
+    right = (_right_at(fit.again(seen), held).sum() for seen, held in splits(fit, fit.rows, n_folds))
+    return float(sum(right) / len(fit.rows))
+
+
+def _right_at(fit: Fit, rows: Ints) -> Bools:
+    return np.asarray(fit.predict(fit.dataset.points[rows]) == fit.dataset.labels[rows])
 
 
 def for_these_points(param: Number, fit: Fit) -> Number:
@@ -104,24 +127,39 @@ class Score(NamedTuple):
     validation: float  # ... and on points that it did not
     right: Bools  # at each of the latter
     converged: bool  # whether every refit is known to have reached its optimum
+    weights: Floats  # what each of them counts for, 1 on average
+
+    @property
+    def credit(self) -> Floats:
+        return self.right * self.weights
+
+    @property
+    def count(self) -> int:
+        """How many points of equal weight would be as good as these (Kish's effective size)."""
+        return round(len(self.weights) / np.mean(self.weights**2))
 
 
 class Scorer(ABC):
-    """Scores other settings of a fit, always on the same points. Test points take no part."""
+    """Scores other settings of a fit, always on the same points. Test points take no part.
+
+    Where the classes are unequal, every score is a balanced accuracy.
+    """
 
     name: str  # in a legend
     description: str
+    truth: Ints  # the classes of the points that it scores on
 
     def __init__(self, context: ViewContext, most_points: int) -> None:
         self._context, self._fit = context, context.fit
         self.rows = sample_rows(context.fit, most_points)
+        self.balanced = is_unequal(context.fit.y)
         self.fitted_on = len(self.rows)  # points, in the smallest refit
         self._latest: dict[int, Fit] = {}  # each fold's last refit, for the next to start from
 
     def score(self, changes: Params) -> Score | None:
         """None where the model refuses, as with a hard margin on overlapping classes."""
         settings = replace(self._fit, params={**self._fit.params, **changes}).key
-        key = (type(self), self._fit.recipe, len(self.rows), settings)
+        key = (self.description, self._fit.recipe, len(self.rows), settings)
         return self._context.remember(key, lambda: self._attempt(changes))
 
     def _attempt(self, changes: Params) -> Score | None:
@@ -136,13 +174,28 @@ class Scorer(ABC):
         check = self._fit.adapter.measures.get("converged")
         converged = check is None or all(map(check, self._latest.values()))
         pooled = np.concatenate(right)  # a mean of the folds' scores would count a small fold's points extra
-        return Score(float(np.mean(training)), float(pooled.mean()), pooled, converged)
+        weights = self._weights(self.truth)
+        return Score(
+            float(np.mean(training)), float(np.average(pooled, weights=weights)), pooled, converged, weights
+        )
+
+    @property
+    def measure(self) -> str:
+        return tr("balanced accuracy") if self.balanced else tr("accuracy")
+
+    @property
+    def best_possible(self) -> float | None:
+        """The ideal classifier is known only for plain accuracy."""
+        return None if self.balanced else self._fit.best_possible_accuracy
+
+    def _weights(self, labels: Ints) -> Floats:
+        return balancing_weights(labels) if self.balanced else np.ones(len(labels))
 
     def _refit(self, fold: int, rows: Ints, changes: Params) -> tuple[Fit, float]:
         """The model on those rows, and its accuracy on them."""
         checkpoint()
         refit = self._latest[fold] = self._fit.again(rows, self._latest.get(fold), **changes)
-        return refit, accuracy(refit.y, refit.predict(refit.points))
+        return refit, float(np.average(_right_at(refit, rows), weights=self._weights(refit.y)))
 
     @abstractmethod
     def _trials(self, changes: Params) -> Iterator[tuple[float, Bools]]:
@@ -152,22 +205,23 @@ class Scorer(ABC):
 class CrossValidation(Scorer):
     name = tr("cross-validated")
 
-    def __init__(self, context: ViewContext, most_points: int) -> None:
+    def __init__(self, context: ViewContext, most_points: int, n_folds: int | None) -> None:
         super().__init__(context, most_points)
-        self._folds = splits(self._fit, self.rows)
+        self._folds = splits(self._fit, self.rows, n_folds)
+        self.held = np.concatenate([held for _, held in self._folds])  # the rows, in the order of `right`
+        self.truth = self._fit.dataset.labels[self.held]
         self.fitted_on = min(len(seen) for seen, _ in self._folds)
         self.description = tr(
             "Cross-validation deals {count:,} training points into {folds} folds, and scores each fold with "
             "a model fitted on points of the others.",
-            count=sum(len(held) for _, held in self._folds),
+            count=len(self.held),
             folds=len(self._folds),
         )
 
     def _trials(self, changes: Params) -> Iterator[tuple[float, Bools]]:
-        dataset = self._fit.dataset
         for fold, (seen, held) in enumerate(self._folds):
             refit, training = self._refit(fold, seen, changes)
-            yield training, refit.predict(dataset.points[held]) == dataset.labels[held]
+            yield training, _right_at(refit, held)
 
 
 class UnseenScorer(Scorer):
@@ -175,7 +229,7 @@ class UnseenScorer(Scorer):
 
     def __init__(self, context: ViewContext, most_points: int, unseen: UnseenPoints) -> None:
         super().__init__(context, most_points)
-        self._unseen = unseen
+        self._unseen, self.truth = unseen, unseen.labels
         self.description = tr(
             "Each model is fitted on the training points and scored on {count:,} new ones.",
             count=len(unseen.labels),

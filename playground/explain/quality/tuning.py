@@ -26,7 +26,7 @@ def joint_best(scores: Mapping[T, Score]) -> list[T]:
         for setting, score in scores.items()
         if top is None
         or top.validation - score.validation < NEGLIGIBLE
-        or not clearly_better(top.right, score.right)
+        or not clearly_better(top.credit, score.credit)
     ]
 
 
@@ -35,7 +35,9 @@ def standing(best: Sequence[Score]) -> tuple[Styled, str]:
     ranked = sorted(best, key=lambda score: -score.validation)
     high, low = (percent(round(score.validation, 2)) for score in (ranked[0], ranked[-1]))
     figures = high if low == high else tr("{low} to {high}", low=low, high=high)
-    return Styled(figures, "unseen", bold=True), doubt(ranked[0].right, (score.right for score in ranked[1:]))
+    return Styled(figures, "unseen", bold=True), doubt(
+        ranked[0].credit, (score.credit for score in ranked[1:])
+    )
 
 
 def accuracy_box(left: float, right: float, accuracies: Sequence[float]) -> Box:
