@@ -20,7 +20,6 @@ from playground.cli import main
 from playground.core.evaluation import is_unequal
 from playground.core.geometry import Box
 from playground.core.marks import Lines, Points
-from playground.core.text import plain
 from playground.core.view import ViewContext
 from playground.engine import documents
 from playground.engine.figures import empty_figure
@@ -33,6 +32,10 @@ from playground.explain.quality.validation import VALIDATION
 from tests.documents import fit_of, generated, of_points
 
 CASES = Path(__file__).parents[1] / "cases"
+
+
+def plain(block):
+    return "".join(getattr(span, "text", span) for span in block)
 
 
 def problem(seed, sizes=(150, 20)):

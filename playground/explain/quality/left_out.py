@@ -20,9 +20,7 @@ def mistakes_when_left_out(context: ViewContext, scorer: CrossValidation) -> Vie
     if score is None:
         return ViewContent()
     sentence = spans(
-        tr(
-            "At the present settings, it gets {right} of {count} points right while they are left out ({score})."
-        ),
+        tr("At the present settings, it gets {right} of {count} points right when left out ({score})."),
         right=Styled(f"{score.right.sum():,}", "unseen", bold=True),
         count=f"{len(score.right):,}",
         score=percent(score.right.mean()),

@@ -31,7 +31,9 @@ FOLDS = Number(
     "folds", tr("Folds"),
     tr("Each fold is left out in turn, and scored by a model fitted on the others."), USUAL_FOLDS,
     low=2, high=20, integer=True, accepts=(2, MOST_FOLDS),
-    special=Special(None, "n", tr("Leave one out"), tr("Make each point a fold."), lambda _: USUAL_FOLDS, ("loo",)),
+    special=Special(
+        None, "n", tr("Leave one out"), tr("Make each point a fold."), lambda _: USUAL_FOLDS, ("loo",)
+    ),
 )  # fmt: skip
 MOST_HELD_OUT = 10_000
 PAUSE = 0.12  # seconds between partial results
