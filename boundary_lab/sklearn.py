@@ -26,13 +26,7 @@ with our_algorithms():
 
 __all__ = ["SVC", "DecisionTreeClassifier", "KNeighborsClassifier", "RandomForestClassifier"]
 
-METRIC_ALIASES = {
-    "l1": "manhattan",
-    "cityblock": "manhattan",
-    "l2": "euclidean",
-    "infinity": "chebyshev",
-    "p": "minkowski",
-}
+METRIC_ALIASES = {"l1": "manhattan", "cityblock": "manhattan", "l2": "euclidean", "infinity": "chebyshev"}
 
 
 class _Estimator(ClassifierMixin, BaseEstimator, ABC):

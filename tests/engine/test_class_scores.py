@@ -145,7 +145,7 @@ def test_the_flags_hold_out_points_and_refuse_nonsense(capsys):
     fields = reported(capsys, CASES / "rare_class.csv", "--test", "20")
     assert (fields["test_points"], fields["scored_on"]) == (60, "test")
     for flags in (["--test", "80"], ["--folds", "1"], ["--folds", "many"]):
-        assert main([*flags, "--report"]) != 0 and "whole number" in capsys.readouterr().err
+        assert main([*flags, "--report"]) != 0 and "must be a" in capsys.readouterr().err
 
 
 def test_few_points_are_left_out_one_by_one_and_a_selected_one_shows_its_boundary():
@@ -171,7 +171,7 @@ def test_dragging_the_threshold_moves_the_boundary_and_the_recall(rare):
     X, y = problem(5)
     y = y if rare else 1 - y
     fit = fit_of(of_points(X, y, kernel="linear"))
-    change = shown(MISSES, fit, curve="roc")[0].charts[0].on_drag((0, 0), (0.3, 0.8))
+    change = shown(MISSES, fit, curve="roc")[0].charts[0].on_drag((0, 0), (0.02, 0.8))
     content, text = shown(MISSES, fit, curve="roc", **change.options)
     theirs, (threshold,) = SVC(kernel="linear", tol=1e-9).fit(X, y == rare), change.options["threshold"]
     named = theirs.decision_function(X) > threshold
@@ -191,7 +191,7 @@ def test_several_classes_have_a_curve_only_where_each_has_a_score():
     assert f"{metrics.roc_auc_score(y == 0, scores):.3f}" in content.charts[0].title
 
 
-@pytest.mark.parametrize("metric", ["l1", "l2", "cityblock", "infinity", "p"])
+@pytest.mark.parametrize("metric", ["l1", "l2", "cityblock", "infinity"])
 def test_metric_aliases(metric):
     X, y = problem(7)
     distances = [

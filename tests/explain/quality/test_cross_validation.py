@@ -201,7 +201,7 @@ def test_the_heat_map_matches_scikit_learn_and_a_click_sets_both(monkeypatch):
     framed = named(chart.marks, TOP).edges.reshape(-1, 2, 2).mean(axis=2).round()
     top = max(int(shown[tuple(cell)]) for cell in framed)
     assert top == max(map(int, shown.values()))
-    low, high = map(int, re.findall(r"(\d+)%", words(content)))
+    low, high = map(int, re.findall(r"(\d+)%", words(content).split("At the present")[0]))
     assert words(content).startswith(f"The {len(framed)} framed pairs score about")
     assert (low, high) == (min(int(shown[tuple(cell)]) for cell in framed), top)
     assert named(chart.marks, "nearest to C = 20, γ = 0.08").edges.tolist() == [[3.5, 4.5, 1.5, 2.5]]
@@ -220,7 +220,8 @@ def test_the_range_of_gamma_follows_the_units():
 
 def test_the_linear_kernel_has_only_the_curve_of_c():
     content = heat_map(fitted("svm", X, Y, kernel="linear"))
-    assert content.charts[0].title == "Accuracy against C" and not content.controls
+    assert content.charts[0].title == "Accuracy against C"
+    assert [param.name for param, _ in content.controls] == ["folds"]
 
 
 def test_fits_that_did_not_converge_are_flagged(monkeypatch):
