@@ -69,7 +69,7 @@ class Driver:
             if self.store.workers.closed:
                 return True
             panes_done = all(pane.settled for pane in self.workspace.stage.panes)
-            return self.store.workers.idle and panes_done and not self.workspace.view_panel.updater.resting
+            return self.store.workers.idle and panes_done and not self.store.awaits_beat
 
         for _ in range(3):
             spin()

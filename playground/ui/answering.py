@@ -50,9 +50,11 @@ class Answering:
     def __init__(self, store: Store) -> None:
         self._store, self._queue = store, store.workers.queue()
         self._checked: object = None  # what the verdict's marks are true of
-        store.watch(self._wants_click, lambda wanted: store.set(on_click=self._click if wanted else None))
+        store.watch_beside(
+            self._wants_click, lambda wanted: store.set(on_click=self._click if wanted else None)
+        )
         store.watch(self._unchecked, lambda _: self._check(), in_gestures=False)
-        store.watch(self._drawn, lambda _: self._draw())
+        store.watch_beside(self._drawn, lambda _: self._draw())
 
     def _wants_click(self) -> bool:
         place = self._store.session.lesson

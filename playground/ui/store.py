@@ -25,6 +25,7 @@ from playground.ui.workers import Workers
 T = TypeVar("T")
 Edit = Callable[[Document], Document]
 FLASH_TIME = 3_000  # ms
+BEAT = 100  # ms between updates of everything beside the plane, while the plane is busy
 NUDGE_ENDS_AFTER = 250  # ms without another wheel notch or arrow key
 
 
@@ -56,11 +57,11 @@ class _Watcher:
     select: Callable[[], Any]
     react: Callable[[Any], object]
     seen: Any
-    in_gestures: bool
 
 
 class Store(QObject):
     typing_ends = Signal()  # every box that holds its text back until Enter now hands it over
+    beat = Signal()  # what has given way to the plane now has its turn
 
     def __init__(self, work: Work[Document], home: Path) -> None:
         """`home` is the folder for the settings and the copies of unsaved work."""
@@ -77,7 +78,11 @@ class Store(QObject):
         self.workers.failed.connect(self.complain)
         self.workers.faulted.connect(self.report)
         self._watchers: list[_Watcher] = []
+        self._on_moves: list[_Watcher] = []  # those of them that a gesture does not hold back ...
+        self._on_beats: list[_Watcher] = []  # ... and those that it holds back until the next beat
         self._notifying = self._unseen = False
+        self._beat_timer = QTimer(self, singleShot=True, interval=BEAT)
+        self._beat_timer.timeout.connect(self._beat)
         self._nudge_timer = QTimer(self, singleShot=True, interval=NUDGE_ENDS_AFTER)
         self._nudge_timer.timeout.connect(self.finish_gesture)
 
@@ -121,17 +126,32 @@ class Store(QObject):
         classes = self.document.dataset.classes
         return self.session.active_class if self.session.active_class in classes else next(iter(classes))
 
+    @property
+    def awaits_beat(self) -> bool:
+        return self._beat_timer.isActive()
+
     def watch(
         self, select: Callable[[], T], react: Callable[[T], object], *, in_gestures: bool = True
     ) -> None:
         """Call `react` now, and again whenever the selected value changes.
 
-        Every watcher is asked at every mouse move, unless it can wait for the gesture to end. None waits
-        for Play, which leaves the hands free.
+        It is asked at every move of a gesture, which is for the plane and the control in hand, unless it
+        can wait for the gesture to end. None waits for Play, which leaves the hands free.
         """
-        value = select()
-        self._watchers.append(_Watcher(select, react, value, in_gestures))
-        react(value)
+        self._watchers.append(watcher := _Watcher(select, react, select()))
+        if in_gestures:
+            self._on_moves.append(watcher)
+        react(watcher.seen)
+
+    def watch_beside(self, select: Callable[[], T], react: Callable[[T], object]) -> None:
+        """`watch`, for what is beside the plane: in a gesture it is asked ten times a second."""
+        self._watchers.append(watcher := _Watcher(select, react, select()))
+        self._on_beats.append(watcher)
+        react(watcher.seen)
+
+    def await_beat(self) -> None:
+        if not self.awaits_beat:
+            self._beat_timer.start()
 
     def notify(self) -> None:
         self._unseen = True
@@ -141,11 +161,19 @@ class Store(QObject):
         try:
             while self._unseen:
                 self._unseen = False
-                for watcher in self._watchers:
-                    if watcher.in_gestures or not self.gesture or self.session.playing:
-                        self._update(watcher)
+                held_back = self.gesture and not self.session.playing
+                if held_back:
+                    self.await_beat()
+                for watcher in self._on_moves if held_back else self._watchers:
+                    self._update(watcher)
         finally:
             self._notifying = False
+
+    def _beat(self) -> None:
+        if not self.workers.closed:
+            for watcher in self._on_beats:
+                self._update(watcher)
+            self.beat.emit()
 
     def _update(self, watcher: _Watcher) -> None:
         """One watcher's bug must not leave the others showing an old document."""
@@ -280,4 +308,6 @@ class Store(QObject):
         if self.gesture:
             self.work.history.record(Step(self.gesture.name, self.gesture.before, self.document))
             self.gesture = None
+            if self.awaits_beat:
+                self._beat_timer.start()  # afresh, so that the exact picture has the processor to itself
             self.session = replace(self.session, held=(), lasso=(), playing=False)

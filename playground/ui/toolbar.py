@@ -32,8 +32,10 @@ class ClassBar(QToolBar):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.customContextMenuRequested.connect(self._offer_menu)
         self.addAction(actions["class.add"])
-        store.watch(lambda: (store.document.dataset.classes, store.session.theme), lambda _: self._rebuild())
-        store.watch(lambda: store.active_class, lambda _: self._mark_active())
+        store.watch_beside(
+            lambda: (store.document.dataset.classes, store.session.theme), lambda _: self._rebuild()
+        )
+        store.watch_beside(lambda: store.active_class, lambda _: self._mark_active())
 
     def _rebuild(self) -> None:
         for chip in self.chips.values():
@@ -94,7 +96,7 @@ class ToolBar(QToolBar):
             for action in bar.actions():
                 if action.text():
                     bar.widgetForAction(action).setAccessibleName(action.iconText())
-        store.watch(lambda: store.session.theme, self._mark_overflow_buttons)
+        store.watch_beside(lambda: store.session.theme, self._mark_overflow_buttons)
 
     def _mark_overflow_buttons(self, theme: Theme) -> None:
         for more in self.findChildren(QToolButton, "qt_toolbar_ext_button"):
@@ -126,8 +128,8 @@ class ToolBar(QToolBar):
         slider.entered.connect(enter)
         slider.dragged.connect(lambda position: resize(SMALLEST_RADIUS + position * span))
         slider.stepped.connect(lambda steps: resize(store.session.radius + 3 * steps))
-        store.watch(lambda: store.session.radius, show)
-        store.watch(lambda: TOOLS[store.session.tool].has_radius, self.addWidget(slider).setVisible)
+        store.watch_beside(lambda: store.session.radius, show)
+        store.watch_beside(lambda: TOOLS[store.session.tool].has_radius, self.addWidget(slider).setVisible)
 
     def _add_menu_button(self, title: str, picture: str, menu: QMenu) -> None:
         opener = QToolButton()
@@ -136,7 +138,7 @@ class ToolBar(QToolBar):
         opener.setMenu(menu)
         opener.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         opener.setToolButtonStyle(self.toolButtonStyle())
-        self._store.watch(
+        self._store.watch_beside(
             lambda: self._store.session.theme, lambda theme: opener.setIcon(icon(picture, theme))
         )
         self.addWidget(opener)

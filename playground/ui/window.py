@@ -42,8 +42,10 @@ class Window(QMainWindow):
         self._may_close = False
         settings = store.settings
         store.set(theme=THEMES.get(str(settings.value("theme")), LIGHT))
-        store.watch(lambda: store.session.theme.name, lambda name: settings.setValue("theme", name))
-        store.watch(lambda: (store.session.theme, store.session.zoom), lambda look: apply_style(self, *look))
+        store.watch_beside(lambda: store.session.theme.name, lambda name: settings.setValue("theme", name))
+        store.watch_beside(
+            lambda: (store.session.theme, store.session.zoom), lambda look: apply_style(self, *look)
+        )
 
         self.workspace = Workspace(store)
         self.commands = actions = Actions(self, store)
@@ -78,7 +80,7 @@ class Window(QMainWindow):
             lambda state: self._show_title(*state),
             in_gestures=False,
         )
-        store.watch(lambda: store.session.presenting, self._present)
+        store.watch_beside(lambda: store.session.presenting, self._present)
 
     def _show_title(self, path: Path | None, modified: bool) -> None:
         name = path.name if path else tr("Untitled")

@@ -7,16 +7,13 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal, SignalInstance
+from PySide6.QtCore import QObject, Qt, Signal, SignalInstance
 
 from algorithms.control import Cancelled, watching
 from playground.core.errors import failure_of
 
 T = TypeVar("T")
 LINGER = 0.5  # seconds that a thread waits for another job, so that a drag starts only one
-PAINT_TURN = 3  # ms; a timer cannot fire while the GUI thread paints, so this outlasts a repaint
-TURN, RESTS_A_TURN = 0.001, 6  # a spread job works for so many seconds, then rests so many times as long
-LONGEST_WAIT = 0.2  # seconds from its start, after which a job no longer gives way
 
 
 def at_once(_: float) -> bool:
@@ -33,9 +30,6 @@ class _Job:
     deliver: Callable[[Any], None]
     failed: Callable[[str], None]
     interrupts: Callable[[float], bool]
-    polite: bool
-    spread: bool
-    paced: bool
     cancelled: bool = False
 
 
@@ -50,19 +44,13 @@ class Workers(QObject):
         super().__init__(parent)
         self._queues: list[JobQueue] = []
         self.closed = False
-        self.calm = threading.Event()  # set while no urgent queue is busy
-        self.calm.set()
         self._posted.connect(self._run_posted, Qt.ConnectionType.QueuedConnection)
 
     def queue(
-        self,
-        keeps_all: bool = False,
-        until: SignalInstance | None = None,
-        saves: bool = False,
-        urgent: bool = False,
+        self, keeps_all: bool = False, until: SignalInstance | None = None, saves: bool = False
     ) -> "JobQueue":
         """A queue that `saves` the user's work keeps all its jobs, and finishes them even at shutdown."""
-        self._queues.append(queue := JobQueue(self, keeps_all or saves, saves, urgent))
+        self._queues.append(queue := JobQueue(self, keeps_all or saves, saves))
         if until is not None:
             until.connect(lambda: self._retire(queue))
         return queue
@@ -73,19 +61,6 @@ class Workers(QObject):
 
     def post(self, call: Callable[[], None]) -> None:
         self._posted.emit(call)
-
-    def await_paint(self) -> None:
-        """For a worker: until the GUI thread has shown what was posted, or is plainly busy."""
-        painted = threading.Event()
-        self.post(lambda: QTimer.singleShot(PAINT_TURN, self, lambda: painted.set()))
-        if not self.closed:
-            painted.wait(LONGEST_WAIT)
-
-    def note_urgency(self) -> None:
-        if any(queue.urgent and queue.busy for queue in self._queues):
-            self.calm.clear()
-        else:
-            self.calm.set()
 
     def _retire(self, queue: "JobQueue") -> None:
         queue.cancel()
@@ -108,8 +83,8 @@ class Workers(QObject):
 class JobQueue:
     """One running job and one waiting job, which a newer one replaces (unless the queue keeps all)."""
 
-    def __init__(self, workers: Workers, keeps_all: bool, saves: bool, urgent: bool) -> None:
-        self.keeps_all, self.saves, self.urgent = keeps_all, saves, urgent
+    def __init__(self, workers: Workers, keeps_all: bool, saves: bool) -> None:
+        self.keeps_all, self.saves = keeps_all, saves
         self.progress: float | None = None
         self._workers = workers
         self._lock = threading.Condition(threading.Lock())
@@ -135,23 +110,16 @@ class JobQueue:
         deliver: Callable[[T], None],
         failed: Callable[[str], None] | None = None,
         interrupts: Callable[[float], bool] = at_once,
-        polite: bool = False,
-        spread: bool = False,
-        paced: bool = False,
     ) -> None:
         """Deliver each of the work's results on the GUI thread.
 
         `interrupts(seconds)` says whether this job stops one that has been running for so long.
-        Python runs one thread at a time, so a `polite` job pauses while an urgent queue is busy, a
-        `spread` one takes a little from many frames of a drag in place of much from one, and a `paced`
-        one lets each result be painted before it works on the next.
         """
         if self._workers.closed:
             return
         interrupts = never if self.keeps_all else interrupts
-        job = _Job(work, deliver, failed or self._workers.failed.emit, interrupts, polite, spread, paced)
+        job = _Job(work, deliver, failed or self._workers.failed.emit, interrupts)
         self._unfinished.add(job)
-        self._workers.note_urgency()
         with self._lock:
             if self._waiting and not self.keeps_all:
                 self._unfinished.discard(self._waiting.pop())
@@ -189,21 +157,9 @@ class JobQueue:
             self._do(job)
 
     def _do(self, job: _Job) -> None:
-        started = woken = time.perf_counter()
-
-        def give_way() -> None:
-            nonlocal woken
-            now = time.perf_counter()
-            patience = max(started + LONGEST_WAIT - now, 0)
-            if job.spread and patience and now - woken > TURN:
-                time.sleep(min(RESTS_A_TURN * (now - woken), patience))
-                woken = time.perf_counter()
-            elif job.polite and patience:
-                self._workers.calm.wait(patience)
+        started = time.perf_counter()
 
         def watch(progress: float | None) -> None:
-            if job.polite or job.spread:
-                give_way()
             if progress is not None:
                 self.progress = progress
             newer = None
@@ -222,8 +178,6 @@ class JobQueue:
                 watch(None)
                 for result in job.work():
                     post(job.deliver, result)
-                    if job.paced:
-                        self._workers.await_paint()
                     watch(None)
         except Cancelled:
             pass
@@ -236,6 +190,5 @@ class JobQueue:
 
     def _finish(self, job: _Job) -> None:
         self._unfinished.discard(job)
-        self._workers.note_urgency()
         while self._when_idle and not self.busy:
             self._when_idle.popleft()()

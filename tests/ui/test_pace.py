@@ -1,19 +1,13 @@
 """What makes a drag quick must not change what it shows."""
 
-import threading
-from itertools import count
-from types import SimpleNamespace
-
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
 
-from algorithms.control import checkpoint
 from playground.core.generators import Recipe
 from playground.engine import documents
-from playground.ui import workers
 from playground.ui.canvas.legend_strip import LegendStrip
-from tests.driver import pixels, spin, wait_until
+from tests.driver import pixels, wait_until
 
 
 def moons(model, size=200):
@@ -87,31 +81,40 @@ def test_points_kept_as_a_picture_look_as_they_did_when_drawn(launch, zoom):
     assert np.abs(pixels(drawn) - pixels(kept)).max() <= 4
 
 
-def test_a_polite_job_waits_for_an_urgent_one_but_not_for_ever(app, monkeypatch):
-    urgent, other = app.store.workers.queue(urgent=True), app.store.workers.queue()
-    gate, done = threading.Event(), []
-    urgent.run(gate.wait, done.append)
-    try:
-        other.run(lambda: "impatient", done.append, polite=True)
-        wait_until(lambda: done)
-        monkeypatch.setattr(workers, "LONGEST_WAIT", 30)
-        other.run(lambda: "patient", done.append, polite=True)
-        spin(50)
-    finally:
-        gate.set()
-    assert app.settle() and done == ["impatient", True, "patient"]
+def test_a_move_reaches_the_plane_at_once_and_the_rest_on_the_beat(launch):
+    app, plane, beside = launch(moons("tree")).settle(), [], []
+    app.store.watch(lambda: app.dataset, plane.append)
+    app.store.watch_beside(lambda: app.dataset, beside.append)
+    app.press(start := app.spot(app.dataset.points[0]))
+    app.settle().store._beat_timer.setInterval(60_000)
+    for step in (10, 20, 30):
+        app.move(start + QPoint(step, step))
+    assert (len(plane), len(beside)) == (4, 1)
+    app.store._beat_timer.start(1)
+    assert app.settle().store.gesture and beside[1:] == [app.dataset]
+    app.move(start + QPoint(40, 40))
+    app.release(start + QPoint(40, 40))
+    assert beside[-1] is app.dataset
 
 
-@pytest.mark.parametrize(
-    ("spread", "wait", "rests"), [(True, 30, True), (False, 30, False), (True, 0, False)]
-)
-def test_a_spread_job_rests_at_its_checkpoints_but_not_for_ever(app, monkeypatch, spread, wait, rests):
-    queue, slept, done = app.settle().store.workers.queue(), [], []
-    monkeypatch.setattr(workers, "time", SimpleNamespace(perf_counter=count().__next__, sleep=slept.append))
-    monkeypatch.setattr(workers, "LONGEST_WAIT", wait)
-    queue.run(checkpoint, done.append, spread=spread)
-    wait_until(lambda: done)
-    assert bool(slept) == rests
+def test_the_open_view_catches_up_with_a_hand_at_rest(launch):
+    app = launch(moons("tree")).settle().open_view("diagram")
+    before = app.workspace.view_panel.view.page.painted
+    hold_a_point(app)
+    assert app.workspace.view_panel.view.page.painted is not before
+    assert app.workspace.view_panel.updater._asked.outcome.spec == app.document.spec()
+
+
+def test_the_exact_picture_does_not_wait_for_the_unseen_score(launch):
+    app = launch(moons("svm")).settle()
+    end = hold_a_point(app) + QPoint(5, 5)
+    app.store._beat_timer.setInterval(60_000)
+    app.move(end)
+    app.release(end)
+    wait_until(lambda: app.store.workers.idle)
+    assert app.store.result.exact and app.store.result.scores.pending
+    app.store._beat_timer.start(1)
+    assert app.settle().store.result.scores.unseen == app.store.current_fit.unseen_accuracy
 
 
 def test_the_panels_and_the_menus_still_follow_while_play_runs(app):

@@ -43,7 +43,7 @@ def test_the_unseen_figure_stays_faded_through_a_gesture_and_then_catches_up(app
     assert figures(panel) == before and not panel.unseen.faded
     gesture = app.store.begin("C")
     gesture.update(lambda document: document.with_params({"C": 0.01}))
-    qtbot.waitUntil(lambda: app.store.current_fit is not None)
+    qtbot.waitUntil(lambda: app.store.current_fit is not None and not app.store.awaits_beat)
     after = expected(app.store.document)
     assert figures(panel) == [after[0], *before[1:]] and panel.unseen.faded and not panel.training.faded
     gesture.finish()

@@ -38,7 +38,7 @@ class Banner(QWidget):
         for index in range(3):
             layout.setStretch(index, 1)
         self.hint.setMinimumHeight(24)
-        store.watch(self._state, lambda _: self._show())
+        store.watch_beside(self._state, lambda _: self._show())
 
     def _state(self) -> object:
         session = self._store.session

@@ -88,10 +88,10 @@ class DataPanel(QWidget):
             ),
             lambda _: self._show_source(),
         )
-        store.watch(lambda: store.document.standardize, self._standardize.setChecked)
-        store.watch(lambda: len(store.document.dataset) > 0, self._clear.setEnabled)
+        store.watch_beside(lambda: store.document.standardize, self._standardize.setChecked)
+        store.watch_beside(lambda: len(store.document.dataset) > 0, self._clear.setEnabled)
         store.watch(lambda: store.document.test_percent, partial(self.test_control.display, TEST_SHARE))
-        store.watch(
+        store.watch_beside(
             lambda: bool(store.document.recipe) or not store.document.dataset.is_drawn.all(),
             self.test_control.setVisible,  # drawn points always train, so there may be none to hold out
         )

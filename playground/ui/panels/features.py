@@ -36,7 +36,7 @@ class FeaturesPanel(QWidget):
         for axis, box in enumerate(self.axes):
             box.setPlaceholderText(tr("component {number}", number=axis + 1))
             box.activated.connect(lambda index, axis=axis: self._pick(axis, index))
-        store.watch(lambda: store.document.dataset.table, self._show_table)
+        store.watch_beside(lambda: store.document.dataset.table, self._show_table)
 
     def best_pair(self) -> None:
         self._switch(tr("Best pair"), features.on_best_pair)

@@ -162,7 +162,7 @@ class LessonList(QScrollArea):
     def _paint(self, theme: Theme | None) -> None:
         if theme and theme is not self._pictured:
             self._pictured = theme
-            self._painting.stream(partial(_card_pictures, theme), self._show_picture, polite=True)
+            self._painting.stream(partial(_card_pictures, theme), self._show_picture)
 
     def _show_picture(self, painted: tuple[int, QImage]) -> None:
         picture = self.pictures[painted[0]]

@@ -87,8 +87,10 @@ class StepPanel(QWidget):
         top.setStretch(0, 1)
         bottom = row(reset, None, self._back, self.next)
         self.setLayout(column(top, self.title, self.column, bottom, margins=(MARGIN, 8)))
-        store.watch(lambda: (store.session.lesson, store.session.presenting), lambda _: self._show_place())
-        store.watch(self._to_measure, lambda _: self._measure())
+        store.watch_beside(
+            lambda: (store.session.lesson, store.session.presenting), lambda _: self._show_place()
+        )
+        store.watch_beside(self._to_measure, lambda _: self._measure())
         store.watch(self._to_set, lambda _: self._set(), in_gestures=False)
 
     def _build_entry(self) -> QWidget:

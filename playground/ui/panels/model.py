@@ -51,7 +51,7 @@ class ModelPanel(QWidget):
         for name in BUILT_IN:
             self._build_controls(ADAPTERS[name])
         store.watch(self._state, lambda _: self._show())
-        store.watch(
+        store.watch_beside(
             lambda: (edits.swept_param(store), store.session.playing, store.session.theme), self._show_play
         )
 

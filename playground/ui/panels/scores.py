@@ -50,12 +50,13 @@ class ScoresPanel(QWidget):
             figures.setStretch(index, stretch)
         self.setLayout(column(figures, self.note, spacing=2))
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        store.watch(self._latest, lambda latest: self._show(*latest))
+        store.watch_beside(self._latest, lambda latest: self._show(*latest))
 
     def _latest(self) -> tuple[Scores | None, bool]:
         """The scores, and whether they belong to an earlier model."""
         result = self._store.result
-        return result.scores if result else None, self._store.current_fit is None
+        in_drag = result is not None and result.request.draft  # or the figures would flicker
+        return result.scores if result else None, in_drag or self._store.current_fit is None
 
     def _show(self, scores: Scores | None, outdated: bool) -> None:
         awaited = outdated or bool(scores and scores.pending)

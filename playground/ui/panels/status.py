@@ -1,14 +1,12 @@
 """The status bar: the fit in a few words, and where the cursor is."""
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStatusBar
 
 from playground.core.messages import tr, trn
 from playground.core.text import coordinate, number
 from playground.ui.store import Store
 from playground.ui.widgets.basics import ElidedLabel
-
-READABLE = 120  # ms between updates during a gesture; faster would only cost frames
 
 
 class StatusBar(QStatusBar):
@@ -21,18 +19,9 @@ class StatusBar(QStatusBar):
         self.setContentsMargins(8, 0, 10, 0)
         self.addPermanentWidget(self.summary, 3)
         self.addPermanentWidget(self.position, 1)
-        self._soon = QTimer(self, singleShot=True, interval=READABLE)
-        self._soon.timeout.connect(self._show)
-        store.watch(
-            lambda: (store.result, store.session.cursor, store.gesture, store.session.lesson),
-            lambda _: self._changed(),
+        store.watch_beside(
+            lambda: (store.result, store.session.cursor, store.session.lesson), lambda _: self._show()
         )
-
-    def _changed(self) -> None:
-        if self._store.gesture is None:
-            self._show()
-        elif not self._soon.isActive():
-            self._soon.start()
 
     def _show(self) -> None:
         self._show_summary()

@@ -74,12 +74,14 @@ class ViewPanel(QWidget):
         page.moved.connect(self._move)
         page.released.connect(self._release)
         page.left.connect(lambda: self._point_at(None))
-        store.watch(
+        store.watch_beside(
             lambda: (store.adapter, current_view(store.document), self._lists_points),
             lambda _: self._show_tabs(),
         )
-        store.watch(lambda: store.session.results[store.document.active] is None or store.work, self._forget)
-        store.watch(self._bare, self._show_header)
+        store.watch_beside(
+            lambda: store.session.results[store.document.active] is None or store.work, self._forget
+        )
+        store.watch_beside(self._bare, self._show_header)
 
     def showEvent(self, event: Any) -> None:
         self._store.notify()

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
 from playground.core.content import ViewContent
 from playground.core.document import Document
@@ -17,8 +17,7 @@ from playground.ui.store import Store
 from playground.ui.widgets.content_widget import ContentFormat, ContentWidget, Painted
 from playground.ui.workers import never
 
-SHORTEST_REST = 0.1  # seconds between updates while the model is being dragged about ...
-REST_FACTOR = 12  # ... and at least this many times what the last update took
+REST_FACTOR = 12  # in a drag, a costly view skips beats for this many times what its last update took
 PATIENCE = 0.3  # seconds before a newer question stops a quick view's answer
 
 
@@ -47,13 +46,26 @@ class ViewUpdater(QObject):
         self._cost = 0.0
         self._asked: Question | None = None
         self._panel_is_behind = False
-        self._rest = QTimer(self, singleShot=True)
-        self._rest.timeout.connect(self._ask)
-        store.watch(self._question, lambda _: self._ask())
+        self._due = 0.0
+        store.watch(self._urgent_question, lambda _: self._ask(self._gives_way()))
+        store.beat.connect(self._take_turn)
 
-    @property
-    def resting(self) -> bool:
-        return self._rest.isActive()
+    def _gives_way(self) -> bool:
+        """Python runs one thread at a time, so while the plane is busy the open view waits for a beat."""
+        asked, document = self._asked, self._store.document
+        return bool(asked and asked.view is current_view(document) and not self._canvas_is_done())
+
+    def _urgent_question(self) -> object:
+        if not self._gives_way():
+            return self._question()
+        self._store.await_beat()
+        return self._store.session.model_is_covered and (self._question(),)
+
+    def _take_turn(self) -> None:
+        if self._store.gesture and time.perf_counter() < self._due:
+            self._store.await_beat()
+        else:
+            self._ask(resting=False)
 
     def _question(self) -> Question | None:
         store, document, result = self._store, self._store.document, self._store.result
@@ -101,9 +113,8 @@ class ViewUpdater(QObject):
         results = self._store.session.results[: len(document.panes)]
         return all(result and result.exact for result in results)
 
-    def _ask(self) -> None:
+    def _ask(self, resting: bool) -> None:
         question, last = self._question(), self._asked
-        resting = self._rest.isActive() and self._store.gesture is not None
         if question == last and (resting or not self._panel_is_behind):
             return
         if question is None or (last and last.view is not question.view):
@@ -118,20 +129,14 @@ class ViewUpdater(QObject):
             self._ask_for_plane(question)
             return
         self._asked, self._panel_is_behind = question, False
-        self._rest.stop()
         if question is None:
             return
-        dragging = self._store.gesture is not None and not self._canvas_is_done()
-        aside = not self._store.session.model_is_covered
-        if dragging:
-            self._rest.start(round(1000 * max(SHORTEST_REST, REST_FACTOR * min(self._cost, 0.1))))
+        self._due = time.perf_counter() + REST_FACTOR * min(self._cost, 0.1)
         self._queue.stream(
             lambda: self._answers(question),
             self.answered.emit,
             failed=lambda message: self.answered.emit(question.canvas.paint(message_content(message))),
             interrupts=lambda seconds: seconds > (PATIENCE / 6 if question.view.slow else PATIENCE),
-            polite=aside and not dragging,
-            spread=aside and dragging,
         )
 
     def _ask_for_plane(self, question: Question) -> None:

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication, QCheckBox, QGridLayout, QMenu, QWidget
 
 from playground.core import typing_in
@@ -28,7 +28,6 @@ from playground.ui.widgets.basics import ElidedLabel, caption, column, combo, de
 from playground.ui.widgets.picture import class_icon
 
 SHORT = 9  # characters; a coordinate that needs no more is shown exactly
-READABLE = 200  # ms between updates during a drag; faster would only cost frames
 LIVE_POINTS = 500  # a longer table waits for the end of a drag
 
 
@@ -50,21 +49,21 @@ class PointsPanel(QWidget):
         describe(self.probe, tr("The probe’s position"), tr("Type x and y. An empty box removes the probe."))
         self.entry.setPlaceholderText(tr("x, y, class, such as 3, 4.5, A"))
         self.probe.setPlaceholderText(tr("x, y"))
-        self._soon = QTimer(self, singleShot=True, interval=READABLE)
-        self._soon.timeout.connect(self._show_points)
         self._lay_out()
         self._connect()
         self.hide()
-        store.watch(self._question, self._ask)
-        store.watch(
-            lambda: self.isVisible() and (self._listed()[0].dataset, store.gesture is None),
-            lambda _: self._changed(),
+        store.watch_beside(self._question, self._ask)
+        store.watch_beside(
+            lambda: self.isVisible() and (self._listed()[0].dataset, self._numbers, store.gesture is None),
+            lambda _: self._show_points(),
         )
-        store.watch(lambda: self.isVisible() and store.document.selection, lambda _: self._show_selection())
-        store.watch(lambda: (store.session.theme, store.session.zoom), lambda _: self._show_points())
-        store.watch(lambda: store.document.probe, lambda _: self._show_probe())
+        store.watch_beside(
+            lambda: self.isVisible() and store.document.selection, lambda _: self._show_selection()
+        )
+        store.watch_beside(lambda: (store.session.theme, store.session.zoom), lambda _: self._show_points())
+        store.watch_beside(lambda: store.document.probe, lambda _: self._show_probe())
         store.watch(lambda: (self._pair(), store.session.theme), self._show_positive, in_gestures=False)
-        store.watch(lambda: store.document.layers, self._show_switches)
+        store.watch_beside(lambda: store.document.layers, self._show_switches)
         store.watch(lambda: (store.work, store.document.dataset), lambda _: self._say(""), in_gestures=False)
 
     def _lay_out(self) -> None:
@@ -131,14 +130,7 @@ class PointsPanel(QWidget):
 
     def _answer(self, numbers: PointNumbers | None) -> None:
         self._numbers = numbers
-        self._changed()
-
-    def _changed(self) -> None:
-        if self._store.gesture is None:
-            self._soon.stop()
-            self._show_points()
-        elif not self._soon.isActive():
-            self._soon.start()
+        self._store.notify()
 
     def _show_points(self) -> None:
         if not self.isVisible():
