@@ -18,7 +18,7 @@ class Cuts:
     at: Mapping[Route, tuple[int, float]]
 
     def cell(self, route: Route, box: Box) -> Floats:
-        """Left, right, bottom and top, cut off a little beyond the box."""
+        """A node's (left, right, bottom, top), clipped a little beyond the box."""
         limits = np.array(box.scaled(1.2, 1.2))
         edges = limits.copy()
         for depth, turn in enumerate(route):

@@ -1,7 +1,7 @@
 """What a lesson's step can ask, and what a student can reply.
 
 A question holds no words and no stored answer: it says how to find the answer on the model, which
-`engine/marking.py` does. So one question suits any scene, and any language.
+`lessons/marking.py` does. So one question suits any scene, and any language.
 """
 
 from dataclasses import dataclass
@@ -63,7 +63,7 @@ class PlacedSplit(NamedTuple):
 
 
 Question = ChoiceQuestion | NumberQuestion | ClassQuestion | PointsQuestion | SplitQuestion
-# In the same order: the choice's index, the number, the class's id, the points' ids, the split.
+# For each kind of question in turn: a choice's index, a number, a class id, point ids, a split.
 Reply = int | float | frozenset[int] | PlacedSplit
 
 QUESTION_KINDS: dict[str, type[Question]] = {

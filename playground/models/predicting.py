@@ -1,4 +1,4 @@
-"""A start for a model that offers nothing but predictions."""
+"""The base adapter for a model that offers only predictions."""
 
 from playground.core.adapter import Layer, ModelAdapter, Script, VisibleLayers
 from playground.core.errors import UserError
@@ -13,7 +13,7 @@ from playground.models.sampling import grid_prediction
 
 
 class PredictingAdapter(ModelAdapter[M]):
-    """Give it names and `train`. The model needs `predict`, and its class ids, rising, in `classes_`."""
+    """Subclasses set the names and `train`. The model needs `predict`, and sorted class ids in `classes_`."""
 
     params: tuple[Param, ...] = ()
     layers: tuple[Layer, ...] = ()

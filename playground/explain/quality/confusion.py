@@ -26,7 +26,7 @@ TITLES = {
     "training": tr("Training points by class"),
 }
 MOST_LIT = 800  # unseen points drawn for a cell
-AROUND = (110.0, 120.0)  # pixels of the sheet that the axes and the text take, roughly
+AROUND = (110.0, 120.0)  # pixels of the panel that the axes and the text take, roughly
 LETTER = 6.8  # the width of a digit or an average letter, in pixels
 LINE = 13.0
 
@@ -91,7 +91,7 @@ def contents(context: ViewContext) -> Iterator[ViewContent]:
 
 
 def _answer(fit: Fit, matrix: Matrix) -> Block:
-    """About all the cells, so that it stays still under the pointer."""
+    """The sentence under the chart. It describes the whole matrix, so the pointer does not change it."""
     mistakes = matrix.counts - np.diag(matrix.counts.diagonal())
     if not mistakes.any():
         return (tr("It makes no mistake on these points."),)
@@ -128,7 +128,7 @@ def _details(fit: Fit, matrix: Matrix) -> list[Block]:
 
 
 def _share(matrix: Matrix, cell: Cell) -> str:
-    """A cell as a part of its true class."""
+    """A cell's count as a share of its true class."""
     row, column = matrix.place(cell)
     count, members = int(matrix.counts[row, column]), int(matrix.counts[row].sum())
     if members == 0:
@@ -143,7 +143,7 @@ def _chart(context: ViewContext, matrix: Matrix, lit: Cell | None) -> Chart:
     row, column = np.indices(counts.shape).reshape(2, -1)
     edges = np.column_stack([column, column + 1, -row - 1, -row]).astype(float)
     filled = counts.ravel() > 0
-    # The root lifts a rare mistake out of the paper; numbers need a paler ground than bare cells do.
+    # The root makes a rare mistake visible. Cells that show numbers are paler, to keep them legible.
     depth = np.sqrt(counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)).ravel()
     opacity = 0.06 + 0.44 * depth if numbered else 0.15 + 0.85 * depth
     marks: list[Mark] = [Boxes(edges, outline="faint", width=0.6 if numbered else 0.3)]

@@ -55,7 +55,7 @@ class Trials:
         return 0.05 * (self.x(self.values[-1]) - self.x(self.values[0]))
 
     def x_of_setting(self, value: Any) -> float:
-        """A setting beyond the sweep, such as no depth limit, stands just outside it."""
+        """A setting's x. One beyond the sweep, such as no depth limit, is placed just outside it."""
         if self.param.or_share and not isinstance(value, int):
             value = (value or 1.0) * self.n_points
         low, high = self.x(self.values[0]) - self.padding / 2, self.x(self.values[-1]) + self.padding / 2
@@ -181,7 +181,7 @@ def _chart(curve: Curve, fit: Fit, scorer: Scorer) -> Chart:
 
 
 def _zones(curve: Curve, box: Box) -> tuple[list[Mark], list[Mark]]:
-    """Shading from each faulty end to halfway between the best values and the next, and its names."""
+    """The shading and the labels of the zones of underfitting and overfitting."""
     zones: list[Mark] = []
     names: list[Mark] = []
     values = list(curve.scores)

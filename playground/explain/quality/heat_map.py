@@ -106,7 +106,7 @@ def _chart(
     accuracies = {cell: score.validation for cell, score in done.items() if score}
     values = np.array(list(accuracies.values()))
     lowest, highest = values.min(initial=1.0), values.max(initial=0.0)
-    # The power spends most of the shades on the good cells, which are the ones to tell apart.
+    # The power gives most of the colour range to the best cells, which are the ones to tell apart.
     shades = (1 - (highest - values) / max(highest - lowest, 0.05)) ** 5
     marks: list[Mark] = [Boxes(_squares(list(accuracies)), "unseen", 0.02 + 0.4 * shades, outline="paper")]
     marks += [Label(cell, _caption(score), size=11, bold=cell in best) for cell, score in done.items()]
@@ -138,7 +138,7 @@ def _chart(
 
 
 def _caption(score: Score | None) -> str:
-    """A whole percentage; only all is 100."""
+    """The score as a whole percentage, never rounded up to 100."""
     if score is None:
         return "–"
     share = score.validation

@@ -19,7 +19,7 @@ class HeldOut(NamedTuple):
 
 
 def held_out_sets(fit: Fit) -> list[HeldOut]:
-    """Those that there are. The first is the one that the scores beside the plane use."""
+    """The held-out sets that exist. The scores beside the plane use the first."""
     dataset, test, sets = fit.dataset, fit.dataset.is_test, []
     if unseen := fit.unseen:
         sets.append(HeldOut("unseen", tr("unseen"), unseen.points, unseen.labels))

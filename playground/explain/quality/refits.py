@@ -40,7 +40,7 @@ PAUSE = 0.12  # seconds between partial results
 
 
 def gradually(results: Iterable[T], total: int) -> Iterator[tuple[list[T], float | None]]:
-    """The results so far and the share done, now and then; at last all of them and None."""
+    """Yields the results so far with the share done, at intervals. The last share is None."""
     done: list[T] = []
     shown = time.monotonic()
     for result in results:
@@ -62,7 +62,7 @@ def sample_rows(fit: Fit, most: int) -> Ints:
 
 
 def sampling_note(fit: Fit, rows: Ints) -> list[Block]:
-    """Says so where a view has used only some of the training points."""
+    """A note for a view that has used only some of the training points."""
     if len(rows) == len(fit.rows):
         return []
     note = tr(
@@ -75,7 +75,7 @@ def sampling_note(fit: Fit, rows: Ints) -> list[Block]:
 
 
 def copies_note(fit: Fit) -> list[Block]:
-    """The points cannot tell whether a copy is a second observation or a slip, so the user is told."""
+    """A warning that duplicate points can inflate held-out scores. They may be real, so they are kept."""
     share = many_copies(fit.dataset)
     if not share or fit.distribution:
         return []
@@ -126,8 +126,8 @@ def for_these_points(param: Number, fit: Fit) -> Number:
 
 class Score(NamedTuple):
     training: float  # the accuracy on the points that a refit saw; with folds, its mean
-    validation: float  # ... and on points that it did not
-    right: Bools  # at each of the latter
+    validation: float  # the accuracy on the points that it did not see
+    right: Bools  # whether each of those unseen points was predicted correctly
     converged: bool  # whether every refit is known to have reached its optimum
     weights: Floats  # what each of them counts for, 1 on average
 
@@ -159,7 +159,7 @@ class Scorer(ABC):
         self._latest: dict[int, Fit] = {}  # each fold's last refit, for the next to start from
 
     def score(self, changes: Params) -> Score | None:
-        """None where the model refuses, as with a hard margin on overlapping classes."""
+        """The score with these settings, or None if the model refuses them (a hard margin on overlap)."""
         settings = replace(self._fit, params={**self._fit.params, **changes}).key
         key = (self.description, self._fit.recipe, len(self.rows), settings)
         return self._context.remember(key, lambda: self._attempt(changes))

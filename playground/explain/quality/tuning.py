@@ -1,4 +1,4 @@
-"""What the charts of accuracy have in common: who is best, and the marks that mean the same in each."""
+"""What the charts of accuracy share: finding the best settings, and their common marks."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -31,7 +31,7 @@ def joint_best(scores: Mapping[T, Score]) -> list[T]:
 
 
 def standing(best: Sequence[Score]) -> tuple[Styled, str]:
-    """What the joint best score, from lowest to highest, and the doubt if they tie for want of points."""
+    """The range of the joint best scores, and a caveat if there are too few points to separate them."""
     ranked = sorted(best, key=lambda score: -score.validation)
     high, low = (percent(round(score.validation, 2)) for score in (ranked[0], ranked[-1]))
     figures = high if low == high else tr("{low} to {high}", low=low, high=high)
@@ -41,7 +41,7 @@ def standing(best: Sequence[Score]) -> tuple[Styled, str]:
 
 
 def accuracy_box(left: float, right: float, accuracies: Sequence[float]) -> Box:
-    """Down to a round figure, so that the scale seldom moves, with room for labels above and below."""
+    """A chart's limits. The bottom is a round figure, so that the scale seldom moves."""
     floor = math.floor(10 * min([0.8, *accuracies])) / 10
     return Box(left, right, floor - 0.07 * (1 - floor), 1 + 0.08 * (1 - floor))
 

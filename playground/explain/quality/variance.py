@@ -22,7 +22,7 @@ REFITS = 20
 MOST_POINTS = 2_000
 SPOTS = 2_000
 GRID_SIDE = 240
-LEAST_TOP = 0.15  # the bars keep one scale unless they outgrow it, so that a change of setting shows
+LEAST_TOP = 0.15  # the least top of the y axis; a steady scale lets a change of setting show
 
 
 class Refit(NamedTuple):

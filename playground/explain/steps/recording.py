@@ -1,4 +1,4 @@
-"""Running textbook code under a tracer, and keeping the moments that matter."""
+"""Runs textbook code under a tracer, and records its variables at each breakpoint."""
 
 import ast
 import sys
@@ -21,7 +21,7 @@ Variables = Mapping[str, Any]
 
 @dataclass(frozen=True)
 class Stop:
-    """A breakpoint on a few lines, which are named by how they begin. It is met once they have run."""
+    """A breakpoint on a few lines, which are identified by how they begin. It fires after they have run."""
 
     kind: str
     function: str
@@ -29,12 +29,12 @@ class Stop:
     last: str = ""
     keeps: str = ""  # the names of the local variables to copy
     when: Callable[[Variables], bool] | None = None
-    on_entry: bool = False  # met before the line runs, for a recursive call
-    module: ModuleType | None = None  # that holds the function, where the program imports it
+    on_entry: bool = False  # fires before the line runs, as a recursive call needs
+    module: ModuleType | None = None  # the function's module, if it is not the program's own
 
 
 class StaleStop(LookupError):
-    """The textbook code has changed, and a Stop has not followed it."""
+    """A Stop no longer matches the textbook code."""
 
     def __init__(self, module: ModuleType, stop: Stop, lack: str) -> None:
         super().__init__(
@@ -48,7 +48,7 @@ class Moment:
     kind: str
     function: str
     lines: tuple[int, ...]  # those of its Stop that ran
-    path: tuple[int, ...]  # which outermost call of the function this is in, then which call within each
+    path: tuple[int, ...]  # the call's index at each level of recursion, outermost first
     variables: Variables
 
     def __getitem__(self, name: str) -> Any:
@@ -72,7 +72,7 @@ def source_of(module: ModuleType, function: str) -> dict[int, str]:
 class _Activation:
     path: tuple[int, ...]
     calls_made: int = 0
-    stop: Stop | None = None  # whose lines are running
+    stop: Stop | None = None  # the Stop whose lines are running
     lines: list[int] = field(default_factory=list)
 
 
@@ -92,7 +92,7 @@ class Program:
         return Listing(file, moment.function, lines, moment.lines, (min(stops), max(stops)), variables)
 
     def record(self, run: Callable[[], object]) -> Sequence[Moment]:
-        """Traces this thread only, and can be cancelled at every line."""
+        """Calls `run` and returns its moments. Only this thread is traced, and any line can be cancelled."""
         moments: list[Moment] = []
         stacks = {stop.function: [_Activation(())] for stop in self.stops}
         stops = {function: self.stops_in(function) for function in stacks}

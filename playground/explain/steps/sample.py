@@ -41,9 +41,8 @@ class Sample:
             return cls(fit, rows, len(rows), pair)
         chosen = dataset.stratified_share(SUBSAMPLE / len(rows), np.isin(np.arange(len(dataset)), rows))
         class_ids, firsts = np.unique(dataset.labels[rows], return_index=True)
-        chosen[rows[firsts[~np.isin(class_ids, dataset.labels[chosen])]]] = (
-            True  # a rare class keeps one point
-        )
+        missing = ~np.isin(class_ids, dataset.labels[chosen])
+        chosen[rows[firsts[missing]]] = True  # a rare class keeps one point
         return cls(fit, np.flatnonzero(chosen), len(rows), pair)
 
     @property
@@ -68,21 +67,21 @@ class Sample:
         return np.where(self.labels == self.pair[1], 1, -1)
 
     def number(self, index: int) -> int:
-        """What the user calls the code's point `index`."""
+        """The number that the user sees for the sample's point `index`."""
         return int(self.rows[index]) + 1
 
     def name(self, index: int) -> str:
         return tr("point {number}", number=self.number(index))
 
     def position(self, feature: int, value: float) -> float:
-        """In the data's units."""
+        """A feature's value, converted from the model's units to the data's."""
         return float(value * self.fit.scaler.scale[feature] + self.fit.scaler.mean[feature])
 
     def axis_name(self, feature: int) -> str:
         return shortened((self.fit.dataset.x_name, self.fit.dataset.y_name)[feature], 16)
 
     def written(self, feature: int, position: float) -> str:
-        """With enough digits to place it among the points."""
+        """The position, written with enough digits to place it among the points."""
         return coordinate(position, np.ptp(self.points[:, feature]) / 300)
 
     def marks(self, counts: Ints | None = None) -> list[Mark]:

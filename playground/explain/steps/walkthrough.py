@@ -37,12 +37,12 @@ class StepContent:
     chart: Chart | None = None
     table: Table | None = None  # above the sentence
     details: Sequence[Block] = ()
-    aside: str = ""  # a quiet line under the sentence
+    aside: str = ""  # a muted line under the sentence
     offer: tuple[str, Change] | None = None
 
 
 class Walkthrough(ABC):
-    """Making one runs the code. After that, any step can be told in any order."""
+    """Runs and records the textbook code when constructed. Its steps can then be shown in any order."""
 
     program: ClassVar[Program]
     two_classes: ClassVar[bool] = False
@@ -53,10 +53,10 @@ class Walkthrough(ABC):
         self.sample = sample
 
     @abstractmethod
-    def tell(self, index: int, box: Box) -> StepContent: ...
+    def step_content(self, index: int, box: Box) -> StepContent: ...
 
     def asked_at(self, context: ViewContext) -> Self:
-        """With the steps of a query at the user's spot added, where the algorithm has any."""
+        """This walkthrough plus the steps of a query at the user's spot, if the algorithm has any."""
         return self
 
     def shortcut(self, index: int) -> tuple[str, int] | None:
@@ -96,22 +96,26 @@ class Walkthrough(ABC):
         step = int(max(1, min(count, asked))) if isinstance(asked, int | float) else 1
         help = tr("Drag to scrub. ← and → take one step, and Space plays.")
         stepper = Stepper("step", tr("Step"), help, 1, low=1, high=count, integer=True)
-        told, shortcut = self.tell(step - 1, context.box), self.shortcut(step - 1)
-        caveats = self._caveats(told.aside)
+        shown, shortcut = self.step_content(step - 1, context.box), self.shortcut(step - 1)
+        caveats = self._caveats(shown.aside)
         return ViewContent(
-            [told.chart] if told.chart else [],
-            [*filter(None, [told.table]), told.sentence, *caveats],
-            details=[*told.details, *self.remarks()],
+            [shown.chart] if shown.chart else [],
+            [*filter(None, [shown.table]), shown.sentence, *caveats],
+            details=[*shown.details, *self.remarks()],
             text_lines=TEXT_LINES
             + math.ceil(1.4 * len(caveats))
-            + (len(told.table.rows) + 1 if told.table else 0),
-            listing=self.program.listing(self.moments[step - 1], told.variables),
-            plane=[*told.under, *(self.sample.marks() if told.points is None else told.points), *told.over],
+            + (len(shown.table.rows) + 1 if shown.table else 0),
+            listing=self.program.listing(self.moments[step - 1], shown.variables),
+            plane=[
+                *shown.under,
+                *(self.sample.marks() if shown.points is None else shown.points),
+                *shown.over,
+            ],
             covers_model=True,
             covers_points=True,
             plane_title=self.plane_title,
             controls=[(stepper, step)],
-            offer=(shortcut[0], Change({"step": shortcut[1] + 1})) if shortcut else told.offer,
+            offer=(shortcut[0], Change({"step": shortcut[1] + 1})) if shortcut else shown.offer,
         )
 
     def _caveats(self, aside: str) -> list[Block]:
@@ -124,9 +128,9 @@ class Walkthrough(ABC):
         return [(Styled(caveat, "muted"),) for caveat in caveats]
 
 
-def latest(context: ViewContext, shelf: Hashable, key: Hashable, compute: Callable[[], T]) -> T:
-    """Remembers one value to a shelf: recordings are too large to keep one for every setting."""
-    kept: dict[Hashable, T] = context.remember(("steps", shelf), dict)
+def latest(context: ViewContext, name: Hashable, key: Hashable, compute: Callable[[], T]) -> T:
+    """Caches only the latest value under each name: recordings are too large to keep for every setting."""
+    kept: dict[Hashable, T] = context.remember(("steps", name), dict)
     if key not in kept:
         kept.clear()
         kept[key] = compute()
@@ -138,7 +142,7 @@ class _OutOfTime(Exception):
 
 
 def unless_slow(compute: Callable[[], T], seconds: float) -> T | None:
-    """Gives up at the first checkpoint after that long. The caller's own watcher can still cancel."""
+    """The result, or None at the first checkpoint after `seconds`. The caller can still cancel it."""
     deadline, outside = time.monotonic() + seconds, copy_context()
 
     def watch(progress: float | None) -> None:

@@ -63,7 +63,7 @@ class Example(Generic[M]):
         return Example(self.fit, self.probe, self.scaled, places)
 
     def shortest(self, will_do: Callable[["Example[M]"], bool]) -> "Example[M]":
-        """Rounded to four digits of the points' spread, or to as many more as keep the answer the same."""
+        """The example rounded to four digits of the points' spread, or to as many more as `will_do` needs."""
         least = max(3 - math.floor(math.log10(self._spread or 1.0)), 2)
         return next(filter(will_do, map(self.to_places, range(least, 18))), self)
 
@@ -92,9 +92,8 @@ class Example(Generic[M]):
     @property
     def axes(self) -> tuple[str, str]:
         names = self.fit.dataset.x_name, self.fit.dataset.y_name
-        taken = (
-            {"", "y", "b", "w", "f"} if self.fit.adapter.works_in_pairs else {""}
-        )  # by an SVM's own symbols
+        # The SVM's solution uses these letters as symbols.
+        taken = {"", "y", "b", "w", "f"} if self.fit.adapter.works_in_pairs else {""}
         return names if max(map(len, names)) <= 6 and len(set(names) - taken) == 2 else SYMBOLS
 
     def name(self, index: int) -> Styled:

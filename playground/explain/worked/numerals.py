@@ -32,7 +32,7 @@ def fixed(value: Fraction | float, places: int) -> str:
 
 
 def decimal(value: Fraction) -> str:
-    """A decimal that ends, in full."""
+    """A terminating decimal, written in full."""
     return fixed(value, 2 * MOST_PLACES).rstrip("0").rstrip(".")
 
 
@@ -41,7 +41,7 @@ def vector(values: Iterable[Fraction], write: Callable[[Fraction], str] = decima
 
 
 def factor(text: str) -> str:
-    """Bracketed where it could be misread in a product."""
+    """The number, bracketed if it could be misread in a product."""
     return f"({text})" if text.startswith("−") or "/" in text else text
 
 

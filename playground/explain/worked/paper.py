@@ -51,7 +51,7 @@ def strong(text: str) -> Styled:
 
 
 def within(blocks: Sequence[Block], width: float, type_size: float) -> Iterator[Block]:
-    """A table that is too wide becomes several, each with its first column, so that no digit is cut off."""
+    """Splits each table that is too wide into several, which all repeat its first column."""
     letters = width / (LETTER * type_size)
     for block in blocks:
         if not isinstance(block, Table):

@@ -38,14 +38,14 @@ class Dice:
         return options[int.from_bytes(digest, "big") % len(options)]
 
     def spots(self, n: int) -> list[Spot]:
-        """All different."""
+        """n distinct points."""
         found: dict[Spot, None] = {}
         while len(found) < n:
             found[self.choice(range(1, SIDE + 1)), self.choice(range(1, SIDE + 1))] = None
         return list(found)
 
     def labels(self, n: int) -> list[int]:
-        """With at least three of each class."""
+        """n labels, with at least three of each class."""
         while not 3 <= sum(labels := [self.choice((0, 1)) for _ in range(n)]) <= n - 3:
             pass
         return labels

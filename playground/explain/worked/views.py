@@ -25,9 +25,7 @@ PADDING = 16.0  # of the panel, on both sides together
 
 
 WORKED = "worked"  # the view's name
-PaperWriter = Callable[
-    [Fit[Any], Point | None, tuple[int, int] | None], Paper
-]  # given the probe and the pair
+PaperWriter = Callable[[Fit[Any], Point | None, tuple[int, int] | None], Paper]  # (fit, probe, pair)
 
 
 @dataclass(frozen=True, kw_only=True)

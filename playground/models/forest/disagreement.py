@@ -83,7 +83,7 @@ def _measure(fit: Fit[RandomForest], params: Mapping[str, object]) -> float:
 
 
 def _shading(fit: Fit[RandomForest], box: Box) -> list[Mark]:
-    """Where the present forest's trees disagree, under its boundary. An even vote is darkest."""
+    """Shades the plane by how much the present forest's trees disagree. An even vote is darkest."""
     grid = Grid.covering(box, SHADING_CELLS, SHADING_CELLS)
     prediction = fit.adapter.evaluate(fit, grid)
     strength = disagreement(prediction.detail) / (1 - 1 / len(fit.class_ids))
@@ -106,7 +106,7 @@ def _chart(found: Mapping[Setting, float], sizes: list[int], current: Setting, n
     )
 
     def choose(at: Point) -> Change:
-        """The nearest n, and there the nearer curve. Where the curves meet, d stays as it is."""
+        """Sets n and d to those of the nearest point on the curves. Where the curves meet, d is kept."""
         n, d = min(
             spots, key=lambda s: (abs(spots[s][0] - at[0]), abs(spots[s][1] - at[1]), s[1] != current[1])
         )

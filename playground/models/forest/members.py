@@ -106,7 +106,7 @@ def _framed(labels: Ints, frame: Box, number: int) -> list[Mark]:
 
 
 def _sentence(fit: Fit[RandomForest]) -> Block:
-    """Both accuracies are out-of-bag: a tree is scored only on points that it never drew."""
+    """Compares one tree's accuracy with the vote's. Both are out-of-bag."""
     ballots = Ballots.of(fit)
     voters = (ballots.out_of_bag != NO_VOTE).sum(axis=0)
     if len(ballots.out_of_bag) == 1 or not voters.any():
@@ -140,7 +140,7 @@ def _about_sample(drawn: Ints) -> list[Block]:
 
 
 def _sample_marks(fit: Fit[RandomForest], drawn: Ints) -> list[Mark]:
-    """A point's area is in proportion to its draws. The size is capped, to spare its neighbours."""
+    """The points, with areas in proportion to how often each was drawn, up to a limit."""
     usual = max(0.8 * POINT_SIZE * min(CROWD / len(drawn), 1) ** 0.25, 2.5)
     once = usual / math.sqrt(max(drawn.mean(), 1))
     sizes = np.minimum(once * np.sqrt(drawn), LARGEST_POINT)

@@ -94,7 +94,7 @@ def _accuracies(fit: Fit[RandomForest], held_out: HeldOut) -> Floats:
 
 
 def _answer(ballots: Ballots, out_of_bag: Floats) -> Block:
-    """About the whole forest, so that it stays still under the pointer."""
+    """The sentence under the chart. It describes the whole forest, so the pointer does not change it."""
 
     def shown(share: float) -> Styled:
         return Styled(percent(share), "unseen", bold=True)

@@ -71,7 +71,7 @@ class ForestSteps(Walkthrough):
         )
         return [spans(template, draws=MOST_DRAWS, trees=MOST_TREES)]
 
-    def tell(self, index: int, box: Box) -> StepContent:
+    def step_content(self, index: int, box: Box) -> StepContent:
         return self._growing(index, box) if index < len(self.growing) else self._voting(index, box)
 
     def _growing(self, index: int, box: Box) -> StepContent:
@@ -190,7 +190,7 @@ class ForestSteps(Walkthrough):
 
 
 def _with_draws_at_nodes(recorded: Sequence[Moment]) -> list[Moment]:
-    """A feature draw is made in a call of its own, for the node whose split or leaf comes next."""
+    """Joins each feature draw, recorded in a call of its own, to the split or leaf that follows it."""
     moments = list(recorded)
     for index, draw in enumerate(recorded):
         if draw.kind == "features":

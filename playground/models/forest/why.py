@@ -36,7 +36,7 @@ def contents(context: ViewContext[RandomForest]) -> Iterator[ViewContent]:
     rows = min(len(tally.votes), int(TALLY_SHARE * board.height / ROW))
     seats = _seats(len(choices), board, rows * ROW + 16)
     marks = _bars(fit, tally, rows, board)
-    if left_out is not None:  # those trees sit together, at the front
+    if left_out is not None:  # the trees that left the point out come first
         seats = seats[np.argsort(np.argsort(~left_out, kind="stable"))]
         marks.append(Boxes(seats[left_out] + (1.5, -1.5, 1.5, -1.5), outline="unseen", width=1.2, radius=3))
     centres, size = seats.reshape(-1, 2, 2).mean(axis=2), 0.52 * (seats[0, 1] - seats[0, 0])

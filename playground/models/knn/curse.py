@@ -31,7 +31,7 @@ SCALE = Number(
 )  # fmt: skip
 COUNTS = (0, 1, 2, 5, 10, 20, 50, 100, 200, 500)
 MOST_POINTS = 400
-CURVES = {  # how each of Trial's fields is drawn; the remedies often coincide, so one is a halo for the other
+CURVES = {  # the style of each of Trial's fields; selection and PCA often coincide, so one is drawn wider
     "projected": Lines([], "text", 5.0, opacity=0.22, legend=tr("PCA to 2")),
     "selected": Lines([], "text", 1.3, legend=tr("best 2")),
     "everything": Lines([], "unseen", 2.4, legend=tr("all features")),
@@ -42,7 +42,7 @@ CURVES = {  # how each of Trial's fields is drawn; the remedies often coincide, 
 def contents(context: ViewContext[DraggedKNN]) -> Iterator[ViewContent]:
     fit, noise, scale = context.fit, context.setting(NOISE), context.setting(SCALE)
     rows = sample_rows(fit, MOST_POINTS)
-    counts = list(dict.fromkeys([0, noise, *COUNTS]))  # first the two that the answer is about
+    counts = list(dict.fromkeys([0, noise, *COUNTS]))  # the sentence needs the first two
     results = (
         context.remember(("curse", fit.key, count, scale), partial(trial, fit, rows, count, scale))
         for count in counts
@@ -98,7 +98,7 @@ def _details(result: Trial) -> list[Block]:
 
 
 def _x(count: float) -> float:
-    """A logarithmic scale that has a place for zero."""
+    """The chart's x for this many noise features, on a log scale that includes zero."""
     return float(np.log10(1 + count))
 
 

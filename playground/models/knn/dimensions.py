@@ -13,15 +13,15 @@ from playground.core.fit import Fit, model_space
 from playground.explain.quality.held_out import held_out_sets
 from playground.explain.quality.refits import MOST_HELD_OUT, splits
 
-NOISE_SEED = 500  # not that of the folds or a generated sample, with which the noise would then correlate
+NOISE_SEED = 500  # differs from the seeds of folds and samples, or the noise would correlate with them
 KEPT = 2  # features after selection or PCA: as many as are real
-MOST_COORDINATES = 120_000  # of the points scored, so that many features take no longer than ten ...
-FEWEST_QUERIES = 1_000  # ... unless that leaves fewer points than this
+MOST_COORDINATES = 120_000  # the most points × features scored, which bounds a trial's time
+FEWEST_QUERIES = 1_000  # points scored however many features there are
 RATIO_QUERIES = 300
 
 
 class Trial(NamedTuple):
-    """All measured at the held-out points."""
+    """The results of one experiment, measured on the held-out points."""
 
     everything: float  # accuracy with all the features
     selected: float  # ... with the two that best separate the classes
@@ -72,7 +72,7 @@ def trial(fit: Fit[DraggedKNN], rows: Ints, count: int, scale: float) -> Trial:
 
 
 def nearest_to_farthest(queries: Floats, points: Floats, p: float) -> float:
-    """Near 0 where some points are much closer than others, and 1 where all are equally far."""
+    """The ratio of nearest to farthest distance, which is 1 where all points are equally far."""
     table = distances(queries, points, p)
     nearest, farthest = table.min(axis=1), table.max(axis=1)
     return float(np.divide(nearest, farthest, out=np.ones(len(table)), where=farthest > 0).mean())

@@ -64,7 +64,7 @@ class KdTreeSteps(Walkthrough):
         )
         return [(remark,)]
 
-    def tell(self, index: int, box: Box) -> StepContent:
+    def step_content(self, index: int, box: Box) -> StepContent:
         return self._building(index, box) if index < len(self.building) else self._searching(index, box)
 
     def _building(self, index: int, box: Box) -> StepContent:

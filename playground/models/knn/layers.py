@@ -18,7 +18,7 @@ LINKS = Lines([np.zeros((2, 2))], "own", 1.3, legend=tr("neighbours"), layer="li
 
 
 def cell_marks(fit: Fit[DraggedKNN], grid: Grid) -> list[Mark]:
-    """Within a cell, the same k points are nearest. Empty where the cells are too small to see."""
+    """The edges of the regions that have the same k neighbours. Empty where they are too small to see."""
     in_view = np.count_nonzero(grid.box.contains(fit.points))
     if in_view * fit.model.k_ > DENSEST_CELLS**2 * grid.columns * grid.rows:  # a quick, generous bound
         return []

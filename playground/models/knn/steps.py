@@ -41,7 +41,7 @@ class KnnSteps(Walkthrough):
         asked.moments = self.program.record(lambda: self.model.vote(x))
         return asked
 
-    def tell(self, index: int, box: Box) -> StepContent:
+    def step_content(self, index: int, box: Box) -> StepContent:
         moment, sample = self.moments[index], self.sample
         x, distances = moment["x"], moment["distances"]
         order = moment.variables.get("order", np.arange(len(distances)))
@@ -74,7 +74,7 @@ class KnnSteps(Walkthrough):
         return [(tr("KNN has no training: all its work is done when it is asked about a spot."),)]
 
     def _spokes(self, moment: Moment, order: Ints) -> list[Mark]:
-        """Once they are sorted, the nearer are the darker."""
+        """Lines from the spot to every point. After sorting, those to nearer points are darker."""
         spokes = links(self.sample.fit.scaler.inverse(moment["x"]), self.sample.points[order])
         if moment.kind == "measure":
             return [Lines(spokes, "muted", 0.8, opacity=0.9 if len(order) <= MOST_LABELLED else 0.4)]
@@ -83,7 +83,7 @@ class KnnSteps(Walkthrough):
         return [Lines(band, "own", 1.2, opacity=0.9 * 0.65**n, legend=legend) for n, band in enumerate(bands)]
 
     def _labels(self, moment: Moment, order: Ints) -> list[Mark]:
-        """Distances, and then ranks, where there is room for them."""
+        """Each point's distance, or its rank after sorting, unless there are too many points."""
         if len(order) > MOST_LABELLED:
             return []
         if moment.kind == "sort":
@@ -94,7 +94,7 @@ class KnnSteps(Walkthrough):
         return [Label(tuple(points[i]), text, "own", 11, (0, 1), (7, -4), True) for i, text in texts.items()]
 
     def _table(self, moment: Moment, order: Ints) -> Table:
-        """The top of the list, which scrolls to keep the voter in view."""
+        """The first few points with their distances, scrolled to keep the current voter in view."""
         sample, voter = self.sample, moment.variables.get("neighbor")
         first = 0 if voter is None else max(list(order).index(voter) + 1 - LISTED, 0)
         rows = []

@@ -36,7 +36,7 @@ def knn_paper(fit: Fit[DraggedKNN], probe: Point | None, classes: tuple[int, int
 
 
 def _ranking(example: Example[DraggedKNN]) -> list[bool]:
-    """Every comparison that the working makes: between distances, and along each axis."""
+    """The outcome of every comparison in the solution, which rounding the points must not change."""
     distances = ProbeDistances(example)
     lengths = [rounded(value, 12) for value in distances.values]
     columns = [lengths, *zip(*example.points, example.query, strict=True)]

@@ -34,7 +34,7 @@ class ProbeDistances:
 
     @cached_property
     def order(self) -> list[int]:
-        """Nearest first. The first k are the model's own, whose floats can break an exact tie either way."""
+        """The points, nearest first. The first k are the model's, since its floats may break an exact tie."""
         own = self.neighbours
         return own + sorted((i for i in range(len(self.values)) if i not in own), key=self.values.__getitem__)
 
@@ -49,7 +49,7 @@ class ProbeDistances:
 
     @cached_property
     def places(self) -> int:
-        """Enough to tell unequal distances apart, and to give the shortest three digits."""
+        """Decimal places enough to tell unequal distances apart, and to give the shortest three digits."""
         distinct = {rounded(value, 12) for value in self.values}
         least = max(3, 2 - math.floor(math.log10(min(distinct - {Fraction()}, default=Fraction(1)))))
         return next(

@@ -18,7 +18,7 @@ from playground.models.svm.common import amount, constant_sentence, hinge, picke
 from playground.models.svm.pairs import ON_MARGIN, Pair
 from playground.models.svm.roles import alpha_chart, hinge_chart
 
-STRETCHED = 4.0  # a canvas this far from square in the model's units has unequal axes
+STRETCHED = 4.0  # beyond this aspect ratio, nearness is measured on screen and not in the model's units
 MOST_LISTED = 5
 STANDINGS = (tr("Wrong side"), tr("Inside the margin"), tr("On the margin"), tr("Beyond the margin"))
 PROBLEM = Choice(
@@ -56,7 +56,7 @@ def contents(context: ViewContext[SVM]) -> Iterator[ViewContent]:
 
 
 def _chosen(context: ViewContext[SVM], pair: Pair, margins: Floats) -> int:
-    """The pointer in the chart comes first, since a selection or a pinned probe is always there."""
+    """The point to explain: under the pointer, else nearest the probe or selection, else of least y·f."""
     if context.pointer is not None:
         return int(np.abs(margins - context.pointer[1][0]).argmin())
     if context.probe is None and context.selected is None:
@@ -118,7 +118,7 @@ def _dual_details(pair: Pair) -> list[Block]:
 
 
 def _nearest(pair: Pair, probe: Point, box: Box) -> int:
-    """As it looks on the canvas."""
+    """The index of the point that looks nearest to the probe on screen."""
     unit = pair.fit.scaler.scale
     if not 1 / STRETCHED < (box.height / unit[1]) / (box.width / unit[0]) < STRETCHED:
         unit = np.array([box.width, box.height])
@@ -126,7 +126,7 @@ def _nearest(pair: Pair, probe: Point, box: Box) -> int:
 
 
 def _standings(pair: Pair, margins: Floats) -> dict[str, Bools]:
-    """The points of each kind, by name."""
+    """Groups the points by where they lie: wrong side, inside the margin, on it or beyond it."""
     tied = pair.on_boundary(margins)
     if pair.machine.is_constant:
         return {f"y·f = {number(value + 0.0)}": margins == value for value in np.unique(margins)}

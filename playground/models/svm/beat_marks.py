@@ -73,7 +73,7 @@ def objective_bars(entrants: list[Entrant], C: float, pair_name: str) -> Chart:
             Label((place, line.objective), amount(line.objective, 4), ink, 13, (0.5, 0), (0, 3), bold=True),
         ]
     if not math.isinf(C):
-        hidden = np.array([[-3.0, -2.0, 0.0, 1.0]])  # a key in neutral ink, as each column has its own
+        hidden = np.array([[-3.0, -2.0, 0.0, 1.0]])  # out of sight: it gives the legend a neutral key
         marks += [
             Boxes(hidden, "text", 0.9, legend=tr("narrow margin, ½‖w‖²")),
             Boxes(hidden, "text", 0.3, legend=tr("slack, CΣξ")),

@@ -37,14 +37,14 @@ def name_of(pair: Pair, sign: float, length: int = 10) -> str:
 
 
 def versus(pair: Pair) -> str:
-    """Names the pair, where there is a choice."""
+    """Names the pair of classes, if the model has more than one pair."""
     if len(pair.fit.class_ids) == 2:
         return ""
     return tr("{first} vs {second}", first=name_of(pair, -1), second=name_of(pair, 1))
 
 
 def constant_sentence(pair: Pair) -> str:
-    """What to say of a machine with w = 0."""
+    """The sentence that explains a machine with w = 0."""
     name = name_of(pair, pair.machine.bias, 20)
     if versus(pair):
         return tr(

@@ -41,9 +41,9 @@ SPACE = Choice(
 MAPS = {"squares": SQUARES, "bowl": BOWL}
 MARKED = ("a", "b")
 OPENING = Camera(-28.0, 16.0)
-OVERHEAD = 24.0  # degrees higher while the points lie flat
-LEVEL = 0.98  # a normal this upright belongs to a plane that looks alike from every side
-GLANCING = 0.14  # the sine of an angle at which a plane shows both itself and the gap round it
+OVERHEAD = 24.0  # degrees of extra camera elevation while the points lie flat
+LEVEL = 0.98  # a plane whose unit normal has a larger vertical part counts as horizontal
+GLANCING = 0.14  # the sine of the preferred angle between the line of sight and the plane
 CURVE_CELLS = 120
 
 
@@ -89,7 +89,7 @@ def contents(context: ViewContext[SVM]) -> Iterator[ViewContent]:
 
 
 def _camera(context: ViewContext[SVM], scene: LiftedScene, rise: float) -> Camera:
-    """Until the user turns it, it looks nearly along the plane, so that the two sides show apart."""
+    """The user's camera, or by default one that looks nearly along the plane, to show both its sides."""
     angles = context.numbers("angles", 2)
     if angles and all(map(math.isfinite, angles)):
         return Camera(angles[0] % 360, min(max(angles[1], -STEEPEST), STEEPEST))
@@ -127,7 +127,7 @@ def _tags(places: Floats) -> list[Mark]:
 
 
 def _cut_on_canvas(context: ViewContext[SVM], scene: LiftedScene) -> list[Mark]:
-    """The boundary of a plane that is not the canvas's own model."""
+    """The 3D plane's boundary on the canvas, where it differs from the model's."""
     if scene.space.own or scene.plane is None:
         return []
     grid = Grid.covering(context.box, CURVE_CELLS, CURVE_CELLS)
@@ -175,7 +175,7 @@ def _sentence(scene: LiftedScene) -> str:
 
 
 def _trick(scene: LiftedScene, phi: LiftingMap, a: Floats, b: Floats) -> list[Block]:
-    """The same number twice: by way of φ, and from the kernel alone."""
+    """Works out φ(a)·φ(b) twice: from the feature map, and from the kernel alone."""
     kernel, own = scene.pair.machine.kernel, scene.space.own
     lifted_a, lifted_b = scene.space.lift(np.array([a, b]))
     tex, value = phi.kernel_tex, kernel(a[None], b[None])[0, 0] if own else phi.kernel(a, b)

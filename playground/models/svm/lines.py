@@ -20,7 +20,7 @@ from playground.models.svm.common import hinge
 
 @dataclass(frozen=True, eq=False)
 class ScoredLine:
-    """In the model's units."""
+    """A line with its objective at the best ‖w‖, in the model's units."""
 
     through: Floats  # (2,) a point on the line
     normal: Floats  # (2,) of length 1, towards the positive class
@@ -65,7 +65,7 @@ class ScoredLine:
 
 
 def turned(direction: Floats) -> Floats:
-    """A quarter turn: from along a line to across it."""
+    """The direction rotated by 90°, which gives a line's normal."""
     return np.array([-direction[1], direction[0]])
 
 

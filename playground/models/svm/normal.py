@@ -25,11 +25,11 @@ def normal_marks(pair: Pair, box: Box) -> list[Mark]:
     side = min(box.width / scaler.scale[0], box.height / scaler.scale[1])
     centre = pair.fit.to_model(box.centre)[0]
     foot = centre - normal * float((centre - line.through) @ normal)
-    foot -= along * SPACING * side / 2  # the middle is where the views put their spot
+    foot -= along * SPACING * side / 2  # leaves the middle free for the views' default spot
     head = HEAD * side
 
     def at(*places: tuple[float, float]) -> Floats:
-        """From distances along the boundary and across it."""
+        """The position at these distances along the boundary and across it."""
         return scaler.inverse(foot + np.array(places) @ np.array([along, normal]))
 
     def label(place: tuple[float, float], text: str, towards: Floats) -> Label:

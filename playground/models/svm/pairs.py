@@ -1,4 +1,4 @@
-"""One two-class machine of an SVM, tied back to the plane."""
+"""One two-class machine of an SVM, with its points in the data's units."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,7 +12,7 @@ from algorithms.svm.machine import DecisionFunction
 from playground.core.fit import Fit
 
 ON_MARGIN = 1e-5  # slack below this is rounding
-ON_BOUNDARY = 1e-12  # and so is this share of the largest score
+ON_BOUNDARY = 1e-12  # a score below this share of the largest one counts as 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +36,7 @@ class _Negated:
 
 @dataclass(frozen=True, eq=False)
 class Pair:
-    """Its signs follow the data set's choice of +1, where the library's always favour the later class."""
+    """A machine whose +1 is the data set's positive class. In `algorithms`, +1 is the later class."""
 
     fit: Fit[SVM]
     negative: int  # indices into the model's classes; f is positive for the second
@@ -60,7 +60,7 @@ class Pair:
 
     @property
     def is_reversed(self) -> bool:
-        """Whether its f is the negative of the library's."""
+        """Whether f has the opposite sign to that of the machine in `algorithms`."""
         return self.positive < self.negative
 
     @cached_property
@@ -95,7 +95,7 @@ class Pair:
         return np.maximum(0.0, 1 - self.margins)
 
     def says_positive(self, scores: Floats) -> Bools:
-        """A score of 0 goes to the earlier class."""
+        """Whether each score predicts the positive class. A score of 0 goes to the earlier class."""
         return scores >= 0 if self.is_reversed else scores > 0
 
     def count_mistakes(self, scores: Floats) -> int:

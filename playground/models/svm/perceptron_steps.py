@@ -1,4 +1,4 @@
-"""The perceptron: each mistake, and the nudge that answers it."""
+"""The perceptron step by step: each mistake and its update."""
 
 from dataclasses import replace
 
@@ -15,9 +15,9 @@ from playground.explain.steps.sample import Sample
 from playground.explain.steps.walkthrough import StepContent, Walkthrough, vector
 from playground.models.svm.step_scores import curves_at, grid_over, grid_points, score_marks
 
-VISITS = 1_500  # of points in all, which sets the most epochs ...
-FEWEST_EPOCHS = 10  # ... unless that would be fewer than this
-STEPS_AHEAD = 20  # whose lines a zoom makes room for
+VISITS = 1_500  # the most point visits in a run, which limits the number of epochs
+FEWEST_EPOCHS = 10  # allowed however many points there are
+STEPS_AHEAD = 20  # zooming out also makes room for the lines of this many later steps
 
 
 class PerceptronSteps(Walkthrough):
@@ -37,7 +37,7 @@ class PerceptronSteps(Walkthrough):
         self.model = perceptron.Perceptron(max(VISITS // len(sample.rows), FEWEST_EPOCHS), random_state=None)
         self.moments = self.program.record(lambda: self.model.fit(sample.X, sample.signs))
 
-    def tell(self, index: int, box: Box) -> StepContent:
+    def step_content(self, index: int, box: Box) -> StepContent:
         moment, sample, grid = self.moments[index], self.sample, grid_over(box)
         plane = grid_points(sample, grid)
         scores = plane @ moment["w"] + moment["b"]
@@ -57,16 +57,18 @@ class PerceptronSteps(Walkthrough):
             before = self.moments[index - 1]
             old = curves_at(grid, plane @ before["w"] + before["b"], 0.0)
             under.append(Lines(old, "muted", 1.5, dashed=True, legend=tr("before the nudge")))
-        told = StepContent(self._sentence(moment), variables, under, over)
+        content = StepContent(self._sentence(moment), variables, under, over)
         if not moment["w"].any():
-            return replace(told, aside=tr("With w = 0 there is no line.")) if moment["b"] else told
+            return replace(content, aside=tr("With w = 0 there is no line.")) if moment["b"] else content
         if scores.min() < 0 < scores.max():
-            return told
+            return content
         offer = tr("Zoom out to the line"), Change(box=self._box_of_lines(index))
-        return replace(told, aside=tr("The line lies outside the part of the plane that shows."), offer=offer)
+        return replace(
+            content, aside=tr("The line lies outside the part of the plane that shows."), offer=offer
+        )
 
     def _box_of_lines(self, index: int) -> Box:
-        """It holds the points, and a part of this step's line and of the next few."""
+        """A box round the points and a part of the lines of this step and the next few."""
         sample, centre = self.sample, self.sample.X.mean(axis=0)
         lines = [(m["w"], m["b"]) for m in self.moments[index : index + STEPS_AHEAD] if m["w"].any()]
         nearest = np.array([centre - w * (w @ centre + b) / (w @ w) for w, b in lines])

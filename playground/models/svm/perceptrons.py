@@ -11,7 +11,7 @@ from algorithms.svm import SVM, NotSeparableError
 from playground.core.messages import tr
 
 SEEDS = range(5)
-HOPELESS_VISITS = 3_000  # points that a perceptron may visit when it is known that it cannot finish
+HOPELESS_VISITS = 3_000  # the limit on point visits where no line separates the classes
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,7 +18,7 @@ from playground.models.svm.spaces import Space
 MESH_CELLS = 49
 MESH_STRIDE = 3  # cells between wires
 FILL = 0.94  # of the cube that the points take up
-PLANE_APPEARS = 0.6  # of the rise; the plane belongs to the space that the points end in
+PLANE_APPEARS = 0.6  # the share of the rise after which the separating plane is drawn
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +87,7 @@ class LiftedScene:
         return weights * self.half / length, float(weights @ self.centre + self.space.bias) / length
 
     def stages(self, X: Floats) -> Floats:
-        """Any points in the cube, before and after rising, shape (2, n, 3)."""
+        """The positions of X in the cube, before and after rising, shape (2, n, 3)."""
         raised = (self.space.lift(X) - self.centre) / self.half
         return np.stack([_laid_flat(X, self.ground, self.floor), raised])
 
@@ -125,7 +125,7 @@ class LiftedScene:
         return [frame, *side(-near), *divider, *side(near), *_axis_labels(camera, self._axis_names(rise))]
 
     def _axis_names(self, rise: float) -> list[str]:
-        """Part of the way up, an axis that changes its meaning has no name."""
+        """The axes' names. During the rise, an axis whose meaning changes has none."""
         names = zip(("x₁", "x₂", ""), self.space.axes, strict=True)
         return [end if rise > 0.9 else start if rise < 0.1 or start == end else "" for start, end in names]
 
@@ -159,7 +159,7 @@ def _wires() -> Ints:
 
 
 def _axis_labels(camera: Camera, names: list[str]) -> list[Mark]:
-    """Beside the lowest edge along each level axis, and above the leftmost upright one."""
+    """Labels beside the lowest edge of each horizontal axis, and above the leftmost vertical edge."""
     labels: list[Mark] = []
     for axis, name in enumerate(names):
         middles = camera.project(EDGES[EDGES[:, 0, axis] != EDGES[:, 1, axis]].mean(axis=1))

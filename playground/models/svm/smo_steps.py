@@ -17,12 +17,12 @@ from playground.explain.steps.sample import Sample
 from playground.explain.steps.walkthrough import StepContent, Walkthrough
 from playground.models.svm.step_scores import curves_at, grid_over, grid_points, score_marks
 
-KEPT_PLANES = 3  # a film asks for each frame on that many boxes: for its draft, its caption and its picture
+KEPT_PLANES = 3  # an animation draws each frame on three boxes: its draft, its caption and its picture
 EVERY_MOVE_UNTIL = 100
 
 
 def _is_kept(variables: Variables) -> bool:
-    """The first moves, and then those whose number has two significant digits: 110, 120 … 1,100 …"""
+    """Whether to record this move: the first 100, then 110, 120 … 1,000, 1,100 and so on."""
     move = variables["n_moves"] + 1
     return bool(move % 10 ** max(len(str(move)) - 2, 0) == 0)
 
@@ -58,15 +58,14 @@ class SmoSteps(Walkthrough):
         self.moves = np.array([self._moves_made(moment) for moment in self.moments])
         self._planes: dict[Grid, tuple[Floats, list[Floats]]] = {}
 
-    def tell(self, index: int, box: Box) -> StepContent:
+    def step_content(self, index: int, box: Box) -> StepContent:
         moment, sample = self.moments[index], self.sample
         alpha = self.model.alpha_ if moment.kind == "done" else moment["alpha"]
         grid, kernel, exact = self._plane_for(box)
         scores = kernel @ (alpha * sample.signs) + moment.variables.get("b", 0.0)
         if moment.kind == "done" and self.model.converged_ and self.exact.is_constant:
-            scores = np.full_like(
-                scores, self.exact.bias
-            )  # what is left of w is rounding, and draws no margin
+            # A w that is only rounding error has no margin to draw.
+            scores = np.full_like(scores, self.exact.bias)
         under = [
             *score_marks(sample, grid, scores, 1.5, tr("boundary so far")),
             Lines(curves_at(grid, scores, -1.0, 1.0), "text", 1.0, dashed=True, opacity=0.6),
@@ -162,7 +161,7 @@ class SmoSteps(Walkthrough):
         return spans(template, n=moves, i=sample.number(i), j=sample.number(j), **texts)
 
     def _chart(self, index: int) -> Chart:
-        """Moves are on a log scale, since nearly all the climb is in the first few."""
+        """The dual objective against the move, on a log scale since the first few gain nearly all of it."""
         curve = np.column_stack([np.log10(self.moves + 1), self.objectives])
         end, top = max(curve[-1, 0], 0.3), max(self.optimum, self.objectives.max()) or 1.0
         ticks = {

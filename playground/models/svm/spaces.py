@@ -12,7 +12,7 @@ from algorithms.svm.kernels import PolynomialKernel
 from playground.core.errors import UserError
 from playground.core.messages import tr
 
-LARGEST_COORDINATE = 1e30  # a kernel value is its fourth power
+LARGEST_COORDINATE = 1e30  # kernel values reach a coordinate's fourth power, and must not overflow
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,7 @@ def feature_space(phi: LiftingMap, machine: BinaryMachine) -> Space:
 
 
 def score_space(machine: BinaryMachine) -> Space:
-    """No feature space: the height is f(x) itself, and the boundary is where it crosses zero."""
+    """A surface of height f(x), which crosses zero at the boundary. It is not a feature space."""
 
     def lift(X: Floats) -> Floats:
         return np.column_stack([X, machine.decision_function(X)])

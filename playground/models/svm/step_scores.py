@@ -8,7 +8,7 @@ from playground.core.geometry import Box, Grid
 from playground.core.marks import Lines, Mark, Regions
 from playground.explain.steps.sample import Sample
 
-CELLS = 120  # a side; the curves are placed between cells
+CELLS = 120  # along each side of the grid; contours are interpolated between cells
 
 
 def grid_over(box: Box) -> Grid:
@@ -16,7 +16,7 @@ def grid_over(box: Box) -> Grid:
 
 
 def grid_points(sample: Sample, grid: Grid) -> Floats:
-    """In the model's units, row after row."""
+    """The grid's points in the model's units, row after row."""
     return np.stack(np.meshgrid(*sample.fit.axes(grid)), axis=-1).reshape(-1, 2)
 
 
@@ -30,7 +30,7 @@ def score_marks(sample: Sample, grid: Grid, scores: Floats, deepest: float, lege
     assert sample.pair
     if not (scores.any() and np.isfinite(scores).all()):
         return []
-    field = scores.reshape(grid.rows, grid.columns)
-    tints = Regions(grid.box, np.take(sample.pair, field > 0), (np.abs(field) / deepest).clip(0, 1))
+    surface = scores.reshape(grid.rows, grid.columns)
+    tints = Regions(grid.box, np.take(sample.pair, surface > 0), (np.abs(surface) / deepest).clip(0, 1))
     curves = curves_at(grid, scores, 0.0)
     return [tints, Lines(curves, "text", 1.8, legend=legend if np.ptp(scores) else "")]

@@ -43,7 +43,7 @@ class Vote:
 
     @property
     def closest_contest(self) -> Pair:
-        """The winner's narrowest win."""
+        """Of the pairs that the winner won, the one with the smallest |f|."""
         won = (pair for pair, f in self.scores.items() if self.winner == (pair[1] if f > 0 else pair[0]))
         return Pair.of(self.fit, *min(won, key=lambda pair: abs(self.scores[pair])))
 

@@ -87,7 +87,7 @@ class SvmNumbers:
 
     @property
     def constant_class(self) -> int:
-        """The answer everywhere, if w = 0."""
+        """The class predicted everywhere, if w = 0."""
         return self.classes[1 if self.pair.says_positive(self.pair.machine.scores)[0] else -1]
 
     @cached_property
@@ -137,12 +137,12 @@ class SvmNumbers:
 
     @property
     def alpha_is_unique(self) -> bool:
-        """Known only for exact fractions."""
+        """Whether no other α is optimal. This is known only for exact fractions."""
         return self.places is not None or self._solved[1]
 
     @cached_property
     def _solved(self) -> tuple[list[Fraction], bool]:
-        """The free α. Where the equations leave some open, those stay at the solver's own, rounded."""
+        """The free α. Any that the equations leave undetermined keep the solver's value, rounded."""
         if not self.free:
             return [], True
         own, y, C = self.pair.machine.alpha, self.y, self.C or Fraction()
@@ -166,7 +166,7 @@ class SvmNumbers:
 
     @cached_property
     def w(self) -> Vector:
-        """For the linear kernel."""
+        """w = Σ αᵢ yᵢ xᵢ, for the linear kernel."""
         return tuple(self.carry(dot(self.signed_alpha, column)) for column in zip(*self.points, strict=True))
 
     def terms(self, x: Vector) -> list[tuple[Fraction, Fraction]]:
@@ -191,7 +191,7 @@ class SvmNumbers:
 
     @property
     def b_range(self) -> tuple[Fraction, Fraction]:
-        """Where no α is between its bounds: α = 0 needs y·f ≥ 1, and α = C needs y·f ≤ 1."""
+        """The range of b where no α is free: α = 0 needs y·f ≥ 1, and α = C needs y·f ≤ 1."""
         limits = [
             ((y > 0) == (alpha == 0), y - total)
             for y, alpha, total in zip(self.y, self.alpha, self.sums, strict=True)

@@ -1,4 +1,4 @@
-"""Boards: charts without axes that are laid out in pixels, above so many lines of text."""
+"""Boards: charts without axes that are laid out in pixels, with room for text below."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

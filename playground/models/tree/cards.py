@@ -22,7 +22,7 @@ LETTER = 0.56  # the width of a typical character, in units of the type size
 
 @dataclass(frozen=True)
 class Room:
-    """How many cards a board holds."""
+    """The size of a card, and how many columns and levels of them fit on a board."""
 
     board: Board
 
@@ -92,15 +92,15 @@ class Cards:
 
     @property
     def name_letters(self) -> int:
-        """... and how many of them a test can spare for the feature's name."""
+        """How many characters of a card are left for the feature's name."""
         return max(self.letters - 8, 2)
 
     def folded(self, tree: Tree) -> list[int]:
-        """The cards whose children are out of sight."""
+        """The nodes whose children are not shown."""
         return [node for node in self.nodes if not set(_children(tree, node)) <= set(self.nodes)]
 
     def marks(self, words: Wording, route: Collection[int]) -> list[Mark]:
-        """The cards and branches, with those on `route` lit."""
+        """The cards and branches, with those on `route` highlighted."""
         tree, size, nodes = words.tree, self.type_size, np.array(self.nodes)
         middles = self.edges[:, :2].mean(axis=1)
         above = [self.nodes.index(parent) for parent in tree.parent[nodes[1:]]]
@@ -141,7 +141,7 @@ class Cards:
         return labels if len(self.nodes) > 1 else []
 
     def _tags(self, tree: Tree, route: Collection[int]) -> list[Mark]:
-        """A pointer under each folded card."""
+        """An arrow under each card whose children are not shown."""
         marks: list[Mark] = []
         for node in self.folded(tree):
             left, right, bottom, _ = self.edges[self.nodes.index(node)]
@@ -165,6 +165,6 @@ def _sibling_offset(tree: Tree, node: int) -> int:
 def _spread(ideal: Floats, pitch: float, width: float) -> Floats:
     """Positions near the ideal ones, in the same order, at least `pitch` apart and on the board."""
     packed = pitch * (np.arange(len(ideal)) + 0.5)
-    slack = ideal - packed  # cards keep their distance exactly when their slack never falls
+    slack = ideal - packed  # cards are `pitch` apart if and only if this never decreases
     rising = (np.maximum.accumulate(slack) + np.minimum.accumulate(slack[::-1])[::-1]) / 2
     return packed + rising.clip(0, max(width - pitch * len(ideal), 0))

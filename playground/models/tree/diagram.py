@@ -100,7 +100,7 @@ def _pointed_node(context: ViewContext[DecisionTree], tree: Tree, cards: Cards) 
 
 
 def _clicked(tree: Tree, cards: Cards, at: Point, made: int) -> Change | None:
-    """A split's card moves to the top. The top card and the back button lead up a level."""
+    """Clicking a split moves it to the top. Clicking the top card or the back button goes up a level."""
     card = 0 if box_under(BACK_BUTTON, at) is not None else box_under(cards.edges, at)
     if card is None:
         return None
@@ -132,7 +132,7 @@ def _key(words: Wording, cards: Cards) -> list[Block]:
 
 
 def _about_node(words: Wording, node: int, step: tuple[int, int] | None) -> Block:
-    """`step` numbers the newest split, among all, while the tree is growing."""
+    """The sentence about a node. While the tree is growing, `step` is (splits made, splits in all)."""
     tree, contents, depth = words.tree, words.contents(node, 30), int(words.tree.depth[node])
     if tree.feature[node] < 0:
         template = tr("At depth {depth}, this leaf holds {contents}, so it predicts {name}.")

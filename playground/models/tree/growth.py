@@ -28,7 +28,7 @@ class Growth:
         self, sample: Sample, root: Any, class_ids: Ints, moments: Sequence[Moment], tree: int = 0
     ) -> None:
         self.sample, self.class_ids = sample, class_ids
-        self.leaves: dict[Route, int] = {}  # their class ids
+        self.leaves: dict[Route, int] = {}  # each leaf's class id
         cuts: dict[Route, tuple[int, float]] = {}
         waiting: list[tuple[Route, Any]] = [((), root)]
         for route, node in waiting:
@@ -62,7 +62,7 @@ class Growth:
         return Lines(self.cuts.walls([route], box), "own", 3.0, legend=tr("best split"))
 
     def chart(self, index: int, current: Route | None, title: str) -> Chart:
-        """A node that waits for its turn is faint."""
+        """The diagram of the tree at that step. Nodes that are not yet grown are faint."""
         inks: dict[Route, Ink] = {
             route: self.leaves.get(route, "text") if at <= index else "faint"
             for route, at in self._settled_at.items()

@@ -28,7 +28,7 @@ FORMULAS = {
 
 
 def impurity_line(path: Floats, criterion: str, in_force: str) -> Lines:
-    """The three differ by their dashes, so they need no colour. The tree's own is the heavy one."""
+    """One impurity's curve. Each criterion has its own dashes, and the tree's is drawn heavier."""
     ink, width = ("text", 2.0) if criterion == in_force else ("muted", 1.3)
     dashed, dotted = criterion == "entropy", criterion == "error"
     return Lines([path], ink, width, dashed, legend=CRITERION.show(criterion), dotted=dotted)

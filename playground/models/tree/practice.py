@@ -18,10 +18,10 @@ class _Cut(NamedTuple):
 
 
 def clear_best_cut(points: list[Spot], labels: list[int], rows: list[int], criterion: str) -> _Cut | None:
-    """None unless one split is plainly better than all the others."""
+    """The best split, or None unless it is clearly better than all the others."""
 
     def cost(cut: _Cut) -> Fraction:
-        """n × the children's Gini, or 2 to the power of n × their entropy, which is a fraction too."""
+        """An exact measure to rank cuts by: n × the children's Gini, or 2 to the power n × their entropy."""
         sides = [(len(side), sum(labels[row] for row in side)) for side in (cut.left, cut.right)]
         if criterion == "gini":
             return sum((Fraction(2 * k * (n - k), n) for n, k in sides), Fraction())
@@ -44,7 +44,7 @@ def clear_best_cut(points: list[Spot], labels: list[int], rows: list[int], crite
 def _draw(dice: Dice) -> Exercise | None:
     (probe, *points), labels, criterion = dice.spots(9), dice.labels(8), dice.choice(("gini", "entropy"))
     nodes, splits = [list(range(8))], 0
-    for rows in nodes:  # grows as it goes
+    for rows in nodes:  # the list grows as it is read: breadth-first
         if len({labels[row] for row in rows}) > 1:
             cut = clear_best_cut(points, labels, rows, criterion)
             if cut is None or probe[cut.axis] == cut.threshold:

@@ -10,7 +10,7 @@ from algorithms.trees import DecisionTree
 from algorithms.trees.impurity import gain_curve, impurity
 from playground.core.fit import Fit
 
-MOST_STEPS = 600  # of a curve; more would be finer than the pixels
+MOST_STEPS = 600  # the most steps in a gain curve; more would be finer than the pixels
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +41,7 @@ class NodeSample:
         return best[1]
 
     def staircase(self, feature: int, criterion: str) -> Floats:
-        """(threshold, gain) along a path. The gain changes only where the threshold passes a point."""
+        """The step curve of gain against threshold. It changes only where the threshold passes a point."""
         values = np.unique(self.points[:, feature])
         _, gains = gain_curve(self.points[:, feature], self.codes, self.n_classes, criterion)
         steps = np.column_stack([values[:-1], gains, values[1:], gains]).reshape(-1, 2, 2)

@@ -1,4 +1,4 @@
-"""The decision tree: the candidates, the winner, and the same again on each side."""
+"""The decision tree step by step: the candidate splits, the best one, and the recursion."""
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from playground.explain.tree_diagram import Route
 from playground.models.tree.growth import Growth
 
 SHADES = 5  # of the candidates' lines
-LISTED = 5  # candidates, in the arithmetic
+LISTED = 5  # candidates in the table
 TURNS = {"left": 0, "right": 1}
 
 
@@ -38,7 +38,7 @@ class TreeSteps(Walkthrough):
         self.moments = self.program.record(lambda: self.model.fit(sample.X, sample.labels))
         self.growth = Growth(sample, self.model.root_, self.model.classes_, self.moments)
 
-    def tell(self, index: int, box: Box) -> StepContent:
+    def step_content(self, index: int, box: Box) -> StepContent:
         moment, growth, sample = self.moments[index], self.growth, self.sample
         route = moment.path[1:] + ((TURNS[moment.kind],) if moment.kind in TURNS else ())
         under, details = growth.marks(index, box), self._table(moment)

@@ -141,7 +141,7 @@ def _question(words: Wording, node: int, probe: Point, path: list[int], letters:
 
 
 def _abridged(path: list[int], most: int) -> list[int | None]:
-    """Both ends of a long path, with None for its middle."""
+    """The path, with its middle replaced by None if it has more than `most` nodes."""
     if len(path) <= most:
         return [*path]
     head = (most - 1) // 2

@@ -28,7 +28,7 @@ class Wording:
         return self.fit.dataset.x_name, self.fit.dataset.y_name
 
     def names_within(self, letters: int) -> tuple[str, str]:
-        """The axes' names, or symbols for both where one is too long: cut short, they might look alike."""
+        """The axes' names, or symbols if one is too long, since shortened names might look alike."""
         return self.axis_names if max(map(len, self.axis_names)) <= letters else SYMBOLS
 
     @property
@@ -42,11 +42,11 @@ class Wording:
         return float(self.tree.threshold[node] * scaler.scale[feature] + scaler.mean[feature])
 
     def position(self, value: float, feature: int, apart: float = 0.0) -> str:
-        """With enough digits to tell it from a value that lies `apart` from it."""
+        """The value, written with enough digits to tell it from one that lies `apart` from it."""
         return written_cut(value, self._step(feature, apart), np.empty(0))
 
     def cut(self, node: int, value: float, feature: int, apart: float = 0.0) -> str:
-        """A position that, as written, divides the node's points as the cut does."""
+        """A threshold, written with enough digits to divide the node's points as the exact one does."""
         near = np.abs(self._points[:, feature] - value) <= self._steps[feature]
         X, (low, high) = self.fit.X[near], self._boxes[node].T
         inside = ((low < X) & (high >= X)).all(axis=1)
@@ -98,9 +98,9 @@ class Wording:
 
 
 def written_cut(cut: float, step: float, values: Floats) -> str:
-    """To `step`, or finer where rounding would put one of the values on the wrong side."""
+    """The cut, written to a precision of `step`, or finer if rounding would carry it past a value."""
     decimals = -math.floor(math.log10(max(step, 1e-100)))
-    values = values[np.abs(values - cut) > 1e-9 * step]  # no digits can place one that lies on the cut
+    values = values[np.abs(values - cut) > 1e-9 * step]  # no digits can help a value that is on the cut
     while ((values <= cut) != (values <= round(cut, decimals))).any():
         decimals += 1
     return coordinate(round(cut, decimals), 10.0**-decimals)

@@ -79,7 +79,7 @@ class CandidateSplit:
     right: Counts
 
     def gain(self, criterion: str, places: int | None = None) -> Impurity:
-        """With `places`, as a reader gets it from impurities that are rounded so."""
+        """The gain. With `places` it is computed from rounded impurities, as a reader would."""
         both = tuple(a + b for a, b in zip(self.left, self.right, strict=True))
         parent, left, right = (
             impurity(counts, criterion) if places is None else rounded(impurity(counts, criterion), places)
@@ -121,7 +121,7 @@ class WorkedNode:
 
     @cached_property
     def split(self) -> CandidateSplit:
-        """The one that the model made."""
+        """The split that the model made here."""
         left = tuple(self.tree.counts[self.tree.left[self.index]].tolist())
         return next(c for c in self.candidates([int(self.tree.feature[self.index])]) if c.left == left)
 
@@ -135,7 +135,7 @@ class WorkedNode:
 
     @property
     def probe_goes_left(self) -> bool:
-        """As the model has it: its floats can put a probe that is right on the split on either side."""
+        """The model's own answer, since its floats may put a probe that lies on the split on either side."""
         fit, probe = self.example.fit, self.example.probe
         assert probe
         return bool(fit.to_model(probe)[0, self.split.feature] <= self.tree.threshold[self.index])
@@ -147,7 +147,7 @@ class WorkedNode:
         return [spans(text, test=self.test())]
 
     def route(self) -> list["WorkedNode"]:
-        """From here to the probe's leaf."""
+        """The nodes from this one down to the probe's leaf."""
         return [self] if self.is_leaf else [self, *self.child(self.probe_goes_left).route()]
 
     def test(self, split: CandidateSplit | None = None, holds: bool = True) -> str:

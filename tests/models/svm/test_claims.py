@@ -75,7 +75,7 @@ def test_the_worked_solution_and_smo_find_no_boundary_where_w_is_zero(params, se
     assert "width is" not in text and "the boundary is" not in text
     box = Box.around(points)
     steps = SmoSteps(Sample.of(ViewContext(fit, box, (400, 400)), True))
-    last = steps.tell(len(steps.moments) - 1, box)
+    last = steps.step_content(len(steps.moments) - 1, box)
     if steps.model.converged_:
         assert "w = 0" in words(last.sentence)
         assert not any(len(mark.paths) or mark.legend for mark in last.under if isinstance(mark, Lines))
