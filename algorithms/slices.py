@@ -39,6 +39,12 @@ class Slice:
         axis_of = self.axis_of
         return np.where(axis_of < 0, self.through, points[:, axis_of])
 
+    def tests(self, feature: Ints, threshold: Floats) -> tuple[Ints, Floats]:
+        """A tree's tests on the plane: one of a feature that stands still becomes x ≤ ∞ or x ≤ −∞."""
+        axis = self.axis_of.take(feature)
+        settled = np.where(self.through.take(feature) <= threshold, np.inf, -np.inf)
+        return axis.clip(0), np.where(axis < 0, settled, threshold)
+
     def offsets(self, X: Floats) -> Floats:
         """How far each row lies from the plane, in each of the other features."""
         return (X - self.through)[:, self.others]

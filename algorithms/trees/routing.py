@@ -75,12 +75,10 @@ class Routes:
         )
 
     def sliced(self, on: Slice | None) -> "Routes":
-        """On that plane, a test of any other feature becomes x ≤ ∞ or x ≤ −∞."""
         if on is None:
             return self
-        axis = on.axis_of.take(self.feature)
-        settled = np.where(on.through.take(self.feature) <= self.threshold, np.inf, -np.inf)
-        return replace(self, feature=axis.clip(0), threshold=np.where(axis < 0, settled, self.threshold))
+        feature, threshold = on.tests(self.feature, self.threshold)
+        return replace(self, feature=feature, threshold=threshold)
 
     def outcomes(self, points: Floats, trees: slice = slice(None)) -> Ints:
         """Where each point ends in each of these trees, shape (trees, points)."""

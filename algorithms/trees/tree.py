@@ -88,15 +88,22 @@ class Tree:
             nodes.append(self.left[node] if goes_left else self.right[node])
         return np.array(nodes)
 
-    def boxes(self) -> Floats:
-        """Each node's region, low < x ≤ high, shape (nodes, d, 2). An open side is ±inf."""
-        boxes = np.empty((len(self.feature), self.n_features, 2))
+    def boxes(self, on: Slice | None = None) -> Floats:
+        """Each node's region, low < x ≤ high, shape (nodes, d, 2). An open side is ±inf.
+
+        On a slice d is 2, and a node that the slice misses has low ≥ high along x.
+        """
+        features, thresholds = (
+            on.tests(self.feature, self.threshold) if on else (self.feature, self.threshold)
+        )
+        boxes = np.empty((len(self.feature), 2 if on else self.n_features, 2))
         boxes[0] = -np.inf, np.inf
         for start, end in pairwise(self._level_starts[1:]):
             boxes[start:end] = boxes[self.parent[start:end]]
             lefts, parents = np.arange(start, end, 2), self.parent[start:end:2]
-            feature, threshold = self.feature[parents], self.threshold[parents]
-            boxes[lefts, feature, 1] = boxes[lefts + 1, feature, 0] = threshold
+            feature, threshold = features[parents], thresholds[parents]
+            low, high = boxes[parents, feature].T
+            boxes[lefts, feature, 1] = boxes[lefts + 1, feature, 0] = threshold.clip(low, high)
         return boxes
 
     def leaf_grid(self, xs: ArrayLike, ys: ArrayLike, on: Slice | None = None) -> Ints:

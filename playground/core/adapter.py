@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from algorithms.arrays import Floats, Ints
 from playground.core.content import OptionValue
+from playground.core.dataset import Dataset
 from playground.core.fit import Fit, Learner, M
 from playground.core.geometry import Grid, Point
 from playground.core.marks import Mark
@@ -23,6 +24,7 @@ class Layer:
     key: Mark | None = None  # the legend's swatch, for when the layer is hidden or empty
     applies: Callable[[Params], bool] = always  # whether the layer exists at these settings
     slow: bool = False  # after a gesture, drawn later than the exact picture so as not to delay it
+    any_features: bool = True  # it is true of a model of any features, not only of the plane's two
 
 
 @dataclass(frozen=True)
@@ -85,6 +87,10 @@ class ModelAdapter(Learner[M]):
 
     @abstractmethod
     def script(self, fit: Fit[M]) -> Script: ...
+
+    def views_for(self, dataset: Dataset) -> list[View]:
+        """Those that are true of a model of this data set's features."""
+        return [view for view in self.views if view.any_features or not dataset.fitted]
 
     def draft_summary(self, fit: Fit[M]) -> str:
         """A cheaper `summary`, for use during a gesture."""

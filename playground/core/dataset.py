@@ -11,9 +11,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from algorithms.arrays import Bools, Floats, Ints
+from algorithms.slices import Slice
 from playground.core.errors import UserError
 from playground.core.messages import tr
-from playground.core.projection import FeatureTable
+from playground.core.projection import FeatureTable, SlicePlace
 
 MAX_POINTS = 100_000
 MAX_CLASSES = 32
@@ -109,6 +110,37 @@ class Dataset:
         sizes = np.bincount(self.labels, minlength=MAX_CLASSES)
         return {class_id: int(sizes[class_id]) for class_id in self.classes}
 
+    @property
+    def fitted(self) -> tuple[int, ...]:
+        """The table's columns that the model sees. Empty where it sees just the plane."""
+        return self.table.fitted if self.table else ()
+
+    @property
+    def feature_names(self) -> tuple[str, ...]:
+        """Of the model's features."""
+        if self.table and self.fitted:
+            return tuple(self.table.names[column] for column in self.fitted)
+        return self.x_name, self.y_name
+
+    @cached_property
+    def values(self) -> Floats:
+        """(n, d): each point as the model sees it, in the data's own units."""
+        if not (self.table and self.fitted):
+            return self.points
+        return self.table.plane.place(self.table.values[self.table_rows], self.points)[:, self.fitted]
+
+    @cached_property
+    def medians(self) -> Floats:
+        return np.median(self.values, axis=0) if len(self) else np.zeros(len(self.feature_names))
+
+    def slice(self, at: SlicePlace = ()) -> Slice | None:
+        """The plane among the model's features. Those that `at` does not place stand at their medians."""
+        if not (self.table and self.fitted):
+            return None
+        placed = dict(at)
+        through = [placed.get(c, median) for c, median in zip(self.fitted, self.medians, strict=True)]
+        return Slice(np.array(through), self.table.axes)
+
     def positive_of(self, first: int, second: int) -> int:
         """Which of two classes is +1: the user's choice, or what the names say, or else the later one."""
         if self.positive is not None and self.positive in (first, second):
@@ -131,16 +163,25 @@ class Dataset:
     def unused_ids(self, count: int) -> Ints:
         return np.arange(count) + int(self.ids.max(initial=0)) + 1
 
-    def adding(self, points: Floats, labels: Ints | int, *, test: bool = False) -> "Dataset":
+    def adding(
+        self, points: Floats, labels: Ints | int, *, test: bool = False, at: SlicePlace = ()
+    ) -> "Dataset":
         """A copy with more points: drawn ones, or a new test sample."""
-        n = len(points)
+        n, table = len(points), self.table
+        table_rows = np.full(n, -1, dtype=np.int32)
+        if table and (on := self.slice(at)):  # a model of many features needs them all: they are the slice's
+            row = np.nansum(table.values, axis=0) / np.isfinite(table.values).sum(axis=0).clip(1)
+            row[list(self.fitted)] = on.through
+            table_rows = len(table.values) + np.arange(n, dtype=np.int32)
+            table = replace(table, values=np.concatenate([table.values, np.tile(row, (n, 1))]))
         return replace(
             self,
             points=np.concatenate([self.points, within_limits(points)]),
             labels=np.concatenate([self.labels, np.broadcast_to(labels, n).astype(np.int8)]),
             is_test=np.concatenate([self.is_test, np.full(n, test)]),
             is_drawn=np.concatenate([self.is_drawn, np.full(n, not test)]),
-            table_rows=np.concatenate([self.table_rows, np.full(n, -1, dtype=np.int32)]),
+            table_rows=np.concatenate([self.table_rows, table_rows]),
+            table=table,
             ids=np.concatenate([self.ids, self.unused_ids(n)]),
         )
 

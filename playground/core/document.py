@@ -3,6 +3,8 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, replace
 
+import numpy as np
+
 from algorithms.arrays import Ints
 from playground.core.content import OptionValue
 from playground.core.dataset import Dataset
@@ -11,6 +13,7 @@ from playground.core.geometry import AxisLimits, Point
 from playground.core.messages import tr
 from playground.core.notes import Note
 from playground.core.params import Number, Params
+from playground.core.projection import SlicePlace
 from playground.core.registry import ADAPTERS
 
 MAX_PANES = 4
@@ -56,6 +59,18 @@ class FitSpec:
     standardize: bool
     recipe: Recipe | None = None  # the distribution that unseen points are drawn from
     revision: int = 0  # of the model's code
+    slice_at: SlicePlace = ()
+
+    def same_model(self, other: "FitSpec") -> bool:
+        """Whether they differ at most in the plane on which a model of many features is seen."""
+        own, theirs = self.dataset, other.dataset
+        if replace(other, dataset=own, slice_at=self.slice_at) != self:
+            return False
+        arrays = ("ids", "labels", "is_test", "values")
+        return own is theirs or (
+            own.fitted == theirs.fitted != ()
+            and all(np.array_equal(getattr(own, name), getattr(theirs, name)) for name in arrays)
+        )
 
 
 @dataclass(frozen=True)
@@ -76,6 +91,7 @@ class Document:
     probe: Point | None = None
     selection: frozenset[int] = frozenset()  # point ids
     notes: tuple[Note, ...] = ()
+    scrubbed: SlicePlace = ()  # features off the plane that the user has moved from their medians
 
     def __post_init__(self) -> None:
         """Reject a state that could be saved but not opened again."""
@@ -97,10 +113,28 @@ class Document:
         rows = self.dataset.rows_of(self.selection).tolist() if len(self.selection) == 1 else []
         return rows[0] if rows else None
 
+    @property
+    def slice_at(self) -> SlicePlace:
+        """The slice goes through the selected point, if there is one. The probe lies on it."""
+        table = self.dataset.table
+        if not (table and table.fitted):
+            return ()
+        if (row := self.selected_row) is None:
+            return self.scrubbed
+        values = table.values[self.dataset.table_rows[row]].tolist()
+        return tuple((c, values[c]) for j, c in enumerate(table.fitted) if j not in table.axes)
+
+    def with_slice(self, changes: Mapping[int, float]) -> "Document":
+        """Values for columns of the table. The others stay where they are seen, and no point is selected."""
+        scrubbed = tuple(sorted({**dict(self.slice_at), **changes}.items()))
+        return replace(self, scrubbed=scrubbed, selection=frozenset())
+
     def spec(self, index: int | None = None) -> FitSpec:
         pane = self.panes[self.active if index is None else index]
         revision = ADAPTERS[pane.model].revision
-        return FitSpec(self.dataset, pane.model, pane.params, self.standardize, self.recipe, revision)
+        return FitSpec(
+            self.dataset, pane.model, pane.params, self.standardize, self.recipe, revision, self.slice_at
+        )
 
     def with_pane(self, pane: ModelSetup) -> "Document":
         return replace(self, panes=(*self.panes[: self.active], pane, *self.panes[self.active + 1 :]))
@@ -143,7 +177,7 @@ class Document:
         return replace(self, limits=AxisLimits.fitting(self.dataset.points, self.standardize))
 
     def cleared(self) -> "Document":
-        return replace(self, dataset=self.dataset.cleared(), recipe=None, builtin=None)
+        return replace(self, dataset=self.dataset.cleared(), recipe=None, builtin=None, scrubbed=())
 
     def same_work(self, other: "Document") -> bool:
         names = (item.name for item in fields(self) if item.name not in PRESENTATION)

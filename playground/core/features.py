@@ -1,6 +1,6 @@
 """Choosing which plane of a many-feature table to show, keeping the user's edits."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import combinations
 
@@ -14,11 +14,13 @@ from algorithms.scaling import Scaler
 from playground.core.dataset import Dataset
 from playground.core.errors import UserError
 from playground.core.messages import tr, trn
-from playground.core.projection import ColumnPair, Components, FeatureTable
+from playground.core.projection import ColumnPair, Components, FeatureTable, SlicePlace
+from playground.core.text import shortened
 
 SHORTLIST = 12  # features whose pairs are tried
 TRIAL_POINTS = 600
 TRIAL_NEIGHBOURS = 7
+MOST_NAMED = 3  # features whose values a caption gives
 
 
 def from_features(
@@ -39,9 +41,61 @@ def features_used(dataset: Dataset) -> str:
     """A phrase such as “2 of 13 features”. Empty if the data have only two."""
     if (table := dataset.table) is None:
         return ""
+    if len(table.fitted) == len(table.names):
+        return trn("{n:,} feature", "all {n:,} features", len(table.names))
+    if table.fitted:
+        return trn(
+            "{used:,} of {n:,} feature",
+            "{used:,} of {n:,} features",
+            len(table.names),
+            used=len(table.fitted),
+        )
     if isinstance(table.plane, Components):
         return trn("2 components of {n:,} feature", "2 components of {n:,} features", len(table.names))
     return trn("2 of {n:,} feature", "2 of {n:,} features", len(table.names))
+
+
+def slice_words(dataset: Dataset, at: SlicePlace) -> str:
+    """Where the features that are not on the plane stand. Empty where the model has no others."""
+    on = dataset.slice(at)
+    if on is None or not len(on.others):
+        return ""
+    names, moved = dataset.feature_names, on.others[(on.through != dataset.medians)[on.others]]
+    listed = on.others if len(on.others) <= MOST_NAMED else moved[:MOST_NAMED]
+    places = ", ".join(f"{shortened(names[j])} = {on.through[j]:.6g}".replace("= -", "= −") for j in listed)
+    if len(listed) == len(on.others):
+        return tr("slice at {places}", places=places)
+    if len(moved) > MOST_NAMED:
+        return tr("slice at {places}, …", places=places)
+    if len(moved):
+        return tr("slice at {places} and the others’ medians", places=places)
+    return tr("slice at the other features’ medians")
+
+
+def fitted_on(dataset: Dataset, columns: Collection[int]) -> Dataset:
+    """For a model of these columns of the table; none means the plane. It brings them on the axes."""
+    fitted = tuple(sorted(set(columns)))
+    if dataset.table is None:
+        if len(fitted) != 1:
+            return dataset
+        none = np.zeros(0, dtype=np.int8)
+        table = FeatureTable(dataset.feature_names, dataset.points, ColumnPair(0, 1), none, none)
+        dataset = replace(dataset, table=table, table_rows=np.arange(len(dataset), dtype=np.int32))
+    rows = _AllRows(dataset)
+    plane = rows.table.plane
+    if fitted:
+        shown = [plane.x, plane.y] if isinstance(plane, ColumnPair) else [-1, -1]
+        kept = set(shown) & set(fitted)
+        spare = (c for c in dict.fromkeys([*fitted, *shown, 0, 1]) if c >= 0 and c not in kept)
+        plane = ColumnPair(*(c if c in kept else next(spare) for c in shown))
+        fitted = () if set(fitted) == {plane.x, plane.y} else fitted
+    rows.table = replace(rows.table, fitted=fitted)
+    if isinstance(plane, Components):
+        return dataset
+    chosen = rows.shown_on(plane, rows.table.names[plane.x], rows.table.names[plane.y])
+    if len(dataset) and not len(chosen):
+        raise UserError(tr("No row has a value for each of these features."))
+    return chosen
 
 
 def on_pair(dataset: Dataset, pair: ColumnPair) -> Dataset:
@@ -119,7 +173,8 @@ class _AllRows:
 
     def shown_on(self, plane: ColumnPair | Components, x_name: str, y_name: str) -> Dataset:
         points = plane.project(self.values)
-        shown = np.isfinite(points).all(axis=1)
+        fitted = self.table.fitted if isinstance(plane, ColumnPair) else ()
+        shown = np.isfinite(points).all(axis=1) & np.isfinite(self.values[:, fitted]).all(axis=1)
         return replace(
             self.dataset,
             points=points[shown],
@@ -133,6 +188,6 @@ class _AllRows:
             x_name=x_name,
             y_name=y_name,
             table=FeatureTable(
-                self.table.names, self.values, plane, np.flatnonzero(~shown), self.labels[~shown]
+                self.table.names, self.values, plane, np.flatnonzero(~shown), self.labels[~shown], fitted
             ),
         )

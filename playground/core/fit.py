@@ -3,7 +3,7 @@
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
 import numpy as np
@@ -13,6 +13,7 @@ from algorithms.control import checkpoint
 from algorithms.errors import Refusal
 from algorithms.scaling import Scaler
 from algorithms.scores import accuracy
+from algorithms.slices import Slice
 from playground.core.dataset import Dataset
 from playground.core.errors import UserError
 from playground.core.generators import Recipe
@@ -20,6 +21,7 @@ from playground.core.geometry import Grid, Point
 from playground.core.messages import tr
 from playground.core.params import Number, Param, Params
 from playground.core.prediction import GridPrediction
+from playground.core.projection import SlicePlace
 from playground.core.unseen import UnseenPoints, still_describes, unseen_points
 
 if TYPE_CHECKING:
@@ -46,7 +48,7 @@ class Classifier(Protocol):
 
 
 def model_space(points: Floats, standardize: bool) -> Scaler:
-    return Scaler.fit(points) if standardize and len(points) else Scaler.identity(2)
+    return Scaler.fit(points) if standardize and len(points) else Scaler.identity(points.shape[1])
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +65,7 @@ class Fit(Generic[M]):
     model: M
     seconds: float
     recipe: Recipe | None = None  # the generator that the points came from
+    slice_at: SlicePlace = ()  # where the plane lies, for a model of more features than it shows
     _predictions: list[Ints] = field(default_factory=list, init=False, repr=False)
     _unseen_predictions: list[Ints] = field(default_factory=list, init=False, repr=False)
 
@@ -79,7 +82,7 @@ class Fit(Generic[M]):
     ) -> "Fit[M]":
         started = time.perf_counter()
         rows = dataset.train_rows if rows is None else rows
-        points = dataset.points[rows]
+        points = dataset.values[rows]
         scaler = model_space(points, standardize)
         X = scaler.transform(points)
         warm = earlier.model if earlier and earlier.adapter is adapter else None
@@ -104,11 +107,23 @@ class Fit(Generic[M]):
         """Refit on other rows (which may repeat), or with other parameters."""
         rows = self.rows if rows is None else rows
         params = {**self.params, **changes}
-        return Fit.train(self.dataset, self.adapter, params, self.standardize, rows, earlier, self.recipe)
+        refit = Fit.train(self.dataset, self.adapter, params, self.standardize, rows, earlier, self.recipe)
+        return replace(refit, slice_at=self.slice_at)
+
+    def seen_on(self, dataset: Dataset, slice_at: SlicePlace) -> "Fit[M]":
+        """The same model on another plane. `dataset` holds the same rows, perhaps with other axes."""
+        fit = replace(self, dataset=dataset, slice_at=slice_at)
+        fit._predictions.extend(self._predictions)
+        return fit
 
     @property
     def key(self) -> Hashable:
-        """A cache key: two fits of the same data share it exactly when their settings are equal."""
+        """A cache key: two fits of the same data share it when their settings and slices are equal."""
+        return self.model_key, self.slice_at
+
+    @property
+    def model_key(self) -> Hashable:
+        """`key`, for what does not depend on the slice."""
         return self.adapter.name, self.adapter.revision, repr(self.adapter.in_force(self.params))
 
     @property
@@ -135,19 +150,45 @@ class Fit(Generic[M]):
         first, second = picked if picked and len(set(picked) & set(present)) == 2 else present[:2]
         return (first, second) if self.dataset.positive_of(first, second) == second else (second, first)
 
-    def to_model(self, point: Point) -> Floats:
-        """One point of the plane in the model's units, shape (1, 2)."""
-        return self.scaler.transform(np.array([point]))
+    @property
+    def slice(self) -> Slice | None:
+        """The plane in the model's units. None where the model has just the plane's two features."""
+        on = self.dataset.slice(self.slice_at)
+        return on and Slice(self.scaler.transform(on.through), on.axes)
 
-    def axes(self, grid: Grid) -> tuple[Floats, Floats]:
-        """A grid's axes in the model's units."""
-        mean, scale = self.scaler.mean, self.scaler.scale
-        return (grid.xs - mean[0]) / scale[0], (grid.ys - mean[1]) / scale[1]
+    @property
+    def plane_scaler(self) -> Scaler:
+        """The part of `scaler` that concerns x and y."""
+        on = self.dataset.slice()
+        return Scaler(on.project(self.scaler.mean), on.project(self.scaler.scale, 1.0)) if on else self.scaler
+
+    def inputs(self, rows: Ints | None = None) -> Floats:
+        """The data set's rows (by default all) in the model's units, with every feature that it sees."""
+        return self.scaler.transform(self.dataset.values if rows is None else self.dataset.values[rows])
+
+    def lift(self, points: Floats) -> Floats:
+        """Points of the plane (n, 2) in the model's units, shape (n, d)."""
+        on = self.dataset.slice(self.slice_at)
+        return self.scaler.transform(on.lift(points) if on else points)
+
+    def to_model(self, point: Point) -> Floats:
+        """One point of the plane in the model's units, shape (1, d)."""
+        return self.lift(np.array([point]))
+
+    def axes(self, grid: Grid) -> tuple[Any, ...]:
+        """The arguments of a model's grid methods: the axes in its units, and the slice if there is one."""
+        mean, scale = self.plane_scaler.mean, self.plane_scaler.scale
+        return (grid.xs - mean[0]) / scale[0], (grid.ys - mean[1]) / scale[1], *filter(None, [self.slice])
 
     def predict(self, points: Floats) -> Ints:
-        if len(points) == 0:
-            return np.zeros(0, dtype=np.int8)
-        return np.asarray(self.model.predict(self.scaler.transform(points)))
+        """At points of the plane. The data set's own may lie off it, and need `predict_rows`."""
+        return self._predict(self.lift(points))
+
+    def predict_rows(self, rows: Ints | None = None) -> Ints:
+        return self._predict(self.inputs(rows))
+
+    def _predict(self, X: Floats) -> Ints:
+        return np.asarray(self.model.predict(X)) if len(X) else np.zeros(0, dtype=np.int8)
 
     @property
     def predictions(self) -> Ints:
@@ -227,7 +268,7 @@ class Learner(ABC, Generic[M]):
 
     def predictions(self, fit: Fit[M]) -> Ints:
         """The predicted class of each point of the data set. It is called at every move of a drag."""
-        return fit.predict(fit.dataset.points)
+        return fit.predict_rows()
 
     def draft(self, fit: Fit[M], grid: Grid) -> GridPrediction:
         """A cheaper `evaluate`, for use during a gesture."""

@@ -4,7 +4,7 @@ import contextlib
 import math
 import unicodedata
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from algorithms.arrays import Floats
@@ -124,6 +124,7 @@ class Number(Param):
     from_data: Callable[[Floats], float] | None = None  # what Auto sets
     or_share: bool = False  # a fraction up to 1.0 is a share of the points, as in scikit-learn
     # low, middle and high values to compare; with `from_data`, multiples of Auto
+    counts_features: bool = False  # its slider ends at the number of the model's features
     contrast: tuple[Any, ...] = ()
     unit: str = ""
     ends: tuple[str, str] | None = None  # one-word labels for the slider's low and high ends
@@ -173,6 +174,11 @@ class Number(Param):
         if self.or_share:
             return repr(value)
         return (f"{value:.0f}" if 1000 <= abs(value) <= 1e6 else f"{value:.3g}") + self.unit
+
+    def for_features(self, count: int) -> "Number":
+        if not self.counts_features or count <= self.high:
+            return self
+        return replace(self, high=count, contrast=(1, max(math.isqrt(count), 2), count))
 
     def end(self, n_points: int) -> float:
         return min(self.high, max(self.reach(n_points), self.low + 1)) if self.reach else self.high

@@ -5,8 +5,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from algorithms.arrays import Floats, Ints
+from algorithms.slices import UNUSED
 
 MAX_FEATURES = 1_000
+
+SlicePlace = tuple[tuple[int, float], ...]  # columns of a table, each with the value at which it stands
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,14 @@ class FeatureTable:
     plane: ColumnPair | Components
     hidden_rows: Ints  # rows with a missing value on this plane, kept for other planes
     hidden_labels: Ints
+    fitted: tuple[int, ...] = ()  # the columns that the model sees, rising; empty where it sees the plane
+
+    @property
+    def axes(self) -> tuple[int, int]:
+        """Where the plane's two columns are among the fitted ones."""
+        assert isinstance(self.plane, ColumnPair)
+        x, y = (self.fitted.index(c) if c in self.fitted else UNUSED for c in (self.plane.x, self.plane.y))
+        return x, y
 
     def without_class(self, class_id: int) -> "FeatureTable":
         keep = self.hidden_labels != class_id

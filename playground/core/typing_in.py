@@ -39,7 +39,7 @@ def with_classes(dataset: Dataset, names: Sequence[str]) -> tuple[Dataset, dict[
 
 def with_points(document: Document, points: Floats, names: Sequence[str]) -> Document:
     dataset, class_ids = with_classes(document.dataset, names)
-    dataset = dataset.adding(points, np.array([class_ids[name] for name in names]))
+    dataset = dataset.adding(points, np.array([class_ids[name] for name in names]), at=document.slice_at)
     return showing(replace(document, dataset=dataset), points)
 
 

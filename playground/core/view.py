@@ -87,6 +87,7 @@ class View:
     slow: bool = False  # refits many times, so it waits for a gesture to end
     traced: bool = False  # traces Python line by line, so it is slow except on a few points
     needs_spot: bool = False  # it explains one position, so one is suggested until the user picks
+    any_features: bool = False  # it is true of a model of any features, not only of the plane's two
 
     def is_slow_on(self, points: int) -> bool:
         return self.slow or (self.traced and points > MOST_TRACED_LIVE)

@@ -1,15 +1,18 @@
 """Document edits that need to know the adapters: new documents, new data, comparisons."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from algorithms.slices import UNUSED
 from playground.core.builtin import BUILTINS
 from playground.core.dataset import Dataset
 from playground.core.document import MAX_PANES, Document, ModelSetup
 from playground.core.errors import UserError
+from playground.core.features import fitted_on
 from playground.core.fit import model_space
 from playground.core.generators import GENERATORS, Recipe
 from playground.core.geometry import AxisLimits
@@ -82,7 +85,38 @@ def with_named_data(document: Document, name: str) -> Document:
 
 def with_plane(document: Document, dataset: Dataset) -> Document:
     """Show another projection of the same table. Notes, the probe and other positions are dropped."""
-    return retuned(replace(document, dataset=dataset, notes=(), pinned=None, probe=None, options={}))
+    seen = replace(document, dataset=dataset, notes=(), pinned=None, probe=None)
+    if not (dataset.table and dataset.fitted and dataset.fitted == document.dataset.fitted):
+        return retuned(replace(seen, options={}, scrubbed=()))
+    on = document.dataset.slice(document.scrubbed)  # the model stays the same, and so does the probe
+    if (
+        on and document.probe and UNUSED not in dataset.table.axes
+    ):
+        seen = with_probe_at(seen, on.lift(np.array([document.probe]))[0].tolist())
+    return replace(seen, selection=document.selection).fitted_to_data()
+
+
+def with_features(document: Document, columns: Collection[int]) -> Document:
+    """The model sees these columns of the table; with none, the plane. Its parameters follow."""
+    old, new = document.dataset, fitted_on(document.dataset, columns)
+    if new is old:
+        return document
+    if (old.x_name, old.y_name) != (new.x_name, new.y_name):
+        document = replace(document, notes=(), pinned=None, probe=None)
+    scrubbed = tuple(place for place in document.scrubbed if place[0] in new.fitted)
+    document = retuned(replace(document, dataset=new, options={}, scrubbed=scrubbed))
+    root = math.isqrt(len(new.feature_names))
+    return _setting_all(document, lambda param: root if param.counts_features else None)
+
+
+def with_probe_at(document: Document, values: Sequence[float]) -> Document:
+    """One value for each of the model's features. The slice moves to hold the probe."""
+    dataset, point = document.dataset, np.array(values)
+    if on := dataset.slice():
+        document = document.with_slice({dataset.fitted[j]: values[j] for j in on.others})
+        point = np.where(np.array(on.axes) == UNUSED, document.limits.box.centre, on.project(point))
+    x, y = point.tolist()
+    return replace(document, probe=(x, y), selection=frozenset())
 
 
 def with_standardize(document: Document, standardize: bool) -> Document:
@@ -91,19 +125,25 @@ def with_standardize(document: Document, standardize: bool) -> Document:
 
 def retuned(document: Document) -> Document:
     """Reset the axis limits and the data-dependent parameters, after the model's units have changed."""
+    tuned = _setting_all(document, lambda param: param.from_data and value_from_data(document, param))
+    return tuned.fitted_to_data()
+
+
+def _setting_all(document: Document, value: Callable[[Number], Any]) -> Document:
+    """In every model of every pane, each number for which `value` is not None."""
     automatic = {
-        name: {p.name: value_from_data(document, p) for p in _numbers(ADAPTERS[name].params) if p.from_data}
+        name: {p.name: v for p in _numbers(ADAPTERS[name].params) if (v := value(p)) is not None}
         for name in {name for pane in document.panes for name in pane.settings}
     }
     panes = tuple(
         replace(pane, settings={name: {**own, **automatic[name]} for name, own in pane.settings.items()})
         for pane in document.panes
     )
-    return replace(document, panes=panes).fitted_to_data()
+    return replace(document, panes=panes)
 
 
 def value_from_data(document: Document, param: Number) -> Any:
-    points = document.dataset.points[document.dataset.train_rows]
+    points = document.dataset.values[document.dataset.train_rows]
     if param.from_data is None or len(points) < 2:
         return param.default
     return param.from_data(model_space(points, document.standardize).transform(points))
@@ -146,7 +186,7 @@ def comparing_models(document: Document) -> Document:
 
 def comparing_values(document: Document, param: Number) -> Document:
     """Compare a low, middle and high value. For a data-dependent parameter they are multiples of Auto."""
-    values = param.contrast
+    values = param.for_features(len(document.dataset.feature_names)).contrast
     if param.from_data:
         centre = value_from_data(document, param)
         values = tuple(float(f"{centre * factor:.2g}") for factor in values)
@@ -155,7 +195,15 @@ def comparing_values(document: Document, param: Number) -> Document:
 
 def _without_data(document: Document) -> Document:
     return replace(
-        document, recipe=None, builtin=None, pair=None, notes=(), pinned=None, probe=None, options={}
+        document,
+        recipe=None,
+        builtin=None,
+        pair=None,
+        notes=(),
+        pinned=None,
+        probe=None,
+        options={},
+        scrubbed=(),
     )
 
 

@@ -1,6 +1,6 @@
 """Fitting a FitSpec once, and explaining why when it cannot be fitted."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from algorithms.errors import Refusal, TooLargeError
 from playground.core.adapter import ModelAdapter
@@ -32,10 +32,14 @@ class Fitter:
 
     def outcome(self, spec: FitSpec) -> Outcome:
         adapter = ADAPTERS[spec.model]  # a pinned spec's revision may be older than the loaded code
-        if self._last is None or self._last.spec != spec or adapter is not self._adapter:
-            self._last = attempt(spec, self._warm)
-            self._warm, self._adapter = self._last.fit or self._warm, adapter
-        return self._last
+        last = self._last
+        if last is None or not last.spec.same_model(spec) or adapter is not self._adapter:
+            last = attempt(spec, self._warm)
+            self._warm, self._adapter = last.fit or self._warm, adapter
+        elif last.spec != spec:
+            last = replace(last, spec=spec, fit=last.fit and last.fit.seen_on(spec.dataset, spec.slice_at))
+        self._last = last
+        return last
 
     def failure(self, spec: FitSpec, error: ModelError) -> Outcome:
         """The outcome for a model that fitted but failed to predict. A fatal error is cached, not retried."""
@@ -63,6 +67,7 @@ def attempt(spec: FitSpec, earlier: Fit | None = None) -> Outcome:
         return _failed(spec, error)
     except Refusal as error:
         return Outcome(spec, notice=as_sentence(error), advice=adapter.remedy(error))
+    fit = fit.seen_on(dataset, spec.slice_at)
     if len(fit.class_ids) == 1:
         notice = tr("Every point is “{name}”.", name=shortened(fit.class_name(0)))
         return Outcome(spec, fit, notice, advice=tr("Shift-click to add a point of another class."))

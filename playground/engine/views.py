@@ -27,7 +27,7 @@ def current_view(document: Document) -> View | None:
     """The view that the document asks for, or the model's first where it has no such view."""
     if document.open_view in (None, POINTS_TAB):
         return None
-    views = ADAPTERS[document.pane.model].views
+    views = ADAPTERS[document.pane.model].views_for(document.dataset)
     return next((view for view in views if view.name == document.open_view), views[0])
 
 
@@ -91,6 +91,9 @@ class ViewRunner:
         about = (fit.dataset, fit.standardize)
         if about != self._about:
             self._about, self._memory = about, {}
+        # The fit may be a step behind the document, whose selected point must still lie on the slice.
+        if fit.slice_at != (slice_at := replace(document, dataset=fit.dataset).slice_at):
+            fit = fit.seen_on(fit.dataset, slice_at)
         options = document.options.get(view.name, {})
         context = ViewContext(
             fit,

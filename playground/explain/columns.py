@@ -37,7 +37,7 @@ def point_numbers(fit: Fit, pair: tuple[int, int] | None, probe: Point | None) -
 def distances(fit: Fit, probe: Point | None, p: float = 2) -> list[PointColumn]:
     if probe is None:
         return []
-    offsets = np.abs(fit.scaler.transform(fit.dataset.points) - fit.to_model(probe))
+    offsets = np.abs(fit.inputs() - fit.to_model(probe))
     longer = offsets.max(axis=1)  # divided out, or a high power would overflow
     distances = longer * np.linalg.norm(offsets / np.where(longer > 0, longer, 1)[:, None], ord=p, axis=1)
     help = tr("The distance to the probe, in the units that the model sees.")

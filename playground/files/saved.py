@@ -15,6 +15,7 @@ from playground.core.generators import GENERATORS, NOISE, SIZE, Recipe
 from playground.core.geometry import FARTHEST, AxisLimits, Box, Point
 from playground.core.messages import tr
 from playground.core.params import Params, Value
+from playground.core.projection import MAX_FEATURES, SlicePlace
 from playground.external.adapter import ExternalAdapter, name_for_a_file, named_in_a_file
 from playground.files.envelope import Json, numbers, one_of, read_json, sized, typed, whole, write_json
 from playground.files.migration import migrate_document
@@ -51,6 +52,7 @@ def encode_document(document: Document, folder: Path = Path()) -> Json:
         "inside": document.open_view,
         "knobs": document.options,
         "probe": document.probe,
+        "slice": document.scrubbed,
         "notes": encode_notes(document.notes),
         "selection": sorted(document.selection),
         "ghost": pinned
@@ -58,6 +60,7 @@ def encode_document(document: Document, folder: Path = Path()) -> Json:
             "model": name_for_a_file(pinned.model, folder),
             "params": _encode_params(pinned.params),
             "standardize": pinned.standardize,
+            "slice": pinned.slice_at,
             "data": encode_dataset(pinned.dataset),
         },
         "data": encode_dataset(document.dataset),
@@ -95,6 +98,7 @@ def decode_document(saved: Json, version: int, folder: Path = Path()) -> Documen
             view: decode_options(options) for view, options in typed(saved["knobs"], dict, "knobs").items()
         },
         probe=None if saved["probe"] is None else decode_point(saved["probe"], "probe"),
+        scrubbed=_decode_slice(saved.get("slice", [])),
         notes=decode_notes(saved.get("notes", [])),
         selection=frozenset(decode_ids(saved["selection"], "selection").tolist()),
     )
@@ -165,6 +169,14 @@ def _decode_pane(saved: Json, folder: Path) -> ModelSetup:
     return ModelSetup(one_of(model, "model", ADAPTERS), settings)
 
 
+def _decode_slice(saved: Any) -> SlicePlace:
+    places = (sized(place, "slice", 2) for place in typed(saved, list, "slice"))
+    return tuple(
+        (whole(column, "slice", 0, MAX_FEATURES), decode_point([value, 0], "slice")[0])
+        for column, value in places
+    )
+
+
 def _decode_pair(saved: Any) -> tuple[int, int]:
     first, second = (whole(class_id, "pair", 0, MAX_CLASSES - 1) for class_id in sized(saved, "pair", 2))
     return first, second
@@ -173,4 +185,10 @@ def _decode_pair(saved: Any) -> tuple[int, int]:
 def _decode_pinned(saved: Json, folder: Path) -> FitSpec:
     model = one_of(named_in_a_file(saved["model"], folder), "model", ADAPTERS)
     standardize = typed(saved["standardize"], bool, "standardize")
-    return FitSpec(decode_dataset(saved["data"]), model, _decode_params(model, saved["params"]), standardize)
+    return FitSpec(
+        decode_dataset(saved["data"]),
+        model,
+        _decode_params(model, saved["params"]),
+        standardize,
+        slice_at=_decode_slice(saved.get("slice", [])),
+    )

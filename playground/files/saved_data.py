@@ -51,6 +51,8 @@ def decode_dataset(saved: Json) -> Dataset:
     if saved["table"] is not None:
         table = _decode_table(typed(saved["table"], dict, "table"), classes)
         rows = _members(saved["table"]["rows"], "rows", range(-1, len(table.values)), n).astype(np.int32)
+        if table.fitted and ((rows < 0).any() or np.isnan(table.values[np.ix_(rows, table.fitted)]).any()):
+            raise UserError(tr("A point lacks a value for a feature in “fitted”."))
     return Dataset(
         points,
         _members(saved["labels"], "labels", classes, n).astype(np.int8),
@@ -82,6 +84,7 @@ def _encode_table(table: FeatureTable, rows: Ints) -> Json:
         "rows": rows.tolist(),
         "hidden_rows": table.hidden_rows.tolist(),
         "hidden_labels": table.hidden_labels.tolist(),
+        "fitted": list(table.fitted),
         "plane": {"columns": [plane.x, plane.y]}
         if isinstance(plane, ColumnPair)
         else {
@@ -100,7 +103,8 @@ def _decode_table(saved: Json, classes: Collection[int]) -> FeatureTable:
     hidden_labels = _members(saved["hidden_labels"], "hidden_labels", classes, len(hidden)).astype(np.int8)
     if "columns" in plane:
         pair = ColumnPair(*_members(plane["columns"], "columns", range(width), 2).tolist())
-        return FeatureTable(names, values, pair, hidden, hidden_labels)
+        fitted = np.unique(_members(saved.get("fitted", []), "fitted", range(width)))
+        return FeatureTable(names, values, pair, hidden, hidden_labels, tuple(fitted.tolist()))
     mean, scale = (np.array(numbers(plane[key], key, width)) for key in ("mean", "scale"))
     first, second = (numbers(row, "directions", width) for row in sized(plane["directions"], "directions", 2))
     if not (scale > 0).all():

@@ -34,7 +34,8 @@ class Sampler:
 
     def __init__(self, fit: Fit, grid: Grid, ask: Ask | None = None) -> None:
         self._ask = ask or (lambda X: (np.searchsorted(fit.class_ids, fit.model.predict(X)), None))
-        self._xs, self._ys = fit.axes(grid)
+        self._xs, self._ys, *_ = fit.axes(grid)
+        self._slice = fit.slice
         self._stride = 2 ** max(math.ceil(math.log2(grid.rows * grid.columns / FIRST_CELLS) / 2), 0)
         shape = len(self._ys[:: self._stride]), len(self._xs[:: self._stride])
         self._winners = np.zeros(shape, dtype=np.int8)
@@ -121,7 +122,7 @@ class Sampler:
             at = rows[done : done + self._block], columns[done : done + self._block]
             started = time.perf_counter()
             points = np.column_stack([self._xs[at[1] * self._stride], self._ys[at[0] * self._stride]])
-            self._winners[at], confidence = self._ask(points)
+            self._winners[at], confidence = self._ask(self._slice.lift(points) if self._slice else points)
             self._confidence[at] = UNSHADED if confidence is None else confidence
             self._known[at] = True
             rate = (time.perf_counter() - started) / len(points)

@@ -35,7 +35,7 @@ def with_first_view(document: Document) -> Document:
     """Open the model's first view, which explains one point. The points table does too, so it stays open."""
     if document.open_view == POINTS_TAB:
         return document
-    return replace(document, open_view=ADAPTERS[document.pane.model].views[0].name)
+    return replace(document, open_view=ADAPTERS[document.pane.model].views_for(document.dataset)[0].name)
 
 
 def with_probe(document: Document, at: Point) -> Document:
@@ -43,7 +43,7 @@ def with_probe(document: Document, at: Point) -> Document:
     view = current_view(document)
     if document.probe is None and not (view and view.follows_probe):
         document = with_first_view(document)
-    return replace(document, probe=at, selection=frozenset())
+    return replace(document.with_slice({}), probe=at)
 
 
 def with_selected(document: Document, rows: Ints, adding: bool = False) -> Document:
@@ -142,13 +142,15 @@ def greet_data(store: Store, news: str = "") -> None:
     """Say what was loaded, and offer to standardise where one axis dwarfs the other."""
     dataset = store.document.dataset
     news = f"{news} {missing_font_note([dataset.x_name, dataset.y_name, *dataset.classes.values()])}".strip()
-    points = dataset.points
-    spreads = sorted((points - points[0]).std(axis=0)) if len(points) else [0.0, 0.0]
-    if not store.document.standardize and 0 < spreads[0] * LOPSIDED < spreads[1]:
-        ratio = number(spreads[1] / spreads[0], 2)
+    values = dataset.values
+    spreads = sorted(filter(None, (values - values[0]).std(axis=0) if len(values) else ())) or [0.0]
+    if not store.document.standardize and 0 < spreads[0] * LOPSIDED < spreads[-1]:
+        ratio = number(spreads[-1] / spreads[0], 2)
         hint = tr(
             "One axis spreads {ratio} times as far as the other, so it rules every distance.", ratio=ratio
         )
+        if dataset.fitted:
+            hint = tr("One feature spreads {ratio} times as far as another, so it rules distances.", ratio=ratio)
         store.tell(sentences(news, hint), (tr("Standardise"), lambda: standardize(store, True)))
     elif news:
         store.tell(news)

@@ -60,7 +60,7 @@ class ForestAdapter(ModelAdapter[RandomForest]):
     def predictions(self, fit: Fit[RandomForest]) -> Ints:
         predicted, others = fit.dataset.labels.copy(), np.ones(len(fit.dataset), dtype=bool)
         predicted[fit.rows], others[fit.rows] = fit.model.predict_training(), False
-        predicted[others] = fit.predict(fit.dataset.points[others])
+        predicted[others] = fit.predict_rows(np.flatnonzero(others))
         return predicted
 
     def evaluate(self, fit: Fit[RandomForest], grid: Grid) -> GridPrediction:

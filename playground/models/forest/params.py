@@ -2,6 +2,7 @@
 
 from playground.core.messages import tr
 from playground.core.params import Number, Special
+from playground.core.projection import MAX_FEATURES
 
 TREES = Number(
     "n_estimators", tr("Trees"),
@@ -23,7 +24,7 @@ BOOTSTRAP = Number(
 FEATURES = Number(
     "max_features", tr("Features d"),
     tr("How many features, drawn at random, each split may choose from."), 1,
-    low=1, high=2, integer=True, contrast=(1, 2),
+    low=1, high=2, integer=True, contrast=(1, 2), accepts=(1, MAX_FEATURES), counts_features=True,
     ends=(tr("trees differ"), tr("trees alike")), advanced=True,
 )  # fmt: skip
 SEED = Number(

@@ -45,7 +45,7 @@ class KnnAdapter(ModelAdapter[DraggedKNN]):
         ),
     )
     views = (*VIEWS, *SHARED_VIEWS)
-    point_sets = {"neighbours": lambda fit, probe: fit.model.kneighbors(fit.scaler.transform(probe()))[1][0]}  # noqa: RUF012
+    point_sets = {"neighbours": lambda fit, probe: fit.model.kneighbors(fit.lift(probe()))[1][0]}  # noqa: RUF012
     draft_cells = 6_400
     columns = staticmethod(columns)
 
@@ -53,7 +53,7 @@ class KnnAdapter(ModelAdapter[DraggedKNN]):
         return DraggedKNN(**params).fit(X, y, earlier)
 
     def predictions(self, fit: Fit[DraggedKNN]) -> Ints:
-        return np.asarray(fit.model.predict_again(fit.scaler.transform(fit.dataset.points)))
+        return np.asarray(fit.model.predict_again(fit.inputs()))
 
     def draft(self, fit: Fit[DraggedKNN], grid: Grid) -> GridPrediction:
         winners, share, tied = fit.model.vote_grid_again(*fit.axes(grid))

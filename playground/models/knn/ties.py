@@ -16,7 +16,7 @@ def decided_by_order(fit: Fit[DraggedKNN], grid: Grid, winners: Ints) -> Bools:
     """Equal distances go to the earlier point. So let each class in turn come first, and see what changes."""
     changed = np.zeros(winners.shape, dtype=bool)
     X, y = fit.model.training_set_  # a caller's model may be plotted with other points
-    for class_id in _rival_classes(X, y, fit.model.p_):
+    for class_id in _rival_classes(on.project(X) if (on := fit.slice) else X, y, fit.model.p_):
         order = np.argsort(y != class_id, kind="stable")
         changed |= KNN(**fit.params).fit(X[order], y[order]).predict_grid(*fit.axes(grid)) != winners
     return changed

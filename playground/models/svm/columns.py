@@ -35,7 +35,7 @@ def columns(fit: Fit[SVM], class_ids: tuple[int, int] | None, probe: Point | Non
     rows = fit.rows[machine.rows]
     alpha[rows], margins[rows], slack[rows] = machine.alpha, pair.margins, hinge(pair.margins)
     if (tested := dataset.is_test & np.isin(dataset.labels, (negative, positive))).any():
-        scores = machine.decision_function(fit.scaler.transform(dataset.points[tested]))
+        scores = machine.decision_function(fit.inputs(np.flatnonzero(tested)))
         margins[tested] = np.where(dataset.labels[tested] == positive, scores, -scores)
     columns = [
         PointColumn("alpha", "α", tr("The point’s multiplier. Only support vectors have α > 0."), alpha),

@@ -34,11 +34,12 @@ LAYERS = (
     ),
     Layer(
         "slack", tr("slack"), tr("Join each point that has crossed its margin to the nearest spot on it."),
-        default=False, key=SLACK,
+        default=False, key=SLACK, any_features=False,
     ),
     Layer(
         "normal", tr("normal w"), tr("Draw the direction of w, with the distances d = 1/‖w‖ and 2d."),
         default=False, key=normal.KEY, applies=lambda params: params["kernel"] == "linear",
+        any_features=False,
     ),
 )  # fmt: skip
 MOST_SLACK_LINES = 1_500
@@ -47,15 +48,16 @@ MOST_SLACK_LINES = 1_500
 def pair_marks(pair: Pair, grid: Grid, scores: Floats, visible: VisibleLayers) -> list[Mark]:
     """`scores` is the pair's f(x) on the grid."""
     marks: list[Mark] = []
+    shown = visible.layers & {own.name for own in LAYERS if own.any_features or not pair.fit.dataset.fitted}
     margins = {sign: level_curves(grid, scores, sign) for sign in (-1, 1)}
-    if "margins" in visible.layers and not pair.machine.is_constant:
+    if "margins" in shown and not pair.machine.is_constant:
         legend = tr("margin, {pair}", pair=versus(pair)) if versus(pair) else MARGIN.legend
         marks.append(replace(MARGIN, paths=margins[-1] + margins[1], legend=legend))
-    if "slack" in visible.layers:
+    if "slack" in shown:
         marks.append(replace(SLACK, paths=_slack_lines(pair, grid, margins)))
-    if "support" in visible.layers:
+    if "support" in shown:
         marks += _rings(pair)
-    if "normal" in visible.layers:
+    if "normal" in shown:
         marks += normal.normal_marks(pair, grid.box)
     return marks
 

@@ -29,7 +29,7 @@ class PointRole:
     @classmethod
     def of(cls, fit: Fit[SVM], row: int) -> "PointRole | None":
         """In the pair where the point matters most. None if its class has no training points."""
-        class_id, point = fit.dataset.labels[row], fit.scaler.transform(fit.dataset.points[[row]])
+        class_id, point = fit.dataset.labels[row], fit.inputs(np.array([row]))
         roles, limits_bias = [], False
         for (negative, positive), machine in fit.model.machines_.items():
             if class_id in fit.class_ids[[negative, positive]]:

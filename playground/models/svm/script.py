@@ -24,7 +24,7 @@ def svc_script(fit: Fit[SVM]) -> Script:
         differences.append(tr("scikit-learn has no hard margin; a C above every α gives the same model."))
     if len(fit.class_ids) > 2:
         settings["break_ties"] = True
-    farthest = fit.X[[np.hypot(*fit.X.T).argmax()]]
+    farthest = fit.X[[np.linalg.norm(fit.X, axis=1).argmax()]]
     similarity = max((float(machine.kernel(farthest, farthest)[0, 0]) for machine in machines), default=0.0)
     warning = ""
     if any(machine.is_constant for machine in machines):

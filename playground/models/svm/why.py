@@ -238,4 +238,5 @@ WHY = View(
     follows_probe=True,
     follows_pointer=True,
     needs_spot=True,
+    any_features=True,
 )

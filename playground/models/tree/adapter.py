@@ -76,7 +76,7 @@ class TreeAdapter(ModelAdapter[DecisionTree]):
     def layer_marks(
         self, fit: Fit[DecisionTree], grid: Grid, prediction: GridPrediction, visible: VisibleLayers
     ) -> list[Mark]:
-        return split_marks(fit.model.tree_, fit.scaler, grid.box) if "splits" in visible.layers else []
+        return split_marks(fit.model.tree_, fit, grid.box) if "splits" in visible.layers else []
 
     def view_at(
         self, fit: Fit[DecisionTree], point: Point, reach: Point

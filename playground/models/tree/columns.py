@@ -19,6 +19,6 @@ def columns(fit: Fit[DecisionTree], pair: tuple[int, int] | None, probe: Point |
             numbers[node] = count = count + 1
         else:
             waiting += [tree.right[node], tree.left[node]]
-    leaves = numbers[tree.apply(fit.scaler.transform(fit.dataset.points))]
+    leaves = numbers[tree.apply(fit.inputs())]
     help = tr("The leaf that it falls in, counted from the left of the tree.")
     return [PointColumn("leaf", tr("leaf"), help, leaves, whole=True), *distances(fit, probe)], ""

@@ -75,7 +75,7 @@ class TrialSplit:
 def split_at(fit: Fit[DecisionTree], point: Point, reach: Point) -> dict[str, OptionValue] | None:
     """The options that open this view on the split nearest a click, if one is within reach."""
     tree = fit.model.tree_
-    nodes, extents = split_segments(tree, fit.scaler)
+    nodes, extents = split_segments(tree, fit)
     if not len(nodes):
         return None
     low, high = extents[:, :, 0], extents[:, :, 1]

@@ -6,6 +6,7 @@ import numpy as np
 
 from algorithms.arrays import Floats, Ints
 from algorithms.scaling import Scaler
+from algorithms.slices import Slice
 from algorithms.trees import Tree
 from playground.core.contours import square_boundary
 from playground.core.fit import Fit
@@ -17,24 +18,25 @@ DEPTH_STYLES = ((2.6, 0.7), (1.9, 0.65), (1.4, 0.6), (1.0, 0.5), (0.8, 0.4))  # 
 SPLIT = Lines([np.zeros((2, 2))], "muted", 2.6, opacity=0.7, legend=tr("split"), layer="splits")
 
 
-def node_boxes(tree: Tree, scaler: Scaler) -> Floats:
+def node_boxes(tree: Tree, scaler: Scaler, on: Slice | None = None) -> Floats:
     """Each node's (left, right, bottom, top) in the data's units; outer sides are infinite."""
-    return (tree.boxes() * scaler.scale[:, None] + scaler.mean[:, None]).reshape(-1, 4)
+    return (tree.boxes(on) * scaler.scale[:, None] + scaler.mean[:, None]).reshape(-1, 4)
 
 
-def split_segments(tree: Tree, scaler: Scaler) -> tuple[Ints, Floats]:
-    """The nodes that split, and each split's extent (node, axis, low or high), which may be infinite."""
-    nodes = np.flatnonzero(tree.feature >= 0)
-    feature = tree.feature[nodes]
-    spans = node_boxes(tree, scaler)[nodes].reshape(-1, 2, 2)
+def split_segments(tree: Tree, fit: Fit) -> tuple[Ints, Floats]:
+    """The nodes that split the plane, and each split's extent (node, axis, low or high), maybe infinite."""
+    scaler, on = fit.plane_scaler, fit.slice
+    boxes, axis = node_boxes(tree, scaler, on), on.axis_of[tree.feature] if on else tree.feature
+    nodes = np.flatnonzero((tree.feature >= 0) & (axis >= 0) & (boxes[:, 0] < boxes[:, 1]))
+    feature, spans = axis[nodes], boxes[nodes].reshape(-1, 2, 2)
     position = tree.threshold[nodes] * scaler.scale[feature] + scaler.mean[feature]
     spans[np.arange(len(nodes)), feature] = position[:, None]
     return nodes, spans
 
 
-def split_marks(tree: Tree, scaler: Scaler, within: Box) -> list[Mark]:
+def split_marks(tree: Tree, fit: Fit, within: Box) -> list[Mark]:
     """Each split, clipped to its node. Those nearer the root are heavier."""
-    nodes, spans = split_segments(tree, scaler)
+    nodes, spans = split_segments(tree, fit)
     low, high = np.reshape(within, (2, 2)).T
     visible = ((spans[:, :, 0] <= high) & (spans[:, :, 1] >= low)).all(axis=1)
     segments = spans.transpose(0, 2, 1).clip(low, high)
@@ -57,12 +59,12 @@ def leaves_and_boundary(fit: Fit, tree: Tree, grid: Grid) -> tuple[Ints, Floats]
     The thresholds in view cut the plane into cells, each within one leaf, so the cells' walls give the
     boundary exactly. Where cells would outnumber the pixels, the pixels' walls serve.
     """
-    axes = fit.axes(grid)
+    axes, scaler, on = fit.axes(grid), fit.plane_scaler, fit.slice
     uppers, walls = [], []
     for axis, (low, high) in enumerate(np.reshape(grid.box, (2, 2))):
-        mean, scale = fit.scaler.mean[axis], fit.scaler.scale[axis]
+        mean, scale = scaler.mean[axis], scaler.scale[axis]
         bottom, top = (low - mean) / scale, (high - mean) / scale
-        cuts = np.unique(tree.threshold[tree.feature == axis])
+        cuts = np.unique(tree.threshold[tree.feature == (on.axes[axis] if on else axis)])
         cuts = cuts[(cuts >= bottom) & (cuts < top)]
         uppers.append(np.append(cuts, top))  # a cell includes its upper wall
         walls.append(np.concatenate([[low], cuts * scale + mean, [high]]))
@@ -70,7 +72,7 @@ def leaves_and_boundary(fit: Fit, tree: Tree, grid: Grid) -> tuple[Ints, Floats]
         cells = leaves = tree.leaf_grid(*axes)
         walls = list(grid.walls)
     else:
-        cells = tree.leaf_grid(*uppers)
-        columns, rows = (upper[:-1].searchsorted(pixels) for upper, pixels in zip(uppers, axes, strict=True))
+        cells = tree.leaf_grid(uppers[0], uppers[1], on)
+        columns, rows = (upper[:-1].searchsorted(pixels) for upper, pixels in zip(uppers, axes, strict=False))
         leaves = cells.take(columns, axis=1).take(rows, axis=0)
     return leaves, square_boundary(tree.majority.astype(np.uint8).take(cells), *walls)

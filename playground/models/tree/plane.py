@@ -42,4 +42,4 @@ def tree_marks(fit: Fit, tree: Tree, box: Box) -> list[Mark]:
     ]
     grid = Grid(surroundings(box), BOUNDARY_CELLS, BOUNDARY_CELLS)
     _, boundary = leaves_and_boundary(fit, tree, grid)
-    return [*tints, *split_marks(tree, fit.scaler, grid.box), Lines(boundary, "text", 1.8)]
+    return [*tints, *split_marks(tree, fit, grid.box), Lines(boundary, "text", 1.8)]

@@ -60,6 +60,6 @@ class Stroke:
             class_id = self.store.active_class
             if self.press.shift:
                 dataset, class_id = edits.next_class(dataset, class_id)
-            return dataset.adding(points, class_id)
+            return dataset.adding(points, class_id, at=self.store.document.slice_at)
 
         self.edit_points(adding)

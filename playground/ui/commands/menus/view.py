@@ -106,7 +106,7 @@ def _add_views(actions: Actions) -> None:
     def fill() -> None:
         menu.clear()
         chosen = current_view(store.document)
-        for view in store.adapter.views:
+        for view in store.adapter.views_for(store.document.dataset):
             entry = menu.addAction(caption(view.title), partial(edits.open_view, store, view.name))
             entry.setCheckable(True)
             entry.setChecked(view is chosen)
