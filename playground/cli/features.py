@@ -7,7 +7,9 @@ from playground.core.dataset import within_limits
 from playground.core.document import Document
 from playground.core.errors import UserError
 from playground.core.messages import tr, trn
+from playground.core.projection import ColumnPair
 from playground.engine import documents
+from playground.tables import Imported
 from playground.tables.cells import plain_number
 from playground.tables.phrases import quoted, quoted_list
 
@@ -27,11 +29,13 @@ def with_features_flag(document: Document, arguments: Namespace) -> Document:
     return documents.with_features(document, columns)
 
 
-def with_probe_flag(document: Document, arguments: Namespace, y_first: bool) -> Document:
-    """`y_first` says that the table has y's column before x's."""
+def with_probe_flag(document: Document, arguments: Namespace, imported: Imported | None) -> Document:
+    """The values come in the table's order, which need not be x before y."""
     if arguments.probe is None:
         return document
     dataset = document.dataset
+    plane = dataset.table and dataset.table.plane
+    y_first = plane.y < plane.x if isinstance(plane, ColumnPair) else bool(imported and imported.y_first)
     order = -1 if y_first and not dataset.fitted else 1
     names, texts = dataset.feature_names[::order], arguments.probe.split(",")
     values = [value for text in texts if (value := plain_number(text.strip())) is not None]

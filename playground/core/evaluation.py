@@ -53,7 +53,7 @@ class Evaluation:
     @property
     def X(self) -> Floats:
         """The points as the model takes them."""
-        return self.fit.scaler.transform(self.points)
+        return self.fit.lift(self.points) if self.rows is None else self.fit.inputs(self.rows)
 
     @property
     def scores(self) -> ClassScores:

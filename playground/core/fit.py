@@ -199,6 +199,11 @@ class Fit(Generic[M]):
         return self._predictions[0]
 
     @property
+    def importances(self) -> Floats | None:
+        """Each feature's share of the decrease in impurity, for a model made of trees."""
+        return getattr(self.model, "feature_importances_", None)
+
+    @property
     def mistakes(self) -> Bools:
         return np.asarray(self.predictions != self.dataset.labels)
 

@@ -89,9 +89,7 @@ def with_plane(document: Document, dataset: Dataset) -> Document:
     if not (dataset.table and dataset.fitted and dataset.fitted == document.dataset.fitted):
         return retuned(replace(seen, options={}, scrubbed=()))
     on = document.dataset.slice(document.scrubbed)  # the model stays the same, and so does the probe
-    if (
-        on and document.probe and UNUSED not in dataset.table.axes
-    ):
+    if on and document.probe and UNUSED not in dataset.table.axes:
         seen = with_probe_at(seen, on.lift(np.array([document.probe]))[0].tolist())
     return replace(seen, selection=document.selection).fitted_to_data()
 

@@ -18,7 +18,7 @@ def report(fit: Fit, skipped_rows: int) -> dict[str, Any]:
         "classes": {name: dataset.class_sizes[class_id] for class_id, name in dataset.classes.items()},
         "x": dataset.x_name,
         "y": dataset.y_name,
-        "features": [dataset.x_name, dataset.y_name],
+        "features": list(dataset.feature_names),
         "label": dataset.label_name,
         "model": fit.adapter.name,
         "params": {name: _strict(value) for name, value in fit.params.items()},
@@ -34,8 +34,15 @@ def report(fit: Fit, skipped_rows: int) -> dict[str, Any]:
             for class_id, name in dataset.classes.items()
         },
         **{name: _strict(measure(fit)) for name, measure in fit.adapter.measures.items()},
+        **_importances(fit),
         **({"positive_class": _positive_class(fit)} if fit.adapter.works_in_pairs else {}),
     }
+
+
+def _importances(fit: Fit) -> dict[str, Any]:
+    if (shares := fit.importances) is None:
+        return {}
+    return {"feature_importances": dict(zip(fit.dataset.feature_names, shares.tolist(), strict=True))}
 
 
 def _positive_class(fit: Fit) -> str | None:

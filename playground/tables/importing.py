@@ -32,6 +32,17 @@ class Imported:
     dataset: Dataset
     skipped_lines: tuple[int, ...]  # of rows with no x, no y or no label
     notes: tuple[str, ...]  # messages on whatever else was left out or assumed
+    lines: tuple[int, ...]  # of the points, and then of the rows that are kept for other planes
+    y_first: bool  # y's column comes before x's
+
+    def on_features(self, dataset: Dataset) -> "Imported":
+        """After the model's features have been chosen, which decides anew what rows are complete."""
+        if dataset is self.dataset:
+            return self
+        shown = {self.lines[row] for row in dataset.table_rows}
+        return replace(
+            self, dataset=dataset, skipped_lines=tuple(sorted({*self.skipped_lines, *self.lines} - shown))
+        )
 
     def summary(self) -> str:
         classes = sum(size > 0 for size in self.dataset.class_sizes.values())
@@ -110,7 +121,10 @@ def import_table(table: RawTable, columns: Columns) -> Imported:
                 name=quoted(table.names[split]),
             )
         )
-    return Imported(dataset.renumbered(), tuple(np.asarray(table.lines)[~is_shown].tolist()), tuple(notes))
+    skipped, shown, hidden = (
+        tuple(compress(table.lines, rows)) for rows in (~is_shown, is_shown, is_labelled & ~is_shown)
+    )
+    return Imported(dataset.renumbered(), skipped, tuple(notes), shown + hidden, columns.y < columns.x)
 
 
 def _label_notes(table: RawTable, columns: Columns) -> list[str]:

@@ -150,7 +150,9 @@ def greet_data(store: Store, news: str = "") -> None:
             "One axis spreads {ratio} times as far as the other, so it rules every distance.", ratio=ratio
         )
         if dataset.fitted:
-            hint = tr("One feature spreads {ratio} times as far as another, so it rules distances.", ratio=ratio)
+            hint = tr(
+                "One feature spreads {ratio} times as far as another, so it rules distances.", ratio=ratio
+            )
         store.tell(sentences(news, hint), (tr("Standardise"), lambda: standardize(store, True)))
     elif news:
         store.tell(news)
