@@ -75,6 +75,12 @@ def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
         "--standardize", action="store_true", help=tr("give each axis unit variance for the model")
     )
 
+    model.add_argument(
+        "--features", metavar="NAMES", help=tr("fit on these features, separated by commas, or on all")
+    )
+    model.add_argument(
+        "--probe", metavar="V,V…", help=tr("pin the probe: a value for each of the model’s features")
+    )
     model.add_argument("--positive", metavar="CLASS", help=tr("which of two classes is +1"))
     model.add_argument(
         "--test", metavar="PERCENT", help=tr("hold out this share of the points as test points")
@@ -163,7 +169,9 @@ def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
     )
     if arguments.lesson is not None:
         scene = ("model", "set", "standardize", "positive", "against", "show", "hide", "report", "worked")
-        refuse((*scene, "test", "folds", *figure), tr("{flag} does not apply to a lesson"))
+        refuse(
+            (*scene, "test", "folds", "features", "probe", *figure), tr("{flag} does not apply to a lesson")
+        )
     elif arguments.worked:
         refuse(figure, tr("{flag} does not apply to a worked solution"))
     else:
