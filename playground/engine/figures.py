@@ -59,12 +59,12 @@ def only_suggests_a_spot(document: Document) -> bool:
     return bool(view and view.needs_spot and document.probe is None and document.selected_row is None)
 
 
-def without_selection_ring(inside: ViewContent, document: Document) -> ViewContent:
+def without_selection_ring(content: ViewContent, document: Document) -> ViewContent:
     if (row := document.selected_row) is None:
-        return inside
+        return content
     rings = spotlight(document.dataset.points[[row]])
     return replace(
-        inside, plane=[mark for mark in inside.plane if not any(_alike(mark, ring) for ring in rings)]
+        content, plane=[mark for mark in content.plane if not any(_alike(mark, ring) for ring in rings)]
     )
 
 
@@ -159,14 +159,14 @@ def pane_marks(
     outcome: Outcome,
     pinned: Outcome | None,
     viewport: Viewport,
-    inside: ViewContent | None = None,
+    content: ViewContent | None = None,
 ) -> list[Mark]:
     """Everything on one pane, in the order that the canvas stacks it."""
-    inside = inside or ViewContent()
+    content = content or ViewContent()
     under: list[Mark] = []
     over: list[Mark] = []
     caveat: Sequence[Mark] = ()
-    if outcome.fit and not inside.covers_model:
+    if outcome.fit and not content.covers_model:
         fit = outcome.fit
         visible = VisibleLayers(document.layers, document.pair)
         picture = picture_of(fit, viewport, visible)
@@ -175,11 +175,11 @@ def pane_marks(
             over += ModelAdapter.of(fit).cursor_marks(fit, document.probe, visible)
     if pinned and pinned.fit:
         under += pinned_marks(pinned.fit, viewport.grid(pinned.fit))
-    points: list[Mark] = [] if inside.covers_points else [*point_marks(document.dataset, viewport), *over]
-    if inside.covers_model:
-        layers = [*among_guides(inside.plane, document, viewport), *points]
+    points: list[Mark] = [] if content.covers_points else [*point_marks(document.dataset, viewport), *over]
+    if content.covers_model:
+        layers = [*among_guides(content.plane, document, viewport), *points]
     else:
-        layers = [*grid_marks(document, viewport), *points, *inside.plane]
+        layers = [*grid_marks(document, viewport), *points, *content.plane]
     guides = [
         *number_marks(document, viewport),
         *probe_marks(document.probe),
