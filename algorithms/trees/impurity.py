@@ -61,7 +61,9 @@ def best_by_gain_ratio(gains: Floats, split_informations: Floats) -> Ints:
     return (ratios >= ratios.max(axis=0) - ROUNDING).argmax(axis=0)
 
 
-def gain_curve(values: ArrayLike, codes: ArrayLike, n_classes: int, criterion: str) -> tuple[Floats, Floats]:
+def gain_curve(
+    values: ArrayLike, codes: ArrayLike, n_classes: int, criterion: str, class_weights: Floats | None = None
+) -> tuple[Floats, Floats]:
     """Every threshold between distinct values of one feature, ascending, and the gain of each.
 
     `values` (n,) is the feature and `codes` (n,) is each point's class, from 0 to n_classes − 1.
@@ -69,8 +71,9 @@ def gain_curve(values: ArrayLike, codes: ArrayLike, n_classes: int, criterion: s
     distinct, position = np.unique(np.asarray(values, dtype=np.float64), return_inverse=True)
     counts = np.zeros((len(distinct), n_classes))
     np.add.at(counts, (position, np.asarray(codes, dtype=np.intp)), 1)
-    left = counts.cumsum(axis=0)[:-1]
-    right = counts.sum(axis=0) - left
+    below = counts.cumsum(axis=0)[:-1]
+    weights = 1.0 if class_weights is None else class_weights
+    left, right = below * weights, (counts.sum(axis=0) - below) * weights
     return midpoint(distinct[:-1], distinct[1:]), information_gain(left, right, criterion)
 
 

@@ -122,7 +122,7 @@ def _print_list() -> None:
     for adapter in ADAPTERS.values():
         print("\n" + tr("--model {name}, with --set:", name=adapter.name))
         for param in adapter.params:
-            choices = f" ({', '.join(param.options)})" if isinstance(param, Choice) else ""
+            choices = f" ({', '.join(map(str, param.options))})" if isinstance(param, Choice) else ""
             print(f"  {param.name:18} {param.help}{choices}")
     print("\n" + tr("Lessons (--lesson):"))
     for name, path in builtin_lessons().items():

@@ -68,7 +68,7 @@ def _param(argument: dict[str, Any], class_name: str) -> Param:
             flexibility=ours.flexibility,
         )  # fmt: skip
     if not isinstance(default, int | float) or not abs(default) < 1e100:
-        return Literal(*about, suggestions=tuple(ours.options) if isinstance(ours, Choice) else ())
+        return Literal(*about, suggestions=tuple(map(str, ours.options)) if isinstance(ours, Choice) else ())
     integer = isinstance(default, int) and not argument["real"] and usual_name(name) not in REAL
     if default <= 0:
         reach = 10 * abs(default) or (10 if integer else 1)

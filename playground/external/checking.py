@@ -83,7 +83,8 @@ class Counterpart:
     def free(self, fit: Fit) -> list[Param]:
         """Our parameters in force that none of the user's arguments decides."""
         matched, params = self.matches(fit.params), self.params(fit)
-        return [p for p in ADAPTERS[self.model].params if p.name not in matched and p.applies(params)]
+        named = ADAPTERS[self.model].in_force(params)
+        return [p for p in ADAPTERS[self.model].params if p.name not in matched and p.name in named]
 
     def fit_like(self, fit: Fit) -> Fit:
         """Fits ours on the same points as the user's model."""
@@ -116,7 +117,7 @@ def _gamma_used(fit: Fit[Any], word: str | None) -> Any:
 
 def _means_something(param: Param, value: Any) -> bool:
     if isinstance(param, Choice):
-        return str(value).strip().lower() in map(str.lower, param.options)
+        return str(value).strip().lower() in (str(option).lower() for option in param.options)
     return not (value is None and param.name == "random_state")
 
 

@@ -37,7 +37,7 @@ scikit_learn_tree = {theirs}
 
 def tree_script(params: Params) -> tuple[dict[str, Any], list[str]]:
     """scikit-learn's arguments for these settings, and how its trees differ."""
-    settings = dict(params)
+    settings = {name: value for name, value in params.items() if (name, value) != ("class_weight", None)}
     differences = [tr("Where two splits gain the same, scikit-learn may take the other one.")]
     if settings["criterion"] == "error":
         settings["criterion"] = "gini"

@@ -44,11 +44,12 @@ class ScoresPanel(QWidget):
         self._store = store
         self._shown: Scores | None = None
         self.training, self.unseen, self.best = ScoreFigure(), ScoreFigure(), ScoreFigure()
-        self.note = _TwoLines()
+        self.baseline, self.recalls, self.note = _TwoLines("caveat"), _TwoLines("caveat"), _TwoLines("credit")
+        self.recalls.setToolTip(tr("A class’s recall is the share of its points that the model finds."))
         figures = row(self.training, self.unseen, self.best, spacing=4)
         for index, stretch in enumerate((10, 10, 11)):
             figures.setStretch(index, stretch)
-        self.setLayout(column(figures, self.note, spacing=2))
+        self.setLayout(column(figures, self.baseline, self.recalls, self.note, spacing=2))
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         store.watch_beside(self._latest, lambda latest: self._show(*latest))
 
@@ -61,7 +62,10 @@ class ScoresPanel(QWidget):
     def _show(self, scores: Scores | None, outdated: bool) -> None:
         awaited = outdated or bool(scores and scores.pending)
         if scores and scores.pending and self._shown:  # the last figures stay until the new ones come
-            scores = replace(scores, unseen=self._shown.unseen, best_possible=self._shown.best_possible)
+            last = self._shown
+            scores = replace(
+                scores, unseen=last.unseen, best_possible=last.best_possible, imbalance=last.imbalance
+            )
         self._shown = scores
         self.training.present(
             tr("Training"),
@@ -84,14 +88,21 @@ class ScoresPanel(QWidget):
             awaited,
         )
         self.note.setText(_note(scores) if scores else "")
+        imbalance = scores.imbalance if scores else None
+        self.baseline.setText(imbalance.baseline if imbalance else "")
+        self.recalls.setText(imbalance.recalls if imbalance else "")
+        for lines in (self.baseline, self.recalls):
+            lines.setEnabled(not awaited)
+            if self._store.gesture is None:  # nothing moves under the mouse
+                lines.setVisible(imbalance is not None)
 
 
 class _TwoLines(QLabel):
     """Always that high, so that the controls above never move."""
 
-    def __init__(self) -> None:
+    def __init__(self, style: str) -> None:
         super().__init__()
-        self.setObjectName("credit")
+        self.setObjectName(style)
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setWordWrap(True)
         self.setAlignment(Qt.AlignmentFlag.AlignTop)
