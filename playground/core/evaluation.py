@@ -25,8 +25,10 @@ def point_kinds(fit: Fit) -> list[str]:
 
 def class_score(fit: Fit, X: Floats, index: int) -> Floats | None:
     """How strongly the model holds each row of X to be of its class `index`, if it can tell."""
-    if hasattr(fit.model, "predict_proba"):
-        return np.asarray(fit.model.predict_proba(X)[:, index])
+    for method in ("predict_proba", "class_scores"):
+        if hasattr(fit.model, method):
+            scores = getattr(fit.model, method)(X)
+            return None if scores is None else np.asarray(scores[:, index])
     if hasattr(fit.model, "decision_function") and len(fit.class_ids) == 2:
         return np.asarray(fit.model.decision_function(X) * (1 if index else -1))
     return None

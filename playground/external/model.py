@@ -37,6 +37,11 @@ class RemoteModel(ABC):
     def predict_grid(self, xs: Floats, ys: Floats) -> Ints:
         return self.predict(np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)).reshape(len(ys), len(xs))
 
+    def class_scores(self, X: Floats) -> Floats | None:
+        """A column for each class, if the user's code gives any scores."""
+        _, method, scores = self.answers(X, scores=True)
+        return np.clip(np.nan_to_num(scores), -1e30, 1e30) if method else None
+
     def shaded(self, X: Floats) -> tuple[Ints, NDArray[Any] | None]:
         """Indices into `classes_`, and confidences, which are 0 where the scores contradict `predict`."""
         winners, method, scores = self.answers(X, scores=True)

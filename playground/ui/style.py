@@ -39,6 +39,8 @@ QScrollBar::add-page:horizontal, QScrollBar::sub-page:horizontal {{ background: 
 #heading {{ color: {muted}; font-weight: 600; font-size: {small}px; }}
 #muted {{ color: {muted}; }}
 #credit {{ color: {muted}; font-size: {small}px; }}
+#caveat {{ font-size: {small}px; }}
+#caveat:disabled {{ color: {muted}; }}
 #strong {{ font-weight: 600; }}
 #title {{ font-weight: 600; font-size: {large}px; }}
 #error {{ color: {danger}; }}

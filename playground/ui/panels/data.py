@@ -91,10 +91,7 @@ class DataPanel(QWidget):
         store.watch_beside(lambda: store.document.standardize, self._standardize.setChecked)
         store.watch_beside(lambda: len(store.document.dataset) > 0, self._clear.setEnabled)
         store.watch(lambda: store.document.test_percent, partial(self.test_control.display, TEST_SHARE))
-        store.watch_beside(
-            lambda: bool(store.document.recipe) or not store.document.dataset.is_drawn.all(),
-            self.test_control.setVisible,  # drawn points always train, so there may be none to hold out
-        )
+        store.watch_beside(lambda: len(store.document.dataset) > 0, self.test_control.setVisible)
 
     def _add_thumbnail(self, name: str, title: str, help: str) -> None:
         tile = QToolButton()
