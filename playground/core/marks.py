@@ -55,7 +55,7 @@ class Points:
     symbol: str = ""
     hollow: bool = False
     width: float = 1.4  # of the outline of a hollow symbol or a cross
-    opacity: float = 1.0
+    opacity: float | Floats = 1.0
     legend: str = ""
     layer: str = ""
 

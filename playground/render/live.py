@@ -1,12 +1,9 @@
-"""The worker's side of the canvas: from a request to a painted layer."""
+"""The worker's side of the canvas: from a request to the marks of a fit."""
 
 import math
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QImage
 
 from playground.core.adapter import ModelAdapter, VisibleLayers
 from playground.core.document import FitSpec
@@ -18,8 +15,8 @@ from playground.engine.picture import Picture, picture_of, pinned_marks
 from playground.engine.scores import Scores, scores_of
 from playground.engine.viewport import Viewport
 from playground.render.legend import legend_keys
-from playground.render.painter import Placement, blank_image, paint_marks, painting
-from playground.render.surface import Surface
+from playground.render.lightening import lightened
+from playground.render.painter import Drawable
 from playground.render.theme import Theme
 
 WORTH_A_DRAFT = 0.12  # seconds; an exact picture that takes longer is preceded by a coarse one
@@ -41,7 +38,7 @@ class Result:
     request: Request
     outcome: Outcome
     exact: bool = True  # the boundary is; slow code may still be asked about the rest, as a label then says
-    image: QImage | None = None
+    model: Sequence[Drawable] = field(default=())  # drawn under the points
     annotations: Sequence[Mark] = field(default=())  # drawn over the points
     caveat: Sequence[Mark] = field(default=())  # drawn over everything
     keys: Sequence[Mark] = field(default=())
@@ -54,16 +51,8 @@ class Result:
         return self.scores.line if self.scores else ""
 
 
-def layer_image(marks: Sequence[Mark], viewport: Viewport, theme: Theme, opaque: bool = False) -> QImage:
-    image = blank_image(viewport.width, viewport.height, viewport.density, theme if opaque else None)
-    with painting(image, viewport.density) as painter:
-        place = Placement(viewport.box, QRectF(0, 0, viewport.width, viewport.height))
-        paint_marks(Surface(painter, theme, quick=True), place, marks)
-    return image
-
-
 class PaneRenderer:
-    """Paints one pane, remembering its fits."""
+    """Makes the marks of one pane, remembering its fits."""
 
     def __init__(self) -> None:
         self.spec: FitSpec | None = None  # of the latest request
@@ -106,7 +95,7 @@ class PaneRenderer:
                 if pinned_model
                 else []
             )
-            yield _painted(result, picture_of(fit, request.viewport, request.visible, True), pinned, False)
+            yield _pictured(result, picture_of(fit, request.viewport, request.visible, True), pinned, False)
         if not request.draft:
             self.refining = True
             yield from self._refined(result, fit, pinned_model, after_gesture)
@@ -122,14 +111,14 @@ class PaneRenderer:
         try:
             pinned = pinned_marks(pinned_model, viewport.grid(pinned_model)) if pinned_model else []
             for known in fit.adapter.refinements(fit, viewport.grid(fit)):
-                result = _painted(
+                result = _pictured(
                     result, picture_of(fit, viewport, first, prediction=known), pinned, known.traced
                 )
                 self._exact_seconds[fit.adapter.name] = time.perf_counter() - started
                 yield result
                 if first != visible:
                     picture = picture_of(fit, viewport, visible, prediction=known)
-                    yield (result := _painted(result, picture, pinned, known.traced))
+                    yield (result := _pictured(result, picture, pinned, known.traced))
                 if known.traced and result.scores and result.scores.pending:
                     yield (result := replace(result, scores=scores_of(fit)))
         finally:
@@ -137,10 +126,10 @@ class PaneRenderer:
                 self._exact_seconds[fit.adapter.name] = time.perf_counter() - started
 
 
-def _painted(result: Result, picture: Picture, pinned: list[Mark], exact: bool) -> Result:
+def _pictured(result: Result, picture: Picture, pinned: list[Mark], exact: bool) -> Result:
     marks, request = picture.model + pinned, result.request
-    image = layer_image(marks, request.viewport, request.theme, opaque=True)
+    model = lightened(marks, request.viewport, request.theme)
     keys = legend_keys(marks + picture.annotations) if exact else ()
     return replace(
-        result, exact=exact, image=image, annotations=picture.annotations, caveat=picture.caveat, keys=keys
+        result, exact=exact, model=model, annotations=picture.annotations, caveat=picture.caveat, keys=keys
     )

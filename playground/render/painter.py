@@ -1,10 +1,13 @@
-"""The one place where marks become paint. The canvas, the side panel and export all use it."""
+"""The one place where marks become paint. The side panel and export use it, and so does the canvas
+for what pyqtgraph has no item for.
+"""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QImage, QPainter, QPainterPath, QPen
 
@@ -14,11 +17,12 @@ from playground.core.geometry import Box, Point
 from playground.core.marks import Boxes, Label, Lines, Mark, Paragraph, Points, Polygons, Regions
 from playground.core.text import Ink
 from playground.engine.stacks import Stacks
+from playground.engine.viewport import Viewport
 from playground.render import hatching, strokes, symbols
 from playground.render.paragraphs import paint_paragraph
 from playground.render.stacks import paint_stacks
 from playground.render.surface import Surface, elided, text_outlines, text_width
-from playground.render.theme import GREY_TINT, TINT_LEVELS, Theme, symbol_of
+from playground.render.theme import GREY_TINT, TINT_LEVELS, Theme
 
 EVEN_TINT = 0.55
 HAIRLINE = 0.6
@@ -52,6 +56,34 @@ class Placement:
         return QRectF(QPointF(*corners[0]), QPointF(*corners[1]))
 
 
+@dataclass(frozen=True, eq=False)
+class Raster:
+    """Marks that are pixels already, pinned to a box of the plane."""
+
+    box: Box
+    image: QImage
+    smooth: bool = False
+
+    @classmethod
+    def of(cls, mark: Regions, theme: Theme) -> "Raster":
+        strength = np.asarray(EVEN_TINT if mark.strength is None else mark.strength, dtype=np.float32)
+        level = (strength.clip(0, 1) * (TINT_LEVELS - 1)).astype(np.uint16)
+        row = np.asarray(GREY_TINT if mark.labels is None else mark.labels, dtype=np.uint16)
+        tint = (row * TINT_LEVELS + level)[::-1]
+        image = QImage(tint.shape[1], tint.shape[0], QImage.Format.Format_RGB32)
+        raster = cls(mark.box, image, mark.smooth)
+        theme.tints.take(tint, out=raster.pixels, mode="clip")
+        return raster
+
+    @property
+    def pixels(self) -> NDArray[np.uint32]:
+        """The image's own memory, row 0 at the top."""
+        return np.frombuffer(self.image.bits(), np.uint32).reshape(self.image.height(), -1)
+
+
+Drawable = Mark | Raster
+
+
 @contextmanager
 def painting(image: QImage, density: float) -> Iterator[QPainter]:
     with QPainter(image) as painter:
@@ -72,13 +104,23 @@ def blank_image(width: float, height: float, density: float, paper_of: Theme | N
     return image
 
 
-def paint_marks(surface: Surface, place: Placement, marks: Iterable[Mark]) -> None:
+def layer_image(marks: Sequence[Drawable], viewport: Viewport, theme: Theme, opaque: bool = False) -> QImage:
+    image = blank_image(viewport.width, viewport.height, viewport.density, theme if opaque else None)
+    with painting(image, viewport.density) as painter:
+        place = Placement(viewport.box, QRectF(0, 0, viewport.width, viewport.height))
+        paint_marks(Surface(painter, theme, quick=True), place, marks)
+    return image
+
+
+def paint_marks(surface: Surface, place: Placement, marks: Iterable[Drawable]) -> None:
     with surface.saved() as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for mark in marks:
             match mark:
                 case Regions():
                     _paint_regions(surface, place, mark)
+                case Raster():
+                    _paint_raster(surface, place, mark)
                 case Lines():
                     _paint_lines(surface, place, mark)
                 case Stacks():
@@ -100,56 +142,63 @@ def _paint_regions(surface: Surface, place: Placement, mark: Regions) -> None:
         for class_id in np.flatnonzero(np.bincount(mark.labels.ravel())).tolist():
             inside = mark.labels[::-1] == class_id
             hatching.hatch_raster(surface.painter, class_id, inside, place.rect_of(mark.box), surface.vector)
-        return
-    strength = np.asarray(EVEN_TINT if mark.strength is None else mark.strength, dtype=np.float32)
-    level = (strength.clip(0, 1) * (TINT_LEVELS - 1)).astype(np.uint16)
-    row = np.asarray(GREY_TINT if mark.labels is None else mark.labels, dtype=np.uint16)
-    pixels = surface.theme.tints.take((row * TINT_LEVELS + level)[::-1])
-    image = QImage(pixels.data, pixels.shape[1], pixels.shape[0], QImage.Format.Format_RGB32)
+    else:
+        _paint_raster(surface, place, Raster.of(mark, surface.theme))
+
+
+def _paint_raster(surface: Surface, place: Placement, mark: Raster) -> None:
     surface.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, mark.smooth)
-    # A PDF reads its images only when the page ends, by which time `pixels` is gone.
-    surface.painter.drawImage(place.rect_of(mark.box), image.copy() if surface.vector else image)
+    surface.painter.drawImage(place.rect_of(mark.box), mark.image)
 
 
-def _paint_lines(surface: Surface, place: Placement, mark: Lines) -> None:
-    pen = surface.pen(mark.ink, mark.width, mark.opacity)
-    surface.painter.setBrush(Qt.BrushStyle.NoBrush)
+def strokes_of(mark: Lines, place: Placement, theme: Theme) -> list[tuple[QPen, Floats | list[Floats]]]:
+    """Each pen and what it draws, in pixels: segments (n, 2, 2) or a list of curves."""
+    colour = theme.colour(mark.ink, mark.opacity)
+    pen = QPen(colour, mark.width, c=Qt.PenCapStyle.FlatCap, j=Qt.PenJoinStyle.BevelJoin)
     if mark.dotted:
         pen.setCapStyle(Qt.PenCapStyle.RoundCap)
         pen.setDashPattern([0.01, 2.4])
     elif mark.dashed:
         pen.setDashPattern([5 / mark.width, 3.5 / mark.width])
-    elif surface.theme.hatched and mark.ink in PRINT_DASHES and (mark.legend or mark.ink != "own"):
+    elif theme.hatched and mark.ink in PRINT_DASHES and (mark.legend or mark.ink != "own"):
         pen.setDashPattern(PRINT_DASHES[mark.ink])
     elif mark.opacity == 1:
         pen.setCapStyle(Qt.PenCapStyle.SquareCap)  # closes corners; translucent lines would show overlaps
+    if not len(mark.paths):
+        return []
     if isinstance(mark.paths, np.ndarray) and mark.paths.shape[1:] == (2, 2):
         segments = place.to_pixels(mark.paths)
         if mark.width > 2 * HAIRLINE and (close := strokes.crowded(segments, CROWDING * mark.width)).any():
             thin = QPen(pen)
             thin.setWidthF(HAIRLINE)
-            strokes.draw_segments(surface.painter, thin, segments[close], surface.vector)
-            segments = segments[~close]
-        strokes.draw_segments(surface.painter, pen, segments, surface.vector)
-    elif len(mark.paths):
-        ends = np.cumsum([len(path) for path in mark.paths])[:-1]
-        # Contours cross exactly at pixel centres, where the last bit would decide which pixel a dash takes.
-        curves = np.split(place.to_pixels(np.concatenate(list(mark.paths))).round(3), ends)
-        strokes.draw_curves(surface.painter, pen, curves, surface.vector)
+            return [(thin, segments[close]), (pen, segments[~close])]
+        return [(pen, segments)]
+    ends = np.cumsum([len(path) for path in mark.paths])[:-1]
+    # Contours cross exactly at pixel centres, where the last bit would decide which pixel a dash takes.
+    return [(pen, np.split(place.to_pixels(np.concatenate(list(mark.paths))).round(3), ends))]
+
+
+def _paint_lines(surface: Surface, place: Placement, mark: Lines) -> None:
+    surface.painter.setBrush(Qt.BrushStyle.NoBrush)
+    for pen, paths in strokes_of(mark, place, surface.theme):
+        if isinstance(paths, list):
+            strokes.draw_curves(surface.painter, pen, paths, surface.vector)
+        else:
+            strokes.draw_segments(surface.painter, pen, paths, surface.vector)
+
+
+def spots_of(mark: Points, place: Placement, theme: Theme) -> list[tuple[symbols.Look, Floats]]:
+    """Each look and the pixels at which it shows."""
+    pixels = place.to_pixels(np.reshape(mark.xy, (-1, 2)))
+    reach = place.rect.adjusted(-OVERHANG, -OVERHANG, OVERHANG, OVERHANG)
+    visible = Box(reach.left(), reach.right(), reach.top(), reach.bottom()).contains(pixels)
+    return [(look, pixels[visible & chosen]) for look, chosen in symbols.looks_of(mark, theme)]
 
 
 def _paint_points(surface: Surface, place: Placement, mark: Points) -> None:
-    if len(mark.xy) == 0:
-        return
-    pixels = place.to_pixels(mark.xy)
-    reach = place.rect.adjusted(-OVERHANG, -OVERHANG, OVERHANG, OVERHANG)
-    visible = Box(reach.left(), reach.right(), reach.top(), reach.bottom()).contains(pixels)
     draw = symbols.stamp if surface.quick else symbols.draw_shapes
-    symbol = symbol_of(mark.ink, mark.symbol)
-    sizes = np.rint(2 * mark.size) / 2  # few distinct sizes, so few stamps
-    for size in sorted(set(sizes.ravel().tolist())):
-        look = symbols.Look(surface.theme, mark.ink, symbol, size, mark.hollow, mark.width, mark.opacity)
-        draw(surface.painter, look, pixels[visible & (sizes == size)])
+    for look, pixels in spots_of(mark, place, surface.theme):
+        draw(surface.painter, look, pixels)
 
 
 def _paint_boxes(surface: Surface, place: Placement, mark: Boxes) -> None:

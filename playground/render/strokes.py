@@ -46,7 +46,7 @@ def draw_curves(painter: QPainter, pen: QPen, curves: Sequence[Floats], vector: 
 def draw_segments(painter: QPainter, pen: QPen, segments: Floats, vector: bool) -> None:
     painter.setPen(pen)
     if len(segments) and not np.abs(segments).max() < FAR:
-        segments = _clipped(segments)
+        segments = clipped(segments)
     if vector and len(segments):
         painter.drawPath(functions.arrayToQPath(*segments.reshape(-1, 2).T, connect="pairs"))
         return
@@ -88,7 +88,7 @@ def _draw_in_pieces(painter: QPainter, pen: QPen, curve: Floats) -> None:
     painter.setPen(pen)
 
 
-def _clipped(segments: Floats) -> Floats:
+def clipped(segments: Floats) -> Floats:
     """The part of each segment inside the square ±FAR (Liang and Barsky's method)."""
     segments = segments[np.isfinite(segments).all(axis=(1, 2))]
     start, step = segments[:, 0], segments[:, 1] - segments[:, 0]

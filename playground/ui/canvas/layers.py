@@ -1,134 +1,113 @@
-"""The layers of a plot, as one pyqtgraph item."""
+"""The layers of a plot: each keeps a group of items showing its marks."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
-import pyqtgraph as pg
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem
 
-from playground.core.geometry import Box
-from playground.core.marks import Boxes, Lines, Mark, Paragraph, Points, Polygons, Regions
-from playground.core.text import Math
+from playground.core.marks import Mark
 from playground.engine.viewport import Viewport
-from playground.render.live import layer_image
-from playground.render.painter import Placement, paint_marks
-from playground.render.strokes import FAR
-from playground.render.surface import Surface
+from playground.render.lightening import LIGHT_ENOUGH, lightened, weight
+from playground.render.painter import Drawable
 from playground.render.theme import Theme
-from playground.ui.workers import JobQueue, never
-
-LIGHT_ENOUGH = 3_000  # points' worth of drawing that the GUI thread does itself, in about 2 ms
-MARK = 120  # what any mark weighs, however little it draws
-WORTH_KEEPING = 500  # marks this heavy take longer to draw again than a picture of them
+from playground.ui.canvas.items import Frame, Item, parts_of
+from playground.ui.workers import JobQueue
 
 
-def weight(marks: Sequence[Mark]) -> int:
-    total = 0
-    for mark in marks:
-        match mark:
-            case Points():
-                total += MARK + len(mark.xy)
-            case Lines() | Polygons():
-                total += MARK + (
-                    sum(map(len, mark.paths)) if len(mark.paths) < LIGHT_ENOUGH else LIGHT_ENOUGH
-                )
-            case Boxes():
-                total += MARK + 10 * len(mark.edges)
-            case Regions():
-                total += LIGHT_ENOUGH
-            case Paragraph() if any(isinstance(span, Math) for span in mark.spans):
-                total += LIGHT_ENOUGH  # a new formula is slow to set
-            case _:
-                total += MARK // 2
-    return total
+class Plane(QGraphicsRectItem):
+    """Holds the layers, and cuts them off at the axes."""
+
+    def __init__(self, view_box: QGraphicsItem) -> None:
+        super().__init__(view_box)
+        self.layers: list[MarkLayer] = []
+        self.frame: Frame | None = None
+        self.setPen(Qt.PenStyle.NoPen)
+        self.setFlags(self.GraphicsItemFlag.ItemClipsChildrenToShape | self.GraphicsItemFlag.ItemHasNoContents)
+
+    def sync(self, frame: Frame) -> QRectF:
+        """Updates the items that are behind, and returns the area that has changed."""
+        moved, self.frame, changed = frame != self.frame, frame, QRectF()
+        if moved:
+            self.setRect(frame.place.rect)
+            self.setScale(frame.zoom)
+        for layer in self.layers:
+            if moved or layer.is_behind:
+                changed |= layer.sync(frame)
+        return changed & frame.place.rect
 
 
-class LayerImage:
-    """A few marks are painted on the spot; many are painted into an image by a worker.
+class Crowds:
+    """Has one worker paint the layers that are too heavy for the GUI thread, in turn."""
 
-    Marks that stay as they are from one paint to the next are kept as a picture.
-    An image is pinned to its box of the plane, so it pans and zooms until a new one arrives.
-    """
+    def __init__(self, queue: JobQueue) -> None:
+        self._queue = queue
+        self._waiting: dict[MarkLayer, tuple[Sequence[Mark], Viewport, Theme]] = {}
+        self._running: MarkLayer | None = None
 
-    def __init__(self, queue: JobQueue, repaint: Callable[[], None]) -> None:
-        self.marks: Sequence[Mark] = ()
-        self.image: QImage | None = None
-        self.awaited: Sequence[Mark] | None = None  # the marks that a worker has yet to paint
-        self.opacity = 1.0
-        self.visible = True
-        self._box = Box(0, 1, 0, 1)
-        self._queue, self._repaint = queue, repaint
-        self._last_paint: object = None
-        self._kept: QImage | None = None
+    def add(self, layer: "MarkLayer", marks: Sequence[Mark], viewport: Viewport, theme: Theme) -> None:
+        self._waiting[layer] = marks, viewport, theme
+        if not self._running:
+            self._start_next()
+
+    def drop(self, layer: "MarkLayer") -> None:
+        self._waiting.pop(layer, None)
+        if layer is self._running:
+            self._queue.cancel()
+
+    def awaits(self, layer: "MarkLayer") -> bool:
+        return layer is self._running or layer in self._waiting
+
+    def _start_next(self) -> None:
+        self._running = layer = next(iter(self._waiting), None)
+        if layer:
+            crowd = self._waiting.pop(layer)
+            self._queue.run(lambda: lightened(*crowd), layer.show_light)
+            self._queue.when_idle(self._start_next)
+
+
+class MarkLayer(QGraphicsRectItem):
+    """An image of a crowd is pinned to its box of the plane, so it pans and zooms until a new one arrives."""
+
+    def __init__(self, plane: Plane, crowds: Crowds, repaint: Callable[[], None]) -> None:
+        super().__init__(plane)
+        self.setFlag(self.GraphicsItemFlag.ItemHasNoContents)
+        self.marks: Sequence[Drawable] = ()
+        self.items: list[Item] = []
+        self.is_behind = False
+        self._spares: list[Item] = []
+        self._crowds, self._repaint = crowds, repaint
+        plane.layers.append(self)
+
+    @property
+    def awaited(self) -> bool:
+        return self._crowds.awaits(self)
 
     def show_marks(self, marks: Sequence[Mark], viewport: Viewport, theme: Theme) -> None:
-        def painted(image: QImage) -> None:
-            self.awaited = None if self.awaited is marks else self.awaited
-            self.show_image(image, viewport.box)
-
-        if weight(marks) < LIGHT_ENOUGH:
-            self._queue.cancel()
-            self.awaited = None
-            if marks or self.marks or self.image:
-                self.marks, self.image, self._last_paint = marks, None, None
-                self._repaint()
+        if sum(map(weight, marks)) < LIGHT_ENOUGH:
+            self._crowds.drop(self)
+            self.show_light(marks)
         else:
-            self.awaited = marks
-            self._queue.run(lambda: layer_image(marks, viewport, theme), painted, interrupts=never)
+            self._crowds.add(self, marks, viewport, theme)
 
-    def show_image(self, image: QImage | None, box: Box) -> None:
-        self.marks, self.image, self._box = (), image, box
-        self._repaint()
+    def show_light(self, marks: Sequence[Drawable]) -> None:
+        if marks is not self.marks and (marks or self.marks):
+            self.marks, self.is_behind = marks, True
+            self._repaint()
 
-    def paint(self, surface: Surface, place: Placement) -> None:
-        surface.painter.setOpacity(self.opacity)
-        if self.image is not None:
-            target = place.rect if self._box == place.box else place.rect_of(self._box)
-            if target.intersects(place.rect) and max(target.width(), target.height()) < FAR:
-                surface.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
-                surface.painter.drawImage(target, self.image)
-        elif self.marks:
-            self._paint_marks(surface, place)
-
-    def _paint_marks(self, surface: Surface, place: Placement) -> None:
-        density = surface.painter.deviceTransform().m11()
-        occasion = place, density, surface.theme
-        if occasion != self._last_paint:
-            self._last_paint, self._kept = occasion, None
-        elif self._kept is None and weight(self.marks) >= WORTH_KEEPING:
-            viewport = Viewport(place.box, place.rect.width(), place.rect.height(), density)
-            self._kept = layer_image(self.marks, viewport, surface.theme)
-            self._kept.setDevicePixelRatio(density)
-        if self._kept is None:
-            paint_marks(surface, place, self.marks)
-        else:
-            surface.painter.drawImage(place.rect.topLeft(), self._kept)
-
-
-class LayerStack(pg.GraphicsObject):
-    """Paints in pixels, not through the ViewBox's transform, which loses digits at large offsets."""
-
-    def __init__(self, view_box: pg.ViewBox, theme: Theme) -> None:
-        super().__init__(view_box)
-        self.layers: list[LayerImage] = []
-        self.theme = theme
-        self.place = Placement(Box(0, 1, 0, 1), QRectF(0, 0, 1, 1))  # in layout units
-        self.zoom = 1.0
-
-    def set_placement(self, place: Placement, zoom: float) -> None:
-        self.prepareGeometryChange()
-        self.place, self.zoom = place, zoom
-        self.update()
-
-    def boundingRect(self) -> QRectF:
-        return QRectF(self.place.rect.topLeft(), self.place.rect.size() * self.zoom)
-
-    def paint(self, painter: QPainter, *_: Any) -> None:
-        surface = Surface(painter, self.theme, quick=True)
-        with surface.saved():
-            painter.setClipRect(self.boundingRect())
-            painter.scale(self.zoom, self.zoom)
-            for layer in self.layers:
-                if layer.visible:
-                    layer.paint(surface, self.place)
+    def sync(self, frame: Frame) -> QRectF:
+        """Items are used again in their order, so a mark that stays as it was keeps its item."""
+        old, free, changed = self.items, [*self.items, *self._spares], QRectF()
+        self.items, self.is_behind = [], False
+        for level, (kind, part) in enumerate(parts_of(self.marks, frame)):
+            if item := next((item for item in free if type(item) is kind), None):
+                free.remove(item)
+            else:
+                (item := kind()).setParentItem(self)
+            item.setZValue(level)
+            item.show()
+            changed |= item.show_part(part, frame)
+            self.items.append(item)
+        self._spares = free
+        for item in free:
+            item.hide()
+        return changed if self.items == old else frame.place.rect

@@ -25,12 +25,13 @@ from playground.engine.points import point_marks
 from playground.engine.viewport import Viewport
 from playground.engine.views import current_view
 from playground.models import ADAPTERS
+from playground.render.lightening import LIGHT_ENOUGH
 from playground.render.live import Request, Result
 from playground.ui import edits
 from playground.ui.canvas.hand_marks import Hand, grip_marks
 from playground.ui.canvas.heading import PaneHeading
 from playground.ui.canvas.keyboard import Keyboard
-from playground.ui.canvas.layers import LIGHT_ENOUGH, LayerImage
+from playground.ui.canvas.layers import Crowds, MarkLayer
 from playground.ui.canvas.mouse import Mouse
 from playground.ui.canvas.note_box import NoteBox
 from playground.ui.canvas.notice import Notice
@@ -61,18 +62,15 @@ class PaneView(QWidget):
         self.setLayout(column(header, self.plot, spacing=1))
 
         self._frame = QTimer(self, singleShot=True, interval=POINTS_WAIT, timerType=Qt.TimerType.PreciseTimer)
-        self._frame.timeout.connect(self.plot.stack.update)
-        self.plot.stack.layers = layers = [
-            LayerImage(store.workers.queue(), self._repaint) for _ in range(10)
-        ]
+        self._frame.timeout.connect(self.plot.refresh)
+        crowds = Crowds(store.workers.queue())
+        layers = [MarkLayer(self.plot.plane, crowds, self._repaint) for _ in range(11)]  # from the bottom up
         self.model, self.grid, self.cover, self.points, self.annotations = layers[:5]
-        self.inside, self.links, self.numbers, self.notes, self.tools = layers[5:]
+        self.inside, self.links, self.numbers, self.notes, self.tools, self.caveat = layers[5:]
         self._links_queue = store.workers.queue()
         self._trailing: ViewContent | None = None
         self._late = QTimer(self, interval=NOTICEABLY_LATE)
         self._late.timeout.connect(self._show_lateness)
-        self.caveat = LayerImage(store.workers.queue(), self._repaint)  # over whatever a view draws
-        layers.append(self.caveat)
         self._viewport = self.plot.shown()
         self._settle = QTimer(self, singleShot=True)
         self._settle.timeout.connect(self._reshaped)
@@ -136,7 +134,7 @@ class PaneView(QWidget):
         )
 
     def _keep(
-        self, layer: LayerImage, select: Callable[[], Any], marks: Callable[[Any], Sequence[Mark]]
+        self, layer: MarkLayer, select: Callable[[], Any], marks: Callable[[Any], Sequence[Mark]]
     ) -> None:
         """Keep a layer showing the marks of the selected value, at the present view and theme."""
         self._store.watch(
@@ -146,7 +144,7 @@ class PaneView(QWidget):
 
     def _keep_guide(
         self,
-        layer: LayerImage,
+        layer: MarkLayer,
         source: Callable[[], Any],
         marks: Callable[[Document, Viewport], list[Mark]],
     ) -> None:
@@ -165,7 +163,7 @@ class PaneView(QWidget):
                 self._frame.start()
         else:
             self._frame.stop()
-            self.plot.stack.update()
+            self.plot.refresh()
 
     def _await_stillness(self) -> None:
         """A run of resizes asks for one picture. A crowd's images slide along until the mouse pauses."""
@@ -205,10 +203,8 @@ class PaneView(QWidget):
             self._store.notify()
 
     def _show_result(self, result: Result | None) -> None:
-        self.model.show_image(
-            result.image if result else None, result.request.viewport.box if result else self._viewport.box
-        )
-        self.plot.stack.update()
+        self.model.show_light(result.model if result else ())
+        self.plot.refresh()
         self._frame.stop()
         self._late.start()
         self._show_outcome()
@@ -248,10 +244,11 @@ class PaneView(QWidget):
         self._show_lateness()
 
     def _fade(self, opacity: float) -> None:
-        if opacity != self.model.opacity:
-            self.model.opacity = self.annotations.opacity = opacity
+        if opacity != self.model.opacity():
+            self.model.setOpacity(opacity)
+            self.annotations.setOpacity(opacity)
             self.accuracy.setEnabled(opacity == 1)
-            self.plot.stack.update()
+            self.plot.viewport().update()
 
     def _heading_sources(self) -> object:
         document = self._store.document
@@ -302,10 +299,12 @@ class PaneView(QWidget):
         return ()
 
     def _cover(self, content: ViewContent | None) -> None:
-        self.points.visible = not (content and content.covers_points)
-        self.model.visible = self.caveat.visible = self.grid.visible = not self._covered()
-        self.annotations.visible = self.points.visible and self.model.visible
-        self.plot.stack.update()
+        model, points = not self._covered(), not (content and content.covers_points)
+        shown = dict.fromkeys((self.model, self.grid, self.caveat), model)
+        for layer, visible in {**shown, self.points: points, self.annotations: model and points}.items():
+            if visible != layer.isVisible():
+                layer.setVisible(visible)
+                self.plot.viewport().update()
 
     def _resting_points(self) -> tuple[Dataset, tuple[int, ...]]:
         """The points are painted once, without the dragged ones, which then move by themselves."""

@@ -13,10 +13,11 @@ from PySide6.QtGui import (
     QKeyEvent,
     QMouseEvent,
     QNativeGestureEvent,
+    QPaintEvent,
     QSinglePointEvent,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QGraphicsItem, QGraphicsView
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QGraphicsView
 
 from playground.core.content import Axis
 from playground.core.geometry import AxisLimits, Box, Point
@@ -27,7 +28,8 @@ from playground.render.fonts import font
 from playground.render.painter import Placement
 from playground.render.surface import elided, text_width
 from playground.render.theme import LIGHT, Theme
-from playground.ui.canvas.layers import LayerStack
+from playground.ui.canvas.items import Frame
+from playground.ui.canvas.layers import Plane
 
 NOTCH = 120
 ZOOM_PER_NOTCH = 0.85
@@ -85,14 +87,18 @@ class Plot(pg.PlotWidget):
         super().__init__(enableMenu=False, axisItems=axes)
         self._axes = axes
         self._view = AxisLimits(Box(0, 1, 0, 1))
-        self.stack = LayerStack(self.plotItem.vb, LIGHT)
+        self._theme, self.zoom = LIGHT, 1.0
+        self.place = Placement(self._view.box, QRectF(0, 0, 1, 1))  # in layout units
+        self.plane = Plane(self.plotItem.vb)
         self.setAccessibleName(tr("Plane"))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAcceptDrops(False)  # dropped files go to the window
         self.viewport().setAcceptDrops(False)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)  # the scene paints the paper
         self.viewport().setAutoFillBackground(False)
-        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.BoundingRectViewportUpdate)
+        # An item would ask for all of its area, however little of it changed: see `refresh`.
+        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.NoViewportUpdate)
+        self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
         self.setMinimumSize(150, 120)
         self.plotItem.hideButtons()
         self.plotItem.layout.setContentsMargins(4, 1, 10, 2)
@@ -103,22 +109,29 @@ class Plot(pg.PlotWidget):
             axis.enableAutoSIPrefix(False)
             axis.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
 
-    @property
-    def place(self) -> Placement:
-        return self.stack.place
-
     def shown(self) -> Viewport:
         rect = self.place.rect
-        return Viewport(
-            self.place.box, rect.width(), rect.height(), self.stack.zoom * self.devicePixelRatioF()
-        )
+        return Viewport(self.place.box, rect.width(), rect.height(), self.zoom * self.devicePixelRatioF())
+
+    def refresh(self) -> None:
+        """Bring the items up to date with their marks, and repaint only where they changed."""
+        if self.plane.frame == self._frame() and not (changed := self.plane.sync(self._frame())).isEmpty():
+            self.viewport().update(self.plane.mapRectToScene(changed).toAlignedRect())
+
+    def _frame(self) -> Frame:
+        return Frame(self.place, self._theme, self.zoom, self.devicePixelRatioF())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.plane.frame != self._frame():  # a run of pans or resizes places the items once
+            self.plane.sync(self._frame())
+        super().paintEvent(event)
 
     def pixel_of(self, point: Point) -> QPointF:
         """Where a point of the plane is in this widget."""
-        return QPointF(*self.place.to_pixels(point)) * self.stack.zoom + self.plotItem.vb.scenePos()
+        return QPointF(*self.place.to_pixels(point)) * self.zoom + self.plotItem.vb.scenePos()
 
     def set_look(self, theme: Theme, zoom: float, names: tuple[str, str]) -> None:
-        self.stack.theme, self.stack.zoom = theme, zoom
+        self._theme, self.zoom = theme, zoom
         self.setBackground(theme.colour("paper"))
         for axis, name in zip((self._axes["bottom"], self._axes["left"]), names, strict=True):
             axis.zoom, axis.title = zoom, " ".join(name.split())
@@ -137,10 +150,11 @@ class Plot(pg.PlotWidget):
         self._reshape()
 
     def _reshape(self) -> None:
-        view_box, zoom = self.plotItem.vb, self.stack.zoom
+        view_box, zoom = self.plotItem.vb, self.zoom
         width, height = (max(int(side), 10) / zoom for side in (view_box.width(), view_box.height()))
         box = self._view.filling(width, height)
-        self.stack.set_placement(Placement(box, QRectF(0, 0, width, height)), zoom)
+        self.place = Placement(box, QRectF(0, 0, width, height))
+        self.viewport().update()
         self._axes["bottom"].setRange(box.left, box.right)
         self._axes["left"].setRange(box.bottom, box.top)
         # The width follows the view's own box, which does not depend on the width in turn.
@@ -152,7 +166,7 @@ class Plot(pg.PlotWidget):
         self.reshaped.emit()
 
     def _pointer(self, event: QSinglePointEvent) -> Pointer:
-        pixel = (event.position() - self.plotItem.vb.scenePos()) / self.stack.zoom
+        pixel = (event.position() - self.plotItem.vb.scenePos()) / self.zoom
         shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         return Pointer(self.place.to_data(pixel), pixel, event.button(), shift)
 
@@ -178,7 +192,7 @@ class Plot(pg.PlotWidget):
         fingers = event.phase() != Qt.ScrollPhase.NoScrollPhase or touchpad or turn.x()
         if fingers and not event.modifiers() & Qt.KeyboardModifier.ControlModifier:
             slide = QPointF(turn) / 2 if event.pixelDelta().isNull() else QPointF(event.pixelDelta())
-            self.scrolled.emit(slide / self.stack.zoom)
+            self.scrolled.emit(slide / self.zoom)
         else:
             self.zoomed.emit(self._pointer(event), ZOOM_PER_NOTCH ** (turn.y() / NOTCH))
 

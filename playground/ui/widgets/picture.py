@@ -12,7 +12,7 @@ from playground.core.dataset import Dataset
 from playground.core.geometry import Box
 from playground.core.marks import Boxes, Mark, Points
 from playground.engine.viewport import Viewport
-from playground.render.live import layer_image
+from playground.render.painter import layer_image
 from playground.render.theme import Theme
 
 

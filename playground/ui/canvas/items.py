@@ -1,0 +1,237 @@
+"""One adapter for each kind of mark, onto the pyqtgraph item that draws it.
+
+Items are given pixels, not the data's units, since a ViewBox's transform loses digits at large offsets.
+Each `show_part` returns the area whose pixels have changed.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import groupby
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QBrush, QPainter, QPainterPath, QPen, QTransform
+from PySide6.QtWidgets import QGraphicsItem
+
+from algorithms.arrays import Floats
+from playground.core.marks import Lines, Points, Regions
+from playground.engine.stacks import Stacks
+from playground.render.lightening import weight
+from playground.render.painter import Drawable, Placement, Raster, paint_marks, spots_of, strokes_of
+from playground.render.strokes import FAR, clipped
+from playground.render.surface import Surface
+from playground.render.symbols import Look, coats_of, stamp_side
+from playground.render.theme import Theme
+
+WORTH_CACHING = 500  # marks this heavy take longer to paint again than a picture of them
+
+
+class Frame(NamedTuple):
+    """How marks become pixels."""
+
+    place: Placement  # in layout units
+    theme: Theme
+    zoom: float  # the widget's pixels to a layout unit
+    pixel_ratio: float
+
+    @property
+    def density(self) -> float:
+        return self.zoom * self.pixel_ratio
+
+
+class RasterItem(pg.ImageItem):
+    """Regions, and crowds that a worker has painted."""
+
+    raster: Raster | None = None
+
+    def show_part(self, raster: Raster, frame: Frame) -> QRectF:
+        old, self.raster = self.raster, raster
+        rect = QRectF(*(round(side, 6) for side in frame.place.rect_of(raster.box).getRect()))
+        pixels = raster.pixels
+        self.setVisible(rect.intersects(frame.place.rect) and max(rect.width(), rect.height()) < 50 * FAR)
+        self.setImage(pixels, autoLevels=False, axisOrder="row-major", rect=rect)
+        cell = rect.width() / pixels.shape[1], rect.height() / pixels.shape[0]
+        self._smooth = raster.smooth and abs(cell[0] * frame.density - 1) > 1e-3
+        if not old or (old.box, old.smooth, old.pixels.shape) != (raster.box, raster.smooth, pixels.shape):
+            return frame.place.rect
+        differs = pixels != old.pixels
+        columns, rows = (np.flatnonzero(differs.any(axis=axis)) for axis in (0, 1))
+        if not len(rows):
+            return QRectF()
+        corners = np.array([[columns[0], rows[0]], [columns[-1] + 1, rows[-1] + 1]]) * cell
+        return _around(corners + np.array([rect.x(), rect.y()]), max(cell))
+
+    def render(self) -> None:
+        """The worker's image is in the screen's format already, which Qt copies without converting."""
+        self.qimage = self.raster and self.raster.image
+
+    def paint(self, painter: QPainter, *arguments: Any) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, self._smooth)
+        super().paint(painter, *arguments)
+
+
+class CurveItem(pg.PlotCurveItem):
+    """Boundaries, margins and splits."""
+
+    _pen, _segments, _bounds = QPen(), np.zeros((0, 4)), QRectF()
+
+    def show_part(self, stroke: tuple[QPen, Floats | list[Floats]], frame: Frame) -> QRectF:
+        pen, paths = stroke
+        if isinstance(paths, list):
+            vertices = np.concatenate(paths)
+            joined = np.ones(len(vertices), dtype=bool)
+            joined[np.cumsum([len(path) for path in paths if len(path)], dtype=int) - 1] = False
+            segments = np.hstack([vertices[:-1], vertices[1:]])[joined[:-1]]
+        else:
+            segments = paths.reshape(-1, 4)
+        if far := not np.abs(segments).max(initial=0) < FAR:
+            segments = clipped(segments.reshape(-1, 2, 2)).reshape(-1, 4)
+        old_pen, old = self._pen, self._segments
+        self._pen, self._segments, self._bounds = pen, segments, frame.place.rect
+        if pen == old_pen and np.array_equal(segments, old):
+            return QRectF()
+        if in_pairs := far or not isinstance(paths, list):
+            vertices = segments.reshape(-1, 2)
+        self.setSegmentedLineMode("on" if in_pairs else "off")
+        connect = "pairs" if in_pairs else joined
+        self.setData(*vertices.T, connect=connect, pen=pen, antialias=True, skipFiniteCheck=True)
+        # A dash's place depends on the whole curve before it.
+        local = pen == old_pen and (in_pairs or not pen.dashPattern())
+        changed = _unshared(old, segments) if local else np.concatenate([old, segments])
+        return _around(changed.reshape(-1, 2), max(pen.widthF(), old_pen.widthF()))
+
+    def boundingRect(self) -> QRectF:
+        return self._bounds
+
+
+class ScatterItem(pg.ScatterPlotItem):
+    """Points, rings and crosses. Each is centred on a device pixel, so that they stay concentric."""
+
+    _spots, _reach, _bounds = np.zeros((0, 3)), 0.0, QRectF()
+
+    def show_part(self, marks: Sequence[Points], frame: Frame) -> QRectF:
+        styles: list[_Style] = []
+        spots = [np.zeros((0, 3))]  # x, y, and which style
+        for look, pixels in (spot for mark in marks for spot in spots_of(mark, frame.place, frame.theme)):
+            coats = _styles_of(look, frame.zoom, frame.pixel_ratio)
+            own = np.empty((len(pixels), len(coats), 3))
+            own[:, :, :2] = (np.floor(pixels[:, None] * frame.density) + 0.5) / frame.density
+            own[:, :, 2] = np.arange(len(coats)) + len(styles)
+            spots.append(own.reshape(-1, 3))
+            styles += coats
+        new = np.concatenate(spots)
+        which = new[:, 2].astype(int)
+        new[:, 2] = np.array([style.serial for style in styles])[which]
+        old, self._spots, self._bounds = self._spots, new, frame.place.rect
+        if np.array_equal(new, old):
+            return QRectF()
+        if np.array_equal(new[:, 2], old[:, 2]):  # they only moved, and styles are slow to look up
+            x, y = self.getData()
+            x[:], y[:] = new[:, :2].T
+        elif len(styles) == 1:
+            self.setData(pos=new[:, :2], **styles[0].options)
+        elif len(new):
+            columns = {key: [style.options[key] for style in styles] for key in styles[0].options}
+            rows = which.tolist()
+            self.setData(pos=new[:, :2], **{key: [own[row] for row in rows] for key, own in columns.items()})
+        else:
+            self.clear()
+        reach, self._reach = self._reach, max((style.reach for style in styles), default=0.0)
+        return _around(_unshared(old, new)[:, :2], max(reach, self._reach))
+
+    def boundingRect(self) -> QRectF:
+        return self._bounds
+
+    def viewRect(self) -> QRectF:
+        """Points out of view are left out already."""
+        return QRectF(-FAR, -FAR, 2 * FAR, 2 * FAR)
+
+
+class PaintedItem(pg.GraphicsObject):
+    """Labels, boxes, polygons and stacks, for which no stock item fits."""
+
+    _marks: Sequence[Drawable] = ()
+    _frame: Frame | None = None
+
+    def show_part(self, marks: Sequence[Drawable], frame: Frame) -> QRectF:
+        if (marks, frame) == (self._marks, self._frame):
+            return QRectF()
+        self._marks, self._frame = marks, frame
+        modes, heavy = QGraphicsItem.CacheMode, sum(map(weight, marks)) >= WORTH_CACHING
+        self.setCacheMode(modes.DeviceCoordinateCache if heavy else modes.NoCache)
+        self.update()
+        return frame.place.rect
+
+    def boundingRect(self) -> QRectF:
+        return self._frame.place.rect if self._frame else QRectF()
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        if self._frame:
+            paint_marks(Surface(painter, self._frame.theme, quick=True), self._frame.place, self._marks)
+
+
+Item = RasterItem | CurveItem | ScatterItem | PaintedItem
+
+
+def parts_of(marks: Sequence[Drawable], frame: Frame) -> Iterator[tuple[type[Item], Any]]:
+    """From the bottom up, each kind of item and what it is to show."""
+    for kind, run in groupby(marks, _kind_of):
+        if kind in (ScatterItem, PaintedItem):
+            yield kind, list(run)
+            continue
+        for mark in run:
+            if isinstance(mark, Lines):
+                yield from ((kind, stroke) for stroke in strokes_of(mark, frame.place, frame.theme))
+            else:
+                yield kind, Raster.of(mark, frame.theme) if isinstance(mark, Regions) else mark
+
+
+def _kind_of(mark: Drawable) -> type[Item]:
+    match mark:
+        case Regions() | Raster():
+            return RasterItem
+        case Lines():
+            return CurveItem
+        case Points() if not isinstance(mark, Stacks):
+            return ScatterItem
+        case _:
+            return PaintedItem
+
+
+class _Style(NamedTuple):
+    options: dict[str, QPainterPath | float | QPen | QBrush]
+    reach: float  # in layout units
+    serial: int
+
+
+@lru_cache(maxsize=1024)
+def _styles_of(look: Look, zoom: float, pixel_ratio: float) -> list[_Style]:
+    """pyqtgraph scales a unit symbol by `size`, on a stamp one pixel wider."""
+    side = max(stamp_side(look, zoom * pixel_ratio), 2 * round(pixel_ratio) + 3)
+    size = (side - 0.5) / pixel_ratio - 1
+    shrink, styles = zoom / size, []
+    for number, (path, pen, brush) in enumerate(coats_of(look)):
+        pen.setWidthF(pen.widthF() * shrink)
+        symbol = QTransform.fromScale(shrink, shrink).map(path)
+        options = {"symbol": symbol, "size": size, "pen": pen, "brush": brush}
+        styles.append(_Style(options, side / pixel_ratio / zoom / 2, hash((look, side, number)) % 2**31))
+    return styles
+
+
+def _unshared(old: Floats, new: Floats) -> Floats:
+    """The rows that are not in both equally often."""
+    rows = np.concatenate([old, new])
+    keys = (rows * np.sqrt([2.0, 3.0, 5.0, 7.0])[: rows.shape[1]]).sum(axis=1)
+    _, which = np.unique(keys, return_inverse=True)
+    balance = np.bincount(which, np.arange(len(rows)) < len(old)) * 2 - np.bincount(which)
+    return rows[balance[which] != 0]
+
+
+def _around(pixels: Floats, margin: float) -> QRectF:
+    if not len(pixels):
+        return QRectF()
+    low, high = pixels.min(axis=0) - margin - 1, pixels.max(axis=0) + margin + 1
+    return QRectF(*low.tolist(), *(high - low).tolist())
