@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
-from algorithms.arrays import Floats
+from algorithms.arrays import Floats, Ints
 from playground.core.marks import Boxes, Lines, Mark, Paragraph, Points, Polygons, Regions
 from playground.core.text import Math
 from playground.engine.viewport import Viewport
-from playground.render.painter import Drawable, Raster, layer_image
+from playground.render.painter import DASH, GAP, Drawable, Raster, layer_image
+from playground.render.strokes import FAR
 from playground.render.theme import Theme
 
 LIGHT_ENOUGH = 3_000  # points' worth of drawing that the GUI thread does itself, in a few milliseconds
@@ -17,6 +19,9 @@ MARK = 120  # what any mark weighs, however little it draws
 CELLS_A_POINT = 40  # of a raster, tinted in the time that a point takes
 STRAIGHT = 0.03  # device pixels; a vertex this near the line between its neighbours adds nothing
 THINNINGS = 4  # each drops at most every other vertex
+FEW = 50  # vertices, which are quick to draw as they are
+
+Pixels = NDArray[np.complex128]  # x + iy
 
 
 def weight(mark: Drawable) -> int:
@@ -35,9 +40,9 @@ def weight(mark: Drawable) -> int:
             return MARK // 2
 
 
-def lightened(marks: Sequence[Mark], viewport: Viewport, theme: Theme) -> list[Drawable]:
+def lightened(marks: Sequence[Mark], viewport: Viewport, theme: Theme, draft: bool = False) -> list[Drawable]:
     """The same picture, light enough. The top marks stay as they are, and a crowd below becomes an image."""
-    ready = [_ready(mark, viewport, theme) for mark in marks]
+    ready = [_ready(mark, viewport, theme, draft) for mark in marks]
     from_top = np.cumsum([weight(mark) for mark in reversed(ready)])
     if not (heavy := np.count_nonzero(from_top >= LIGHT_ENOUGH)):
         return ready
@@ -46,27 +51,44 @@ def lightened(marks: Sequence[Mark], viewport: Viewport, theme: Theme) -> list[D
     return [Raster(viewport.box, layer_image(ready[:heavy], viewport, theme, bool(opaque))), *ready[heavy:]]
 
 
-def _ready(mark: Mark, viewport: Viewport, theme: Theme) -> Drawable:
+def _ready(mark: Mark, viewport: Viewport, theme: Theme, draft: bool) -> Drawable:
     if isinstance(mark, Regions):
         return Raster.of(mark, theme)
-    if isinstance(mark, Lines) and isinstance(mark.paths, list) and sum(map(len, mark.paths)) > 400:
-        return replace(mark, paths=_thinned(mark.paths, viewport))
-    return mark
+    if not isinstance(mark, Lines) or not isinstance(mark.paths, list) or sum(map(len, mark.paths)) < FEW:
+        return mark
+    vertices, box = np.concatenate(mark.paths), viewport.box
+    x, y = ((vertices - (box.left, box.bottom)) * (viewport.width / box.width, viewport.height / box.height)).T
+    starts = np.cumsum([len(curve) for curve in mark.paths])[:-1]
+    # Qt draws separate segments five times as fast as a curve, though their joints are less even.
+    if draft and mark.dashed:
+        dashes = _dashes(mark.paths, np.split(x + 1j * y, starts))
+        return replace(mark, paths=dashes, dashed=False, opacity=min(mark.opacity, 0.99))  # with flat ends
+    if draft and mark.opacity == 1 and not mark.dotted:
+        return replace(mark, paths=np.concatenate([np.stack([c[:-1], c[1:]], axis=1) for c in mark.paths]))
+    kept = _needed((x + 1j * y) * viewport.density, starts)
+    return replace(mark, paths=np.split(vertices[kept], kept.searchsorted(starts)))
 
 
-def _thinned(curves: list[Floats], viewport: Viewport) -> list[Floats]:
+def _dashes(curves: list[Floats], in_pixels: list[Pixels]) -> Floats:
+    """A segment for each dash."""
+    dashes = [np.zeros((0, 2, 2))]
+    for curve, pixels in zip(curves, in_pixels, strict=True):
+        if len(curve) > 1:
+            travelled = np.append(0, np.abs(np.diff(pixels)).cumsum())
+            ends = np.arange(0, min(travelled[-1], FAR), DASH + GAP)[:, None] + (0, DASH)
+            dashes.append(np.stack([np.interp(ends, travelled, axis) for axis in curve.T], axis=-1))
+    return np.concatenate(dashes)
+
+
+def _needed(pixels: Pixels, starts: Ints) -> Ints:
     """An exact contour has a vertex at every pixel, and most of them lie on a straight stretch."""
-    vertices, box = np.concatenate(curves), viewport.box
-    x = (vertices[:, 0] - box.left) / box.width * (viewport.width * viewport.density)
-    y = (vertices[:, 1] - box.bottom) / box.height * (viewport.height * viewport.density)
-    starts = np.cumsum([len(curve) for curve in curves])[:-1]
-    at_end = np.zeros(len(vertices) + 1, dtype=bool)
+    at_end = np.zeros(len(pixels) + 1, dtype=bool)
     at_end[starts] = at_end[starts - 1] = True
-    pixels, kept = x + 1j * y, np.arange(len(vertices))
+    kept = np.arange(len(pixels))
     for _ in range(THINNINGS):
         before, middle, after = kept[:-2:2], kept[1:-1:2], kept[2::2]
         into, out = pixels[middle] - pixels[before], pixels[after] - pixels[middle]
         turn = into.conj() * out  # the dot product, and twice the area of the corner
         straight = (turn.real >= 0) & (np.abs(turn.imag) <= STRAIGHT * np.abs(into + out)) & ~at_end[middle]
         kept = np.delete(kept, 2 * np.flatnonzero(straight) + 1)
-    return np.split(vertices[kept], kept.searchsorted(starts))
+    return kept

@@ -16,7 +16,7 @@ from playground.engine.scores import Scores, scores_of
 from playground.engine.viewport import Viewport
 from playground.render.legend import legend_keys
 from playground.render.lightening import lightened
-from playground.render.painter import Drawable
+from playground.render.painter import Drawable, layer_image
 from playground.render.theme import Theme
 
 WORTH_A_DRAFT = 0.12  # seconds; an exact picture that takes longer is preceded by a coarse one
@@ -128,7 +128,7 @@ class PaneRenderer:
 
 def _pictured(result: Result, picture: Picture, pinned: list[Mark], exact: bool) -> Result:
     marks, request = picture.model + pinned, result.request
-    model = lightened(marks, request.viewport, request.theme)
+    model = lightened(marks, request.viewport, request.theme, request.draft)
     keys = legend_keys(marks + picture.annotations) if exact else ()
     return replace(
         result, exact=exact, model=model, annotations=picture.annotations, caveat=picture.caveat, keys=keys

@@ -26,6 +26,7 @@ from playground.render.theme import GREY_TINT, TINT_LEVELS, Theme
 
 EVEN_TINT = 0.55
 HAIRLINE = 0.6
+DASH, GAP = 5.0, 3.5  # pixels
 CROWDING = 2.5  # line widths; the walls of a thinner leaf become hairlines, or they would merge into a bar
 OVERHANG = 30.0  # pixels; a symbol centred this far outside may still reach in
 PRINT_DASHES: dict[Ink, list[float]] = {"training": [3, 1.5], "own": [5, 1.5, 1, 1.5], "second": [1.5, 1.5]}
@@ -159,7 +160,8 @@ def strokes_of(mark: Lines, place: Placement, theme: Theme) -> list[tuple[QPen, 
         pen.setCapStyle(Qt.PenCapStyle.RoundCap)
         pen.setDashPattern([0.01, 2.4])
     elif mark.dashed:
-        pen.setDashPattern([5 / mark.width, 3.5 / mark.width])
+        pen.setWidthF(max(mark.width, 1.01))  # a hairline's dashes would shift in a partial repaint
+        pen.setDashPattern([DASH / mark.width, GAP / mark.width])
     elif theme.hatched and mark.ink in PRINT_DASHES and (mark.legend or mark.ink != "own"):
         pen.setDashPattern(PRINT_DASHES[mark.ink])
     elif mark.opacity == 1:

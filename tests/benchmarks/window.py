@@ -46,7 +46,7 @@ class PaintWatcher(QObject):
     def __init__(self, driver):
         super().__init__()
         self._store, self._loop, self._ready = driver.store, QEventLoop(), lambda: False
-        self._cover = driver.pane.cover
+        self._cover, self._plot = driver.pane.cover, driver.pane.plot
         self._patience = QTimer(self, singleShot=True, interval=10_000)
         self._patience.timeout.connect(self._loop.quit)
         driver.pane.plot.viewport().installEventFilter(self)
@@ -54,6 +54,7 @@ class PaintWatcher(QObject):
 
     def _note_content(self, _):
         self._old_content = self._store.session.view_content
+        self._plot.viewport().update(0, 0, 1, 1)  # a fit that changes no pixel asks for no paint
 
     def shows_the_fit(self):
         """Where a view stands in for the model's picture, it must have caught up too."""

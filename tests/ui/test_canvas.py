@@ -68,6 +68,7 @@ def test_every_layer_is_as_exported(launch, model):
     app = opened(launch, replace(generated("moons", 40, model, **params), probe=(0.4, 0.3)))
     show_layers(app, ())
     bare = canvas(app)
+    noise = np.abs(bare - exported(app)).sum()
     assert differing(bare, exported(app)) < 10
     for name in (*COMMON_LAYERS, *(layer.name for layer in ADAPTERS[model].layers)):
         show_layers(app, [name])
@@ -75,7 +76,7 @@ def test_every_layer_is_as_exported(launch, model):
         drawn = differing(theirs, bare, by=4)
         assert drawn > 20, name
         assert differing(ours, theirs) <= 10 + drawn / 100, name
-        assert differing(ours, theirs, by=4) <= 500 + drawn / 5, name
+        assert np.abs(ours - theirs).sum() < noise + 0.2 * np.abs(theirs - bare).sum(), name
 
 
 @pytest.mark.parametrize(("theme", "zoom"), [(LIGHT, 1.0), (DARK, 1.0), (LIGHT, 1.5)])
@@ -84,10 +85,12 @@ def test_many_classes_test_points_and_stacks_are_as_exported(launch, theme, zoom
     rows = np.r_[:140, :5]
     app = opened(launch, of_points(data.points[rows], data.labels[rows]).with_test_percent(25))
     app.store.set(theme=theme, zoom=zoom)
-    assert differing(canvas(app), exported(app)) < 150
+    show_layers(app, app.document.layers - {"boundary"})  # an export strokes a shared border twice
+    assert differing(canvas(app), exported(app)) < 50
 
 
-def test_stock_items_draw_the_model_and_only_those_of_changed_marks_are_set(launch):
+def test_stock_items_draw_the_model_and_only_those_of_changed_marks_are_set(launch, monkeypatch):
+    monkeypatch.setattr("playground.render.live.WORTH_A_DRAFT", 60)
     app = opened(launch, generated("moons", 200, "svm"))
     kinds = pg.ImageItem, pg.PlotCurveItem, pg.PlotCurveItem, pg.ScatterPlotItem
     assert all(isinstance(*pair) for pair in zip(app.pane.model.items, kinds, strict=True))
@@ -118,7 +121,8 @@ def test_a_zoom_is_sharp_before_any_worker_answers(launch):
 
 
 @pytest.mark.parametrize("model", BUILT_IN)
-def test_repainting_only_what_changed_leaves_nothing_behind(launch, model):
+def test_repainting_only_what_changed_leaves_nothing_behind(launch, model, monkeypatch):
+    monkeypatch.setattr("playground.ui.canvas.pane.AT_REST", 60_000)
     app = opened(launch, generated("moons", 150, model))
     plot = app.pane.plot
 

@@ -15,7 +15,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QBrush, QPainter, QPainterPath, QPen, QTransform
 from PySide6.QtWidgets import QGraphicsItem
 
-from algorithms.arrays import Floats
+from algorithms.arrays import Bools, Floats
 from playground.core.marks import Lines, Points, Regions
 from playground.engine.stacks import Stacks
 from playground.render.lightening import weight
@@ -145,9 +145,9 @@ class ScatterItem(pg.ScatterPlotItem):
     def boundingRect(self) -> QRectF:
         return self._bounds
 
-    def viewRect(self) -> QRectF:
-        """Points out of view are left out already."""
-        return QRectF(-FAR, -FAR, 2 * FAR, 2 * FAR)
+    def _maskAt(self, _: object) -> Bools:
+        """pyqtgraph would look for the points in view at every paint, and the others are left out already."""
+        return np.ones(len(self.data), dtype=bool)
 
 
 class PaintedItem(pg.GraphicsObject):
