@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialo
 
 from playground.engine.fitting import attempt
 from playground.engine.picture import picture_of, pinned_marks
-from playground.render.live import layer_image
+from playground.render.lightening import lightened
+from playground.render.painter import layer_image
 from playground.ui.application import Opening, open_window
 
 LEFT, RIGHT, MIDDLE = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.MouseButton.MiddleButton
@@ -203,12 +204,15 @@ class Driver:
         assert request.viewport == self.workspace.stage.panes[index].plot.shown()
         assert (request.visible.layers, request.pinned) == (document.layers, document.pinned)
         if fit is None:
-            return float(result.image is not None)
+            return float(bool(result.model))
         marks = picture_of(fit, request.viewport, request.visible).model
         if document.pinned and (pinned := attempt(document.pinned).fit):
             marks += pinned_marks(pinned, request.viewport.grid(pinned))
-        fresh = layer_image(marks, request.viewport, self.store.session.theme, opaque=True)
-        return float((np.abs(pixels(fresh) - pixels(result.image)).max(axis=2) > 8).mean())
+        look = request.viewport, self.store.session.theme
+        fresh, shown = (
+            pixels(layer_image(own, *look, True)) for own in (lightened(marks, *look), result.model)
+        )
+        return float((np.abs(fresh - shown).max(axis=2) > 8).mean())
 
 
 def pixels(image):

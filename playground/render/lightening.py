@@ -57,7 +57,9 @@ def _ready(mark: Mark, viewport: Viewport, theme: Theme, draft: bool) -> Drawabl
     if not isinstance(mark, Lines) or not isinstance(mark.paths, list) or sum(map(len, mark.paths)) < FEW:
         return mark
     vertices, box = np.concatenate(mark.paths), viewport.box
-    x, y = ((vertices - (box.left, box.bottom)) * (viewport.width / box.width, viewport.height / box.height)).T
+    x, y = (
+        (vertices - (box.left, box.bottom)) * (viewport.width / box.width, viewport.height / box.height)
+    ).T
     starts = np.cumsum([len(curve) for curve in mark.paths])[:-1]
     # Qt draws separate segments five times as fast as a curve, though their joints are less even.
     if draft and mark.dashed:

@@ -16,7 +16,7 @@ from playground.engine.scores import Scores, scores_of
 from playground.engine.viewport import Viewport
 from playground.render.legend import legend_keys
 from playground.render.lightening import lightened
-from playground.render.painter import Drawable, layer_image
+from playground.render.painter import Drawable
 from playground.render.theme import Theme
 
 WORTH_A_DRAFT = 0.12  # seconds; an exact picture that takes longer is preceded by a coarse one

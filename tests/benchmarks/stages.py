@@ -19,7 +19,7 @@ STAGES = {  # in order; each lasts until this call returns
     "the fit": (Fitter, "outcome"),
     "scores and summary": (live, "scores_of"),
     "grid and contours": (live, "picture_of"),
-    "painting the image": (live, "layer_image"),
+    "lightening the marks": (live, "lightened"),
     "updating the widgets": (Trainer, "_publish"),
     "painting the window": (PaintWatcher, "seconds"),
 }

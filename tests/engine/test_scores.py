@@ -74,7 +74,7 @@ def test_unseen_points_are_scored_after_the_exact_picture_and_never_in_a_drag(qa
     (draft,) = renderer.results(request)
     assert draft.scores.pending and not draft.outcome.fit.unseen_is_scored
     *_, exact, scored = renderer.results(replace(request, draft=False))
-    assert exact.exact and exact.scores.pending and scored.image is exact.image
+    assert exact.exact and exact.scores.pending and scored.model is exact.model
     assert scored.scores.unseen == fit_of(document).unseen_accuracy
     assert not any(result.scores.pending for result in renderer.results(replace(request, draft=False)))
 

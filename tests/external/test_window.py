@@ -218,7 +218,7 @@ def test_a_template_is_copied_and_opened(app, folder):
     assert fitted(app).adapter.title == "GaussianNaiveBayes (bayes.py)" and app.store.result.exact
     assert app.differs_from_fresh_fit() < 0.01
     app.command("compare.models")
-    assert all(result.image for result in app.settle().store.session.results)
+    assert all(result.model for result in app.settle().store.session.results)
 
 
 def test_saving_a_small_example_asks_before_it_replaces_the_points(student, tmp_path):

@@ -51,7 +51,7 @@ def test_a_late_family_can_be_chosen_compared_and_saved(fifth, app, tmp_path):
     assert app.settle().store.current_fit.model.radius == 1.5 and "rim" in app.document.layers
     app.key("Ctrl+5")
     assert [pane.model for pane in app.document.panes] == ["disc", "svm", "tree", "forest"]
-    assert all(result.image for result in app.settle().store.session.results)
+    assert all(result.model for result in app.settle().store.session.results)
     save_document(app.document, tmp_path / "five.blab")
     assert load_document(tmp_path / "five.blab").panes == app.document.panes
     app.command("compare.disc.C")

@@ -167,7 +167,10 @@ def test_each_point_may_have_its_own_opacity(launch):
 
 def test_thinning_keeps_a_curve_within_a_tenth_of_a_pixel_and_keeps_its_ends():
     angles = np.linspace(0, 2 * np.pi, 3000)
-    circle, spike = 400 * np.column_stack([np.cos(angles), np.sin(angles)]), np.array([[0.0, 0], [9, 0], [1, 0]])
+    circle, spike = (
+        400 * np.column_stack([np.cos(angles), np.sin(angles)]),
+        np.array([[0.0, 0], [9, 0], [1, 0]]),
+    )
     viewport = Viewport(Box(-500, 500, -500, 500), 500, 500, 2)
     (mark,) = lightened([Lines([circle, spike, circle[:1]])], viewport, LIGHT)
     assert not isinstance(mark, Raster)

@@ -95,7 +95,7 @@ def test_awkward_cases_get_a_line_on_the_canvas(launch):
     app.push("More")
     app.push("Hard")
     assert app.document.pane.params["C"] == math.inf and "Turn Hard off" in notice()
-    assert app.pane.model.image is None and len(app.dataset) == 3
+    assert not app.pane.model.items and len(app.dataset) == 3
     app.push("KNN")
     assert "more than the 3 training points" in notice()
 
@@ -104,14 +104,14 @@ def test_a_long_fit_shows_progress_and_can_be_cancelled_and_retried(app, gate):
     gate.clear()
     app.click(app.spot((-1.2, -1.0)))
     wait_until(app.pane.notice.isVisible)
-    assert "out of date" in app.pane.notice.text.text() and app.pane.model.opacity < 1
+    assert "out of date" in app.pane.notice.text.text() and app.pane.model.opacity() < 1
     assert app.pane.trainer.queue.progress == 0.4
     app.push("Cancel", app.pane.notice)
     app.wheel(app.spot((0, 0)), 1)
     assert "Cancelled" in app.rest().pane.notice.text.text() and app.store.current_fit is None
     gate.set()
     app.push("Try again")
-    assert app.settle().differs_from_fresh_fit() == 0 and app.pane.model.opacity == 1
+    assert app.settle().differs_from_fresh_fit() == 0 and app.pane.model.opacity() == 1
 
 
 def test_another_model_stops_a_long_fit(app, gate):

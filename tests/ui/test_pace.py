@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint
 from playground.core.generators import Recipe
 from playground.engine import documents
 from playground.ui.canvas.legend_strip import LegendStrip
-from tests.driver import pixels, wait_until
+from tests.driver import wait_until
 
 
 def moons(model, size=200):
@@ -63,22 +63,11 @@ def test_the_mistakes_in_a_drag_are_the_models_own(launch, model):
 def test_the_marks_of_the_spot_wait_while_a_point_is_held(launch):
     app = launch(moons("svm")).settle()
     layer = app.pane.inside
-    assert layer.marks or layer.image
+    assert layer.items
     end = hold_a_point(app)
-    assert not (layer.marks or layer.image)
+    assert not layer.items
     app.release(end)
-    assert app.settle() and (layer.marks or layer.image)
-
-
-@pytest.mark.parametrize("zoom", [1.0, 1.3])
-def test_points_kept_as_a_picture_look_as_they_did_when_drawn(launch, zoom):
-    app = launch(moons("tree", 600)).settle()
-    app.store.set(zoom=zoom)
-    pane = app.settle().pane
-    pane.points.show_marks(pane.points.marks, pane.plot.shown(), app.store.session.theme)
-    drawn, kept = (pane.plot.grab().toImage() for _ in range(2))
-    assert pane.points._kept is not None
-    assert np.abs(pixels(drawn) - pixels(kept)).max() <= 4
+    assert app.settle() and layer.items
 
 
 def test_a_move_reaches_the_plane_at_once_and_the_rest_on_the_beat(launch):

@@ -189,7 +189,7 @@ def test_presenting_keeps_only_the_step_and_goes_on_with_a_clickers_keys(app):
     app.key("Right")
     assert app.store.session.lesson.index == 0
     app.key("F5")
-    assert narration(app) and app.window.isFullScreen() and app.pane.plot.stack.zoom > 1
+    assert narration(app) and app.window.isFullScreen() and app.pane.plot.zoom > 1
     assert [key[1] for key, control in app.workspace.model.controls.items() if control.isVisible()] == ["C"]
     assert not any(
         part.isVisible() for part in (app.workspace.data, app.window.tools, app.workspace.view_panel)

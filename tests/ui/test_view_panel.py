@@ -72,7 +72,7 @@ def test_a_view_in_the_models_place_follows_every_move_and_its_panel_catches_up(
     assert shows_the_point(panel) and any(isinstance(mark, Regions) for mark in panel.charts[0].marks)
     app.release(start + QPoint(48, 0))
     app.key("I")
-    assert app.settle().pane.model.visible and app.differs_from_fresh_fit() == 0
+    assert app.settle().pane.model.isVisible() and app.differs_from_fresh_fit() == 0
 
 
 def test_a_slow_view_in_the_models_place_gives_way_to_the_live_picture_in_a_drag(launch):
@@ -81,12 +81,12 @@ def test_a_slow_view_in_the_models_place_gives_way_to_the_live_picture_in_a_drag
     ).settle()
     app.open_view("variance")
     start = app.settle().spot(app.dataset.points[np.argmin(app.dataset.is_test)])
-    assert not app.pane.model.visible
+    assert not app.pane.model.isVisible()
     app.press(start)
     app.move(start + QPoint(30, 0))
-    assert app.settle().pane.model.visible and app.pane.model.image and app.store.current_fit
+    assert app.settle().pane.model.isVisible() and app.pane.model.items and app.store.current_fit
     app.release(start + QPoint(30, 0))
-    assert not app.settle().pane.model.visible
+    assert not app.settle().pane.model.isVisible()
 
 
 def test_a_click_on_the_validation_curve_sets_the_parameter(app):
@@ -114,17 +114,17 @@ def test_a_views_slider_keeps_working_through_a_whole_drag(launch):
     app.press(app.on(control.slider, 0.6))
     app.settle().move(app.on(control.slider, 0.0))
     assert app.document.options["diagram"]["splits"] == 0
-    assert app.settle().store.session.view_content.covers_model and not app.pane.model.visible
+    assert app.settle().store.session.view_content.covers_model and not app.pane.model.isVisible()
 
 
 def test_a_closed_view_computes_nothing_and_leaves_the_plane_clean(app):
     app.open_view("variance")
-    assert app.settle().pane.inside.marks or app.pane.inside.image
+    assert app.settle().pane.inside.items
     app.key("I")
     shown = app.workspace.view_panel.view.page.painted
     app.click(app.spot((-1.2, -1.0)))
     assert app.settle().workspace.view_panel.view.page.painted is shown
-    assert not app.pane.inside.marks and app.pane.inside.image is None
+    assert not app.pane.inside.items
 
 
 def test_the_arithmetic_is_folded_away_until_it_is_asked_for(app):

@@ -22,7 +22,9 @@ class Plane(QGraphicsRectItem):
         self.layers: list[MarkLayer] = []
         self.frame: Frame | None = None
         self.setPen(Qt.PenStyle.NoPen)
-        self.setFlags(self.GraphicsItemFlag.ItemClipsChildrenToShape | self.GraphicsItemFlag.ItemHasNoContents)
+        self.setFlags(
+            self.GraphicsItemFlag.ItemClipsChildrenToShape | self.GraphicsItemFlag.ItemHasNoContents
+        )
 
     def sync(self, frame: Frame) -> QRectF:
         """Updates the items that are behind, and returns the area that has changed."""

@@ -24,7 +24,7 @@ from playground.engine.picture import Viewport, picture_of
 from playground.engine.points import point_marks
 from playground.lessons.lesson import Bookmark
 from playground.lessons.lesson_file import builtin_lessons, builtin_outline, load_lesson
-from playground.render.live import layer_image
+from playground.render.painter import layer_image
 from playground.render.theme import Theme
 from playground.ui.panels.practice import PracticeEntry
 from playground.ui.progress import step_to_resume, steps_done
