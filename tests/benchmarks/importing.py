@@ -6,8 +6,9 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from statistics import median
 
-ROWS, FEATURES, REPEATS = 99_000, 99, 3
+ROWS, FEATURES, REPEATS = 99_000, 99, 5
 
 
 def write_table(path):
@@ -16,10 +17,8 @@ def write_table(path):
     rng = np.random.default_rng(0)
     with path.open("w") as file:
         print(*(f"f{index}" for index in range(FEATURES)), "class", sep=",", file=file)
-        for row in range(ROWS):
-            print(
-                *(f"{value:.6f}" for value in rng.normal(size=FEATURES)), "abc"[row % 3], sep=",", file=file
-            )
+        line = "%.6f," * FEATURES + "%s\n"
+        file.writelines(line % (*rng.normal(size=FEATURES).tolist(), "abc"[row % 3]) for row in range(ROWS))
 
 
 def measure(reader, path):
@@ -48,12 +47,13 @@ def print_importing():
             for reader, results in runs.items():
                 output = subprocess.check_output([sys.executable, "-m", __spec__.name, reader, path])
                 results.append(tuple(map(float, output.split())))
-    print(f"{size / 1e6:.0f} MB, {FEATURES + 1} columns, best of {REPEATS}\n")
-    print("| reader | seconds | ÷ pandas | peak MB | ÷ file |\n| --- | --- | --- | --- | --- |")
+    print(f"| {size / 1e6:.0f} MB | seconds | ÷ pandas (at most 3) | peak MB | ÷ file (at most 5) |")
+    print("| --- " * 5 + "|")
     for reader, results in runs.items():
-        seconds, peak = min(results)
-        ratio = seconds / min(runs["pandas"])[0]
-        print(f"| {reader} | {seconds:.2f} | {ratio:.1f} | {peak / 1e6:.0f} | {peak / size:.1f} |")
+        seconds, peak = map(median, zip(*results, strict=True))
+        ratio = median(own[0] / theirs[0] for own, theirs in zip(results, runs["pandas"], strict=True))
+        shown = f"{ratio:.1f}" if ratio <= 3 else f"**{ratio:.1f}**"
+        print(f"| {reader} | {seconds:.2f} | {shown} | {peak / 1e6:.0f} | {peak / size:.1f} |")
 
 
 if __name__ == "__main__":

@@ -5,24 +5,30 @@ import subprocess
 import sys
 import tempfile
 import time
-from pathlib import Path
+from operator import truediv
 from statistics import median
 
 LAUNCHES = 9
+TARGET = 1.25
 REPORTING_COMMAND = """
 import gc, os, time
 from playground.cli import main
 
 def watch_paints(freeze=gc.freeze):  # the last call before the event loop, so the app orders its own imports
-    from playground.ui.canvas.layers import Layer
+    from PySide6.QtCore import QEvent, QObject
+    from PySide6.QtWidgets import QApplication
 
-    def paint_and_report(layer, *arguments, paint=Layer.paint):
-        paint(layer, *arguments)
-        if layer.image is not None:
-            print(time.time(), flush=True)
-            os._exit(0)
+    class Watcher(QObject):
+        def eventFilter(self, viewport, event):
+            if event.type() == QEvent.Type.Paint and window.store.result:
+                viewport.removeEventFilter(self)
+                QApplication.sendEvent(viewport, event)
+                print(time.time(), flush=True)
+                os._exit(0)
+            return False
 
-    Layer.paint = paint_and_report
+    window = next(widget for widget in QApplication.topLevelWidgets() if hasattr(widget, "workspace"))
+    window.workspace.stage.panes[0].plot.viewport().installEventFilter(Watcher(window))
     freeze()
 
 gc.freeze = watch_paints
@@ -40,13 +46,14 @@ def launch_seconds(checkout, bytecode):
         return float(done.stdout) - started
 
 
-def print_launch(beside=None):
-    checkouts = [Path(__file__).parents[2], *([beside] if beside else [])]
+def print_launch(checkouts):
     with tempfile.TemporaryDirectory() as bytecode:
         _compiling, *rounds = (
             [launch_seconds(checkout, bytecode) for checkout in checkouts] for _ in range(1 + LAUNCHES)
         )
-    print(f"Launch to the first boundary: {median(times[0] for times in rounds):.2f} s")
-    if beside:
-        ratio = median(ours / theirs for ours, theirs in rounds)
-        print(f"{beside}: {median(times[1] for times in rounds):.2f} s; ours ÷ that: {ratio:.2f} (at most 1)")
+    ours, *others = zip(*rounds, strict=True)
+    print(f"From starting Python to the first painted boundary takes {median(ours):.2f} s.")
+    for theirs in others:
+        ratio = median(map(truediv, theirs, ours))
+        shown = f"{ratio:.2f}" if ratio >= TARGET else f"**{ratio:.2f}**"
+        print(f"The last release takes {median(theirs):.2f} s, and its time ÷ ours is {shown} ({TARGET}).")

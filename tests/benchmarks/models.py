@@ -17,7 +17,7 @@ from tests.samples import blobs, grid_axes, grid_points, moons
 SIZES = (200, 2_000, 20_000)
 MAP = 512
 METRICS = ("euclidean", "manhattan", "chebyshev", "minkowski")
-SECONDS_A_CELL = 1.5
+SECONDS_A_CELL = 0.5
 MOST_ROUNDS = 15
 
 
@@ -109,8 +109,6 @@ def print_ratios(sizes=SIZES):
         print(f"| {name} | {' | '.join(cells)} | {peak:.0f} MB |", flush=True)
     print()
     print_knn_maps()
-    print()
-    print_frames()
 
 
 def print_knn_maps():

@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from playground.external.templates import TEXTBOOK
-from tests.benchmarks.window import ROUNDS, drag_latencies, moons_document, usual_loop
+from tests.benchmarks.latency import usual_loop
+from tests.benchmarks.window import ROUNDS, drag_latencies, moons_document
 from tests.driver import Driver, spin, wait_until
 
 

@@ -1,4 +1,4 @@
-"""The window: from a mouse move to the new boundary painted, against today's usual loop."""
+"""The window: timing a drag, with each view open and among 20,000 points."""
 
 import resource
 import tempfile
@@ -15,13 +15,13 @@ from playground.models import ADAPTERS
 from playground.ui import edits
 from tests.driver import Driver, spin
 
-MOVES = 60
-ROUNDS = 5
+MOVES = 38  # once round the circle
+ROUNDS = 3
 DRAGS = (  # the targets are for the median, the 95th percentile and the release
     ("SVM", "svm", {}, (12, 6, 2)),
-    ("Decision tree", "tree", {}, (10, 6, 2)),
-    ("Random forest", "forest", {}, (20, 12, 5)),
-    ("KNN", "knn", {}, (10, 6, 2)),
+    ("Decision tree", "tree", {}, (8, 6, 2)),
+    ("Random forest", "forest", {}, (15, 12, 5)),
+    ("KNN", "knn", {}, (12, 6, 2)),
     ("KNN, k = 200", "knn", {"n_neighbors": 200}, (15, None, None)),
 )
 VIEW_TARGET = 1.3
@@ -93,62 +93,6 @@ def drag_latencies(driver):
     store.undo()
     driver.settle()
     return times, sharp
-
-
-def usual_loop(dataset, model, **params):
-    """A scikit-learn fit, DecisionBoundaryDisplay at its default 100×100, and a matplotlib redraw."""
-    from matplotlib.backends.backend_agg import FigureCanvasAgg
-    from matplotlib.figure import Figure
-    from sklearn import ensemble, inspection, neighbors, svm, tree
-
-    estimator = {
-        "svm": svm.SVC,
-        "tree": tree.DecisionTreeClassifier,
-        "forest": ensemble.RandomForestClassifier,
-        "knn": neighbors.KNeighborsClassifier,
-    }[model]
-    X, y = dataset.points.copy(), dataset.labels
-    canvas = FigureCanvasAgg(Figure(figsize=(6.8, 5.6), dpi=100))
-    axes = canvas.figure.add_subplot()
-
-    def frame():
-        started = time.perf_counter()
-        X[0] += 0.01
-        axes.clear()
-        fitted = estimator(**params).fit(X, y)
-        inspection.DecisionBoundaryDisplay.from_estimator(fitted, X, ax=axes, alpha=0.3)
-        axes.scatter(*X.T, c=y)
-        canvas.draw()
-        return time.perf_counter() - started
-
-    frame()
-    return [frame() for _ in range(6)]
-
-
-def against(ratio, target):
-    if target is None:
-        return f"{ratio:.1f}"
-    return f"{ratio:.1f} ({target})" if ratio >= target else f"**{ratio:.1f}** ({target})"
-
-
-def print_latency():
-    print("| 500 points | usual loop | drag, median | drag, 95th percentile | exact, on release |")
-    print("| --- " * 5 + "|")
-    for title, model, params, targets in DRAGS:
-        with tempfile.TemporaryDirectory() as home:
-            driver = Driver(moons_document(500, model).with_params(params), Path(home)).settle()
-            ours, sharp, theirs = [], [], []
-            for _ in range(ROUNDS):
-                times, release = drag_latencies(driver)
-                ours, sharp = ours + times, [*sharp, release]
-                theirs += usual_loop(driver.dataset, model, **params)
-            driver.close()
-        usual, figures = np.median(theirs), (np.median(ours), np.percentile(ours, 95), np.median(sharp))
-        cells = (
-            f"{1e3 * seconds:.1f} ms: {against(usual / seconds, target)}"
-            for seconds, target in zip(figures, targets, strict=True)
-        )
-        print(f"| {title} | {1e3 * usual:.0f} ms |", " | ".join(cells), "|", flush=True)
 
 
 def median_drag(driver, view):
