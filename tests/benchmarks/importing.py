@@ -32,10 +32,10 @@ def measure(reader, path):
             table = read_table(path)
             return import_table(table, guess_columns(table).columns).dataset
 
-    start = time.perf_counter()
+    start = time.process_time()
     assert len(read(path)) == ROWS
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    print(time.perf_counter() - start, peak)
+    print(time.process_time() - start, peak)
 
 
 def print_importing():
