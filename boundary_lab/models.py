@@ -43,7 +43,8 @@ def settings_of(model: Any) -> Message:
     if settings.get("metric") == "minkowski" and settings["p"] in METRIC_OF:
         settings["metric"] = METRIC_OF[settings.pop("p")]
     if isinstance(settings.get("class_weight"), Mapping):
-        settings["class_weight"] = str(settings["class_weight"])  # its labels may be any object
+        weights = (f"{label}: {weight:g}" for label, weight in settings["class_weight"].items())
+        settings["class_weight"] = f"{{{', '.join(weights)}}}"  # as text, since a label may be any object
     return {name: value for name, value in settings.items() if (name, value) not in UNUSED.items()}
 
 

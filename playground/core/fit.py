@@ -321,7 +321,8 @@ class Learner(ABC, Generic[M]):
         )
 
     def in_force(self, params: Params) -> dict[str, Any]:
-        return {param.name: params[param.name] for param in self.params if param.applies(params)}
+        used = (p for p in self.params if not (p.optional and params[p.name] == p.default))
+        return {param.name: params[param.name] for param in used if param.applies(params)}
 
     def sliders(self, params: Params) -> list[Number]:
         """The numeric parameters that are worth sweeping at these settings."""
@@ -329,6 +330,7 @@ class Learner(ABC, Generic[M]):
         return [param for param in numbers if param.contrast and param.applies(params)]
 
     def describe(self, params: Params) -> str:
-        settings = (f"{p.label} = {p.show(params[p.name])}" for p in self.params if p.applies(params))
+        named = self.in_force(params)
+        settings = (f"{p.label} = {p.show(params[p.name])}" for p in self.params if p.name in named)
         listed = ", ".join(settings)
         return tr("{model}: {settings}", model=self.title, settings=listed) if listed else self.title

@@ -27,6 +27,7 @@ class Param:
     default: Value
     applies: Callable[[Params], bool] = always
     advanced: bool = False  # its control is under More
+    optional: bool = False  # captions and scripts leave it out while it is at its default
 
     def parse(self, value: Value) -> Any:
         """Convert and validate a value that was typed or read from a file."""
@@ -38,24 +39,24 @@ class Param:
 
 @dataclass(frozen=True, kw_only=True)
 class Choice(Param):
-    options: Mapping[str, str]  # value -> label
+    options: Mapping[Any, str]  # value -> label
 
     def parse(self, value: Value) -> Any:
         text = str(value).strip()
         for option in self.options:
-            if option.lower() == text.lower():
+            if str(option).lower() == text.lower():
                 return option
         raise UserError(
             tr(
                 "{name} must be one of {known}, not “{value}”.",
                 name=self.name,
-                known=", ".join(self.options),
+                known=", ".join(map(str, self.options)),
                 value=value,
             )
         )
 
     def show(self, value: Any) -> str:
-        return self.options[value]
+        return self.options.get(value, str(value))  # a plotted model may have a setting of its own
 
 
 @dataclass(frozen=True)

@@ -50,6 +50,12 @@ class Sample:
         return len(self.rows) < self.available
 
     @property
+    def arguments(self) -> dict[str, Any]:
+        """The settings that the textbook code takes."""
+        optional = {param.name for param in self.fit.adapter.params if param.optional}
+        return {name: value for name, value in self.fit.params.items() if name not in optional}
+
+    @property
     def points(self) -> Floats:
         return self.fit.dataset.points[self.rows]
 

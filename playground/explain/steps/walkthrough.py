@@ -19,6 +19,7 @@ from playground.core.view import ViewContext
 from playground.explain.highlights import class_span
 from playground.explain.steps.recording import Moment, Program
 from playground.explain.steps.sample import MOST_POINTS, SUBSAMPLE, Sample
+from playground.explain.weights import is_weighted, offer_of_no_weights
 
 T = TypeVar("T")
 TEXT_LINES = 3
@@ -46,6 +47,7 @@ class Walkthrough(ABC):
 
     program: ClassVar[Program]
     two_classes: ClassVar[bool] = False
+    is_the_model: ClassVar[bool] = True  # it trains the model on the plane, at its settings
     plane_title: ClassVar[str] = ""
     moments: Sequence[Moment]
 
@@ -77,6 +79,9 @@ class Walkthrough(ABC):
 
     @classmethod
     def contents(cls, context: ViewContext) -> Iterator[ViewContent]:
+        if cls.is_the_model and is_weighted(context.fit):
+            yield offer_of_no_weights()
+            return
         if (
             not context.options.get("subsample")
             and (sample := Sample.of(context, cls.two_classes)).is_subsample

@@ -20,6 +20,7 @@ from playground.core.uncertainty import doubt
 from playground.core.view import View, ViewContext
 from playground.explain.highlights import SENTENCE_LINES
 from playground.explain.quality.refits import copies_note
+from playground.explain.weights import is_weighted
 from playground.models.forest.oob import NO_VOTE, Ballots
 from playground.models.tree.board import Board, box_under
 from playground.models.tree.plane import tree_marks
@@ -68,7 +69,7 @@ def contents(context: ViewContext[RandomForest]) -> Iterator[ViewContent]:
     yield ViewContent(
         [board.chart(marks, choose)],
         [sentence, (Advice(tr("Click a tree to see it on the plane.")),)],
-        details=[(shape,), *_about_sample(drawn), *context.remember("copies", lambda: copies_note(fit))],
+        details=[(shape,), *_about_sample(fit, drawn), *context.remember("copies", lambda: copies_note(fit))],
         text_lines=SENTENCE_LINES + 1,
         plane=[*tree_marks(fit, tree, context.box), *_sample_marks(fit, drawn)],
         covers_model=True,
@@ -130,9 +131,13 @@ def _sentence(fit: Fit[RandomForest]) -> Block:
     )
 
 
-def _about_sample(drawn: Ints) -> list[Block]:
+def _about_sample(fit: Fit[RandomForest], drawn: Ints) -> list[Block]:
     template = tr("Draws, with replacement: {draws}. Points hit: {points}. Never drawn: {share}.")
     share = percent(float(np.mean(drawn == 0)))
+    if is_weighted(fit):
+        template = sentences(
+            template, tr("With class weights, each draw is equally likely to be of any class.")
+        )
     return [
         spans(template, draws=int(drawn.sum()), points=int(np.count_nonzero(drawn)), share=share),
         (tr("A point's area shows how often it was drawn."),),

@@ -40,7 +40,7 @@ class ForestSteps(Walkthrough):
 
     def __init__(self, sample: Sample) -> None:
         super().__init__(sample)
-        params = {**sample.fit.params, "n_estimators": min(sample.fit.params["n_estimators"], MOST_TREES)}
+        params = {**sample.arguments, "n_estimators": min(sample.fit.params["n_estimators"], MOST_TREES)}
         if isinstance(params["max_samples"], int):
             params["max_samples"] = min(params["max_samples"], MOST_DRAWS)
         self.model = model = random_forest.RandomForest(**params)

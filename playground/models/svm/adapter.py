@@ -1,5 +1,7 @@
 """The support vector machine, as the app sees it."""
 
+import math
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -16,6 +18,7 @@ from playground.core.params import Params
 from playground.core.prediction import GridPrediction
 from playground.core.text import shortened
 from playground.explain.quality.views import SHARED_VIEWS
+from playground.explain.weights import CLASS_WEIGHT
 from playground.models.svm.columns import columns, is_on_boundary
 from playground.models.svm.common import constant_sentence
 from playground.models.svm.layers import LAYERS, pair_marks
@@ -25,6 +28,7 @@ from playground.models.svm.params import COEF0, DEGREE, GAMMA, KERNEL, PENALTY
 from playground.models.svm.script import svc_script
 from playground.models.svm.views import VIEWS
 
+WEIGHTS = replace(CLASS_WEIGHT, applies=lambda params: math.isfinite(params["C"]))  # they price slack
 FULL_CONFIDENCE = 1.5  # |f| at which the tint stops deepening
 
 
@@ -33,7 +37,7 @@ class SvmAdapter(ModelAdapter[SVM]):
     title = tr("SVM")
     short_title = tr("SVM")
     keywords = "svm|svc|supportvector"
-    params = (KERNEL, PENALTY, GAMMA, DEGREE, COEF0)
+    params = (KERNEL, PENALTY, GAMMA, DEGREE, COEF0, WEIGHTS)
     layers = LAYERS
     views = (*VIEWS, *SHARED_VIEWS)
     measures = MEASURES

@@ -14,7 +14,7 @@ from playground.core.params import Choice
 from playground.core.text import Block, Math, Styled, Table, number, sentences, spans
 from playground.core.view import View, ViewContext
 from playground.explain.highlights import SENTENCE_LINES, spotlight
-from playground.models.svm.common import amount, constant_sentence, hinge, picked_pair, vector
+from playground.models.svm.common import amount, constant_sentence, hinge, picked_pair, vector, weights_note
 from playground.models.svm.pairs import ON_MARGIN, Pair
 from playground.models.svm.roles import alpha_chart, hinge_chart
 
@@ -39,6 +39,7 @@ def contents(context: ViewContext[SVM]) -> Iterator[ViewContent]:
         details = [
             _weights_line(pair),
             _objective_line(pair, margins),
+            *weights_note(pair),
             _dual_line(pair),
             _census(pair, margins),
         ]
@@ -69,7 +70,7 @@ def _primal_sentence(pair: Pair) -> Block:
     if math.isinf(C):
         template = tr("It finds the widest margin with no point inside, by making ½‖w‖² least: **{total}**.")
         return spans(template, total=number(half, 4))
-    penalty = C * float(hinge(pair.margins).sum())
+    penalty = float(pair.machine.bounds @ hinge(pair.margins))
     if pair.machine.is_constant:
         cost = tr("Its whole cost, {total}, is slack.", total=number(penalty, 4))
         return (sentences(constant_sentence(pair), cost),)
@@ -106,11 +107,12 @@ def _dual_details(pair: Pair) -> list[Block]:
         spans(tr("Maximise {objective} = {sum}"), objective=objective, sum=_dual_sum(pair)),
         spans(
             tr("subject to 0 ≤ α ≤ {C} and {formula} = {sum}"),
-            C=amount(machine.C),
+            C=f"{amount(machine.C)} × c" if weights_note(pair) else amount(machine.C),
             formula=Math(r"\Sigma\alpha_i y_i"),
             sum=balance,
         ),
         Table([tr("support vector"), "y", "α"], rows),
+        *weights_note(pair),
     ]
     if machine.weights is not None:
         details.append((Math(r"w = \Sigma\alpha_i y_i x_i"), f" = {vector(machine.weights)}"))
@@ -158,9 +160,9 @@ def _objective_line(pair: Pair, margins: Floats) -> Block:
             formula=Math(r"\frac{1}{2}\|w\|^2"),
             total=total,
         )
-    slack = float(hinge(margins).sum())
+    slack = float(pair.machine.costs @ hinge(margins))
     return (
-        Math(r"\frac{1}{2}\|w\|^2 + C\,\Sigma\xi"),
+        Math(r"\frac{1}{2}\|w\|^2 + C\,\Sigma" + (r"\,c\,\xi" if weights_note(pair) else r"\xi")),
         f" = {number(half, 4)} + {number(C)} × {number(slack, 4)} = ",
         Styled(number(half + C * slack, 4), bold=True),
     )
@@ -186,11 +188,11 @@ def _point_line(pair: Pair, margins: Floats, row: int) -> Block:
 
 
 def _census(pair: Pair, margins: Floats) -> Table:
-    slack, is_support = hinge(margins), pair.machine.alpha > 0
+    slack, is_support = pair.machine.costs * hinge(margins), pair.machine.alpha > 0
     rows = []
     for name, here in _standings(pair, margins).items():
         rows.append([name, f"{here.sum():,}", f"{is_support[here].sum():,}", number(slack[here].sum(), 4)])
-    return Table(["", tr("points"), tr("support vectors"), "Σξ"], rows)
+    return Table(["", tr("points"), tr("support vectors"), "Σcξ" if weights_note(pair) else "Σξ"], rows)
 
 
 def _units_note(pair: Pair) -> str:

@@ -17,7 +17,7 @@ from playground.core.text import Advice, Block, Span, Styled, Table, number, per
 from playground.core.view import View, ViewContext
 from playground.explain.highlights import SENTENCE_LINES
 from playground.models.svm.beat_marks import Entrant, across, objective_bars, street
-from playground.models.svm.common import amount, constant_sentence, picked_pair, placed, versus
+from playground.models.svm.common import amount, constant_sentence, picked_pair, placed, versus, weights_note
 from playground.models.svm.lines import ScoredLine, turned
 from playground.models.svm.pairs import Pair
 from playground.models.svm.perceptrons import Perceptrons
@@ -58,6 +58,7 @@ def contents(context: ViewContext[SVM]) -> Iterator[ViewContent]:
         if rivals:
             entrants.append(Entrant(tr("Perceptron"), "muted", min(rivals, key=lambda line: line.objective)))
         text[1] = (Styled(found.message, "muted"),)
+    total = "Σcξ" if weights_note(pair) else "Σξ"
     note = tr(
         "A line fixes the direction of w but not its length, so each line gets the ‖w‖ that makes its own "
         "objective least. Its margin is then 2/‖w‖."
@@ -65,7 +66,7 @@ def contents(context: ViewContext[SVM]) -> Iterator[ViewContent]:
     yield ViewContent(
         [objective_bars(entrants, machine.C, versus(pair))],
         text,
-        details=[_table(entrants), (note,)],
+        details=[_table(entrants, total), (note,), *weights_note(pair)],
         text_lines=SENTENCE_LINES,
         plane=plane,
         handles=[_handle(ends, 0), _handle(ends, 1)],
@@ -96,9 +97,9 @@ def _handle(ends: Floats, which: int) -> Handle:
     return Handle((float(ends[which, 0]), float(ends[which, 1])), moved)
 
 
-def _table(entrants: list[Entrant]) -> Table:
+def _table(entrants: list[Entrant], total: str) -> Table:
     """A column for each line."""
-    columns: list[list[Span]] = [[tr("margin"), tr("mistakes"), "½‖w‖²", "Σξ", tr("objective")]]
+    columns: list[list[Span]] = [[tr("margin"), tr("mistakes"), "½‖w‖²", total, tr("objective")]]
     for line in (entrant.line for entrant in entrants):
         terms = [
             amount(line.margin) if line.norm else "–",

@@ -10,7 +10,7 @@ from playground.core.errors import UserError
 from playground.core.geometry import FARTHEST
 from playground.core.messages import tr
 from playground.core.naming import distinct_names
-from playground.core.text import number
+from playground.core.text import Block, number
 from playground.core.view import ViewContext
 from playground.models.svm.pairs import ON_MARGIN, Pair
 
@@ -53,6 +53,18 @@ def constant_sentence(pair: Pair) -> str:
             name=name,
         )
     return tr("The best w is 0, so this SVM always answers “{name}” and has no margin.", name=name)
+
+
+def weights_note(pair: Pair) -> list[Block]:
+    machine = pair.machine
+    if (machine.costs == 1).all():
+        return []
+    low, high = (number(machine.costs[machine.signs == sign][0]) for sign in (-1, 1))
+    template = tr(
+        "A point’s slack and its limit on α are multiplied by its class weight c: "
+        "{low} for “{first}”, {high} for “{second}”."
+    )
+    return [(template.format(low=low, high=high, first=name_of(pair, -1), second=name_of(pair, 1)),)]
 
 
 def hinge(margins: Floats) -> Floats:

@@ -6,6 +6,7 @@ its own side, the objective at ‖w‖ = s is
     J(s) = ½s² + C Σ max(0, 1 − s·dᵢ),
 
 and a line is scored at the s that makes J least. The SVM is the best of all lines so scored.
+With class weights, each term of a sum over the points is multiplied by its class's weight.
 """
 
 import math
@@ -37,15 +38,15 @@ class ScoredLine:
         if math.isinf(machine.C):
             flip = np.count_nonzero(distances < 0) > np.count_nonzero(distances > 0)
         else:
-            flip = distances.sum() < 0  # J′(0) = −CΣd, so facing this way J only rises from s = 0
+            flip = machine.costs @ distances < 0  # J′(0) = −CΣd, so facing this way J only rises from s = 0
         if flip:
             normal, distances = -normal, -distances
         mistakes = int(np.count_nonzero(distances <= 0))
         if math.isinf(machine.C):
             norm = math.inf if mistakes else 1 / float(distances.min())
             return cls(through, normal, norm, 0.0, norm * norm / 2, mistakes)
-        norm = best_norm(distances, machine.C)
-        slack = float(hinge(norm * distances).sum())
+        norm = best_norm(distances, machine.bounds)
+        slack = float(machine.costs @ hinge(norm * distances))
         return cls(through, normal, norm, slack, norm * norm / 2 + machine.C * slack, mistakes)
 
     @classmethod
@@ -55,7 +56,7 @@ class ScoredLine:
         norm, margins = math.hypot(*machine.weights), machine.signs * machine.scores
         normal = machine.weights / (norm or 1.0)
         through = machine.points[0] - normal * machine.scores[0] / (norm or 1.0)
-        slack = float(hinge(margins).sum())
+        slack = float(machine.costs @ hinge(margins))
         objective = norm * norm / 2 + (0.0 if math.isinf(machine.C) else machine.C * slack)
         return cls(through, normal, norm, slack, objective, int(np.count_nonzero(margins <= 0)))
 
@@ -69,14 +70,14 @@ def turned(direction: Floats) -> Floats:
     return np.array([-direction[1], direction[0]])
 
 
-def best_norm(distances: Floats, C: float) -> float:
+def best_norm(distances: Floats, C: Floats | float) -> float:
     """The s ≥ 0 that minimises J, exactly.
 
     As s grows, the points leave the margin one by one, the farthest first, each at s = 1/dᵢ. Until the
     next one leaves, J′(s) = s − C Σ dᵢ over those still inside. J is convex, so the answer is the furthest
     that any of these stretches gets before its slope reaches 0 or it ends.
     """
-    ordered = np.sort(distances)[::-1]
-    level_at = C * ordered[::-1].cumsum()[::-1]
+    order = np.argsort(distances)
+    ordered, level_at = distances[order], (C * distances)[order].cumsum()
     leaves = ordered > 1e-300
     return float(np.minimum(level_at[leaves], 1 / ordered[leaves]).max(initial=0.0))

@@ -22,6 +22,7 @@ STEPS_AHEAD = 20  # zooming out also makes room for the lines of this many later
 
 class PerceptronSteps(Walkthrough):
     two_classes = True
+    is_the_model = False
     plane_title = tr("Perceptron (the settings and scores are the SVM's)")
     program = Program(
         perceptron,

@@ -14,7 +14,7 @@ from playground.core.marks import Boxes, Label, Lines, Mark, Points
 from playground.core.messages import tr
 from playground.core.text import Block, number, sentences, spans
 from playground.explain.highlights import spotlight
-from playground.models.svm.common import MOST_DRAWN, constant_sentence, hinge, ink_of, versus
+from playground.models.svm.common import MOST_DRAWN, constant_sentence, hinge, ink_of, versus, weights_note
 from playground.models.svm.pairs import ON_MARGIN, Pair
 
 
@@ -54,7 +54,10 @@ class PointRole:
         if self.pair.machine.is_constant:
             own = tr("This point has α = {alpha}.", alpha=number(self.alpha)) if self.trains else ""
             return (sentences(constant_sentence(self.pair), own),)
-        return spans(self._template(), **numbers)
+        template = self._template()
+        if self.alpha and weights_note(self.pair):
+            template = sentences(template, tr("Each class has its own C, by its weight."))
+        return spans(template, **numbers)
 
     def _template(self) -> str:
         on_boundary = self.pair.on_boundary(np.array(self.margin))
@@ -114,7 +117,7 @@ class PointRole:
 def _limits_bias(machine: BinaryMachine, is_it: Bools) -> bool:
     """With no α between its bounds, b is the middle of a range, which a point with α = 0 may end."""
     alpha, rest = machine.alpha, ~is_it
-    if alpha[is_it].any() or ((alpha > 0) & (alpha < machine.C)).any() or not alpha.any():
+    if alpha[is_it].any() or ((alpha > 0) & (alpha < machine.bounds)).any() or not alpha.any():
         return False
     # The scores hold the present b, so what comes back is the change in it.
     return abs(midpoint_bias(alpha[rest], machine.signs[rest], machine.scores[rest])) > ON_MARGIN

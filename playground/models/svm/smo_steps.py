@@ -45,7 +45,7 @@ class SmoSteps(Walkthrough):
 
     def __init__(self, sample: Sample) -> None:
         super().__init__(sample)
-        self.model, X, y = svm.SVM(**sample.fit.params), sample.X, sample.signs
+        self.model, X, y = svm.SVM(**sample.arguments), sample.X, sample.signs
         self.moments = self.program.record(lambda: self.model.fit(X, y))
         with np.errstate(all="ignore"):
             K = self.model.gram(X, X)
@@ -53,7 +53,7 @@ class SmoSteps(Walkthrough):
             self.objectives = weights @ y - ((weights @ K) * weights).sum(axis=1) / 2
         if not np.isfinite(self.objectives).all():
             raise UserError(tr("These numbers are too large for the textbook code. Try standardising."))
-        self.exact = SVM(**sample.fit.params).fit(X, y).machines_[0, 1]
+        self.exact = SVM(**sample.arguments).fit(X, y).machines_[0, 1]
         self.optimum = float(self.exact.alpha.sum() - self.exact.norm_squared / 2)
         self.moves = np.array([self._moves_made(moment) for moment in self.moments])
         self._planes: dict[Grid, tuple[Floats, list[Floats]]] = {}

@@ -74,7 +74,12 @@ def feature_space(phi: LiftingMap, machine: BinaryMachine) -> Space:
         axes = ("γx₁²", "√2·γx₁x₂", "γx₂²")
         return Space(axes, lambda X: gamma * phi(X), weights, machine.bias, own=True)
     try:
-        fitted = SVM("linear", machine.C).fit(phi(machine.points), machine.signs).machines_[0, 1]
+        costs = dict(zip(machine.signs.tolist(), machine.costs.tolist(), strict=True))
+        fitted = (
+            SVM("linear", machine.C, class_weight=costs)
+            .fit(phi(machine.points), machine.signs)
+            .machines_[0, 1]
+        )
     except NotSeparableError:
         return Space(phi.axes, phi, None, 0.0, own=False)
     return Space(phi.axes, phi, fitted.weights, fitted.bias, own=False)

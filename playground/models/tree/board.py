@@ -52,7 +52,7 @@ def box_under(edges: Floats, point: Point) -> int | None:
     return int(hits[0]) if len(hits) else None
 
 
-def share_bars(counts: Ints, class_ids: Ints, edges: Floats) -> list[Mark]:
+def share_bars(counts: Floats | Ints, class_ids: Ints, edges: Floats) -> list[Mark]:
     """Divides each box (n, 4) among the classes in proportion to its row of `counts` (n, classes)."""
     shares = counts / counts.sum(axis=1, keepdims=True)
     widths = shares * (edges[:, [1]] - edges[:, [0]])

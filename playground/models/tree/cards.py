@@ -116,7 +116,7 @@ class Cards:
                 Boxes(self.edges[is_leaf & (class_ids == s)], int(s), 0.8, radius=4, tinted=True)
                 for s in set(class_ids[is_leaf])
             ),
-            *share_bars(tree.counts[nodes], words.fit.class_ids, bars),
+            *share_bars(tree.weighted_counts[nodes], words.fit.class_ids, bars),
             Boxes(self.edges[on_route], outline="own", width=1.8, radius=4),
         ]
         for node, x, (left, right, _, top) in zip(self.nodes, middles, self.edges, strict=True):

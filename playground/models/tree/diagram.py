@@ -112,6 +112,8 @@ def _clicked(tree: Tree, cards: Cards, at: Point, made: int) -> Change | None:
 
 
 def _overview(tree: Tree) -> Block:
+    if tree.class_weights is not None:
+        return (tr("Each leaf predicts the class whose points there weigh most in all."),)
     if len(tree.feature) == 1:
         return (tr("With no split, the tree is a single leaf that predicts the commonest class."),)
     template = tr(
@@ -128,7 +130,7 @@ def _key(words: Wording, cards: Cards) -> list[Block]:
         key.append((tr("Class counts read {names}.", names=names),))
     if words.names_within(cards.name_letters) != words.axis_names:
         key.append((words.symbol_key,))
-    return key
+    return key + words.weights_note
 
 
 def _about_node(words: Wording, node: int, step: tuple[int, int] | None) -> Block:
@@ -136,12 +138,12 @@ def _about_node(words: Wording, node: int, step: tuple[int, int] | None) -> Bloc
     tree, contents, depth = words.tree, words.contents(node, 30), int(words.tree.depth[node])
     if tree.feature[node] < 0:
         template = tr("At depth {depth}, this leaf holds {contents}, so it predicts {name}.")
-        if tied(tree.counts[node]):
+        if tied(tree.weighted_counts[node]):
             template = tr("The leaf here holds {contents}, and the first of the tied classes wins: {name}.")
         name = class_span(words.fit, words.fit.class_ids[tree.majority[node]])
         return spans(template, depth=depth, contents=contents, name=name)
-    children = tree.counts[tree.left[node]], tree.counts[tree.right[node]]
-    gain = number(round(float(information_gain(*children, words.fit.params["criterion"])), 12))
+    children = tree.weighted_counts[[tree.left[node], tree.right[node]]]
+    gain = number(round(float(information_gain(children[0], children[1], words.fit.params["criterion"])), 12))
     if step:
         template = tr("Split {made} of {total}: **{test}** gains {gain} by dividing {contents}.")
         return spans(

@@ -26,7 +26,7 @@ from playground.models.tree.impurities import FORMULAS, depth_control, impurity_
 from playground.models.tree.layers import node_boxes, split_segments
 from playground.models.tree.params import CRITERION
 from playground.models.tree.plane import cut_across
-from playground.models.tree.splitting import NodeSample, gain_of
+from playground.models.tree.splitting import NodeSample
 from playground.models.tree.wording import Wording
 
 FEATURES = ("x", "y")
@@ -63,7 +63,7 @@ class TrialSplit:
     @property
     def trees_gain(self) -> float:
         tree = self.words.tree
-        return gain_of(tree.counts[[tree.left[self.node], tree.right[self.node]]], self.criterion)
+        return self.sample.gain(tree.counts[[tree.left[self.node], tree.right[self.node]]], self.criterion)
 
     @property
     def is_the_trees(self) -> bool:
@@ -170,7 +170,7 @@ def _handle(trial: TrialSplit, index: int) -> Handle:
 def _chart(trial: TrialSplit, curves: list[dict[str, Floats]]) -> Chart:
     """The gains along one feature. Pressing or dragging in it moves the nearest cut there."""
     words, axis, criterion = trial.words, trial.feature, trial.criterion
-    values, yours = trial.sample.points[:, axis], gain_of(trial.children, criterion)
+    values, yours = trial.sample.points[:, axis], trial.sample.gain(trial.children, criterion)
     left, right = np.reshape(Box.around(trial.sample.points, padding=0.05), (2, 2))[axis].tolist()
     ceiling = max(yours, *(curve[:, 1].max() for own in curves for curve in own.values()))
     top = 1.12 * (ceiling if ceiling > SAME_GAIN else 1.0)
@@ -208,7 +208,7 @@ def _chart(trial: TrialSplit, curves: list[dict[str, Floats]]) -> Chart:
 
 
 def _sentence(trial: TrialSplit, best: float) -> Block:
-    words, yours = trial.words, _figure(gain_of(trial.children, trial.criterion))
+    words, yours = trial.words, _figure(trial.sample.gain(trial.children, trial.criterion))
     if len(trial.grips) > 1:
         template = tr("Your {count} branches gain **{yours}**; the best cut into two gains {best}.")
         return spans(template, count=len(trial.grips) + 1, yours=yours, best=_figure(best))
@@ -239,7 +239,7 @@ def _sentence(trial: TrialSplit, best: float) -> Block:
 
 def _arithmetic(trial: TrialSplit) -> list[Block]:
     words, children, cuts = trial.words, trial.children, trial.cuts
-    parent = children.sum(axis=0)
+    parent, weights = children.sum(axis=0), trial.sample.weights
     limits = [words.cut(trial.node, cut, trial.feature) for cut in cuts]
     names = [tr("node"), *(f"≤ {limit}" for limit in limits), f"> {limits[-1]}"]
     itemised = np.count_nonzero(parent) <= 3 and parent.sum() < 1000
@@ -247,13 +247,15 @@ def _arithmetic(trial: TrialSplit) -> list[Block]:
         [
             name,
             " + ".join(map(str, counts[parent > 0])) if itemised else f"{counts.sum():,}",
-            *(_figure(impurity(counts, kind)) for kind in FORMULAS),
+            *(_figure(impurity(counts * weights, kind)) for kind in FORMULAS),
         ]
         for name, counts in zip(names, [parent, *children], strict=True)
     ]
-    gains = (Styled(_figure(gain_of(children, kind)), bold=True) for kind in FORMULAS)
+    gains = (Styled(_figure(trial.sample.gain(children, kind)), bold=True) for kind in FORMULAS)
     terms = "".join(
-        f" − {child.sum()}/{parent.sum()} × {_figure(impurity(child, trial.criterion))}" for child in children
+        f" − {round(child.sum(), 2):g}/{round(parent @ weights, 2):g}"
+        f" × {_figure(impurity(child, trial.criterion))}"
+        for child in children * weights
     )
     return [
         Table(
@@ -264,9 +266,10 @@ def _arithmetic(trial: TrialSplit) -> list[Block]:
             tr("{criterion} gain = {formula} = {sum} = **{gain}**"),
             criterion=CRITERION.show(trial.criterion),
             formula=Math(r"I - \Sigma_{j=1}^{m} (n_j/n)\,I_j"),
-            sum=_figure(impurity(parent, trial.criterion)) + terms,
-            gain=_figure(gain_of(children, trial.criterion)),
+            sum=_figure(impurity(parent * weights, trial.criterion)) + terms,
+            gain=_figure(trial.sample.gain(children, trial.criterion)),
         ),
+        *words.weights_note,
     ]
 
 

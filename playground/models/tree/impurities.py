@@ -47,7 +47,7 @@ def contents(context: ViewContext[DecisionTree]) -> Iterator[ViewContent]:
     control = depth_control(words)
     depth = min(context.setting(control), control.high)
     node = int(tree.path(fit.to_model(context.spot)[0])[: depth + 1][-1])
-    counts = tree.counts[node]
+    counts = tree.weighted_counts[node]
     index = 1 if len(counts) == 2 else int(tree.majority[node])
     name, p = class_span(fit, fit.class_ids[index]), float(counts[index] / counts.sum())
     values = {kind: float(impurity(counts, kind)) for kind in FORMULAS}
@@ -73,12 +73,14 @@ def contents(context: ViewContext[DecisionTree]) -> Iterator[ViewContent]:
             [tr("impurity"), tr("formula"), tr("value")],
             [[CRITERION.show(kind), Math(tex), f"{values[kind]:.3f}"] for kind, tex in FORMULAS.items()],
         ),
+        *words.weights_note,
     ]
-    if np.count_nonzero(counts) > 2:
+    if np.count_nonzero(counts) > 2 or words.weights_note:
         sentence = tr(
             "Impurity is 0 for one class and greatest for an even mix; the outlined node holds {contents}, "
             "which gives **{impurity}**."
         )
+    if np.count_nonzero(counts) > 2:
         details.append((tr("The curves are for two classes. This node has more, so it can lie above them."),))
     x = Axis(tr("p, the share of {name}", name=name.text))
     yield ViewContent(

@@ -17,13 +17,25 @@ MOST_STEPS = 600  # the most steps in a gain curve; more would be finer than the
 class NodeSample:
     points: Floats  # (n, 2) in the data's units
     codes: Ints  # (n,) indices into the model's classes
-    n_classes: int
+    weights: Floats  # (classes,) what one point of each class weighs
 
     @classmethod
     def within(cls, fit: Fit[DecisionTree], node: int) -> "NodeSample":
-        low, high = fit.model.tree_.boxes()[node].T
+        tree = fit.model.tree_
+        low, high = tree.boxes()[node].T
+        weights = np.ones(len(fit.class_ids)) if tree.class_weights is None else tree.class_weights
         inside = ((low < fit.X) & (high >= fit.X)).all(axis=1)
-        return cls(fit.points[inside], np.searchsorted(fit.class_ids, fit.y[inside]), len(fit.class_ids))
+        return cls(fit.points[inside], np.searchsorted(fit.class_ids, fit.y[inside]), weights)
+
+    @property
+    def n_classes(self) -> int:
+        return len(self.weights)
+
+    def gain(self, children: Ints, criterion: str) -> float:
+        """The parent's impurity less the weighted mean impurity of children with these class counts."""
+        weighed = children * self.weights
+        after = weighed.sum(axis=1) @ impurity(weighed, criterion) / weighed.sum()
+        return max(float(impurity(weighed.sum(axis=0), criterion) - after), 0.0)
 
     def children(self, feature: int, cuts: Sequence[float]) -> Ints:
         """The class counts between the cuts, from low to high, shape (len(cuts) + 1, classes)."""
@@ -35,15 +47,20 @@ class NodeSample:
         branches, best = self._branches(feature, cuts), (-1.0, cuts[0])
         for branch in np.unique(branches):
             own = branches == branch
-            places, gains = gain_curve(self.points[own, feature], self.codes[own], self.n_classes, criterion)
+            places, gains = gain_curve(
+                self.points[own, feature], self.codes[own], self.n_classes, criterion, self.weights
+            )
             if len(gains):
-                best = max(best, (float(gains.max() * own.sum()), float(places[gains.argmax()])))
+                best = max(
+                    best,
+                    (float(gains.max() * self.weights[self.codes[own]].sum()), float(places[gains.argmax()])),
+                )
         return best[1]
 
     def staircase(self, feature: int, criterion: str) -> Floats:
         """The step curve of gain against threshold. It changes only where the threshold passes a point."""
         values = np.unique(self.points[:, feature])
-        _, gains = gain_curve(self.points[:, feature], self.codes, self.n_classes, criterion)
+        _, gains = gain_curve(self.points[:, feature], self.codes, self.n_classes, criterion, self.weights)
         steps = np.column_stack([values[:-1], gains, values[1:], gains]).reshape(-1, 2, 2)
         if len(steps) > MOST_STEPS:
             even = np.searchsorted(values[:-2], np.linspace(values[0], values[-1], MOST_STEPS))
@@ -52,9 +69,3 @@ class NodeSample:
 
     def _branches(self, feature: int, cuts: Sequence[float]) -> Ints:
         return np.searchsorted(np.sort(cuts), self.points[:, feature])
-
-
-def gain_of(children: Ints, criterion: str) -> float:
-    """The parent's impurity less the size-weighted impurity of its m children."""
-    after = children.sum(axis=1) @ impurity(children, criterion) / children.sum()
-    return max(float(impurity(children.sum(axis=0), criterion) - after), 0.0)

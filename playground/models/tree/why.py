@@ -37,7 +37,7 @@ def contents(context: ViewContext[DecisionTree]) -> Iterator[ViewContent]:
     yield ViewContent(
         [board.chart(_ladder(words, path, spot, board))],
         [_sentence(context, words, path), (note,)],
-        details=[_nodes(words, path)],
+        details=[_nodes(words, path), *words.weights_note],
         text_lines=SENTENCE_LINES + 1,
         plane=[
             Lines(np.reshape([] if context.suggested else cuts, (-1, 2, 2)), "own", 2.4),
@@ -48,7 +48,7 @@ def contents(context: ViewContext[DecisionTree]) -> Iterator[ViewContent]:
 
 def _sentence(context: ViewContext[DecisionTree], words: Wording, path: list[int]) -> Block:
     fit, leaf, n = context.fit, path[-1], len(path) - 1
-    if tied(words.tree.counts[leaf]):
+    if tied(words.tree.weighted_counts[leaf]):
         template = tr("The leaf here holds {contents}, and the first of the tied classes wins: {name}.")
     elif context.selected is None:
         template = plural_template(
@@ -114,9 +114,11 @@ def _ladder(words: Wording, path: list[int], probe: Point, board: Board) -> list
                 Label((INDENT, y), test, "text", size, (0, 0.5), room=room),
                 Label((answers, y), answer, "text", size, (0, 0.5), room=bars - answers - 4),
             ]
-        counts = words.tree.counts[[node]]
+        counts = words.tree.weighted_counts[[node]]
         marks += share_bars(counts, words.fit.class_ids, np.array([[bars, bars_end, y - 4.5, y + 4.5]]))
-        marks.append(Label((board.width - 1, y), f"{counts.sum():,}", "muted", size, (1, 0.5)))
+        marks.append(
+            Label((board.width - 1, y), f"{words.tree.counts[node].sum():,}", "muted", size, (1, 0.5))
+        )
     return marks
 
 

@@ -11,7 +11,7 @@ from algorithms.trees import Tree
 from algorithms.trees.impurity import impurity
 from playground.core.fit import Fit
 from playground.core.messages import tr, trc, trn
-from playground.core.text import coordinate, number, shortened
+from playground.core.text import Block, coordinate, number, shortened
 
 IMPURITIES = {"entropy": tr("entropy {value}"), "gini": tr("Gini {value}"), "error": tr("error {value}")}
 SYMBOLS = ("x₁", "x₂")
@@ -61,17 +61,23 @@ class Wording:
 
     def impurity(self, node: int) -> str:
         criterion = self.fit.params["criterion"]
-        value = float(impurity(self.tree.counts[node], criterion))
+        value = float(impurity(self.tree.weighted_counts[node], criterion))
         return IMPURITIES[criterion].format(value=number(round(value, 3) or value))
 
     def contents(self, node: int, letters: int) -> str:
-        """Such as “12 A, 3 B”, commonest first. Classes that do not fit in `letters` are summed."""
-        counts = self.tree.counts[node]
-        order = [index for index in np.argsort(-counts, kind="stable") if counts[index]]
+        """Such as “12 A, 3 B”, heaviest first. Classes that do not fit in `letters` are summed.
+
+        With class weights, “3 B × 10” is three points that weigh 10 each.
+        """
+        counts, weights = self.tree.counts[node], self.tree.class_weights
+        order = [i for i in np.argsort(-self.tree.weighted_counts[node], kind="stable") if counts[i]]
         parts = [
             tr("{count:,} {name}", count=counts[index], name=shortened(self.fit.class_name(index), 14))
             for index in order
         ]
+        if weights is not None:
+            parts = [f"{part} × {number(weights[index])}" for part, index in zip(parts, order, strict=True)]
+            letters += 16
         for shown in range(len(parts), 0, -1):
             rest = int(counts[order[shown:]].sum())
             text = trc("between the items of a list", ", ").join(
@@ -80,6 +86,18 @@ class Wording:
             if len(text) <= letters:
                 break
         return text
+
+    @property
+    def weights_note(self) -> list[Block]:
+        if self.tree.class_weights is None:
+            return []
+        each = trc("between the items of a list", ", ").join(
+            f"{shortened(self.fit.class_name(index), 14)} × {number(weight)}"
+            for index, weight in enumerate(self.tree.class_weights)
+        )
+        return [
+            (tr("Shares, impurities and gains count each point by its weight: {weights}.", weights=each),)
+        ]
 
     def _step(self, feature: int, apart: float) -> float:
         return min(self._steps[feature], abs(apart) / 2 or math.inf)
@@ -106,5 +124,5 @@ def written_cut(cut: float, step: float, values: Floats) -> str:
     return coordinate(round(cut, decimals), 10.0**-decimals)
 
 
-def tied(counts: Ints) -> bool:
+def tied(counts: Floats | Ints) -> bool:
     return int((counts == counts.max()).sum()) > 1
