@@ -9,11 +9,13 @@ The tree is grown greedily from the root:
    `min_samples_leaf` points on both sides.
 
 A split that gains nothing is still made: on XOR the first split gains nothing and the second gains all.
+A feature of words has no thresholds: it makes one branch for each of its values in the node (multiway.py).
 The grown tree may then be pruned (pruning.py).
 
 The same on one page, without the speed: `algorithms/textbook/decision_tree.py`.
 """
 
+from collections.abc import Sequence
 from typing import Self
 
 import numpy as np
@@ -25,6 +27,7 @@ from algorithms.checks import ClassWeight, as_class_weights, as_training_set, re
 from algorithms.slices import Slice
 from algorithms.trees.growth import Grower, Rules
 from algorithms.trees.memory import require_memory
+from algorithms.trees.multiway import MOST_CODES, MultiwayGrower
 from algorithms.trees.pruning import PruningPath, pruning_path
 from algorithms.trees.tree import Tree
 
@@ -38,11 +41,13 @@ class DecisionTree(Classifier):
     class_weight      None, "balanced" or {label: weight}: what a point counts for in impurities and leaves
     ccp_alpha         the price of a leaf in cost-complexity pruning; 0 prunes nothing
     min_weight_fraction_leaf  the least share of the total weight in a leaf
+    categorical_features      the indices of features that are words, given as codes from 0 to 255. A code
+                      that a node never saw takes that node's majority
 
     "gain_ratio" is C4.5's rule for choosing among features. Each feature that can split the node offers its
-    threshold of largest gain in entropy. Of the offers whose gain is at least their average, the one with
-    the largest gain / split information wins. Nothing is taken off a gain for the number of thresholds
-    tried, as C4.5's release 8 does. Pruning and importances go by entropy.
+    words, or its threshold of largest gain in entropy. Of the offers whose gain is at least their average,
+    the one with the largest gain / split information wins. Nothing is taken off a gain for the number of
+    thresholds tried, as C4.5's release 8 does. Pruning and importances go by entropy.
 
     Of equally good splits, the first feature and then the lowest threshold wins. A tied leaf predicts its
     first class. After `fit`, `classes_` holds the sorted labels and `tree_` the nodes. `full_tree_` is the
@@ -59,6 +64,7 @@ class DecisionTree(Classifier):
         class_weight: ClassWeight = None,
         ccp_alpha: float = 0.0,
         min_weight_fraction_leaf: float = 0.0,
+        categorical_features: Sequence[int] = (),
     ) -> None:
         self.criterion = criterion
         self.max_depth = max_depth
@@ -66,6 +72,7 @@ class DecisionTree(Classifier):
         self.class_weight = class_weight
         self.ccp_alpha = ccp_alpha
         self.min_weight_fraction_leaf = min_weight_fraction_leaf
+        self.categorical_features = categorical_features
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Grow the tree on points X (n, d) with labels y (n,)."""
@@ -77,9 +84,12 @@ class DecisionTree(Classifier):
             self.criterion, self.max_depth, self.min_samples_leaf, n_features, self.min_weight_fraction_leaf
         )
         require_memory(points.shape, len(classes), rules)
-        each_point_once = np.ones((1, n_points), dtype=np.int64)
-        nodes = Grower(points, codes, len(classes), n_points, rules, class_weights).grow(each_point_once)
-        tree = full = Tree(nodes.feature, nodes.threshold, nodes.counts.T, n_features, class_weights)
+        if words := _checked_words(self.categorical_features, points):
+            tree = full = MultiwayGrower(points, codes, len(classes), rules, class_weights, words).grow()
+        else:
+            each_point_once = np.ones((1, n_points), dtype=np.int64)
+            nodes = Grower(points, codes, len(classes), n_points, rules, class_weights).grow(each_point_once)
+            tree = full = Tree(nodes.feature, nodes.threshold, nodes.counts.T, n_features, class_weights)
         kept: Ints = np.arange(len(full.feature))
         if self.ccp_alpha > 0:
             kept = full.nodes_after_folding(pruning_path(full, rules.criterion).folded_at(self.ccp_alpha))
@@ -113,3 +123,13 @@ class DecisionTree(Classifier):
         """The prediction at every (x, y) as an index into `classes_`, shape (len(ys), len(xs))."""
         require_fitted(self)
         return self.tree_.class_grid(xs, ys, on)
+
+
+def _checked_words(features: Sequence[int], points: Floats) -> list[int]:
+    words = np.ravel(features).tolist()
+    if not all(type(feature) is int and 0 <= feature < points.shape[1] for feature in words):
+        raise ValueError(f"categorical_features must be indices of the columns of X, not {features!r}")
+    for feature in words:
+        if (points[:, feature] != points[:, feature].round().clip(0, MOST_CODES - 1)).any():
+            raise ValueError(f"feature {feature} must hold codes: whole numbers from 0 to {MOST_CODES - 1}")
+    return words

@@ -10,7 +10,8 @@ A split's information gain is the parent's impurity less the size-weighted impur
 
     gain = I(parent) − (n_left / n) I(left) − (n_right / n) I(right)
 
-Its gain ratio is its gain in entropy over its split information, the entropy of (n_left / n, n_right / n).
+A split on words has a term for each branch. The gain ratio is the gain in entropy over the split information,
+which is the entropy of the children's sizes.
 """
 
 import numpy as np
@@ -42,6 +43,12 @@ def information_gain(left_counts: ArrayLike, right_counts: ArrayLike, criterion:
     before = impurity(children.sum(axis=-2), criterion)
     after = (weights * impurity(children, criterion)).sum(axis=-1)
     return np.maximum(before - after, 0.0)  # impurity is concave, so only rounding can go below 0
+
+
+def gain_of(children: Floats | Ints, criterion: str) -> float:
+    """The gain of one split into any number of children, from their class counts (children, classes)."""
+    after = children.sum(axis=1) @ impurity(children, criterion) / children.sum()
+    return max(float(impurity(children.sum(axis=0), criterion) - after), 0.0)
 
 
 def split_information(left_counts: ArrayLike, right_counts: ArrayLike) -> Floats:

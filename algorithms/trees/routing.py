@@ -59,19 +59,31 @@ class Routes:
         )
 
     @staticmethod
-    def to_leaves(feature: Ints, threshold: Floats) -> "Routes":
-        """Routes to the node id of each leaf, for one tree's breadth-first nodes."""
-        n_nodes = len(feature)
-        splits = np.flatnonzero(feature >= 0)
-        nodes = np.arange(n_nodes)
-        row = nodes.copy()
-        row[splits] = n_nodes + np.arange(len(splits))
+    def to_leaves(feature: Ints, low: Floats, high: Floats, parent: Ints) -> "Routes":
+        """Routes to node ids, for one tree whose nodes are each reached by low < x ≤ high.
+
+        A split on words becomes a chain. Is x at most this child's `high`? If not, ask the next child.
+        If so, is it above its `low`? A word that falls in no child ends at the split itself.
+        """
+        n_nodes, nodes = len(feature), np.arange(len(feature))
+        asked = nodes[1:][high[1:] < np.inf]  # the children that have a test of their `high`
+        words = asked[low[asked] > -np.inf]  # and of their `low`
+        by_high, by_low = n_nodes + np.arange(len(asked)), n_nodes + len(asked) + np.arange(len(words))
+        row, is_first = nodes.copy(), parent[asked] != parent[asked - 1]
+        row[parent[asked[is_first]]] = by_high[is_first]
+        within, offered = (
+            row.copy(),
+            np.append(row, 0),
+        )  # where a walk goes once x ≤ high, and before it knows
+        within[words], offered[asked] = by_low, by_high
+        has_next = np.append(parent, -1)[asked + 1] == parent[asked]
+        beyond = np.where(has_next, offered[asked + 1], parent[asked])
         return Routes(
             n_nodes,
             row[:1],
-            np.concatenate([np.zeros_like(feature), feature[splits]]),
-            np.concatenate([np.zeros_like(threshold), threshold[splits]]),
-            np.concatenate([nodes.repeat(2), row[1:]]).reshape(-1, 2),
+            np.concatenate([np.zeros_like(feature), feature[parent[asked]], feature[parent[words]]]),
+            np.concatenate([np.zeros(n_nodes), high[asked], low[words]]),
+            np.hstack([[nodes, nodes], [within[asked], beyond], [parent[words], row[words]]]).T.copy(),
         )
 
     def sliced(self, on: Slice | None) -> "Routes":

@@ -63,9 +63,9 @@ class SplitSearch:
         if self.scorer.criterion == "gain_ratio":
             tried = self._chosen_by_gain_ratio(frontier, nodes, tried, progress)
         first, *rest = batches(tried.shape[1], frontier.slots.shape[1], large=True)
-        best = self._search(frontier, nodes, tried[:, first], progress)
+        best = self.search(frontier, nodes, tried[:, first], progress)
         for more in rest:
-            best.improve(nodes, self._search(frontier, nodes, tried[:, more], progress))
+            best.improve(nodes, self.search(frontier, nodes, tried[:, more], progress))
         if best.score.min() > -np.inf:
             return nodes, best
 
@@ -73,7 +73,7 @@ class SplitSearch:
             stuck = nodes[best.score == -np.inf]
             if len(stuck) == 0:
                 break
-            best.improve(stuck, self._search(frontier, stuck, features[stuck, spare : spare + 1], progress))
+            best.improve(stuck, self.search(frontier, stuck, features[stuck, spare : spare + 1], progress))
         found = nodes[best.score > -np.inf]
         return found, best.take(found)
 
@@ -90,14 +90,14 @@ class SplitSearch:
         """One of each node's `features`, shape (nodes, 1). Each is judged at its cut of largest gain."""
         gains, informations = np.empty((2, *features.T.shape))
         for k, feature in enumerate(features.T):
-            splits = self._search(frontier, nodes, feature[:, None], progress)
+            splits = self.search(frontier, nodes, feature[:, None], progress)
             left = self.scorer.counts(splits.left_tally).T
             right = self.scorer.counts(frontier.tally - splits.left_tally).T
             gains[k] = np.where(splits.score > -np.inf, information_gain(left, right, "entropy"), np.nan)
             informations[k] = split_information(left, right)
         return features[nodes, best_by_gain_ratio(gains, informations), None]
 
-    def _search(self, frontier: Frontier, nodes: Ints, features: Ints, progress: float) -> Splits:
+    def search(self, frontier: Frontier, nodes: Ints, features: Ints, progress: float) -> Splits:
         """Try every feature in `features` (nodes, k) on its node."""
         checkpoint(progress)
         k = features.shape[1]

@@ -14,7 +14,7 @@ SIGNATURES = {
     "SVM": {"kernel": "rbf", "C": 1.0, "gamma": "scale", "degree": 3, "coef0": 1.0, "class_weight": None},
     "DecisionTree": {
         "criterion": "gini", "max_depth": None, "min_samples_leaf": 1,
-        "class_weight": None, "ccp_alpha": 0.0, "min_weight_fraction_leaf": 0.0,
+        "class_weight": None, "ccp_alpha": 0.0, "min_weight_fraction_leaf": 0.0, "categorical_features": (),
     },
     "RandomForest": {
         "n_estimators": 100, "criterion": "gini", "max_depth": None, "min_samples_leaf": 1,
