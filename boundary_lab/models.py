@@ -24,7 +24,7 @@ MODEL_OF = {
 ESTIMATORS = "boundary_lab.sklearn"
 METRIC_OF = {1: "manhattan", 2: "euclidean", math.inf: "chebyshev"}
 # Sent only when they are in use, so that a model which has no control for one is refused only then.
-UNUSED = {"class_weight": None, "ccp_alpha": 0, "min_weight_fraction_leaf": 0}
+UNUSED = {"class_weight": None, "ccp_alpha": 0, "min_weight_fraction_leaf": 0, "categorical_features": ()}
 
 
 def adapter_of(model: object) -> str | None:
