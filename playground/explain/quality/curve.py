@@ -48,7 +48,7 @@ class Trials:
     n_points: int
 
     def x(self, value: float) -> float:
-        return math.log10(value) if self.param.log else value
+        return (math.log10(value) if value else -math.inf) if self.param.log else value
 
     @property
     def padding(self) -> float:

@@ -23,7 +23,7 @@ from playground.models.tree.columns import columns
 from playground.models.tree.gain import FEATURES, GAIN, split_at
 from playground.models.tree.impurities import IMPURITY
 from playground.models.tree.layers import SPLIT, leaves_and_boundary, split_marks
-from playground.models.tree.params import CRITERION, MAX_DEPTH, MIN_LEAF
+from playground.models.tree.params import CRITERION, MAX_DEPTH, MIN_LEAF, PRUNING
 from playground.models.tree.script import written_out
 from playground.models.tree.views import VIEWS
 
@@ -47,7 +47,7 @@ class TreeAdapter(ModelAdapter[DecisionTree]):
     title = tr("Decision tree")
     short_title = trc("model", "Tree")
     keywords = "tree|cart|id3|c45"
-    params = (CRITERION, MAX_DEPTH, MIN_LEAF)
+    params = (CRITERION, MAX_DEPTH, MIN_LEAF, PRUNING)
     layers = (
         Layer("splits", tr("splits"), tr("Draw every split; those nearer the root are heavier."), key=SPLIT),
     )

@@ -1,4 +1,4 @@
-"""The parameters that a tree and a forest share."""
+"""A tree's parameters. The forest shares all but pruning."""
 
 from playground.core.messages import tr
 from playground.core.params import Choice, Number, Special
@@ -23,4 +23,11 @@ MIN_LEAF = Number(
     tr("The fewest training points that a leaf may hold."), 1,
     low=1, high=100, log=True, integer=True, accepts=(1, 100_000), contrast=(1, 8, 40),
     ends=(tr("detailed"), tr("coarse")), flexibility=-1, advanced=True,
+)  # fmt: skip
+PRUNING = Number(
+    "ccp_alpha", tr("Pruning α"),
+    tr("The price of a leaf: a branch that lowers the impurity by less for each leaf is cut off."), 0.0,
+    low=0.001, high=0.5, log=True, accepts=(0, 1000), contrast=(0.001, 0.02, 0.1),
+    ends=(tr("detailed"), tr("coarse")), flexibility=-1, advanced=True,
+    special=Special(0.0, "0", tr("Off"), tr("Keep the whole tree."), lambda _: 0.01),
 )  # fmt: skip

@@ -34,7 +34,8 @@ class TreeSteps(Walkthrough):
 
     def __init__(self, sample: Sample) -> None:
         super().__init__(sample)
-        self.model = decision_tree.DecisionTree(**sample.fit.params)
+        growing = {name: value for name, value in sample.fit.params.items() if name != "ccp_alpha"}
+        self.model = decision_tree.DecisionTree(**growing)
         self.moments = self.program.record(lambda: self.model.fit(sample.X, sample.labels))
         self.growth = Growth(sample, self.model.root_, self.model.classes_, self.moments)
 
@@ -53,8 +54,10 @@ class TreeSteps(Walkthrough):
             variables["best_split"] = vector(moment["best_split"])
         chart = growth.chart(index, None if moment.kind == "done" else route, tr("The tree so far"))
         points = sample.marks(self._members(route))
+        pruned = tr("This code grows the whole tree. Pruning comes afterwards.")
+        aside = pruned if sample.fit.params["ccp_alpha"] else ""
         return StepContent(
-            self._sentence(moment), variables, under, points=points, chart=chart, details=details
+            self._sentence(moment), variables, under, points=points, chart=chart, details=details, aside=aside
         )
 
     def remarks(self) -> list[Block]:

@@ -1,5 +1,7 @@
 """A decision tree by hand: every candidate split of every node."""
 
+from itertools import takewhile
+
 from algorithms.trees import DecisionTree
 from playground.core.fit import Fit
 from playground.core.geometry import Point
@@ -9,17 +11,24 @@ from playground.explain.tree_diagram import Route, text_diagram
 from playground.explain.worked.example import Example
 from playground.explain.worked.numerals import series, vector
 from playground.explain.worked.paper import Paper, Part
+from playground.models.tree.worked_pruning import pruning_part
 from playground.models.tree.worked_splits import WorkedNode, counts_key, in_same_order, rules
 
 
 def tree_paper(fit: Fit[DecisionTree], probe: Point | None, classes: tuple[int, int] | None = None) -> Paper:
     example = Example.of(fit, probe, scaled=False).shortest(in_same_order)
-    root = WorkedNode(example, fit.model.tree_, 0, dict.fromkeys(range(len(fit.rows)), 1))
+    root = WorkedNode(example, fit.model.full_tree_, 0, dict.fromkeys(range(len(fit.rows)), 1))
     nodes: list[tuple[Route, WorkedNode]] = [((), root)]
     for route, node in nodes:  # the list grows as it is read: breadth-first, as the nodes are numbered
         nodes += [] if node.is_leaf else [((*route, 0), node.child(True)), ((*route, 1), node.child(False))]
+    kept, pruned = fit.model.kept_nodes_, fit.model.tree_
+    leaves = set(kept[pruned.feature < 0].tolist())
     diagram = text_diagram(
-        {route: node.winner if node.is_leaf else Styled(node.test()) for route, node in nodes}
+        {
+            route: node.winner if node.index in leaves else Styled(node.test())
+            for route, node in nodes
+            if node.index in kept
+        }
     )
 
     task = tr("Find the impurity of the root, the gain of every candidate split, and the best split.")
@@ -27,21 +36,21 @@ def tree_paper(fit: Fit[DecisionTree], probe: Point | None, classes: tuple[int, 
     if not root.is_leaf:
         working = [block for _, node in nodes[1:] for block in _working(node)]
         parts.append(Part((tr("Do the same in each node below it."),), tr("The other nodes"), working))
+        parts += [pruning_part(fit.model)] if fit.model.ccp_alpha else []
     reading = [(tr("A point goes left where it passes the test, and right where it fails."),)]
     parts.append(Part((tr("Draw the tree and its regions."),), tr("The tree"), reading, diagram, ()))
     if probe:
-        parts.append(_prediction(root))
+        parts.append(_prediction(root, leaves))
 
-    if root.is_leaf:
+    if 0 in leaves:
         answer = spans(tr("The tree is a single leaf, of class {name}."), name=root.winner)
     else:
-        leaves = sum(node.is_leaf for _, node in nodes)
         text = plural_template(
             "The first split is **{test}**, and the tree has {n} leaf.",
             "The first split is **{test}**, and the tree has {n} leaves.",
-            leaves,
+            len(leaves),
         )
-        answer = spans(text, test=root.test(), n=leaves)
+        answer = spans(text, test=root.test(), n=len(leaves))
     ties = (tr("Of equally good splits take the one on the first feature, and then the lowest."),)
     setting = [*rules(example), ties, *example.remarks()]
     return Paper(tr("A decision tree by hand"), setting, example.table(), probe, parts, answer)
@@ -60,8 +69,10 @@ def _working(node: WorkedNode) -> list[Block]:
     return [opening, own, table, choice, (children,)]
 
 
-def _prediction(root: WorkedNode) -> Part:
-    query, (*tests, leaf) = root.example.query, root.route()
+def _prediction(root: WorkedNode, leaves: set[int]) -> Part:
+    query, route = root.example.query, root.route()
+    tests = list(takewhile(lambda node: node.index not in leaves, route))
+    leaf = route[len(tests)]
     if tests:
         text = tr("It has {tests}, so it reaches node {number}, and its class is {name}.")
     else:
