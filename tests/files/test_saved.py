@@ -53,6 +53,8 @@ def holds(now, then):
     """Whether every field of an older file is still there, with its value."""
     if isinstance(then, dict):
         return all(name in now and holds(now[name], value) for name, value in then.items())
+    if isinstance(then, list):
+        return len(now) == len(then) and all(map(holds, now, then))
     return now == then
 
 
