@@ -28,6 +28,6 @@ PRUNING = Number(
     "ccp_alpha", tr("Pruning α"),
     tr("The price of a leaf: a branch that lowers the impurity by less for each leaf is cut off."), 0.0,
     low=0.001, high=0.5, log=True, accepts=(0, 1000), contrast=(0.001, 0.02, 0.1),
-    ends=(tr("detailed"), tr("coarse")), flexibility=-1, advanced=True,
+    ends=(tr("detailed"), tr("coarse")), flexibility=-1, advanced=True, optional=True,
     special=Special(0.0, "0", tr("Off"), tr("Keep the whole tree."), lambda _: 0.01),
 )  # fmt: skip

@@ -34,8 +34,7 @@ class TreeSteps(Walkthrough):
 
     def __init__(self, sample: Sample) -> None:
         super().__init__(sample)
-        growing = {name: value for name, value in sample.fit.params.items() if name != "ccp_alpha"}
-        self.model = decision_tree.DecisionTree(**growing)
+        self.model = decision_tree.DecisionTree(**sample.arguments)
         self.moments = self.program.record(lambda: self.model.fit(sample.X, sample.labels))
         self.growth = Growth(sample, self.model.root_, self.model.classes_, self.moments)
 
