@@ -9,13 +9,10 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from typing import IO
-
-import psutil  # type: ignore[import-untyped, unused-ignore]
+from typing import IO, Any
 
 from boundary_lab.protocol import Channel, Message, python_command
 from playground.external import host
-from playground.external.host.memory import memory_of
 
 MEMORY_LIMIT = 2_000_000_000  # bytes
 STARTUP_SECONDS = 60.0
@@ -45,7 +42,7 @@ class HostProcess:
         )
         assert self._child.stdin and self._child.stdout
         self._channel = Channel(self._child.stdout, self._child.stdin)
-        self._watched: psutil.Process | None = None  # on Windows the child may only be a launcher
+        self._watched: Any = None  # a psutil.Process; on Windows the child may only be a launcher
         self._replies: queue.SimpleQueue[Message | None] = queue.SimpleQueue()
         self._printer = threading.Thread(target=self._relay, args=(self._child.stderr,), daemon=True)
         self._printer.start()
@@ -56,6 +53,8 @@ class HostProcess:
         return self._child.poll() is None
 
     def greet(self, unwanted: Callable[[], bool]) -> Message:
+        import psutil  # type: ignore[import-untyped, unused-ignore]  # slow to import at launch
+
         limits = {"app": os.getpid(), "memory": MEMORY_LIMIT, "seconds": STARTUP_SECONDS}
         fields = self.exchange(limits, unwanted)
         if "pid" in fields:
@@ -92,6 +91,8 @@ class HostProcess:
             return reply
 
     def stop(self) -> None:
+        import psutil
+
         with contextlib.suppress(psutil.Error):
             for descendant in psutil.Process(self._child.pid).children(recursive=True) if self.alive else ():
                 with contextlib.suppress(psutil.Error):
@@ -104,6 +105,10 @@ class HostProcess:
         self._printer.join(0.5)
 
     def _memory(self) -> int:
+        import psutil
+
+        from playground.external.host.memory import memory_of
+
         try:
             return memory_of(self._watched) if self._watched else 0
         except psutil.Error:

@@ -16,13 +16,10 @@ from playground.core.writing import write_atomically
 from playground.engine.fitting import attempt
 from playground.engine.views import current_view
 from playground.explain.worked.views import WorkedView
-from playground.files.script import python_script
 from playground.render.options import PRESETS, FigureOptions
 from playground.tables.exporting import csv_text, libsvm_note, libsvm_text
 from playground.ui.commands.actions import Actions
-from playground.ui.dialogs.exporting import ExportDialog
 from playground.ui.dialogs.questions import ask_path_to_save, show_once
-from playground.ui.exporter import Exporter
 
 
 class ExportCommands:
@@ -54,11 +51,16 @@ class ExportCommands:
 
     def _copy_figure(self) -> None:
         """Copy with the last options but without their custom text, since there is no preview to show it."""
+        from playground.ui.exporter import Exporter
+
         last = self._options
         options = replace(last, title="", caption=bool(last.caption), x_name=None, y_name=None)
         Exporter(self._store, self._tasks, False).copy(options)
 
     def _show_dialog(self, of_view: bool) -> None:
+        from playground.ui.dialogs.exporting import ExportDialog
+        from playground.ui.exporter import Exporter
+
         # A worked solution is several pages long, so it has its own export.
         if of_view and isinstance(current_view(self._store.document), WorkedView):
             self._store.request("worked.export")
@@ -97,6 +99,8 @@ class ExportCommands:
         ask_path_to_save(self._window, tr("Export points"), Path(suggestion), kind, write)
 
     def _copy_python(self) -> None:
+        from playground.files.script import python_script
+
         fitted, box = self._fitter(), self._store.document.limits.box
 
         def write() -> tuple[str, str]:

@@ -13,10 +13,9 @@ from playground.external import reference
 from playground.files import saved
 from playground.lessons import lesson_file
 from playground.lessons.lesson import Bookmark
-from playground.tables import FILE_SUFFIXES, Imported, parse_text, read_table
+from playground.tables import FILE_SUFFIXES, Imported, RawTable, ReadOptions, parse_text, read_table
 from playground.ui import edits
 from playground.ui.commands.actions import Actions
-from playground.ui.dialogs.importing import Attempt, ImportDialog, Reader, try_import
 from playground.ui.dialogs.questions import ask_path_to_open, show_once
 from playground.ui.widgets.basics import caption
 from playground.ui.work import DOCUMENT, Work
@@ -84,7 +83,9 @@ class FileCommands:
                 tr("The clipboard holds no text. Copy some columns from a spreadsheet first.")
             )
 
-    def _import(self, read: Reader, path: Path | None) -> None:
+    def _import(self, read: Callable[[ReadOptions], RawTable], path: Path | None) -> None:
+        from playground.ui.dialogs.importing import Attempt, ImportDialog, try_import
+
         def chosen(imported: Imported) -> None:
             self._life.after_saving(self._store.own_work, partial(self._imported, path, imported))
 

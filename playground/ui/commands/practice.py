@@ -10,7 +10,6 @@ from playground.explain.worked.example import require_few_points
 from playground.lessons.lesson import Bookmark
 from playground.lessons.practice import MODELS, ProblemCode, practice_lesson
 from playground.render.theme import LIGHT
-from playground.render.worked_pdf import export_worked
 from playground.ui.commands.actions import Actions
 from playground.ui.dialogs.questions import ask_path_to_save, ask_text
 
@@ -56,6 +55,8 @@ def _export(actions: Actions, questions_only: bool) -> None:
     except UserError as error:
         actions.store.complain(str(error))
         return
+
+    from playground.render.worked_pdf import export_worked
 
     def write(path: Path) -> None:
         export_worked(document, known or attempt(document.spec()), LIGHT, path, questions_only)

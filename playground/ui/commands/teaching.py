@@ -2,18 +2,20 @@
 
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from playground.core.messages import tr
 from playground.lessons import lesson_file
 from playground.lessons.lesson import Lesson
-from playground.render.handout import export_handout
 from playground.render.theme import LIGHT
 from playground.ui.answering import Answering, reveal
 from playground.ui.commands.actions import Actions
-from playground.ui.dialogs.lesson_editor import LessonEditor, ask_lesson_to_open
-from playground.ui.dialogs.questions import ask_path_to_save
+from playground.ui.dialogs.questions import ask_lesson_to_open, ask_path_to_save
 from playground.ui.progress import record_progress
 from playground.ui.widgets.basics import caption
+
+if TYPE_CHECKING:
+    from playground.ui.dialogs.lesson_editor import LessonEditor
 
 
 class LessonCommands:
@@ -96,6 +98,8 @@ class LessonCommands:
                 self._store.set(lesson=place.unanswered)
 
     def _export(self, questions_only: bool) -> None:
+        from playground.render.handout import export_handout
+
         if not (place := self._store.session.lesson):
             return
 
@@ -107,6 +111,8 @@ class LessonCommands:
         ask_path_to_save(self._window, tr("Export a handout"), Path(tr("handout") + ".pdf"), "PDF", write)
 
     def _write(self) -> None:
+        from playground.ui.dialogs.lesson_editor import LessonEditor
+
         self.editor = self.editor or LessonEditor(
             self._actions.window, self._actions.store, self._actions.life_cycle
         )

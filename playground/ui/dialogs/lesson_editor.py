@@ -30,19 +30,13 @@ from playground.models import ADAPTERS
 from playground.render.language import native_name
 from playground.ui.dialogs.life_cycle import LifeCycle
 from playground.ui.dialogs.question_form import QuestionForm, line_edit, paragraph_edit, show_text
-from playground.ui.dialogs.questions import ask_path_to_open
+from playground.ui.dialogs.questions import ask_lesson_to_open
 from playground.ui.dialogs.translation_form import TranslationForm
 from playground.ui.store import Store
 from playground.ui.widgets.basics import button, caption, column, combo, describe, holding, label, row
 from playground.ui.work import Work, new_draft
 
 CONTROLS_A_ROW = 3
-
-
-def ask_lesson_to_open(parent: QWidget, then: Callable[[Path], None]) -> None:
-    ask_path_to_open(
-        parent, tr("Open a lesson"), [tr("Lessons ({files})", files=f"*{lesson_file.SUFFIX}")], then
-    )
 
 
 class LessonEditor(QDialog):

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QInputDialog, QMessageBox, QWidget
 
 from playground.core.messages import tr
+from playground.lessons import lesson_file
 from playground.ui.widgets.basics import caption
 
 
@@ -112,3 +113,9 @@ def ask_path_to_save(
 
     dialog.accepted.connect(chosen)
     show_once(dialog)
+
+
+def ask_lesson_to_open(parent: QWidget, then: Callable[[Path], None]) -> None:
+    ask_path_to_open(
+        parent, tr("Open a lesson"), [tr("Lessons ({files})", files=f"*{lesson_file.SUFFIX}")], then
+    )
