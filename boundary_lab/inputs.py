@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from string import ascii_uppercase
 from typing import Any
 
@@ -74,6 +74,7 @@ class LabelledPoints:
     labels: LabelSet
     columns: list[Any] | None  # of a DataFrame
     label_name: object
+    axes: tuple[int, ...] = (0, 1)  # the columns along x and y
 
     @classmethod
     def of(cls, X: ArrayLike, y: ArrayLike | None, other_labels: Iterable[Any] = ()) -> "LabelledPoints":
@@ -95,16 +96,29 @@ class LabelledPoints:
         labels = LabelSet(values, np.asarray(y).dtype if values else None)
         return cls(points, class_ids, labels, columns, getattr(y, "name", None))
 
+    def on_axes(self, axes: Sequence[Any] | None) -> "LabelledPoints":
+        """`axes` holds two columns, each by its name or else its index."""
+        if axes is None:
+            return self
+        count, names, found = self.points.shape[1], self.columns or [], []
+        for axis in [axes] if isinstance(axes, str | int) else axes:
+            if axis not in names and not (isinstance(axis, int | np.integer) and -count <= axis < count):
+                raise ValueError(f"X has no column {axis!r}; choose from {names or f'0 to {count - 1}'}")
+            found.append(names.index(axis) if axis in names else int(axis) % count)
+        if not len(found) == len(set(found)) == min(count, 2):
+            raise ValueError(f"axes must be two different columns of X, not {axes!r}")
+        return replace(self, axes=tuple(found))
+
     def encoded(self) -> Message:
-        named = self.columns not in (None, [0, 1])  # pandas numbers the columns that were given no names
-        names = dict(zip(("x_name", "y_name"), self.columns or (), strict=True)) if named else {}
-        if self.label_name is not None:
-            names["label_name"] = self.label_name
+        count = self.points.shape[1]
+        named = self.columns not in (None, [*range(count)])  # pandas numbers the columns that have no names
         return {
             "points": self.points,
             "class_ids": self.class_ids,
             "classes": self.labels.names,
-            "names": {field: str(name) for field, name in names.items()},
+            "features": [str(name) for name in self.columns or ()] if named else None,
+            "label_name": None if self.label_name is None else str(self.label_name),
+            "axes": self.axes,
         }
 
 
@@ -115,8 +129,10 @@ def _as_points(X: ArrayLike) -> NDArray[np.float64]:
         raise ValueError("X must be a table of numbers, with a row for each point") from None
     if points.shape == (0,):
         return points.reshape(0, 2)
-    if points.ndim != 2 or points.shape[1] != 2:
-        raise ValueError(f"X must have two columns, one for each axis, but its shape is {points.shape}")
+    if points.ndim != 2 or points.shape[1] == 0:
+        raise ValueError(
+            f"X must have a row for each point and a column for each feature, but its shape is {points.shape}"
+        )
     if not (finite := np.isfinite(points).all(axis=1)).all():
         raise ValueError(f"X has a NaN or an infinity in row {finite.argmin()}")
     return points

@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -57,8 +57,9 @@ def plot(
     hide: str | Iterable[str] = (),
     positive: object = None,
     language: str | None = None,
+    axes: Sequence[str | int] | None = None,
 ) -> Figure:
-    """The regions and boundary of a fitted classifier, under points X (n, 2) with labels y.
+    """The regions and boundary of a fitted classifier, under points X (n, d) with labels y.
 
     size        "slide", "column", "square", or pixels
     style       "colour", "print" (black and white) or "exam" (numbered points on a grid)
@@ -66,6 +67,7 @@ def plot(
     show, hide  layers, such as "slack", "numbers", "confidence" or "mistakes"
     positive    the label of the class that is +1
     language    "en" or "zh"; by default the app's own
+    axes        the two columns to show, by name or index; any others stand at their medians
     """
     if isinstance(model, type) or not callable(getattr(model, "predict", None)):
         raise TypeError(f"model must be a fitted classifier, with predict, not {model!r}")
@@ -87,7 +89,7 @@ def plot(
     try:
         predictor = CallersPredictor(model, X, data)
         request = {
-            "data": replace(data, columns=data.columns or predictor.columns).encoded(),
+            "data": replace(data, columns=data.columns or predictor.columns).on_axes(axes).encoded(),
             "model": _model_to_plot(model, data, predictor),
             "layers": {"show": _listed(show), "hide": _listed(hide), "positive": positive},
             "options": options,

@@ -80,6 +80,8 @@ def show(
     if X is None and y is not None:
         raise ValueError("y was given without X")
     data = None if X is None else LabelledPoints.of(X, y)
+    if data and data.points.shape[1] != 2:
+        raise ValueError(f"X must have two columns, one for each axis, but its shape is {data.points.shape}")
     request = {
         "data": data and data.encoded(),
         "model": None if model is None else model_to_show(model, data.points if data else None),

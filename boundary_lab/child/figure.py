@@ -11,6 +11,7 @@ from playground.cli.arguments import parse_arguments
 from playground.cli.plane import with_plane_flags
 from playground.core.content import ViewContent
 from playground.core.document import Document
+from playground.core.features import features_seen
 from playground.core.fit import Fit
 from playground.core.messages import tr, trn
 from playground.core.text import percent
@@ -39,6 +40,8 @@ def compose(document: Document, fit: Fit, options: FigureOptions) -> ViewContent
     """The caption and the score avoid the word "training": the model may have been fitted on other points."""
     if options.caption is True and not options.exam:
         model = fit.adapter.describe(fit.params)
+        if features := features_seen(fit.dataset, ()):
+            model = tr("Fitted on {features}. {models}", features=features, models=model)
         caption = trn("{n:,} point. {model}", "{n:,} points. {model}", len(fit.dataset), model=model)
         options = replace(options, caption=caption)
     content = Scene(document, [Outcome(document.spec(), fit, fit.adapter.notice(fit))]).plane(options)

@@ -68,17 +68,17 @@ class CopiedFit(Fit):
     @property
     def predictions(self) -> Ints:
         """Calls `predict`, since an adapter's short cuts hold only at the model's own training points."""
-        return self.predict(self.dataset.points)
+        return self.predict_rows()
 
     @property
     def points(self) -> Floats:
         machines = getattr(self.model, "machines_", {}).values()
         if not machines:
             return super().points
-        points = np.zeros((1 + max(machine.rows.max() for machine in machines), 2))
+        points = np.zeros((1 + max(machine.rows.max() for machine in machines), self.X.shape[1]))
         for machine in machines:
             points[machine.rows] = machine.points
-        return points
+        return on.project(points) if (on := self.slice) else points
 
 
 def with_callers_model(document: Document, given: Message, caller: Channel) -> tuple[Document, Fit]:
@@ -92,8 +92,8 @@ def with_callers_model(document: Document, given: Message, caller: Channel) -> t
         register(CallersAdapter(model, given["title"], given["has_scores"]))
         document = document.with_model(CallersAdapter.name)
     adapter, params = ADAPTERS[document.pane.model], document.pane.params
-    rows, scaler = dataset.train_rows, Scaler.identity(2)
-    return document, CopiedFit(dataset, adapter, params, False, rows, scaler, dataset.points, model, 0.0)
+    rows, scaler = dataset.train_rows, Scaler.identity(dataset.values.shape[1])
+    return document, CopiedFit(dataset, adapter, params, False, rows, scaler, dataset.values, model, 0.0)
 
 
 def _nearest(fine: int, coarse: int) -> Ints:

@@ -90,7 +90,8 @@ class ModelAdapter(Learner[M]):
 
     def views_for(self, dataset: Dataset) -> list[View]:
         """Those that are true of a model of this data set's features."""
-        return [view for view in self.views if view.any_features or not dataset.fitted]
+        true = (view for view in self.views if view.any_features or not dataset.fitted)
+        return [view for view in true if dataset.table or not view.needs_table]
 
     def draft_summary(self, fit: Fit[M]) -> str:
         """A cheaper `summary`, for use during a gesture."""

@@ -19,6 +19,8 @@ class Change:
     options: Mapping[str, OptionValue] = field(default_factory=dict)
     params: Params = field(default_factory=dict)
     box: Box | None = None  # the part of the plane to show
+    feature: int | None = None  # the table's column to put along x
+    fit_on: tuple[int, ...] = ()  # the table's columns to fit the model on
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from algorithms.arrays import Bools, Floats, Ints
+from algorithms.scaling import Scaler
 from algorithms.slices import Slice
 from playground.core.errors import UserError
 from playground.core.messages import tr
@@ -132,6 +133,20 @@ class Dataset:
     @cached_property
     def medians(self) -> Floats:
         return np.median(self.values, axis=0) if len(self) else np.zeros(len(self.feature_names))
+
+    @cached_property
+    def spreads(self) -> Floats:
+        """Each feature's standard deviation, or 1 where it has none."""
+        return Scaler.fit(self.values).scale if len(self) else np.ones(len(self.feature_names))
+
+    def same_rows(self, other: "Dataset") -> bool:
+        """Whether they differ at most in the axes on which a model of many features is seen."""
+        arrays = ("ids", "labels", "is_test", "values")
+        return self is other or (
+            self.fitted == other.fitted != ()
+            and (self.classes, self.positive) == (other.classes, other.positive)
+            and all(np.array_equal(getattr(self, name), getattr(other, name)) for name in arrays)
+        )
 
     def slice(self, at: SlicePlace = ()) -> Slice | None:
         """The plane among the model's features. Those that `at` does not place stand at their medians."""

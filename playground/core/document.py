@@ -3,8 +3,6 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, replace
 
-import numpy as np
-
 from algorithms.arrays import Ints
 from playground.core.content import OptionValue
 from playground.core.dataset import Dataset
@@ -63,14 +61,8 @@ class FitSpec:
 
     def same_model(self, other: "FitSpec") -> bool:
         """Whether they differ at most in the plane on which a model of many features is seen."""
-        own, theirs = self.dataset, other.dataset
-        if replace(other, dataset=own, slice_at=self.slice_at) != self:
-            return False
-        arrays = ("ids", "labels", "is_test", "values")
-        return own is theirs or (
-            own.fitted == theirs.fitted != ()
-            and all(np.array_equal(getattr(own, name), getattr(theirs, name)) for name in arrays)
-        )
+        moved = replace(other, dataset=self.dataset, slice_at=self.slice_at)
+        return moved == self and self.dataset.same_rows(other.dataset)
 
 
 @dataclass(frozen=True)

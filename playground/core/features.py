@@ -14,7 +14,7 @@ from algorithms.scaling import Scaler
 from playground.core.dataset import Dataset
 from playground.core.errors import UserError
 from playground.core.messages import tr, trn
-from playground.core.projection import ColumnPair, Components, FeatureTable, SlicePlace
+from playground.core.projection import STRIP, ColumnPair, Components, FeatureTable, SlicePlace
 from playground.core.text import shortened
 
 SHORTLIST = 12  # features whose pairs are tried
@@ -26,15 +26,31 @@ MOST_NAMED = 3  # features whose values a caption gives
 def from_features(
     values: Floats, labels: Ints, class_names: Sequence[str], names: Sequence[str], pair: ColumnPair
 ) -> Dataset:
-    """A data set from a table (m, d) with NaN for missing values. Rows missing from the pair are hidden."""
-    points = pair.project(values)
+    """A data set from a table (m, d) with NaN for missing values. Rows missing from the pair are hidden.
+
+    One feature makes a strip, in which each class has a line of its own.
+    """
+    points = np.column_stack([values, labels]) if pair == STRIP else pair.project(values)
     shown = np.isfinite(points).all(axis=1)
     dataset = Dataset.of(points[shown], labels[shown], class_names)
-    dataset = replace(dataset, x_name=names[pair.x], y_name=names[pair.y])
-    if len(names) <= 2:
+    dataset = replace(dataset, x_name=names[pair.x], y_name="" if pair == STRIP else names[pair.y])
+    if len(names) == 2:
         return dataset
-    table = FeatureTable(tuple(names), values, pair, np.flatnonzero(~shown), labels[~shown].astype(np.int8))
+    table = FeatureTable(
+        tuple(names),
+        values,
+        pair,
+        np.flatnonzero(~shown),
+        labels[~shown].astype(np.int8),
+        (0,) * (pair == STRIP),
+    )
     return replace(dataset, table=table, table_rows=np.flatnonzero(shown).astype(np.int32))
+
+
+def features_seen(dataset: Dataset, at: SlicePlace) -> str:
+    """What the model is fitted on, and where the slice lies. Empty if the data have only two features."""
+    used, place = features_used(dataset), slice_words(dataset, at)
+    return tr("{features}, {slice}", features=used, slice=place) if place else used
 
 
 def features_used(dataset: Dataset) -> str:
@@ -64,17 +80,19 @@ def slice_words(dataset: Dataset, at: SlicePlace) -> str:
     listed = on.others if len(on.others) <= MOST_NAMED else moved[:MOST_NAMED]
     places = ", ".join(f"{shortened(names[j])} = {on.through[j]:.6g}".replace("= -", "= −") for j in listed)
     if len(listed) == len(on.others):
-        return tr("slice at {places}", places=places)
+        return tr("sliced at {places}", places=places)
     if len(moved) > MOST_NAMED:
-        return tr("slice at {places}, …", places=places)
+        return tr("sliced at {places}, …", places=places)
     if len(moved):
-        return tr("slice at {places} and the others’ medians", places=places)
-    return tr("slice at the other features’ medians")
+        return tr("sliced at {places} and the others’ medians", places=places)
+    return tr("sliced at the other features’ medians")
 
 
 def fitted_on(dataset: Dataset, columns: Collection[int]) -> Dataset:
     """For a model of these columns of the table; none means the plane. It brings them on the axes."""
     fitted = tuple(sorted(set(columns)))
+    if dataset.table and dataset.table.plane == STRIP:
+        return dataset
     if dataset.table is None:
         if len(fitted) != 1:
             return dataset
@@ -100,7 +118,18 @@ def fitted_on(dataset: Dataset, columns: Collection[int]) -> Dataset:
 
 def on_pair(dataset: Dataset, pair: ColumnPair) -> Dataset:
     rows = _AllRows(dataset)
+    fitted = rows.table.fitted
+    if len(fitted) == 1 and fitted[0] not in (pair.x, pair.y):
+        rows.table = replace(rows.table, fitted=(pair.x,))  # or the model would be the same everywhere
     return rows.shown_on(pair, rows.table.names[pair.x], rows.table.names[pair.y])
+
+
+def with_feature_along_x(dataset: Dataset, column: int) -> Dataset:
+    """The feature that was along x moves to y, so that two choices in a row set both axes."""
+    plane = dataset.table and dataset.table.plane
+    if not isinstance(plane, ColumnPair) or plane.x == column:
+        return dataset
+    return on_pair(dataset, ColumnPair(column, plane.x))
 
 
 def on_best_pair(dataset: Dataset) -> Dataset:
@@ -108,7 +137,8 @@ def on_best_pair(dataset: Dataset) -> Dataset:
     rows = _AllRows(dataset)
     values, labels = rows.complete_training_rows()
     trial = np.random.default_rng(0).permutation(len(values))[:TRIAL_POINTS]
-    shortlist = sorted(best_features(values, labels, SHORTLIST).tolist())
+    seen = np.array(dataset.fitted if len(dataset.fitted) > 1 else range(values.shape[1]))
+    shortlist = sorted(seen[best_features(values[:, seen], labels, SHORTLIST)].tolist())
     scaled, labels = Scaler.fit(values).transform(values[trial]), labels[trial]
 
     def agreement(columns: tuple[int, int]) -> tuple[float, float]:
@@ -140,8 +170,8 @@ class _AllRows:
     """Every row with all its features: the shown points as they now stand, then the hidden rows."""
 
     def __init__(self, dataset: Dataset) -> None:
-        if dataset.table is None:
-            raise UserError(tr("This data set has only the two features that are shown."))
+        if dataset.table is None or dataset.table.plane == STRIP:
+            raise UserError(tr("This data set has no features but those that are shown."))
         self.dataset, self.table = dataset, dataset.table
         shown = self.table.plane.place(self._shown_values(), dataset.points)
         self.values = np.concatenate([shown, self.table.values[self.table.hidden_rows]])

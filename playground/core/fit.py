@@ -119,7 +119,7 @@ class Fit(Generic[M]):
     @property
     def key(self) -> Hashable:
         """A cache key: two fits of the same data share it when their settings and slices are equal."""
-        return self.model_key, self.slice_at
+        return self.model_key, self.slice_at, self.dataset.fitted and self.axis_of.tobytes()
 
     @property
     def model_key(self) -> Hashable:
@@ -129,6 +129,11 @@ class Fit(Generic[M]):
     @property
     def points(self) -> Floats:
         return self.dataset.points[self.rows]
+
+    @property
+    def values(self) -> Floats:
+        """The training points in the data's units, with every feature that the model sees."""
+        return self.dataset.values[self.rows]
 
     @property
     def y(self) -> Ints:
@@ -157,6 +162,12 @@ class Fit(Generic[M]):
         return on and Slice(self.scaler.transform(on.through), on.axes)
 
     @property
+    def axis_of(self) -> Ints:
+        """For each of the model's features: 0 along x, 1 along y, and −1 off the plane."""
+        on = self.dataset.slice()
+        return on.axis_of if on else np.arange(2)
+
+    @property
     def plane_scaler(self) -> Scaler:
         """The part of `scaler` that concerns x and y."""
         on = self.dataset.slice()
@@ -166,10 +177,14 @@ class Fit(Generic[M]):
         """The data set's rows (by default all) in the model's units, with every feature that it sees."""
         return self.scaler.transform(self.dataset.values if rows is None else self.dataset.values[rows])
 
-    def lift(self, points: Floats) -> Floats:
-        """Points of the plane (n, 2) in the model's units, shape (n, d)."""
+    def values_at(self, points: Floats) -> Floats:
+        """Points of the plane (n, 2) with every feature, in the data's units, shape (n, d)."""
         on = self.dataset.slice(self.slice_at)
-        return self.scaler.transform(on.lift(points) if on else points)
+        return on.lift(points) if on else points
+
+    def lift(self, points: Floats) -> Floats:
+        """`values_at`, in the model's units."""
+        return self.scaler.transform(self.values_at(points))
 
     def to_model(self, point: Point) -> Floats:
         """One point of the plane in the model's units, shape (1, d)."""
@@ -182,12 +197,14 @@ class Fit(Generic[M]):
 
     def predict(self, points: Floats) -> Ints:
         """At points of the plane. The data set's own may lie off it, and need `predict_rows`."""
-        return self._predict(self.lift(points))
+        return self.predict_values(self.values_at(points))
 
     def predict_rows(self, rows: Ints | None = None) -> Ints:
-        return self._predict(self.inputs(rows))
+        return self.predict_values(self.dataset.values if rows is None else self.dataset.values[rows])
 
-    def _predict(self, X: Floats) -> Ints:
+    def predict_values(self, values: Floats) -> Ints:
+        """At rows (n, d) of every feature, in the data's units."""
+        X = self.scaler.transform(values)
         return np.asarray(self.model.predict(X)) if len(X) else np.zeros(0, dtype=np.int8)
 
     @property

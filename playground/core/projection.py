@@ -25,8 +25,12 @@ class ColumnPair:
     def place(self, values: Floats, points: Floats) -> Floats:
         """The rows, changed as little as possible so that they project on `points`."""
         placed = values.copy()
-        placed[:, [self.x, self.y]] = points
+        placed[:, self.y] = points[:, 1]
+        placed[:, self.x] = points[:, 0]  # last, since a strip has no other column
         return placed
+
+
+STRIP = ColumnPair(0, UNUSED)  # for a table of one feature, where y means nothing
 
 
 @dataclass(frozen=True, eq=False)

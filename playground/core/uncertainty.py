@@ -24,10 +24,8 @@ def likely_range(share: float, count: int) -> tuple[float, float]:
 
 def many_copies(dataset: Dataset) -> float:
     """The share of the points that repeat another's place and class, or 0 if it is too small to name."""
-    places, labels = dataset.points @ (1, 1j), dataset.labels
-    share = 1 - sum(len(np.unique(places[labels == class_id])) for class_id in np.unique(labels)) / len(
-        labels
-    )
+    rows = np.ascontiguousarray(np.column_stack([dataset.values, dataset.labels]) + 0.0)
+    share = 1 - len(np.unique(rows.view(f"V{rows[0].nbytes}"))) / len(rows)
     return share if share >= MANY_COPIES else 0.0
 
 

@@ -89,5 +89,7 @@ class View:
     needs_spot: bool = False  # it explains one position, so one is suggested until the user picks
     any_features: bool = False  # it is true of a model of any features, not only of the plane's two
 
+    needs_table: bool = False  # it is offered only where there are features to choose from
+
     def is_slow_on(self, points: int) -> bool:
         return self.slow or (self.traced and points > MOST_TRACED_LIVE)

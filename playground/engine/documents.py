@@ -85,6 +85,8 @@ def with_named_data(document: Document, name: str) -> Document:
 
 def with_plane(document: Document, dataset: Dataset) -> Document:
     """Show another projection of the same table. Notes, the probe and other positions are dropped."""
+    if dataset is document.dataset:
+        return document
     seen = replace(document, dataset=dataset, notes=(), pinned=None, probe=None)
     if not (dataset.table and dataset.fitted and dataset.fitted == document.dataset.fitted):
         return retuned(replace(seen, options={}, scrubbed=()))

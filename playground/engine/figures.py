@@ -10,7 +10,7 @@ import numpy as np
 from playground.core.adapter import ModelAdapter, VisibleLayers
 from playground.core.content import Axis, Chart, ViewContent
 from playground.core.document import Document
-from playground.core.features import features_used
+from playground.core.features import features_seen
 from playground.core.marks import Boxes, Mark, Regions
 from playground.core.messages import tr, trn
 from playground.core.text import Block, Styled, coordinate, sentences, typed_spans
@@ -175,7 +175,9 @@ def pane_marks(
             over += ModelAdapter.of(fit).cursor_marks(fit, document.probe, visible)
     if pinned and pinned.fit:
         under += pinned_marks(pinned.fit, viewport.grid(pinned.fit))
-    points: list[Mark] = [] if content.covers_points else [*point_marks(document.dataset, viewport), *over]
+    points: list[Mark] = (
+        [] if content.covers_points else [*point_marks(document.dataset, viewport, document.slice_at), *over]
+    )
     if content.covers_model:
         layers = [*among_guides(content.plane, document, viewport), *points]
     else:
@@ -218,7 +220,7 @@ def with_marks(
 def _caption(document: Document, outcomes: Sequence[Outcome]) -> list[Block]:
     """The settings come last, where no full stop can join their numbers to another."""
     models = "; ".join(dict.fromkeys(ADAPTERS[o.spec.model].describe(o.spec.params) for o in outcomes))
-    if features := features_used(document.dataset):
+    if features := features_seen(document.dataset, document.slice_at):
         models = tr("Fitted on {features}. {models}", features=features, models=models)
     n = len(document.dataset.train_rows)
     if document.standardize:

@@ -1,18 +1,20 @@
 """The marks of the data: the points, their legend and the probe."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 
+from algorithms.arrays import Floats, Ints
 from playground.core.dataset import Dataset
 from playground.core.geometry import Point
 from playground.core.marks import POINT_SIZE, Mark, Points
 from playground.core.messages import tr
+from playground.core.projection import SlicePlace
 from playground.engine.stacks import stack_marks
 from playground.engine.viewport import Viewport
 
 FULL_SIZE_PANE = 380.0  # pixels a side; in a smaller pane the points shrink too
+FAINTEST = 0.25  # the opacity of a point far from the slice
 RARE = 10  # a class is rare where another has this many times its points
 
 
@@ -30,26 +32,43 @@ def rare_point_sizes(dataset: Dataset, viewport: Viewport) -> dict[int, float]:
     return {class_id: min(point_size(sizes[class_id], viewport), largest) for class_id in rare}
 
 
-def point_marks(dataset: Dataset, viewport: Viewport) -> list[Points]:
+def nearness(dataset: Dataset, slice_at: SlicePlace | None) -> Floats | None:
+    """Each point's opacity, which falls with its distance from the slice in standard deviations."""
+    on = None if slice_at is None else dataset.slice(slice_at)
+    if on is None or not len(on.others):
+        return None
+    offsets = (dataset.values - on.through) * ((on.axis_of < 0) / dataset.spreads)
+    mean_squares = np.einsum("ij,ij->i", offsets, offsets) / len(on.others)
+    return np.asarray(FAINTEST + (1 - FAINTEST) * np.exp(-mean_squares))
+
+
+def point_marks(dataset: Dataset, viewport: Viewport, slice_at: SlicePlace | None = None) -> list[Points]:
     """Test points are hollow. So that no class buries another, the classes of a crowd take turns,
     rare ones come last and larger, and points that coincide become stacks.
     """
     size, turns = point_size(len(dataset), viewport), min(len(dataset) // 1_000 + 1, 12)
-    alone, stacks = stack_marks(dataset, viewport, size)
+    near = nearness(dataset, slice_at)
+    alone, stacks = stack_marks(dataset, viewport, size, np.ones(len(dataset)) if near is None else near)
     sizes, larger = dataset.class_sizes, rare_point_sizes(dataset, viewport)
-    common: list[Points] = []
-    rare: list[Points] = []
+    common: list[tuple[Ints, int, bool]] = []
+    rare: list[tuple[Ints, int, bool]] = []
     for test in (True, False):
         rows = np.flatnonzero(alone & (dataset.is_test == test))
         labels = dataset.labels[rows]
         for class_id in sorted(sizes, key=lambda class_id: -sizes[class_id]):
-            if len(points := dataset.points.take(rows[labels == class_id], axis=0)):
-                own = larger.get(class_id, size)
-                group = Points(points, class_id, own * (0.85 if test else 1), hollow=test, width=own / 6)
-                (rare if class_id in larger else common).append(group)
-    rare.sort(key=lambda group: -len(group.xy))
-    mixed = [replace(group, xy=group.xy[turn::turns]) for turn in range(turns) for group in common]
-    return [*mixed, *stacks, *rare]
+            if len(members := rows[labels == class_id]):
+                (rare if class_id in larger else common).append((members, class_id, test))
+
+    def mark(rows: Ints, class_id: int, test: bool) -> Points:
+        own, opacity = larger.get(class_id, size), 1.0 if near is None else near[rows]
+        xy = dataset.points.take(rows, axis=0)
+        return Points(xy, class_id, own * (0.85 if test else 1), hollow=test, width=own / 6, opacity=opacity)
+
+    rare.sort(key=lambda group: -len(group[0]))
+    mixed = (
+        mark(rows[turn::turns], class_id, test) for turn in range(turns) for rows, class_id, test in common
+    )
+    return [*mixed, *stacks, *(mark(*group) for group in rare)]
 
 
 def point_legend(dataset: Dataset) -> list[Mark]:

@@ -26,8 +26,10 @@ class Stacks(Points):
     numbered: Bools  # (n,) whether there is room to write the counts underneath
 
 
-def stack_marks(dataset: Dataset, viewport: Viewport, size: float) -> tuple[Bools, list[Points]]:
-    """A mask of the points that are in no stack, and the marks of the stacks."""
+def stack_marks(
+    dataset: Dataset, viewport: Viewport, size: float, opacities: Floats
+) -> tuple[Bools, list[Points]]:
+    """A mask of the points that are in no stack, and the stacks, each as opaque as its clearest point."""
     box, n = viewport.box, len(dataset)
     alone = np.ones(n, dtype=bool)
     x, y = (dataset.points[:, 0] - box.left) / box.width, (box.top - dataset.points[:, 1]) / box.height
@@ -48,14 +50,25 @@ def stack_marks(dataset: Dataset, viewport: Viewport, size: float) -> tuple[Bool
     counts = np.bincount(stack * class_ids + dataset.labels[stacked], minlength=len(firsts) * class_ids)
     counts = counts.reshape(-1, class_ids)
     xy, all_test = dataset.points[rows[firsts]], np.bincount(stack, ~dataset.is_test[stacked]) == 0
+    opacity = np.maximum.reduceat(opacities[stacked], np.flatnonzero(starts))
     if len(xy) > MOST_STACKS:
-        return alone, _nested(xy, counts, size)
+        return alone, _nested(xy, counts, size, opacity)
     pixels = np.column_stack([x * viewport.width, y * viewport.height])
     numbered = _room_for_counts(pixels, firsts, counts, viewport)
-    return alone, [Stacks(xy, size=size, width=size / 6, counts=counts, all_test=all_test, numbered=numbered)]
+    return alone, [
+        Stacks(
+            xy,
+            size=size,
+            width=size / 6,
+            opacity=opacity,
+            counts=counts,
+            all_test=all_test,
+            numbered=numbered,
+        )
+    ]
 
 
-def _nested(xy: Floats, counts: Ints, size: float) -> list[Points]:
+def _nested(xy: Floats, counts: Ints, size: float, opacity: Floats) -> list[Points]:
     """At each spot the commonest class is the largest symbol, and each rarer one lies inside the last."""
     ranks = np.argsort(-counts, axis=1, kind="stable")
     present = np.count_nonzero(counts, axis=1)
@@ -64,7 +77,9 @@ def _nested(xy: Floats, counts: Ints, size: float) -> list[Points]:
         rows = np.flatnonzero(present > rank)
         class_ids, sizes = ranks[rows, rank], 1.3 * size * (1 - 0.85 * rank / present[rows])
         marks += [
-            Points(xy[rows[class_ids == s]], s, sizes[class_ids == s]) for s in np.unique(class_ids).tolist()
+            Points(xy[rows[own]], s, sizes[own], opacity=opacity[rows[own]])
+            for s in np.unique(class_ids).tolist()
+            for own in [class_ids == s]
         ]
     return marks
 

@@ -74,7 +74,7 @@ class ViewRunner:
     """Runs views, and caches their results until the points change."""
 
     def __init__(self) -> None:
-        self._about: object = None
+        self._last: Fit | None = None
         self._memory: dict[Hashable, Any] = {}
 
     def contents(
@@ -88,9 +88,9 @@ class ViewRunner:
         pointer: tuple[int, Point] | None = None,
         plane_only: bool = False,
     ) -> Iterator[ViewContent]:
-        about = (fit.dataset, fit.standardize)
-        if about != self._about:
-            self._about, self._memory = about, {}
+        last, self._last = self._last, fit
+        if not (last and last.standardize == fit.standardize and last.dataset.same_rows(fit.dataset)):
+            self._memory = {}
         # The fit may be a step behind the document, whose selected point must still lie on the slice.
         if fit.slice_at != (slice_at := replace(document, dataset=fit.dataset).slice_at):
             fit = fit.seen_on(fit.dataset, slice_at)

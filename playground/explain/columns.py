@@ -11,6 +11,7 @@ from playground.core.geometry import Point
 from playground.core.messages import tr
 
 DIGITS = 4
+MOST_FEATURES = 100  # columns
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +32,14 @@ def point_numbers(fit: Fit, pair: tuple[int, int] | None, probe: Point | None) -
     own, summary = adapter.columns(fit, pair, probe) or (distances(fit, probe), "")
     at_probe = None if probe is None else int(fit.predict(np.array([probe]))[0])
     on_boundary = probe is not None and adapter.is_on_boundary(fit, pair, probe)
-    return PointNumbers(fit, [predicted, *own], summary, at_probe, on_boundary)
+    return PointNumbers(fit, [predicted, *own, *other_features(fit)], summary, at_probe, on_boundary)
+
+
+def other_features(fit: Fit) -> list[PointColumn]:
+    """The first of the model's features that are not on the plane."""
+    names, values = fit.dataset.feature_names, fit.dataset.values
+    others = np.flatnonzero(fit.axis_of < 0)[:MOST_FEATURES].tolist()
+    return [PointColumn(f"feature {j}", names[j], names[j], values[:, j]) for j in others]
 
 
 def distances(fit: Fit, probe: Point | None, p: float = 2) -> list[PointColumn]:

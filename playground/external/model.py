@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from algorithms.arrays import Floats, Ints
+from algorithms.slices import Slice
 from boundary_lab.protocol import ROUNDING, Message
 from playground.core.params import Params
 from playground.explain.votes import confidence_of
@@ -34,8 +35,9 @@ class RemoteModel(ABC):
     def predict(self, X: Floats) -> Ints:
         return np.asarray(self.classes_[self.answers(X, scores=False)[0]])
 
-    def predict_grid(self, xs: Floats, ys: Floats) -> Ints:
-        return self.predict(np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)).reshape(len(ys), len(xs))
+    def predict_grid(self, xs: Floats, ys: Floats, on: Slice | None = None) -> Ints:
+        cells = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
+        return self.predict(on.lift(cells) if on else cells).reshape(len(ys), len(xs))
 
     def class_scores(self, X: Floats) -> Floats | None:
         """A column for each class, if the user's code gives any scores."""

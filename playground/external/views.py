@@ -173,6 +173,7 @@ SPOT = View(
     follows_probe=True,
     slow=True,  # finding a spot asks as much of the code as a draft, which comes first in a drag
     needs_spot=True,
+    any_features=True,
 )
 CHECK = View(
     "check",

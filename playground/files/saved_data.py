@@ -9,7 +9,7 @@ from algorithms.arrays import Bools, Floats, Ints
 from playground.core.dataset import MAX_CLASSES, MAX_COORDINATE, Dataset
 from playground.core.errors import UserError
 from playground.core.messages import tr
-from playground.core.projection import ColumnPair, Components, FeatureTable
+from playground.core.projection import STRIP, ColumnPair, Components, FeatureTable
 from playground.files.envelope import Json, numbers, sized, typed, whole
 
 LARGEST_ID = 2**53
@@ -102,6 +102,8 @@ def _decode_table(saved: Json, classes: Collection[int]) -> FeatureTable:
     hidden = _members(saved["hidden_rows"], "hidden_rows", range(len(values)))
     hidden_labels = _members(saved["hidden_labels"], "hidden_labels", classes, len(hidden)).astype(np.int8)
     if "columns" in plane:
+        if width == 1:
+            return FeatureTable(names, values, STRIP, hidden, hidden_labels, (0,))
         pair = ColumnPair(*_members(plane["columns"], "columns", range(width), 2).tolist())
         fitted = np.unique(_members(saved.get("fitted", []), "fitted", range(width)))
         return FeatureTable(names, values, pair, hidden, hidden_labels, tuple(fitted.tolist()))

@@ -2,6 +2,7 @@
 
 import textwrap
 
+from algorithms.slices import UNUSED
 from playground.core.adapter import ModelAdapter
 from playground.core.dataset import MAX_CLASSES
 from playground.core.fit import Fit
@@ -15,11 +16,11 @@ import numpy as np
 {imports}
 
 class_names = {names!r}
-# Each row is x, y, class, and 1 for a test point.
+# Each row is {columns}, class, and 1 for a test point.
 rows = np.array([
 {rows}
 ])
-X, y, is_test = rows[:, :2], rows[:, 2].astype(int), rows[:, 3] == 1
+X, y, is_test = rows[:, :-2], rows[:, -2].astype(int), rows[:, -1] == 1
 
 {differences}
 {setup}model = {model}
@@ -31,7 +32,8 @@ if is_test.any():
 
 left, right, bottom, top = {box!r}
 xs, ys = np.meshgrid(np.linspace(left, right, 300), np.linspace(bottom, top, 300))
-regions = np.reshape(model.predict(np.column_stack([xs.ravel(), ys.ravel()])), xs.shape)
+{plane}
+regions = np.reshape(model.predict(cells), xs.shape)
 
 plt.rcParams["text.parse_math"] = False  # names are plain text
 figure, axes = plt.subplots()
@@ -39,12 +41,19 @@ keys = []
 for label in class_names:
     colour = f"C{{label % 10}}"
     axes.contourf(xs, ys, regions == label, levels=[0.5, 1.5], colors=colour, alpha=0.2)
-    keys.append(axes.scatter(*X[(y == label) & ~is_test].T, s=20, color=colour))
-    axes.scatter(*X[(y == label) & is_test].T, s=20, facecolors="none", edgecolors=colour)
+    keys.append(axes.scatter(*{shown}[(y == label) & ~is_test].T, s=20, color=colour))
+    axes.scatter(*{shown}[(y == label) & is_test].T, s=20, facecolors="none", edgecolors=colour)
 axes.set(xlabel={x_name!r}, ylabel={y_name!r}, xlim=(left, right), ylim=(bottom, top))
 axes.legend(keys, class_names.values())
 plt.show()
 '''
+PLANE = "cells = np.column_stack([xs.ravel(), ys.ravel()])"
+SLICE = """\
+# The plane is a slice of the model: the features that are not on an axis stand at these values.
+features = {names!r}
+through = {through!r}
+cells, shown = np.tile(through, (xs.size, 1)), {shown}
+{placing}"""
 STANDARDIZING = """
 class Standardized:
     def __init__(self, model):
@@ -58,6 +67,22 @@ class Standardized:
         return self.model.predict((X - self.mean) / self.scale)
 
 """
+
+
+def _plane(fit: Fit) -> str:
+    if (on := fit.dataset.slice(fit.slice_at)) is None:
+        return PLANE
+    placing = (
+        f"cells[:, {j}] = {grid}.ravel()"
+        for j, grid in zip(on.axes, ("xs", "ys"), strict=True)
+        if j != UNUSED
+    )
+    return SLICE.format(
+        names=list(fit.dataset.feature_names),
+        through=on.through.tolist(),
+        shown=f"np.array({fit.dataset.points.tolist()})" if UNUSED in on.axes else f"X[:, {list(on.axes)}]",
+        placing="\n".join(placing),
+    )
 
 
 def python_script(fit: Fit, box: Box) -> str:
@@ -76,8 +101,9 @@ def python_script(fit: Fit, box: Box) -> str:
     labels = {
         class_id: wanted.get(class_id, class_id + MAX_CLASSES * bool(wanted)) for class_id in dataset.classes
     }
-    columns = zip(dataset.points.tolist(), dataset.labels.tolist(), dataset.is_test.tolist(), strict=True)
-    rows = [f"({x!r}, {y!r}, {labels[class_id]}, {test:d})," for (x, y), class_id, test in columns]
+    columns = zip(dataset.values.tolist(), dataset.labels.tolist(), dataset.is_test.tolist(), strict=True)
+    rows = [f"{(*values, labels[class_id], int(test))!r}," for values, class_id, test in columns]
+    per_line = 1 if dataset.fitted else 2
     return TEMPLATE.format(
         title=repr(fit.adapter.title)[1:-1].replace('"', "'"),
         setup=setup,
@@ -87,9 +113,14 @@ def python_script(fit: Fit, box: Box) -> str:
             for class_id, name in dataset.classes.items()
             if dataset.class_sizes[class_id]
         },
-        rows=textwrap.indent("\n".join(" ".join(rows[i : i + 2]) for i in range(0, len(rows), 2)), "    "),
+        rows=textwrap.indent(
+            "\n".join(" ".join(rows[i : i + per_line]) for i in range(0, len(rows), per_line)), "    "
+        ),
         differences="\n".join(f"# {sentence}" for sentence in script.differences),
         model=model,
+        columns="the features" if dataset.fitted else "x, y",
+        plane=_plane(fit),
+        shown="shown" if dataset.fitted else "X",
         box=tuple(float(side) for side in box),
         x_name=dataset.x_name,
         y_name=dataset.y_name,

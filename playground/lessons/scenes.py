@@ -15,6 +15,7 @@ from playground.core.projection import ColumnPair
 from playground.engine.documents import (
     resampled,
     retuned,
+    with_features,
     with_named_data,
     with_plane,
     with_recipe,
@@ -26,8 +27,8 @@ from playground.files.saved import decode_limits, decode_options, decode_point, 
 from playground.models import ADAPTERS, ALL_LAYERS
 
 FIELDS = (
-    "dataset", "size", "noise", "seed", "test", "plane", "pin", "classes", "positive", "add", "standardize",
-    "model", "set", "compare", "show", "hide", "inside", "knobs", "probe", "view", "stretch",
+    "dataset", "size", "noise", "seed", "test", "plane", "features", "pin", "classes", "positive", "add",
+    "standardize", "model", "set", "compare", "show", "hide", "inside", "knobs", "probe", "view", "stretch",
 )  # fmt: skip
 PANE_FIELDS = ("model", "set")
 PLANES = {"best": on_best_pair, "components": on_components}
@@ -78,11 +79,18 @@ def _with_source(document: Document, scene: Json) -> Document:
     return resampled(document, decode_recipe({**vars(document.recipe), **scene}))
 
 
+def _columns(dataset: Dataset, given: Any, field: str) -> list[int]:
+    names = dataset.table.names if dataset.table else (dataset.x_name, dataset.y_name)
+    return [
+        names.index(one_of(name, field, names))
+        for name in (names if given == "all" else typed(given, list, field))
+    ]
+
+
 def _on_plane(dataset: Dataset, plane: Any) -> Dataset:
     if isinstance(plane, str):
         return PLANES[one_of(plane, "plane", PLANES)](dataset)
-    names = dataset.table.names if dataset.table else (dataset.x_name, dataset.y_name)
-    columns = [names.index(one_of(name, "plane", names)) for name in typed(plane, list, "plane")]
+    columns = _columns(dataset, plane, "plane")
     if len(columns) != 2 or columns[0] == columns[1]:
         raise UserError(tr("“plane” must name two different features."))
     return on_pair(dataset, ColumnPair(*columns))
@@ -118,6 +126,8 @@ def _with_data(document: Document, scene: Json) -> Document:
         document = document.with_test_percent(TEST_SHARE.parse(scene["test"])).fitted_to_data()
     if "plane" in scene:
         document = with_plane(document, _on_plane(document.dataset, scene["plane"]))
+    if "features" in scene:
+        document = with_features(document, _columns(document.dataset, scene["features"], "features"))
     if typed(scene.get("pin", False), bool, "pin"):
         document = replace(document, pinned=replace(document.spec(), recipe=None))
     if "classes" in scene:

@@ -33,7 +33,11 @@ def paint_stacks(surface: Surface, mark: Stacks, pixels: Floats) -> None:
     rows = zip(
         pixels.tolist(), mark.counts.tolist(), mark.all_test.tolist(), mark.numbered.tolist(), strict=True
     )
-    for (x, y), counts, hollow, numbered in rows:
+    before = painter.opacity()
+    for ((x, y), counts, hollow, numbered), opacity in zip(
+        rows, np.broadcast_to(mark.opacity, len(pixels)), strict=True
+    ):
+        painter.setOpacity(before * opacity)
         pile = Pile(tuple((class_id, n) for class_id, n in enumerate(counts) if n), size, hollow, numbered)
         if surface.quick:
             picture = _picture(pile, surface.theme, density)
@@ -41,6 +45,7 @@ def paint_stacks(surface: Surface, mark: Stacks, pixels: Floats) -> None:
             painter.drawPixmap(QPointF(x - half.width(), y - half.height()), picture)
         else:
             _draw(surface, pile, x, y)
+    painter.setOpacity(before)
 
 
 def _draw(surface: Surface, pile: Pile, x: float, y: float) -> None:

@@ -17,10 +17,10 @@ _BYTE_ORDER_MARK = "\ufeff"  # without it, Excel does not take the text for UTF-
 
 
 def csv_text(dataset: Dataset, predictions: Ints | Sequence[int] | None = None) -> str:
-    """The points as CSV: x, y, class, then `predicted` if given, then `split` if there are test points."""
+    """The points as CSV: the model's features, class, then `predicted` if given, then `split` if there are test points."""
     cells = _class_cells(dataset)
-    names = [*(_PLAIN_NAMES.get(name, name) for name in (dataset.x_name, dataset.y_name)), dataset.label_name]
-    columns = [*dataset.points.T.tolist(), [cells[class_id] for class_id in dataset.labels.tolist()]]
+    names = [*(_PLAIN_NAMES.get(name, name) for name in dataset.feature_names), dataset.label_name]
+    columns = [*dataset.values.T.tolist(), [cells[class_id] for class_id in dataset.labels.tolist()]]
     if predictions is not None:
         names.append("predicted")
         columns.append([cells[int(class_id)] for class_id in predictions])
@@ -46,8 +46,8 @@ def libsvm_text(dataset: Dataset) -> str:
     """The points in LIBSVM format. Class names are omitted, since LIBSVM's Python reader rejects comments."""
     labels = _libsvm_labels(dataset)
     return "".join(
-        f"{labels[class_id]} 1:{x!r} 2:{y!r}\n"
-        for (x, y), class_id in zip(dataset.points.tolist(), dataset.labels.tolist(), strict=True)
+        labels[class_id] + "".join(f" {j}:{value!r}" for j, value in enumerate(values, 1)) + "\n"
+        for values, class_id in zip(dataset.values.tolist(), dataset.labels.tolist(), strict=True)
     )
 
 

@@ -12,6 +12,7 @@ from playground.core.text import sentences
 from playground.tables.cells import is_missing_number
 from playground.tables.importing import too_many_classes
 from playground.tables.labels import LabelGuess, guess_label, is_overfull_label
+from playground.tables.names import label_strength, names_a_coordinate
 from playground.tables.numbers import is_number
 from playground.tables.phrases import quoted, quoted_list
 from playground.tables.roles import could_be_label, is_id, split_column, without_results
@@ -44,6 +45,8 @@ def guess_columns(
         index for index in without_results(table) if index not in unfit and not table.columns[index].is_empty
     ]
     free = [index for index in core if index not in chosen]
+    if y_index is None and not is_unlabelled and (strip := _strip(table, core, x_index, label_index)):
+        return Guess(strip, False, table.columns[strip.x].problem)
     needed = (x_index is None) + (y_index is None)
     label_index, is_sure, runners_up = (
         guess_label(table, core, free, needed) if label is None else LabelGuess(label_index, True)
@@ -80,6 +83,20 @@ def guess_columns(
     is_plain = len(core) == 3 and len(without_results(table)) == 3
     has_notes = table.notes or table.columns[columns.x].notes or table.columns[columns.y].notes
     return Guess(columns, is_plain and is_sure and not problem and not has_notes, problem)
+
+
+def _strip(table: RawTable, core: Sequence[int], x: int | None, label: int | None) -> Columns | None:
+    """The columns of a table that holds just one feature and a label."""
+    if len(core) != 2 or len(without_results(table)) != 2:
+        return None
+    if label is None:
+        label = guess_label(table, core, [index for index in core if index != x], int(x is None)).best
+        if label is None or names_a_coordinate(table.names[label]):
+            return None
+        if table.columns[label].levels > 2 and any(map(is_number, table.columns[label].texts())):
+            return None if label_strength(table.names[label]) < 3 else _strip(table, core, x, label)
+    features = [index for index in core if index != label and index in table.numeric_columns]
+    return Columns(features[0], features[0], label) if len(features) == 1 else None
 
 
 def _find(table: RawTable, text: str | None) -> int | None:

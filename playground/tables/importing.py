@@ -14,7 +14,7 @@ from playground.core.dataset import MAX_CLASSES, MAX_POINTS, Dataset
 from playground.core.errors import UserError
 from playground.core.features import from_features
 from playground.core.messages import tr, trn
-from playground.core.projection import ColumnPair
+from playground.core.projection import STRIP, ColumnPair
 from playground.core.text import sentences
 from playground.tables.cells import DASHES, as_name, is_missing_label, is_missing_number, plain_number
 from playground.tables.limits import check_features, too_many_rows
@@ -84,7 +84,7 @@ def import_table(table: RawTable, columns: Columns) -> Imported:
     features = _features(table, columns, notes)
     notes += _text_notes(table, columns)
     values = np.stack([_numbers(table, index) for index in features]).T
-    pair = ColumnPair(features.index(columns.x), features.index(columns.y))
+    pair = ColumnPair(features.index(columns.x), features.index(columns.y)) if features[1:] else STRIP
     is_placed = np.isfinite(values[:, pair.x]) & np.isfinite(values[:, pair.y])
 
     labels: Ints
@@ -180,7 +180,8 @@ def _check(table: RawTable, columns: Columns) -> None:
         raise UserError(
             tr("Choose x, y and the label from the columns {names}.", names=quoted_list(table.names))
         )
-    if len(set(chosen)) < len(chosen):
+    is_strip = columns.x == columns.y != columns.label and set(table.numeric_columns) <= set(chosen)
+    if len(set(chosen)) + is_strip < len(chosen):
         raise UserError(tr("Choose different columns for x, y and the label."))
     for index in (columns.x, columns.y):
         if index not in table.numeric_columns:

@@ -34,7 +34,7 @@ class OptionNeeded(UserError):
 
 @dataclass(frozen=True)
 class Columns:
-    """Indices into `RawTable.names`. With no label, all points are in one class."""
+    """Indices into `RawTable.names`. With no label, all points are in one class. For one feature, y is x."""
 
     x: int
     y: int

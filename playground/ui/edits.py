@@ -8,6 +8,7 @@ from algorithms.arrays import Ints
 from playground.core.content import Change
 from playground.core.dataset import Dataset
 from playground.core.document import MAX_PANES, Document
+from playground.core.features import with_feature_along_x
 from playground.core.geometry import AxisLimits, Box, Point
 from playground.core.messages import tr
 from playground.core.notes import Note, exchanging
@@ -108,6 +109,10 @@ def with_change(document: Document, change: Change | None) -> Document:
         return document
     if change.box:
         document = replace(document, limits=replace(document.limits, box=change.box))
+    if change.fit_on:
+        document = documents.with_features(document, change.fit_on)
+    if change.feature is not None:
+        document = documents.with_plane(document, with_feature_along_x(document.dataset, change.feature))
     params = {name: value for name, value in change.params.items() if name in document.pane.params}
     return document.with_options(view.name, change.options).with_params(params)
 

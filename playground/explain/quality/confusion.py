@@ -193,4 +193,5 @@ CONFUSION = View(
     follows_pointer=True,
     group="good",
     slow=True,
+    any_features=True,
 )

@@ -14,7 +14,7 @@ KINDS = {"unseen": tr("Unseen points"), "test": tr("Test points"), "training": t
 class HeldOut(NamedTuple):
     kind: str
     name: str  # in a legend
-    points: Floats
+    points: Floats  # with every feature that the model sees
     labels: Ints
 
 
@@ -24,7 +24,7 @@ def held_out_sets(fit: Fit) -> list[HeldOut]:
     if unseen := fit.unseen:
         sets.append(HeldOut("unseen", tr("unseen"), unseen.points, unseen.labels))
     if test.any():
-        sets.append(HeldOut("test", tr("test"), dataset.points[test], dataset.labels[test]))
+        sets.append(HeldOut("test", tr("test"), dataset.values[test], dataset.labels[test]))
     return sets
 
 

@@ -69,7 +69,7 @@ def contents(context: ViewContext) -> Iterator[ViewContent]:
     sought, shape = int(context.setting(offered[0])), context.setting(offered[1])
     index = fit.class_ids.tolist().index(sought)
     evaluation = Evaluation.of(fit, context.setting(points_control(fit)))
-    key = (fit.key, fit.recipe, evaluation.kind, index)
+    key = (fit.model_key, fit.recipe, evaluation.kind, index)
     scores = context.remember(("class scores", key), lambda: class_score(fit, evaluation.X, index))
     is_sought = evaluation.truth == sought
     has_curve = scores is not None and 0 < is_sought.sum() < len(is_sought)
@@ -198,8 +198,10 @@ def _chart(tradeoff: Tradeoff, is_sought: Bools, tally: ClassScores) -> Chart:
 def _boundary(context: ViewContext, index: int, threshold: float) -> list[Mark]:
     """Where the class's score crosses the threshold."""
     fit, grid = context.fit, Grid.covering(context.box, CELLS, CELLS)
-    cells = np.stack(np.meshgrid(*fit.axes(grid)), axis=-1).reshape(-1, 2)
-    scores = context.remember(("score grid", fit.key, grid, index), lambda: class_score(fit, cells, index))
+    cells = np.stack(np.meshgrid(grid.xs, grid.ys), axis=-1).reshape(-1, 2)
+    scores = context.remember(
+        ("score grid", fit.key, grid, index), lambda: class_score(fit, fit.lift(cells), index)
+    )
     assert scores is not None
     lead = scores.reshape(grid.rows, grid.columns) - threshold
     stepped = hasattr(fit.model, "predict_proba")  # shares of a vote jump, so nothing lies between cells
@@ -214,4 +216,5 @@ MISSES = View(
     contents,
     group="good",
     slow=True,
+    any_features=True,
 )

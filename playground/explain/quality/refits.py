@@ -111,13 +111,13 @@ def cross_validated_accuracy(fit: Fit, n_folds: int | None) -> float:
 
 
 def _right_at(fit: Fit, rows: Ints) -> Bools:
-    return np.asarray(fit.predict(fit.dataset.points[rows]) == fit.dataset.labels[rows])
+    return np.asarray(fit.predict_rows(rows) == fit.dataset.labels[rows])
 
 
 def for_these_points(param: Number, fit: Fit) -> Number:
     """A parameter that depends on the data's units, with its range moved by whole decades to suit them."""
     if param.from_data is None:
-        return param
+        return param.for_features(len(fit.dataset.feature_names))
     least, most = param.accepts or (param.low, param.high)
     factor = 10.0 ** round(math.log10(param.from_data(fit.X) / math.sqrt(param.low * param.high)))
     factor = min(max(factor, least / param.low), most / param.high)
@@ -160,7 +160,7 @@ class Scorer(ABC):
 
     def score(self, changes: Params) -> Score | None:
         """The score with these settings, or None if the model refuses them (a hard margin on overlap)."""
-        settings = replace(self._fit, params={**self._fit.params, **changes}).key
+        settings = replace(self._fit, params={**self._fit.params, **changes}).model_key
         key = (self.description, self._fit.recipe, len(self.rows), settings)
         return self._context.remember(key, lambda: self._attempt(changes))
 

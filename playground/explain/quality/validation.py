@@ -76,4 +76,5 @@ VALIDATION = View(
     contents,
     group="good",
     slow=True,
+    any_features=True,
 )

@@ -33,8 +33,8 @@ class Refit(NamedTuple):
 def refit_variance(fit: Fit) -> float:
     """How often a refit disagrees with the majority of the refits, in and around the data."""
     rows = sample_rows(fit, MOST_POINTS)
-    spots = spots_around(fit.dataset.points[rows])
-    return float(dissent([_refit(fit, rows, seed).predict(spots) for seed in range(REFITS)]).mean())
+    spots = spots_around(fit.dataset.values[rows])
+    return float(dissent([_refit(fit, rows, seed).predict_values(spots) for seed in range(REFITS)]).mean())
 
 
 def spots_around(points: Floats) -> Floats:
@@ -42,8 +42,8 @@ def spots_around(points: Floats) -> Floats:
 
     At the training points themselves, a model that memorises them would look steady.
     """
-    blur = (points - points[0]).std(axis=0) * len(points) ** (-1 / 6)
-    scatter = np.random.default_rng(REFITS).standard_normal((SPOTS, 2))
+    blur = (points - points[0]).std(axis=0) * len(points) ** (-1 / (4 + points.shape[1]))
+    scatter = np.random.default_rng(REFITS).standard_normal((SPOTS, points.shape[1]))
     return np.asarray(points[np.arange(SPOTS) * len(points) // SPOTS] + blur * scatter)
 
 
@@ -77,11 +77,11 @@ def contents(context: ViewContext) -> Iterator[ViewContent]:
     fit = context.fit
     rows = sample_rows(fit, MOST_POINTS)
     grid = Grid.covering(context.box.scaled(1.1, 1.1), GRID_SIDE, GRID_SIDE)
-    spots = spots_around(fit.dataset.points[rows])
+    spots = spots_around(fit.dataset.values[rows])
 
     def traced(seed: int) -> Refit:
         refit = _refit(fit, rows, seed)
-        return Refit(refit.predict(spots), fit.adapter.evaluate(refit, grid).outline(grid))
+        return Refit(refit.predict_values(spots), fit.adapter.evaluate(refit, grid).outline(grid))
 
     results = (
         context.remember(("refit", fit.key, grid, seed), partial(traced, seed)) for seed in range(REFITS)
@@ -121,4 +121,5 @@ VARIANCE = View(
     contents,
     group="good",
     slow=True,
+    any_features=True,
 )

@@ -26,7 +26,6 @@ from playground.explain.quality.refits import gradually
 
 Setting = tuple[int, int]  # n, d
 
-FEATURE_COUNTS = (1, 2)  # the values of d
 SHARES = (1 / 32, 1 / 16, 1 / 8, 1 / 4, 1 / 2, 1, 2)  # the values of n, as shares of the training points
 TREES, FEWER_TREES, FEWER_FROM = 60, 10, 3000  # trees in each trial forest; fewer from that many points
 TRIAL_CELLS, SHADING_CELLS = 48, 360
@@ -44,9 +43,11 @@ def contents(context: ViewContext[RandomForest]) -> Iterator[ViewContent]:
     if len(fit.class_ids) < 2:
         raise UserError(tr("With one class, all the trees agree."))
     n_points = len(fit.rows)
-    current = int(fit.model.bootstrap_counts(0).sum()), fit.params["max_features"]
+    current = int(fit.model.bootstrap_counts(0).sum()), min(fit.params["max_features"], fit.X.shape[1])
     sizes = sorted({current[0], *(max(round(share * n_points), 1) for share in SHARES)})
-    settings = list(dict.fromkeys([current, *((n, d) for n in sizes for d in FEATURE_COUNTS)]))
+    total = fit.X.shape[1]
+    counts = sorted({1, math.isqrt(total), total, current[1]})  # the values of d
+    settings = list(dict.fromkeys([current, *((n, d) for n in sizes for d in counts)]))
     n_trees = TREES if n_points < FEWER_FROM else FEWER_TREES
     plane = _shading(fit, context.box)
 
@@ -78,6 +79,12 @@ def _measure(fit: Fit[RandomForest], params: Mapping[str, object]) -> float:
         forest = fit.again(fit.rows, None, **params).model
     except Refusal as error:
         raise UserError(as_sentence(error)) from error
+    if fit.dataset.fitted:  # a grid would see only the slice
+        spots = np.random.default_rng(0).uniform(
+            fit.X.min(axis=0), fit.X.max(axis=0), (TRIAL_CELLS**2, fit.X.shape[1])
+        )
+        choices = forest.member_predictions(spots)
+        return float(disagreement(np.array([(choices == c).sum(axis=0) for c in np.unique(choices)])).mean())
     grid = Grid(Box.around(fit.points, padding=0.0), TRIAL_CELLS, TRIAL_CELLS)
     return float(disagreement(forest.vote_grid(*fit.axes(grid))).mean())
 
@@ -95,10 +102,17 @@ def _chart(found: Mapping[Setting, float], sizes: list[int], current: Setting, n
     top = 1.15 * max(0.02, *found.values())
     limits = Box(math.log10(sizes[0]) - 0.1, math.log10(sizes[-1]) + 0.1, -0.03 * top, top)
     marks: list[Mark] = []
-    for features in FEATURE_COUNTS:
+    for rank, features in enumerate(sorted({d for _, d in spots})):
         path = np.array([spot for (_, d), spot in spots.items() if d == features]).reshape(-1, 2)
         marks += [
-            Lines([path] if len(path) else [], "text", 1.8, dashed=features == 2, legend=f"d = {features}"),
+            Lines(
+                [path] if len(path) else [],
+                "muted" if rank > 2 else "text",
+                1.8,
+                rank == 1,
+                legend=f"d = {features}",
+                dotted=rank == 2,
+            ),
             Points(path, "text", 5),
         ]
     marks.append(

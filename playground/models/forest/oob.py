@@ -156,4 +156,5 @@ OOB = View(
     follows_pointer=True,
     group="good",
     slow=True,
+    any_features=True,
 )

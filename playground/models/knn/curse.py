@@ -22,7 +22,7 @@ from playground.explain.quality.tuning import best_possible_level, own_choice
 from playground.models.knn.dimensions import FEWEST_QUERIES, Trial, trial
 
 NOISE = Number(
-    "noise", tr("Noise features"), tr("How many features of pure noise to add to the two real ones."), 100,
+    "noise", tr("Noise features"), tr("How many features of pure noise to add to the real ones."), 100,
     low=1, high=500, log=True, integer=True, accepts=(0, 500),
 )  # fmt: skip
 SCALE = Number(
@@ -44,7 +44,7 @@ def contents(context: ViewContext[DraggedKNN]) -> Iterator[ViewContent]:
     rows = sample_rows(fit, MOST_POINTS)
     counts = list(dict.fromkeys([0, noise, *COUNTS]))  # the sentence needs the first two
     results = (
-        context.remember(("curse", fit.key, count, scale), partial(trial, fit, rows, count, scale))
+        context.remember(("curse", fit.model_key, count, scale), partial(trial, fit, rows, count, scale))
         for count in counts
     )
     notes = [*sampling_note(fit, rows), *copies_note(fit)]
@@ -132,4 +132,5 @@ CURSE = View(
     contents,
     group="good",
     slow=True,
+    any_features=True,
 )

@@ -14,7 +14,7 @@ from playground.explain.quality.held_out import held_out_sets
 from playground.explain.quality.refits import MOST_HELD_OUT, splits
 
 NOISE_SEED = 500  # differs from the seeds of folds and samples, or the noise would correlate with them
-KEPT = 2  # features after selection or PCA: as many as are real
+KEPT = 2  # features after selection or PCA
 MOST_COORDINATES = 120_000  # the most points × features scored, which bounds a trial's time
 FEWEST_QUERIES = 1_000  # points scored however many features there are
 RATIO_QUERIES = 300
@@ -41,7 +41,7 @@ def trial(fit: Fit[DraggedKNN], rows: Ints, count: int, scale: float) -> Trial:
     It is scored on the unseen points, or else the test points, or else by cross-validation. Whatever is
     fitted (standardising, the noise's width, selection, PCA) sees training points only.
     """
-    points, y = fit.dataset.points[rows], fit.dataset.labels[rows]
+    points, y = fit.dataset.values[rows], fit.dataset.labels[rows]
     random = np.random.default_rng(0)
     folds: list[tuple[Ints, Ints]]
     if sets := held_out_sets(fit):
@@ -53,16 +53,19 @@ def trial(fit: Fit[DraggedKNN], rows: Ints, count: int, scale: float) -> Trial:
         folds = splits(fit, rows)
         used = np.sort(np.concatenate([held for _, held in folds]))
         folds = [(used.searchsorted(seen), used.searchsorted(held)) for seen, held in folds]
-        points, y, queue = fit.dataset.points[used], fit.dataset.labels[used], random.permutation(len(used))
+        points, y, queue = fit.dataset.values[used], fit.dataset.labels[used], random.permutation(len(used))
     noise = noise_features(len(y), count)
-    queues = [queue[: max(MOST_COORDINATES // n, FEWEST_QUERIES)] for n in (KEPT + count, KEPT, KEPT)]
+    queues = [
+        queue[: max(MOST_COORDINATES // n, FEWEST_QUERIES)] for n in (points.shape[1] + count, KEPT, KEPT)
+    ]
+    kept = min(KEPT, points.shape[1] + count)
     right, ratios = np.zeros((len(queues), len(y)), dtype=bool), []
     for seen, held in folds:
         checkpoint()
         real = model_space(points[seen], fit.standardize).transform(points)
         width = np.sqrt(real[seen].var(axis=0).mean())
         X = np.hstack([real, scale * width * noise])
-        versions = X, X[:, best_features(X[seen], y[seen], KEPT)], PCA.fit(X[seen], KEPT).transform(X)
+        versions = X, X[:, best_features(X[seen], y[seen], kept)], PCA.fit(X[seen], kept).transform(X)
         for Z, wanted, own in zip(versions, queues, right, strict=True):
             asked = np.intersect1d(held, wanted)
             own[asked] = fit.adapter.train(fit.params, Z[seen], y[seen], None).predict(Z[asked]) == y[asked]

@@ -6,6 +6,7 @@ import numpy as np
 
 from algorithms.arrays import Floats
 from algorithms.neighbors.dragging import DraggedKNN
+from algorithms.slices import UNUSED
 from playground.core.contours import cell_edges
 from playground.core.fit import Fit
 from playground.core.geometry import Grid, Point
@@ -47,11 +48,11 @@ def rings(neighbours: Floats) -> Points:
 
 def ball(fit: Fit[DraggedKNN], centre: Floats, radius: float) -> list[Mark]:
     """The metric's ball, given in the model's units. An infinite one is not drawn."""
-    if not np.isfinite(radius):
+    on = fit.slice
+    if not np.isfinite(radius) or (on and UNUSED in on.axes):
         return []
-    return [
-        Polygons([fit.scaler.inverse(centre + radius * unit_ball(fit.model.p_))], "own", 0.08, "own", 1.3)
-    ]
+    outline = (on.project(centre) if on else centre) + radius * unit_ball(fit.model.p_)
+    return [Polygons([fit.plane_scaler.inverse(outline)], "own", 0.08, "own", 1.3)]
 
 
 def unit_ball(p: float) -> Floats:

@@ -13,7 +13,7 @@ from playground.core.fit import Fit
 from playground.core.geometry import AxisLimits, Box, Point
 from playground.core.marks import Boxes, Label, Lines, Mark, Points
 from playground.core.messages import plural_template, tr
-from playground.core.text import Block, Math, Span, Table, number, percent, spans
+from playground.core.text import Block, Math, Span, Styled, Table, number, percent, spans
 from playground.core.view import View, ViewContext
 from playground.explain.highlights import SENTENCE_LINES, class_span, listed
 from playground.models.knn.ballot import Ballot
@@ -27,21 +27,32 @@ FORMULAS = {
     1.0: r"d = |\Delta x_1| + |\Delta x_2|",
     2.0: r"d = \sqrt{\Delta x_1^2 + \Delta x_2^2}",
     math.inf: r"d = \max(|\Delta x_1|, |\Delta x_2|)",
+    None: r"d = (|\Delta x_1|^p + |\Delta x_2|^p)^{1/p}",
 }
-MINKOWSKI = r"d = (|\Delta x_1|^p + |\Delta x_2|^p)^{1/p}"
+SUMS = {  # for any number of features
+    1.0: r"d = \Sigma_j |\Delta x_j|",
+    2.0: r"d = \sqrt{\Sigma_j \Delta x_j^2}",
+    math.inf: r"d = \max_j |\Delta x_j|",
+    None: r"d = (\Sigma_j |\Delta x_j|^p)^{1/p}",
+}
 
 
 def contents(context: ViewContext[DraggedKNN]) -> Iterator[ViewContent]:
     fit, spot, own = context.fit, context.spot, context.selected_index
     ballot = Ballot.at(fit, spot)
     details = [_tally(fit, ballot), (_remark(fit, ballot),), _table(fit, ballot)]
-    details.append((Math(FORMULAS.get(fit.model.p_, MINKOWSKI)),))
+    formulas = SUMS if fit.dataset.fitted else FORMULAS
+    details.append((Math(formulas.get(fit.model.p_, formulas[None])),))
     if own is None:
         sentence, plane = _verdict(context, ballot), neighbourhood_marks(fit, spot)
     else:
         others = context.remember(("neighbour of", fit.key, own), lambda: _neighbour_of(fit, own))
         sentence, plane = _role(fit, ballot, own, len(others)), _links(spot, fit.dataset.points[others])
     text = [sentence]
+    if (fit.axis_of < 0).any():
+        text.append(
+            (Styled(tr("Distances count every feature, so a neighbour may look far off here."), "muted"),)
+        )
     if ballot.is_contested:
         text.append(spans(tr("**A tie in distance**: of the equally far points, the earlier ones vote.")))
     index = _pointed(context, ballot)
@@ -58,7 +69,7 @@ def contents(context: ViewContext[DraggedKNN]) -> Iterator[ViewContent]:
 
 def _neighbour_of(fit: Fit[DraggedKNN], index: int) -> Ints:
     """The data set's other rows that have this training point among their k neighbours."""
-    points = fit.scaler.transform(fit.dataset.points)
+    points = fit.inputs()
     chunks = np.array_split(points, min(len(points) * fit.model.k_ // CHUNK + 1, len(points)))
     counts_on_it = np.concatenate([(fit.model.kneighbors(chunk)[1] == index).any(axis=1) for chunk in chunks])
     counts_on_it[fit.rows[index]] = False
@@ -210,4 +221,5 @@ WHY = View(
     follows_probe=True,
     follows_pointer=True,
     needs_spot=True,
+    any_features=True,
 )

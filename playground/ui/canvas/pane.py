@@ -12,11 +12,12 @@ from playground.core.adapter import ModelAdapter, VisibleLayers
 from playground.core.content import ViewContent
 from playground.core.dataset import Dataset
 from playground.core.document import Document
-from playground.core.features import features_used
+from playground.core.features import features_seen
 from playground.core.fit import Fit
 from playground.core.geometry import Point
 from playground.core.marks import Mark
 from playground.core.messages import tr, trn
+from playground.core.projection import SlicePlace
 from playground.core.text import sentences
 from playground.engine.figures import pane_title
 from playground.engine.guides import among_guides, grid_marks, is_numbered, number_marks
@@ -113,7 +114,7 @@ class PaneView(QWidget):
         store.watch(self._heading_sources, lambda _: self._show_heading())
         store.watch(self._content, self._cover)
         store.watch(self._link_query, self._show_links)
-        self._keep(self.points, self._resting_points, self._point_marks)
+        self._keep(self.points, lambda: (*self._resting_points(), store.document.slice_at), self._point_marks)
         self._keep_guide(
             self.grid, lambda: "grid" in store.document.layers and store.document.limits, grid_marks
         )
@@ -253,7 +254,7 @@ class PaneView(QWidget):
     def _heading_sources(self) -> object:
         document = self._store.document
         adapters = [ADAPTERS[pane.model] for pane in document.panes]
-        features = features_used(document.dataset)
+        features = features_seen(document.dataset, document.slice_at)
         return document.panes, adapters, features, document.active, self._score_line(), self._borrowed_title()
 
     def _borrowed_title(self) -> str:
@@ -270,7 +271,7 @@ class PaneView(QWidget):
     def _show_heading(self) -> None:
         document = self._store.document
         title = (self._borrowed_title() or pane_title(document, self._index)) if self.in_use else ""
-        if title and (features := features_used(document.dataset)):
+        if title and (features := features_seen(document.dataset, document.slice_at)):
             title = f"{title} · {features}"
         if len(document.panes) > 1 and document.active == self._index:
             title = f"● {title}"
@@ -313,9 +314,9 @@ class PaneView(QWidget):
             return store.gesture.before.dataset, held
         return store.document.dataset, ()
 
-    def _point_marks(self, state: tuple[Dataset, tuple[int, ...]]) -> Sequence[Mark]:
-        dataset, held = state
-        return point_marks(dataset.without(np.array(held)) if held else dataset, self._viewport)
+    def _point_marks(self, state: tuple[Dataset, tuple[int, ...], SlicePlace]) -> Sequence[Mark]:
+        dataset, held, slice_at = state
+        return point_marks(dataset.without(np.array(held)) if held else dataset, self._viewport, slice_at)
 
     def _note_marks(self) -> Sequence[Mark]:
         """The note being typed gives way to its box, and the chosen one shows where it is pinned."""

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy, QWidget
 from playground.core.adapter import ModelAdapter
 from playground.core.document import Document
 from playground.core.messages import tr
+from playground.core.params import Number
 from playground.models import ADAPTERS, BUILT_IN
 from playground.ui import edits
 from playground.ui.panels.pair import PairPicker
@@ -61,6 +62,7 @@ class ModelPanel(QWidget):
             document.pane,
             self._store.adapter,
             len(document.dataset.train_rows),
+            len(document.dataset.feature_names),
             self._store.session.kept_controls,
             self._store.session.more,
             self._store.session.presenting,
@@ -131,7 +133,10 @@ class ModelPanel(QWidget):
         for key, control in sorted(self.controls.items(), key=lambda item: item[0] in wanted):
             control.setVisible(key in wanted)  # hiding comes first, so that the panel never has to grow
             if key in wanted:
-                control.display(control.param, pane.params[key[1]])
+                param = adapter.param(key[1])
+                if isinstance(param, Number):
+                    param = param.for_features(len(document.dataset.feature_names))
+                control.display(param, pane.params[key[1]])
                 if isinstance(control, NumberControl):
                     control.show_extra(more)
 

@@ -12,6 +12,7 @@ from playground.core.document import Document
 from playground.core.messages import tr
 from playground.core.params import Choice, Param, Value
 from playground.core.stepping import Stepper
+from playground.core.view import View
 from playground.engine.views import POINTS_TAB, current_view
 from playground.render.axes import Frame
 from playground.ui import edits
@@ -75,7 +76,7 @@ class ViewPanel(QWidget):
         page.released.connect(self._release)
         page.left.connect(lambda: self._point_at(None))
         store.watch_beside(
-            lambda: (store.adapter, current_view(store.document), self._lists_points),
+            lambda: (store.adapter, self._views, current_view(store.document), self._lists_points),
             lambda _: self._show_tabs(),
         )
         store.watch_beside(
@@ -89,6 +90,10 @@ class ViewPanel(QWidget):
     @property
     def _lists_points(self) -> bool:
         return self._store.document.open_view == POINTS_TAB
+
+    @property
+    def _views(self) -> list[View]:
+        return self._store.adapter.views_for(self._store.document.dataset)
 
     def _bare(self) -> bool:
         """When presenting a lesson, the step has chosen the view."""
@@ -104,13 +109,13 @@ class ViewPanel(QWidget):
             self._mark_tabs()
             self.points.setFocus()
             return
-        names = [view.name for view in self._store.adapter.views if view.group == group]
+        names = [view.name for view in self._views if view.group == group]
         last = self._last_in_group.get(group)
         edits.open_view(self._store, last if last in names else names[0])
         self._mark_tabs()
 
     def _mark_tabs(self) -> None:
-        chosen, views = current_view(self._store.document), self._store.adapter.views
+        chosen, views = current_view(self._store.document), self._views
         for group, tab in self.tabs.items():
             tab.setChecked(group == (chosen.group if chosen else self._store.document.open_view))
             tab.setVisible(group == POINTS_TAB or any(view.group == group for view in views))
@@ -125,7 +130,7 @@ class ViewPanel(QWidget):
             self._last_in_group[chosen.group] = chosen.name
             self._title.setText(chosen.title)
             self.questions.clear()
-            for view in self._store.adapter.views:
+            for view in self._views:
                 if view.group == chosen.group:
                     self.questions.addItem(view.title, view.name)
                     self.questions.setItemData(

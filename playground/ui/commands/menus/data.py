@@ -48,6 +48,13 @@ def add_data_menu(actions: Actions, features: FeaturesPanel) -> None:
         checked=lambda: store.document.standardize,
     )
     add(menu, "data.points", tr("&Type points"), partial(_type_points, actions), "Ctrl+T")
-    for_tables = partial(add, menu, enabled=lambda: store.document.dataset.table)
+    for_tables = partial(
+        add, menu, enabled=lambda: (table := store.document.dataset.table) and len(table.names) > 1
+    )
     for_tables("data.best_pair", tr("&Best pair of features"), features.best_pair)
-    for_tables("data.components", tr("&Principal components"), features.components)
+    for_tables(
+        "data.components",
+        tr("&Principal components"),
+        features.components,
+        enabled=features.offers_components,
+    )
