@@ -17,7 +17,7 @@ _BYTE_ORDER_MARK = "\ufeff"  # without it, Excel does not take the text for UTF-
 
 
 def csv_text(dataset: Dataset, predictions: Ints | Sequence[int] | None = None) -> str:
-    """The points as CSV: the model's features, class, then `predicted` if given, then `split` if there are test points."""
+    """CSV of the model's features, class, `predicted` if given, and `split` if there are test points."""
     cells = _class_cells(dataset)
     names = [*(_PLAIN_NAMES.get(name, name) for name in dataset.feature_names), dataset.label_name]
     columns = [*dataset.values.T.tolist(), [cells[class_id] for class_id in dataset.labels.tolist()]]

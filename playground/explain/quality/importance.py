@@ -19,7 +19,8 @@ from playground.core.view import View, ViewContext
 from playground.explain.quality.refits import gradually
 
 MEASURE = Choice(
-    "measure", tr("Measure"), tr("What the splits on a feature gained, or what shuffling it costs."), "impurity",
+    "measure", tr("Measure"), tr("What the splits on a feature gained, or what shuffling it costs."),
+    "impurity",
     options={"impurity": tr("Decrease in impurity"), "shuffling": tr("Permutation")},
 )  # fmt: skip
 PREDICTIONS = 5_000  # for each feature, over all its shuffles
@@ -90,8 +91,8 @@ def _by_shuffling(context: ViewContext) -> Iterator[Ranking]:
         )
         if tested
         else tr(
-            "Measured on {n:,} of the training points, this shows what the model leans on. Hold out test points "
-            "to see what helps on new ones.",
+            "Measured on {n:,} of the training points, this shows what the model leans on. Hold out "
+            "test points to see what helps on new ones.",
             n=len(rows),
         )
     )
