@@ -1,6 +1,6 @@
 """What a lesson's step can ask, and what a student can reply.
 
-A question holds no words and no stored answer: it says how to find the answer on the model, which
+A question holds no words, and seldom an answer: it says how to find the answer on the model, which
 `lessons/marking.py` does. So one question suits any scene, and any language.
 """
 
@@ -12,6 +12,8 @@ from playground.core.fit import Fit
 from playground.core.geometry import Point
 from playground.core.marks import Mark
 from playground.core.messages import tr
+from playground.core.mistake import Mistake
+from playground.core.text import Block
 
 MAX_CHOICES = 6
 ALWAYS = "always"
@@ -34,7 +36,7 @@ class ChoiceQuestion:
 
 @dataclass(frozen=True)
 class NumberQuestion:
-    measure: str = ""  # as between a text's braces: `margin C=10`
+    measure: str = ""  # as between a text's braces, `margin C=10`, or the answer itself, `2/3`
     tolerance: float = 0.0  # in percentage points, where the measure is a share
 
 
@@ -62,9 +64,18 @@ class PlacedSplit(NamedTuple):
     at: Point | None = None  # None while only its direction is chosen
 
 
+class Division(NamedTuple):
+    """Any cut that leaves this many points on its lower side."""
+
+    feature: int
+    below: int
+
+
+# Its calculation is the wrong answer: a number, the rows of some points, or a Division.
+Slip = Mistake[Any]
 Question = ChoiceQuestion | NumberQuestion | ClassQuestion | PointsQuestion | SplitQuestion
-# For each kind of question in turn: a choice's index, a number, a class id, point ids, a split.
-Reply = int | float | frozenset[int] | PlacedSplit
+# For each kind of question in turn: a choice's index, a number as typed, a class id, point ids, a split.
+Reply = int | str | frozenset[int] | PlacedSplit
 
 QUESTION_KINDS: dict[str, type[Question]] = {
     "choice": ChoiceQuestion,
@@ -89,6 +100,8 @@ class Verdict:
     remark: str = ""
     right_options: frozenset[int] = frozenset()  # choices' indices, or a class's id
     marks: tuple[Mark, ...] = ()  # the reply and the right answer, on the plane
+    slips: tuple[Slip, ...] = ()  # all those that give a wrong reply
+    working: tuple[Block, ...] = ()
 
 
 @runtime_checkable

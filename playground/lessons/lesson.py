@@ -11,7 +11,8 @@ from playground.core.dataset import Dataset
 from playground.core.document import BYTES_PER_POINT, Document
 from playground.core.errors import UserError
 from playground.core.messages import language, tr
-from playground.explain.questions import Question, Reply, Verdict
+from playground.explain.questions import Question, Reply, Verdict, is_complete
+from playground.explain.worked.problems import Task
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class LessonStep:
     choices: tuple[str, ...] = ()  # of a ChoiceQuestion
     question: Question | None = None  # how a reply is taken and checked
     translations: Mapping[str, StepWords] = field(default_factory=dict, hash=False)  # by language code
-    locked: bool = False  # a practice question, whose data and model cannot be edited
+    task: Task | None = field(default=None, compare=False)  # in practice, where the scene cannot be edited
 
     @property
     def words(self) -> StepWords:
@@ -87,9 +88,9 @@ class LessonStep:
         return bool(self.answer or self.question)
 
     def require_same_problem(self, shown: Document, edited: Document) -> None:
-        """Refuses an edit of anything that a locked step's answer depends on."""
+        """Refuses an edit of anything that a practice question's answer depends on."""
         new, old = edited.dataset, shown.dataset
-        if self.locked and (
+        if self.task and (
             not same_points(new, old)
             or (new.classes, new.positive) != (old.classes, old.positive)
             or _model(edited) != _model(shown)
@@ -133,6 +134,7 @@ class Lesson:
     description: str = ""
     translations: Mapping[str, LessonWords] = field(default_factory=dict, hash=False)  # by language code
     folder: Path | None = field(default=None, compare=False)  # of the file that it was read from
+    practice: str = ""  # for a practice problem, its kind
 
     @property
     def words(self) -> LessonWords:
@@ -181,6 +183,9 @@ class Bookmark:
     reply: Reply | None = None
     asked: Document | None = None  # the question's scene, as it stood at the reveal
     verdict: Verdict | None = None  # filled in by a worker after the reveal
+    # In practice:
+    tries: tuple[tuple[int, bool], ...] = ()  # each step's index so far, and whether its reply was right
+    missed: tuple[Reply, Verdict] | None = None  # this question's first reply, while it waits for a second
 
     @property
     def step(self) -> LessonStep:
@@ -196,7 +201,18 @@ class Bookmark:
 
     @property
     def unanswered(self) -> "Bookmark":
-        return Bookmark(self.lesson, self.index, self.revealed)
+        return replace(self, reply=None, asked=None, verdict=None)
+
+    @property
+    def has_new_reply(self) -> bool:
+        return is_complete(self.reply) and not (self.missed and self.missed[0] == self.reply)
+
+    def tries_at(self, index: int) -> list[bool]:
+        """Only two count. Seeing the answer uses up both."""
+        return [right for step, right in self.tries if step == index][:2]
+
+    def tried(self, *right: bool) -> "Bookmark":
+        return replace(self, tries=(*self.tries, *((self.index, one) for one in right)), missed=None)
 
     @property
     def position(self) -> str:
@@ -208,11 +224,14 @@ class Bookmark:
     def following(self) -> "Bookmark | None":
         if self.asking:
             return replace(self, revealed=True)
-        return Bookmark(self.lesson, self.index + 1) if self.index + 1 < len(self.lesson.steps) else None
+        return self._at(self.index + 1) if self.index + 1 < len(self.lesson.steps) else None
 
     def preceding(self) -> "Bookmark | None":
         if self.revealed:
-            return Bookmark(self.lesson, self.index)
+            return self._at(self.index)
         if self.index == 0:
             return None
-        return Bookmark(self.lesson, self.index - 1, self.lesson.steps[self.index - 1].asks)
+        return self._at(self.index - 1, self.lesson.steps[self.index - 1].asks)
+
+    def _at(self, index: int, revealed: bool = False) -> "Bookmark":
+        return Bookmark(self.lesson, index, revealed, tries=self.tries)

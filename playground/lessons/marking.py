@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -20,44 +21,58 @@ from playground.explain.questions import (
     ALWAYS,
     ChoiceQuestion,
     ClassQuestion,
+    Division,
     NumberQuestion,
     PlacedSplit,
     PointsQuestion,
+    Question,
     Reply,
+    Slip,
     SplitQuestion,
     Splitter,
     Verdict,
 )
+from playground.explain.worked.views import worked_paper, worked_view
 from playground.lessons.lesson import Bookmark
 from playground.lessons.narration import Narrator, is_share, known_names, shown_measure
+from playground.lessons.typed_numbers import SAME, TypedNumber
 from playground.models import ADAPTERS
 
 TERM = r"(\{[^{}]+\}|-?\d+(?:\.\d+)?%?)"
 COMPARISON = re.compile(rf"\s*{TERM}\s*([<=>])\s*{TERM}\s*")
-SAME = 1e-6  # the relative tolerance between two fits of one problem
 HALO = 24.0
 MOST_CALLED_MISSED = 12
 
 
 def verdict_at(place: Bookmark, document: Document, known: Sequence[Outcome] = ()) -> Verdict:
     """Mark the reply on `document`, the answer's current scene. With no reply, it still finds the answer."""
-    narrator, reply = Narrator(document, known, place.step.scene), place.reply
+    narrator, task = Narrator(document, known, place.step.scene), place.step.task
     try:
-        match place.step.question:
-            case ChoiceQuestion(conditions):
-                return _among(
-                    reply, [i for i, condition in enumerate(conditions) if holds(condition, narrator)]
-                )
-            case ClassQuestion():
-                return _among(reply, _fit(narrator).predict(_probe(document)).tolist())
-            case NumberQuestion() as question:
-                return _mark_number(question, reply if isinstance(reply, int | float) else None, narrator)
-            case PointsQuestion(target):
-                return _mark_points(target, reply if isinstance(reply, frozenset) else frozenset(), narrator)
-            case SplitQuestion(tolerance):
-                return _mark_split(tolerance, reply if isinstance(reply, PlacedSplit) else None, narrator)
+        verdict = _mark(place.step.question, place.reply, narrator, task.slips if task else ())
+        if task and task.parts and place.revealed:
+            parts = worked_paper(_fit(narrator), document.probe).parts
+            verdict = replace(verdict, working=tuple(block for i in task.parts for block in parts[i].working))
     except UserError as error:
         return Verdict(None, tr("This question cannot be checked. {cause}", cause=as_sentence(error)))
+    return verdict if verdict.correct is False else replace(verdict, slips=())
+
+
+def _mark(
+    question: Question | None, reply: Reply | None, narrator: Narrator, slips: Sequence[Slip]
+) -> Verdict:
+    match question:
+        case ChoiceQuestion(conditions):
+            return _among(reply, [i for i, condition in enumerate(conditions) if holds(condition, narrator)])
+        case ClassQuestion():
+            return _among(reply, _fit(narrator).predict(_probe(narrator.document)).tolist())
+        case NumberQuestion():
+            return _mark_number(question, "" if reply is None else str(reply), narrator, slips)
+        case PointsQuestion(target):
+            return _mark_points(
+                target, reply if isinstance(reply, frozenset) else frozenset(), narrator, slips
+            )
+        case SplitQuestion(tolerance):
+            return _mark_split(tolerance, reply if isinstance(reply, PlacedSplit) else None, narrator, slips)
     return Verdict(None)
 
 
@@ -131,16 +146,29 @@ def _among(reply: Reply | None, right: Sequence[int]) -> Verdict:
     return Verdict(None if reply is None else reply in right, right_options=frozenset(right))
 
 
-def _mark_number(question: NumberQuestion, reply: float | None, narrator: Narrator) -> Verdict:
-    value, share = _measured(question.measure, narrator), is_share(question.measure)
-    shown = shown_measure(question.measure, value)
-    if reply is None:
+def _mark_number(question: NumberQuestion, reply: str, narrator: Narrator, slips: Sequence[Slip]) -> Verdict:
+    measure, share = question.measure.strip(), is_share(question.measure)
+    if given := TypedNumber.read(measure):
+        target, shown = given.value, measure if len(measure) <= 10 else number(given.value)
+    else:
+        value = _measured(measure, narrator)
+        target, shown = 100 * value if share else value, shown_measure(measure, value)
+        view = worked_view(ADAPTERS[narrator.document.pane.model])
+        if view and measure in view.practice.slips:
+            slips = view.practice.slips[measure](_fit(narrator))
+    if (typed := TypedNumber.read(reply)) is None:
         return Verdict(None, tr("It is {value}.", value=shown))
-    target = 100 * value if share else value
-    as_shown = round(target, 1) if share else float(f"{target:.3g}") if isinstance(value, float) else target
-    close = reply == as_shown or math.isclose(reply, target, rel_tol=SAME, abs_tol=question.tolerance)
-    said = number(reply, 6) + "%" * share
-    return Verdict(close, tr("You said {reply}, and it is {value}.", reply=said, value=shown))
+    # A guess may have a wide tolerance, which would find a slip in any reply.
+    found = [
+        s for s in slips if typed.means(s.calculation, min(question.tolerance, abs(s.calculation) / 200))
+    ]
+    if typed.value and typed.is_rounding_of(target):
+        found.append(Slip(tr("That is the answer rounded to one digit."), target, tr("Give at least two.")))
+    said = reply.strip().rstrip("%％").replace("-", "−") + "%" * share
+    right = typed.means(target, question.tolerance) or typed == TypedNumber.read(shown.replace(",", ""))
+    return Verdict(
+        right, tr("You said {reply}, and it is {value}.", reply=said, value=shown), slips=tuple(found)
+    )
 
 
 def _target_rows(target: str, narrator: Narrator) -> Ints:
@@ -152,7 +180,7 @@ def _target_rows(target: str, narrator: Narrator) -> Ints:
     raise UserError(tr("It is about another model."))
 
 
-def _mark_points(target: str, reply: frozenset[int], narrator: Narrator) -> Verdict:
+def _mark_points(target: str, reply: frozenset[int], narrator: Narrator, slips: Sequence[Slip]) -> Verdict:
     dataset = narrator.document.dataset
     right, picked = _target_rows(target, narrator), dataset.rows_of(reply)
     if not reply:
@@ -170,7 +198,16 @@ def _mark_points(target: str, reply: frozenset[int], narrator: Narrator) -> Verd
         )  # fmt: skip
     else:
         remark = tr("You found {found} of {count} (green).", found=found, count=len(right))
-    return Verdict(found == len(right) == len(picked), remark, marks=marks)
+    return Verdict(
+        found == len(right) == len(picked),
+        remark,
+        marks=marks,
+        slips=_giving(frozenset(picked.tolist()), slips),
+    )
+
+
+def _giving(answer: object, slips: Sequence[Slip]) -> tuple[Slip, ...]:
+    return tuple(slip for slip in slips if slip.calculation == answer)
 
 
 def splitter() -> tuple[str, Splitter]:
@@ -178,7 +215,9 @@ def splitter() -> tuple[str, Splitter]:
     return next((name, adapter) for name, adapter in ADAPTERS.items() if isinstance(adapter, Splitter))
 
 
-def _mark_split(tolerance: float, reply: PlacedSplit | None, narrator: Narrator) -> Verdict:
+def _mark_split(
+    tolerance: float, reply: PlacedSplit | None, narrator: Narrator, slips: Sequence[Slip]
+) -> Verdict:
     name, judge = splitter()
     fit, document = _fit(narrator, f"model={name}"), narrator.document
     feature, threshold, best = judge.first_split(fit)
@@ -192,7 +231,9 @@ def _mark_split(tolerance: float, reply: PlacedSplit | None, narrator: Narrator)
         gain=number(gain),
         best=number(best),
     )
-    return Verdict(gain >= best * (1 - tolerance / 100 - SAME), remark, marks=marks)
+    division = Division(reply.feature, int((fit.points[:, reply.feature] <= reply.at[reply.feature]).sum()))
+    right = gain >= best * (1 - tolerance / 100 - SAME)
+    return Verdict(right, remark, marks=marks, slips=_giving(division, slips))
 
 
 def _halos(points: Floats, ink: Ink) -> tuple[Mark, ...]:

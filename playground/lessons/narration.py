@@ -16,7 +16,7 @@ from playground.core.document import Document
 from playground.core.errors import UserError
 from playground.core.fit import Fit
 from playground.core.messages import tr
-from playground.core.text import TYPED_FORMULA, Block, Span, Styled, number, percent, typed_formula
+from playground.core.text import TYPED_FORMULA, Block, Math, Span, Styled, number, percent, typed_formula
 from playground.engine import scores
 from playground.engine.documents import with_setting, with_standardize
 from playground.engine.fitting import Outcome, attempt
@@ -69,12 +69,20 @@ def passage_at(place: Bookmark, document: Document, known: Sequence[Outcome] = (
         options = {
             class_id: [(Styled(name, class_id, True),)] for class_id, name in document.dataset.classes.items()
         }
+    setting = asker.paragraphs(words.text)
+    if place.revealed and words.prompt and not step.task:  # the explanation needs the room, and the formulas
+        setting = [block for block in setting if isinstance(block, tuple) and any(map(_is_formula, block))]
     return Passage(
-        [] if place.revealed and words.prompt else asker.paragraphs(words.text),
+        setting,
         asker.paragraphs(words.prompt),
         options,
         narrator.paragraphs(words.answer) if place.revealed else [],
     )
+
+
+def _is_formula(span: Span) -> bool:
+    """A lone symbol, such as $k$ or $\\gamma$, is only a word of its sentence."""
+    return isinstance(span, Math) and not re.fullmatch(r"\\?[A-Za-z]+(_\w)?", span.tex)
 
 
 def too_long() -> str:
@@ -82,7 +90,7 @@ def too_long() -> str:
 
 
 def is_share(request: str) -> bool:
-    return request.strip().partition(" ")[0].endswith(SHARES)
+    return request.strip().endswith("%") or request.strip().partition(" ")[0].endswith(SHARES)
 
 
 def shown_measure(request: str, value: Measured) -> str:

@@ -72,7 +72,7 @@ def practice_lesson(code: ProblemCode) -> Lesson:
         controls=(),
     )
     questions = (_step(task, scene) for task in practice.tasks(problem))
-    return Lesson(tr("Problem {code}", code=code), (*questions, solution))
+    return Lesson(tr("Problem {code}", code=code), (*questions, solution), practice=code.model)
 
 
 def _showing(scene: Document, *layers: str) -> Document:
@@ -80,11 +80,18 @@ def _showing(scene: Document, *layers: str) -> Document:
 
 
 def _step(task: Task, scene: Document) -> LessonStep:
-    """The answer replaces the text on screen, so it repeats it: the student needs it to check their work."""
     scene = _showing(scene if task.probe else replace(scene, probe=None), *task.given).with_params(
         task.params
     )
-    answer, revealed = f"{task.answer}\n{task.text}", _showing(scene, *task.revealed)
+    revealed = _showing(scene, *task.revealed)
     return LessonStep(
-        task.title, task.text, scene, answer, revealed, (), task.prompt, question=task.question, locked=True
+        task.title,
+        task.text,
+        scene,
+        task.answer,
+        revealed,
+        (),
+        task.prompt,
+        question=task.question,
+        task=task,
     )

@@ -48,13 +48,32 @@ def reveal(store: Store, place: Bookmark) -> None:
 
 class Answering:
     def __init__(self, store: Store) -> None:
-        self._store, self._queue = store, store.workers.queue()
+        self._store, self._queue, self._counting = store, store.workers.queue(), store.workers.queue()
         self._checked: object = None  # what the verdict's marks are true of
         store.watch_beside(
             self._wants_click, lambda wanted: store.set(on_click=self._click if wanted else None)
         )
         store.watch(self._unchecked, lambda _: self._check(), in_gestures=False)
         store.watch_beside(self._drawn, lambda _: self._draw())
+
+    def submit(self, place: Bookmark) -> None:
+        """Reveal the answer. In practice the reply is counted first, and a wrong one may get a second try."""
+        store, task = self._store, place.step.task
+
+        def counted(verdict: Verdict) -> None:
+            if store.session.lesson != place:
+                return
+            if verdict.correct:
+                reveal(store, place.tried(True))
+            elif task and task.hint and place.reply is not None and not place.tries_at(place.index):
+                store.set(lesson=replace(place.tried(False), missed=(place.reply, verdict)))
+            else:
+                reveal(store, place.tried(False, False))
+
+        if task and place.has_new_reply:
+            self._counting.run(partial(verdict_at, place, store.document), counted)
+        else:
+            reveal(store, place.tried(False, False) if task else place)
 
     def _wants_click(self) -> bool:
         place = self._store.session.lesson

@@ -1,4 +1,5 @@
 import hashlib
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -21,7 +22,7 @@ from tests.lessons.course import blocks_at, fit_of, words
 FINGERPRINT = "d036569fdd8430a2"  # of the first five problems of each model
 
 
-def right_replies(model, problem):
+def right_replies(model, problem, prompts):
     """From scikit-learn and SciPy, which also confirm that nothing is tied."""
     X, y, probe = np.array(problem.points, float), np.array(problem.labels), [problem.probe]
     if model == "svm":
@@ -29,13 +30,23 @@ def right_replies(model, problem):
         assert (abs(svc.decision_function(X)) < 1.2).sum() == len(svc.support_)
         assert abs(svc.decision_function(probe)[0]) > 0.01
         width = round(2 / float(np.linalg.norm(svc.coef_)), 2)
-        return [frozenset((svc.support_ + 1).tolist()), width, int(svc.predict(probe)[0])]
+        return [
+            frozenset((svc.support_ + 1).tolist()),
+            round(svc.intercept_[0], 2),
+            width,
+            int(svc.predict(probe)[0]),
+        ]
     if model == "knn":
         k = problem.params["n_neighbors"]
         distances = cdist(probe, X, problem.params["metric"].replace("manhattan", "cityblock"))[0]
         assert np.diff(np.sort(distances))[:k].min() > 0
         near = distances.argsort()[:k]
-        return [frozenset((near + 1).tolist()), int(np.bincount(y[near]).argmax())]
+        asked = int(re.search(r"point (\d)", prompts[0])[1]) - 1
+        return [
+            round(distances[asked], 2),
+            frozenset((near + 1).tolist()),
+            int(np.bincount(y[near]).argmax()),
+        ]
 
     def grown(rows, **params):
         trees = [DecisionTreeClassifier(random_state=s, **params).fit(X[rows], y[rows]) for s in range(4)]
@@ -50,7 +61,11 @@ def right_replies(model, problem):
     tree = grown(slice(None), **problem.params)
     nodes = tree.tree_
     cut = PlacedSplit(int(nodes.feature[0]), (nodes.threshold[0],) * 2)
-    return [round(float(nodes.impurity[0]), 3), cut, int(tree.predict(probe)[0])]
+    axis, threshold = re.search(r"x(.) ≤ ([\d.]+)", prompts[1]).groups()
+    side = (X[:, "₁₂".index(axis)] <= float(threshold))[:, None]
+    stump = DecisionTreeClassifier(**problem.params).fit(side, y).tree_
+    gain = stump.impurity[0] - stump.impurity[1:] @ stump.n_node_samples[1:] / len(y)
+    return [round(float(nodes.impurity[0]), 3), round(gain, 3), cut, int(tree.predict(probe)[0])]
 
 
 def spoiled(reply):
@@ -66,9 +81,8 @@ def spoiled(reply):
 def test_a_problem_has_one_right_answer_to_each_question(model, seed):
     lesson = practice_lesson(ProblemCode(model, seed))
     asked = [place for place in lesson.places() if place.revealed]
-    for place, reply in zip(
-        asked, right_replies(model, PRACTICES[model].exercise(f"{model}-{seed}")), strict=True
-    ):
+    problem, prompts = PRACTICES[model].exercise(f"{model}-{seed}"), [step.prompt for step in lesson.steps]
+    for place, reply in zip(asked, right_replies(model, problem, prompts), strict=True):
         assert verdict_at(replace(place, reply=reply), place.scene).correct is True
         assert verdict_at(replace(place, reply=spoiled(reply)), place.scene).correct is False
         assert place.step.scene.open_view is None and not place.step.scene.layers & {"regions", "boundary"}
@@ -109,6 +123,9 @@ def test_a_student_types_a_code_answers_and_opens_the_solution(app):
     dialog = app.dialog(QInputDialog)
     dialog.setTextValue("knn-2024")
     dialog.accept()
+    app.settle()
+    app.push("Show the answer")
+    app.settle().push("Next")
     app.settle()
     for point in ((4, 2), (5, 2), (2, 1)):
         app.click(app.spot(point))

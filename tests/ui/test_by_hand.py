@@ -54,10 +54,11 @@ def test_the_probe_cannot_be_deleted_and_the_answer_keeps_the_samples(app):
 
 
 def test_a_missed_point_is_not_green_and_no_ring_covers_a_number(app):
-    dataset = practise(app, "knn", 9630).dataset
+    dataset = practise(app, "knn", 9630, 1).dataset
     for row in (1, 3, 4, 5, 7):
         app.click(app.spot(dataset.points[row]))
     app.settle().push("Check")
+    app.settle().push("Show the answer")
     marks = verdict(app).marks
     rings = {mark.ink: mark for mark in marks if isinstance(mark, Points)}
     assert rings["best"].xy.tolist() == dataset.points[[1, 4, 5, 7]].tolist()

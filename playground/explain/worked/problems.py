@@ -5,14 +5,15 @@ or thrown away by exact arithmetic alone. Any change to `Dice` changes the probl
 """
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import count
-from typing import TypeVar
+from typing import Any, TypeVar
 
+from playground.core.fit import Fit
 from playground.core.messages import tr
 from playground.core.params import Params
-from playground.explain.questions import ClassQuestion, Question
+from playground.explain.questions import ClassQuestion, Question, Slip
 
 T = TypeVar("T")
 Spot = tuple[int, int]
@@ -64,6 +65,9 @@ class Task:
     revealed: tuple[str, ...] = ()  # those that the answer adds
     probe: bool = False  # whether the probe shows
     params: Params = field(default_factory=dict)  # in place of the exercise's
+    hint: str = ""  # for a wrong reply that no slip explains; with none, there is no second try
+    slips: Sequence[Slip] = ()
+    parts: tuple[int, ...] = ()  # those of the worked solution that answer it
 
     @classmethod
     def classify(
@@ -73,13 +77,14 @@ class Task:
         answer: str,
         given: tuple[str, ...] = (),
         revealed: tuple[str, ...] = (),
+        parts: tuple[int, ...] = (-1,),
     ) -> "Task":
+        """Every slip gives the same wrong class, and a second try could not miss, so it has neither."""
         prompt = tr(
             "Which class does it give the probe at ({x}, {y})?", x=problem.probe[0], y=problem.probe[1]
         )
-        return cls(
-            tr("The probe's class"), text, prompt, ClassQuestion(), answer, given, (*PICTURE, *revealed), True
-        )
+        title, revealed = tr("The probe's class"), (*PICTURE, *revealed)
+        return cls(title, text, prompt, ClassQuestion(), answer, given, revealed, True, parts=parts)
 
 
 @dataclass(frozen=True)
@@ -89,6 +94,8 @@ class Practice:
     draw: Callable[[Dice], Exercise | None]  # None rejects the draw
     tasks: Callable[[Exercise], list[Task]]
     solution_layers: tuple[str, ...] = ()
+    # By measurement, so that any lesson that asks for one has them too.
+    slips: Mapping[str, Callable[[Fit[Any]], Sequence[Slip]]] = field(default_factory=dict)
 
     def exercise(self, code: str) -> Exercise:
         dice = Dice(code)

@@ -36,7 +36,11 @@ def _tasks(problem: Exercise) -> list[Task]:
         for number, rows in enumerate(problem.samples, start=1)
     ]
     answer = tr("Each tree votes for the majority on the probe's side of its split, and two votes beat one.")
-    return [Task.classify(problem, "\n".join([setting, *samples]), answer, revealed=("members",))]
+    return [
+        Task.classify(
+            problem, "\n".join([setting, *samples]), answer, revealed=("members",), parts=(0, 1, 2, 3)
+        )
+    ]
 
 
 PRACTICE = Practice(_draw, _tasks)

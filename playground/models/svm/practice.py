@@ -8,6 +8,7 @@ from playground.core.messages import tr
 from playground.explain.questions import NumberQuestion, PointsQuestion
 from playground.explain.worked.numerals import dot, solve
 from playground.explain.worked.problems import Dice, Exercise, Practice, Task
+from playground.models.svm.slips import SLIPS
 
 EASY_DENOMINATOR = 25
 
@@ -50,15 +51,36 @@ def _tasks(problem: Exercise) -> list[Task]:
             PointsQuestion("support_vectors"),
             tr("These {support_vectors} touch the widest street that separates the classes."),
             revealed=("support", "margins"),
+            hint=tr(
+                "Start from the closest two points of different classes, and draw the widest street "
+                "between them. If another point lies inside it, the street must turn."
+            ),
+            parts=(1,),
+        ),
+        Task(
+            tr("The boundary"),
+            tr(r"Each support vector has $y (w \cdot x + b) = 1$, with $y$ = +1 for B and −1 for A."),
+            tr(r"The boundary is $w \cdot x + b = 0$. What is $b$?"),
+            NumberQuestion("b", 0.01),
+            tr("$w$ = {w} and $b$ = {b}."),
+            given=("support",),
+            revealed=("margins",),
+            hint=tr(
+                "Write one equation for each support vector. "
+                "With only two, $w$ is along the line that joins them."
+            ),
+            parts=(2, 3),
         ),
         Task(
             tr("The margin"),
-            tr(r"Each support vector has $y (w \cdot x + b) = 1$, which gives $w$ and $b$."),
-            tr(r"How wide is the margin, $2 / \|w\|$? Give two decimal places."),
+            tr("The SVM has $w$ = {w} and $b$ = {b}. Class B is +1."),
+            tr("How wide is the margin, from one side to the other? Give two decimal places."),
             NumberQuestion("margin", 0.01),
-            tr("$w$ = {w} and $b$ = {b}, so the margin is {margin} wide."),
+            tr("The margin is {margin} wide."),
             given=("support",),
             revealed=("margins",),
+            hint=tr(r"The length of $w$ is $\sqrt{w_1^2 + w_2^2}$."),
+            parts=(4,),
         ),
         Task.classify(
             problem,
@@ -70,4 +92,4 @@ def _tasks(problem: Exercise) -> list[Task]:
     ]
 
 
-PRACTICE = Practice(_draw, _tasks, ("margins", "support"))
+PRACTICE = Practice(_draw, _tasks, ("margins", "support"), SLIPS)

@@ -25,6 +25,7 @@ from playground.explain.worked.numerals import (
 )
 from playground.explain.worked.paper import Paper, Part, strong
 from playground.models.svm.pairs import Pair
+from playground.models.svm.worked_guesses import guesses
 from playground.models.svm.worked_numbers import SvmNumbers
 
 MOST_EQUATIONS = 6  # with more support vectors, the system is given by its rule alone
@@ -37,7 +38,7 @@ def svm_paper(fit: Fit[SVM], probe: Point | None, classes: tuple[int, int] | Non
     if pair is None:
         raise UserError(tr("An SVM separates two classes, and these points have no second class."))
     svm = SvmNumbers.of(example, pair)
-    parts = [_problem(svm), _multipliers(svm), _boundary(svm), _margin(svm), _check(svm)]
+    parts = [_problem(svm), _search(svm), _multipliers(svm), _boundary(svm), _margin(svm), _check(svm)]
     if not svm.is_linear:
         parts.insert(0, _kernel_matrix(svm))
     if probe:
@@ -174,11 +175,17 @@ def _problem(svm: SvmNumbers) -> Part:
     return Part((tr("Write down the optimisation problem for these points."),), tr("The problem"), working)
 
 
-def _multipliers(svm: SvmNumbers) -> Part:
+def _search(svm: SvmNumbers) -> Part:
     text = tr(
-        "Take points {support} as the support vectors, so that every other α is 0. "
-        "The check of the constraints will prove this choice right."
+        "A few guesses do not find them here, so they are taken from the solver: points {support}. "
+        "The check of the constraints will prove them right."
     )
+    working = guesses(svm) or [spans(text, support=series(svm.numbers[i] for i in svm.support))]
+    return Part((tr("Find the support vectors."),), tr("Finding the support vectors"), working)
+
+
+def _multipliers(svm: SvmNumbers) -> Part:
+    text = tr("Points {support} are the support vectors, so every other α is 0.")
     working: list[Block] = [spans(text, support=series(svm.numbers[i] for i in svm.support))]
     if bounded := [svm.numbers[i] for i in svm.support if i not in svm.free]:
         text = plural_template(
@@ -211,8 +218,7 @@ def _multipliers(svm: SvmNumbers) -> Part:
         for i in svm.support
     ]
     working.append(Table([tr("point"), "α", "α y"], rows))
-    task = tr("Find the support vectors and their multipliers α.")
-    return Part((task,), tr("The support vectors"), working)
+    return Part((tr("Find their multipliers α."),), tr("The support vectors"), working)
 
 
 def _products(svm: SvmNumbers, terms: Iterable[tuple[Fraction, Fraction]]) -> str:

@@ -26,6 +26,15 @@ def impurity(counts: Counts, criterion: str) -> Impurity:
     return 1 - (max(shares) if criterion == "error" else sum(share**2 for share in shares))
 
 
+def impurity_terms(counts: Counts, criterion: str) -> str:
+    shares = [f"{count}/{sum(counts)}" for count in counts if count]
+    if criterion == "entropy":
+        return "−" + " − ".join(f"{share} log₂({share})" for share in shares)
+    if criterion == "gini":
+        return "1 − " + " − ".join(f"({share})²" for share in shares)
+    return f"1 − {max(counts)}/{sum(counts)}"
+
+
 def in_same_order(example: Example) -> bool:
     """Whether rounding has kept every coordinate, and the probe, on its side of every midpoint."""
 
@@ -225,16 +234,9 @@ class WorkedNode:
         if len(tied) > 1:
             choice += (" ", tr("Of equally good splits, the first in the table is taken."))
         text = tr("Its counts are {counts}, so $I$ = {terms} = {value}.")
-        own = spans(text, counts=ratio(self.counts), terms=self._terms(), value=write(self.counts))
+        terms = impurity_terms(self.counts, criterion)
+        own = spans(text, counts=ratio(self.counts), terms=terms, value=write(self.counts))
         return [own, Table(header, rows), choice]
-
-    def _terms(self) -> str:
-        shares = [f"{count}/{sum(self.counts)}" for count in self.counts if count]
-        if self.criterion == "entropy":
-            return "−" + " − ".join(f"{share} log₂({share})" for share in shares)
-        if self.criterion == "gini":
-            return "1 − " + " − ".join(f"({share})²" for share in shares)
-        return f"1 − {max(self.counts)}/{sum(self.counts)}"
 
     def _count(self, points: list[int]) -> Counts:
         counts = [0] * len(self.example.fit.class_ids)

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from playground.core.messages import tr
-from playground.core.text import Block, Styled, spans
+from playground.core.messages import tr, trn
+from playground.core.text import Block, Styled, sentences, spans
+from playground.explain.questions import Slip
+from playground.explain.worked.paper import strong, within
 from playground.lessons.lesson import Bookmark
 from playground.lessons.narration import Passage
 from playground.ui.widgets.content_widget import ContentFormat
@@ -36,16 +38,17 @@ def set_page(place: Bookmark, passage: Passage, canvas: ContentFormat) -> StepPa
     """Typeset a step. If it does not fit even at the smallest size, the column scrolls."""
     padding = round(PADDING[0] * canvas.zoom), round(PADDING[1] * canvas.zoom)
     outer, inner = canvas.width, canvas.width - 2 * PADDING[0]
-    options, explanation = _options(place, passage), [*_verdict(place), *passage.explanation]
-    for size in TYPE_SIZES:
+    options, explanation = _options(place, passage), [*_hint(place), *_verdict(place), *passage.explanation]
+    working = place.verdict.working if place.verdict else ()
+    for size in TYPE_SIZES[2:3] if working else TYPE_SIZES:  # a calculation is long, and meant to scroll
         page = StepPage(
-            Prose.set(passage.setting, outer, size, canvas),
+            Prose.set([*_score(place), *passage.setting], outer, size, canvas),
             Prose.set(passage.question, inner, size, canvas),
             {
                 reply: (Prose.set(text, inner, size, canvas), style)
                 for reply, (text, style) in options.items()
             },
-            Prose.set(explanation, outer, size, canvas),
+            Prose.set([*explanation, *within(working, outer, size)], outer, size, canvas),
             padding,
         )
         if page.height <= canvas.height * canvas.zoom:
@@ -77,6 +80,28 @@ def _verdict(place: Bookmark) -> list[Block]:
     word = (
         Styled(tr("Correct."), "best", True) if verdict.correct else Styled(tr("Not quite."), "danger", True)
     )
-    return [
-        spans(tr("{verdict} {remark}"), verdict=word, remark=verdict.remark) if verdict.remark else (word,)
-    ]
+    opening = spans(tr("{verdict} {remark}"), verdict=word, remark=verdict.remark)
+    return [opening if verdict.remark else (word,), *_slips(verdict.slips)]
+
+
+def _slips(slips: Sequence[Slip]) -> list[Block]:
+    named: list[Block] = [spans(sentences(slip.sentence, slip.hint)) for slip in slips]
+    return [(tr("More than one slip gives this, so check each:"),), *named] if len(slips) > 1 else named
+
+
+def _hint(place: Bookmark) -> list[Block]:
+    """What a wrong first try is told, which must not hold the answer."""
+    if not (place.missed and place.step.task):
+        return []
+    named = _slips(place.missed[1].slips) or [spans(place.step.task.hint)]
+    return [(Styled(tr("Not quite. Try once more."), "danger", True),), *named]
+
+
+def _score(place: Bookmark) -> list[Block]:
+    if not place.tries or place.step.task:
+        return []
+    tries = [place.tries_at(index) for index, step in enumerate(place.lesson.steps) if step.task]
+    score = tr("Your score: {right} of {count}.", right=sum(map(any, tries)), count=len(tries))
+    second = tries.count([False, True])
+    remark = trn("{n} of those took a second try.", "{n} of those took a second try.", second)
+    return [(strong(score), " ", remark) if second else (strong(score),)]

@@ -1,7 +1,5 @@
 """One step of a lesson: its words with live numbers, the question's controls, and the way on and back."""
 
-import math
-import unicodedata
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -11,16 +9,11 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 from playground.core.dataset import MAX_CLASSES
 from playground.core.messages import tr, trn
 from playground.engine.fitting import Outcome
-from playground.explain.questions import (
-    NumberQuestion,
-    PlacedSplit,
-    PointsQuestion,
-    SplitQuestion,
-    is_complete,
-)
+from playground.explain.questions import NumberQuestion, PlacedSplit, PointsQuestion, SplitQuestion
 from playground.lessons.lesson import Bookmark
 from playground.lessons.lesson_file import adjoining_lesson
 from playground.lessons.narration import Passage, is_share, passage_at
+from playground.lessons.typed_numbers import TypedNumber
 from playground.ui.answering import give_reply
 from playground.ui.panels.lesson_page import GAP, StepPage, set_page
 from playground.ui.store import Store
@@ -99,7 +92,7 @@ class StepPanel(QWidget):
         self.number.setObjectName("reply")
         describe(self.number, tr("Your answer"))
         self.number.setPlaceholderText(tr("Your answer"))
-        self.number.textEdited.connect(lambda text: give_reply(self._store, _typed_number(text)))
+        self.number.textEdited.connect(lambda text: give_reply(self._store, TypedNumber.read(text) and text))
         self.number.returnPressed.connect(self._submit_number)
         self._directions = [
             button(text, tr("The direction of your cut."), partial(self._turn, feature), "step")
@@ -116,8 +109,8 @@ class StepPanel(QWidget):
             self._go_on()
 
     def _submit_number(self) -> None:
-        if _typed_number(self.number.text()) is None:
-            self._store.complain(tr("Type a number, such as 12, 0.5 or 1/3."))
+        if TypedNumber.read(self.number.text()) is None:
+            self._store.complain(tr("Type a number, such as 12, 0.5, 1/3 or 2/sqrt(5)."))
         else:
             self._go_on()
 
@@ -139,16 +132,16 @@ class StepPanel(QWidget):
         self._leave.setVisible(not self._store.session.presenting)
         self._back.setEnabled(bool(place.preceding() or adjoining_lesson(place.lesson, -1)))
         if place.asking:
-            onward = tr("Check") if is_complete(place.reply) else tr("Show the answer")
+            onward = tr("Check") if place.has_new_reply else tr("Show the answer")
         elif place.following():
             onward = tr("Next")
+        elif place.lesson.practice:
+            onward = tr("Another problem")
         else:
             onward = tr("Next lesson") if adjoining_lesson(place.lesson, 1) else tr("Finish")
         self.next.setText(caption(onward))
         self.next.setAccessibleName(onward)
-        self.next.setProperty(
-            "quiet", bool(place.asking and place.step.question and not is_complete(place.reply))
-        )
+        self.next.setProperty("quiet", bool(place.asking and place.step.question and not place.has_new_reply))
         self.next.style().unpolish(self.next)
         self.next.style().polish(self.next)
         for view in (self.setting, self.question, self.explanation):
@@ -159,9 +152,7 @@ class StepPanel(QWidget):
         question, reply = place.step.question if place.asking else None, place.reply
         self._entry.setVisible(isinstance(question, NumberQuestion | PointsQuestion | SplitQuestion))
         self.number.setVisible(isinstance(question, NumberQuestion))
-        if reply is None and (
-            place.unanswered != self._shown or _typed_number(self.number.text()) is not None
-        ):
+        if reply is None and (place.unanswered != self._shown or TypedNumber.read(self.number.text())):
             self.number.clear()
         self._unit.setVisible(isinstance(question, NumberQuestion) and is_share(question.measure))
         for feature, direction in enumerate(self._directions):
@@ -223,6 +214,9 @@ class StepPanel(QWidget):
     def _show_page(self, place: Bookmark, page: StepPage) -> None:
         if self._shown != place.unanswered:
             self.column.verticalScrollBar().setValue(0)
+            if place.missed and self.number.isVisible():
+                self.number.setFocus()
+                self.number.selectAll()
         self._shown, self._replies = place.unanswered, list(page.options)
         self.setting.show_prose(page.setting)
         self.question.show_prose(page.question, page.padding)
@@ -233,14 +227,3 @@ class StepPanel(QWidget):
         for index, option in enumerate(self.options):
             option.setVisible(index < len(page.options))
         self._show_place()
-
-
-def _typed_number(text: str) -> float | None:
-    """A decimal or a fraction, from any keyboard: a Chinese one types 。 for the point."""
-    plain = unicodedata.normalize("NFKC", text).replace("−", "-").replace("。", ".").strip().removesuffix("%")
-    numerator, slash, denominator = plain.partition("/")
-    try:
-        value = float(numerator) / float(denominator if slash else 1)
-    except (ValueError, ZeroDivisionError):
-        return None
-    return value if math.isfinite(value) else None
