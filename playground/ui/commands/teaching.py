@@ -8,7 +8,7 @@ from playground.core.messages import tr
 from playground.lessons import lesson_file
 from playground.lessons.lesson import Lesson
 from playground.render.theme import LIGHT
-from playground.ui.answering import Answering, reveal
+from playground.ui.answering import Answering
 from playground.ui.commands.actions import Actions
 from playground.ui.dialogs.questions import ask_lesson_to_open, ask_path_to_save
 from playground.ui.progress import record_progress
@@ -76,9 +76,11 @@ class LessonCommands:
     def _forward(self) -> None:
         if place := self._store.session.lesson:
             if place.asking:
-                reveal(self._store, place)
+                self._answering.submit(place)
             elif following := place.following():
                 self._store.go_to(following)
+            elif place.lesson.practice:
+                self._store.request(f"practice.new.{place.lesson.practice}")
             elif path := lesson_file.adjoining_lesson(place.lesson, 1):
                 self.start(path)
             elif not self._store.session.presenting:  # an extra click in a talk must not expose other work
