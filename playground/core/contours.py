@@ -1,5 +1,6 @@
 """Lines from grids: level curves, class boundaries, the edges of cells and hatching."""
 
+from collections import defaultdict
 from typing import Any
 
 import numpy as np
@@ -11,10 +12,17 @@ from algorithms.control import checkpoint
 from playground.core.geometry import Grid
 
 SMALLEST_LEAD = 1e-30
+TILE = 16  # cells a side
+WORTH_TILING = 60_000  # cells
+BLUR = 2  # pixels
 
 
 def level_curves(grid: Grid, values: NDArray[Any], *levels: float) -> list[Floats]:
-    return [grid.locate(line) for line in _trace(values, levels)]
+    curves = []
+    for level in levels:
+        rows, columns = _crossed_tiles(values > level)
+        curves += _trace(grid, rows, columns, _tiles_of(values, rows, columns), level)
+    return curves
 
 
 def class_boundaries(grid: Grid, winners: Ints, lead: NDArray[Any] | None = None) -> list[Floats]:
@@ -27,17 +35,13 @@ def class_boundaries(grid: Grid, winners: Ints, lead: NDArray[Any] | None = None
     for index in range(int(winners.max())):  # the last class borders only on the others
         checkpoint()
         inside = winners == index
-        if not inside.any():
-            continue
-        rows, columns = _around_edge(inside)
-        inside = inside[rows, columns]
+        rows, columns = _crossed_tiles(inside)
         if lead is None:
-            depth = _depth(inside)
+            depth = _depth(_tiles_of(inside, rows, columns, BLUR))
         else:
-            size = np.maximum(lead[rows, columns], SMALLEST_LEAD)
-            depth = np.where(inside, size, -size)
-        corner = np.array([columns.start, rows.start])
-        curves += [grid.locate(line + corner) for line in _trace(depth, [0.0])]
+            size = np.maximum(_tiles_of(lead, rows, columns), SMALLEST_LEAD)
+            depth = np.where(_tiles_of(inside, rows, columns), size, -size)
+        curves += _trace(grid, rows, columns, depth, 0.0)
     return curves
 
 
@@ -92,43 +96,77 @@ def hatching(grid: Grid, mask: Bools, spacing: int) -> Floats:
     return grid.locate(cells.reshape(-1, 2, 2))
 
 
-def _trace(values: NDArray[Any], levels: Any) -> list[Any]:
-    if min(values.shape) < 2:
+def _crossed_tiles(inside: Bools) -> tuple[Ints, Ints]:
+    """The rows (tiles, height) and columns (tiles, width) of the tiles that hold a mask's edge.
+
+    Most pixels are far from it. Tiles share their outer pixels, and may reach past the grid.
+    """
+    if inside.size < WORTH_TILING:
+        return np.arange(inside.shape[0])[None], np.arange(inside.shape[1])[None]
+    corner, width = inside[:-1, :-1], inside.shape[1] - 1
+    crossed = corner != inside[1:, 1:]
+    crossed |= corner != inside[:-1, 1:]
+    crossed |= corner != inside[1:, :-1]
+    row, column = np.divmod(np.flatnonzero(crossed), width)
+    row, column = np.divmod(np.unique(row // TILE * width + column // TILE), width)
+    return TILE * row[:, None] + np.arange(TILE + 1), TILE * column[:, None] + np.arange(TILE + 1)
+
+
+def _tiles_of(values: NDArray[Any], rows: Ints, columns: Ints, border: int = 0) -> NDArray[Any]:
+    """Shape (tiles, height, width), each with a border. Past the grid, its last pixel repeats."""
+    rows, columns = (
+        (own[:, :1] + np.arange(-border, own.shape[1] + border)).clip(0, length - 1)
+        for own, length in zip((rows, columns), values.shape, strict=True)
+    )
+    return np.asarray(values.take(rows[:, :, None] * values.shape[1] + columns[:, None]))
+
+
+def _trace(grid: Grid, rows: Ints, columns: Ints, tiles: NDArray[Any], level: float) -> list[Floats]:
+    """The tiles are stacked, with a masked row between them, and traced as one grid."""
+    count, height, width = tiles.shape
+    if not count or min(height, width) < 2:
         return []
+    x, y, z = stack = np.zeros((3, count, height + 1, width))
+    x[:], y[:, :-1], z[:, :-1] = columns[:, None], rows[:, :, None], tiles
+    y[:, -1] = grid.rows
     # contour_generator would first scan for missing values, which takes longer than tracing a draft.
     tracer = SerialContourGenerator(
-        *_cell_positions(*values.shape),
-        values,
-        None,  # type: ignore[arg-type]
+        *stack.reshape(3, -1, width),
+        ((x >= grid.columns) | (y >= grid.rows)).reshape(-1, width),
         corner_mask=False,
         line_type=LineType.Separate,
         fill_type=FillType.OuterOffset,
         quad_as_tri=False,
         z_interp=ZInterp.Linear,
     )
-    return [line for level in levels for line in tracer.lines(level)]
+    pieces: Any = tracer.lines(level)
+    return [grid.locate(line) for line in (_joined(pieces) if count > 1 and pieces else pieces)]
 
 
-def _cell_positions(rows: int, columns: int) -> tuple[Floats, Floats]:
-    column, row = np.arange(columns, dtype=float), np.arange(rows, dtype=float)
-    return np.tile(column, (rows, 1)), row.repeat(columns).reshape(rows, columns)
+def _joined(pieces: list[Floats]) -> list[Floats]:
+    """Whole curves, from pieces of which each may start where another ends."""
+    tips = np.array([(piece[0], piece[-1]) for piece in pieces]).round(7).view(complex)
+    starts, ends = tips.reshape(-1, 2).T.tolist()
+    leaving, arrived = defaultdict(list), set(ends)
+    for start, end, piece in zip(starts, ends, pieces, strict=True):
+        leaving[start].append((end, piece))
+    curves = []
+    for spot in sorted(starts, key=arrived.__contains__):  # open curves first, then loops
+        chain: list[Floats] = []
+        while leaving[spot]:
+            spot, piece = leaving[spot].pop()
+            chain.append(piece[1:] if chain else piece)
+        if chain:
+            curves.append(np.concatenate(chain))
+    return curves
 
 
-def _around_edge(inside: Bools) -> tuple[slice, slice]:
-    """The rows and columns that hold a mask's edge, with room for `_depth` to blur it."""
-    edge = np.zeros_like(inside)
-    edge[:, 1:] = inside[:, 1:] != inside[:, :-1]
-    edge[1:] |= inside[1:] != inside[:-1]
-    rows, columns = (np.flatnonzero(edge.any(axis=axis))[[0, -1]].tolist() for axis in (1, 0))
-    return slice(max(rows[0] - 3, 0), rows[1] + 3), slice(max(columns[0] - 3, 0), columns[1] + 3)
-
-
-def _depth(inside: Bools) -> NDArray[Any]:
-    """An approximate signed distance to the mask's edge: the blurred mask minus one half."""
-    blurred = np.pad(inside, 2, mode="edge").astype(np.uint8)
-    for _ in range(2):
-        blurred = blurred[:-2] + blurred[1:-1] + blurred[2:]
+def _depth(bordered: Bools) -> NDArray[Any]:
+    """An approximate signed distance to the mask's edge in each tile: the blurred mask minus one half."""
+    inside, blurred = bordered[:, BLUR:-BLUR, BLUR:-BLUR], bordered.astype(np.uint8)
+    for _ in range(BLUR):
         blurred = blurred[:, :-2] + blurred[:, 1:-1] + blurred[:, 2:]
+        blurred = blurred[..., :-2] + blurred[..., 1:-1] + blurred[..., 2:]
     half = np.uint8(40)  # of 81; every pixel stays on its own side of it
     return np.where(inside, np.maximum(blurred, half + 1), np.minimum(blurred, half)) - 40.5
 

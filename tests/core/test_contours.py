@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from playground.core import contours
 from playground.core.contours import cell_edges, class_boundaries, straight_edges
 from playground.core.geometry import Box, Grid
 from playground.core.text import coordinate, number, percent
@@ -43,3 +44,20 @@ def test_numbers_read_well():
     assert [number(v) for v in (-0.0, -1.2345, 12345.6, 2.5e-9)] == ["0", "−1.23", "12,346", "2.5e−9"]
     assert coordinate(1_700_000_002.25, 0.01) == "1700000002.25"
     assert [percent(v) for v in (1, 0.99999, 0.5)] == ["100%", ">99.9%", "50%"]
+
+
+@pytest.mark.parametrize("with_lead", [True, False])
+@pytest.mark.parametrize("size", [(321, 257), (330, 243)])
+def test_tracing_in_tiles_gives_the_whole_grids_curves(monkeypatch, with_lead, size):
+    grid = Grid(Box(-2, 2, -2, 2), *size)
+    waves = np.sin(5 * grid.xs) * np.cos(4 * grid.ys[:, None]) + 0.3 * grid.xs
+    arguments = grid, np.digitize(waves, (-0.2, 0.5)), np.abs(waves) if with_lead else None
+
+    def traced():
+        curves = class_boundaries(*arguments) + contours.level_curves(grid, waves, 0.1, 9.0)
+        return sorted(sorted(np.hstack([c[:-1], c[1:]]).round(8).tolist()) for c in curves)
+
+    in_tiles = traced()
+    monkeypatch.setattr(contours, "WORTH_TILING", np.inf)
+    assert len(in_tiles) > 10
+    assert in_tiles == traced()
