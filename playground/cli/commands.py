@@ -6,7 +6,10 @@ import sys
 from argparse import Namespace
 from dataclasses import replace
 
+import numpy as np
+
 from playground.cli import PROGRAM
+from playground.cli.features import with_features_flag, with_probe_flag
 from playground.cli.figures import write_figure
 from playground.cli.models import own_model, report_of, require_permission, with_model_flags
 from playground.cli.papers import write_handout, write_worked
@@ -46,8 +49,12 @@ def _run(arguments: Namespace) -> int:
         return 0
     is_saved = arguments.file is not None and arguments.file.suffix.lower() == saved.SUFFIX
     imported = _import(arguments) if arguments.file and not is_saved else None
-    document = _with_scoring_flags(_starting_document(arguments, imported), arguments)
-    document = with_plane_flags(with_model_flags(document, arguments), arguments)
+    document = with_features_flag(_starting_document(arguments, imported), arguments)
+    imported = imported and imported.on_features(document.dataset)
+    document = with_model_flags(_with_scoring_flags(document, arguments), arguments)
+    document = with_probe_flag(
+        with_plane_flags(document, arguments), arguments, bool(imported and imported.y_first)
+    )
     if arguments.report or arguments.export:
         if arguments.style == "exam" and not arguments.report:  # it shows no model, so it needs no fit
             write_figure(document, None, arguments)
@@ -109,6 +116,10 @@ def _write_output(document: Document, imported: Imported | None, arguments: Name
         fields = report_of(document, outcome, len(imported.skipped_lines) if imported else 0, arguments)
         if arguments.folds is not None:
             fields["cv_accuracy"] = cross_validated_accuracy(outcome.fit, FOLDS.parse(arguments.folds))
+        if arguments.probe is not None:
+            fields["probe_class"] = document.dataset.classes[
+                int(outcome.fit.predict(np.array([document.probe]))[0])
+            ]
         print(json.dumps(fields, indent=2))
     if outcome.notice:
         print(f"{PROGRAM}: {outcome.notice}", file=sys.stderr)

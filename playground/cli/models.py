@@ -95,6 +95,10 @@ def with_model_flags(document: Document, arguments: Namespace) -> Document:
             document = documents.renaming_model(document, saved.name, adapter.name)  # the file has moved
         document = document.with_model(adapter.name)
     if arguments.against:
+        if document.dataset.fitted and not CHECK.any_features:
+            raise UserError(
+                tr("--against compares models of the plane’s two features, so leave out --features.")
+            )
         document = replace(document, open_view=CHECK.name).with_options(
             CHECK.name, {"against": arguments.against}
         )

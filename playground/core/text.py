@@ -127,6 +127,11 @@ def sentences(*parts: str) -> str:
     return re.sub("(?<=[。？！]) ", "", " ".join(filter(None, parts)))
 
 
+def symbol(feature: int) -> str:
+    """x₁ for the first feature."""
+    return "x" + "".join("₀₁₂₃₄₅₆₇₈₉"[int(digit)] for digit in str(feature + 1))
+
+
 def shortened(name: str, length: int = 24) -> str:
     name = " ".join(name.split())
     return name if len(name) <= length else name[: length - 1] + "…"

@@ -82,7 +82,11 @@ class Sweep:
 
 def step_view(document: Document) -> str | None:
     """The open view if it goes step by step, or else the first such view of the model."""
-    names = [view.name for view in ADAPTERS[document.pane.model].views if view.name in STEP_VIEWS]
+    names = [
+        view.name
+        for view in ADAPTERS[document.pane.model].views_for(document.dataset)
+        if view.name in STEP_VIEWS
+    ]
     return (
         document.open_view
         if document.open_view in names

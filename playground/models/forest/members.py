@@ -166,4 +166,5 @@ MEMBERS = View(
     tr("Why do many trees beat one?"),
     tr("The forest's trees, each with its splits and its bootstrap sample."),
     contents,
+    any_features=True,
 )

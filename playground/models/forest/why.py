@@ -17,8 +17,7 @@ from playground.core.view import View, ViewContext
 from playground.explain.highlights import SENTENCE_LINES, class_span
 from playground.explain.votes import Tally
 from playground.models.tree.board import Board, box_under, hint
-from playground.models.tree.layers import node_boxes
-from playground.models.tree.plane import lit
+from playground.models.tree.plane import lit, node_edges
 from playground.models.tree.wording import Wording
 
 ROW = 26.0
@@ -53,7 +52,7 @@ def contents(context: ViewContext[RandomForest]) -> Iterator[ViewContent]:
             number=pointed + 1, name=words.winner(leaf), contents=words.contents(leaf, 20),
         )  # fmt: skip
         marks.append(Boxes(seats[[pointed]], outline="own", width=1.6, radius=3))
-        plane.append(lit(node_boxes(words.tree, fit.scaler)[leaf]))
+        plane.append(lit(node_edges(fit, words.tree)[leaf]))
     yield ViewContent(
         [board.chart(marks)],
         [_sentence(context, tally, choices, left_out), (hint(note),)],
@@ -171,5 +170,5 @@ def _seats(count: int, board: Board, top: float) -> Floats:
 
 WHY = View(
     "why", tr("How do the trees vote here?"), tr("Each tree's vote at a spot, or on the selected point."),
-    contents, follows_probe=True, follows_pointer=True, needs_spot=True,
+    contents, follows_probe=True, follows_pointer=True, needs_spot=True, any_features=True,
 )  # fmt: skip

@@ -1,16 +1,18 @@
 """k nearest neighbours by hand: the distances and the vote, and the same neighbours from a KD-tree."""
 
 import math
+from dataclasses import replace
 from fractions import Fraction
 
 from algorithms.neighbors.dragging import DraggedKNN
 from playground.core.fit import Fit
 from playground.core.geometry import Point
 from playground.core.messages import plural_template, tr
-from playground.core.text import Block, Span, Table, spans
+from playground.core.text import Block, Math, Span, Table, spans
 from playground.explain.worked.example import Example, round_spot
-from playground.explain.worked.numerals import as_typed, decimal, fixed, rounded, series, vector
+from playground.explain.worked.numerals import as_typed, decimal, fixed, indexed, rounded, series, vector
 from playground.explain.worked.paper import Paper, Part, strong
+from playground.models.knn.why import SUMS
 from playground.models.knn.worked_distances import ProbeDistances
 from playground.models.knn.worked_kd_tree import kd_tree_parts
 
@@ -24,7 +26,11 @@ def knn_paper(fit: Fit[DraggedKNN], probe: Point | None, classes: tuple[int, int
     example = whole.shortest(lambda rounded: _ranking(rounded) == ranking)
     distances, at = ProbeDistances(example), vector(example.query)
     winner = distances.ballot.tally.winner
-    parts = [_distances(distances), _vote(distances, winner), *kd_tree_parts(distances)]
+    parts = [_distances(distances), _vote(distances, winner)]
+    if fit.dataset.fitted:  # a KD-tree is drawn on the plane, which leaves one method
+        parts = [replace(part, method="") for part in parts]
+    else:
+        parts += kd_tree_parts(distances)
     text = plural_template(
         "The nearest to {at} is point **{points}**, so the probe is class {name}.",
         "The nearest to {at} are points **{points}**, so the probe is class {name}.",
@@ -52,6 +58,11 @@ def _setting(distances: ProbeDistances) -> list[Block]:
     }
     minkowski = tr(r"Use the Minkowski distance, $d = (\Delta_1^p + \Delta_2^p)^{1/p}$, with p = {p}.")
     metric = spans(metrics[p]) if p in metrics else spans(minkowski, p=decimal(as_typed(p)))
+    if example.fit.dataset.fitted:
+        formula = SUMS.get(p, SUMS[None]).replace("Delta x", "Delta")
+        metric = spans(
+            tr("Use the distance {formula}."), formula=Math(formula + rf",\; p = {p:g}" * (p not in SUMS))
+        )
     opening = tr("The probe is at {at}, and k = {k}.", at=vector(example.query), k=example.fit.model.k_)
     blocks: list[Block] = [
         (opening,),
@@ -72,7 +83,16 @@ def _distances(distances: ProbeDistances) -> Part:
         rows.append([*(strong(cell) if i in near else cell for cell in cells), example.class_of(i)])
     working: list[Block] = [
         (tr("The points are sorted by distance, with the neighbours in bold."),),
-        Table([tr("point"), "Δ₁", "Δ₂", *["d²"] * squared, "d", tr("class")], rows),
+        Table(
+            [
+                tr("point"),
+                *(indexed("Δ", j + 1) for j in range(len(example.query))),
+                *["d²"] * squared,
+                "d",
+                tr("class"),
+            ],
+            rows,
+        ),
     ]
     for last, rival in zip(near[-1:], distances.order[len(near) :], strict=False):
         if rounded(distances.values[last], 12) == rounded(distances.values[rival], 12):

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from algorithms.neighbors.dragging import DraggedKNN
 from playground.explain.worked.example import Example
-from playground.explain.worked.numerals import Vector, decimal, fixed, rounded
+from playground.explain.worked.numerals import Vector, decimal, dot, fixed, rounded
 from playground.models.knn.ballot import Ballot
 
 
@@ -26,11 +26,11 @@ class ProbeDistances:
 
     @cached_property
     def squares(self) -> list[Fraction]:
-        return [a * a + b * b for a, b in self.gaps]
+        return [dot(gap, gap) for gap in self.gaps]
 
     @cached_property
     def values(self) -> list[Fraction]:
-        return [self._length(*sorted(gap)) for gap in self.gaps]
+        return [self._length(gap) for gap in self.gaps]
 
     @cached_property
     def order(self) -> list[int]:
@@ -60,11 +60,12 @@ class ProbeDistances:
         short = rounded(value, self.places)
         return decimal(short) if short == value else fixed(value, self.places)
 
-    def _length(self, short: Fraction, long: Fraction) -> Fraction:
+    def _length(self, gap: Vector) -> Fraction:
+        *shorter, long = sorted(gap)
         if self.p == 1:
-            return short + long
-        if math.isinf(self.p) or short == 0:
+            return sum(shorter, long)
+        if math.isinf(self.p) or not any(shorter):
             return long
         if self.p == 2:
-            return Fraction(math.isqrt(int((short**2 + long**2) * 10**60)), 10**30)
-        return long * Fraction((1 + float(short / long) ** self.p) ** (1 / self.p))
+            return Fraction(math.isqrt(int(dot(gap, gap) * 10**60)), 10**30)
+        return long * Fraction((1 + sum(float(short / long) ** self.p for short in shorter)) ** (1 / self.p))

@@ -62,6 +62,8 @@ def _chosen(context: ViewContext[SVM], pair: Pair, margins: Floats) -> int:
         return int(np.abs(margins - context.pointer[1][0]).argmin())
     if context.probe is None and context.selected is None:
         return int(margins.argmin())
+    if len(own := np.flatnonzero(pair.machine.rows == context.selected_index)):
+        return int(own[0])
     return _nearest(pair, context.spot, context.box)
 
 
@@ -121,7 +123,7 @@ def _dual_details(pair: Pair) -> list[Block]:
 
 def _nearest(pair: Pair, probe: Point, box: Box) -> int:
     """The index of the point that looks nearest to the probe on screen."""
-    unit = pair.fit.scaler.scale
+    unit = pair.fit.plane_scaler.scale
     if not 1 / STRETCHED < (box.height / unit[1]) / (box.width / unit[0]) < STRETCHED:
         unit = np.array([box.width, box.height])
     return int(np.hypot(*((pair.points - probe) / unit).T).argmin())
@@ -210,4 +212,5 @@ ARITHMETIC = View(
     contents,
     follows_probe=True,
     follows_pointer=True,
+    any_features=True,
 )

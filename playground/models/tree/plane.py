@@ -1,5 +1,7 @@
 """What the views draw on the plane: a lit rectangle, or a tree in place of the model."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from algorithms.arrays import Floats
@@ -8,7 +10,7 @@ from playground.core.fit import Fit
 from playground.core.geometry import Box, Grid
 from playground.core.marks import Boxes, Lines, Mark
 from playground.explain.votes import confidence_of
-from playground.models.tree.layers import leaves_and_boundary, node_boxes, split_marks
+from playground.models.tree.layers import leaves_and_boundary, node_boxes, split_marks, split_segments
 
 BOUNDARY_CELLS = 700
 
@@ -18,8 +20,20 @@ def surroundings(box: Box) -> Box:
     return box.scaled(1.5, 1.5)
 
 
+def node_edges(fit: Fit, tree: Tree) -> Floats:
+    """Each node's rectangle on the plane. One that the slice misses has left ≥ right."""
+    return node_boxes(tree, fit.plane_scaler, fit.slice)
+
+
 def lit(edges: Floats) -> Boxes:
-    return Boxes(edges.reshape(1, 4), "own", 0.06, "own", 2.4)
+    return Boxes(edges.reshape(1, 4)[: int(edges[0] < edges[1])], "own", 0.06, "own", 2.4)
+
+
+def cuts_of(fit: Fit, tree: Tree, nodes: Sequence[int], box: Box) -> Floats:
+    """The segments (n, 2, 2) along which those of the nodes that split the plane do so."""
+    splitting, spans = split_segments(tree, fit)
+    low, high = np.reshape(surroundings(box), (2, 2)).T
+    return np.asarray(spans[np.isin(splitting, nodes)].transpose(0, 2, 1).clip(low, high))
 
 
 def cut_across(edges: Floats, feature: int, position: float, box: Box) -> Floats:
@@ -32,8 +46,9 @@ def cut_across(edges: Floats, feature: int, position: float, box: Box) -> Floats
 
 def tree_marks(fit: Fit, tree: Tree, box: Box) -> list[Mark]:
     """The leaves' tints, the splits and the boundary."""
-    leaves = np.flatnonzero(tree.feature < 0)
-    edges, counts = node_boxes(tree, fit.scaler)[leaves], tree.counts[leaves]
+    edges = node_edges(fit, tree)
+    leaves = np.flatnonzero((tree.feature < 0) & (edges[:, 0] < edges[:, 1]))
+    edges, counts = edges[leaves], tree.counts[leaves]
     strength = confidence_of(counts.max(axis=1) / counts.sum(axis=1), len(fit.class_ids))
     class_ids = fit.class_ids[tree.majority[leaves]]
     tints = [

@@ -4,17 +4,16 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from algorithms.arrays import Floats
 from algorithms.trees import DecisionTree
 from playground.core.content import ViewContent
-from playground.core.geometry import Point
 from playground.core.marks import Label, Lines, Mark, Points
 from playground.core.messages import plural_template, tr, trn
 from playground.core.text import Advice, Block, Span, Table, spans
 from playground.core.view import View, ViewContext
 from playground.explain.highlights import SENTENCE_LINES, class_span
 from playground.models.tree.board import Board, hint, share_bars
-from playground.models.tree.layers import node_boxes
-from playground.models.tree.plane import cut_across, lit
+from playground.models.tree.plane import cuts_of, lit, node_edges
 from playground.models.tree.wording import Wording, tied
 
 HEADING = 20.0
@@ -29,18 +28,18 @@ def contents(context: ViewContext[DecisionTree]) -> Iterator[ViewContent]:
     fit, spot, tree = context.fit, context.spot, context.fit.model.tree_
     words, board = Wording(fit, tree), Board.above(SENTENCE_LINES + 1, context)
     *tests, leaf = path = tree.path(fit.to_model(spot)[0]).tolist()
-    boxes = context.remember(("boxes", fit.key), lambda: node_boxes(tree, fit.scaler))
-    cuts = [cut_across(boxes[node], tree.feature[node], words.threshold(node), context.box) for node in tests]
+    boxes = context.remember(("boxes", fit.key), lambda: node_edges(fit, tree))
+    cuts = cuts_of(fit, tree, [] if context.suggested else tests, context.box)
     note: Span = Advice(tr("Select a split on the plane to see why it won."))
-    if words.names_within(_name_letters(board)) != words.axis_names:
-        note = hint(words.symbol_key)
+    if key := words.symbol_key(_name_letters(board), tests):
+        note = hint(key)
     yield ViewContent(
-        [board.chart(_ladder(words, path, spot, board))],
+        [board.chart(_ladder(words, path, fit.values_at(np.array([spot]))[0], board))],
         [_sentence(context, words, path), (note,)],
         details=[_nodes(words, path), *words.weights_note],
         text_lines=SENTENCE_LINES + 1,
         plane=[
-            Lines(np.reshape([] if context.suggested else cuts, (-1, 2, 2)), "own", 2.4),
+            Lines(cuts, "own", 2.4),
             lit(boxes[leaf]),
         ],
     )
@@ -82,7 +81,7 @@ def _nodes(words: Wording, path: list[int]) -> Table:
     return Table([tr("depth"), tr("training points"), tr("impurity")], rows)
 
 
-def _ladder(words: Wording, path: list[int], probe: Point, board: Board) -> list[Mark]:
+def _ladder(words: Wording, path: list[int], probe: Floats, board: Board) -> list[Mark]:
     """A row for each node: its test, the answer, and the classes of the training points that reach it."""
     rows = _abridged(path, int((board.height - HEADING) / ROW[0]))
     pitch = min((board.height - HEADING) / len(rows), ROW[1])
@@ -131,7 +130,7 @@ def _name_letters(board: Board) -> int:
     return int((ANSWERS * board.width - INDENT) / (0.55 * _type_size(board))) - 9
 
 
-def _question(words: Wording, node: int, probe: Point, path: list[int], letters: int) -> tuple[str, str]:
+def _question(words: Wording, node: int, probe: Floats, path: list[int], letters: int) -> tuple[str, str]:
     """A test and its answer, with enough digits that the answer can be checked by eye."""
     feature, threshold = int(words.tree.feature[node]), words.threshold(node)
     apart = probe[feature] - threshold
@@ -152,5 +151,5 @@ def _abridged(path: list[int], most: int) -> list[int | None]:
 
 WHY = View(
     "why", tr("Why is this spot that class?"), tr("The questions that lead from the root to a spot's leaf."),
-    contents, follows_probe=True, needs_spot=True,
+    contents, follows_probe=True, needs_spot=True, any_features=True,
 )  # fmt: skip

@@ -1,6 +1,7 @@
 """A tree's nodes in words, in the data's own units."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,10 +12,9 @@ from algorithms.trees import Tree
 from algorithms.trees.impurity import impurity
 from playground.core.fit import Fit
 from playground.core.messages import tr, trc, trn
-from playground.core.text import Block, coordinate, number, shortened
+from playground.core.text import Block, coordinate, number, shortened, symbol
 
 IMPURITIES = {"entropy": tr("entropy {value}"), "gini": tr("Gini {value}"), "error": tr("error {value}")}
-SYMBOLS = ("x₁", "x₂")
 STEPS_ACROSS = 300  # positions are written to at least this fraction of the points' range
 
 
@@ -24,18 +24,20 @@ class Wording:
     tree: Tree
 
     @property
-    def axis_names(self) -> tuple[str, str]:
-        return self.fit.dataset.x_name, self.fit.dataset.y_name
+    def axis_names(self) -> tuple[str, ...]:
+        return self.fit.dataset.feature_names
 
-    def names_within(self, letters: int) -> tuple[str, str]:
-        """The axes' names, or symbols if one is too long, since shortened names might look alike."""
-        return self.axis_names if max(map(len, self.axis_names)) <= letters else SYMBOLS
+    def names_within(self, letters: int) -> tuple[str, ...]:
+        """The features' names. Long ones become symbols, since shortened names might look alike."""
+        if not self.fit.dataset.fitted:
+            return self.axis_names if max(map(len, self.axis_names)) <= letters else (symbol(0), symbol(1))
+        return tuple(name if len(name) <= letters else symbol(j) for j, name in enumerate(self.axis_names))
 
-    @property
-    def symbol_key(self) -> str:
-        return ", ".join(
-            f"{s}: {shortened(name, 20)}" for s, name in zip(SYMBOLS, self.axis_names, strict=True)
-        )
+    def symbol_key(self, letters: int, nodes: Sequence[int]) -> str:
+        """What the symbols in these nodes' tests stand for. Empty if there are none."""
+        names, short = self.axis_names, self.names_within(letters)
+        tested = sorted({*self.tree.feature[nodes].tolist()} - {-1}) if self.fit.dataset.fitted else (0, 1)
+        return ", ".join(f"{short[j]}: {shortened(names[j], 24)}" for j in tested if short[j] != names[j])
 
     def threshold(self, node: int) -> float:
         feature, scaler = self.tree.feature[node], self.fit.scaler
@@ -104,7 +106,7 @@ class Wording:
 
     @cached_property
     def _points(self) -> Floats:
-        return self.fit.points
+        return self.fit.values
 
     @cached_property
     def _boxes(self) -> Floats:
@@ -112,7 +114,7 @@ class Wording:
 
     @cached_property
     def _steps(self) -> list[float]:
-        return [(float(np.ptp(column)) or 1.0) / STEPS_ACROSS for column in self.fit.points.T]
+        return [(float(np.ptp(column)) or 1.0) / STEPS_ACROSS for column in self._points.T]
 
 
 def written_cut(cut: float, step: float, values: Floats) -> str:
