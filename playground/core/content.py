@@ -19,6 +19,7 @@ class Change:
     options: Mapping[str, OptionValue] = field(default_factory=dict)
     params: Params = field(default_factory=dict)
     box: Box | None = None  # the part of the plane to show
+    view: str = ""  # to open
     feature: int | None = None  # the table's column to put along x
     fit_on: tuple[int, ...] = ()  # the table's columns to fit the model on
 
@@ -77,5 +78,11 @@ class ViewContent:
     plane_title: str = ""  # the pane's heading, where `plane` shows a different model
     handles: Sequence[Handle] = ()
     controls: Sequence[tuple[Param, Value]] = ()  # options shown as widgets, with their present values
+    # For a control that does not set the option of its name: what a value changes. It may raise UserError.
+    setters: Mapping[str, Callable[[Value], Change]] = field(default_factory=dict)
+    on_click: tuple[str, Callable[[Point], Change]] | None = (
+        None  # a hint, and what a click on the plane does
+    )
     offer: tuple[str, Change] | None = None  # a button's text, and what it changes
+    actions: Sequence[tuple[str, Change | None]] = ()  # a row of plainer buttons; None disables one
     progress: float | None = None  # while more is to come

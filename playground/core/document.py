@@ -173,7 +173,15 @@ class Document:
 
     def same_work(self, other: "Document") -> bool:
         names = (item.name for item in fields(self) if item.name not in PRESENTATION)
-        return all(getattr(self, name) == getattr(other, name) for name in names)
+        return all(getattr(self, name) == getattr(other, name) for name in names) and (
+            self.options is other.options or self._built == other._built
+        )
+
+    @property
+    def _built(self) -> list[OptionValue]:
+        """The models that the user has built by hand. Unlike other options, they are work."""
+        views = (view for adapter in ADAPTERS.values() for view in adapter.views if view.work)
+        return [self.options.get(view.name, {}).get(view.work) or None for view in views]
 
     def bytes_beyond(self, other: "Document") -> int:
         own, theirs = self.dataset, other.dataset

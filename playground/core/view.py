@@ -90,6 +90,7 @@ class View:
     any_features: bool = False  # it is true of a model of any features, not only of the plane's two
 
     needs_table: bool = False  # it is offered only where there are features to choose from
+    work: str = ""  # the option that holds what the user builds in it, which is undone and saved
 
     def is_slow_on(self, points: int) -> bool:
         return self.slow or (self.traced and points > MOST_TRACED_LIVE)

@@ -107,6 +107,8 @@ def with_change(document: Document, change: Change | None) -> Document:
     view = current_view(document)
     if change is None or view is None:
         return document
+    if change.view:
+        document = replace(document, open_view=change.view)
     if change.box:
         document = replace(document, limits=replace(document.limits, box=change.box))
     if change.fit_on:

@@ -3,18 +3,21 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from algorithms.arrays import Floats
 from algorithms.svm import SVM
 from playground.core.content import Change, Handle, ViewContent
-from playground.core.geometry import Box, Point
+from playground.core.errors import UserError
+from playground.core.geometry import FARTHEST, Box, Point
 from playground.core.marks import Lines
-from playground.core.messages import tr
-from playground.core.params import Switch
+from playground.core.messages import tr, trn
+from playground.core.params import Literal, Switch, Value
 from playground.core.text import Advice, Block, Span, Styled, Table, number, percent, sentences, spans
 from playground.core.view import View, ViewContext
+from playground.explain.beat import BY_HAND, ONE_NUMBER, typed_numbers
 from playground.explain.highlights import SENTENCE_LINES
 from playground.models.svm.beat_marks import Entrant, across, objective_bars, street
 from playground.models.svm.common import amount, constant_sentence, picked_pair, placed, versus, weights_note
@@ -25,6 +28,10 @@ from playground.models.svm.perceptrons import Perceptrons
 PERCEPTRONS = Switch(
     "perceptrons", tr("Perceptrons"), tr("Overlay the lines that perceptrons find from five seeds."), False
 )
+WEIGHTS = Literal("w", "w", tr("The two numbers of w in w·x + b = 0, such as 1, −2."), "")
+BIAS = Literal("b", "b", tr("The b in w·x + b = 0."), "")
+TABLE_LINES = 7
+MOST_SLACKS = 12
 OPENING_TILT = 0.45  # radians off the bisector of the class means, so that there is something to improve
 MATCHED = 1e-3  # an objective within this share of the optimum
 
@@ -38,17 +45,16 @@ def contents(context: ViewContext[SVM]) -> Iterator[ViewContent]:
             text=[(sentence,)], offer=(tr("Use the linear kernel"), Change(params={"kernel": "linear"}))
         )
         return
-    ends = _ends(context, pair)
-    start, stop = pair.fit.scaler.transform(ends)
-    yours = ScoredLine.best_scaled(start, turned(stop - start), machine)
-    best = replace(ScoredLine.optimum(machine), mistakes=pair.count_mistakes(machine.scores))
+    yours, ends, typed = _your_line(context, pair)
+    best = ScoredLine.given(machine.weights, machine.scores, machine)
+    best = replace(best, mistakes=pair.count_mistakes(machine.scores))
     entrants = [Entrant(tr("Your line"), "own", yours), Entrant(tr("SVM"), "text", best)]
 
-    plane = street(context, yours)
+    plane = street(context, yours, machine)
     verdict = _verdict(yours, best)
     if machine.is_constant:
         verdict = (sentences(constant_sentence(pair), tr("No line costs less than that.")),)
-    text: list[Block] = [verdict, (Advice(tr("Drag the two handles on the plane.")),)]
+    text: list[Block] = [verdict, (Advice(tr("Drag the two handles on the plane, or type w and b.")),)]
     if shown := context.setting(PERCEPTRONS):
         key = ("perceptrons", pair.negative, pair.positive)
         found = context.remember(key, lambda: Perceptrons.trained(machine.points, machine.signs))
@@ -63,15 +69,71 @@ def contents(context: ViewContext[SVM]) -> Iterator[ViewContent]:
         "A line fixes the direction of w but not its length, so each line gets the ‖w‖ that makes its own "
         "objective least. Its margin is then 2/‖w‖."
     )
+    if typed:
+        note = tr("Your w and b are taken as typed, so the margin is 2/‖w‖ for that w.")
+    equations = [_equation(entrant) for entrant in entrants[:2] if entrant.line.normal.any()]
+    if pair.fit.standardize:
+        equations.append((Styled(tr("x₁ and x₂ are standardised."), "muted"),))
+    w1, w2, b = typed or yours.coefficients.tolist()
     yield ViewContent(
         [objective_bars(entrants, machine.C, versus(pair))],
-        text,
-        details=[_table(entrants, total), (note,), *weights_note(pair)],
-        text_lines=SENTENCE_LINES,
+        [*text, *equations, _table(entrants, total)],
+        details=[(note,), *weights_note(pair), *_slacks(pair, entrants)],
+        text_lines=SENTENCE_LINES + len(equations) + TABLE_LINES,
         plane=plane,
         handles=[_handle(ends, 0), _handle(ends, 1)],
-        controls=[(PERCEPTRONS, shown)],
+        controls=[(WEIGHTS, f"{_written(w1)}, {_written(w2)}"), (BIAS, _written(b)), (PERCEPTRONS, shown)],
+        setters={WEIGHTS.name: partial(_with_weights, b), BIAS.name: partial(_with_bias, w1, w2)},
     )
+
+
+def _your_line(context: ViewContext[SVM], pair: Pair) -> tuple[ScoredLine, Floats, tuple[float, ...]]:
+    """The line, its two handles, and w₁, w₂ and b if they were typed."""
+    machine, typed = pair.machine, context.numbers("line", 3)
+    if not (typed and math.hypot(*typed[:2]) > 1 / FARTHEST and max(map(abs, typed)) < FARTHEST):
+        ends = _ends(context, pair)
+        start, stop = pair.fit.scaler.transform(ends)
+        return ScoredLine.best_scaled(start, turned(stop - start), machine), ends, ()
+    weights = np.array(typed[:2])
+    line = ScoredLine.given(weights, machine.points @ weights + typed[2], machine)
+    if math.isinf(machine.C) and line.slack:
+        line = replace(line, objective=math.inf)
+    start, stop = across(context, line)
+    step = (stop - start) / np.abs((stop - start) / (context.box.width, context.box.height)).max()
+    return line, (start + stop) / 2 + np.outer([-0.2, 0.2], step), typed
+
+
+def _with_weights(b: float, typed: Value) -> Change:
+    weights = typed_numbers(typed, 2, tr("Type w as two numbers, such as 1, −2."))
+    if math.hypot(*weights) <= 1 / FARTHEST:
+        raise UserError(tr("With w = 0 there is no line."))
+    return Change({"line": (*weights, b)})
+
+
+def _with_bias(w1: float, w2: float, typed: Value) -> Change:
+    return Change({"line": (w1, w2, *typed_numbers(typed, 1, ONE_NUMBER))})
+
+
+def _written(value: float) -> str:
+    return number(round(value, 12), 4).replace(",", "")
+
+
+def _equation(entrant: Entrant) -> Block:
+    terms = "{} x₁ + {} x₂ + {} = 0".format(*map(_written, entrant.line.coefficients.tolist()))
+    return Styled(entrant.name, entrant.ink, bold=True), "  ", terms.replace("+ −", "− ")
+
+
+def _slacks(pair: Pair, entrants: list[Entrant]) -> list[Block]:
+    """Each point that has slack under either line."""
+    lines = [entrant for entrant in entrants[:2] if not math.isinf(entrant.line.norm)]
+    slacks = np.column_stack([entrant.line.slacks for entrant in lines])
+    rows = np.flatnonzero(slacks.any(axis=1))
+    shown = np.sort(rows[np.argsort(-slacks[rows, 0], kind="stable")[:MOST_SLACKS]])
+    ids = pair.fit.dataset.ids[pair.fit.rows[pair.machine.rows]]
+    cells = [[str(ids[row]), *(number(slack) for slack in slacks[row])] for row in shown]
+    if rest := len(rows) - len(shown):
+        cells.append([trn("{n:,} other", "{n:,} others", rest), *[""] * len(lines)])
+    return [Table([tr("ξ of point"), *(entrant.name for entrant in lines)], cells)] if cells else []
 
 
 def _ends(context: ViewContext[SVM], pair: Pair) -> Floats:
@@ -106,7 +168,7 @@ def _table(entrants: list[Entrant], total: str) -> Table:
             number(line.norm * line.norm / 2, 4),
             number(line.slack, 4),
         ]
-        margin, half, slack = ["–"] * 3 if math.isinf(line.objective) else terms
+        margin, half, slack = ["–"] * 3 if math.isinf(line.norm) else terms
         columns.append(
             [margin, f"{line.mistakes:,}", half, slack, Styled(amount(line.objective, 4), bold=True)]
         )
@@ -115,6 +177,8 @@ def _table(entrants: list[Entrant], total: str) -> Table:
 
 
 def _verdict(yours: ScoredLine, best: ScoredLine) -> Block:
+    if math.isinf(yours.objective) and not yours.mistakes:
+        return (tr("Not yet: a hard margin needs y·f(x) ≥ 1 at every point. Scale w and b up together."),)
     if math.isinf(yours.objective):
         return (tr("Not yet: a hard margin allows no mistakes, and your line makes some."),)
     if yours.objective < best.objective * (1 - MATCHED):
@@ -130,6 +194,6 @@ def _verdict(yours: ScoredLine, best: ScoredLine) -> Block:
 
 
 BEAT = View(
-    "beat", tr("Can you beat the SVM's line?"),
-    tr("A line of your own, with its margin and objective beside the SVM's."), contents,
+    BY_HAND, tr("Can you beat the SVM's line?"),
+    tr("A line of your own, with its margin and objective beside the SVM's."), contents, work="line",
 )  # fmt: skip

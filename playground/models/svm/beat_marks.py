@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from algorithms.arrays import Floats
-from algorithms.svm import SVM
+from algorithms.svm import SVM, BinaryMachine
 from playground.core.content import Axis, Chart
 from playground.core.geometry import AxisLimits, Box
 from playground.core.marks import Boxes, Label, Lines, Mark, Polygons
 from playground.core.messages import tr, trn
 from playground.core.text import Ink
 from playground.core.view import ViewContext
-from playground.models.svm.common import amount
+from playground.models.svm.common import MOST_DRAWN, amount
 from playground.models.svm.lines import ScoredLine, turned
 
 
@@ -43,13 +43,18 @@ def _band(context: ViewContext[SVM], line: ScoredLine, start: float, stop: float
     return [np.concatenate([across(context, line, start), across(context, line, stop)[::-1]])]
 
 
-def street(context: ViewContext[SVM], line: ScoredLine) -> list[Mark]:
+def street(context: ViewContext[SVM], line: ScoredLine, machine: BinaryMachine) -> list[Mark]:
     marks: list[Mark] = []
     if 0 < line.margin < math.inf:
-        half = line.margin / 2
+        half, rows = line.margin / 2, np.flatnonzero(line.slacks)
+        rows = rows[:: len(rows) // MOST_DRAWN + 1]
+        starts = machine.points[rows]
+        ends = starts + np.outer(machine.signs[rows] * line.slacks[rows] * half, line.normal)
+        slack = context.fit.scaler.inverse(np.stack([starts, ends], axis=1))
         marks += [
             Polygons(_band(context, line, -half, half), "own", 0.09),
             Lines([across(context, line, side) for side in (-half, half)], "own", 1.0, dashed=True),
+            Lines(slack, "own", 1.0, opacity=0.6, legend=tr("your slack") if len(rows) else ""),
         ]
     return [*marks, Lines([across(context, line)], "own", 2.4, legend=tr("your line"))]
 
@@ -64,6 +69,7 @@ def objective_bars(entrants: list[Entrant], C: float, pair_name: str) -> Chart:
         line, ink, sides = entrant.line, entrant.ink, (place - 0.3, place + 0.3)
         if math.isinf(line.objective):
             text = trn("{n:,} point on\nthe wrong side", "{n:,} points on\nthe wrong side", line.mistakes)
+            text = text if line.mistakes else tr("points inside\nthe margin")
             marks.append(Label((place, 0), text, "danger", anchor=(0.5, 0), offset=(0, 6)))
             continue
         half = line.norm * line.norm / 2

@@ -5,7 +5,7 @@ its own side, the objective at ‖w‖ = s is
 
     J(s) = ½s² + C Σ max(0, 1 − s·dᵢ),
 
-and a line is scored at the s that makes J least. The SVM is the best of all lines so scored.
+and a dragged line is scored at the s that makes J least. The SVM is the best of all lines so scored.
 With class weights, each term of a sum over the points is multiplied by its class's weight.
 """
 
@@ -29,6 +29,7 @@ class ScoredLine:
     slack: float  # Σξ
     objective: float  # infinite where the line breaks a hard margin
     mistakes: int
+    slacks: Floats  # ξ of each of the machine's points
 
     @classmethod
     def best_scaled(cls, through: Floats, normal: Floats, machine: BinaryMachine) -> "ScoredLine":
@@ -44,21 +45,26 @@ class ScoredLine:
         mistakes = int(np.count_nonzero(distances <= 0))
         if math.isinf(machine.C):
             norm = math.inf if mistakes else 1 / float(distances.min())
-            return cls(through, normal, norm, 0.0, norm * norm / 2, mistakes)
+            return cls(through, normal, norm, 0.0, norm * norm / 2, mistakes, np.zeros(len(distances)))
         norm = best_norm(distances, machine.bounds)
-        slack = float(machine.costs @ hinge(norm * distances))
-        return cls(through, normal, norm, slack, norm * norm / 2 + machine.C * slack, mistakes)
+        slack = float(machine.costs @ (slacks := hinge(norm * distances)))
+        return cls(through, normal, norm, slack, norm * norm / 2 + machine.C * slack, mistakes, slacks)
 
     @classmethod
-    def optimum(cls, machine: BinaryMachine) -> "ScoredLine":
-        """A linear machine's own line. Where w = 0 there is none, and the normal is zero."""
-        assert machine.weights is not None
-        norm, margins = math.hypot(*machine.weights), machine.signs * machine.scores
-        normal = machine.weights / (norm or 1.0)
-        through = machine.points[0] - normal * machine.scores[0] / (norm or 1.0)
-        slack = float(machine.costs @ hinge(margins))
+    def given(cls, weights: Floats, scores: Floats, machine: BinaryMachine) -> "ScoredLine":
+        """The line with this w, and these w·x + b. Where w = 0 there is none, and the normal is zero."""
+        norm, margins = math.hypot(*weights), machine.signs * scores
+        normal = weights / (norm or 1.0)
+        through = machine.points[0] - normal * scores[0] / (norm or 1.0)
+        slack = float(machine.costs @ (slacks := hinge(margins)))
         objective = norm * norm / 2 + (0.0 if math.isinf(machine.C) else machine.C * slack)
-        return cls(through, normal, norm, slack, objective, int(np.count_nonzero(margins <= 0)))
+        return cls(through, normal, norm, slack, objective, int(np.count_nonzero(margins <= 0)), slacks)
+
+    @property
+    def coefficients(self) -> Floats:
+        """w₁, w₂ and b. A line that has no useful ‖w‖ takes 1."""
+        weights = self.normal * (self.norm if 0 < self.norm < math.inf else 1.0)
+        return np.append(weights, -weights @ self.through)
 
     @property
     def margin(self) -> float:

@@ -7,6 +7,7 @@ import numpy as np
 
 from algorithms.arrays import Floats
 from playground.core.dataset import Dataset
+from playground.core.messages import tr
 from playground.render.painter import Placement
 from playground.ui import edits
 from playground.ui.canvas.plot import Pointer
@@ -20,6 +21,7 @@ class Stroke:
     """From the press to the release."""
 
     only_notes = False
+    yields_click = False  # to a view in which the user builds a model
 
     def __init__(self, store: Store, name: str, place: Placement, press: Pointer) -> None:
         self.store, self.place, self.press = store, place, press
@@ -35,7 +37,12 @@ class Stroke:
 
     def release(self) -> None:
         if not self._dragging and self.gesture.live:
-            self.click()
+            content = self.store.session.view_content
+            if self.yields_click and content and content.on_click:
+                self.gesture.name, change = tr("Build by hand"), content.on_click[1](self.press.at)
+                self.gesture.update(lambda document: edits.with_change(document, change))
+            else:
+                self.click()
         self.gesture.finish()
 
     def drag(self, pointer: Pointer) -> None:

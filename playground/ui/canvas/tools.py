@@ -60,6 +60,8 @@ TOOLS = {
 class _Place(Stroke):
     """On empty ground a click adds a point, and a drag pans."""
 
+    yields_click = True
+
     def click(self) -> None:
         self.gesture.update(lambda document: replace(document, selection=frozenset()))
         self.add(np.array([snapped(self.store.document, self.press.at)]))
@@ -67,6 +69,8 @@ class _Place(Stroke):
 
 class _Hold(Stroke):
     """On a point a click selects it, and a drag moves it with any others that are selected with it."""
+
+    yields_click = True
 
     def __init__(self, store: Store, place: Placement, press: Pointer, row: int) -> None:
         super().__init__(store, tr("Move points"), place, press)
@@ -90,6 +94,8 @@ class _Hold(Stroke):
 
 class _Lasso(Stroke):
     """A drag selects what it encloses. A click explains the model's mark under it, or selects nothing."""
+
+    yields_click = True
 
     def click(self) -> None:
         found = _view_at(self.store, self.place, self.press.at)
@@ -177,6 +183,8 @@ class _Probe(Stroke):
 
 
 class _Grip(Stroke):
+    yields_click = True
+
     def __init__(self, store: Store, place: Placement, press: Pointer, handle: Handle) -> None:
         super().__init__(store, tr("Drag"), place, press)
         self._handle = handle

@@ -65,6 +65,8 @@ class Banner(QWidget):
             )
         if session.aiming:
             return tr("Arrows move the cursor. Enter clicks there; Space holds the button down, and lets go.")
+        if session.view_content and session.view_content.on_click and session.tool in ("point", "select"):
+            return session.view_content.on_click[0]
         return TOOLS[session.tool].hint
 
     def _show_progress(self) -> None:

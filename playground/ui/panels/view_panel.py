@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import zip_longest
 from typing import Any
 
 from PySide6.QtCore import QPointF, Qt
@@ -25,6 +26,7 @@ from playground.ui.widgets.controls import Control, control_for
 from playground.ui.widgets.disclosure import disclosure
 from playground.ui.widgets.stepper import StepControl
 
+MOST_ACTIONS = 3
 GROUPS = {"decides": tr("How it decides"), "good": tr("How good"), POINTS_TAB: tr("Points")}
 
 
@@ -34,7 +36,7 @@ class ViewPanel(QWidget):
         self._store = store
         self.tabs: dict[str, QPushButton] = {}
         self._last_in_group: dict[str, str] = {}
-        self._offered: Change | None = None
+        self._content = ViewContent()
         self.controls: dict[object, Control] = {}
         self.view = ContentWidget(tr("View"))
         self._drag: tuple[Gesture, Frame, QPointF] | None = None
@@ -47,8 +49,9 @@ class ViewPanel(QWidget):
         self.questions.activated.connect(lambda: edits.open_view(store, self.questions.currentData()))
         self._title = label(style="title", wrap=True)
         self._choosing = holding(column(row(*self.tabs.values(), spacing=0), self.questions, spacing=8))
-        self.offer = button("", "", self._accept_offer, "primary")
-        self.offer.hide()
+        self.offer = button("", "", partial(self._act, 0), "primary")
+        self.buttons = [button("", "", partial(self._act, index + 1)) for index in range(MOST_ACTIONS)]
+        self._show_buttons(self._content)
         help = tr("The numbers behind the answer.")
         self.arithmetic = disclosure(store, tr("Show the arithmetic"), help, "arithmetic")
         steady = self.arithmetic.sizePolicy()
@@ -58,7 +61,9 @@ class ViewPanel(QWidget):
         self._progress.setAccessibleName(tr("Progress of the view"))
         self._progress.hide()
         top = column(self._choosing, self._title, self._control_rows, spacing=6, margins=(10, 6))
-        bottom = column(self.offer, row(self.arithmetic, None), spacing=4, margins=(8, 3))
+        bottom = column(
+            self.offer, row(*self.buttons, spacing=4), row(self.arithmetic, None), spacing=4, margins=(8, 3)
+        )
         self.points, self._under_view = PointsPanel(store), holding(bottom)
         self.setLayout(layout := column(top, self.view, self._under_view, self.points, spacing=0))
         layout.setStretch(1, 1)
@@ -138,7 +143,7 @@ class ViewPanel(QWidget):
                     )
             self.questions.setCurrentIndex(self.questions.findData(chosen.name))
             self.questions.setToolTip(tooltip(chosen.help))
-        self.offer.hide()
+        self._show_buttons(ViewContent())
         self._show_controls(())
         self._forget(None)
 
@@ -158,16 +163,24 @@ class ViewPanel(QWidget):
         self._progress.setValue(round(100 * (content.progress or 0)))
         self._show_on_plane(content)
         self.arithmetic.setVisible(bool(content.details))
-        self.offer.setVisible(content.offer is not None)
-        if content.offer:
-            self.offer.setText(caption(content.offer[0]))
-            self.offer.setAccessibleName(content.offer[0])
-            self._offered = content.offer[1]
+        self._show_buttons(content)
 
-    def _accept_offer(self) -> None:
-        self._store.edit(
-            self.offer.accessibleName(), lambda document: edits.with_change(document, self._offered)
-        )
+    def _show_buttons(self, content: ViewContent) -> None:
+        self._content = content
+        for widget, action in zip_longest([self.offer, *self.buttons], [content.offer, *content.actions]):
+            if action:
+                widget.setText(caption(action[0]))
+                widget.setAccessibleName(action[0])
+                widget.setEnabled(action[1] is not None)
+            widget.setVisible(action is not None)
+
+    def _act(self, index: int) -> None:
+        if action := [self._content.offer, *self._content.actions][index]:
+            self._store.edit(action[0], lambda document: edits.with_change(document, action[1]))
+
+    def _with_option(self, name: str, document: Document, value: Value) -> Document:
+        setter = self._content.setters.get(name)
+        return edits.with_change(document, setter(value) if setter else Change(options={name: value}))
 
     def _show_on_plane(self, content: ViewContent) -> None:
         on_plane = content.plane or content.handles or content.covers_model
@@ -186,7 +199,7 @@ class ViewPanel(QWidget):
                 control.deleteLater()
             self.controls = {}
             for key, (param, _) in zip(keys, wanted, strict=True):
-                apply = partial(_with_option, param.name)
+                apply = partial(self._with_option, param.name)
                 self.controls[key] = (
                     StepControl(self._store, param, apply)
                     if isinstance(param, Stepper)
@@ -226,7 +239,3 @@ class ViewPanel(QWidget):
     def _point_at(self, pointer: Any) -> None:
         self.updater.pointer = pointer
         self._store.notify()
-
-
-def _with_option(name: str, document: Document, value: Value) -> Document:
-    return edits.with_change(document, Change(options={name: value}))

@@ -24,7 +24,7 @@ from tests.models.svm.reading import (
 
 
 def columns_of(content):
-    table = content.details[0]
+    table = content.text[-1]
     names, *rows = (row[1:] for row in (table.header, *table.rows))
     return {name.text: [n for row in rows for n in numbers([row[i]])] for i, name in enumerate(names)}
 
@@ -72,7 +72,7 @@ def test_your_line_beside_the_optimum(line):
     ends = [bar.edges[0, 3] for bar in marks_of(content.charts[0].marks, Boxes, fill="own")]
     assert ends == approx([best.x**2 / 2, best.fun], rel=1e-4)
 
-    kerbs, middle = (
+    kerbs, _, middle = (
         standardised(np.array(m.paths), data.points) for m in marks_of(content.plane, Lines, ink="own")
     )
     drawn = distances_from(middle[0], X, y)

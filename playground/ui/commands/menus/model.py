@@ -3,6 +3,7 @@
 from functools import partial
 
 from playground.core.messages import tr
+from playground.explain.beat import BY_HAND
 from playground.external.adapter import is_unavailable
 from playground.models import ADAPTERS, BUILT_IN
 from playground.ui import edits
@@ -19,6 +20,9 @@ def add_model_menu(actions: Actions, stage: Stage, chooser: ModelPanel) -> None:
     def cancel() -> None:
         stage.cancel_fits()
         actions.tasks.cancel()
+
+    def can_build() -> bool:
+        return any(view.name == BY_HAND for view in store.adapter.views_for(store.document.dataset))
 
     def listed(name: str) -> bool:
         """Whether the menu lists a model. An unavailable one shows only while the document uses it."""
@@ -45,6 +49,13 @@ def add_model_menu(actions: Actions, stage: Stage, chooser: ModelPanel) -> None:
     store.watch(lambda: tuple(ADAPTERS), offer, in_gestures=False)
     menu.addMenu(others)
     menu.addSeparator()
+    add(
+        menu,
+        "model.build",
+        tr("&Build one by hand"),
+        partial(edits.open_view, store, BY_HAND),
+        enabled=can_build,
+    )
     add(
         menu,
         "model.play",
