@@ -46,8 +46,7 @@ def contents(context: ViewContext[SVM]) -> Iterator[ViewContent]:
         )
         return
     yours, ends, typed = _your_line(context, pair)
-    best = ScoredLine.given(machine.weights, machine.scores, machine)
-    best = replace(best, mistakes=pair.count_mistakes(machine.scores))
+    best = replace(ScoredLine.optimum(machine), mistakes=pair.count_mistakes(machine.scores))
     entrants = [Entrant(tr("Your line"), "own", yours), Entrant(tr("SVM"), "text", best)]
 
     plane = street(context, yours, machine)

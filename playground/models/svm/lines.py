@@ -60,6 +60,11 @@ class ScoredLine:
         objective = norm * norm / 2 + (0.0 if math.isinf(machine.C) else machine.C * slack)
         return cls(through, normal, norm, slack, objective, int(np.count_nonzero(margins <= 0)), slacks)
 
+    @classmethod
+    def optimum(cls, machine: BinaryMachine) -> "ScoredLine":
+        assert machine.weights is not None
+        return cls.given(machine.weights, machine.scores, machine)
+
     @property
     def coefficients(self) -> Floats:
         """w₁, w₂ and b. A line that has no useful ‖w‖ takes 1."""
