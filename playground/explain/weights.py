@@ -10,7 +10,6 @@ CLASS_WEIGHT = Choice(
     tr("Balanced gives each class the same total weight, so a rare class’s points count for more."), None,
     options={None: trc("class weights", "None"), "balanced": tr("Balanced")}, advanced=True, optional=True,
 )  # fmt: skip
-NOT_IN_TEXTBOOK = tr("The textbook method has no class weights, so it would give another model.")
 
 
 def is_weighted(fit: Fit) -> bool:
@@ -18,5 +17,6 @@ def is_weighted(fit: Fit) -> bool:
 
 
 def offer_of_no_weights() -> ViewContent:
+    text = tr("The textbook code has no class weights, so it would train another model.")
     change = Change(params={CLASS_WEIGHT.name: None})
-    return ViewContent(text=[(NOT_IN_TEXTBOOK,)], offer=(tr("Turn class weights off"), change))
+    return ViewContent(text=[(text,)], offer=(tr("Turn class weights off"), change))

@@ -11,9 +11,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
+import numpy as np
+
 from algorithms.trees import RandomForest
 from playground.core.document import Document
 from playground.core.errors import UserError
+from playground.core.evaluation import Evaluation
 from playground.core.fit import Fit
 from playground.core.messages import tr
 from playground.core.text import TYPED_FORMULA, Block, Math, Span, Styled, number, percent, typed_formula
@@ -44,9 +47,10 @@ MEASURES: dict[str, Callable[[Fit], float | None]] = {
     "test_accuracy": lambda fit: fit.test_accuracy,
     "variance": refit_variance,
     "dissent_share": dissent_share,
+    "lowest_recall": lambda fit: float(np.nanmin(Evaluation.of(fit).scores.recall)),
     **scores.MEASURES,
 }
-SHARES = ("accuracy", "variance", "share")  # measures whose names end so are shown as percentages
+SHARES = ("accuracy", "variance", "share", "recall")  # measures whose names end so are shown as percentages
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from playground.ui.panels.lesson_list import OPENING_QUESTIONS
 from tests.lessons.course import blocks_at, fit_of, lesson, step
 
 NAMES = ["margin", "soft-margin", "kernels", "trees", "forests", "neighbours", "scaling", "dimensions"]
-NAMES += ["margin-by-hand", "kd-tree-by-hand"]
+NAMES += ["margin-by-hand", "kd-tree-by-hand", "accuracy"]
 PLACES = {
     f"{name}-{place.index + 1}{'-answer' * place.revealed}": place
     for name in builtin_lessons()
@@ -40,10 +40,12 @@ RIGHT_CHOICES = {
     "More features": "It sinks towards guessing.",
     "Feature selection": "Better.",
     "The root": "(7, 2)",
+    "A fine score": "None of them.",
+    "Weigh the rare class": "It falls.",
 }
 
 
-def test_the_course_has_ten_short_lessons_in_order():
+def test_the_course_has_short_lessons_in_order():
     assert list(builtin_lessons()) == NAMES
     assert all(3 <= len(lesson(name).steps) <= 7 and lesson(name).description for name in NAMES)
     assert len({lesson(name).title for name in NAMES}) == len(NAMES)

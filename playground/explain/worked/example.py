@@ -15,7 +15,6 @@ from playground.core.geometry import Box, Point
 from playground.core.messages import tr
 from playground.core.text import Block, Span, Styled, Table, shortened, spans
 from playground.explain.highlights import class_span
-from playground.explain.weights import NOT_IN_TEXTBOOK, is_weighted
 from playground.explain.worked.numerals import MOST_PLACES, Vector, as_typed, decimal, rounded, vector
 
 MOST_POINTS = 20
@@ -44,8 +43,6 @@ class Example(Generic[M]):
     @classmethod
     def of(cls, fit: Fit[M], probe: Point | None, scaled: bool) -> "Example[M]":
         require_few_points(len(fit.rows))
-        if is_weighted(fit):
-            raise UserError(NOT_IN_TEXTBOOK)
         example = cls(fit, probe, scaled and fit.standardize)
         if np.abs(example._values).max() >= LARGEST or 0 < example._spread < FINEST:
             raise UserError(

@@ -17,7 +17,6 @@ from playground.core.messages import tr
 from playground.core.params import Choice
 from playground.core.text import Advice, Block, Styled
 from playground.core.view import View, ViewContext
-from playground.explain.weights import is_weighted, offer_of_no_weights
 from playground.explain.worked.example import require_few_points
 from playground.explain.worked.paper import Paper, part_label, strong, within
 from playground.explain.worked.problems import Practice
@@ -66,9 +65,6 @@ def _contents(write: PaperWriter, choice: Choice | None, context: ViewContext) -
     except UserError as error:
         advice = tr("Clear the plane and place a few, or choose New problem in the Lessons menu.")
         yield ViewContent(text=[(as_sentence(error),), (Advice(advice),)])
-        return
-    if is_weighted(context.fit):
-        yield offer_of_no_weights()
         return
     probe = context.probe if context.selected is None else context.spot
     paper, method = write(context.fit, probe, context.pair), context.setting(choice) if choice else ""

@@ -59,6 +59,14 @@ def _setting(svm: SvmNumbers) -> list[Block]:
         blocks.append((tr("The margin is hard: no point may lie inside it."),))
     else:
         blocks.append(spans(tr("The margin is soft, with C = {C}."), C=decimal(svm.C)))
+    if svm.is_weighted:
+        text = tr(
+            "With class weights, each point has its class's own C: {first} for {positive} and {second} for "
+            "{negative}. That is its C wherever C appears below."
+        )
+        first, second = (svm.write(svm.bounds[svm.y.index(sign)]) for sign in (1, -1))
+        positive, negative = (example.name(svm.classes[sign]) for sign in (1, -1))
+        blocks.append(spans(text, first=first, second=second, positive=positive, negative=negative))
     if svm.is_linear:
         blocks.append(spans(tr(r"The SVM is linear: $f(\mathbf{x}) = \mathbf{w} \cdot \mathbf{x} + b$.")))
     elif params["kernel"] == "poly":
@@ -136,6 +144,11 @@ def _problem(svm: SvmNumbers) -> Part:
     if svm.is_linear:
         if svm.C is None:
             working.append(spans(tr(r"Minimise $\frac{1}{2}(w_1^2 + w_2^2)$ subject to:")))
+        elif svm.is_weighted:
+            text = tr(
+                r"Minimise $\frac{1}{2}(w_1^2 + w_2^2) + \Sigma_i C_i \xi_i$ subject to $\xi_i \geq 0$ and:"
+            )
+            working.append(spans(text))
         else:
             text = tr(
                 r"Minimise $\frac{1}{2}(w_1^2 + w_2^2) + C \Sigma_i \xi_i$ subject to $\xi_i \geq 0$ and:"
@@ -171,7 +184,7 @@ def _problem(svm: SvmNumbers) -> Part:
         working.append(spans(tr("Every α must be at least 0, and {balance}."), balance=balance))
     else:
         text = tr("Every α must lie between 0 and {C}, and {balance}.")
-        working.append(spans(text, C=decimal(svm.C), balance=balance))
+        working.append(spans(text, C="C" if svm.is_weighted else decimal(svm.C), balance=balance))
     return Part((tr("Write down the optimisation problem for these points."),), tr("The problem"), working)
 
 
@@ -315,10 +328,13 @@ def _check(svm: SvmNumbers) -> Part:
         (tr("Every point meets its condition, so this is the optimum."),),
     ]
     if svm.places is None:
-        half, slack = svm.norm_squared / 2, sum(svm.slack, Fraction())
+        half = svm.norm_squared / 2
         primal, total = fraction(half), dot(svm.alpha, [ONE] * len(svm.alpha))
         if svm.C is not None:
-            primal += f" + {decimal(svm.C)} × {factor(fraction(slack))} = {fraction(half + svm.C * slack)}"
+            for C in dict.fromkeys(svm.bounds):
+                slack = dot(svm.slack, [ONE * (own == C) for own in svm.bounds])
+                primal += f" + {(fraction if svm.is_weighted else decimal)(C)} × {factor(fraction(slack))}"
+            primal += f" = {fraction(half + dot(svm.bounds, svm.slack))}"
         dual = f"{fraction(total)} − {fraction(half)} = {fraction(total - half)}"
         text = tr("The two objectives agree: the primal is {primal}, and the dual is {dual}.")
         working.append(spans(text, primal=primal, dual=dual))

@@ -99,6 +99,16 @@ class SvmNumbers:
         """None for a hard margin."""
         return None if math.isinf(self.pair.machine.C) else self.setting("C")
 
+    @cached_property
+    def bounds(self) -> list[Fraction]:
+        """Each point's own C, which is C times its class's weight; 0 for a hard margin."""
+        weights = (Fraction(cost).limit_denominator(LARGEST_DENOMINATOR) for cost in self.pair.machine.costs)
+        return [self.carry((self.C or 0) * weight) for weight in weights]
+
+    @property
+    def is_weighted(self) -> bool:
+        return bool((self.pair.machine.costs != 1).any())
+
     def setting(self, name: str) -> Fraction:
         return self.carry(as_typed(self.pair.fit.params[name]))
 
@@ -124,12 +134,12 @@ class SvmNumbers:
     def free(self) -> list[int]:
         """The support vectors with α < C, which lie on the margin."""
         machine = self.pair.machine
-        return [i for i in self.support if machine.alpha[i] < machine.C]
+        return [i for i in self.support if machine.alpha[i] < machine.bounds[i]]
 
     @cached_property
     def alpha(self) -> list[Fraction]:
         own = self.pair.machine.alpha
-        alpha = [self.C if self.C and i in self.support else Fraction() for i in range(len(own))]
+        alpha = [self.bounds[i] if i in self.support else Fraction() for i in range(len(own))]
         found = self._solved[0] if self.places is None else [rounded(own[i], self.places) for i in self.free]
         for i, value in zip(self.free, found, strict=True):
             alpha[i] = value
@@ -145,17 +155,18 @@ class SvmNumbers:
         """The free α. Any that the equations leave undetermined keep the solver's value, rounded."""
         if not self.free:
             return [], True
-        own, y, C = self.pair.machine.alpha, self.y, self.C or Fraction()
+        own, y, C = self.pair.machine.alpha, self.y, self.bounds
         bounded = [j for j in self.support if j not in self.free]
         equations = [
             [
                 Fraction(1),
                 *(y[j] * self.gram[i][j] for j in self.free),
-                y[i] - C * sum(y[j] * self.gram[i][j] for j in bounded),
+                y[i] - sum((C[j] * y[j] * self.gram[i][j] for j in bounded), Fraction()),
             ]
             for i in self.free
         ]
-        equations.append([Fraction(), *(Fraction(y[j]) for j in self.free), -C * sum(y[j] for j in bounded)])
+        pull = sum((C[j] * y[j] for j in bounded), Fraction())
+        equations.append([Fraction(), *(Fraction(y[j]) for j in self.free), -pull])
         places = max(1 - math.floor(math.log10(min(own[self.free]))), 0)
         (_, *alpha), unique = solve(equations, [Fraction(), *(rounded(own[i], places) for i in self.free)])
         return alpha, unique
@@ -219,11 +230,11 @@ class SvmNumbers:
             return False
         if sum(self.signed_alpha) or max(v.denominator for v in (*self.alpha, self.b)) > LARGEST_DENOMINATOR:
             return False
-        if not all(0 < self.alpha[i] < (self.C or math.inf) for i in self.free):
+        if not all(0 < self.alpha[i] < (self.bounds[i] or math.inf) for i in self.free):
             return False
         conditions = (
-            margin >= 1 if alpha == 0 else margin <= 1 if alpha == self.C else margin == 1
-            for alpha, margin in zip(self.alpha, self.margins, strict=True)
+            margin >= 1 if alpha == 0 else margin <= 1 if alpha == C else margin == 1
+            for alpha, margin, C in zip(self.alpha, self.margins, self.bounds, strict=True)
         )
         return all(conditions) and self._matches_model()
 

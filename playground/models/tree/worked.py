@@ -1,5 +1,7 @@
 """A decision tree by hand: every candidate split of every node."""
 
+import math
+from collections import Counter
 from itertools import takewhile
 
 from algorithms.trees import DecisionTree
@@ -8,6 +10,7 @@ from playground.core.geometry import Point
 from playground.core.messages import plural_template, tr
 from playground.core.text import Block, Styled, spans
 from playground.explain.tree_diagram import Route, text_diagram
+from playground.explain.weights import is_weighted
 from playground.explain.worked.example import Example
 from playground.explain.worked.numerals import series, vector
 from playground.explain.worked.paper import Paper, Part
@@ -17,7 +20,7 @@ from playground.models.tree.worked_splits import WorkedNode, counts_key, in_same
 
 def tree_paper(fit: Fit[DecisionTree], probe: Point | None, classes: tuple[int, int] | None = None) -> Paper:
     example = Example.of(fit, probe, scaled=False).shortest(in_same_order)
-    root = WorkedNode(example, fit.model.full_tree_, 0, dict.fromkeys(range(len(fit.rows)), 1))
+    root = WorkedNode(example, fit.model.full_tree_, 0, _whole_weights(example))
     nodes: list[tuple[Route, WorkedNode]] = [((), root)]
     for route, node in nodes:  # the list grows as it is read: breadth-first, as the nodes are numbered
         nodes += [] if node.is_leaf else [((*route, 0), node.child(True)), ((*route, 1), node.child(False))]
@@ -53,7 +56,17 @@ def tree_paper(fit: Fit[DecisionTree], probe: Point | None, classes: tuple[int, 
         answer = spans(text, test=root.test(), n=len(leaves))
     ties = (tr("Of equally good splits take the one on the first feature, and then the lowest."),)
     setting = [*rules(example), ties, *example.remarks()]
+    if root.tree.class_weights is not None:
+        text = tr("Class weights make the classes equal: “3×2” means that point 3 counts twice.")
+        setting.append((text,))
     return Paper(tr("A decision tree by hand"), setting, example.table(), probe, parts, answer)
+
+
+def _whole_weights(example: Example[DecisionTree]) -> dict[int, int]:
+    """How often each point counts. Only the weights' ratios matter, so they can be whole numbers."""
+    sizes = Counter(example.classes)
+    total = math.lcm(*sizes.values())
+    return {i: total // sizes[c] if is_weighted(example.fit) else 1 for i, c in enumerate(example.classes)}
 
 
 def _working(node: WorkedNode) -> list[Block]:

@@ -131,8 +131,10 @@ class WorkedNode:
     @cached_property
     def split(self) -> CandidateSplit:
         """The split that the model made here."""
-        left = tuple(self.tree.counts[self.tree.left[self.index]].tolist())
-        return next(c for c in self.candidates([int(self.tree.feature[self.index])]) if c.left == left)
+        feature = int(self.tree.feature[self.index])
+        left = self.example.fit.X[:, feature] <= self.tree.threshold[self.index]
+        counts = self._count([i for i in self.draws if left[i]])
+        return next(c for c in self.candidates([feature]) if c.left == counts)
 
     def goes_left(self, point: Sequence[Fraction]) -> bool:
         return point[self.split.feature] <= self.split.threshold

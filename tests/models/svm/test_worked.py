@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from sklearn.metrics.pairwise import pairwise_kernels
 from sklearn.svm import SVC
+from sklearn.utils.class_weight import compute_sample_weight
 
 from playground.core.errors import UserError
 from playground.engine.documents import with_standardize
@@ -50,6 +51,8 @@ def test_every_printed_number_adds_up_and_agrees_with_libsvm(kernel, seed):
     C = [0.01, 0.5, 1, 10][seed % 4]
     document = with_standardize(random_document(seed, "svm"), seed % 5 == 4)
     document = document.with_params({"kernel": kernel, "C": C, "gamma": 0.25, "degree": 2})
+    weights = "balanced" if seed % 3 == 2 else None
+    document = document.with_params({"class_weight": weights})
     document = replace(document, dataset=replace(document.dataset, positive=seed % 2))
     fit, paper, parts = solved(document, (1.5, 0.5))
     X, y = values([row[1:3] for row in cells(paper.points)]), np.where(fit.y == seed % 2, 1, -1)
@@ -57,7 +60,9 @@ def test_every_printed_number_adds_up_and_agrees_with_libsvm(kernel, seed):
     places = int(carried[1]) if carried else 0
     settings = {"gamma": 0.25, "degree": 2, "coef0": 1}
     K = pairwise_kernels(X, metric=kernel, filter_params=True, **settings)
-    reference = SVC(kernel=kernel, C=C, tol=1e-9, **settings).fit(X, y)
+    reference = SVC(kernel=kernel, C=C, tol=1e-9, class_weight=weights, **settings).fit(X, y)
+    C *= compute_sample_weight(weights, y)
+    C = C.round(places or 15)
 
     check = tables(parts["The check"])[0]
     alpha, f, margins, slack = values([row[1:5] for row in check]).T
@@ -65,8 +70,8 @@ def test_every_printed_number_adds_up_and_agrees_with_libsvm(kernel, seed):
     assert np.allclose(f, fit.model.decision_function(fit.X) * (1 if seed % 2 else -1), atol=1e-3)
     assert np.allclose(f - b, reference.decision_function(X) - reference.intercept_, atol=5e-3)
     assert np.allclose(margins, y * f) and np.allclose(slack, np.maximum(0, 1 - margins))
-    assert abs(alpha @ y) < 4e-4 and alpha.min() >= 0 and alpha.max() <= C
-    assert (margins[alpha < C] >= 1).all() and (margins[alpha > 0] <= 1).all()
+    assert abs(alpha @ y) < 4e-4 and alpha.min() >= 0 and (alpha <= C + 1e-12).all()
+    assert (margins[alpha < C - 1e-12] >= 1).all() and (margins[alpha > 0] <= 1).all()
 
     if kernel == "linear":
         w = re.search(r"w = \((.*), (.*?)\)", words(paper.answer)).groups()
