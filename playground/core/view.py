@@ -83,6 +83,7 @@ class View:
     contents: Callable[[ViewContext[Any]], Iterator[ViewContent]]  # partial results, then the final one
     follows_probe: bool = False
     follows_pointer: bool = False
+    follows_selection: bool = False  # it has its own answer for a selected point, so it stays open
     group: Literal["decides", "good"] = "decides"  # under “How it decides” or “How good”
     slow: bool = False  # refits many times, so it waits for a gesture to end
     traced: bool = False  # traces Python line by line, so it is slow except on a few points

@@ -54,7 +54,9 @@ def with_selected(document: Document, rows: Ints, adding: bool = False) -> Docum
         return replace(
             document, selection=document.selection ^ ids if len(ids) == 1 else document.selection | ids
         )
-    return replace(with_first_view(document) if len(ids) == 1 else document, selection=ids)
+    view = current_view(document)
+    explain = len(ids) == 1 and not (view and view.follows_selection)
+    return replace(with_first_view(document) if explain else document, selection=ids)
 
 
 def delete_selection(store: Store) -> None:

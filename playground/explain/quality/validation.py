@@ -74,6 +74,7 @@ VALIDATION = View(
     tr("Which setting is best, and why?"),
     tr("Accuracy against a parameter, with where the model underfits and where it overfits."),
     contents,
+    follows_selection=True,
     group="good",
     slow=True,
     any_features=True,
