@@ -51,6 +51,9 @@ def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
     )
     source.add_argument("--dataset", metavar="NAME", help=tr("a generator or built-in data set"))
     source.add_argument("--lesson", metavar="NAME", help=tr("a built-in lesson or a .lesson file"))
+    source.add_argument(
+        "--problem", metavar="CODE", help=tr("a practice problem, such as svm-2024; with --roster, a model")
+    )
     parser.add_argument(
         "--list", action="store_true", help=tr("list the data sets, models, parameters and lessons")
     )
@@ -141,6 +144,12 @@ def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
     output.add_argument(
         "--questions-only", action="store_true", help=tr("a handout or worked example with no answers")
     )
+    output.add_argument(
+        "--roster", type=Path, metavar="TABLE", help=tr("a different sheet for each name in its first column")
+    )
+    output.add_argument(
+        "--key", type=Path, metavar="FILE.csv", help=tr("where the sheets' codes and answers go")
+    )
     arguments = parser.parse_args(argv)
 
     def refuse(flags: Sequence[str], reason: str) -> None:
@@ -149,7 +158,11 @@ def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
             if getattr(arguments, name) != parser.get_default(name):
                 parser.error(reason.format(flag=f"--{flag}"))
 
-    if arguments.file is None or arguments.file.suffix.lower() in (".blab", ".lesson"):
+    if arguments.roster or arguments.key:
+        if None in (arguments.problem, arguments.roster, arguments.key, arguments.export):
+            parser.error(tr("sheets for a class need all of --problem, --roster, --key and --export"))
+        refuse(("x", "y", "label", "decimal", "report", "worked"), tr("{flag} does not apply to a roster"))
+    elif arguments.file is None or arguments.file.suffix.lower() in (".blab", ".lesson"):
         refuse(
             ("x", "y", "label", "encoding", "header", "decimal", "sheet"), tr("{flag} needs a table as FILE")
         )
@@ -167,13 +180,25 @@ def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
         "sweep",
         "steps",
     )
+    scene = (
+        "model",
+        "set",
+        "standardize",
+        "positive",
+        "against",
+        "show",
+        "hide",
+        "test",
+        "features",
+        "probe",
+    )
+    figure_only = [flag for flag in figure if flag not in ("style", "title")]
     if arguments.lesson is not None:
-        scene = ("model", "set", "standardize", "positive", "against", "show", "hide", "report", "worked")
-        refuse(
-            (*scene, "test", "folds", "features", "probe", *figure), tr("{flag} does not apply to a lesson")
-        )
+        refuse((*scene, "folds", "report", "worked", *figure), tr("{flag} does not apply to a lesson"))
+    elif arguments.problem is not None:
+        refuse((*scene, "folds", *figure_only), tr("{flag} does not apply to a practice problem"))
     elif arguments.worked:
-        refuse(figure, tr("{flag} does not apply to a worked solution"))
+        refuse(figure_only, tr("{flag} does not apply to a worked solution"))
     else:
         refuse(("questions-only",), tr("{flag} needs --lesson or --worked"))
     if arguments.export is None:

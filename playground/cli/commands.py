@@ -12,7 +12,7 @@ from playground.cli import PROGRAM
 from playground.cli.features import with_features_flag, with_probe_flag
 from playground.cli.figures import write_figure
 from playground.cli.models import own_model, report_of, require_permission, with_model_flags
-from playground.cli.papers import write_handout, write_worked
+from playground.cli.papers import write_handout, write_roster_sheets, write_sheet, write_worked
 from playground.cli.plane import with_plane_flags
 from playground.core.builtin import BUILTINS
 from playground.core.document import TEST_SHARE, Document
@@ -27,6 +27,7 @@ from playground.explain.quality.refits import FOLDS, cross_validated_accuracy
 from playground.explain.quality.validation import VALIDATION
 from playground.files import saved
 from playground.lessons.lesson_file import builtin_lessons, builtin_title, find_lesson, load_lesson
+from playground.lessons.practice import ProblemCode, practice_lesson
 from playground.models import ADAPTERS
 from playground.tables import Imported, ReadOptions, guess_columns, import_table, read_table
 
@@ -40,6 +41,9 @@ def _run(arguments: Namespace) -> int:
     if arguments.list:
         _print_list()
         return 0
+    if arguments.roster:
+        write_roster_sheets(arguments)
+        return 0
     lesson_file = None if arguments.lesson is None else find_lesson(arguments.lesson)
     if arguments.export:
         require_other_file(arguments.export, (arguments.file, lesson_file))
@@ -47,6 +51,17 @@ def _run(arguments: Namespace) -> int:
     if lesson and arguments.export:
         write_handout(lesson, arguments)
         return 0
+    if arguments.problem is not None:
+        code = ProblemCode.typed(arguments.problem, documents.blank_document().pane.model)
+        lesson = practice_lesson(code)
+        if arguments.export and not arguments.worked:
+            write_sheet(code, arguments)
+            arguments.export = None
+            if not arguments.report:
+                return 0
+        if arguments.export or arguments.report:
+            _write_output(lesson.steps[-1].scene, None, arguments)
+            return 0
     is_saved = arguments.file is not None and arguments.file.suffix.lower() == saved.SUFFIX
     imported = _import(arguments) if arguments.file and not is_saved else None
     document = with_features_flag(_starting_document(arguments, imported), arguments)
@@ -56,7 +71,7 @@ def _run(arguments: Namespace) -> int:
         with_plane_flags(document, arguments), arguments, bool(imported and imported.y_first)
     )
     if arguments.report or arguments.export:
-        if arguments.style == "exam" and not arguments.report:  # it shows no model, so it needs no fit
+        if arguments.style == "exam" and not (arguments.report or arguments.worked):  # it needs no fit
             write_figure(document, None, arguments)
         else:
             _write_output(document, imported, arguments)
@@ -116,7 +131,7 @@ def _write_output(document: Document, imported: Imported | None, arguments: Name
         fields = report_of(document, outcome, len(imported.skipped_lines) if imported else 0, arguments)
         if arguments.folds is not None:
             fields["cv_accuracy"] = cross_validated_accuracy(outcome.fit, FOLDS.parse(arguments.folds))
-        if arguments.probe is not None:
+        if arguments.probe is not None or arguments.problem is not None:
             fields["probe_class"] = document.dataset.classes[
                 int(outcome.fit.predict(np.array([document.probe]))[0])
             ]

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from string import ascii_lowercase
 
 import numpy as np
 
@@ -74,6 +75,24 @@ def _mark(
         case SplitQuestion(tolerance):
             return _mark_split(tolerance, reply if isinstance(reply, PlacedSplit) else None, narrator, slips)
     return Verdict(None)
+
+
+def right_answer(question: Question | None, narrator: Narrator) -> str:
+    """For a key, written so that a spreadsheet takes a number for one and a set of points for text."""
+    fit, dataset = _fit(narrator), narrator.document.dataset
+    match question:
+        case NumberQuestion(measure):
+            given = TypedNumber.read(measure)
+            return f"{round(given.value if given else _measured(measure, narrator), 4) + 0.0:g}"
+        case PointsQuestion(target):
+            return "{" + ", ".join(map(str, np.sort(_target_rows(target, narrator)) + 1)) + "}"
+        case SplitQuestion():
+            feature, threshold, _ = splitter()[1].first_split(fit)
+            return f"{(dataset.x_name, dataset.y_name)[feature]} ≤ {threshold:g}"
+        case ClassQuestion():
+            return fit.class_name(fit.predict(_probe(narrator.document))[0])
+    (index,) = _mark(question, None, narrator, ()).right_options
+    return ascii_lowercase[index]
 
 
 def reply_marks(reply: Reply | None, document: Document) -> tuple[Mark, ...]:

@@ -16,11 +16,12 @@ from playground.core.errors import UserError
 from playground.core.geometry import AxisLimits, Box
 from playground.core.marks import Mark
 from playground.core.messages import tr
-from playground.core.text import Block, Table
+from playground.core.text import Block, Table, shortened, spans
 from playground.core.writing import write_atomically
 from playground.engine.fitting import Outcome
 from playground.explain.worked.paper import Paper, Part, part_label, strong, within
 from playground.explain.worked.views import worked_paper
+from playground.lessons.sheets import QuestionSheet
 from playground.render.export import as_pdf
 from playground.render.options import FigureOptions
 from playground.render.scene import Scene, paint_content
@@ -34,6 +35,7 @@ DENSITY = 2100 / PAGE.width()
 TYPE_SIZE, HEADING_SIZE, TITLE_SIZE, FOOT_SIZE = 13.0, 14.5, 21.0, 10.0
 INDENT, GAP = 28.0, 7.0
 FIGURE = (440.0, 340.0)  # width, height
+ANSWER_ROOM = 44.0  # under each question of a sheet
 SHORT_TABLE = 9  # a table with this many rows or fewer is never split across pages
 QUESTION_LAYERS = frozenset({"numbers", "grid"})
 SOLUTION_LAYERS = QUESTION_LAYERS | {"regions", "boundary", "margins", "support", "splits", "links"}
@@ -41,21 +43,44 @@ SOLUTION_LAYERS = QUESTION_LAYERS | {"regions", "boundary", "margins", "support"
 Painting = Callable[[Surface], None]
 
 
-def export_worked(
-    document: Document, outcome: Outcome, theme: Theme, path: Path, questions_only: bool = False
-) -> None:
+def require_pdf(path: Path) -> None:
     if path.suffix.lower() != ".pdf":
         raise UserError(
-            tr("A worked solution's name must end in .pdf, which “{file}” does not.", file=path.name)
+            tr(
+                "The name of a worked solution or a question sheet must end in .pdf, which “{file}” does not.",
+                file=path.name,
+            )
         )
+
+
+def sheets_pdf(sheets: Sequence[QuestionSheet], theme: Theme, title: str = "") -> bytes:
+    """A page for each sheet."""
+    painters, title = [], title or sheets[0].paper.title
+    for number, sheet in enumerate(sheets, 1):
+        plane = _PlanePictures(sheet.document, sheet.outcome, replace(sheet.paper, title=title), theme)
+        page = partial(_paint_question, plane, sheet.student, ANSWER_ROOM)
+        painters.append(partial(_paint_page, [page], title, number, len(sheets)))
+    return as_pdf(painters, replace(_options(PAGE, theme), title=title))
+
+
+def export_worked(
+    document: Document,
+    outcome: Outcome,
+    theme: Theme,
+    path: Path,
+    questions_only: bool = False,
+    title: str = "",
+) -> None:
+    require_pdf(path)
     if outcome.fit is None:
         raise UserError(outcome.notice)
     row, probe = document.selected_row, document.probe
     if row is not None:
         probe = (float(document.dataset.points[row, 0]), float(document.dataset.points[row, 1]))
     paper = worked_paper(outcome.fit, probe, document.pair)
+    paper = replace(paper, title=title or paper.title)
     plane = _PlanePictures(document, outcome, paper, theme)
-    pages: list[list[Painting]] = [[partial(_paint_question, paper, plane)]]
+    pages: list[list[Painting]] = [[partial(_paint_question, plane, "", 0.0)]]
     if not questions_only:
         pages += _solution(paper, plane)
     painters = [partial(_paint_page, page, paper.title, n, len(pages)) for n, page in enumerate(pages, 1)]
@@ -156,9 +181,13 @@ def _paint_rule(line: QLineF, surface: Surface) -> None:
     surface.painter.drawLine(line)
 
 
-def _question(paper: Paper, plane: _PlanePictures, width: float) -> _Galley:
-    galley = _Galley(QRectF(0, 0, width, 1e6))
+def _question(plane: _PlanePictures, student: str, answer_room: float, width: float) -> _Galley:
+    paper, galley = plane.paper, _Galley(QRectF(0, 0, width, 1e6))
     galley.title(paper.title)
+    galley.used += GAP
+    line = tr("Student: **{student}**") if student else tr("Name: {student}")
+    galley.write([spans(line, student=student or "_" * 36)])
+    galley.used += GAP
     galley.write(paper.setting)
     table = Typeset([paper.points], width * 0.38, TYPE_SIZE)
     if len(list(within([paper.points], width * 0.38, TYPE_SIZE))) == 1:
@@ -173,13 +202,16 @@ def _question(paper: Paper, plane: _PlanePictures, width: float) -> _Galley:
     galley.reserve(0)
     for index, part in enumerate(paper.parts):
         galley.item(part_label(index), part.task)
+        galley.used += answer_room
     return galley
 
 
-def _paint_question(paper: Paper, plane: _PlanePictures, surface: Surface) -> None:
+def _paint_question(plane: _PlanePictures, student: str, answer_room: float, surface: Surface) -> None:
     """Paint the question, scaled down until it fits one page."""
     scale = 1.0
-    while (galley := _question(paper, plane, BODY.width() / scale)).used * scale > BODY.height():
+    while (
+        galley := _question(plane, student, answer_room, BODY.width() / scale)
+    ).used * scale > BODY.height():
         scale *= 0.95
     with surface.saved() as painter:
         painter.translate(BODY.topLeft())
@@ -220,5 +252,5 @@ def _paint_page(
         paint(surface)
     if count > 1:
         folio, baseline = f"{number} / {count}", BODY.bottom() + 36
-        surface.write(BODY.left(), baseline, title, FOOT_SIZE, "muted")
+        surface.write(BODY.left(), baseline, shortened(title, 50), FOOT_SIZE, "muted")
         surface.write(BODY.right() - text_width(folio, FOOT_SIZE), baseline, folio, FOOT_SIZE, "muted")

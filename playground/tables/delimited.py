@@ -31,6 +31,12 @@ def split_rows(lines: Sequence[str]) -> tuple[list[Row], str]:
     return filled_rows(_rows(lines, delimiter, _quotation_mark(sample, delimiter))), delimiter
 
 
+def rows_of_text(lines: Sequence[str]) -> list[Row]:
+    """The filled rows of a list of names, in which a space divides nothing."""
+    bare = [re.sub('"[^"]*"', "", line) for line in lines[:_SAMPLE_LINES]]
+    return filled_rows(_rows(lines, max("\t;,，", key=lambda mark: sum(mark in line for line in bare))))
+
+
 def looks_like_data(text: str) -> bool:
     """Whether text that was taken for one cell is more likely a whole row."""
     pieces = re.split(r"[\s,;|]+", text[:_SAMPLE_WIDTH].strip())

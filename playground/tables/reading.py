@@ -7,14 +7,14 @@ from playground.core.messages import tr
 from playground.tables.arff import is_arff, read_arff
 from playground.tables.bulk import read_in_bulk
 from playground.tables.cells import visible
-from playground.tables.delimited import split_rows
+from playground.tables.delimited import rows_of_text, split_rows
 from playground.tables.foreign import refuse_foreign
 from playground.tables.layout import build_table
 from playground.tables.libsvm import is_libsvm, read_libsvm
 from playground.tables.limits import MAX_BYTES, MAX_LINES, check_features, check_line_lengths, check_lines
 from playground.tables.phrases import quoted
-from playground.tables.table import OptionNeeded, RawTable, ReadOptions
-from playground.tables.workbook import read_workbook
+from playground.tables.table import OptionNeeded, RawTable, ReadOptions, Row
+from playground.tables.workbook import read_workbook, workbook_rows
 
 _WORKBOOKS = (".xlsx", ".xlsm")
 FILE_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".dat", ".data", *_WORKBOOKS, ".arff", ".libsvm", ".svm")
@@ -30,8 +30,15 @@ def read_table(path: Path, options: ReadOptions = _DEFAULTS) -> RawTable:
     return parse_text(_text(path, name, options.encoding), options)
 
 
-def parse_text(text: str, options: ReadOptions = _DEFAULTS) -> RawTable:
-    _check(options)
+def read_rows(path: Path, options: ReadOptions) -> list[Row]:
+    """The filled rows as text, with no guess at a header or at numbers."""
+    name = quoted(path.name or str(path))
+    if path.suffix.lower() in _WORKBOOKS:
+        return workbook_rows(_contents(path, name), name, options)
+    return rows_of_text(_lines(_text(path, name, options.encoding)))
+
+
+def _lines(text: str) -> list[str]:
     if len(text) > MAX_BYTES:
         raise UserError(tr("The text is larger than the limit of {limit} MB.", limit=_MAX_MB))
     if "\0" in text:
@@ -47,8 +54,14 @@ def parse_text(text: str, options: ReadOptions = _DEFAULTS) -> RawTable:
     check_lines(len(lines) - 1)
     if not text.isascii() or "\x1a" in text:
         lines = [visible(line) for line in lines]
-    del text  # it may be 100 MB
     check_line_lengths(lines)
+    return lines
+
+
+def parse_text(text: str, options: ReadOptions = _DEFAULTS) -> RawTable:
+    _check(options)
+    lines = _lines(text)
+    del text  # it may be 100 MB
     if is_arff(lines):
         return _within_limits(read_arff(lines))
     if is_libsvm(lines):

@@ -23,7 +23,8 @@ _MERGED = re.compile(rb"""mergeCell\s+ref=["']([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\
 _VALUE_END = re.compile(rb"</[vt]>(?<!></[vt]>)")
 
 
-def read_workbook(contents: bytes, name: str, options: ReadOptions) -> RawTable:
+def _open(contents: bytes, name: str, options: ReadOptions) -> tuple[dict[str, Any], list[str]]:
+    """The sheets by title, and the titles of those that are not hidden."""
     # openpyxl warns of styles and extensions that it drops; they do not bear on the values.
     warnings.filterwarnings("ignore", category=UserWarning, module=r"openpyxl\.")
     sheets = _sheets(contents, name)
@@ -36,8 +37,19 @@ def read_workbook(contents: bytes, name: str, options: ReadOptions) -> RawTable:
                 names=quoted_list(names),
             )
         )
-    shown = [title for title in names if sheets[title].sheet_state == "visible"]
+    return sheets, [title for title in names if sheets[title].sheet_state == "visible"]
 
+
+def workbook_rows(contents: bytes, name: str, options: ReadOptions) -> list[Row]:
+    """Those of the chosen sheet, or of the first that has any."""
+    sheets, shown = _open(contents, name, options)
+    titles = shown if options.sheet is None else [options.sheet]
+    return next(filter(None, (_sheet_rows(sheets[title], name) for title in titles)), [])
+
+
+def read_workbook(contents: bytes, name: str, options: ReadOptions) -> RawTable:
+    sheets, shown = _open(contents, name, options)
+    names = tuple(sheets)
     tables, refusals = list[RawTable](), list[UserError]()
     for title in shown if options.sheet is None else [options.sheet]:
         rows = None
