@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from playground.core.document import Document
 from playground.core.messages import tr
 from playground.engine.fitting import Outcome, attempt
-from playground.explain.worked.paper import Paper, Part
+from playground.explain.worked.paper import Paper, Part, part_label
 from playground.explain.worked.views import worked_paper
 from playground.lessons.marking import right_answer
 from playground.lessons.narration import Narrator
@@ -35,7 +35,10 @@ class QuestionSheet:
         prompts = (block for step in questions for block in narrator.paragraphs(step.prompt))
         parts = [Part(prompt, "", ()) for prompt in prompts if isinstance(prompt, tuple)]
         paper = replace(worked_paper(outcome.fit, solution.scene.probe), parts=parts, answer=())
-        answers = [(step.title, right_answer(step.question, narrator)) for step in questions]
+        answers = [
+            (f"{part_label(i)} {step.title}", right_answer(step.question, narrator))
+            for i, step in enumerate(questions)
+        ]
         return cls(code, student, solution.scene, outcome, paper, answers)
 
 

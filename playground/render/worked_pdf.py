@@ -47,7 +47,7 @@ def require_pdf(path: Path) -> None:
     if path.suffix.lower() != ".pdf":
         raise UserError(
             tr(
-                "The name of a worked solution or a question sheet must end in .pdf, which “{file}” does not.",
+                "A solution's or a sheet's name must end in .pdf, which “{file}” does not.",
                 file=path.name,
             )
         )

@@ -14,7 +14,8 @@ from playground.tables.table import ReadOptions
 MOST_STUDENTS = 2000
 _HEADING = re.compile(
     r"((student|full|first|last|family|given|sur|user|nach|vor|roll|matrikel|e|id)[ _-]?)*"
-    r"(students?|names?|ids?|numbers?|nummer|no\.|(?<=.)no|nr|mail|#)\.?|(学生)?(姓 *名|名字|学 *号|序 *号|编号|考号|学生)",
+    r"(students?|names?|ids?|numbers?|nummer|no\.|(?<=.)no|nr|mail|#)\.?"
+    r"|(学生)?(姓 *名|名字|学 *号|序 *号|编号|考号|学生)",
     re.IGNORECASE,
 )
 _PREAMBLE = 5  # rows; a title may come before the heading

@@ -81,7 +81,7 @@ class Task:
     ) -> "Task":
         """Every slip gives the same wrong class, and a second try could not miss, so it has neither."""
         prompt = tr(
-            "Which class does it give the probe at ({x}, {y})?", x=problem.probe[0], y=problem.probe[1]
+            "Which class does the model give the probe at ({x}, {y})?", x=problem.probe[0], y=problem.probe[1]
         )
         title, revealed = tr("The probe's class"), (*PICTURE, *revealed)
         return cls(title, text, prompt, ClassQuestion(), answer, given, revealed, True, parts=parts)

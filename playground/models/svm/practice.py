@@ -47,7 +47,7 @@ def _tasks(problem: Exercise) -> list[Task]:
         Task(
             tr("The support vectors"),
             tr("A linear SVM with a hard margin is trained on these points. Class B is +1 and A is −1."),
-            tr("Which points are its support vectors?"),
+            tr("Which points are the support vectors?"),
             PointsQuestion("support_vectors"),
             tr("These {support_vectors} touch the widest street that separates the classes."),
             revealed=("support", "margins"),
@@ -58,7 +58,7 @@ def _tasks(problem: Exercise) -> list[Task]:
             parts=(1,),
         ),
         Task(
-            tr("The boundary"),
+            tr("The bias"),
             tr(r"Each support vector has $y (w \cdot x + b) = 1$, with $y$ = +1 for B and −1 for A."),
             tr(r"The boundary is $w \cdot x + b = 0$. What is $b$?"),
             NumberQuestion("b", 0.01),

@@ -115,7 +115,7 @@ def _tasks(problem: Exercise) -> list[Task]:
         setting = tr("A decision tree is grown on these points, with **entropy** (base 2) as its impurity.")
     return [
         Task(
-            tr("The root"),
+            tr("The root's impurity"),
             setting,
             tr("What is the root's impurity? Give three decimal places."),
             NumberQuestion("root_impurity", 0.002),
@@ -131,7 +131,7 @@ def _tasks(problem: Exercise) -> list[Task]:
         Task(
             tr("The first split"),
             setting,
-            tr("Where is its first split?"),
+            tr("Where is the tree's first split?"),
             SplitQuestion(0.0),
             tr("The tree tries a cut halfway across every gap, on both axes, and takes the largest gain."),
             revealed=("splits",),
