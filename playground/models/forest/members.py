@@ -21,7 +21,7 @@ from playground.core.view import View, ViewContext
 from playground.explain.highlights import SENTENCE_LINES
 from playground.explain.quality.refits import copies_note
 from playground.explain.weights import is_weighted
-from playground.models.forest.oob import NO_VOTE, Ballots
+from playground.models.forest.oob import NO_VOTE, Ballots, weights_note
 from playground.models.tree.board import Board, box_under
 from playground.models.tree.plane import tree_marks
 
@@ -141,6 +141,7 @@ def _about_sample(fit: Fit[RandomForest], drawn: Ints) -> list[Block]:
     return [
         spans(template, draws=int(drawn.sum()), points=int(np.count_nonzero(drawn)), share=share),
         (tr("A point's area shows how often it was drawn."),),
+        *weights_note(fit),
     ]
 
 

@@ -10,6 +10,7 @@ from algorithms.control import checkpoint
 from algorithms.trees import RandomForest
 from playground.core.content import Axis, Chart, ViewContent
 from playground.core.errors import UserError
+from playground.core.evaluation import is_unequal
 from playground.core.fit import Fit
 from playground.core.geometry import AxisLimits
 from playground.core.marks import Boxes, Lines, Mark, Points
@@ -20,6 +21,7 @@ from playground.core.view import View, ViewContext
 from playground.explain.quality.held_out import HeldOut, held_out_sets
 from playground.explain.quality.refits import copies_note
 from playground.explain.quality.tuning import accuracy_box, best_possible_level, own_choice
+from playground.explain.weights import is_weighted
 
 NO_VOTE = -1
 CROWD = 2000  # with more points than this, the rings are small
@@ -79,7 +81,16 @@ def contents(context: ViewContext[RandomForest]) -> Iterator[ViewContent]:
     rings = Points(fit.points[wrong], "danger", size, "circle", True, width, legend=tr("wrong out of bag"))
     chart, answer = _chart(ballots, out_of_bag, n_trees), _answer(ballots, out_of_bag)
     notes = context.remember("copies", lambda: copies_note(fit))
-    yield ViewContent([chart], [answer, *notes], details=[(method,), (counts,)], plane=[rings])
+    yield ViewContent(
+        [chart], [answer, *notes, *weights_note(fit)], details=[(method,), (counts,)], plane=[rings]
+    )
+
+
+def weights_note(fit: Fit[RandomForest]) -> list[Block]:
+    text = tr(
+        "With class weights, the trees seldom leave out a rare class, so out of bag it is barely tested."
+    )
+    return [(Styled(text, "muted"),)] if is_weighted(fit) and is_unequal(fit.y) else []
 
 
 def _accuracies(fit: Fit[RandomForest], held_out: HeldOut) -> Floats:
