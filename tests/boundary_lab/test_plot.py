@@ -135,6 +135,21 @@ def test_the_rings_are_the_models_support_vectors_among_other_points(drawn):
     assert content.text[0][0].startswith("9 points. SVM")
 
 
+@pytest.mark.parametrize(("count", "axes"), [(4, ("d", "b")), (4, (3, 1)), (2, (1, 0)), (1, None)])
+@pytest.mark.parametrize("model", [SVM(), DecisionTree(), KNN(), RandomForest(5), SVC()], ids=repr)
+def test_a_model_of_other_than_two_features_is_drawn_as_a_slice(drawn, model, count, axes):
+    values = np.random.default_rng(1).normal(size=(50, count))
+    table, labels = pd.DataFrame(values, columns=list("abcd")[:count]), (values.sum(axis=1) > 0).astype(int)
+    content = drawn(model.fit(values, labels), table, labels, axes=axes)
+    cells, winners, _ = regions_of(content)
+    rows = np.tile(np.median(values, axis=0), (len(cells), 1))
+    rows[:, count - 1] = cells[:, 0]
+    if count > 1:
+        rows[:, count // 2 - 1] = cells[:, 1]
+    assert (winners == model.predict(rows)).all() and 0 < winners.mean() < 1
+    assert content.charts[0].x.title == table.columns[-1]
+
+
 def test_gappy_labels_get_the_first_colours():
     case = json.loads((ROOT / "tests" / "cases" / "plot_gappy_labels.json").read_text())
     pictures = []
@@ -221,6 +236,8 @@ def test_bad_input_is_refused_by_its_cause():
         (SVM().fit(X, THREE), {}, "int and str"),
         (Homework(lambda X: [7]), {}, "one label for each"),
         (Homework(lambda X: np.where(np.abs(X[:, 0]) < 2.5, 7, 0)), {}, "predict gave 0"),
+        (fitted, {"axes": ("mass", 1)}, "no column 'mass'"),
+        (fitted, {"axes": (1, -1)}, "two different columns"),
         (fitted, {"size": "huge"}, "huge"),
         (fitted, {"show": "slak"}, "slak"),
     ]:

@@ -140,7 +140,7 @@ def test_the_worked_solutions_use_every_feature():
     assert [getattr(row[-2], "text", row[-2]) for row in distances.rows] == ["0", "3", "5", "7"]
     document = wide(X[:2] * 2, np.array([0, 1]), "svm", False, kernel="linear", C=np.inf)
     answer = "".join(getattr(span, "text", span) for span in worked_paper(fit_of(document)).answer)
-    assert "w = (1/9, 2/9, 2/9)" in answer
+    assert "w = (1/9, 2/9, 2/9)" in " ".join(answer.split())
 
 
 @pytest.mark.parametrize("d", [1, 5])

@@ -33,6 +33,7 @@ RIGHT_CHOICES = {
     "Why not just count errors?": "Neither: they tie.",
     "One tree, many trees": "Better: the mistakes cancel.",
     "Random features": "The trees differ more.",
+    "d among real features": "All four.",
     "Which k?": "$k = 15$: a small crowd.",
     "Unequal units": "It does better.",
     "Does the SVM care?": "It does better.",

@@ -6,6 +6,7 @@ import numpy as np
 from pytest import approx
 
 from algorithms.neighbors.kdtree import KDTree
+from playground.explain.quality.importance import shuffling_costs
 from playground.models.knn.dimensions import trial
 from tests.documents import open_content
 from tests.explain.quality.asking import words
@@ -88,6 +89,11 @@ class TestDimensions:
         assert ratios == sorted(ratios)
         assert ratios[0] < 0.1
         assert ratios[-1] > 0.8
+
+    def test_shuffling_a_petal_costs_much_and_a_sepal_little(self):
+        fit = fit_of(step("dimensions", "Real features").scene)
+        costs = [shuffling_costs(fit, fit.dataset.is_test.nonzero()[0], j).mean() for j in range(4)]
+        assert max(costs[:2]) < 0.03 and min(costs[2:]) > 0.1
 
     def test_the_best_pair_of_irises_beats_the_sepals(self):
         asked = step("dimensions", "Feature selection")

@@ -138,7 +138,8 @@ def test_a_teachers_lesson_survives_saving(tmp_path):
         lesson("kernels").steps[1],  # options
         lesson("trees").steps[2],  # a split to place
         lesson("trees").steps[-1],  # panes
-        lesson("dimensions").steps[2],  # a table of features
+        lesson("dimensions").steps[2],  # a model of all the features
+        lesson("dimensions").steps[3],  # a table of features
     )
     before = Lesson("Week 3 – γ", (own, *borrowed), "About γ.")
     save_lesson(before, tmp_path / "week.lesson")

@@ -108,6 +108,12 @@ class TestForests:
         assert measure(scene, "first_tree_points") == (counts[0] > 0).sum() < counts[0].sum()
         assert (counts == 0).mean() == approx(1 / np.e, abs=0.01)
 
+    def test_one_drawn_feature_gives_the_sepals_their_turn_at_little_cost(self):
+        asked = step("forests", "d among real features")
+        every, one = fit_of(asked.scene), fit_of(asked.revealed)
+        assert every.importances[:2].sum() < 0.05 < one.importances.min()
+        assert one.model.oob_score_ == approx(every.model.oob_score_, abs=0.025)
+
     def test_one_feature_makes_the_trees_differ_more_and_each_worse(self):
         asked = step("forests", "Random features")
 

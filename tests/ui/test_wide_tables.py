@@ -1,10 +1,14 @@
-"""A table of more than two features is fitted on two, and says so."""
+"""A table of more than two features is fitted on two until the user chooses more, and says so."""
 
 import json
+
+import numpy as np
+from PySide6.QtCore import Qt
 
 from playground.cli import main
 from playground.engine.figures import empty_figure
 from playground.engine.fitting import attempt
+from playground.ui.dialogs.features import FeatureChooser
 from tests.driver import wait_until
 from tests.ui.test_import_dialog import opened
 
@@ -41,6 +45,57 @@ def test_standardise_does_not_carry_over_to_the_next_file(app, tmp_path):
     app.choose_file(tmp_path / "first.blab")
     import_wide(app, tmp_path / "second.csv")
     assert not app.document.standardize and app.document.pane.params == fresh
+
+
+def on_all_of_iris(app):
+    panel = app.workspace.data.features
+    assert not panel.fit_on.isVisible()
+    app.choose_data("Iris")
+    assert panel.fit_on.isVisible() and not panel.slice.isVisible()
+    app.pick(panel.fit_on, "all 4 features")
+    return panel
+
+
+def test_scrubbing_and_other_axes_move_the_slice_of_one_model(app):
+    panel = on_all_of_iris(app)
+    model, slider = app.store.result.outcome.fit.model, panel.slice.place.slider
+    assert app.pane.title.text().endswith("sliced at sepal length (cm) = 5.8, sepal width (cm) = 3")
+    app.drag(app.on(slider, 0.42), app.on(slider, 0.95))
+    assert dict(app.settle().document.slice_at)[0] > 7 and app.differs_from_fresh_fit() < 0.001
+    app.pick(panel.axes[1], "sepal width (cm)")
+    assert app.dataset.y_name == "sepal width (cm)" and app.store.result.outcome.fit.model is model
+    assert app.differs_from_fresh_fit() < 0.001
+    for _ in range(3):
+        app.key("Ctrl+Z")
+    assert not app.settle().dataset.fitted and panel.fit_on.currentText() == "the two on the plane"
+
+
+def test_a_drag_changes_the_two_features_that_are_shown(app):
+    on_all_of_iris(app)
+    before = app.dataset.values
+    app.drag(app.spot(app.dataset.points[98]), app.spot((2.5, 1.5)))
+    assert np.argwhere(app.settle().dataset.values != before).tolist() == [[98, 2], [98, 3]]
+
+
+def test_some_features_are_ticked_in_a_list(app):
+    panel = on_all_of_iris(app)
+    app.pick(panel.fit_on, "some features…")
+    chooser = app.dialog(FeatureChooser)
+    chooser.list.item(3).setCheckState(Qt.CheckState.Unchecked)
+    app.push("OK", chooser)
+    assert app.settle().dataset.fitted == (0, 1, 2) and app.dataset.y_name != "petal width (cm)"
+    assert panel.fit_on.currentText() == "3 of 4 features…"
+
+
+def test_a_click_on_a_feature_puts_it_on_an_axis(app):
+    on_all_of_iris(app)
+    questions = app.workspace.view_panel.questions
+    assert questions.findData("lift") == -1 < questions.findData("importance")
+    page = app.open_view("importance").settle().workspace.view_panel.view.page
+    places = (app.on(page, 0.6, y / 40) for y in range(40))
+    *_, lowest = (place for place in places if page.frame_at(page.mapFrom(app.window, place).toPointF()))
+    app.click(lowest)
+    assert (app.settle().dataset.x_name[:5], app.dataset.y_name) == ("sepal", "petal length (cm)")
 
 
 def test_the_report_names_the_features_fitted_on(tmp_path, capsys):

@@ -13,13 +13,14 @@ from playground.core.errors import UserError
 from playground.core.fit import Fit, M
 from playground.core.geometry import Box, Point
 from playground.core.messages import tr
-from playground.core.text import Block, Span, Styled, Table, shortened, spans
+from playground.core.text import Block, Span, Styled, Table, shortened, spans, symbol
 from playground.explain.highlights import class_span
 from playground.explain.worked.numerals import MOST_PLACES, Vector, as_typed, decimal, rounded, vector
 
 MOST_POINTS = 20
 LARGEST, FINEST = 1e6, 1e-4  # of a coordinate, and of the points' spread
-SYMBOLS = ("x₁", "x₂")
+MOST_FEATURES = 6
+SYMBOLS = (symbol(0), symbol(1))
 
 
 def require_few_points(count: int) -> None:
@@ -43,6 +44,14 @@ class Example(Generic[M]):
     @classmethod
     def of(cls, fit: Fit[M], probe: Point | None, scaled: bool) -> "Example[M]":
         require_few_points(len(fit.rows))
+        if (count := len(fit.dataset.feature_names)) > MOST_FEATURES:
+            raise UserError(
+                tr(
+                    "A worked solution takes at most {limit} features, and there are {n:,}.",
+                    limit=MOST_FEATURES,
+                    n=count,
+                )
+            )
         example = cls(fit, probe, scaled and fit.standardize)
         if np.abs(example._values).max() >= LARGEST or 0 < example._spread < FINEST:
             raise UserError(
@@ -54,7 +63,8 @@ class Example(Generic[M]):
                 )
             )
         if any(
-            len({x[axis] for x in example._written}) < len(set(example._values[:, axis])) for axis in (0, 1)
+            len({x[axis] for x in example._written}) < len(set(example._values[:, axis]))
+            for axis in range(count)
         ):
             raise UserError(tr("Some coordinates differ too little to be told apart by hand."))
         return example
@@ -90,11 +100,12 @@ class Example(Generic[M]):
         return [int(index) for index in self.fit.class_ids.searchsorted(self.fit.y)]
 
     @property
-    def axes(self) -> tuple[str, str]:
-        names = self.fit.dataset.x_name, self.fit.dataset.y_name
+    def axes(self) -> tuple[str, ...]:
+        names = self.fit.dataset.feature_names
         # The SVM's solution uses these letters as symbols.
         taken = {"", "y", "b", "w", "f"} if self.fit.adapter.works_in_pairs else {""}
-        return names if max(map(len, names)) <= 6 and len(set(names) - taken) == 2 else SYMBOLS
+        plain = max(map(len, names)) <= 6 and len(set(names) - taken) == len(names)
+        return names if plain else tuple(map(symbol, range(len(names))))
 
     def name(self, index: int) -> Styled:
         return class_span(self.fit, self.fit.class_ids[index], 12)
@@ -112,7 +123,10 @@ class Example(Generic[M]):
     def remarks(self) -> list[Block]:
         """How the table differs from the plane."""
         dataset, scaler, remarks = self.fit.dataset, self.fit.scaler, list[Block]()
-        if self.axes != (dataset.x_name, dataset.y_name):
+        if self.axes != dataset.feature_names and dataset.fitted:
+            pairs = zip(self.axes, dataset.feature_names, strict=True)
+            remarks.append((", ".join(f"{short}: {shortened(name, 60)}" for short, name in pairs),))
+        elif self.axes != dataset.feature_names:
             text = tr("Here x₁ is “{first}” and x₂ is “{second}”.")
             remarks.append(
                 spans(text, first=shortened(dataset.x_name, 60), second=shortened(dataset.y_name, 60))
@@ -135,7 +149,7 @@ class Example(Generic[M]):
 
     @cached_property
     def _values(self) -> Floats:
-        values = np.vstack([self.fit.points, *([self.probe] if self.probe else [])])
+        values = np.vstack([self.fit.values, self.fit.values_at(np.reshape(self.probe or (), (-1, 2)))])
         return self.fit.scaler.transform(values) if self.scaled else values
 
     @property

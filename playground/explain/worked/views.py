@@ -36,7 +36,9 @@ class WorkedView(View):
     practice: Practice
 
     @classmethod
-    def of(cls, paper: PaperWriter, practice: Practice, method: Choice | None = None) -> "WorkedView":
+    def of(
+        cls, paper: PaperWriter, practice: Practice, method: Choice | None = None, any_features: bool = False
+    ) -> "WorkedView":
         """`method` chooses among the paper's parts, where there are two ways to the answer."""
         return cls(
             WORKED,
@@ -44,6 +46,7 @@ class WorkedView(View):
             tr("The whole calculation for a few points, as an exam would want it."),
             partial(_contents, paper, method),
             follows_probe=True,
+            any_features=any_features,
             paper=paper,
             practice=practice,
         )
@@ -56,6 +59,10 @@ def worked_view(adapter: ModelAdapter) -> WorkedView | None:
 def worked_paper(fit: Fit, probe: Point | None = None, pair: tuple[int, int] | None = None) -> Paper:
     if (view := worked_view(ModelAdapter.of(fit))) is None:
         raise UserError(tr("There are worked solutions for the built-in models only."))
+    if fit.dataset.fitted and not view.any_features:
+        raise UserError(
+            tr("This model is worked by hand only when it is fitted on the plane’s two features.")
+        )
     return view.paper(fit, probe, pair)
 
 

@@ -34,5 +34,5 @@ METHOD = Choice(
     "method", tr("Method"), tr("Measure every point, or build a KD-tree and search it."), ALL_DISTANCES,
     options={ALL_DISTANCES: tr("Every distance"), KD_TREE: tr("KD-tree")},
 )  # fmt: skip
-WORKED = WorkedView.of(knn_paper, PRACTICE, METHOD)
+WORKED = WorkedView.of(knn_paper, PRACTICE, METHOD, any_features=True)
 VIEWS: tuple[View, ...] = (WHY, CURSE, STEPS, KD_STEPS, WORKED)

@@ -26,5 +26,5 @@ PERCEPTRON_STEPS = View(
     PerceptronSteps.contents,
     traced=True,
 )
-WORKED = WorkedView.of(svm_paper, PRACTICE)
+WORKED = WorkedView.of(svm_paper, PRACTICE, any_features=True)
 VIEWS: tuple[View, ...] = (WHY, ARITHMETIC, BEAT, LIFT, SMO_STEPS, PERCEPTRON_STEPS, WORKED)

@@ -142,21 +142,17 @@ def _problem(svm: SvmNumbers) -> Part:
     working: list[Block] = []
     everyone = range(len(svm.points))
     if svm.is_linear:
+        cost = r"\frac{1}{2}(" + " + ".join(f"w_{j}^2" for j in range(1, len(svm.points[0]) + 1)) + ")"
         if svm.C is None:
-            working.append(spans(tr(r"Minimise $\frac{1}{2}(w_1^2 + w_2^2)$ subject to:")))
-        elif svm.is_weighted:
-            text = tr(
-                r"Minimise $\frac{1}{2}(w_1^2 + w_2^2) + \Sigma_i C_i \xi_i$ subject to $\xi_i \geq 0$ and:"
-            )
-            working.append(spans(text))
+            working.append(spans(tr("Minimise {cost} subject to:"), cost=Math(cost)))
         else:
-            text = tr(
-                r"Minimise $\frac{1}{2}(w_1^2 + w_2^2) + C \Sigma_i \xi_i$ subject to $\xi_i \geq 0$ and:"
-            )
-            working.append(spans(text))
+            cost += r" + \Sigma_i C_i \xi_i" if svm.is_weighted else r" + C \Sigma_i \xi_i"
+            working.append(spans(tr(r"Minimise {cost} subject to $\xi_i \geq 0$ and:"), cost=Math(cost)))
         rows = []
-        for number, (first, second), y in zip(svm.numbers, svm.points, svm.y, strict=True):
-            left = combination([(y * first, "w₁"), (y * second, "w₂"), (y * ONE, "b")])
+        for number, x, y in zip(svm.numbers, svm.points, svm.y, strict=True):
+            left = combination(
+                [*((y * value, indexed("w", j)) for j, value in enumerate(x, 1)), (y * ONE, "b")]
+            )
             right = "1" if svm.C is None else f"1 − {indexed('ξ', number)}"
             rows.append([str(number), f"{y:+}".replace("-", "−"), f"{left} ≥ {right}"])
         working.append(Table([tr("point"), "y", tr("constraint")], rows))
