@@ -52,6 +52,8 @@ class OneVsOne:
         if not self.functions or not winners.size:
             return winners
         side = min(LARGEST_TILE, math.isqrt(VALUES_AT_ONCE // len(self.functions)) + 1)
+        if len(self.functions) == 1:  # small tiles pay only by sparing contests
+            side *= 2
         tiles = list(product(_even_slices(len(ys), side), _even_slices(len(xs), side)))
         store = np.empty((len(self.functions), min(side, len(ys)) * min(side, len(xs))))
         favourite = 0

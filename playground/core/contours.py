@@ -12,7 +12,7 @@ from algorithms.control import checkpoint
 from playground.core.geometry import Grid
 
 SMALLEST_LEAD = 1e-30
-TILE = 16  # cells a side
+TILE = 24  # cells a side
 WORTH_TILING = 60_000  # cells
 BLUR = 2  # pixels
 
@@ -52,9 +52,9 @@ def cell_edges(grid: Grid, cells: NDArray[Any]) -> Floats:
     half a pixel, so that no edge crosses a pixel centre.
     """
     stride = grid.columns + 1
-    row, column = np.nonzero(cells[:, 1:] != cells[:, :-1])
+    row, column = _flagged(cells[:, 1:] != cells[:, :-1])
     upright = row * stride + column + 1
-    row, column = np.nonzero(cells[1:] != cells[:-1])
+    row, column = _flagged(cells[1:] != cells[:-1])
     level = (row + 1) * stride + column
     ends = np.concatenate([upright, level, upright + stride, level + 1])
     corners, ends = np.unique(ends, return_inverse=True)
@@ -73,9 +73,9 @@ def straight_edges(across: Bools, along: Bools, xs: Floats, ys: Floats) -> Float
     `xs` and `ys` are the positions of all walls, outer ones too. `across` (rows, columns − 1) flags
     the walls between columns and `along` (rows − 1, columns) those between rows.
     """
-    column, start, stop = _runs(across.T)
+    column, start, stop = _runs(*_flagged(np.diff(across, axis=0, prepend=False, append=False))[::-1])
     upright = np.stack([xs[column + 1], ys[start], xs[column + 1], ys[stop]], axis=1)
-    row, start, stop = _runs(along)
+    row, start, stop = _runs(*_flagged(np.diff(along, prepend=False, append=False)))
     level = np.stack([xs[start], ys[row + 1], xs[stop], ys[row + 1]], axis=1)
     return np.concatenate([upright, level]).reshape(-1, 2, 2)
 
@@ -87,12 +87,12 @@ def square_boundary(winners: NDArray[Any], xs: Floats, ys: Floats) -> Floats:
 
 def hatching(grid: Grid, mask: Bools, spacing: int) -> Floats:
     """Diagonal segments (n, 2, 2) over the flagged pixels, `spacing` columns apart."""
-    rows = np.arange(grid.rows)
-    offsets = np.arange(-grid.rows, grid.columns, spacing)
-    columns = offsets[:, None] + rows
-    on_grid = (columns >= 0) & (columns < grid.columns)
-    line, start, stop = _runs(on_grid & mask[rows, columns.clip(0, grid.columns - 1)])
-    cells = np.stack([offsets[line] + start, start, offsets[line] + stop, stop], axis=1) - 0.5
+    padded = np.pad(mask, 1)
+    row, column = _flagged(padded[1:, 1:] != padded[:-1, :-1])
+    offset = column - row
+    on_line = (offset + grid.rows) % spacing == 0
+    offset, start, stop = _runs(offset[on_line], row[on_line])
+    cells = np.stack([offset + start, start, offset + stop, stop], axis=1) - 0.5
     return grid.locate(cells.reshape(-1, 2, 2))
 
 
@@ -103,11 +103,11 @@ def _crossed_tiles(inside: Bools) -> tuple[Ints, Ints]:
     """
     if inside.size < WORTH_TILING:
         return np.arange(inside.shape[0])[None], np.arange(inside.shape[1])[None]
-    corner, width = inside[:-1, :-1], inside.shape[1] - 1
+    corner, width = inside[:-1, :-1], inside.shape[1]
     crossed = corner != inside[1:, 1:]
     crossed |= corner != inside[:-1, 1:]
     crossed |= corner != inside[1:, :-1]
-    row, column = np.divmod(np.flatnonzero(crossed), width)
+    row, column = _flagged(crossed)
     row, column = np.divmod(np.unique(row // TILE * width + column // TILE), width)
     return TILE * row[:, None] + np.arange(TILE + 1), TILE * column[:, None] + np.arange(TILE + 1)
 
@@ -145,7 +145,7 @@ def _trace(grid: Grid, rows: Ints, columns: Ints, tiles: NDArray[Any], level: fl
 
 def _joined(pieces: list[Floats]) -> list[Floats]:
     """Whole curves, from pieces of which each may start where another ends."""
-    tips = np.array([(piece[0], piece[-1]) for piece in pieces]).round(7).view(complex)
+    tips = np.concatenate([piece[:: len(piece) - 1] for piece in pieces]).round(7).view(complex)
     starts, ends = tips.reshape(-1, 2).T.tolist()
     leaving, arrived = defaultdict(list), set(ends)
     for start, end, piece in zip(starts, ends, pieces, strict=True):
@@ -171,9 +171,13 @@ def _depth(bordered: Bools) -> NDArray[Any]:
     return np.where(inside, np.maximum(blurred, half + 1), np.minimum(blurred, half)) - 40.5
 
 
-def _runs(flags: Bools) -> tuple[Ints, Ints, Ints]:
-    """For each run of True along a row: the row, the run's start and its end (exclusive)."""
-    padded = np.zeros((flags.shape[0], flags.shape[1] + 2), dtype=bool)
-    padded[:, 1:-1] = flags
-    row, position = np.divmod(np.flatnonzero(padded[:, 1:] != padded[:, :-1]), flags.shape[1] + 1)
-    return row[::2], position[::2], position[1::2]
+def _flagged(flags: Bools) -> tuple[Ints, Ints]:
+    """`np.nonzero`, which is several times slower in two dimensions."""
+    return np.divmod(np.flatnonzero(flags), max(flags.shape[1], 1))
+
+
+def _runs(line: Ints, position: Ints) -> tuple[Ints, Ints, Ints]:
+    """From the places where lines enter or leave a mask: each run's line, start and end (exclusive)."""
+    stride = position.max(initial=0) + 1
+    line, position = np.divmod(np.sort(line * stride + position), stride)
+    return line[::2], position[::2], position[1::2]

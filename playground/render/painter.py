@@ -26,6 +26,7 @@ from playground.render.theme import GREY_TINT, TINT_LEVELS, Theme
 
 EVEN_TINT = 0.55
 HAIRLINE = 0.6
+CACHED_PIXELS = 2**16  # worked on at once, so that they stay in the processor's cache
 DASH, GAP = 5.0, 3.5  # pixels
 CROWDING = 2.5  # line widths; the walls of a thinner leaf become hairlines, or they would merge into a bar
 OVERHANG = 30.0  # pixels; a symbol centred this far outside may still reach in
@@ -67,13 +68,18 @@ class Raster:
 
     @classmethod
     def of(cls, mark: Regions, theme: Theme) -> "Raster":
-        strength = np.asarray(EVEN_TINT if mark.strength is None else mark.strength, dtype=np.float32)
-        level = (strength.clip(0, 1) * (TINT_LEVELS - 1)).astype(np.uint16)
-        row = np.asarray(GREY_TINT if mark.labels is None else mark.labels, dtype=np.uint16)
-        tint = (row * TINT_LEVELS + level)[::-1]
-        image = QImage(tint.shape[1], tint.shape[0], QImage.Format.Format_RGB32)
-        raster = cls(mark.box, image, mark.smooth)
-        theme.tints.take(tint, out=raster.pixels, mode="clip")
+        strengths, labels = np.broadcast_arrays(
+            EVEN_TINT if mark.strength is None else mark.strength,
+            GREY_TINT if mark.labels is None else mark.labels,
+        )
+        height, width = labels.shape
+        raster = cls(mark.box, QImage(width, height, QImage.Format.Format_RGB32), mark.smooth)
+        pixels, step = raster.pixels, CACHED_PIXELS // width + 1
+        for top in range(0, height, step):
+            band = slice(top, top + step)
+            tint = (strengths[::-1][band].astype(np.float32).clip(0, 1) * (TINT_LEVELS - 1)).astype(np.uint16)
+            tint += labels[::-1][band].astype(np.uint16) * TINT_LEVELS
+            theme.tints.take(tint, out=pixels[band], mode="clip")
         return raster
 
     @property

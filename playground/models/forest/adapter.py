@@ -9,6 +9,7 @@ import numpy as np
 
 from algorithms.arrays import Floats, Ints
 from algorithms.trees import RandomForest
+from algorithms.trees.raster import first_largest
 from playground.core.adapter import Layer, ModelAdapter, Script, VisibleLayers
 from playground.core.contours import straight_edges
 from playground.core.fit import Fit
@@ -67,12 +68,9 @@ class ForestAdapter(ModelAdapter[RandomForest]):
     def evaluate(self, fit: Fit[RandomForest], grid: Grid) -> GridPrediction:
         votes = fit.model.vote_grid(*fit.axes(grid))
         top = votes.max(axis=0)
-        winners, leaders = np.zeros((2, *top.shape), dtype=np.uint8)
-        for index in reversed(range(len(votes))):  # so that a tie goes to the first class
-            leads = votes[index] == top
-            winners[leads] = index
-            leaders += leads
-        confidence = confidence_of(top / fit.params["n_estimators"], len(votes))
+        leaders = (votes == top).sum(axis=0, dtype=np.uint8)
+        winners = first_largest(votes).astype(np.uint8)
+        confidence = confidence_of(top / np.float32(fit.params["n_estimators"]), len(votes))
         return GridPrediction(winners, confidence, ties=leaders > 1, detail=votes, square_corners=True)
 
     def layer_marks(
@@ -83,7 +81,7 @@ class ForestAdapter(ModelAdapter[RandomForest]):
             return []
         across = np.zeros((grid.rows, grid.columns - 1), dtype=bool)
         along = np.zeros((grid.rows - 1, grid.columns), dtype=bool)
-        for tally in prediction.detail:
+        for tally in prediction.detail[1:]:  # the first is what the others leave
             across |= tally[:, 1:] != tally[:, :-1]
             along |= tally[1:] != tally[:-1]
         opacity = MEMBER_INK / math.sqrt(fit.params["n_estimators"])

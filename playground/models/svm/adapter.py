@@ -58,7 +58,7 @@ class SvmAdapter(ModelAdapter[SVM]):
             )
         winners, lead = fit.model.vote_grid(*fit.axes(grid))
         if len(fit.class_ids) == 2:
-            scores = np.where(winners == 1, lead, -lead)
+            scores = lead * (2 * winners.astype(np.int8) - 1)
         return GridPrediction(winners, lead / FULL_CONFIDENCE, lead, detail=scores)
 
     def layer_marks(

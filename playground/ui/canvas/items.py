@@ -110,6 +110,7 @@ class CurveItem(pg.PlotCurveItem):
 class ScatterItem(pg.ScatterPlotItem):
     """Points, rings and crosses. Each is centred on a device pixel, so that they stay concentric."""
 
+    data: Any
     _spots, _reach, _bounds = np.zeros((0, 3)), 0.0, QRectF()
 
     def show_part(self, marks: Sequence[Points], frame: Frame) -> QRectF:
@@ -128,17 +129,14 @@ class ScatterItem(pg.ScatterPlotItem):
         old, self._spots, self._bounds = self._spots, new, frame.place.rect
         if np.array_equal(new, old):
             return QRectF()
-        if np.array_equal(new[:, 2], old[:, 2]):  # they only moved, and styles are slow to look up
-            x, y = self.getData()
-            x[:], y[:] = new[:, :2].T
-        elif len(styles) == 1:
-            self.setData(pos=new[:, :2], **styles[0].options)
-        elif len(new):
-            columns = {key: [style.options[key] for style in styles] for key in styles[0].options}
-            rows = which.tolist()
-            self.setData(pos=new[:, :2], **{key: [own[row] for row in rows] for key, own in columns.items()})
-        else:
+        if not len(new):
             self.clear()
+        elif not np.array_equal(new[:, 2], old[:, 2]):
+            # Styles are slow to look up, so one spot of each is made, and then copied.
+            columns = {key: [style.options[key] for style in styles] for key in styles[0].options}
+            self.setData(pos=np.zeros((len(styles), 2)), **columns)
+            self.data = self.data[which]
+        self.data["x"], self.data["y"] = new[:, :2].T
         reach, self._reach = self._reach, max((style.reach for style in styles), default=0.0)
         return _around(_unshared(old, new)[:, :2], max(reach, self._reach))
 

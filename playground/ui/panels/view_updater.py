@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from playground.core.content import ViewContent
 from playground.core.document import Document
@@ -47,7 +47,9 @@ class ViewUpdater(QObject):
         self._asked: Question | None = None
         self._panel_is_behind = False
         self._due = 0.0
-        store.watch(self._urgent_question, lambda _: self._ask(self._gives_way()))
+        self._after_paint = QTimer(self, singleShot=True, interval=0)
+        self._after_paint.timeout.connect(lambda: self._ask(self._gives_way()))
+        store.watch(self._urgent_question, self._ask_soon)
         store.beat.connect(self._take_turn)
 
     def _gives_way(self) -> bool:
@@ -60,6 +62,13 @@ class ViewUpdater(QObject):
             return self._question()
         self._store.await_beat()
         return self._store.session.model_is_covered and (self._question(),)
+
+    def _ask_soon(self, question: object) -> None:
+        """A new fit is painted on the plane before the open view is asked about it."""
+        if isinstance(question, Question) and self._asked and self._asked.view is question.view:
+            self._after_paint.start()
+        else:
+            self._ask(self._gives_way())
 
     def _take_turn(self) -> None:
         if self._store.gesture and time.perf_counter() < self._due:
