@@ -9,6 +9,7 @@ from playground.core.fit import Fit
 from playground.core.messages import tr
 from playground.core.params import Params
 
+UNUSED = {"class_weight": None, "ccp_alpha": 0}
 WRITTEN_OUT = """\
 # A split is (feature, threshold, node if at most the threshold, node if above). A leaf is its class.
 nodes = {{
@@ -37,7 +38,7 @@ scikit_learn_tree = {theirs}
 
 def tree_script(params: Params) -> tuple[dict[str, Any], list[str]]:
     """scikit-learn's arguments for these settings, and how its trees differ."""
-    settings = {name: value for name, value in params.items() if (name, value) != ("class_weight", None)}
+    settings = {name: value for name, value in params.items() if (name, value) not in UNUSED.items()}
     differences = [tr("Where two splits gain the same, scikit-learn may take the other one.")]
     if settings["criterion"] == "error":
         settings["criterion"] = "gini"

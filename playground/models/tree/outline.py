@@ -1,0 +1,92 @@
+"""A tree that is too large for cards, on its side: a row for each leaf, and each split between two rows."""
+
+import heapq
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
+
+from algorithms.arrays import Floats
+from algorithms.trees import Tree
+from playground.core.marks import Boxes, Label, Lines, Mark, Points
+from playground.core.messages import tr
+from playground.models.tree.board import Board
+from playground.models.tree.cards import LETTER, Faces
+
+ROW = (13.0, 30.0)  # the least and the most height
+HEADING = 20.0
+WIDEST_INDENT = 70.0
+
+
+@dataclass(frozen=True, eq=False)
+class Outline:
+    board: Board
+    nodes: list[int]  # breadth-first, from the top one
+    edges: Floats  # (nodes, 4) of their texts
+    opened: set[int]  # those whose children are shown
+    type_size: float
+    name_letters: int
+
+    @classmethod
+    def below(cls, top: int, tree: Tree, board: Board, wanted: Collection[int], rows: int) -> "Outline":
+        """It may take `rows` rows, or all that fit. The `wanted` nodes open first, then the largest."""
+        most, rows, opened = max(rows, (board.height - HEADING) // ROW[0]), 1, set[int]()
+        waiting = [(False, 0, top)]
+        while waiting:
+            children = tree.children(node := heapq.heappop(waiting)[2])
+            if children and (node == top or rows + len(children) - 1 <= most):
+                opened.add(node)
+                rows += len(children) - 1
+                for child in children:
+                    heapq.heappush(waiting, (child not in wanted, -tree.counts[child].sum(), child))
+
+        row_of: dict[int, float] = {}
+
+        def place(node: int, row: int) -> int:
+            row_of[node] = row + 0.5
+            for child in tree.children(node) if node in opened else ():
+                row = place(child, row)
+                row_of[node] = row if child == tree.left[node] else row_of[node]
+            return row + (node not in opened)
+
+        place(top, 0)
+        nodes = sorted(row_of)
+        pitch = float(np.clip((board.height - HEADING) / rows, *ROW))
+        size, has_words = min(0.77 * pitch, 12.0), (tree.value[nodes] >= 0).any()
+        column = board.width - min((0.5 if has_words else 0.33) * board.width, 20 * size)
+        text = min(0.55 * column, 17 * size)
+        depths = tree.depth[nodes] - tree.depth[top]
+        indent = min((column - text) / max(depths.max() - 1, 1), WIDEST_INDENT)
+        is_open = np.isin(nodes, list(opened))
+        xs, ys = np.where(is_open, 4 + indent * depths, column), [-HEADING - pitch * row_of[n] for n in nodes]
+        edges = np.column_stack([xs, np.where(is_open, column - 5, board.width), ys, ys])
+        edges += np.array([0, 0, -1, 1]) * (pitch / 2 - 1)
+        tall = Board(board.width, max(board.height, HEADING + pitch * rows))
+        return cls(tall, nodes, edges, opened, size, max(int(text / (LETTER * size)) - 8, 2))
+
+    def marks(self, faces: Faces, route: Collection[int]) -> list[Mark]:
+        tree, nodes, size = faces.words.tree, np.array(self.nodes), self.type_size
+        dots = np.column_stack([self.edges[:, 0], self.edges[:, 2:].mean(axis=1)])
+        above, on_route = dots[nodes.searchsorted(tree.parent[nodes[1:]])], np.isin(nodes, list(route))
+        elbows = np.stack([above, np.column_stack([above[:, 0], dots[1:, 1]]), dots[1:]], axis=1)
+        key = tr("yes: up, no: down") if (tree.value[nodes[1:]] < 0).any() else ""
+        marks: list[Mark] = [
+            Label((self.board.width - 1, -9), key, "muted", size, (1, 0.5)),
+            *faces.branches(nodes[1:], elbows, 0.55),
+            Lines(list(elbows[on_route[1:]]), "own", 2.0),
+        ]
+        for node, dot, (left, right, _, _), lit in zip(self.nodes, dots, self.edges, on_route, strict=True):
+            text, strength = faces.heading(node, self.name_letters), float(faces.strength[node])
+            if faces.is_leaf(node):
+                text += "   " + faces.counts(node, int((right - left) / (LETTER * size)) - len(text))
+                class_id = int(faces.words.fit.class_ids[tree.majority[node]])
+                marks.append(Points(dot[None], class_id, 0.8 * size, opacity=strength))
+            else:
+                text += "" if node in self.opened else " …"
+                marks.append(Points(dot[None], "muted", 4, opacity=strength))
+            text = f"{word}: {text}" if (word := faces.word(node)) else text
+            at, ink = (left + 7, dot[1]), "own" if lit else "text"
+            marks.append(Label(at, text, ink, size, (0, 0.5), bold=lit, room=right - left - 7))
+        chosen = self.edges[on_route][-1:] + np.array([-5, 0, 0, 0])
+        texts = self.edges + np.array([6, 0, 0, 0])
+        return [*marks, faces.veil(nodes, texts), Boxes(chosen, "own", 0.12, radius=3)]
