@@ -77,7 +77,7 @@ class Builder:
         return Change({**change.options, "unfolded": encoded(self.built.cuts)})
 
     def clicked(self, at: Point) -> Change:
-        """On a cut it chooses that cut. In a leaf it cuts there, across the longer side if that divides it."""
+        """On a cut it chooses that cut. In a leaf it cuts there, by preference across the longer side."""
         fit, tree, box = self.built.fit, self.built.tree, self.context.box
         nodes, spans = split_segments(tree, fit)
         away = np.hypot(*((np.clip(at, spans[:, :, 0], spans[:, :, 1]) - at) / (box.width, box.height)).T)

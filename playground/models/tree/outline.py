@@ -86,7 +86,7 @@ class Outline:
                 marks.append(Points(dot[None], "muted", 4, opacity=strength))
             text = f"{word}: {text}" if (word := faces.word(node)) else text
             at, ink = (left + 7, dot[1]), "own" if lit else "text"
-            marks.append(Label(at, text, ink, size, (0, 0.5), bold=lit, room=right - left - 7))
+            marks.append(Label(at, text, ink, size, (0, 0.5), bold=bool(lit), room=right - left - 7))
         chosen = self.edges[on_route][-1:] + np.array([-5, 0, 0, 0])
         texts = self.edges + np.array([6, 0, 0, 0])
         return [*marks, faces.veil(nodes, texts), Boxes(chosen, "own", 0.12, radius=3)]
