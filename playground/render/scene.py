@@ -144,6 +144,9 @@ class Scene:
             figure = empty_figure(document, self.outcomes, options.size, options.caption)
         view = limits_with_notes(document, self._screen)
         charts = [replace(chart, limits=view) for chart in figure.charts]
+        builds = not options.exam and (opened := current_view(document)) and opened.work
+        if builds and (title := self.view(options, plane_only=True).plane_title):
+            charts[document.active] = replace(charts[document.active], title=title, note="")
         return titled(replace(figure, charts=charts), options.title)
 
     def _marks(self, index: int, viewport: Viewport, options: FigureOptions, beside_view: bool) -> list[Mark]:

@@ -1,6 +1,7 @@
 """Beat the greedy tree: the user's own tree, with each cut and its scores beside the algorithm's."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -11,7 +12,7 @@ from playground.core.content import Change, ViewContent
 from playground.core.evaluation import is_unequal, point_kinds
 from playground.core.fit import Fit
 from playground.core.geometry import Point
-from playground.core.marks import Lines
+from playground.core.marks import Lines, Points
 from playground.core.messages import tr
 from playground.core.text import Advice, Block, Span, Styled, Table, percent, spans
 from playground.core.view import View, ViewContext
@@ -37,13 +38,20 @@ def contents(context: ViewContext[DecisionTree]) -> Iterator[ViewContent]:
     tree, words = built.tree, Wording(fit, built.tree)
     node = built.node_at(tuple(map(int, chosen)) if isinstance(chosen, tuple) else ())
     builder = Builder(context, built, node)
-    plane = [*tree_marks(fit, tree, context.box), lit(node_edges(fit, tree)[node])]
-    plane.append(Lines(cuts_of(fit, tree, [node], context.box), "own", 3.0))
+    region, wrong = lit(node_edges(fit, tree)[node]), fit.points[_wrong(fit, tree)]
+    plane = [
+        *tree_marks(fit, tree, context.box),
+        region
+        if tree.feature[node] < 0
+        else replace(region, outline=None),  # its walls would pass for the cut
+        Lines(cuts_of(fit, tree, [node], context.box), "own", 3.0),
+        Points(wrong if len(tree.feature) > 1 else wrong[:0], "danger", 15, "cross", legend=tr("mistakes")),
+    ]
     charts, text, details = [], [], []
     if not context.plane_only:
         route = lineage(tree, node)
-        drawing = drawing_of(tree, Board.above(TEXT_LINES, context), 0, [*route], LEAST_ROWS)
         faces = Faces(words, np.ones(len(tree.feature)), partial(_card_note, context, built, words))
+        drawing = drawing_of(faces, Board.above(TEXT_LINES, context), 0, route, LEAST_ROWS)
 
         def pressed(at: Point) -> Change | None:
             under = box_under(drawing.edges, at)
@@ -62,7 +70,7 @@ def contents(context: ViewContext[DecisionTree]) -> Iterator[ViewContent]:
         text_lines=TEXT_LINES,
         plane=plane,
         covers_model=True,
-        plane_title=tr("Your tree (the settings and scores at the left are the fitted tree's)"),
+        plane_title=tr("Your tree (the settings and scores are the fitted tree's)"),
         handles=builder.handles,
         controls=builder.controls,
         setters={"feature": builder.with_feature, THRESHOLD.name: builder.with_threshold},

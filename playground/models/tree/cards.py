@@ -29,8 +29,11 @@ class Faces:
     note: Callable[[int], str]  # a card's last line
 
     def is_leaf(self, node: int) -> bool:
-        children = self.words.tree.children(node)
-        return not children or self.strength[children[0]] < self.strength[node] == 1
+        return bool(self.words.tree.feature[node] < 0 or (self.strength[node] == 1 and self.is_gone(node)))
+
+    def is_gone(self, node: int) -> bool:
+        """Whether what lies under the node only lingers."""
+        return any(self.strength[child] < 1 for child in self.words.tree.children(node))
 
     def heading(self, node: int, letters: int) -> str:
         return self.words.winner(node) if self.is_leaf(node) else self.words.test(node, letters)

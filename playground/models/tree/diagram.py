@@ -39,8 +39,8 @@ def splits_control(total: int) -> Number:
     )  # fmt: skip
 
 
-def drawing_of(tree: Tree, board: Board, top: int, wanted: Collection[int], rows: int) -> Cards | Outline:
-    return Cards.below(top, tree, board) or Outline.below(top, tree, board, wanted, rows)
+def drawing_of(faces: Faces, board: Board, top: int, wanted: Collection[int], rows: int) -> Cards | Outline:
+    return Cards.below(top, faces.words.tree, board) or Outline.below(top, faces, board, wanted, rows)
 
 
 def contents(context: ViewContext[DecisionTree]) -> Iterator[ViewContent]:
@@ -56,7 +56,7 @@ def contents(context: ViewContext[DecisionTree]) -> Iterator[ViewContent]:
     faces = Faces(words, pruning.strength if setting is None else np.ones(len(tree.feature)), words.impurity)
     top, spot = _node_at(faces, str(context.options.get("top", ""))), _spot_leaf(context, faces)
     board = Board.above(SENTENCE_LINES, context)
-    drawing = drawing_of(tree, board, top, lineage(tree, newest or spot or 0), WHOLE)
+    drawing = drawing_of(faces, board, top, lineage(tree, newest or spot or 0), WHOLE)
     under = box_under(drawing.edges, context.pointer[1]) if context.pointer else None
     pointed = spot if under is None else drawing.nodes[under]
     focus = newest if pointed is None else pointed
@@ -125,7 +125,7 @@ def _overview(tree: Tree) -> Block:
 def _about_pruning(model: DecisionTree, words: Wording, pruning: Fading) -> Block:
     kept, grown = model.tree_.n_leaves, model.full_tree_.n_leaves
     template = plural_template(
-        "Pruning leaves **{kept} of {grown} leaf**.", "Pruning leaves **{kept} of {grown} leaves**.", grown
+        "Pruning keeps **{kept} of {grown} leaf**.", "Pruning keeps **{kept} of {grown} leaves**.", grown
     )
     sentence = spans(template, kept=kept, grown=grown)
     if (pruning.strength < 1).any():

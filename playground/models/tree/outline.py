@@ -7,7 +7,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from algorithms.arrays import Floats
-from algorithms.trees import Tree
 from playground.core.marks import Boxes, Label, Lines, Mark, Points
 from playground.core.messages import tr
 from playground.models.tree.board import Board
@@ -28,17 +27,20 @@ class Outline:
     name_letters: int
 
     @classmethod
-    def below(cls, top: int, tree: Tree, board: Board, wanted: Collection[int], rows: int) -> "Outline":
+    def below(cls, top: int, faces: Faces, board: Board, wanted: Collection[int], rows: int) -> "Outline":
         """It may take `rows` rows, or all that fit. The `wanted` nodes open first, then the largest."""
+        tree = faces.words.tree
         most, rows, opened = max(rows, (board.height - HEADING) // ROW[0]), 1, set[int]()
-        waiting = [(False, 0, top)]
+        waiting, size_of = [(0, 0, top)], tree.counts.sum(axis=1)
         while waiting:
             children = tree.children(node := heapq.heappop(waiting)[2])
             if children and (node == top or rows + len(children) - 1 <= most):
                 opened.add(node)
                 rows += len(children) - 1
                 for child in children:
-                    heapq.heappush(waiting, (child not in wanted, -tree.counts[child].sum(), child))
+                    heapq.heappush(
+                        waiting, (2 if faces.is_gone(child) else child not in wanted, -size_of[child], child)
+                    )
 
         row_of: dict[int, float] = {}
 

@@ -14,8 +14,8 @@ from playground.core.marks import Lines, Mark
 from playground.core.messages import tr
 from playground.models.tree.plane import cuts_of
 
-LINGERS = 1.6  # a link has faded away once α is this many times the α that folded it
-FRESH = 0.6  # how strongly it shows at first
+LINGERS = 1.4  # a link has faded away once α is this many times the α that folded it
+FRESH = 0.5  # how strongly it shows at first
 
 
 @dataclass(frozen=True, eq=False)

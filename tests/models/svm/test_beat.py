@@ -6,6 +6,7 @@ from pytest import approx
 from scipy.optimize import minimize_scalar
 
 from playground.core.dataset import Dataset
+from playground.core.errors import UserError
 from playground.core.marks import Boxes, Lines
 from playground.models.svm.beat import BEAT
 from playground.models.svm.lines import best_norm
@@ -129,3 +130,19 @@ def test_another_kernel_is_offered_the_linear_one_and_keeps_its_own_picture(kern
     content = show(BEAT, fitted(sample("circles", noise=0.05), kernel=kernel))
     assert content.offer[1].params == {"kernel": "linear"}
     assert not (content.plane or content.covers_model or content.charts or content.handles)
+
+
+def test_a_typed_line_is_scored_as_typed():
+    data = Dataset.of([(0, 0), (1, 1), (4, 0), (2, 0)], [0, 0, 1, 1], "AB")
+    fit, options = fitted(data, kernel="linear", C=2.0), {}
+    for name, typed in (("w", "(1/2, −1)"), ("b", -0.75)):
+        options = show(BEAT, fit, options=options).setters[name](typed).options
+    content = show(BEAT, fit, options=options)
+    assert "0.5 x₁ − 1 x₂ − 0.75 = 0" in all_words(content)
+    assert columns_of(content)["Your line"] == approx([2 / 1.25**0.5, 0, 0.625, 1, 2.625], rel=5e-3)
+    assert {row[0]: row[1] for row in content.details[-1].rows if row[1] != "0"} == {"1": "0.25", "4": "0.75"}
+    assert all(0.5 * x - y == approx(0.75) for x, y in (handle.at for handle in content.handles))
+    assert "Scale w and b" in all_words(show(BEAT, fit.again(C=math.inf), options=options))
+    for wrong in ("0, 0", "1", "1, 2, 3", "a, b"):
+        with pytest.raises(UserError):
+            content.setters["w"](wrong)

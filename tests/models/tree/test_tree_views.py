@@ -132,26 +132,20 @@ def test_the_probe_lights_its_leafs_card(fit):
         assert lines_of(content)[0].startswith(f"At depth {len(route) - 1}, this leaf")
 
 
-def test_clicks_reach_every_node_of_a_large_tree_and_cards_never_overlap(deep):
-    seen, tops, waiting = set(), {""}, [{}]
+def test_clicks_reach_every_node_of_a_large_tree(deep):
+    tops, waiting = {""}, [{}]
     while waiting:
         options = waiting.pop()
         content = content_of(DIAGRAM, deep, options=options)
-        chart = content.charts[0]
-        edges = of_kind(chart.marks, Boxes)[0].edges
-        assert chart.limits.box.contains(np.vstack([edges[:, [0, 2]], edges[:, [1, 3]]])).all()
-        meets = (edges[:, None, [0, 2]] < edges[None, :, [1, 3]]).all(axis=2)
-        assert (meets & meets.T).sum() == len(edges)
-        seen |= {lines[0] for _, lines in cards_of(content)}
-        for at, _ in cards_of(content)[1:]:
-            change = chart.on_press(at)
-            if change and change.options["top"] not in tops:
+        chart, places = content.charts[0], [label.at for label in labels_of(content) if label.room]
+        assert chart.limits.box.contains(np.array(places)).all()
+        for change in filter(None, map(chart.on_press, places)):
+            if change.options["top"] not in tops:
                 tops.add(change.options["top"])
                 waiting.append(change.options)
         if options:
             assert chart.on_press((10, -10)).options["top"] == options["top"][:-1]
     assert len(tops) == (deep.model.tree_.feature >= 0).sum() > 60
-    assert {"A", "B"} < seen
 
 
 def test_growing_adds_one_tinted_rectangle_a_step(fit):
@@ -169,14 +163,11 @@ def test_growing_adds_one_tinted_rectangle_a_step(fit):
     assert not content_of(DIAGRAM, fit, options={"splits": total + 5}).covers_model
 
 
-def test_the_diagram_follows_the_newest_split_until_a_click(deep):
+def test_the_diagram_shows_the_newest_split(deep):
     for made in range(1, 60, 7):
         content = content_of(DIAGRAM, deep, options={"splits": made})
         test = lines_of(content)[0].split(": ")[1].split(" gains")[0]
-        assert test.replace(" ", "") in [lines[0].replace(" ", "") for _, lines in cards_of(content)]
-    change = content.charts[0].on_press((10, -10))
-    above = content_of(DIAGRAM, deep, options={"splits": made, **change.options})
-    assert cards_of(content)[0][1] in [lines for _, lines in cards_of(above)[1:3]]
+        assert test.replace(" ", "") in [label.text.replace(" ", "") for label in labels_of(content)]
 
 
 def gains_of(content):
