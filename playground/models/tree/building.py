@@ -126,8 +126,8 @@ class Builder:
         """It stops at the node's last points, so that neither side is empty."""
         fit, feature = self.built.fit, int(self.built.tree.feature[node])
         values = np.unique(fit.values[self.built.members[node], feature])
-        last = values[-1] - (values[-1] - values[-2]) / 4
-        cut = self._tidy(node, feature, float(np.clip(to[fit.axis_of[feature]], values[0], last)))
+        first, last = (3 * values[[0, -1]] + values[[1, -2]]) / 4
+        cut = self._tidy(node, feature, float(np.clip(to[fit.axis_of[feature]], first, last)))
         return self._change(node, self.built.with_cut(node, cut), to)
 
     def _tidy(self, node: int, feature: int, place: float) -> Cut:

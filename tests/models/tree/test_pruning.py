@@ -17,7 +17,7 @@ from tests.samples import moons
 
 @pytest.fixture(scope="module")
 def grown():
-    points, labels = moons(120)
+    points, labels = moons(104)
     labels[::7] ^= 1
     return fitted("tree", Dataset.of(points, labels, "AB"))
 
