@@ -114,7 +114,7 @@ class Narrator:
         self, document: Document, known: Sequence[Outcome] = (), asked: Document | None = None
     ) -> None:
         """`asked` is the question's scene, where `document` is the answer's."""
-        self.document, self._asked = document, asked or document
+        self.document, self.asked = document, asked or document
         self._outcomes = list(known)
 
     def paragraphs(self, text: str) -> list[Block]:
@@ -173,7 +173,7 @@ class Narrator:
         document = self.document
         for name, _, value in (setting.partition("=") for setting in settings):
             if (name, value) == ("scene", "question"):
-                document = self._asked
+                document = self.asked
             elif name == "pane":
                 if value not in [str(index + 1) for index in range(len(document.panes))]:
                     raise UserError(tr("There is no pane {number}.", number=value))

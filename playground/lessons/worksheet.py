@@ -11,16 +11,60 @@ from dataclasses import replace
 from playground.core.document import Document
 from playground.core.errors import UserError
 from playground.core.messages import tr
-from playground.explain.questions import ChoiceQuestion, ClassQuestion, NumberQuestion, SplitQuestion
+from playground.explain.questions import (
+    ChoiceQuestion,
+    ClassQuestion,
+    NumberQuestion,
+    PointsQuestion,
+    SplitQuestion,
+)
+from playground.explain.worked.numerals import series
 from playground.explain.worked.views import WORKED
 from playground.lessons.lesson import Lesson, LessonStep
+from playground.lessons.marking import splitter
 from playground.lessons.narration import MARKUP, known_names
-from playground.models import ADAPTERS
+from playground.lessons.typed_numbers import TypedNumber
+from playground.models import ADAPTERS, COMMON_LAYERS
 
 BLANK = "____"
 GUIDES = frozenset({"grid", "numbers", "legend"})
 OUTLINE = {"regions", "boundary", "confidence", "margins"}  # layers that reveal no particular point or number
 OTHER_SETTINGS = re.compile(r"\{[^{}]*=")  # as in {margin C=10}
+# The layers that answer a question about each measurement or set of points.
+TELLING_LAYERS = {
+    "support_vectors": {"support"},
+    "neighbours": {"links"},
+    "mistakes": {"mistakes"},
+    "train_accuracy": {"accuracy"},
+    "test_accuracy": {"accuracy"},
+}
+
+
+def giveaway(step: LessonStep) -> str:
+    """A sentence for the author where the question's own screen shows its answer."""
+    scene, question, answer_scene = step.scene, step.question, step.revealed or step.scene
+    if (scene.spec(), scene.probe or answer_scene.probe) != (answer_scene.spec(), answer_scene.probe):
+        return ""
+    match question:
+        case NumberQuestion(measure) if f"{{{measure.strip()}}}" in step.text + step.prompt:
+            return tr("The step's words already show the answer.")
+        case NumberQuestion(measure) if TypedNumber.read(measure):
+            return ""
+        case NumberQuestion(topic) | PointsQuestion(topic):
+            telling = TELLING_LAYERS.get(topic.strip(), set())
+        case ClassQuestion():
+            telling = {"regions", "boundary"}
+        case SplitQuestion() if scene.pane.model == splitter()[0]:
+            telling = {"regions", "boundary", "splits"}
+        case _:
+            return ""
+    layers = (*COMMON_LAYERS, *ADAPTERS[scene.pane.model].layers)
+    if names := [layer.label for layer in layers if layer.name in telling & scene.layers]:
+        return tr(
+            "The scene already shows the answer. Switch off these layers, and use that scene: {layers}.",
+            layers=series(names),
+        )
+    return tr("The scene's open view may already show the answer.") if scene.open_view else ""
 
 
 def worksheet(lesson: Lesson) -> Lesson:

@@ -31,6 +31,7 @@ from playground.render.language import native_name
 from playground.ui.dialogs.life_cycle import LifeCycle
 from playground.ui.dialogs.question_form import QuestionForm, line_edit, paragraph_edit, show_text
 from playground.ui.dialogs.questions import ask_lesson_to_open
+from playground.ui.dialogs.text_preview import TextPreview
 from playground.ui.dialogs.translation_form import TranslationForm
 from playground.ui.store import Store
 from playground.ui.widgets.basics import button, caption, column, combo, describe, holding, label, row
@@ -95,6 +96,7 @@ class LessonEditor(QDialog):
             self._text_box(tr("Explanation"), "answer"),
         )
         self.answer.setPlaceholderText(tr("Optional. It waits for a reply or a reveal."))
+        self.text_preview, self.answer_preview = TextPreview(self._store), TextPreview(self._store)
         self.question = QuestionForm()
         self.question.edited.connect(self._change_question)
         self._store.typing_ends.connect(self.question.tolerance.interpretText)
@@ -130,10 +132,10 @@ class LessonEditor(QDialog):
         fields = _form(
             (tr("Step title"), self.step_title),
             (tr("Scene"), scene),
-            (tr("Text"), column(self.text, label(markup, "credit", wrap=True), spacing=2)),
+            (tr("Text"), column(self.text, self.text_preview, label(markup, "credit", wrap=True), spacing=2)),
             (tr("Question"), self.prompt),
             (tr("Answered by"), self.question),
-            (tr("Explanation"), self.answer),
+            (tr("Explanation"), column(self.answer, self.answer_preview, spacing=2)),
             (tr("Answer's scene"), row(self._show_answer, take, self._drop, None)),
             (tr("Controls"), column(self.all_controls, self._control_grid)),
         )
@@ -326,6 +328,9 @@ class LessonEditor(QDialog):
         show_text(self.prompt, step.prompt if step else "")
         show_text(self.text, step.text if step else "")
         show_text(self.answer, step.answer if step else "")
+        scene = step.scene if step else self._store.document
+        self.text_preview.show_text(step.text if step else "", scene, scene)
+        self.answer_preview.show_text(step.answer if step else "", (step and step.revealed) or scene, scene)
         self.question.show_step(step)
         self._show_answer.setEnabled(bool(step and step.asks))
         self._drop.setEnabled(bool(step and step.revealed))

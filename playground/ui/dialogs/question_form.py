@@ -22,6 +22,8 @@ from playground.explain.questions import (
 )
 from playground.lessons.lesson import LessonStep
 from playground.lessons.marking import comparisons, require_measure
+from playground.lessons.typed_numbers import TypedNumber
+from playground.lessons.worksheet import giveaway
 from playground.ui.widgets.basics import column, combo, describe, holding, label, row
 
 KINDS = {
@@ -72,7 +74,9 @@ class QuestionForm(QWidget):
         example = tr("Right when: {always}, or {example}", always=ALWAYS, example="{margin} > 1")
         self.conditions = [line_edit(tr("When choice {number} is right", number=n), example) for n in numbers]
         self._rows = [holding(row(*pair)) for pair in zip(self.choices, self.conditions, strict=True)]
-        self.measure = line_edit(tr("Measurement"), tr("A measurement, such as {name}", name="margin"))
+        self.measure = line_edit(
+            tr("Measurement"), tr("The answer, such as 2/3, or a measurement, such as {name}", name="margin")
+        )
         self.tolerance = QDoubleSpinBox(decimals=4, maximum=1e9, prefix="± ")
         self.tolerance.setKeyboardTracking(False)
         describe(self.tolerance, tr("Tolerance"), tr("How far off a reply may be and still count as right."))
@@ -107,7 +111,7 @@ class QuestionForm(QWidget):
             self.tolerance.setSuffix("%" if isinstance(question, SplitQuestion) else "")
             self.tolerance.setValue(question.tolerance)
             self.tolerance.blockSignals(False)
-        self.problem.setText(_problem(step) if step else "")
+        self.problem.setText(_problem(step) or giveaway(step) if step else "")
         self.problem.setVisible(bool(self.problem.text()))
 
     def _choose_kind(self) -> None:
@@ -130,7 +134,11 @@ def _problem(step: LessonStep) -> str:
     """Why the question cannot be checked, or empty. The draft can be saved either way."""
     question = step.question
     try:
-        if isinstance(question, NumberQuestion) and question.measure:
+        if (
+            isinstance(question, NumberQuestion)
+            and question.measure
+            and not TypedNumber.read(question.measure)
+        ):
             require_measure(question.measure)
         if isinstance(question, ChoiceQuestion):
             for condition in question.conditions:

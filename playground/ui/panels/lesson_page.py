@@ -80,8 +80,10 @@ def _verdict(place: Bookmark) -> list[Block]:
     word = (
         Styled(tr("Correct."), "best", True) if verdict.correct else Styled(tr("Not quite."), "danger", True)
     )
+    if verdict.slips:  # first, or their “that” would seem to mean the right answer
+        return [(word,), *_slips(verdict.slips), (verdict.remark,)]
     opening = spans(tr("{verdict} {remark}"), verdict=word, remark=verdict.remark)
-    return [opening if verdict.remark else (word,), *_slips(verdict.slips)]
+    return [opening if verdict.remark else (word,)]
 
 
 def _slips(slips: Sequence[Slip]) -> list[Block]:
