@@ -130,7 +130,19 @@ def test_every_view_that_is_offered_answers(model, shape):
             *_, content = ViewRunner().contents(
                 view, state, fit, state.limits.box, (340, 480), None, (0, (1, -40))
             )
-            assert content.charts or view.name in ("worked", "misses"), view.name
+            assert content.charts or content.listing or view.name in ("worked", "misses"), view.name
+
+
+@pytest.mark.parametrize(("model", "last"), [("svm", "exact solution"), ("knn", "neighbours")])
+def test_the_textbook_code_runs_on_every_feature(model, last):
+    document = replace(wide(*table(20), model), probe=(3.0, 3.0)).with_options("steps", {"step": 10**6})
+    fit, view = fit_of(document), next(view for view in ADAPTERS[model].views if view.name == "steps")
+    *_, content = ViewRunner().contents(view, document, fit, document.limits.box, (340, 480))
+    paths = next(mark.paths for mark in content.plane if getattr(mark, "legend", "") == last)
+    if model == "svm":
+        assert abs(fit.model.decision_function(fit.lift(np.vstack(paths)))).max() < 1e-3
+    else:
+        assert (paths[:, 1] == fit.points[fit.model.kneighbors(fit.to_model((3, 3)))[1][0]]).all()
 
 
 def test_the_worked_solutions_use_every_feature():

@@ -24,7 +24,7 @@ def test_every_view_opens_fits_the_panel_and_exports(launch, name, tmp_path):
     app.key("R")
     app.click(app.spot((0.4, 0.3)))
     assert app.document.open_view == "why"
-    for view in ADAPTERS[name].views:
+    for view in ADAPTERS[name].views_for(app.dataset):
         app.open_view(view.name)
         assert words(app) and app.document.open_view == view.name
         assert app.workspace.view_panel.view.verticalScrollBar().maximum() == 0, view.name

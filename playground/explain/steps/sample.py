@@ -61,7 +61,7 @@ class Sample:
 
     @property
     def X(self) -> Floats:
-        return self.fit.scaler.transform(self.points)
+        return self.fit.inputs(self.rows)
 
     @property
     def labels(self) -> Ints:

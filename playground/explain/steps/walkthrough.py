@@ -163,7 +163,12 @@ def unless_slow(compute: Callable[[], T], seconds: float) -> T | None:
 
 
 def vector(values: Sequence[float], digits: int = 4) -> str:
-    return "(" + ", ".join(number(value, digits).replace(",", "") for value in values) + ")"
+    return (
+        "("
+        + ", ".join(number(value, digits).replace(",", "") for value in values[:4])
+        + ", …" * (len(values) > 4)
+        + ")"
+    )
 
 
 def _offer_of_subsample(sample: Sample) -> ViewContent:

@@ -7,7 +7,7 @@ import numpy as np
 
 from algorithms.arrays import Ints
 from algorithms.textbook import knn
-from playground.core.geometry import Box
+from playground.core.geometry import Box, Point
 from playground.core.marks import Label, Lines, Mark
 from playground.core.messages import plural_template, tr
 from playground.core.text import Block, Span, Styled, Table, number, spans
@@ -32,12 +32,15 @@ class KnnSteps(Walkthrough):
         Stop("done", "vote", "return", "", "x distances order nearest votes"),
     )
 
+    spot: Point
+
     def __init__(self, sample: Sample) -> None:
         super().__init__(sample)
         self.model = knn.KNN(**sample.fit.params).fit(sample.X, sample.labels)
 
     def asked_at(self, context: ViewContext) -> Self:
         asked, x = copy(self), context.fit.to_model(context.spot)[0]
+        asked.spot = context.spot
         asked.moments = self.program.record(lambda: self.model.vote(x))
         return asked
 
@@ -54,7 +57,7 @@ class KnnSteps(Walkthrough):
             under = ball(sample.fit, x, distances[nearest[-1]])
             under.append(
                 Lines(
-                    links(sample.fit.scaler.inverse(x), sample.points[voted]),
+                    links(self.spot, sample.points[voted]),
                     "own",
                     1.3,
                     legend=tr("neighbours"),
@@ -75,7 +78,7 @@ class KnnSteps(Walkthrough):
 
     def _spokes(self, moment: Moment, order: Ints) -> list[Mark]:
         """Lines from the spot to every point. After sorting, those to nearer points are darker."""
-        spokes = links(self.sample.fit.scaler.inverse(moment["x"]), self.sample.points[order])
+        spokes = links(self.spot, self.sample.points[order])
         if moment.kind == "measure":
             return [Lines(spokes, "muted", 0.8, opacity=0.9 if len(order) <= MOST_LABELLED else 0.4)]
         bands = np.array_split(spokes, min(len(spokes), 8))

@@ -17,6 +17,7 @@ STEPS = View(
     tr("How does it vote, step by step?"),
     tr("The textbook KNN code at one spot: the distances, the sorting and the vote."),
     KnnSteps.contents,
+    any_features=True,
     traced=True,
     follows_probe=True,
     needs_spot=True,

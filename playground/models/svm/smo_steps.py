@@ -105,12 +105,12 @@ class SmoSteps(Walkthrough):
         """The kernel between the grid and the points, so that a step's picture is one product."""
         grid = grid_over(box)
         if grid not in self._planes:
-            rows = []
-            for spots in np.split(grid_points(self.sample, grid), grid.rows):
+            rows, cells = [], grid_points(self.sample, grid)
+            for spots in np.split(cells, grid.rows):
                 checkpoint()
                 with np.errstate(all="ignore"):
                     rows.append(self.model.gram(spots, self.model.X))
-            exact = curves_at(grid, self.exact.decision_grid(*self.sample.fit.axes(grid)), 0.0)
+            exact = curves_at(grid, self.exact.decision_function(cells), 0.0)
             self._planes = dict([*self._planes.items(), (grid, (np.concatenate(rows), exact))][-KEPT_PLANES:])
         return grid, *self._planes[grid]
 

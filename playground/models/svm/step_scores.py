@@ -17,7 +17,7 @@ def grid_over(box: Box) -> Grid:
 
 def grid_points(sample: Sample, grid: Grid) -> Floats:
     """The grid's points in the model's units, row after row."""
-    return np.stack(np.meshgrid(*sample.fit.axes(grid)), axis=-1).reshape(-1, 2)
+    return sample.fit.lift(np.stack(np.meshgrid(grid.xs, grid.ys), axis=-1).reshape(-1, 2))
 
 
 def curves_at(grid: Grid, scores: Floats, *levels: float) -> list[Floats]:

@@ -17,6 +17,7 @@ SMO_STEPS = View(
     tr("How is it trained, step by step?"),
     tr("The textbook SMO code on your points: each pair that it picks, and the climb to the optimum."),
     SmoSteps.contents,
+    any_features=True,
     slow=True,
 )
 PERCEPTRON_STEPS = View(
