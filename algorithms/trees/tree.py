@@ -79,6 +79,15 @@ class Tree:
         return low, np.where(self.value >= 0, self.value + 0.5, np.where(is_left, cut, np.inf))
 
     @cached_property
+    def cuts(self) -> tuple[Ints, Floats]:
+        """Each wall that a split puts up: its node, and its place along that node's feature."""
+        low, high = self.limits
+        has_high, has_low = np.isfinite(high), np.isfinite(low)
+        has_low[1:] &= (low[1:] != high[:-1]) | (self.parent[1:] != self.parent[:-1])
+        has_high[0] = has_low[0] = False
+        return np.append(self.parent[has_high], self.parent[has_low]), np.append(high[has_high], low[has_low])
+
+    @cached_property
     def weighted_counts(self) -> Floats | Ints:
         """`counts` times the class weights: what impurities and predictions go by."""
         if self.class_weights is None:

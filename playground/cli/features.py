@@ -8,6 +8,7 @@ from playground.core.document import Document
 from playground.core.errors import UserError
 from playground.core.messages import tr, trn
 from playground.core.projection import ColumnPair
+from playground.core.words import code_of
 from playground.engine import documents
 from playground.tables import Imported
 from playground.tables.cells import plain_number
@@ -38,12 +39,16 @@ def with_probe_flag(document: Document, arguments: Namespace, imported: Imported
     y_first = plane.y < plane.x if isinstance(plane, ColumnPair) else bool(imported and imported.y_first)
     order = -1 if y_first and not dataset.fitted else 1
     names, texts = dataset.feature_names[::order], arguments.probe.split(",")
-    values = [value for text in texts if (value := plain_number(text.strip())) is not None]
+    words = dataset.words if len(texts) == len(names) else {}
+    read = (
+        code_of(text, words[j]) if j in words else plain_number(text.strip()) for j, text in enumerate(texts)
+    )
+    values = [value for value in read if value is not None]
     if not len(values) == len(texts) == len(names):
         raise UserError(
             trn(
-                "--probe takes {n:,} number, for {names}.",
-                "--probe takes {n:,} numbers separated by commas, for {names}.",
+                "--probe takes {n:,} value, for {names}.",
+                "--probe takes {n:,} values separated by commas, for {names}.",
                 len(names),
                 names=quoted_list(names, 30),
             )

@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from algorithms.arrays import Floats, Ints
 from playground.core.content import OptionValue
@@ -25,6 +26,10 @@ class Layer:
     applies: Callable[[Params], bool] = always  # whether the layer exists at these settings
     slow: bool = False  # after a gesture, drawn later than the exact picture so as not to delay it
     any_features: bool = True  # it is true of a model of any features, not only of the plane's two
+    on_bands: bool = False  # it can be drawn where an axis holds words
+
+    def suits(self, dataset: Dataset) -> bool:
+        return (self.any_features or not dataset.fitted) and (self.on_bands or not dataset.bands)
 
 
 @dataclass(frozen=True)
@@ -62,6 +67,7 @@ class PointColumn:
     values: Floats  # (n,) for the data set's rows; NaN where a point has none
     holds_classes: bool = False  # its values are class ids
     whole: bool = False
+    words: Sequence[str] = ()  # if its values are their codes
 
 
 Columns = tuple[list[PointColumn], str]  # and a line to go under the table
@@ -73,6 +79,7 @@ class ModelAdapter(Learner[M]):
     keywords: str = ""  # a pattern for the lower-case names of users' classes of this kind
     # What a lesson may ask students to pick: indices of training points, given the fit and the probe.
     point_sets: Mapping[str, Callable[[Fit[M], Callable[[], Floats]], Ints]] = {}
+    on_words: Mapping[str, Any] = {}  # its settings for a table of only words
     layers: tuple[Layer, ...]
     views: tuple[View, ...]
 
@@ -91,7 +98,15 @@ class ModelAdapter(Learner[M]):
     def views_for(self, dataset: Dataset) -> list[View]:
         """Those that are true of a model of this data set's features."""
         true = (view for view in self.views if view.any_features or not dataset.fitted)
-        return [view for view in true if dataset.table or not view.needs_table]
+        return [
+            view
+            for view in true
+            if (dataset.table or not view.needs_table) and not (dataset.words and view.needs_numbers)
+        ]
+
+    def details(self, fit: Fit[M]) -> dict[str, Any]:
+        """What a report says of the fit, besides the `measures`."""
+        return {}
 
     def draft_summary(self, fit: Fit[M]) -> str:
         """A cheaper `summary`, for use during a gesture."""

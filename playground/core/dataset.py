@@ -15,7 +15,8 @@ from algorithms.scaling import Scaler
 from algorithms.slices import Slice
 from playground.core.errors import UserError
 from playground.core.messages import tr
-from playground.core.projection import FeatureTable, SlicePlace
+from playground.core.projection import ColumnPair, FeatureTable, SlicePlace
+from playground.core.words import Words, snapped, with_commonest, word_at
 
 MAX_POINTS = 100_000
 MAX_CLASSES = 32
@@ -124,6 +125,28 @@ class Dataset:
         return self.x_name, self.y_name
 
     @cached_property
+    def words(self) -> Words:
+        """By their place among the model's features."""
+        known = self.table.words if self.table else {}
+        return {j: known[column] for j, column in enumerate(self.fitted) if column in known}
+
+    @cached_property
+    def bands(self) -> Words:
+        """The words along x (0) and y (1)."""
+        if not (self.table and isinstance(plane := self.table.plane, ColumnPair)):
+            return {}
+        return {
+            axis: self.table.words[c] for axis, c in enumerate((plane.x, plane.y)) if c in self.table.words
+        }
+
+    def written(self, values: Floats) -> list[str]:
+        """A value of each of the model's features, as text."""
+        return [
+            word_at(value, self.words[j]) if j in self.words else f"{value:.12g}".replace("-", "−")
+            for j, value in enumerate(values.tolist())
+        ]
+
+    @cached_property
     def values(self) -> Floats:
         """(n, d): each point as the model sees it, in the data's own units."""
         if not (self.table and self.fitted):
@@ -132,7 +155,9 @@ class Dataset:
 
     @cached_property
     def medians(self) -> Floats:
-        return np.median(self.values, axis=0) if len(self) else np.zeros(len(self.feature_names))
+        """Of words, the commonest."""
+        middle = np.median(self.values, axis=0) if len(self) else np.zeros(len(self.feature_names))
+        return with_commonest(middle, self.values, self.words)
 
     @cached_property
     def spreads(self) -> Floats:
@@ -154,7 +179,7 @@ class Dataset:
             return None
         placed = dict(at)
         through = [placed.get(c, median) for c, median in zip(self.fitted, self.medians, strict=True)]
-        return Slice(np.array(through), self.table.axes)
+        return Slice(snapped(np.array(through), self.words), self.table.axes)
 
     def positive_of(self, first: int, second: int) -> int:
         """Which of two classes is +1: the user's choice, or what the names say, or else the later one."""
@@ -185,13 +210,13 @@ class Dataset:
         n, table = len(points), self.table
         table_rows = np.full(n, -1, dtype=np.int32)
         if table and (on := self.slice(at)):  # a model of many features needs them all: they are the slice's
-            row = np.nansum(table.values, axis=0) / np.isfinite(table.values).sum(axis=0).clip(1)
+            row = table.typical(table.values)
             row[list(self.fitted)] = on.through
             table_rows = len(table.values) + np.arange(n, dtype=np.int32)
             table = replace(table, values=np.concatenate([table.values, np.tile(row, (n, 1))]))
         return replace(
             self,
-            points=np.concatenate([self.points, within_limits(points)]),
+            points=np.concatenate([self.points, snapped(within_limits(points), self.bands)]),
             labels=np.concatenate([self.labels, np.broadcast_to(labels, n).astype(np.int8)]),
             is_test=np.concatenate([self.is_test, np.full(n, test)]),
             is_drawn=np.concatenate([self.is_drawn, np.full(n, not test)]),
@@ -202,7 +227,7 @@ class Dataset:
 
     def moving(self, rows: Ints | int, to: ArrayLike) -> "Dataset":
         points = self.points.copy()
-        points[rows] = within_limits(to)
+        points[rows] = snapped(within_limits(to), self.bands)
         return replace(self, points=points)
 
     def relabelling(self, rows: Ints, class_id: int) -> "Dataset":

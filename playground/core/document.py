@@ -166,7 +166,10 @@ class Document:
         return replace(self, dataset=edit(self.dataset, rows)) if len(rows) else self
 
     def fitted_to_data(self) -> "Document":
-        return replace(self, limits=AxisLimits.fitting(self.dataset.points, self.standardize))
+        return replace(
+            self,
+            limits=AxisLimits.fitting(self.dataset.points, self.standardize).with_bands(self.dataset.bands),
+        )
 
     def cleared(self) -> "Document":
         return replace(self, dataset=self.dataset.cleared(), recipe=None, builtin=None, scrubbed=())

@@ -11,11 +11,13 @@ from algorithms.control import checkpoint
 from algorithms.neighbors import KNN
 from algorithms.reduction import PCA, best_features
 from algorithms.scaling import Scaler
+from algorithms.slices import UNUSED
 from playground.core.dataset import Dataset
 from playground.core.errors import UserError
 from playground.core.messages import tr, trn
 from playground.core.projection import STRIP, ColumnPair, Components, FeatureTable, SlicePlace
 from playground.core.text import shortened
+from playground.core.words import Words
 
 SHORTLIST = 12  # features whose pairs are tried
 TRIAL_POINTS = 600
@@ -24,7 +26,12 @@ MOST_NAMED = 3  # features whose values a caption gives
 
 
 def from_features(
-    values: Floats, labels: Ints, class_names: Sequence[str], names: Sequence[str], pair: ColumnPair
+    values: Floats,
+    labels: Ints,
+    class_names: Sequence[str],
+    names: Sequence[str],
+    pair: ColumnPair,
+    words: Words | None = None,
 ) -> Dataset:
     """A data set from a table (m, d) with NaN for missing values. Rows missing from the pair are hidden.
 
@@ -34,7 +41,7 @@ def from_features(
     shown = np.isfinite(points).all(axis=1)
     dataset = Dataset.of(points[shown], labels[shown], class_names)
     dataset = replace(dataset, x_name=names[pair.x], y_name="" if pair == STRIP else names[pair.y])
-    if len(names) == 2:
+    if len(names) == 2 and not words:
         return dataset
     table = FeatureTable(
         tuple(names),
@@ -42,9 +49,15 @@ def from_features(
         pair,
         np.flatnonzero(~shown),
         labels[~shown].astype(np.int8),
-        (0,) * (pair == STRIP),
+        (0,) if pair == STRIP else _with_words(pair, words or {}),
+        words or {},
     )
     return replace(dataset, table=table, table_rows=np.flatnonzero(shown).astype(np.int32))
+
+
+def _with_words(pair: ColumnPair, words: Words) -> tuple[int, ...]:
+    """`fitted` for a model of just the plane: it names the two if either is words."""
+    return tuple(sorted((pair.x, pair.y))) if words.keys() & {pair.x, pair.y} else ()
 
 
 def features_seen(dataset: Dataset, at: SlicePlace) -> str:
@@ -78,11 +91,17 @@ def slice_words(dataset: Dataset, at: SlicePlace) -> str:
         return ""
     names, moved = dataset.feature_names, on.others[(on.through != dataset.medians)[on.others]]
     listed = on.others if len(on.others) <= MOST_NAMED else moved[:MOST_NAMED]
-    places = ", ".join(f"{shortened(names[j])} = {on.through[j]:.6g}".replace("= -", "= −") for j in listed)
+    values = dataset.written(np.array([float(f"{value:.6g}") for value in on.through]))
+    places = ", ".join(f"{shortened(names[j])} = {shortened(values[j])}" for j in listed)
     if len(listed) == len(on.others):
         return tr("sliced at {places}", places=places)
     if len(moved) > MOST_NAMED:
         return tr("sliced at {places}, …", places=places)
+    if dataset.words.keys() & set(on.others.tolist()):
+        typical = tr("sliced at the other features’ typical values")
+        return (
+            tr("sliced at {places} and the others’ typical values", places=places) if len(moved) else typical
+        )
     if len(moved):
         return tr("sliced at {places} and the others’ medians", places=places)
     return tr("sliced at the other features’ medians")
@@ -119,6 +138,10 @@ def fitted_on(dataset: Dataset, columns: Collection[int]) -> Dataset:
 def on_pair(dataset: Dataset, pair: ColumnPair) -> Dataset:
     rows = _AllRows(dataset)
     fitted = rows.table.fitted
+    if (
+        len(fitted) == 2 and dataset.bands and UNUSED not in rows.table.axes
+    ):  # a model of the plane follows it
+        rows.table = replace(rows.table, fitted=())
     if len(fitted) == 1 and fitted[0] not in (pair.x, pair.y):
         rows.table = replace(rows.table, fitted=(pair.x,))  # or the model would be the same everywhere
     return rows.shown_on(pair, rows.table.names[pair.x], rows.table.names[pair.y])
@@ -135,9 +158,12 @@ def with_feature_along_x(dataset: Dataset, column: int) -> Dataset:
 def on_best_pair(dataset: Dataset) -> Dataset:
     """Show the pair of features with the best leave-one-out nearest-neighbour accuracy."""
     rows = _AllRows(dataset)
-    values, labels = rows.complete_training_rows()
+    is_chosen = len(dataset.fitted) > 2 or (len(dataset.fitted) == 2 and not dataset.bands)
+    seen = np.array(dataset.fitted if is_chosen else range(len(rows.table.names)))
+    if len(numeric := np.setdiff1d(seen, list(rows.table.words))) > 1:
+        seen = numeric
+    values, labels = rows.complete_training_rows(seen)
     trial = np.random.default_rng(0).permutation(len(values))[:TRIAL_POINTS]
-    seen = np.array(dataset.fitted if len(dataset.fitted) > 1 else range(values.shape[1]))
     shortlist = sorted(seen[best_features(values[:, seen], labels, SHORTLIST)].tolist())
     scaled, labels = Scaler.fit(values).transform(values[trial]), labels[trial]
 
@@ -158,12 +184,16 @@ def on_components(dataset: Dataset) -> Dataset:
     Features are standardised first, or the one with the largest units would dominate.
     """
     rows = _AllRows(dataset)
-    values, _ = rows.complete_training_rows()
+    numeric = np.setdiff1d(np.arange(len(rows.table.names)), list(rows.table.words))
+    if len(numeric) < 2:
+        raise UserError(tr("Principal components need two features of numbers."))
+    values, _ = rows.complete_training_rows(numeric)
     scaler = Scaler.fit(values)
     pca = PCA.fit(scaler.transform(values), 2)
     # These names are saved and exported with the data, so they are language-neutral.
     first, second = (f"PC{i + 1} ({share:.0%})" for i, share in enumerate(pca.variance_share))
-    return rows.shown_on(Components(scaler.mean, scaler.scale, pca.components), first, second)
+    directions = pca.components * np.isin(np.arange(values.shape[1]), numeric)
+    return rows.shown_on(Components(scaler.mean, scaler.scale, directions), first, second)
 
 
 class _AllRows:
@@ -192,18 +222,21 @@ class _AllRows:
         for class_id in np.unique(dataset.labels[~measured]):
             members = dataset.labels == class_id
             known = values[members & measured] if (members & measured).any() else self.table.values
-            values[members & ~measured] = np.nansum(known, axis=0) / np.isfinite(known).sum(axis=0).clip(1)
+            values[members & ~measured] = self.table.typical(known)
         return values
 
-    def complete_training_rows(self) -> tuple[Floats, Ints]:
-        usable = np.isfinite(self.values).all(axis=1) & ~self.is_test
+    def complete_training_rows(self, columns: Ints) -> tuple[Floats, Ints]:
+        """Those with a value in each of these columns. The other columns are made 0."""
+        values = np.where(np.isin(np.arange(self.values.shape[1]), columns), self.values, 0.0)
+        usable = np.isfinite(values).all(axis=1) & ~self.is_test
         if usable.sum() < 3:
             raise UserError(tr("That needs at least three training rows with a value for every feature."))
-        return self.values[usable], self.labels[usable]
+        return values[usable], self.labels[usable]
 
     def shown_on(self, plane: ColumnPair | Components, x_name: str, y_name: str) -> Dataset:
         points = plane.project(self.values)
-        fitted = self.table.fitted if isinstance(plane, ColumnPair) else ()
+        words = self.table.words
+        fitted = (self.table.fitted or _with_words(plane, words)) if isinstance(plane, ColumnPair) else ()
         shown = np.isfinite(points).all(axis=1) & np.isfinite(self.values[:, fitted]).all(axis=1)
         return replace(
             self.dataset,
@@ -218,6 +251,12 @@ class _AllRows:
             x_name=x_name,
             y_name=y_name,
             table=FeatureTable(
-                self.table.names, self.values, plane, np.flatnonzero(~shown), self.labels[~shown], fitted
+                self.table.names,
+                self.values,
+                plane,
+                np.flatnonzero(~shown),
+                self.labels[~shown],
+                fitted,
+                words,
             ),
         )

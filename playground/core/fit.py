@@ -13,7 +13,8 @@ from algorithms.control import checkpoint
 from algorithms.errors import Refusal
 from algorithms.scaling import Scaler
 from algorithms.scores import accuracy
-from algorithms.slices import Slice
+from algorithms.slices import UNUSED, Slice
+from playground.core.bands import banded_prediction
 from playground.core.dataset import Dataset
 from playground.core.errors import UserError
 from playground.core.generators import Recipe
@@ -23,6 +24,7 @@ from playground.core.params import Number, Param, Params
 from playground.core.prediction import GridPrediction
 from playground.core.projection import SlicePlace
 from playground.core.unseen import UnseenPoints, still_describes, unseen_points
+from playground.core.words import Words, WordScaler
 
 if TYPE_CHECKING:
     import typing_extensions
@@ -47,8 +49,11 @@ class Classifier(Protocol):
     def predict_grid(self, xs: Floats, ys: Floats, /) -> Ints: ...
 
 
-def model_space(points: Floats, standardize: bool) -> Scaler:
-    return Scaler.fit(points) if standardize and len(points) else Scaler.identity(points.shape[1])
+def model_space(
+    points: Floats, standardize: bool, words: Words | None = None, one_hot: bool = True
+) -> Scaler:
+    scaler = Scaler.fit(points) if standardize and len(points) else Scaler.identity(points.shape[1])
+    return WordScaler.around(scaler, words, one_hot) if words else scaler
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,10 +88,14 @@ class Fit(Generic[M]):
         started = time.perf_counter()
         rows = dataset.train_rows if rows is None else rows
         points = dataset.values[rows]
-        scaler = model_space(points, standardize)
+        scaler = model_space(points, standardize, dataset.words, not adapter.reads_words)
         X = scaler.transform(points)
         warm = earlier.model if earlier and earlier.adapter is adapter else None
-        if np.array_equal(rows, dataset.train_rows):  # folds and resamples are trained without ids
+        if dataset.words and adapter.reads_words:
+            model = adapter.train(
+                {**params, "categorical_features": [*dataset.words]}, X, dataset.labels[rows], warm
+            )
+        elif np.array_equal(rows, dataset.train_rows):  # folds and resamples are trained without ids
             model = adapter.train_with_ids(params, X, dataset.labels[rows], warm, dataset.ids[rows])
         else:
             model = adapter.train(params, X, dataset.labels[rows], warm)
@@ -159,7 +168,27 @@ class Fit(Generic[M]):
     def slice(self) -> Slice | None:
         """The plane in the model's units. None where the model has just the plane's two features."""
         on = self.dataset.slice(self.slice_at)
-        return on and Slice(self.scaler.transform(on.through), on.axes)
+        return on and Slice(self.scaler.transform(on.through), self._axis_columns(on))
+
+    def _axis_columns(self, on: Slice) -> tuple[int, int]:
+        """The model's columns along x and y. Words that became 0/1 columns have no one column."""
+        if not (encoding := self.one_hot):
+            return on.axes
+        x, y = (
+            UNUSED if j in (UNUSED, *encoding.words) else int(encoding.source.searchsorted(j))
+            for j in on.axes
+        )
+        return x, y
+
+    @property
+    def one_hot(self) -> WordScaler | None:
+        """Set where the model is given a 0/1 column for each word."""
+        return self.scaler if isinstance(self.scaler, WordScaler) and not self.adapter.reads_words else None
+
+    @property
+    def input_names(self) -> tuple[str, ...]:
+        """Of the columns of `X`."""
+        return self.one_hot.names(self.dataset.feature_names) if self.one_hot else self.dataset.feature_names
 
     @property
     def axis_of(self) -> Ints:
@@ -170,7 +199,7 @@ class Fit(Generic[M]):
     @property
     def plane_scaler(self) -> Scaler:
         """The part of `scaler` that concerns x and y."""
-        on = self.dataset.slice()
+        on = self.slice
         return Scaler(on.project(self.scaler.mean), on.project(self.scaler.scale, 1.0)) if on else self.scaler
 
     def inputs(self, rows: Ints | None = None) -> Floats:
@@ -195,6 +224,14 @@ class Fit(Generic[M]):
         mean, scale = self.plane_scaler.mean, self.plane_scaler.scale
         return (grid.xs - mean[0]) / scale[0], (grid.ys - mean[1]) / scale[1], *filter(None, [self.slice])
 
+    def evaluate(self, grid: Grid, draft: bool = False) -> GridPrediction:
+        if self.dataset.bands:
+            return banded_prediction(self.model, self.lift, self.dataset.bands, grid)
+        return (self.adapter.draft if draft else self.adapter.evaluate)(self, grid)
+
+    def refinements(self, grid: Grid) -> Iterator[GridPrediction]:
+        return iter([self.evaluate(grid)]) if self.dataset.bands else self.adapter.refinements(self, grid)
+
     def predict(self, points: Floats) -> Ints:
         """At points of the plane. The data set's own may lie off it, and need `predict_rows`."""
         return self.predict_values(self.values_at(points))
@@ -218,7 +255,8 @@ class Fit(Generic[M]):
     @property
     def importances(self) -> Floats | None:
         """Each feature's share of the decrease in impurity, for a model made of trees."""
-        return getattr(self.model, "feature_importances_", None)
+        shares = getattr(self.model, "feature_importances_", None)
+        return np.bincount(self.one_hot.source, shares) if self.one_hot and shares is not None else shares
 
     @property
     def mistakes(self) -> Bools:
@@ -274,6 +312,7 @@ class Learner(ABC, Generic[M]):
     params: tuple[Param, ...]
     measures: Mapping[str, Callable[[Fit[M]], float]] = {}  # for reports and lessons
     works_in_pairs: bool = False  # its layers show one pair of classes at a time
+    reads_words: bool = False  # it takes their codes and `categorical_features`; others get 0/1 columns
     draft_cells: int = 20_000  # the largest grid that it can evaluate during a gesture
     revision: int = 0  # changes whenever the model's code is reloaded
 

@@ -1,5 +1,6 @@
 """Rectangles of the plane: boxes, axis limits and grids of pixels."""
 
+from collections.abc import Mapping, Sized
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -96,6 +97,13 @@ class AxisLimits:
         aspect = float(spread[1] / spread[0]) if standardize and spread.all() else 1.0
         shape = box.height / aspect / box.width
         return cls(box, aspect if 1 / USEFUL_ASPECT <= shape <= USEFUL_ASPECT else None)
+
+    def with_bands(self, bands: Mapping[int, Sized]) -> "AxisLimits":
+        """An axis of words shows just its bands."""
+        sides = list(self.box)
+        for axis, words in bands.items():
+            sides[2 * axis : 2 * axis + 2] = -0.5, len(words) - 0.5
+        return AxisLimits(Box(*sides), None) if bands else self
 
     def filling(self, width: float, height: float) -> Box:
         """The box that a plot of this many pixels shows."""

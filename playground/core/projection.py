@@ -1,11 +1,12 @@
 """Tables of more than two features, and the planes that they can be shown on."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from algorithms.arrays import Floats, Ints
 from algorithms.slices import UNUSED
+from playground.core.words import Words, with_commonest
 
 MAX_FEATURES = 1_000
 
@@ -42,7 +43,8 @@ class Components:
     directions: Floats  # (2, d), orthonormal
 
     def project(self, values: Floats) -> Floats:
-        return (values - self.mean) / self.scale @ self.directions.T
+        used = self.directions.any(axis=0)  # words take no part, so they may be missing
+        return np.where(used, (values - self.mean) / self.scale, 0.0) @ self.directions.T
 
     def place(self, values: Floats, points: Floats) -> Floats:
         shift = points - self.project(values)
@@ -58,6 +60,7 @@ class FeatureTable:
     hidden_rows: Ints  # rows with a missing value on this plane, kept for other planes
     hidden_labels: Ints
     fitted: tuple[int, ...] = ()  # the columns that the model sees, rising; empty where it sees the plane
+    words: Words = field(default_factory=dict)  # by column. A model that sees any has `fitted` columns
 
     @property
     def axes(self) -> tuple[int, int]:
@@ -65,6 +68,11 @@ class FeatureTable:
         assert isinstance(self.plane, ColumnPair)
         x, y = (self.fitted.index(c) if c in self.fitted else UNUSED for c in (self.plane.x, self.plane.y))
         return x, y
+
+    def typical(self, values: Floats) -> Floats:
+        """The mean of each column of these rows, or its commonest word."""
+        means = np.nansum(values, axis=0) / np.isfinite(values).sum(axis=0).clip(1)
+        return with_commonest(means, values, self.words)
 
     def without_class(self, class_id: int) -> "FeatureTable":
         keep = self.hidden_labels != class_id

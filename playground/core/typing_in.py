@@ -50,4 +50,6 @@ def showing(document: Document, places: Floats) -> Document:
     if box.scaled(EDGE, EDGE).contains(places).all() and not 0 < extent < 1 / LOST:
         return document
     limits = AxisLimits.fitting(points, document.standardize)
-    return replace(document, limits=limits.moved_to(limits.box.scaled(ROOM, ROOM)))
+    return replace(
+        document, limits=limits.moved_to(limits.box.scaled(ROOM, ROOM)).with_bands(document.dataset.bands)
+    )

@@ -90,6 +90,7 @@ class View:
     needs_spot: bool = False  # it explains one position, so one is suggested until the user picks
     any_features: bool = False  # it is true of a model of any features, not only of the plane's two
 
+    needs_numbers: bool = False  # it is not offered where a feature is words
     needs_table: bool = False  # it is offered only where there are features to choose from
     work: str = ""  # the option that holds what the user builds in it, which is undone and saved
 

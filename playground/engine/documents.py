@@ -44,7 +44,18 @@ def scripted_example() -> Document:
 def with_dataset(document: Document, dataset: Dataset) -> Document:
     """Replace the data and reset whatever depended on them. The new data keep their own test points."""
     percent = min(round(100 * float(dataset.is_test.mean())), 50) if len(dataset) else 0
-    return retuned(replace(_without_data(document), dataset=dataset, test_percent=percent, standardize=False))
+    document = replace(_without_data(document), dataset=dataset, test_percent=percent, standardize=False)
+    if len(dataset.words) == len(dataset.feature_names) and len(document.panes) == 1:
+        document = _for_words(document)
+    return retuned(document)
+
+
+def _for_words(document: Document) -> Document:
+    """A table of only words opens as the books treat it, unless the user's own model is chosen."""
+    name = next((name for name in BUILT_IN if ADAPTERS[name].reads_words), document.pane.model)
+    if document.pane.model not in BUILT_IN:
+        return document
+    return document.with_model(name).with_params(ADAPTERS[name].on_words)
 
 
 def with_recipe(document: Document, recipe: Recipe) -> Document:
@@ -146,7 +157,9 @@ def value_from_data(document: Document, param: Number) -> Any:
     points = document.dataset.values[document.dataset.train_rows]
     if param.from_data is None or len(points) < 2:
         return param.default
-    return param.from_data(model_space(points, document.standardize).transform(points))
+    return param.from_data(
+        model_space(points, document.standardize, document.dataset.words).transform(points)
+    )
 
 
 def with_setting(document: Document, name: str, value: Value) -> Document:

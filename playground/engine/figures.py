@@ -15,7 +15,7 @@ from playground.core.marks import Boxes, Mark, Regions
 from playground.core.messages import tr, trn
 from playground.core.text import Block, Styled, coordinate, sentences, typed_spans
 from playground.engine.fitting import Outcome
-from playground.engine.guides import among_guides, grid_marks, grid_steps, number_marks
+from playground.engine.guides import among_guides, grid_marks, grid_steps, number_marks, plane_axes
 from playground.engine.notes import note_marks
 from playground.engine.picture import picture_of, pinned_marks
 from playground.engine.points import point_legend, point_marks, probe_marks
@@ -139,7 +139,7 @@ def _is_crowded(chart: Chart, differences: Sequence[str], width: float) -> bool:
 
 def _axes(document: Document, size: tuple[float, float]) -> tuple[Axis, Axis]:
     """Under a grid, each of its lines is labelled, so that coordinates can be read off."""
-    x, y = Axis(document.dataset.x_name), Axis(document.dataset.y_name)
+    x, y = plane_axes(document.dataset)
     if "grid" not in document.layers or len(document.panes) > 1:
         return x, y
     box, (across, up) = document.limits.filling(*size), grid_steps(document.limits)
@@ -147,7 +147,7 @@ def _axes(document: Document, size: tuple[float, float]) -> tuple[Axis, Axis]:
 
 
 def _ruled(axis: Axis, low: float, high: float, step: float) -> Axis:
-    if (lines := (high - low) / step) > MOST_GRID_LABELS:
+    if axis.ticks or (lines := (high - low) / step) > MOST_GRID_LABELS:
         return axis
     # The plot will not have quite the figure's shape, so these reach well beyond it.
     indices = range(math.floor(low / step - lines), math.ceil(high / step + lines))

@@ -8,10 +8,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from algorithms.arrays import Floats, Ints
+from playground.core.content import Axis
+from playground.core.dataset import Dataset
 from playground.core.document import Document
 from playground.core.geometry import AxisLimits, Point
 from playground.core.marks import Boxes, Label, Lines, Mark, Points, Polygons, Regions
 from playground.core.messages import tr
+from playground.core.text import shortened
 from playground.engine.legibility import Remark, legible
 from playground.engine.points import point_size
 from playground.engine.viewport import Viewport
@@ -76,12 +79,29 @@ def _tidy(value: float) -> float:
     return float(f"{value:.15g}")
 
 
+def plane_axes(dataset: Dataset) -> tuple[Axis, Axis]:
+    """On an axis of words, each band has its name."""
+    names = {
+        axis: {float(i): shortened(word, 16) for i, word in enumerate(own)}
+        for axis, own in dataset.bands.items()
+    }
+    return Axis(dataset.x_name, ticks=names.get(0)), Axis(dataset.y_name, ticks=names.get(1))
+
+
 def grid_marks(document: Document, viewport: Viewport) -> list[Mark]:
-    if "grid" not in document.layers:
+    """The grid, and the walls between bands, which always show."""
+    bands, has_grid = document.dataset.bands, "grid" in document.layers
+    if not (has_grid or bands):
         return []
     box, (across, up) = viewport.box, grid_steps(document.limits)
-    xs = _multiples(across, box.left, box.right, viewport.width)
-    ys = _multiples(up, box.bottom, box.top, viewport.height)
+    ruled = (
+        _multiples(across, box.left, box.right, viewport.width),
+        _multiples(up, box.bottom, box.top, viewport.height),
+    )
+    xs, ys = (
+        [i - 0.5 for i in range(len(bands[axis]) + 1)] if axis in bands else own * has_grid
+        for axis, own in enumerate(ruled)
+    )
     lines = np.array(
         [[(x, box.bottom), (x, box.top)] for x in xs] + [[(box.left, y), (box.right, y)] for y in ys]
     ).reshape(-1, 2, 2)

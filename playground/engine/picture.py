@@ -31,7 +31,7 @@ class Picture:
 
     model: list[Mark]
     annotations: list[Mark]
-    caveat: tuple[Mark, ...] = ()  # that the picture is coarse; nothing may cover it
+    caveat: tuple[Mark, ...] = ()  # such as that the picture is coarse; nothing may cover it
 
 
 def picture_of(
@@ -43,7 +43,7 @@ def picture_of(
 ) -> Picture:
     """`prediction` is the model on the viewport's grid, where that is known already."""
     grid = viewport.grid(fit, draft)
-    prediction = prediction or (fit.adapter.draft if draft else fit.adapter.evaluate)(fit, grid)
+    prediction = prediction or fit.evaluate(grid, draft)
     shown = visible.layers
     model: list[Mark] = []
     if "regions" in shown:
@@ -57,7 +57,9 @@ def picture_of(
         spacing = max(round(HATCH_SPACING * grid.columns / viewport.width), 1)
         hatches = hatching(grid, prediction.ties, spacing)
         model.append(Lines(hatches, "muted", 0.9, opacity=0.7, legend=tr("tie (hatched)"), layer="regions"))
-    layers = ModelAdapter.of(fit).layer_marks(fit, grid, prediction, visible)
+    adapter = ModelAdapter.of(fit)
+    unfit = {layer.name for layer in adapter.layers if not layer.suits(fit.dataset)}
+    layers = adapter.layer_marks(fit, grid, prediction, replace(visible, layers=shown - unfit))
     model += [mark for mark in layers if not isinstance(mark, Points | Label)]
     if "best" in shown and (recipe := fit.distribution):
         side = BEST_DRAFT_CELLS if draft else BEST_CELLS
@@ -70,7 +72,15 @@ def picture_of(
     annotations: list[Mark] = [mark for mark in layers if isinstance(mark, Label)]
     if "mistakes" in shown:
         annotations += _crosses(fit, viewport, shrink)
-    return Picture(model, annotations, (_coarse_label(prediction, viewport),) if prediction.asked < 1 else ())
+    if prediction.asked < 1:
+        return Picture(model, annotations, (_coarse_label(prediction, viewport),))
+    if fit.one_hot:
+        text = tr("Each word is a 0/1 column: the model sees {n:,} columns.", n=fit.X.shape[1])
+        corner = viewport.box.right, viewport.box.bottom
+        return Picture(
+            model, annotations, (Label(corner, text, "muted", anchor=(1, 0), offset=(-8, 6), backdrop=True),)
+        )
+    return Picture(model, annotations)
 
 
 def _crosses(fit: Fit, viewport: Viewport, shrink: float) -> list[Points]:
@@ -115,5 +125,5 @@ def best_boundary(generator: str, noise: float, grid: Grid) -> list[Floats]:
 
 
 def pinned_marks(fit: Fit, grid: Grid, draft: bool = False) -> list[Mark]:
-    curves = (fit.adapter.draft if draft else fit.adapter.evaluate)(fit, grid).outline(grid)
+    curves = fit.evaluate(grid, draft).outline(grid)
     return [Lines(curves, "own", 2.4, legend=tr("pinned boundary"))]

@@ -38,6 +38,8 @@ def nearness(dataset: Dataset, slice_at: SlicePlace | None) -> Floats | None:
     if on is None or not len(on.others):
         return None
     offsets = (dataset.values - on.through) * ((on.axis_of < 0) / dataset.spreads)
+    words = [j for j in dataset.words if on.axis_of[j] < 0]
+    offsets[:, words] = offsets[:, words] != 0  # words are the same or not
     mean_squares = np.einsum("ij,ij->i", offsets, offsets) / len(on.others)
     return np.asarray(FAINTEST + (1 - FAINTEST) * np.exp(-mean_squares))
 

@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+from playground.core.adapter import ModelAdapter
 from playground.core.evaluation import Evaluation
 from playground.core.fit import Fit
 from playground.engine.scores import MEASURES
@@ -35,6 +36,8 @@ def report(fit: Fit, skipped_rows: int) -> dict[str, Any]:
         },
         **{name: _strict(measure(fit)) for name, measure in fit.adapter.measures.items()},
         **_importances(fit),
+        **ModelAdapter.of(fit).details(fit),
+        **({"columns": list(fit.input_names)} if fit.one_hot else {}),
         **({"positive_class": _positive_class(fit)} if fit.adapter.works_in_pairs else {}),
     }
 

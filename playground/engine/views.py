@@ -37,6 +37,9 @@ def message_content(message: str) -> ViewContent:
 
 def spot_near_boundary(fit: Fit, box: Box) -> Point:
     """The cell nearest the centre of `box` that is close to the boundary but not on it."""
+    if fit.dataset.bands:  # beside the first point, so as not to hide its cell's stack
+        x, y = fit.points[0].tolist()
+        return x + 0.25 * (0 in fit.dataset.bands), y + 0.25 * (1 in fit.dataset.bands)
     grid = Grid(box, SPOT_CELLS, SPOT_CELLS)
     winners = fit.model.predict_grid(*fit.axes(grid))
     beside, near = _differs_at(winners, 1), _differs_at(winners, 2)

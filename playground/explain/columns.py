@@ -39,11 +39,14 @@ def other_features(fit: Fit) -> list[PointColumn]:
     """The first of the model's features that are not on the plane."""
     names, values = fit.dataset.feature_names, fit.dataset.values
     others = np.flatnonzero(fit.axis_of < 0)[:MOST_FEATURES].tolist()
-    return [PointColumn(f"feature {j}", names[j], names[j], values[:, j]) for j in others]
+    return [
+        PointColumn(f"feature {j}", names[j], names[j], values[:, j], words=fit.dataset.words.get(j, ()))
+        for j in others
+    ]
 
 
 def distances(fit: Fit, probe: Point | None, p: float = 2) -> list[PointColumn]:
-    if probe is None:
+    if probe is None or (fit.dataset.words and not fit.one_hot):  # codes have no distances
         return []
     offsets = np.abs(fit.inputs() - fit.to_model(probe))
     longer = offsets.max(axis=1)  # divided out, or a high power would overflow

@@ -37,15 +37,24 @@ class TreeLayout:
         return Lines(np.reshape(ends, (-1, 2, 2)), ink, width, opacity=opacity)
 
 
-def text_diagram(nodes: Mapping[Route, Styled]) -> Chart:
-    """Each node as its text, as a book draws a small tree."""
-    layout = TreeLayout(nodes)
+def text_diagram(
+    nodes: Mapping[Route, Styled], answers: Mapping[Route, str] | None = None, routes: Collection[Route] = ()
+) -> Chart:
+    """Each node as its text, as a book draws a small tree, with the `answers` on the branches.
+
+    In a growing tree, each stands where it will once all of `routes` have grown.
+    """
+    layout = TreeLayout(routes or nodes)
     marks: list[Mark] = [layout.branches(nodes, "muted", 1.0)]
-    for route, place in layout.places.items():
-        marks.append(Label(place, nodes[route].text, nodes[route].ink, bold=nodes[route].bold, backdrop=True))
+    for route, node in nodes.items():
+        x, y = layout.places[route]
+        if answers and route:
+            at = x + 0.42 * (layout.places[route[:-1]][0] - x), y + 0.42
+            marks.append(Label(at, answers[route], "muted", 10, backdrop=True))
+        marks.append(Label((x, y), node.text, node.ink, bold=node.bold, backdrop=True))
     side = max(0.08 * layout.columns, (7 - layout.columns) / 2, 0.8)
     box = Box(-side, layout.columns - 1 + side, -layout.depth - 0.5, 0.5)
-    height = min(LEVEL_HEIGHT * box.height, TALLEST)
+    height = min(LEVEL_HEIGHT * (1.5 if answers else 1) * box.height, TALLEST)
     return Chart(marks, AxisLimits(box, None), legend=False, least_height=height)
 
 

@@ -77,7 +77,7 @@ def _predictions(context: ViewContext[HostedModel], grid: Grid) -> Iterator[Grid
     best: list[GridPrediction] = context.remember(key, list)
     yield from best
     if not (best and best[0].asked == 1):
-        for prediction in fit.adapter.refinements(fit, grid):
+        for prediction in fit.refinements(grid):
             if prediction.traced and not (best and prediction.asked < best[0].asked):
                 best[:] = [prediction]
                 yield prediction

@@ -1,6 +1,7 @@
 """A Dataset as JSON. Python writes each float with just the digits that read back exactly."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from playground.core.dataset import MAX_CLASSES, MAX_COORDINATE, Dataset
 from playground.core.errors import UserError
 from playground.core.messages import tr
 from playground.core.projection import STRIP, ColumnPair, Components, FeatureTable
+from playground.core.words import MAX_WORDS, Words, snapped
 from playground.files.envelope import Json, numbers, sized, typed, whole
 
 LARGEST_ID = 2**53
@@ -50,6 +52,7 @@ def decode_dataset(saved: Json) -> Dataset:
     table, rows = None, np.full(n, -1, dtype=np.int32)
     if saved["table"] is not None:
         table = _decode_table(typed(saved["table"], dict, "table"), classes)
+        table = replace(table, words=_decode_words(saved["table"].get("words"), table, points))
         rows = _members(saved["table"]["rows"], "rows", range(-1, len(table.values)), n).astype(np.int32)
         if table.fitted and ((rows < 0).any() or np.isnan(table.values[np.ix_(rows, table.fitted)]).any()):
             raise UserError(tr("A point lacks a value for a feature in “fitted”."))
@@ -85,6 +88,7 @@ def _encode_table(table: FeatureTable, rows: Ints) -> Json:
         "hidden_rows": table.hidden_rows.tolist(),
         "hidden_labels": table.hidden_labels.tolist(),
         "fitted": list(table.fitted),
+        **({"words": [table.words.get(column) for column in range(len(table.names))]} if table.words else {}),
         "plane": {"columns": [plane.x, plane.y]}
         if isinstance(plane, ColumnPair)
         else {
@@ -114,6 +118,24 @@ def _decode_table(saved: Json, classes: Collection[int]) -> FeatureTable:
     return FeatureTable(
         names, values, Components(mean, scale, np.array([first, second])), hidden, hidden_labels
     )
+
+
+def _decode_words(saved: Any, table: FeatureTable, points: Floats) -> Words:
+    words = {
+        column: tuple(typed(word, str, "words") for word in typed(own, list, "words"))
+        for column, own in enumerate([] if saved is None else sized(saved, "words", len(table.names)))
+        if own is not None
+    }
+    axes = (table.plane.x, table.plane.y) if isinstance(table.plane, ColumnPair) else ()
+    bands = {axis: words[column] for axis, column in enumerate(axes) if column in words}
+    if not (
+        all(0 < len(set(own)) == len(own) <= MAX_WORDS for own in words.values())
+        and np.array_equal(snapped(table.values, words), table.values, equal_nan=True)
+        and np.array_equal(snapped(points, bands), points)
+        and (table.fitted or not bands)
+    ):
+        raise UserError(tr("“{name}” refers to something that is not in the file.", name="words"))
+    return words
 
 
 def _matrix(saved: Any, name: str, width: int) -> Floats:

@@ -7,6 +7,7 @@ from playground.core.adapter import ModelAdapter
 from playground.core.dataset import MAX_CLASSES
 from playground.core.fit import Fit
 from playground.core.geometry import Box
+from playground.core.words import WordScaler
 
 TEMPLATE = '''\
 """Boundary Lab's {title}, drawn with matplotlib."""
@@ -44,7 +45,7 @@ for label in class_names:
     keys.append(axes.scatter(*{shown}[(y == label) & ~is_test].T, s=20, color=colour))
     axes.scatter(*{shown}[(y == label) & is_test].T, s=20, facecolors="none", edgecolors=colour)
 axes.set(xlabel={x_name!r}, ylabel={y_name!r}, xlim=(left, right), ylim=(bottom, top))
-axes.legend(keys, class_names.values())
+{ticks}axes.legend(keys, class_names.values())
 plt.show()
 '''
 PLANE = "cells = np.column_stack([xs.ravel(), ys.ravel()])"
@@ -67,6 +68,41 @@ class Standardized:
         return self.model.predict((X - self.mean) / self.scale)
 
 """
+ON_WORDS = """
+# A word is written as its place in these lists, from 0.
+words = {words!r}
+
+
+class OnWords:
+    # The model's columns are {names!r}.
+    source, code = {source!r}, np.array({code!r})
+    mean, scale = {mean!r}, {scale!r}
+
+    def __init__(self, model):
+        self.model = model
+
+    def columns(self, X):
+        X = np.array(X)
+        for j, own in words.items():
+            X[:, j] = np.ceil(X[:, j] - 0.5).clip(0, len(own) - 1)
+        X = X[:, self.source]
+        return (np.where(self.code < 0, X, X == self.code) - self.mean) / self.scale
+
+    def fit(self, X, y):
+        self.model.fit(self.columns(X), y)
+
+    def predict(self, X):
+        return self.model.predict(self.columns(X))
+
+"""
+
+
+def _on_words(fit: Fit, scaler: WordScaler, standardize: bool) -> str:
+    return ON_WORDS.format(
+        words=dict(scaler.words), names=list(fit.input_names), source=scaler.source.tolist(),
+        code=scaler.code.tolist(), mean=scaler.mean.tolist() if standardize else 0,
+        scale=scaler.scale.tolist() if standardize else 1,
+    )  # fmt: skip
 
 
 def _plane(fit: Fit) -> str:
@@ -89,7 +125,9 @@ def python_script(fit: Fit, box: Box) -> str:
     dataset, script = fit.dataset, ModelAdapter.of(fit).script(fit)
     imports, model = [script.import_line], script.constructor
     setup, standardize = script.setup, fit.standardize and not script.standardizes
-    if standardize and script.labels:  # a Pipeline accepts only scikit-learn estimators
+    if isinstance(fit.scaler, WordScaler):
+        setup, model = setup + _on_words(fit, fit.scaler, standardize), f"OnWords({model})"
+    elif standardize and script.labels:  # a Pipeline accepts only scikit-learn estimators
         setup, model = setup + STANDARDIZING, f"Standardized({model})"
     elif standardize:
         imports += [
@@ -122,6 +160,9 @@ def python_script(fit: Fit, box: Box) -> str:
         plane=_plane(fit),
         shown="shown" if dataset.fitted else "X",
         box=tuple(float(side) for side in box),
+        ticks="".join(
+            f"axes.set_{'xy'[axis]}ticks(range({len(own)}), {own!r})\n" for axis, own in dataset.bands.items()
+        ),
         x_name=dataset.x_name,
         y_name=dataset.y_name,
     )

@@ -104,6 +104,7 @@ class _PlanePictures:
         document, probe, solved = self.document, self.paper.probe, marks is not None
         shown = np.vstack([document.dataset.points, *([probe] if probe else [])])
         limits = AxisLimits(Box.around(shown, 0.22), AxisLimits.fitting(shown, document.standardize).aspect)
+        limits = limits.with_bands(document.dataset.bands)
         document = replace(
             document.with_panes((document.pane,)), limits=limits, probe=probe, pinned=None, open_view=None,
             notes=(),

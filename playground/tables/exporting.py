@@ -4,9 +4,11 @@ import csv
 import io
 import re
 from collections.abc import Sequence
+from itertools import chain
 
 from algorithms.arrays import Ints
 from playground.core.dataset import Dataset
+from playground.core.fit import model_space
 from playground.core.messages import tr
 from playground.tables.cells import guarded, plain_number
 from playground.tables.phrases import listed, quoted
@@ -21,6 +23,9 @@ def csv_text(dataset: Dataset, predictions: Ints | Sequence[int] | None = None) 
     cells = _class_cells(dataset)
     names = [*(_PLAIN_NAMES.get(name, name) for name in dataset.feature_names), dataset.label_name]
     columns = [*dataset.values.T.tolist(), [cells[class_id] for class_id in dataset.labels.tolist()]]
+    for feature, words in dataset.words.items():
+        own = [guarded(word) for word in words]
+        columns[feature] = [own[int(code)] for code in columns[feature]]
     if predictions is not None:
         names.append("predicted")
         columns.append([cells[int(class_id)] for class_id in predictions])
@@ -30,7 +35,8 @@ def csv_text(dataset: Dataset, predictions: Ints | Sequence[int] | None = None) 
 
     header = [guarded(name) for name in unique_names(names)]
     # A spreadsheet that splits at semicolons or tabs must not find a formula in the middle of a name.
-    has_separator = any(re.search(r"[;\t|\r]", text) for text in [*header, *cells.values()])
+    texts = chain(header, cells.values(), *dataset.words.values())
+    has_separator = any(re.search(r"[;\t|\r]", text) for text in texts)
     is_quoted = has_separator or header[0].startswith("ID")  # Excel opens a file that starts with ID as SYLK
     text = io.StringIO()
     writer = csv.writer(
@@ -45,9 +51,10 @@ def csv_text(dataset: Dataset, predictions: Ints | Sequence[int] | None = None) 
 def libsvm_text(dataset: Dataset) -> str:
     """The points in LIBSVM format. Class names are omitted, since LIBSVM's Python reader rejects comments."""
     labels = _libsvm_labels(dataset)
+    rows = model_space(dataset.values, False, dataset.words).transform(dataset.values)  # words as 0/1 columns
     return "".join(
         labels[class_id] + "".join(f" {j}:{value!r}" for j, value in enumerate(values, 1)) + "\n"
-        for values, class_id in zip(dataset.values.tolist(), dataset.labels.tolist(), strict=True)
+        for values, class_id in zip(rows.tolist(), dataset.labels.tolist(), strict=True)
     )
 
 

@@ -15,7 +15,7 @@ from playground.tables.labels import LabelGuess, guess_label, is_overfull_label
 from playground.tables.names import label_strength, names_a_coordinate
 from playground.tables.numbers import is_number
 from playground.tables.phrases import quoted, quoted_list
-from playground.tables.roles import could_be_label, is_id, split_column, without_results
+from playground.tables.roles import could_be_label, is_id, split_column, without_results, word_features
 from playground.tables.table import Columns, RawTable
 
 NO_LABEL = "none"
@@ -53,6 +53,8 @@ def guess_columns(
     )
 
     features = _by_preference(table, [i for i in free if i != label_index and i in table.numeric_columns])
+    if len(features) < needed:
+        features += [index for index in word_features(table) if index in free and index != label_index]
     leftovers = [*table.numeric_columns, *range(len(table.names))]
     spare = [i for i in dict.fromkeys(features + leftovers) if i not in chosen and i != label_index]
     if len(features) > 2 or needed == 1:  # two features keep the file's order, whatever their names
@@ -95,7 +97,8 @@ def _strip(table: RawTable, core: Sequence[int], x: int | None, label: int | Non
             return None
         if table.columns[label].levels > 2 and any(map(is_number, table.columns[label].texts())):
             return None if label_strength(table.names[label]) < 3 else _strip(table, core, x, label)
-    features = [index for index in core if index != label and index in table.numeric_columns]
+    usable = (*table.numeric_columns, *word_features(table))
+    features = [index for index in core if index != label and index in usable]
     return Columns(features[0], features[0], label) if len(features) == 1 else None
 
 

@@ -82,6 +82,10 @@ def column_names(top: Top, shape: Shape, notes: list[str]) -> list[str]:
 
 def _first_data_row(top: Sequence[Row], shape: Shape) -> int:
     """The index of the first row of data. A line such as “Threshold,0.5” above the header does not count."""
+    if not shape.numeric and shape.width > 1:  # among words, only a row's words recurring shows it to be data
+        full = (i for i, row in enumerate(top) if _misfit(row, shape) == 0 or shape.is_like_others(row.cells))
+        first = next(full, 0)
+        return first + (not shape.is_like_others(top[first].cells))
     data = [i for i, row in enumerate(top) if shape.is_data(row.cells) and not shape.is_comment(row.cells)]
     if not data:
         return 1 if len(top) > 1 or not any(map(is_number, top[0].cells)) else 0

@@ -12,16 +12,24 @@ from algorithms.arrays import Bools, Floats, Ints
 from algorithms.control import checkpoint
 from playground.core.dataset import MAX_CLASSES, MAX_POINTS, Dataset
 from playground.core.errors import UserError
-from playground.core.features import from_features
+from playground.core.features import fitted_on, from_features
 from playground.core.messages import tr, trn
 from playground.core.projection import STRIP, ColumnPair
 from playground.core.text import sentences
+from playground.core.words import MAX_WORDS
 from playground.tables.cells import DASHES, as_name, is_missing_label, is_missing_number, plain_number
 from playground.tables.limits import check_features, too_many_rows
 from playground.tables.names import names_a_prediction
 from playground.tables.phrases import line_list, quoted, quoted_list
-from playground.tables.roles import is_id, marks_test, split_column, without_results
-from playground.tables.table import Columns, RawTable
+from playground.tables.roles import (
+    can_be_plotted,
+    is_id,
+    marks_test,
+    split_column,
+    without_results,
+    word_features,
+)
+from playground.tables.table import Column, Columns, RawTable
 
 _ONLY_CLASS = "A"
 _NO_CLASS = -1
@@ -39,10 +47,10 @@ class Imported:
         """After the model's features have been chosen, which decides anew what rows are complete."""
         if dataset is self.dataset:
             return self
-        shown = {self.lines[row] for row in dataset.table_rows}
-        return replace(
-            self, dataset=dataset, skipped_lines=tuple(sorted({*self.skipped_lines, *self.lines} - shown))
-        )
+        hidden = dataset.table.hidden_rows if dataset.table else []
+        lines = tuple(self.lines[row] for row in (*dataset.table_rows, *hidden))
+        skipped = {*self.skipped_lines, *self.lines} - set(lines[: len(dataset)])
+        return replace(self, dataset=dataset, skipped_lines=tuple(sorted(skipped)), lines=lines)
 
     def summary(self) -> str:
         classes = sum(size > 0 for size in self.dataset.class_sizes.values())
@@ -82,8 +90,9 @@ def import_table(table: RawTable, columns: Columns) -> Imported:
     if empty := [name for name, column in zip(table.names, table.columns, strict=True) if column.is_empty]:
         notes.append(tr("There are no values under {names}.", names=quoted_list(empty)))
     features = _features(table, columns, notes)
-    notes += _text_notes(table, columns)
-    values = np.stack([_numbers(table, index) for index in features]).T
+    notes += _text_notes(table, [*features, columns.label])
+    read = [_values(table.columns[index]) for index in features]
+    values = np.stack([own for own, _ in read]).T
     pair = ColumnPair(features.index(columns.x), features.index(columns.y)) if features[1:] else STRIP
     is_placed = np.isfinite(values[:, pair.x]) & np.isfinite(values[:, pair.y])
 
@@ -106,7 +115,8 @@ def import_table(table: RawTable, columns: Columns) -> Imported:
     names = [table.names[index] for index in features]
     if not is_labelled.all():
         values, labels = values[is_labelled], labels[is_labelled]
-    dataset = from_features(values, labels, class_names, names, pair)
+    words = {j: _used_words(names[j], own, values[:, j], notes) for j, (_, own) in enumerate(read) if own}
+    dataset = from_features(values, labels, class_names, names, pair, words)
     if columns.label is not None:
         dataset = replace(dataset, label_name=table.names[columns.label])
     if (split := split_column(table)) not in (None, columns.label):
@@ -124,7 +134,10 @@ def import_table(table: RawTable, columns: Columns) -> Imported:
     skipped, shown, hidden = (
         tuple(compress(table.lines, rows)) for rows in (~is_shown, is_shown, is_labelled & ~is_shown)
     )
-    return Imported(dataset.renumbered(), skipped, tuple(notes), shown + hidden, columns.y < columns.x)
+    imported = Imported(dataset.renumbered(), skipped, tuple(notes), shown + hidden, columns.y < columns.x)
+    if len(features) > 2 > len(features) - len(words):  # two columns of such a table seldom say much
+        return imported.on_features(fitted_on(imported.dataset, range(len(features))).renumbered())
+    return imported
 
 
 def _label_notes(table: RawTable, columns: Columns) -> list[str]:
@@ -142,24 +155,16 @@ def _label_notes(table: RawTable, columns: Columns) -> list[str]:
     ]
 
 
-def _text_notes(table: RawTable, columns: Columns) -> list[str]:
+def _text_notes(table: RawTable, used: Sequence[int | None]) -> list[str]:
     names = [
         table.names[index]
         for index in without_results(table)
-        if index != columns.label
-        and table.columns[index].numbers is None
-        and not table.columns[index].is_empty
+        if index not in used and table.columns[index].numbers is None and not table.columns[index].is_empty
     ]
-    if not names:
-        return []
-    return [
-        trn(
-            "Left out {names}, which holds text.",
-            "Left out {names}, which hold text.",
-            len(names),
-            names=quoted_list(names),
-        )
-    ]
+    text = tr(
+        "Left out {names}. Text is a feature if it has 2 to {limit} values, and is not a name for each row."
+    )
+    return [text.format(names=quoted_list(names), limit=MAX_WORDS)] if names else []
 
 
 def _label_cells(cells: Sequence[str], is_placed: Bools, is_elsewhere: Bools, notes: list[str]) -> list[str]:
@@ -180,14 +185,18 @@ def _check(table: RawTable, columns: Columns) -> None:
         raise UserError(
             tr("Choose x, y and the label from the columns {names}.", names=quoted_list(table.names))
         )
-    is_strip = columns.x == columns.y != columns.label and set(table.numeric_columns) <= set(chosen)
+    is_strip = columns.x == columns.y != columns.label and {
+        *table.numeric_columns,
+        *word_features(table),
+    } <= set(chosen)
     if len(set(chosen)) + is_strip < len(chosen):
         raise UserError(tr("Choose different columns for x, y and the label."))
     for index in (columns.x, columns.y):
-        if index not in table.numeric_columns:
+        if not can_be_plotted(table, index):
             raise UserError(
                 tr(
-                    "Column {name} does not hold numbers; choose another to plot.",
+                    "Column {name} holds neither numbers nor up to {limit} words; choose another to plot.",
+                    limit=MAX_WORDS,
                     name=quoted(table.names[index]),
                 )
             )
@@ -195,16 +204,33 @@ def _check(table: RawTable, columns: Columns) -> None:
             raise UserError(table.columns[index].problem)
 
 
-def _numbers(table: RawTable, index: int) -> Floats:
-    numbers = table.columns[index].numbers
-    assert numbers is not None
-    return numbers
+def _values(column: Column) -> tuple[Floats, list[str]]:
+    """Its numbers, or else the codes of its words, and those words as they first appear."""
+    if column.numbers is not None:
+        return column.numbers, []
+    names = {cell: as_name(cell) for cell in dict.fromkeys(column.texts()) if not is_missing_label(cell)}
+    words = list(dict.fromkeys(names.values()))
+    if all(word[0].isdigit() for word in words):
+        words.sort(key=_reading_order)
+    codes = {cell: words.index(name) for cell, name in names.items()}
+    return np.array([codes.get(cell, np.nan) for cell in column.texts()], dtype=np.float64), words
+
+
+def _used_words(name: str, words: Sequence[str], codes: Floats, notes: list[str]) -> tuple[str, ...]:
+    """The words that the kept rows have. `codes` are changed to count among those."""
+    used, codes[codes >= 0] = np.unique(codes[codes >= 0], return_inverse=True)
+    kept = tuple(words[int(code)] for code in used) or (words[0],)
+    folded = Counter(word.casefold() for word in kept)
+    if alike := [word for word in kept if folded[word.casefold()] > 1]:
+        text = tr("In {name}, {words} differ only in capitals and were kept apart.")
+        notes.append(text.format(name=quoted(name), words=quoted_list(alike)))
+    return kept
 
 
 def _features(table: RawTable, columns: Columns, notes: list[str]) -> list[int]:
-    """The feature columns: x, y, and every other valid column of measurements."""
+    """The feature columns: x, y, and every other valid column of measurements or words."""
     features = []
-    for index in table.numeric_columns:
+    for index in sorted({*table.numeric_columns, *word_features(table), columns.x, columns.y}):
         checkpoint()
         name, column = table.names[index], table.columns[index]
         if index not in (columns.x, columns.y):

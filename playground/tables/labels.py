@@ -11,7 +11,7 @@ from playground.tables.names import (
     names_a_trait,
     names_an_outcome,
 )
-from playground.tables.roles import could_be_label
+from playground.tables.roles import could_be_label, word_features
 from playground.tables.table import RawTable
 
 _FEW_CLASSES = 5
@@ -43,7 +43,14 @@ def guess_label(table: RawTable, core: Sequence[int], free: Sequence[int], neede
         return LabelGuess(declared if table.columns[declared].levels <= MAX_CLASSES else None, True)
     if any(is_overfull_label(table, index) for index in free):
         return LabelGuess(None, False)  # any other column would be the wrong answer
-    candidates = [i for i in free if could_be_label(table, i) and (i not in numeric or len(numeric) > needed)]
+    features = numeric.union(word_features(table)).intersection(free)
+
+    def can_be_spared(index: int) -> bool:
+        """Numbers go to the axes first, unless there are too few anyway or the name says label."""
+        is_forced = len(numeric) < needed or label_strength(table.names[index]) >= 2
+        return index not in numeric or len(features if is_forced else numeric) > needed
+
+    candidates = [index for index in free if could_be_label(table, index) and can_be_spared(index)]
     if not candidates:
         return LabelGuess(None, False)
     evidence = {index: _evidence(table, core, index) for index in candidates}

@@ -3,6 +3,7 @@
 import numpy as np
 
 from playground.core.dataset import MAX_CLASSES
+from playground.core.words import MAX_WORDS
 from playground.tables.names import (
     label_strength,
     may_name_a_counter,
@@ -15,6 +16,7 @@ from playground.tables.table import RawTable
 
 _TRAIN, _TEST = {"train", "training"}, {"test", "testing"}
 _FEW_ROWS = 8  # with fewer, a measurement may look like a counter, and classes may be single points
+_FEW_NAMES = 4  # with fewer rows, words that never repeat need not be the rows' names
 
 
 def is_id(table: RawTable, index: int) -> bool:
@@ -52,6 +54,24 @@ def is_id(table: RawTable, index: int) -> bool:
     # Row numbers may have been shuffled, or have gaps where rows were deleted.
     has_few_gaps = has_spare_column and spread <= 2 * len(numbers) and (np.diff(numbers) > 0).all()
     return bool(spread == len(numbers) or has_few_gaps)
+
+
+def can_be_plotted(table: RawTable, index: int) -> bool:
+    """Whether a column holds numbers, or few enough words."""
+    column = table.columns[index]
+    return column.numbers is not None or 0 < column.levels <= MAX_WORDS
+
+
+def word_features(table: RawTable) -> list[int]:
+    """The columns of words that say something about a class: they vary, and some word repeats."""
+    return [
+        index
+        for index in without_results(table)
+        if table.columns[index].numbers is None
+        and can_be_plotted(table, index)
+        and 1 < table.columns[index].levels < max(len(table), _FEW_NAMES)
+        and not (is_id(table, index) or index in table.set_aside or names_a_prediction(table.names[index]))
+    ]
 
 
 def could_be_label(table: RawTable, index: int) -> bool:

@@ -144,6 +144,11 @@ class Shape:
         own = _count_numbers(cells) >= 2
         return any(cell and self.values[i][cell] > own for i, cell in enumerate(cells) if i in self.textual)
 
+    def is_like_others(self, cells: Sequence[str]) -> bool:
+        """Whether most of a row's words recur in their columns, as those of a header do not."""
+        recurring = sum(bool(cell) and own[cell] > 1 for cell, own in zip(cells, self.values, strict=False))
+        return 2 * recurring > self.filled
+
     def _has_new_text_only(self, cells: Sequence[str]) -> bool:
         """Whether the row is like “Samples:,150,”: unknown text first, and an empty last cell."""
         return 0 in self.textual and bool(cells[0]) and not self.has_known_text(cells) and not cells[-1]

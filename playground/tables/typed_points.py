@@ -1,6 +1,7 @@
 """Points as people type or paste them. Whatever could be read in two ways is refused."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from playground.core.errors import UserError, as_sentence
 from playground.core.geometry import Point
 from playground.core.messages import tr
 from playground.core.text import shortened
+from playground.core.words import Words, code_of
 from playground.tables.cells import unguarded
 
 LONGEST_LINE = 2_000
@@ -37,8 +39,10 @@ class TypedPoints:
     had_heading: bool = False
 
 
-def read_number(text: str) -> float:
-    """Parse a decimal or a fraction. A comma is the decimal mark, unless it might group thousands."""
+def read_number(text: str, words: Sequence[str] = ()) -> float:
+    """Parse a decimal, a fraction or a word. A comma is the decimal mark, unless it might group thousands."""
+    if words:
+        return code_of(unguarded(text.strip()), words)
     plain = text.strip() if text.isascii() else text.strip().translate(_DIGITS).replace("，", ",")
     if _PERHAPS_THOUSANDS.fullmatch(plain):
         raise UserError(
@@ -56,8 +60,8 @@ def read_number(text: str) -> float:
     return value
 
 
-def read_place(text: str) -> Point:
-    found = _read_line(text)
+def read_place(text: str, bands: Words | None = None) -> Point:
+    found = _read_line(text, bands or {})
     if len(found) != 1 or found[0].name:
         raise UserError(tr("Give two numbers, such as 3, 4.5."))
     return found[0].at
@@ -78,7 +82,7 @@ def read_points(text: str, dataset: Dataset) -> TypedPoints:
         if number % 500 == 0:
             checkpoint()
         try:
-            points += _read_line("\t".join(line.split("\t")[:3]) if len(heading) > 3 else line)
+            points += _read_line("\t".join(line.split("\t")[:3]) if len(heading) > 3 else line, dataset.bands)
         except UserError as error:
             if len(lines) == 1:
                 raise
@@ -101,6 +105,8 @@ def _heading(line: str, dataset: Dataset) -> list[str]:
         in_order = axes == own and labelled and names[3] == plain_name(tr("predicted"))
     else:
         in_order = axes in known or (axes[::-1] not in known and labelled)
+    if dataset.bands and not in_order and axes[::-1] != own:
+        return []  # a line of words
     if not in_order:
         raise UserError(
             tr("These columns may not be x, y and class. File ▸ Paste a table lets you choose among them.")
@@ -108,11 +114,11 @@ def _heading(line: str, dataset: Dataset) -> list[str]:
     return names
 
 
-def _read_line(line: str) -> list[TypedPoint]:
+def _read_line(line: str, bands: Words) -> list[TypedPoint]:
     if len(line) > LONGEST_LINE:
         raise UserError(tr("A line can hold {limit:,} characters at most.", limit=LONGEST_LINE))
-    if "\t" in line:
-        return [_point(_cells(line))]
+    if "\t" in line or bands:
+        return [_point(_cells(line if "\t" in line else line.replace("，", ",")), bands)]
     line = line.translate(_PUNCTUATION).strip().rstrip("。")
     before, *rest = _BRACKETED.split(line)
     if not rest or re.match(r"[-+−－.\d][^:]*$", before):
@@ -148,10 +154,11 @@ def _cells(line: str) -> list[str]:
     return cells
 
 
-def _point(cells: list[str]) -> TypedPoint:
+def _point(cells: list[str], bands: Words | None = None) -> TypedPoint:
     if not 2 <= len(cells) <= 3:
         raise UserError(tr("A point is two numbers and perhaps a class, such as 3, 4.5, A."))
-    at, name = (read_number(cells[0]), read_number(cells[1])), cells[2] if len(cells) == 3 else ""
+    x, y = (read_number(cells[axis], (bands or {}).get(axis, ())) for axis in (0, 1))
+    at, name = (x, y), cells[2] if len(cells) == 3 else ""
     if len(words := name.split()) > 1 and _NUMBER.fullmatch(words[0].translate(_DIGITS)):
         raise UserError(tr("A point is two numbers and perhaps a class, such as 3, 4.5, A."))
     quoted = len(name) > 2 and name[0] == name[-1] == '"'

@@ -151,7 +151,7 @@ def greet_data(store: Store, news: str = "") -> None:
     """Say what was loaded, and offer to standardise where one axis dwarfs the other."""
     dataset = store.document.dataset
     news = f"{news} {missing_font_note([dataset.x_name, dataset.y_name, *dataset.classes.values()])}".strip()
-    values = dataset.values
+    values = np.delete(dataset.values, list(dataset.words), axis=1)
     spreads = sorted(filter(None, (values - values[0]).std(axis=0) if len(values) else ())) or [0.0]
     if not store.document.standardize and 0 < spreads[0] * LOPSIDED < spreads[-1]:
         ratio = number(spreads[-1] / spreads[0], 2)

@@ -45,7 +45,7 @@ def without_selected(context: ViewContext) -> ViewContent:
         if predicted == fit.dataset.labels[row]
         else tr("Without point {number}, the model says {name} there, which is wrong.")
     )
-    outline = fit.adapter.evaluate(refit, grid).outline(grid)
+    outline = refit.evaluate(grid).outline(grid)
     return ViewContent(
         text=[spans(template, number=row + 1, name=class_span(fit, predicted))],
         plane=[Lines(outline, "own", 2.4, dashed=True, legend=tr("without the selected point"))],

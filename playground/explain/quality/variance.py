@@ -81,7 +81,7 @@ def contents(context: ViewContext) -> Iterator[ViewContent]:
 
     def traced(seed: int) -> Refit:
         refit = _refit(fit, rows, seed)
-        return Refit(refit.predict_values(spots), fit.adapter.evaluate(refit, grid).outline(grid))
+        return Refit(refit.predict_values(spots), refit.evaluate(grid).outline(grid))
 
     results = (
         context.remember(("refit", fit.key, grid, seed), partial(traced, seed)) for seed in range(REFITS)

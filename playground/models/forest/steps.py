@@ -20,7 +20,7 @@ from playground.explain.steps.sample import MOST_POINTS, Sample
 from playground.explain.steps.walkthrough import StepContent, Walkthrough, vector
 from playground.explain.tree_diagram import Route
 from playground.explain.votes import Tally, confidence_of
-from playground.models.tree.growth import Growth
+from playground.models.tree.growth import Growth, why_a_leaf
 
 MOST_TREES = 5
 MOST_DRAWS = 2 * MOST_POINTS
@@ -106,7 +106,7 @@ class ForestSteps(Walkthrough):
 
     def _node_sentence(self, moment: Moment, growth: Growth) -> tuple[Span, ...]:
         if moment.kind == "leaf":
-            return growth.why_a_leaf(moment)
+            return why_a_leaf(self.sample, growth.class_ids, moment)
         if moment.kind == "features":
             first, second = (self.sample.axis_name(feature) for feature in moment["feature_draw"])
             template = (

@@ -47,7 +47,7 @@ def forest_paper(
             "The other {n} tree votes {counts}.", "The other {n} trees vote {counts}.", len(others)
         )
         counts = ratio(Tally.of(fit.class_ids, others).votes.tolist())
-        givens.append((*spans(text, n=len(others), counts=counts), " ", *counts_key(example)))
+        givens.append((*spans(text, n=len(others), counts=counts), " ", *counts_key(example.fit)))
     parts.append(_vote(example, roots, choices, tally))
 
     at = vector(example.query)

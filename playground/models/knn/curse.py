@@ -133,4 +133,5 @@ CURSE = View(
     group="good",
     slow=True,
     any_features=True,
+    needs_numbers=True,
 )

@@ -23,15 +23,15 @@ from playground.models.tree.columns import columns
 from playground.models.tree.gain import FEATURES, GAIN, split_at
 from playground.models.tree.impurities import IMPURITY
 from playground.models.tree.layers import SPLIT, leaves_and_boundary, split_marks
-from playground.models.tree.params import CRITERION, MAX_DEPTH, MIN_LEAF, PRUNING
+from playground.models.tree.offers import offers
+from playground.models.tree.params import MAX_DEPTH, MIN_LEAF, PRUNING, TREE_CRITERION
 from playground.models.tree.script import written_out
 from playground.models.tree.views import VIEWS
 
 
 def root_gain(fit: Fit[DecisionTree]) -> float:
     """The information gain of the first split, by the tree's own criterion; 0 where there is none."""
-    counts = fit.model.tree_.counts
-    return float(information_gain(counts[1], counts[2], fit.params["criterion"])) if len(counts) > 1 else 0.0
+    return fit.model.tree_.gain(0, fit.params["criterion"])
 
 
 MEASURES: Mapping[str, Callable[[Fit[DecisionTree]], float]] = {
@@ -47,13 +47,21 @@ class TreeAdapter(ModelAdapter[DecisionTree]):
     title = tr("Decision tree")
     short_title = trc("model", "Tree")
     keywords = "tree|cart|id3|c45"
-    params = (CRITERION, MAX_DEPTH, MIN_LEAF, PRUNING)
+    params = (TREE_CRITERION, MAX_DEPTH, MIN_LEAF, PRUNING)
     layers = (
-        Layer("splits", tr("splits"), tr("Draw every split; those nearer the root are heavier."), key=SPLIT),
+        Layer(
+            "splits",
+            tr("splits"),
+            tr("Draw every split; those nearer the root are heavier."),
+            key=SPLIT,
+            on_bands=True,
+        ),
     )
     views = (*VIEWS, IMPURITY, *SHARED_VIEWS)
     measures = MEASURES
     split_view = GAIN.name
+    reads_words = True
+    on_words = {"criterion": "entropy"}  # noqa: RUF012
     draft_cells = 40_000
     columns = staticmethod(columns)
 
@@ -88,6 +96,14 @@ class TreeAdapter(ModelAdapter[DecisionTree]):
         leaves, depth = (int(self.measures[name](fit)) for name in ("leaves", "depth"))
         return trn("{n:,} leaf, depth {depth}", "{n:,} leaves, depth {depth}", leaves, depth=depth)
 
+    def details(self, fit: Fit[DecisionTree]) -> dict[str, Any]:
+        names, root = fit.dataset.feature_names, fit.model.tree_.feature[0]
+        merits = {names[offer.feature]: offer.merit for offer in offers(fit, np.arange(len(fit.rows)))}
+        return {
+            "root_feature": names[root] if root >= 0 else None,
+            "root_gains": dict.fromkeys(names, 0.0) | merits,
+        }
+
     def script(self, fit: Fit[DecisionTree]) -> Script:
         return written_out(fit)
 
@@ -105,4 +121,4 @@ class TreeAdapter(ModelAdapter[DecisionTree]):
         return float(information_gain(sides[0], sides[1], fit.params["criterion"])) if divides else 0.0
 
     def split_options(self, feature: int, at: Point) -> dict[str, OptionValue]:
-        return {"depth": 0, "at": at, "feature": FEATURES[feature], "branches": 2}
+        return {"depth": 0, "at": at, "feature": FEATURES[feature]}

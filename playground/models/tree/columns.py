@@ -12,13 +12,13 @@ from playground.explain.columns import distances
 
 def columns(fit: Fit[DecisionTree], pair: tuple[int, int] | None, probe: Point | None) -> Columns:
     tree = fit.model.tree_
-    numbers, waiting, count = np.zeros(len(tree.feature)), [0], 0
+    numbers, waiting, count = np.full(len(tree.feature), np.nan), [0], 0
     while waiting:
         node = waiting.pop()
         if tree.feature[node] < 0:
             numbers[node] = count = count + 1
         else:
-            waiting += [tree.right[node], tree.left[node]]
+            waiting += reversed(tree.children(node))
     leaves = numbers[tree.apply(fit.inputs())]
     help = tr("The leaf that it falls in, counted from the left of the tree.")
     return [PointColumn("leaf", tr("leaf"), help, leaves, whole=True), *distances(fit, probe)], ""

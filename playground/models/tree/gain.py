@@ -2,7 +2,7 @@
 
 One grip on the plane does two jobs. The node is the one at `depth` whose rectangle holds it, a choice that
 means the same after any refit. The user's split runs through it, across `feature`. Its position is `at`.
-With more than two `branches`, the other cuts run through the grips in `cuts`.
+Among many features, words or gain ratios, gain_by_feature.py answers instead.
 """
 
 from collections.abc import Iterator
@@ -18,24 +18,20 @@ from playground.core.fit import Fit
 from playground.core.geometry import FARTHEST, AxisLimits, Box, Point
 from playground.core.marks import Boxes, Label, Lines, Mark, Points, Polygons
 from playground.core.messages import tr
-from playground.core.params import Choice, Number
-from playground.core.text import Block, Math, Span, Styled, Table, number, spans
+from playground.core.params import Choice
+from playground.core.text import Block, Math, Span, Styled, Table, spans
 from playground.core.view import View, ViewContext
 from playground.explain.highlights import SENTENCE_LINES
+from playground.models.tree import gain_by_feature
 from playground.models.tree.impurities import FORMULAS, depth_control, impurity_line
 from playground.models.tree.layers import node_boxes, split_segments
+from playground.models.tree.offers import goes_by_feature
 from playground.models.tree.params import CRITERION
 from playground.models.tree.plane import cut_across
-from playground.models.tree.splitting import NodeSample
+from playground.models.tree.splitting import SAME_GAIN, NodeSample, figure
 from playground.models.tree.wording import Wording
 
 FEATURES = ("x", "y")
-BRANCHES = Number(
-    "branches", tr("Branches"),
-    tr("How many children your split makes. The tree itself always makes two."), 2,
-    low=2, high=4, integer=True,
-)  # fmt: skip
-SAME_GAIN = 1e-9
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,29 +42,28 @@ class TrialSplit:
     node: int
     sample: NodeSample
     feature: int
-    grips: Floats  # (branches − 1, 2)
+    grip: Floats  # (2,)
 
     @property
     def criterion(self) -> str:
         return str(self.words.fit.params["criterion"])
 
     @property
-    def cuts(self) -> list[float]:
-        return sorted(self.grips[:, self.feature].tolist())
+    def cut(self) -> float:
+        return float(self.grip[self.feature])
 
     @property
     def children(self) -> Ints:
-        return self.sample.children(self.feature, self.cuts)
+        return self.sample.children(self.feature, self.cut)
 
     @property
     def trees_gain(self) -> float:
-        tree = self.words.tree
-        return self.sample.gain(tree.counts[[tree.left[self.node], tree.right[self.node]]], self.criterion)
+        return self.words.tree.gain(self.node, self.criterion)
 
     @property
     def is_the_trees(self) -> bool:
         tree = self.words.tree
-        same_feature = len(self.grips) == 1 and tree.feature[self.node] == self.feature
+        same_feature = tree.feature[self.node] == self.feature
         return same_feature and np.array_equal(self.children[0], tree.counts[tree.left[self.node]])
 
 
@@ -86,23 +81,23 @@ def split_at(fit: Fit[DecisionTree], point: Point, reach: Point) -> dict[str, Op
     inset = np.minimum(reach, (high[best] - low[best]) / 2) / 2  # a node's own wall may lie outside it
     x, y = np.clip(point, low[best] + inset, high[best] - inset).tolist()
     node = nodes[best]
-    return {
-        "depth": int(tree.depth[node]),
-        "at": (x, y),
-        "feature": FEATURES[tree.feature[node]],
-        "branches": 2,
-    }
+    if goes_by_feature(fit):
+        return {"node": int(node)}
+    return {"depth": int(tree.depth[node]), "at": (x, y), "feature": FEATURES[tree.feature[node]]}
 
 
 def contents(context: ViewContext[DecisionTree]) -> Iterator[ViewContent]:
     fit, tree = context.fit, context.fit.model.tree_
+    if goes_by_feature(fit):
+        yield from gain_by_feature.contents(context)
+        return
     words = Wording(fit, tree)
     depths = depth_control(words)
     depth = min(context.setting(depths), int(tree.depth.max()))
-    placed = _placed(context, "at", 1)
+    placed = _placed(context)
     node = _busiest(tree, depth)
     if placed is not None:
-        node = int(tree.path(fit.scaler.transform(placed)[0])[: depth + 1][-1])
+        node = int(tree.path(fit.scaler.transform(placed))[: depth + 1][-1])
     features = Choice(
         "feature", tr("Your split"), tr("The feature that your split tests."),
         FEATURES[max(tree.feature[node], 0) if placed is None else 0],
@@ -113,21 +108,21 @@ def contents(context: ViewContext[DecisionTree]) -> Iterator[ViewContent]:
         ("gain", fit.key, node), lambda: [{c: trial.sample.staircase(f, c) for c in FORMULAS} for f in (0, 1)]
     )
     edges = context.remember(("boxes", fit.key), lambda: node_boxes(tree, fit.scaler))[node]
-    cuts = [cut_across(edges, trial.feature, cut, context.box) for cut in trial.cuts]
+    cuts = [cut_across(edges, trial.feature, trial.cut, context.box)]
     yield ViewContent(
         [_chart(trial, curves)],
         [_sentence(trial, max(own[trial.criterion][:, 1].max() for own in curves))],
         details=_arithmetic(trial),
         text_lines=SENTENCE_LINES - 1,
         plane=[*_veil(edges), Lines(cuts, "paper", 5.0), Lines(cuts, "own", 2.6, legend=tr("your split"))],
-        handles=[_handle(trial, index) for index in range(len(trial.grips))],
-        controls=[(depths, depth), (features, FEATURES[trial.feature]), (BRANCHES, len(trial.grips) + 1)],
+        handles=[Handle((float(trial.grip[0]), float(trial.grip[1])), lambda to: _moved(trial, to))],
+        controls=[(depths, depth), (features, FEATURES[trial.feature])],
     )
 
 
-def _placed(context: ViewContext[DecisionTree], option: str, count: int) -> Floats | None:
-    at = context.numbers(option, 2 * count)
-    return np.reshape(at, (count, 2)) if at and all(abs(value) < FARTHEST for value in at) else None
+def _placed(context: ViewContext[DecisionTree]) -> Floats | None:
+    at = context.numbers("at", 2)
+    return np.array(at, dtype=float) if at and all(abs(value) < FARTHEST for value in at) else None
 
 
 def _busiest(tree: Tree, depth: int) -> int:
@@ -138,37 +133,23 @@ def _busiest(tree: Tree, depth: int) -> int:
 
 
 def _trial(
-    context: ViewContext[DecisionTree], words: Wording, node: int, feature: int, grips: Floats | None
+    context: ViewContext[DecisionTree], words: Wording, node: int, feature: int, grip: Floats | None
 ) -> TrialSplit:
-    """Until they are dragged, the first cut is the tree's own and each other is the best one to add."""
-    sample, extra = NodeSample.within(context.fit, node), context.setting(BRANCHES) - 2
-    if grips is None:
-        grips = np.median(sample.points, axis=0, keepdims=True)
+    """Until it is dragged, the cut is the tree's own."""
+    sample = NodeSample.within(context.fit, node)
+    if grip is None:
+        grip = np.median(sample.points, axis=0)
         if words.tree.feature[node] >= 0:
-            grips[0, words.tree.feature[node]] = words.threshold(node)
-    if (others := _placed(context, "cuts", extra)) is not None:
-        grips = np.vstack([grips, others])
-    while len(grips) <= extra:
-        cut = sample.next_cut(feature, grips[:, feature].tolist(), words.fit.params["criterion"])
-        grips = np.vstack([grips, grips[0]])
-        grips[-1, feature] = cut
-    return TrialSplit(words, node, sample, feature, grips)
+            grip[words.tree.feature[node]] = words.threshold(node)
+    return TrialSplit(words, node, sample, feature, grip)
 
 
-def _moved(trial: TrialSplit, index: int, to: Point | Floats) -> Change:
-    grips = trial.grips.astype(float)
-    grips[index] = to
-    x, y, *others = grips.ravel().tolist()
-    return Change({"at": (x, y), "feature": FEATURES[trial.feature], "cuts": tuple(others)})
-
-
-def _handle(trial: TrialSplit, index: int) -> Handle:
-    x, y = trial.grips[index].tolist()
-    return Handle((x, y), lambda to: _moved(trial, index, to))
+def _moved(trial: TrialSplit, to: Point | Floats) -> Change:
+    return Change({"at": (float(to[0]), float(to[1])), "feature": FEATURES[trial.feature]})
 
 
 def _chart(trial: TrialSplit, curves: list[dict[str, Floats]]) -> Chart:
-    """The gains along one feature. Pressing or dragging in it moves the nearest cut there."""
+    """The gains along one feature. Pressing or dragging in it moves the cut there."""
     words, axis, criterion = trial.words, trial.feature, trial.criterion
     values, yours = trial.sample.points[:, axis], trial.sample.gain(trial.children, criterion)
     left, right = np.reshape(Box.around(trial.sample.points, padding=0.05), (2, 2))[axis].tolist()
@@ -176,21 +157,20 @@ def _chart(trial: TrialSplit, curves: list[dict[str, Floats]]) -> Chart:
     top = 1.12 * (ceiling if ceiling > SAME_GAIN else 1.0)
 
     def move(to: Point) -> Change:
-        index = int(np.abs(trial.grips[:, axis] - to[0]).argmin())
-        at = trial.grips[index].astype(float)
+        at = trial.grip.copy()
         at[axis] = np.clip(to[0], values.min(), values.max())  # staying among its points keeps the node
-        return _moved(trial, index, at)
+        return _moved(trial, at)
 
     rival = float(curves[1 - axis][criterion][:, 1].max())
     other = tr("best on {feature}", feature=words.names_within(14)[1 - axis])
-    uprights = np.array([[[cut, -top], [cut, top]] for cut in trial.cuts])
+    uprights = np.array([[[trial.cut, -top], [trial.cut, top]]])
     marks: list[Mark] = [
         Polygons([curves[axis][criterion]], "faint", 0.45),
         Lines([np.array([[left, rival], [right, rival]])], "muted", 0.8),
         *(impurity_line(curve, name, criterion) for name, curve in curves[axis].items()),
         Label((right, rival), other, "muted", anchor=(1, 0), offset=(-5, 3), backdrop=True),
         Lines(uprights, "own", 1.5, legend=tr("your split")),
-        Points(np.array([[cut, yours] for cut in trial.cuts]), "own", 8),
+        Points(np.array([[trial.cut, yours]]), "own", 8),
     ]
     if words.tree.feature[trial.node] == axis:
         peak = (words.threshold(trial.node), trial.trees_gain)
@@ -208,10 +188,7 @@ def _chart(trial: TrialSplit, curves: list[dict[str, Floats]]) -> Chart:
 
 
 def _sentence(trial: TrialSplit, best: float) -> Block:
-    words, yours = trial.words, _figure(trial.sample.gain(trial.children, trial.criterion))
-    if len(trial.grips) > 1:
-        template = tr("Your {count} branches gain **{yours}**; the best cut into two gains {best}.")
-        return spans(template, count=len(trial.grips) + 1, yours=yours, best=_figure(best))
+    words, yours = trial.words, figure(trial.sample.gain(trial.children, trial.criterion))
     if words.tree.feature[trial.node] < 0:
         if np.count_nonzero(words.tree.counts[trial.node]) == 1:
             return (tr("This node holds one class only, so no cut can gain anything and it stays a leaf."),)
@@ -236,27 +213,27 @@ def _sentence(trial: TrialSplit, best: float) -> Block:
             "The tree took **{test}** because no cut leaves the two sides purer: it gains {gain}, and "
             "yours gains {yours}."
         )
-    return spans(template, test=words.test(trial.node), gain=_figure(trial.trees_gain), yours=yours)
+    return spans(template, test=words.test(trial.node), gain=figure(trial.trees_gain), yours=yours)
 
 
 def _arithmetic(trial: TrialSplit) -> list[Block]:
-    words, children, cuts = trial.words, trial.children, trial.cuts
+    words, children = trial.words, trial.children
     parent, weights = children.sum(axis=0), trial.sample.weights
-    limits = [words.cut(trial.node, cut, trial.feature) for cut in cuts]
-    names = [tr("node"), *(f"≤ {limit}" for limit in limits), f"> {limits[-1]}"]
+    limit = words.cut(trial.node, trial.cut, trial.feature)
+    names = [tr("node"), f"≤ {limit}", f"> {limit}"]
     itemised = np.count_nonzero(parent) <= 3 and parent.sum() < 1000
     rows: list[list[Span]] = [
         [
             name,
             " + ".join(map(str, counts[parent > 0])) if itemised else f"{counts.sum():,}",
-            *(_figure(impurity(counts * weights, kind)) for kind in FORMULAS),
+            *(figure(impurity(counts * weights, kind)) for kind in FORMULAS),
         ]
         for name, counts in zip(names, [parent, *children], strict=True)
     ]
-    gains = (Styled(_figure(trial.sample.gain(children, kind)), bold=True) for kind in FORMULAS)
+    gains = (Styled(figure(trial.sample.gain(children, kind)), bold=True) for kind in FORMULAS)
     terms = "".join(
         f" − {round(child.sum(), 2):g}/{round(parent @ weights, 2):g}"
-        f" × {_figure(impurity(child, trial.criterion))}"
+        f" × {figure(impurity(child, trial.criterion))}"
         for child in children * weights
     )
     return [
@@ -268,16 +245,11 @@ def _arithmetic(trial: TrialSplit) -> list[Block]:
             tr("{criterion} gain = {formula} = {sum} = **{gain}**"),
             criterion=CRITERION.show(trial.criterion),
             formula=Math(r"I - \Sigma_{j=1}^{m} (n_j/n)\,I_j"),
-            sum=_figure(impurity(parent * weights, trial.criterion)) + terms,
-            gain=_figure(trial.sample.gain(children, trial.criterion)),
+            sum=figure(impurity(parent * weights, trial.criterion)) + terms,
+            gain=figure(trial.sample.gain(children, trial.criterion)),
         ),
         *words.weights_note,
     ]
-
-
-def _figure(value: Floats | float) -> str:
-    """A rare class makes every gain small, and it must not read as none."""
-    return number(float(value), 2) if SAME_GAIN < value < 0.001 else f"{float(value):.3f}"
 
 
 def _veil(edges: Floats) -> list[Mark]:
@@ -297,4 +269,5 @@ def _veil(edges: Floats) -> list[Mark]:
 GAIN = View(
     "gain", tr("Why did it split there?"),
     tr("What every split of one node would gain, beside a split of your own."), contents,
+    any_features=True,
 )  # fmt: skip

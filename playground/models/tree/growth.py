@@ -78,16 +78,17 @@ class Growth:
     def class_counts(self, moment: Moment) -> str:
         return Tally.of(self.class_ids, moment["y"]).as_variable(self.sample.fit)
 
-    def why_a_leaf(self, moment: Moment) -> tuple[Span, ...]:
-        y = moment["y"]
-        if (y == moment["majority"]).all():
-            template = tr("Every point here is {name}, so this node is **a leaf**.")
-        elif moment["depth"] == self.sample.fit.params["max_depth"]:
-            template = tr("The depth limit makes this node **a leaf**. It takes the commonest class, {name}.")
-        else:
-            template = tr(
-                "No split is allowed here, so this node is **a leaf**. It takes the commonest class, {name}."
-            )
-        if tied(np.bincount(y)):
-            template = sentences(template, tr("It is the first of the classes that tie."))
-        return spans(template, name=class_span(self.sample.fit, self.class_ids[moment["majority"]]))
+
+def why_a_leaf(sample: Sample, class_ids: Ints, moment: Moment) -> tuple[Span, ...]:
+    y = moment["y"]
+    if (y == moment["majority"]).all():
+        template = tr("Every point here is {name}, so this node is **a leaf**.")
+    elif moment["depth"] == sample.fit.params["max_depth"]:
+        template = tr("The depth limit makes this node **a leaf**. It takes the commonest class, {name}.")
+    else:
+        template = tr(
+            "No split is allowed here, so this node is **a leaf**. It takes the commonest class, {name}."
+        )
+    if tied(np.bincount(y)):
+        template = sentences(template, tr("It is the first of the classes that tie."))
+    return spans(template, name=class_span(sample.fit, class_ids[moment["majority"]]))

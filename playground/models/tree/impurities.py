@@ -15,9 +15,8 @@ from playground.core.params import Number
 from playground.core.text import Block, Math, Table, percent, spans
 from playground.core.view import View, ViewContext
 from playground.explain.highlights import SENTENCE_LINES, class_span
-from playground.models.tree.layers import node_boxes
 from playground.models.tree.params import CRITERION
-from playground.models.tree.plane import lit
+from playground.models.tree.plane import lit, node_edges
 from playground.models.tree.wording import Wording
 
 FORMULAS = {
@@ -43,7 +42,7 @@ def depth_control(words: Wording) -> Number:
 
 def contents(context: ViewContext[DecisionTree]) -> Iterator[ViewContent]:
     fit, tree = context.fit, context.fit.model.tree_
-    words, criterion = Wording(fit, tree), fit.params["criterion"]
+    words, criterion = Wording(fit, tree), fit.params["criterion"].replace("gain_ratio", "entropy")
     control = depth_control(words)
     depth = min(context.setting(control), control.high)
     node = int(tree.path(fit.to_model(context.spot)[0])[: depth + 1][-1])
@@ -96,7 +95,7 @@ def contents(context: ViewContext[DecisionTree]) -> Iterator[ViewContent]:
         ],
         details=details,
         text_lines=SENTENCE_LINES - 1,
-        plane=[lit(context.remember(("boxes", fit.key), lambda: node_boxes(tree, fit.scaler))[node])],
+        plane=[lit(context.remember(("boxes", fit.key), lambda: node_edges(fit, tree))[node])],
         controls=[(control, depth)],
     )
 
@@ -104,5 +103,5 @@ def contents(context: ViewContext[DecisionTree]) -> Iterator[ViewContent]:
 IMPURITY = View(
     "impurity", tr("How mixed is a node?"),
     tr("Entropy, Gini and classification error against the share of one class."), contents,
-    follows_probe=True, needs_spot=True,
+    follows_probe=True, needs_spot=True, any_features=True,
 )  # fmt: skip

@@ -27,9 +27,13 @@ def split_segments(tree: Tree, fit: Fit) -> tuple[Ints, Floats]:
     """The nodes that split the plane, and each split's extent (node, axis, low or high), maybe infinite."""
     scaler, on = fit.plane_scaler, fit.slice
     boxes, axis = node_boxes(tree, scaler, on), on.axis_of[tree.feature] if on else tree.feature
-    nodes = np.flatnonzero((tree.feature >= 0) & (axis >= 0) & (boxes[:, 0] < boxes[:, 1]))
+    nodes, places = tree.cuts
+    shown = (axis[nodes] >= 0) & (boxes[nodes, 0] < boxes[nodes, 1])
+    for along, words in fit.dataset.bands.items():  # the ends of the axis part nothing
+        shown &= (axis[nodes] != along) | ((places > 0) & (places < len(words) - 1))
+    nodes = nodes[shown]
     feature, spans = axis[nodes], boxes[nodes].reshape(-1, 2, 2)
-    position = tree.threshold[nodes] * scaler.scale[feature] + scaler.mean[feature]
+    position = places[shown] * scaler.scale[feature] + scaler.mean[feature]
     spans[np.arange(len(nodes)), feature] = position[:, None]
     return nodes, spans
 
@@ -64,7 +68,7 @@ def leaves_and_boundary(fit: Fit, tree: Tree, grid: Grid) -> tuple[Ints, Floats]
     for axis, (low, high) in enumerate(np.reshape(grid.box, (2, 2))):
         mean, scale = scaler.mean[axis], scaler.scale[axis]
         bottom, top = (low - mean) / scale, (high - mean) / scale
-        cuts = np.unique(tree.threshold[tree.feature == (on.axes[axis] if on else axis)])
+        cuts = np.unique(tree.cuts[1][tree.feature[tree.cuts[0]] == (on.axes[axis] if on else axis)])
         cuts = cuts[(cuts >= bottom) & (cuts < top)]
         uppers.append(np.append(cuts, top))  # a cell includes its upper wall
         walls.append(np.concatenate([[low], cuts * scale + mean, [high]]))

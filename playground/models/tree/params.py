@@ -1,4 +1,6 @@
-"""A tree's parameters. The forest shares all but pruning."""
+"""A tree's parameters. The forest shares all but pruning and the gain ratio."""
+
+from dataclasses import replace
 
 from playground.core.messages import tr
 from playground.core.params import Choice, Number, Special
@@ -8,6 +10,7 @@ CRITERION = Choice(
     tr("How mixed a node is; each split lowers this as much as it can."), "gini",
     options={"entropy": tr("Entropy"), "gini": tr("Gini"), "error": tr("Error")},
 )  # fmt: skip
+TREE_CRITERION = replace(CRITERION, options={**CRITERION.options, "gain_ratio": tr("Gain ratio")})
 MAX_DEPTH = Number(
     "max_depth", tr("Depth"),
     tr("The most tests on the way from the root to a leaf."), None,

@@ -1,15 +1,16 @@
 """The training points in one node, and what cutting them would gain."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from algorithms.arrays import Floats, Ints
 from algorithms.trees import DecisionTree
-from algorithms.trees.impurity import gain_curve, impurity
+from algorithms.trees.impurity import gain_curve, gain_of
 from playground.core.fit import Fit
+from playground.core.text import number
 
+SAME_GAIN = 1e-9
 MOST_STEPS = 600  # the most steps in a gain curve; more would be finer than the pixels
 
 
@@ -33,29 +34,12 @@ class NodeSample:
 
     def gain(self, children: Ints, criterion: str) -> float:
         """The parent's impurity less the weighted mean impurity of children with these class counts."""
-        weighed = children * self.weights
-        after = weighed.sum(axis=1) @ impurity(weighed, criterion) / weighed.sum()
-        return max(float(impurity(weighed.sum(axis=0), criterion) - after), 0.0)
+        return gain_of(children * self.weights, criterion)
 
-    def children(self, feature: int, cuts: Sequence[float]) -> Ints:
-        """The class counts between the cuts, from low to high, shape (len(cuts) + 1, classes)."""
-        cells = self._branches(feature, cuts) * self.n_classes + self.codes
-        return np.bincount(cells, minlength=(len(cuts) + 1) * self.n_classes).reshape(-1, self.n_classes)
-
-    def next_cut(self, feature: int, cuts: Sequence[float], criterion: str) -> float:
-        """The cut that adds most to the gain of these."""
-        branches, best = self._branches(feature, cuts), (-1.0, cuts[0])
-        for branch in np.unique(branches):
-            own = branches == branch
-            places, gains = gain_curve(
-                self.points[own, feature], self.codes[own], self.n_classes, criterion, self.weights
-            )
-            if len(gains):
-                best = max(
-                    best,
-                    (float(gains.max() * self.weights[self.codes[own]].sum()), float(places[gains.argmax()])),
-                )
-        return best[1]
+    def children(self, feature: int, cut: float) -> Ints:
+        """The class counts on the two sides of the cut, shape (2, classes)."""
+        cells = (self.points[:, feature] > cut) * self.n_classes + self.codes
+        return np.bincount(cells, minlength=2 * self.n_classes).reshape(2, -1)
 
     def staircase(self, feature: int, criterion: str) -> Floats:
         """The step curve of gain against threshold. It changes only where the threshold passes a point."""
@@ -67,5 +51,7 @@ class NodeSample:
             steps = steps[np.union1d(even, [gains.argmax()])]
         return np.vstack([[values[0], 0.0], steps.reshape(-1, 2), [values[-1], 0.0]])
 
-    def _branches(self, feature: int, cuts: Sequence[float]) -> Ints:
-        return np.searchsorted(np.sort(cuts), self.points[:, feature])
+
+def figure(value: Floats | float) -> str:
+    """A rare class makes every gain small, and it must not read as none."""
+    return number(float(value), 2) if SAME_GAIN < value < 0.001 else f"{float(value):.3f}"

@@ -13,7 +13,7 @@ from playground.explain.steps.recording import Moment, Program, Stop
 from playground.explain.steps.sample import Sample
 from playground.explain.steps.walkthrough import StepContent, Walkthrough, vector
 from playground.explain.tree_diagram import Route
-from playground.models.tree.growth import Growth
+from playground.models.tree.growth import Growth, why_a_leaf
 
 SHADES = 5  # of the candidates' lines
 LISTED = 5  # candidates in the table
@@ -112,7 +112,7 @@ class TreeSteps(Walkthrough):
             )
             return spans(template, n=n)
         if moment.kind == "leaf":
-            return growth.why_a_leaf(moment)
+            return why_a_leaf(self.sample, growth.class_ids, moment)
         if moment.kind == "done":
             return spans(
                 tr("Every branch ends in a leaf: **the tree is grown**, with {n} leaves."),

@@ -47,12 +47,17 @@ def contents(context: ViewContext[DecisionTree]) -> Iterator[ViewContent]:
 
 def _sentence(context: ViewContext[DecisionTree], words: Wording, path: list[int]) -> Block:
     fit, leaf, n = context.fit, path[-1], len(path) - 1
-    if tied(words.tree.weighted_counts[leaf]):
+    if words.tree.feature[leaf] >= 0:
+        template = tr(
+            "No training point in this node has this spot's {feature}, so there is no branch to take. "
+            "The node holds {contents}, and gives its majority: {name}."
+        )
+    elif tied(words.tree.weighted_counts[leaf]):
         template = tr("The leaf here holds {contents}, and the first of the tied classes wins: {name}.")
     elif context.selected is None:
         template = plural_template(
-            "This spot is {name}: {n} yes-or-no question leads to the outlined leaf, which holds {contents}.",
-            "This spot is {name}: {n} yes-or-no questions lead to the outlined leaf, which holds {contents}.",
+            "This spot is {name}: {n} question leads to the outlined leaf, which holds {contents}.",
+            "This spot is {name}: {n} questions lead to the outlined leaf, which holds {contents}.",
             n,
         )
     elif context.selected_index is None:
@@ -68,7 +73,8 @@ def _sentence(context: ViewContext[DecisionTree], words: Wording, path: list[int
             "area {name}."
         )
     name = class_span(fit, fit.class_ids[words.tree.majority[leaf]])
-    return spans(template, name=name, n=n, contents=words.contents(leaf, 36))
+    feature = words.axis_names[words.tree.feature[leaf]]
+    return spans(template, name=name, n=n, feature=feature, contents=words.contents(leaf, 36))
 
 
 def _nodes(words: Wording, path: list[int]) -> Table:
@@ -103,7 +109,8 @@ def _ladder(words: Wording, path: list[int], probe: Floats, board: Board) -> lis
             continue
         if node == path[-1]:
             class_id = int(words.fit.class_ids[words.tree.majority[node]])
-            name = tr("leaf: {name}", name=words.winner(node))
+            text = tr("leaf: {name}") if words.tree.feature[node] < 0 else tr("no branch: {name}")
+            name = text.format(name=words.winner(node))
             marks += [Points(dot, class_id, 10), Label((INDENT, y), name, "text", size, (0, 0.5), bold=True)]
         else:
             room = answers - INDENT - 4
@@ -132,6 +139,8 @@ def _name_letters(board: Board) -> int:
 
 def _question(words: Wording, node: int, probe: Floats, path: list[int], letters: int) -> tuple[str, str]:
     """A test and its answer, with enough digits that the answer can be checked by eye."""
+    if words.tree.splits_on_words(node):
+        return f"{words.test(node, letters)}?", words.answer(path[path.index(node) + 1])
     feature, threshold = int(words.tree.feature[node]), words.threshold(node)
     apart = probe[feature] - threshold
     value, limit = words.position(probe[feature], feature, apart), words.cut(node, threshold, feature, apart)

@@ -15,6 +15,7 @@ from playground.core.messages import tr, trc, trn
 from playground.core.text import Block, coordinate, number, shortened, symbol
 
 IMPURITIES = {"entropy": tr("entropy {value}"), "gini": tr("Gini {value}"), "error": tr("error {value}")}
+IMPURITIES["gain_ratio"] = IMPURITIES["entropy"]
 STEPS_ACROSS = 300  # positions are written to at least this fraction of the points' range
 
 
@@ -25,7 +26,7 @@ class Wording:
 
     @property
     def axis_names(self) -> tuple[str, ...]:
-        return self.fit.dataset.feature_names
+        return self.fit.input_names
 
     def names_within(self, letters: int) -> tuple[str, ...]:
         """The features' names. Long ones become symbols, since shortened names might look alike."""
@@ -56,7 +57,29 @@ class Wording:
 
     def test(self, node: int, letters: int = 20) -> str:
         feature = int(self.tree.feature[node])
+        if self.tree.splits_on_words(node):
+            return self.names_within(letters + 7)[feature]
         return f"{self.names_within(letters)[feature]} ≤ {self.cut(node, self.threshold(node), feature)}"
+
+    def answer(self, node: int, letters: int = 14) -> str:
+        """To its parent's test."""
+        parent = self.tree.parent[node]
+        if self.tree.splits_on_words(parent):
+            return shortened(
+                self.fit.dataset.words[self.tree.feature[parent]][self.tree.value[node]], letters
+            )
+        return trc("a test holds", "yes") if node == self.tree.left[parent] else trc("a test fails", "no")
+
+    def conditions(self, node: int) -> str:
+        """What leads to the node, such as “outlook = sunny, mass > 3.5”."""
+        met: list[str] = []
+        while node:
+            parent = int(self.tree.parent[node])
+            test, sign = self.test(parent, 24), " ≤ " if node == self.tree.left[parent] else " > "
+            is_word = self.tree.splits_on_words(parent)
+            met.append(f"{test} = {self.answer(node, 24)}" if is_word else sign.join(test.rsplit(" ≤ ", 1)))
+            node = parent
+        return trc("between the items of a list", ", ").join(reversed(met)) or tr("the root")
 
     def winner(self, node: int, letters: int = 18) -> str:
         return shortened(self.fit.class_name(self.tree.majority[node]), letters)
@@ -106,7 +129,7 @@ class Wording:
 
     @cached_property
     def _points(self) -> Floats:
-        return self.fit.values
+        return self.fit.one_hot.columns(self.fit.values) if self.fit.one_hot else self.fit.values
 
     @cached_property
     def _boxes(self) -> Floats:

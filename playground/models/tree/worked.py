@@ -14,11 +14,15 @@ from playground.explain.weights import is_weighted
 from playground.explain.worked.example import Example
 from playground.explain.worked.numerals import series, vector
 from playground.explain.worked.paper import Paper, Part
+from playground.models.tree.offers import goes_by_feature
+from playground.models.tree.worked_by_feature import paper_by_feature
 from playground.models.tree.worked_pruning import pruning_part
 from playground.models.tree.worked_splits import WorkedNode, counts_key, in_same_order, rules
 
 
 def tree_paper(fit: Fit[DecisionTree], probe: Point | None, classes: tuple[int, int] | None = None) -> Paper:
+    if goes_by_feature(fit):
+        return paper_by_feature(fit, probe)
     example = Example.of(fit, probe, scaled=False).shortest(in_same_order)
     root = WorkedNode(example, fit.model.full_tree_, 0, _whole_weights(example))
     nodes: list[tuple[Route, WorkedNode]] = [((), root)]
@@ -35,7 +39,7 @@ def tree_paper(fit: Fit[DecisionTree], probe: Point | None, classes: tuple[int, 
     )
 
     task = tr("Find the impurity of the root, the gain of every candidate split, and the best split.")
-    parts = [Part((task,), tr("The root"), [counts_key(example), *_working(root)])]
+    parts = [Part((task,), tr("The root"), [counts_key(fit), *_working(root)])]
     if not root.is_leaf:
         working = [block for _, node in nodes[1:] for block in _working(node)]
         parts.append(Part((tr("Do the same in each node below it."),), tr("The other nodes"), working))

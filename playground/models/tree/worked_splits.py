@@ -8,15 +8,21 @@ from functools import cached_property
 from itertools import pairwise
 
 from algorithms.trees import Tree
+from playground.core.fit import Fit
 from playground.core.messages import tr
 from playground.core.text import Block, Span, Styled, Table, spans
-from playground.explain.highlights import listed
+from playground.explain.highlights import class_span, listed
 from playground.explain.worked.example import Example
 from playground.explain.worked.numerals import MOST_PLACES, decimal, factor, fixed, fraction, rounded, series
 from playground.explain.worked.paper import OptionalColumn, strong
 
 Counts = tuple[int, ...]
 Impurity = Fraction | float  # only entropy is inexact
+MEASURES = {
+    "entropy": tr(r"Measure impurity by the entropy, $I = \text{−}\Sigma_c p_c \, \log_2 \, p_c$."),
+    "gini": tr(r"Measure impurity by Gini's index, $I = 1 - \Sigma_c p_c^2$."),
+    "error": tr(r"Measure impurity by the classification error, $I = 1 - \max_c p_c$."),
+}
 
 
 def impurity(counts: Counts, criterion: str) -> Impurity:
@@ -51,13 +57,8 @@ def in_same_order(example: Example) -> bool:
 
 def rules(example: Example) -> list[Block]:
     params = example.fit.params
-    measures = {
-        "entropy": tr(r"Measure impurity by the entropy, $I = \text{−}\Sigma_c p_c \, \log_2 \, p_c$."),
-        "gini": tr(r"Measure impurity by Gini's index, $I = 1 - \Sigma_c p_c^2$."),
-        "error": tr(r"Measure impurity by the classification error, $I = 1 - \max_c p_c$."),
-    }
     blocks: list[Block] = [
-        spans(measures[params["criterion"]]),
+        spans(MEASURES[params["criterion"]]),
         spans(
             tr(
                 r"A split lies halfway between two neighbouring values, and points at or below it go left. "
@@ -75,8 +76,8 @@ def rules(example: Example) -> list[Block]:
     return blocks
 
 
-def counts_key(example: Example) -> tuple[Span, ...]:
-    names = listed((example.name(index),) for index in range(len(example.fit.class_ids)))
+def counts_key(fit: Fit) -> tuple[Span, ...]:
+    names = listed((class_span(fit, class_id, 12),) for class_id in fit.class_ids)
     return spans(tr("Counts are in the order {names}."), names=names)
 
 
@@ -175,18 +176,8 @@ class WorkedNode:
         return self.example.name(int(self.tree.majority[self.index]))
 
     def verdict(self) -> tuple[Span, ...]:
-        """Why it is a leaf, and of which class."""
-        if max(self.counts) == sum(self.counts):
-            return spans(tr("It is pure, so it is a leaf of class {name}."), name=self.winner)
-        if self.tree.depth[self.index] == self.example.fit.params["max_depth"]:
-            reason = tr("It is at the greatest depth, so it is a leaf.")
-        else:
-            reason = tr("It has no allowed split, so it is a leaf.")
-        if self.counts.count(max(self.counts)) > 1:
-            text = tr("Its counts {counts} tie, and the first of the leaders, {name}, takes it.")
-        else:
-            text = tr("Its counts are {counts}, so it predicts {name}.")
-        return (reason, " ", *spans(text, counts=ratio(self.counts), name=self.winner))
+        is_deepest = self.tree.depth[self.index] == self.example.fit.params["max_depth"]
+        return leaf_verdict(self.counts, is_deepest, self.winner)
 
     def working(self, features: Sequence[int]) -> list[Block]:
         """Its impurity, the table of splits on these features, and the choice."""
@@ -245,6 +236,21 @@ class WorkedNode:
         for point in points:
             counts[self.example.classes[point]] += self.draws[point]
         return tuple(counts)
+
+
+def leaf_verdict(counts: Counts, is_deepest: bool, winner: Styled) -> tuple[Span, ...]:
+    """Why a node is a leaf, and of which class."""
+    if max(counts) == sum(counts):
+        return spans(tr("It is pure, so it is a leaf of class {name}."), name=winner)
+    if is_deepest:
+        reason = tr("It is at the greatest depth, so it is a leaf.")
+    else:
+        reason = tr("It has no allowed split, so it is a leaf.")
+    if counts.count(max(counts)) > 1:
+        text = tr("Its counts {counts} tie, and the first of the leaders, {name}, takes it.")
+    else:
+        text = tr("Its counts are {counts}, so it predicts {name}.")
+    return (reason, " ", *spans(text, counts=ratio(counts), name=winner))
 
 
 def ratio(counts: Sequence[int]) -> str:

@@ -20,7 +20,7 @@ from playground.core.messages import tr, trn
 from playground.core.projection import SlicePlace
 from playground.core.text import sentences
 from playground.engine.figures import pane_title
-from playground.engine.guides import among_guides, grid_marks, is_numbered, number_marks
+from playground.engine.guides import among_guides, grid_marks, is_numbered, number_marks, plane_axes
 from playground.engine.notes import note_marks
 from playground.engine.points import point_marks
 from playground.engine.viewport import Viewport
@@ -104,8 +104,7 @@ class PaneView(QWidget):
         store = self._store
 
         def look() -> tuple[Any, ...]:
-            dataset = store.document.dataset
-            return store.session.theme, store.session.zoom, (dataset.x_name, dataset.y_name)
+            return store.session.theme, store.session.zoom, plane_axes(store.document.dataset)
 
         store.watch(look, lambda values: self.plot.set_look(*values))
         store.watch(lambda: store.document.limits, self.plot.set_limits)
@@ -116,7 +115,9 @@ class PaneView(QWidget):
         store.watch(self._link_query, self._show_links)
         self._keep(self.points, lambda: (*self._resting_points(), store.document.slice_at), self._point_marks)
         self._keep_guide(
-            self.grid, lambda: "grid" in store.document.layers and store.document.limits, grid_marks
+            self.grid,
+            lambda: ("grid" in store.document.layers and store.document.limits, store.document.dataset.bands),
+            grid_marks,
         )
         self._keep_guide(
             self.numbers, lambda: is_numbered(store.document) and store.document.dataset, number_marks

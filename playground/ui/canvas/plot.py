@@ -47,21 +47,21 @@ class _Axis(pg.AxisItem):
     """Has the same ticks as an exported figure."""
 
     zoom = 1.0
-    title = ""
+    axis = Axis()
     labelText: str
 
     def resizeEvent(self, event: Any = None) -> None:
         """The title is cut to the axis's length, and then centred on it."""
         if self.label is not None:
             length = self.size().width() if self.orientation == "bottom" else self.size().height()
-            text = html.escape(elided(self.title, length - 8, TITLE_TYPE * self.zoom))
+            text = html.escape(elided(" ".join(self.axis.title.split()), length - 8, TITLE_TYPE * self.zoom))
             if text != self.labelText:
                 self.labelText = text
                 self.label.setHtml(self.labelString())
         super().resizeEvent(event)
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
-        self._texts = dict(ticks(Axis(), low, high, size / self.zoom, self.orientation == "bottom"))
+        self._texts = dict(ticks(self.axis, low, high, size / self.zoom, self.orientation == "bottom"))
         values = list(self._texts)
         if self.orientation == "left" and size:  # the widget's edge would cut a label at the very top in half
             highest = high - (high - low) * 0.4 * TICK_TYPE * self.zoom / size
@@ -130,11 +130,11 @@ class Plot(pg.PlotWidget):
         """Where a point of the plane is in this widget."""
         return QPointF(*self.place.to_pixels(point)) * self.zoom + self.plotItem.vb.scenePos()
 
-    def set_look(self, theme: Theme, zoom: float, names: tuple[str, str]) -> None:
+    def set_look(self, theme: Theme, zoom: float, axes: tuple[Axis, Axis]) -> None:
         self._theme, self.zoom = theme, zoom
         self.setBackground(theme.colour("paper"))
-        for axis, name in zip((self._axes["bottom"], self._axes["left"]), names, strict=True):
-            axis.zoom, axis.title = zoom, " ".join(name.split())
+        for axis, own in zip((self._axes["bottom"], self._axes["left"]), axes, strict=True):
+            axis.zoom, axis.axis = zoom, own
             axis.setPen(theme.colour("faint"))
             axis.setTickPen(theme.colour("muted"))
             axis.setTextPen(theme.colour("muted"))
@@ -158,7 +158,9 @@ class Plot(pg.PlotWidget):
         self._axes["bottom"].setRange(box.left, box.right)
         self._axes["left"].setRange(box.bottom, box.top)
         # The width follows the view's own box, which does not depend on the width in turn.
-        labels = ticks(Axis(), self._view.box.bottom, self._view.box.top, height, level=False)
+        labels = ticks(
+            self._axes["left"].axis, self._view.box.bottom, self._view.box.top, height, level=False
+        )
         widest = max((text_width(text, TICK_TYPE) for _, text in labels), default=0.0)
         room = round((22 + 12 * max(-(-widest // 12), 3)) * zoom) - 6
         if room != self._axes["left"].fixedWidth:

@@ -8,11 +8,12 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QTableWidget, QTableWidgetItem, QWidget
 
-from playground.core.content import Axis, Chart, ViewContent
+from playground.core.content import Chart, ViewContent
 from playground.core.errors import UserError
 from playground.core.geometry import AxisLimits, Box
 from playground.core.messages import tr
 from playground.core.text import shortened
+from playground.engine.guides import plane_axes
 from playground.engine.points import point_legend, point_marks
 from playground.engine.viewport import Viewport
 from playground.render.layout import Layout
@@ -25,6 +26,7 @@ from playground.tables import (
     guess_columns,
     import_table,
 )
+from playground.tables.roles import can_be_plotted
 from playground.ui.store import Store
 from playground.ui.widgets.basics import button, column, combo, label, row
 from playground.ui.widgets.picture import ImageView
@@ -205,7 +207,7 @@ class ImportDialog(QDialog):
         for box in (self.x_column, self.y_column, self.label_column):
             box.clear()
             for index, name in enumerate(names):
-                if box is self.label_column or (table is not None and index in table.numeric_columns):
+                if box is self.label_column or (table is not None and can_be_plotted(table, index)):
                     box.addItem(name, index)
         self.label_column.addItem(tr("(none: one class)"), None)
         if self.sheet.count() == 0:
@@ -227,6 +229,6 @@ def _scatter(imported: Imported) -> ViewContent:
         mark.scaled(0.7) for mark in point_marks(dataset, Viewport(Box.around(dataset.points), 400, 300))
     ]
     chart = Chart(
-        marks, AxisLimits(Box.around(dataset.points), None), Axis(dataset.x_name), Axis(dataset.y_name)
+        marks, AxisLimits(Box.around(dataset.points), None).with_bands(dataset.bands), *plane_axes(dataset)
     )
     return ViewContent([chart], legend=point_legend(dataset)[:8])

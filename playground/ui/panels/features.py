@@ -55,7 +55,7 @@ class FeaturesPanel(QWidget):
     def offers_components(self) -> bool:
         """A slice runs along features, so only a model of the plane can be shown on components."""
         table = self._store.document.dataset.table
-        return bool(table and not table.fitted)
+        return bool(table and not table.fitted and len(table.names) - len(table.words) > 1)
 
     def components(self) -> None:
         self._show_table(self._store.document.dataset.table)

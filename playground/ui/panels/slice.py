@@ -25,9 +25,15 @@ class SlicePanel(QWidget):
         self.feature = combo(tr("Feature to move along"), tr("A feature that is not on the plane."))
         self.place = NumberControl(store, PLACE, self._move)
         self.place.name.hide()
-        help = tr("Put every feature that is not on the plane back at its median.")
+        self.word = combo(tr("The slice’s word"), PLACE.help)
+        self.word.activated.connect(
+            lambda code: store.edit(tr("Move the slice"), lambda doc: self._move(doc, code))
+        )
+        help = tr("Put every feature that is not on the plane back at its median, or its commonest word.")
         self.medians = button(tr("Medians"), help, self._reset, "segment")
-        self.setLayout(column(row(label(tr("Slice")), self.feature, self.medians), self.place, spacing=5))
+        self.setLayout(
+            column(row(label(tr("Slice")), self.feature, self.medians), self.place, self.word, spacing=5)
+        )
         self.feature.activated.connect(lambda _: self._show_place())
         store.watch(self._others, self._show_features, in_gestures=False)
         store.watch(lambda: store.document.dataset, lambda _: self._show_place(), in_gestures=False)
@@ -57,6 +63,12 @@ class SlicePanel(QWidget):
         low, high = (float(values.min()), float(values.max())) if len(values) else (value, value)
         room = 0.0 if low < high else max(abs(low), 1.0)
         self.place.display(replace(PLACE, low=low - room, high=high + room), value)
+        words = document.dataset.words.get(index, ())
+        self.place.setHidden(bool(words))
+        self.word.setVisible(bool(words))
+        self.word.clear()
+        self.word.addItems(words)
+        self.word.setCurrentIndex(int(value) if words else -1)
         self.medians.setEnabled(bool(document.slice_at))
 
     def _move(self, document: Document, value: float) -> Document:

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QStatusBar
 
 from playground.core.messages import tr, trn
 from playground.core.text import coordinate, number
+from playground.core.words import word_at
 from playground.ui.store import Store
 from playground.ui.widgets.basics import ElidedLabel
 
@@ -44,4 +45,9 @@ class StatusBar(QStatusBar):
             self.position.setText("")
         else:
             x, y = coordinate(cursor[0], box.width / 200), coordinate(cursor[1], box.height / 200)
+            bands = self._store.document.dataset.bands
+            x, y = (
+                word_at(cursor[axis], bands[axis]) if axis in bands else own
+                for axis, own in enumerate((x, y))
+            )
             self.position.setText(f"x {x}    y {y}")

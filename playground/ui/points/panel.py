@@ -16,6 +16,7 @@ from playground.core.fit import Fit
 from playground.core.geometry import Point
 from playground.core.messages import tr, trc, trn
 from playground.core.text import coordinate, sentences, shortened
+from playground.core.words import word_at
 from playground.explain.columns import PointNumbers, point_numbers
 from playground.models import ALL_LAYERS
 from playground.tables.typed_points import TypedPoints, read_number, read_place, read_points
@@ -160,6 +161,9 @@ class PointsPanel(QWidget):
             else coordinate(value, side / 2000).replace(",", "")
             for value, side in zip(probe or (), (box.width, box.height), strict=False)
         ]
+        for axis, words in self._store.document.dataset.bands.items():
+            if probe:
+                texts[axis] = word_at(probe[axis], words)
         self.probe.setText(", ".join(texts))
 
     def _show_switches(self, layers: frozenset[str]) -> None:
@@ -257,7 +261,7 @@ class PointsPanel(QWidget):
             self._commit(tr("Relabel points"), replace(document, dataset=dataset))
         else:
             to = dataset.points[rows]
-            to[:, place - X] = read_number(text)
+            to[:, place - X] = read_number(text, dataset.bands.get(place - X, ()))
             if (to != dataset.points[rows]).any():
                 moved = replace(document, dataset=dataset.moving(rows, to))
                 self._commit(tr("Move points"), typing_in.showing(moved, to))
@@ -265,7 +269,11 @@ class PointsPanel(QWidget):
     def _place_probe(self) -> None:
         if not self.probe.isModified():
             return
-        at = read_place(self.probe.text()) if self.probe.text().strip() else None
+        at = (
+            read_place(self.probe.text(), self._store.document.dataset.bands)
+            if self.probe.text().strip()
+            else None
+        )
         document = replace(self._store.document, probe=at)
         self._store.amend(lambda _: document if at is None else typing_in.showing(document, np.array([at])))
         self._show_probe()

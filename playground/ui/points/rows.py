@@ -49,8 +49,8 @@ def _own_columns(dataset: Dataset) -> list[PointColumn]:
     help = tr("Type over a cell to change it. Test points have a hollow symbol.")
     return [
         PointColumn("number", "#", tr("The point’s number on the plane."), numbers, whole=True),
-        PointColumn("x", dataset.x_name, dataset.x_name, x),
-        PointColumn("y", dataset.y_name, dataset.y_name, y),
+        PointColumn("x", dataset.x_name, dataset.x_name, x, words=dataset.bands.get(0, ())),
+        PointColumn("y", dataset.y_name, dataset.y_name, y, words=dataset.bands.get(1, ())),
         PointColumn("class", tr("class"), help, dataset.labels.astype(float), holds_classes=True),
     ]
 
@@ -61,8 +61,13 @@ def as_text(dataset: Dataset, columns: Sequence[PointColumn], rows: Ints) -> str
     cells = []
     for column in columns:
         checkpoint()
-        write = (lambda class_id: names.get(class_id, "")) if column.holds_classes else exactly
-        cells.append(["" if value != value else write(value) for value in column.values[rows].tolist()])
+        texts = names if column.holds_classes else dict(enumerate(map(guarded, column.words)))
+        cells.append(
+            [
+                "" if value != value else texts.get(value, "") if texts else exactly(value)
+                for value in column.values[rows].tolist()
+            ]
+        )
     text = io.StringIO()
     writer = csv.writer(text, delimiter="\t", lineterminator="\n")
     writer.writerows([[guarded(column.title) for column in columns], *zip(*cells, strict=True)])
@@ -175,7 +180,7 @@ class PointRows(QAbstractTableModel):
     def text(self, row: int, place: int) -> str:
         column = self.columns[place]
         full = self._in_full(row, column)
-        if column.holds_classes or column.whole or not full:
+        if column.holds_classes or column.whole or column.words or not full:
             return shortened(full, 14)
         value, decimals = column.values[row], self._decimals[place]
         if value == 0:
@@ -192,4 +197,6 @@ class PointRows(QAbstractTableModel):
         value = column.values[row]
         if np.isnan(value):
             return ""
+        if column.words:
+            return column.words[int(value)]
         return self.dataset.classes.get(int(value), "") if column.holds_classes else exactly(value)

@@ -1,0 +1,30 @@
+"""Small tables of words."""
+
+from playground.engine import documents
+from playground.tables import guess_columns, import_table, parse_text
+
+WALKS = """sky,wind,hours,walk
+clear,calm,1,yes
+clear,gusty,2,no
+grey,calm,3,yes
+wet,gusty,1,no
+wet,calm,2,no
+grey,gusty,3,yes
+clear,calm,4,yes
+wet,calm,5,no
+clear,still,2,yes
+grey,gusty,6,no
+grey,calm,1,yes
+"""
+
+
+def imported(text=WALKS, **columns):
+    table = parse_text(text)
+    guess = guess_columns(table, **columns)
+    assert not guess.problem
+    return import_table(table, guess.columns)
+
+
+def walks(model="tree", text=WALKS, **columns):
+    document = documents.with_dataset(documents.blank_document(), imported(text, **columns).dataset)
+    return document.with_model(model).with_params({"n_estimators": 9} if model == "forest" else {})
