@@ -15,6 +15,7 @@ from playground.core.projection import ColumnPair
 from playground.engine.documents import (
     resampled,
     retuned,
+    with_dataset,
     with_features,
     with_named_data,
     with_plane,
@@ -25,10 +26,12 @@ from playground.engine.documents import (
 from playground.files.envelope import Json, one_of, typed
 from playground.files.saved import decode_limits, decode_options, decode_point, decode_recipe
 from playground.models import ADAPTERS, ALL_LAYERS
+from playground.tables import Columns, ReadOptions, import_table, parse_text
 
 FIELDS = (
-    "dataset", "size", "noise", "seed", "test", "plane", "features", "pin", "classes", "positive", "add",
-    "standardize", "model", "set", "compare", "show", "hide", "inside", "knobs", "probe", "view", "stretch",
+    "dataset", "table", "size", "noise", "seed", "test", "plane", "features", "pin", "classes", "positive",
+    "add", "standardize", "model", "set", "compare", "show", "hide", "inside", "knobs", "probe", "view",
+    "stretch",
 )  # fmt: skip
 PANE_FIELDS = ("model", "set")
 PLANES = {"best": on_best_pair, "components": on_components}
@@ -67,6 +70,10 @@ def check_fields(given: Json, name: str, known: tuple[str, ...]) -> None:
 
 def _with_source(document: Document, scene: Json) -> Document:
     """Load the scene's data. With no "dataset", its size, noise and seed resample the current generator."""
+    if "table" in scene:
+        lines = (typed(line, str, "table") for line in typed(scene["table"], list, "table"))
+        table = parse_text("\n".join(lines), ReadOptions(header=True))
+        document = with_dataset(document, import_table(table, Columns(0, 1, len(table.names) - 1)).dataset)
     name = typed(scene.get("dataset", ""), str, "dataset")
     if name in GENERATORS:
         return with_recipe(document, decode_recipe({**vars(Recipe(name)), **scene}))

@@ -110,7 +110,7 @@ class PaneRenderer:
             first = replace(visible, layers=visible.layers - slow)
         try:
             pinned = pinned_marks(pinned_model, viewport.grid(pinned_model)) if pinned_model else []
-            for known in fit.adapter.refinements(fit, viewport.grid(fit)):
+            for known in fit.refinements(viewport.grid(fit)):
                 result = _pictured(
                     result, picture_of(fit, viewport, first, prediction=known), pinned, known.traced
                 )

@@ -200,7 +200,7 @@ def test_whatever_arff_declares_is_a_class(name):
 def test_orange_flag_row():
     result = imported(read_table(SAMPLES / "orange_flag_row.tab"))
     assert (names_of(result.dataset), result.dataset.classes) == (("a", "b", "kind"), {0: "blue", 1: "red"})
-    assert result.summary() == "6 points in 2 classes. Left out “name”, which holds text."
+    assert result.summary().startswith("6 points in 2 classes. Left out “name”. Text is a feature if")
 
 
 @pytest.mark.parametrize(
@@ -215,11 +215,8 @@ def test_orange_flag_row():
 def test_orange_flags_overrule_names_and_places(top):
     result = pasted(top + "9.5\t0\t1.5\t2.5\ta\n8.5\t1\t3.5\t4.5\ta\n7.5\t1\t5.5\t6.5\tb\n")
     assert rows_of(result.dataset) == [(1.5, 2.5, "0"), (3.5, 4.5, "1"), (5.5, 6.5, "1")]
-    assert (names_of(result.dataset), result.dataset.table) == (("u", "v", "k"), None)
-    assert result.notes == (
-        "Left out “n”, which the file marks as not a feature.",
-        "Left out “class”, which holds text.",
-    )
+    assert (names_of(result.dataset), result.dataset.table.names) == (("u", "v", "k"), ("u", "v", "class"))
+    assert result.notes == ("Left out “n”, which the file marks as not a feature.",)
 
 
 def test_a_merged_label_holds_for_all_its_rows(tmp_path):

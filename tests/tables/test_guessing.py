@@ -66,8 +66,6 @@ def test_guesses(kinds, header, expected, obvious):
         ("real real", "", "No column looks like a label"),
         ("count real text", "", "row number"),
         ("count real binary", "id,a,b", "“id” looks like an ID"),
-        ("count text brand brand", "no,sky,wind,walk", "“sky” holds text, such as “owl” on line 2"),
-        ("count text real brand", "no,sky,heat,class", "“sky” holds text"),
         ("real real name", "", "limit is 32 classes"),
         ("real real binary real", "a,b,sex,target", "“target” has 40 different values"),
     ],
@@ -86,7 +84,9 @@ def test_the_rest_is_guessed_around_overrides():
     assert imported(table, label="none").dataset.class_sizes == {0: N}
     assert "“id”, “a”, “b”, “c”, “sex”, “species”" in refusal(guess_columns, table, x="7")
     assert "different columns" in refusal(guess_columns, table, x="a", y="2")
-    assert "does not hold numbers" in refusal(imported, table, x="species")
+    assert "neither numbers nor up to 32 words" in refusal(
+        imported, table_of("name real real text", ""), x="1"
+    )
     assert "limit is 32" in refusal(imported, table, label="c")
 
 
@@ -138,8 +138,9 @@ def with_first_column(cells):
 )
 def test_numbered_names_are_text(cells):
     result = with_first_column(cells)
-    assert (names_of(result.dataset), result.dataset.table) == (("a", "b", "class"), None)
-    assert "Left out “shift”, which holds text." in result.notes
+    words, table = tuple(dict.fromkeys(cells.split("|"))), result.dataset.table
+    assert names_of(result.dataset) == ("a", "b", "class")
+    assert table.words == {0: words} if len(words) > 1 else table is None
 
 
 @pytest.mark.parametrize(
@@ -151,7 +152,7 @@ def test_numbers_that_share_a_unit_are_numbers(cells, values):
 
 def test_text_columns_are_named_but_not_those_that_export_adds():
     result = pasted("sky,a,wind,b,class,predicted,split\n" + "wet,1.5,calm,2.5,A,A,train\n" * 2)
-    assert "Left out “sky”, “wind”, which hold text." in result.notes
+    assert result.notes[0].startswith("Left out “sky”, “wind”. Text is a feature if it has 2 to 32 values")
 
 
 def test_a_misspelt_class_is_pointed_out():

@@ -88,7 +88,7 @@ def _tree(root: WorkedNode, number: int, steps: list[tuple[WorkedNode, list[int]
     working: list[Block] = []
     if number == 1:
         repeats = tr("In a sample, “3×2” means that point 3 was drawn twice, and counts twice.")
-        working += [(repeats,), counts_key(example)]
+        working += [(repeats,), counts_key(example.fit)]
     opening = spans(tr("The root holds the sample: {points}."), points=root.members)
     for node, features in steps:
         names = series(example.axes[feature] for feature in features)

@@ -12,7 +12,7 @@ from playground.core.params import Params
 UNUSED = {"class_weight": None, "ccp_alpha": 0}
 WRITTEN_OUT = """\
 # A split is (feature, threshold, node if at most the threshold, node if above). A leaf is its class.
-nodes = {{
+{on_words}nodes = {{
 {nodes}
 }}
 
@@ -27,12 +27,19 @@ class TreeOnScreen:
     def classify(self, point):
         node = nodes[0]
         while isinstance(node, tuple):
-            feature, threshold, left, right = node
+{on_words_step}            feature, threshold, left, right = node
             node = nodes[left if point[feature] <= threshold else right]
         return node
 
 
 scikit_learn_tree = {theirs}
+"""
+ON_WORDS = "# A split on words is (feature, {code: node}, the class for any other word).\n"
+ON_WORDS_STEP = """\
+            if len(node) == 3:
+                feature, children, majority = node
+                node = nodes[children[point[feature]]] if point[feature] in children else majority
+                continue
 """
 
 
@@ -43,6 +50,9 @@ def tree_script(params: Params) -> tuple[dict[str, Any], list[str]]:
     if settings["criterion"] == "error":
         settings["criterion"] = "gini"
         differences.append(tr("scikit-learn cannot split by classification error; Gini stands in for it."))
+    if settings["criterion"] == "gain_ratio":
+        settings["criterion"] = "entropy"
+        differences.append(tr("scikit-learn has no gain ratio; the gain in entropy stands in for it."))
     return settings, differences
 
 
@@ -50,12 +60,15 @@ def written_out(fit: Fit[DecisionTree]) -> Script:
     settings, differences = tree_script({**fit.params, "random_state": 0})
     theirs = Script.calling("sklearn.tree", "DecisionTreeClassifier", settings, differences)
     tree, scaler = fit.model.tree_, fit.scaler
-    splits = zip(*(a.tolist() for a in (tree.feature, tree.threshold, tree.left, tree.right)), strict=True)
+
+    def written(node: int, class_id: int) -> object:
+        feature, children = int(tree.feature[node]), tree.children(node)
+        if tree.splits_on_words(node):
+            return feature, {int(tree.value[child]): child for child in children}, class_id
+        return (feature, float(tree.threshold[node]), *children) if children else class_id
+
     nodes = [
-        f"    {node}: {split if split[0] >= 0 else class_id},"
-        for node, (split, class_id) in enumerate(
-            zip(splits, fit.class_ids[tree.majority].tolist(), strict=True)
-        )
+        f"    {node}: {written(node, own)}," for node, own in enumerate(fit.class_ids[tree.majority].tolist())
     ]
     # With the very same mean and scale, a point on a threshold goes the same way.
     points = f"(np.array(X) - {scaler.mean.tolist()}) / {scaler.scale.tolist()}" if fit.standardize else "X"
@@ -64,5 +77,13 @@ def written_out(fit: Fit[DecisionTree]) -> Script:
         tr("To grow a tree from the rows, use scikit_learn_tree in place of TreeOnScreen()."),
         *differences,
     ]
-    setup = WRITTEN_OUT.format(nodes="\n".join(nodes), points=points, theirs=theirs.constructor)
+    if has_words := bool(fit.dataset.words):
+        comments.append(tr("scikit-learn's tree takes the words' codes for numbers, and splits in two."))
+    setup = WRITTEN_OUT.format(
+        on_words=ON_WORDS * has_words,
+        on_words_step=ON_WORDS_STEP * has_words,
+        nodes="\n".join(nodes),
+        points=points,
+        theirs=theirs.constructor,
+    )
     return replace(theirs, constructor="TreeOnScreen()", differences=comments, setup=setup, standardizes=True)

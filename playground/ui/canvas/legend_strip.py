@@ -76,7 +76,7 @@ class LegendStrip(QWidget):
             plane_layer
             for pane in document.panes
             for plane_layer in ADAPTERS[pane.model].layers
-            if plane_layer.applies(pane.params) and (plane_layer.any_features or not document.dataset.fitted)
+            if plane_layer.applies(pane.params) and plane_layer.suits(document.dataset)
         )
         layers = {layer.name: layer for layer in (*COMMON_LAYERS, *own) if layer.key is not None}
         if not any(

@@ -69,7 +69,7 @@ def test_the_written_path_leads_to_the_lit_leaf(fit):
         name = fit.dataset.classes[fit.predict(np.array([probe]))[0]]
         assert (leaf, int(last_count)) == (f"leaf: {name}", reach.sum())
         assert (inside(lit_box(content), fit.points) == reach).all()
-        assert lines_of(content)[0].startswith(f"This spot is {name}: {len(steps) // 3} yes-or-no question")
+        assert lines_of(content)[0].startswith(f"This spot is {name}: {len(steps) // 3} question")
         assert lines_of(content)[0].endswith(f"holds {reach.sum()} {name}.")
 
 
@@ -195,16 +195,6 @@ def test_gain_curves_and_formula(fit, depth, axis):
     terms = [(side.sum(), own.sum(), slow_impurity(labels[side], "gini")) for side in (left, ~left)]
     expected = [slow_impurity(labels, "gini"), *terms[0], *terms[1], slow_gain(labels, left, "gini")]
     assert numbers_in(lines_of(content)[-1]) == approx(expected, abs=0.00051)
-
-
-def test_three_branches_gain_the_weighted_sum_and_each_cut_can_be_dragged():
-    fit = fitted("tree", Dataset.of([(x, 0) for x in range(6)], [0, 0, 1, 1, 0, 0], "AB"))
-    content = content_of(GAIN, fit, options={"branches": 3})
-    assert sorted(handle.at[0] for handle in content.handles) == [1.5, 3.5]
-    assert gains_of(content) == [0.918, 0.444, 0.333]
-    options = {"branches": 3, "at": (1.5, 0.0), "cuts": (3.5, 0.0)}
-    options |= content_of(GAIN, fit, options=options).handles[1].on_drag((4.5, 0.0)).options
-    assert gains_of(content_of(GAIN, fit, options=options))[1] == round(4 / 9 - 3 / 6 * 4 / 9, 3)
 
 
 def test_a_click_on_each_split_opens_its_node_and_says_why_it_won(fit):
