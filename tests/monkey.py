@@ -8,7 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLayout, QLineEdit, QMessageBox, QWidgetItem
 from shiboken6 import Shiboken
 
@@ -22,6 +22,7 @@ from playground.lessons.practice import MODELS
 from playground.models import ADAPTERS
 from playground.render.startup import start_with_display
 from playground.ui import edits
+from playground.ui.dialogs.features import FeatureChooser
 from playground.ui.dialogs.importing import ImportDialog
 from playground.ui.panels.lesson_step import StepPanel
 from playground.ui.widgets.controls import ChoiceControl, Control, NumberControl
@@ -67,6 +68,7 @@ TABLES = (
     "x,y,c\n0.5,1.5,a\n1.5,0.5,b\n2.5,2.5,c\n0.25,2,a\n3.5,1,b\n",
     "a;b;c;k\n1,5;2,5;3,5;u\n2,5;1,5;0,5;v\n0,5;;1,5;u\n3,5;3,5;2,5;v\n",
     "x,y,c\n1.5,1.5,a\n1.5,1.5,b\n1.5,1.5,a\n1.5,1.5,b\n",
+    "hours,passed\n0.5,no\n1.5,no\n2.5,yes\n3.5,yes\n",
     "not a table",
 )
 NOTES = ("here", "$w^T x + b$", "$\\frac{1$", "<b>a & b</b>", "间隔", "")
@@ -89,6 +91,7 @@ class Monkey:
             self.control: 4,
             self.view: 3,
             self.load: 1,
+            self.features: 4 if self.app.dataset.table else 0,
             self.lesson: 0.3,
             self.select: 1,
             self.note: 1,
@@ -179,6 +182,20 @@ class Monkey:
             app.drag(self.spot(inside.view), self.spot(inside.view), steps=2)
         else:
             edits.open_view(app.store, self.random.choice(app.store.adapter.views).name)
+
+    def features(self):
+        panel = self.app.workspace.data.features
+        box = self.random.choice([panel.fit_on, *panel.axes, panel.slice.feature, None])
+        if box is None and (slider := panel.slice.place.slider).isVisible():
+            self.app.drag(self.spot(slider), self.spot(slider), steps=2)
+        elif box is not None and box.isVisible() and box.count():
+            box.setCurrentIndex(self.random.randrange(box.count()))
+            box.activated.emit(box.currentIndex())
+        for chooser in self.app.window.findChildren(FeatureChooser):
+            chooser.list.item(self.random.randrange(chooser.list.count())).setCheckState(
+                Qt.CheckState.Checked
+            )
+            chooser.accept()
 
     def load(self):
         app = self.app

@@ -1,6 +1,7 @@
 """The command's flags. docs/command-line.md describes them."""
 
 import argparse
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
@@ -150,6 +151,8 @@ def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
     output.add_argument(
         "--key", type=Path, metavar="FILE.csv", help=tr("where the sheets' codes and answers go")
     )
+    # Before Python 3.13, argparse takes a list such as -1,2 for a flag.
+    parser._negative_number_matcher = re.compile(r"-\.?\d")
     arguments = parser.parse_args(argv)
 
     def refuse(flags: Sequence[str], reason: str) -> None:

@@ -193,7 +193,7 @@ def test_the_probe_takes_a_value_for_each_feature(capsys, tmp_path):
     X, y = table()
     (path := tmp_path / "wide.csv").write_text(csv_text(wide(X, y).dataset))
     theirs = KNeighborsClassifier(5).fit(X, y)
-    for probe in ([3, 3, 3, 3, 12], [3, 3, 3, 3, -6]):
+    for probe in ([3, 3, 3, 3, 12], [-1, 3, 3, 3, -6]):
         flags = "--model", "knn", "--set", "n_neighbors=5", "--probe", ",".join(map(str, probe))
         fields = report(capsys, path, "--features", "all", *flags)
         assert fields["probe_class"] == "AB"[theirs.predict([probe])[0]]
