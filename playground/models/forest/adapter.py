@@ -21,7 +21,7 @@ from playground.core.prediction import GridPrediction
 from playground.core.text import percent
 from playground.explain.quality.views import SHARED_VIEWS
 from playground.explain.votes import confidence_of
-from playground.explain.weights import CLASS_WEIGHT
+from playground.explain.weights import CLASS_WEIGHT, is_weighted
 from playground.models.forest.params import BOOTSTRAP, FEATURES, SEED, TREES
 from playground.models.forest.views import FOREST_VARIANCE, VIEWS
 from playground.models.tree.params import CRITERION, MAX_DEPTH, MIN_LEAF
@@ -92,6 +92,8 @@ class ForestAdapter(ModelAdapter[RandomForest]):
         return trn("{n:,} tree", "{n:,} trees", fit.params["n_estimators"])
 
     def summary(self, fit: Fit[RandomForest]) -> str:
+        if is_weighted(fit):  # a rare class is hardly ever out of bag, so the score would ignore it
+            return self.draft_summary(fit)
         trees, score = fit.params["n_estimators"], fit.model.oob_score_
         if math.isnan(score):
             return trn("{n:,} tree, none left a point out", "{n:,} trees, none left a point out", trees)

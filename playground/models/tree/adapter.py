@@ -7,7 +7,7 @@ import numpy as np
 
 from algorithms.arrays import Floats, Ints
 from algorithms.trees import DecisionTree
-from algorithms.trees.impurity import impurity, information_gain
+from algorithms.trees.impurity import impurity
 from playground.core.adapter import Layer, ModelAdapter, Script, VisibleLayers
 from playground.core.content import OptionValue
 from playground.core.errors import UserError
@@ -19,6 +19,7 @@ from playground.core.params import Params
 from playground.core.prediction import GridPrediction
 from playground.explain.quality.views import SHARED_VIEWS
 from playground.explain.votes import confidence_of
+from playground.explain.weights import CLASS_WEIGHT
 from playground.models.tree.columns import columns
 from playground.models.tree.gain import FEATURES, GAIN, split_at
 from playground.models.tree.impurities import IMPURITY
@@ -26,6 +27,7 @@ from playground.models.tree.layers import SPLIT, leaves_and_boundary, split_mark
 from playground.models.tree.offers import offers
 from playground.models.tree.params import MAX_DEPTH, MIN_LEAF, PRUNING, TREE_CRITERION
 from playground.models.tree.script import written_out
+from playground.models.tree.splitting import NodeSample
 from playground.models.tree.views import VIEWS
 
 
@@ -37,7 +39,7 @@ def root_gain(fit: Fit[DecisionTree]) -> float:
 MEASURES: Mapping[str, Callable[[Fit[DecisionTree]], float]] = {
     "leaves": lambda fit: int((fit.model.tree_.feature < 0).sum()),
     "depth": lambda fit: int(fit.model.tree_.depth.max()),
-    "root_impurity": lambda fit: float(impurity(fit.model.tree_.counts[0], fit.params["criterion"])),
+    "root_impurity": lambda fit: float(impurity(fit.model.tree_.weighted_counts[0], fit.params["criterion"])),
     "root_gain": root_gain,
 }
 
@@ -47,7 +49,7 @@ class TreeAdapter(ModelAdapter[DecisionTree]):
     title = tr("Decision tree")
     short_title = trc("model", "Tree")
     keywords = "tree|cart|id3|c45"
-    params = (TREE_CRITERION, MAX_DEPTH, MIN_LEAF, PRUNING)
+    params = (TREE_CRITERION, MAX_DEPTH, MIN_LEAF, PRUNING, CLASS_WEIGHT)
     layers = (
         Layer(
             "splits",
@@ -71,11 +73,12 @@ class TreeAdapter(ModelAdapter[DecisionTree]):
     def evaluate(self, fit: Fit[DecisionTree], grid: Grid) -> GridPrediction:
         tree = fit.model.tree_
         leaves, boundary = leaves_and_boundary(fit, tree, grid)
-        top = tree.counts.max(axis=1)
-        tied = ((tree.counts == top[:, None]).sum(axis=1) > 1) & (tree.feature < 0)
+        counts = tree.weighted_counts
+        top = counts.max(axis=1)
+        tied = ((counts == top[:, None]).sum(axis=1) > 1) & (tree.feature < 0)
         return GridPrediction(
-            tree.counts.argmax(axis=1).astype(np.uint8).take(leaves),
-            confidence_of(top / tree.counts.sum(axis=1), len(fit.class_ids)).take(leaves),
+            tree.majority.astype(np.uint8).take(leaves),
+            confidence_of(top / counts.sum(axis=1), len(fit.class_ids)).take(leaves),
             ties=tied.take(leaves) if tied.any() else None,
             boundary=boundary,
             square_corners=True,
@@ -115,10 +118,8 @@ class TreeAdapter(ModelAdapter[DecisionTree]):
         return feature, threshold, root_gain(fit)
 
     def gain_of(self, fit: Fit[DecisionTree], feature: int, threshold: float) -> float:
-        left = fit.points[:, feature] <= threshold
-        sides = [np.bincount(fit.y[side], minlength=fit.y.max() + 1) for side in (left, ~left)]
-        divides = left.any() and not left.all()
-        return float(information_gain(sides[0], sides[1], fit.params["criterion"])) if divides else 0.0
+        sample = NodeSample.within(fit, 0)
+        return sample.gain(sample.children(feature, [threshold]), fit.params["criterion"])
 
     def split_options(self, feature: int, at: Point) -> dict[str, OptionValue]:
         return {"depth": 0, "at": at, "feature": FEATURES[feature]}

@@ -48,7 +48,7 @@ def tree_marks(fit: Fit, tree: Tree, box: Box) -> list[Mark]:
     """The leaves' tints, the splits and the boundary."""
     edges = node_edges(fit, tree)
     leaves = np.flatnonzero((tree.feature < 0) & (edges[:, 0] < edges[:, 1]))
-    edges, counts = edges[leaves], tree.counts[leaves]
+    edges, counts = edges[leaves], tree.weighted_counts[leaves]
     strength = confidence_of(counts.max(axis=1) / counts.sum(axis=1), len(fit.class_ids))
     class_ids = fit.class_ids[tree.majority[leaves]]
     tints = [
