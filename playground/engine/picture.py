@@ -48,9 +48,9 @@ def picture_of(
     model: list[Mark] = []
     if "regions" in shown:
         strength = prediction.confidence if "confidence" in shown else None
-        model.append(
-            Regions(grid.box, fit.class_ids.take(prediction.winners), strength, not prediction.square_corners)
-        )
+        ids = fit.class_ids  # most often 0, 1, …, and then two million look-ups are spared
+        labels = ids.take(prediction.winners) if (ids != np.arange(len(ids))).any() else prediction.winners
+        model.append(Regions(grid.box, labels, strength, not prediction.square_corners))
     elif "confidence" in shown:
         model.append(Regions(grid.box, None, prediction.confidence, not prediction.square_corners))
     if "regions" in shown and prediction.ties is not None and prediction.ties.any():

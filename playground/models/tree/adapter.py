@@ -72,14 +72,14 @@ class TreeAdapter(ModelAdapter[DecisionTree]):
 
     def evaluate(self, fit: Fit[DecisionTree], grid: Grid) -> GridPrediction:
         tree = fit.model.tree_
-        leaves, boundary = leaves_and_boundary(fit, tree, grid)
+        at_pixels, boundary = leaves_and_boundary(fit, tree, grid)
         counts = tree.weighted_counts
         top = counts.max(axis=1)
         tied = ((counts == top[:, None]).sum(axis=1) > 1) & (tree.feature < 0)
         return GridPrediction(
-            tree.majority.astype(np.uint8).take(leaves),
-            confidence_of(top / counts.sum(axis=1), len(fit.class_ids)).take(leaves),
-            ties=tied.take(leaves) if tied.any() else None,
+            at_pixels(tree.majority.astype(np.uint8)),
+            at_pixels(confidence_of(top / counts.sum(axis=1), len(fit.class_ids))),
+            ties=at_pixels(tied) if tied.any() else None,
             boundary=boundary,
             square_corners=True,
         )

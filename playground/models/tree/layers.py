@@ -1,5 +1,6 @@
 """A tree on the plane: its nodes' rectangles, its splits and its exact boundary."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -57,8 +58,10 @@ def split_marks(tree: Tree, fit: Fit, within: Box) -> list[Mark]:
     ]
 
 
-def leaves_and_boundary(fit: Fit, tree: Tree, grid: Grid) -> tuple[Ints, Floats]:
-    """Each pixel's leaf, and the segments between leaves of different class.
+def leaves_and_boundary(
+    fit: Fit, tree: Tree, grid: Grid
+) -> tuple[Callable[[np.ndarray], np.ndarray], Floats]:
+    """A function that gives each pixel its leaf's value, and the segments between leaves of different class.
 
     The thresholds in view cut the plane into cells, each within one leaf, so the cells' walls give the
     boundary exactly. Where cells would outnumber the pixels, the pixels' walls serve.
@@ -73,10 +76,13 @@ def leaves_and_boundary(fit: Fit, tree: Tree, grid: Grid) -> tuple[Ints, Floats]
         uppers.append(np.append(cuts, top))  # a cell includes its upper wall
         walls.append(np.concatenate([[low], cuts * scale + mean, [high]]))
     if len(uppers[0]) * len(uppers[1]) > grid.columns * grid.rows:
-        cells = leaves = tree.leaf_grid(*axes)
+        cells, columns, rows = tree.leaf_grid(*axes), np.arange(grid.columns), np.arange(grid.rows)
         walls = list(grid.walls)
     else:
         cells = tree.leaf_grid(uppers[0], uppers[1], on)
         columns, rows = (upper[:-1].searchsorted(pixels) for upper, pixels in zip(uppers, axes, strict=False))
-        leaves = cells.take(columns, axis=1).take(rows, axis=0)
-    return leaves, square_boundary(tree.majority.astype(np.uint8).take(cells), *walls)
+
+    def at_pixels(values: np.ndarray) -> np.ndarray:
+        return values.take(cells).take(columns, axis=1).take(rows, axis=0)
+
+    return at_pixels, square_boundary(tree.majority.astype(np.uint8).take(cells), *walls)
