@@ -13,7 +13,7 @@ from playground.core.evaluation import is_unequal, point_kinds
 from playground.core.fit import Fit
 from playground.core.geometry import Point
 from playground.core.marks import Lines, Points
-from playground.core.messages import tr
+from playground.core.messages import tr, trn
 from playground.core.text import Advice, Block, Span, Styled, Table, percent, spans
 from playground.core.view import View, ViewContext
 from playground.explain.beat import BY_HAND
@@ -21,12 +21,12 @@ from playground.models.tree.board import Board, box_under, hint
 from playground.models.tree.building import THRESHOLD, Builder
 from playground.models.tree.built import BuiltTree, decoded, folded
 from playground.models.tree.cards import Faces
-from playground.models.tree.diagram import about_leaf, drawing_of, key_to, lineage
+from playground.models.tree.diagram import WHOLE, about_leaf, drawing_of, key_to, lineage
 from playground.models.tree.plane import cuts_of, lit, node_edges, tree_marks
 from playground.models.tree.wording import Wording
 
 TEXT_LINES = 13
-LEAST_ROWS = 16
+FIGURE_WIDTH = 560  # narrower is the panel, where the sentences under the diagram must stay in sight
 MOST_LISTED = 8  # cuts
 SAME_GAIN = 1e-9
 KINDS = {"training": tr("training"), "test": tr("test"), "unseen": tr("unseen")}
@@ -51,7 +51,8 @@ def contents(context: ViewContext[DecisionTree]) -> Iterator[ViewContent]:
     if not context.plane_only:
         route = lineage(tree, node)
         faces = Faces(words, np.ones(len(tree.feature)), partial(_card_note, context, built, words))
-        drawing = drawing_of(faces, Board.above(TEXT_LINES, context), 0, route, LEAST_ROWS)
+        board = Board.above(TEXT_LINES, context)
+        drawing = drawing_of(faces, board, 0, route, WHOLE if board.width > FIGURE_WIDTH else WHOLE // 2)
 
         def pressed(at: Point) -> Change | None:
             under = box_under(drawing.edges, at)
@@ -111,11 +112,13 @@ def _card_note(context: ViewContext[DecisionTree], built: BuiltTree, words: Word
 
 
 def _gains(context: ViewContext[DecisionTree], built: BuiltTree, words: Wording) -> list[Block]:
-    rows = []
-    for node in np.flatnonzero(built.tree.feature >= 0)[:MOST_LISTED].tolist():
+    rows, splits = [], np.flatnonzero(built.tree.feature >= 0).tolist()
+    for node in splits[:MOST_LISTED]:
         gain, most, best = _gains_at(context, built, node)
         theirs = Wording(built.fit, best).test(0, 8) if best.n_leaves > 1 else "–"
         rows.append([words.test(node, 8), _figure(gain), theirs, _figure(most)])
+    if (rest := len(splits) - MOST_LISTED) > 0:
+        rows.append([trn("{n:,} other", "{n:,} others", rest), "", "", ""])
     return [Table([tr("your cut"), tr("gain"), tr("greedy choice"), tr("gain")], rows)] if rows else []
 
 
