@@ -48,7 +48,7 @@ RIGHT_CHOICES = {
 
 def test_the_course_has_short_lessons_in_order():
     assert list(builtin_lessons()) == NAMES
-    assert all(3 <= len(lesson(name).steps) <= 7 and lesson(name).description for name in NAMES)
+    assert all(3 <= len(lesson(name).steps) <= 12 and lesson(name).description for name in NAMES)
     assert len({lesson(name).title for name in NAMES}) == len(NAMES)
 
 

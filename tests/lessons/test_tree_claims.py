@@ -23,6 +23,16 @@ def variety(scene):
 
 
 class TestTrees:
+    def test_some_pruning_helps_and_much_hurts(self):
+        requests = (f"unseen_accuracy ccp_alpha={alpha}" for alpha in (0, 0.02, 0.1))
+        for none, some, much in here_and_in_general(step("trees", "How far to prune").scene, *requests):
+            assert none < some > much
+
+    def test_three_cuts_by_hand_beat_the_greedy_tree(self):
+        fit = fit_of(step("trees", "Build a tree").scene)
+        assert fit.train_accuracy < 0.7
+        assert (fit.y == ((fit.points[:, 0] > 5) != (fit.points[:, 1] > 5))).all()
+
     def test_each_leaf_is_a_box_labelled_with_its_commonest_class(self):
         scene = step("trees", "Tests, branches, leaves").scene
         fit = fit_of(scene)
