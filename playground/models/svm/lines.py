@@ -39,7 +39,7 @@ class ScoredLine:
         if math.isinf(machine.C):
             flip = np.count_nonzero(distances < 0) > np.count_nonzero(distances > 0)
         else:
-            flip = machine.costs @ distances < 0  # J′(0) = −CΣd, so facing this way J only rises from s = 0
+            flip = (machine.costs * distances).sum() < 0  # J′(0) = −CΣd, so this way J only rises from s = 0
         if flip:
             normal, distances = -normal, -distances
         mistakes = int(np.count_nonzero(distances <= 0))

@@ -143,7 +143,7 @@ def _about_node(context: ViewContext[DecisionTree], built: BuiltTree, words: Wor
     return (*sentence, " ", *_about_fold(fit, tree, after, done=False))
 
 
-def _about_fold(fit: Fit[DecisionTree], before: Tree, after: Tree, done: bool) -> Block:
+def _about_fold(fit: Fit[DecisionTree], before: Tree, after: Tree, done: bool) -> tuple[Span, ...]:
     if (kind := point_kinds(fit)[0]) == "training":
         return (hint(tr("Hold out test points to see whether folding a node helps.")),)
     if done:

@@ -57,7 +57,7 @@ class BuiltTree:
         """A cut that does not divide its node's points is passed over, until it does again."""
         routes, members, parents, values, tests = (
             list[Route]([()]),
-            [np.arange(len(fit.rows))],
+            list[Ints]([np.arange(len(fit.rows))]),
             [-1],
             [-1],
             [],

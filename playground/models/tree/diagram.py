@@ -15,7 +15,7 @@ from playground.core.geometry import Point
 from playground.core.marks import Label, Lines, Mark
 from playground.core.messages import plural_template, tr
 from playground.core.params import Number, Special
-from playground.core.text import Advice, Block, number, shortened, spans
+from playground.core.text import Advice, Block, Span, number, shortened, spans
 from playground.core.view import View, ViewContext
 from playground.explain.beat import BY_HAND
 from playground.explain.highlights import SENTENCE_LINES, class_span
@@ -150,7 +150,7 @@ def key_to(words: Wording, drawing: Cards | Outline, about_cards: str) -> list[B
     return key + words.weights_note
 
 
-def about_leaf(words: Wording, node: int) -> Block:
+def about_leaf(words: Wording, node: int) -> tuple[Span, ...]:
     tree = words.tree
     template = tr("At depth {depth}, this leaf holds {contents}, so it predicts {name}.")
     if tied(tree.weighted_counts[node]):

@@ -6,6 +6,7 @@ from playground.core.messages import tr
 from playground.core.view import View
 from playground.explain.worked.views import WorkedView
 from playground.models.tree import steps_by_feature
+from playground.models.tree.beat import BEAT
 from playground.models.tree.diagram import DIAGRAM
 from playground.models.tree.gain import GAIN
 from playground.models.tree.practice import PRACTICE
@@ -21,4 +22,4 @@ STEPS = View(
     any_features=True,
 )
 WORKED = replace(WorkedView.of(tree_paper, PRACTICE), any_features=True)
-VIEWS: tuple[View, ...] = (WHY, DIAGRAM, GAIN, STEPS, WORKED)
+VIEWS: tuple[View, ...] = (WHY, DIAGRAM, BEAT, GAIN, STEPS, WORKED)

@@ -28,7 +28,7 @@ def pruning_part(model: DecisionTree) -> Part:
             rise[tree.parent[node]] += rise[node]
             leaves[tree.parent[node]] += leaves[node]
         rows: list[list[Span]] = []
-        for node in np.flatnonzero(tree.feature >= 0):
+        for node in np.flatnonzero(tree.feature >= 0).tolist():
             saved = leaves[node] - 1
             cells = (
                 str(kept[node] + 1),
