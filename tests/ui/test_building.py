@@ -35,7 +35,8 @@ def test_a_tree_is_built_with_the_mouse_undone_saved_and_exported(launch, tmp_pa
     app.key("Ctrl+Z")
     app.key("Ctrl+Z")
     save_document(app.document, tmp_path / "tree.blab")
-    assert cuts(opened := load_document(tmp_path / "tree.blab")) == built
+    opened = load_document(tmp_path / "tree.blab")
+    assert cuts(opened) == built
     (chart,) = Scene(opened).plane(FigureOptions(600, 400)).charts
     assert chart.title.startswith("Your tree") and not chart.note
 
