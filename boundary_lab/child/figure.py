@@ -40,7 +40,7 @@ def compose(document: Document, fit: Fit, options: FigureOptions) -> ViewContent
     """The caption and the score avoid the word "training": the model may have been fitted on other points."""
     if options.caption is True and not options.exam:
         model = fit.adapter.describe(fit.params)
-        if features := features_seen(fit.dataset, ()):
+        if features := features_seen(document):
             model = tr("Fitted on {features}. {models}", features=features, models=model)
         caption = trn("{n:,} point. {model}", "{n:,} points. {model}", len(fit.dataset), model=model)
         options = replace(options, caption=caption)

@@ -228,7 +228,10 @@ class Dataset:
     def moving(self, rows: Ints | int, to: ArrayLike) -> "Dataset":
         points = self.points.copy()
         points[rows] = snapped(within_limits(to), self.bands)
-        return replace(self, points=points)
+        moved = replace(self, points=points)
+        # Only the features off the plane read these, and a wide table's take too long for every move.
+        vars(moved).update({name: vars(self)[name] for name in ("medians", "spreads") if name in vars(self)})
+        return moved
 
     def relabelling(self, rows: Ints, class_id: int) -> "Dataset":
         if (self.labels[rows] == class_id).all():

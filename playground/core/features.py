@@ -13,6 +13,7 @@ from algorithms.reduction import PCA, best_features
 from algorithms.scaling import Scaler
 from algorithms.slices import UNUSED
 from playground.core.dataset import Dataset
+from playground.core.document import Document
 from playground.core.errors import UserError
 from playground.core.messages import tr, trn
 from playground.core.projection import STRIP, ColumnPair, Components, FeatureTable, SlicePlace
@@ -22,6 +23,7 @@ from playground.core.words import Words
 SHORTLIST = 12  # features whose pairs are tried
 TRIAL_POINTS = 600
 TRIAL_NEIGHBOURS = 7
+FAINTEST = 0.25  # the opacity of a point far from the slice
 MOST_NAMED = 3  # features whose values a caption gives
 
 
@@ -60,9 +62,12 @@ def _with_words(pair: ColumnPair, words: Words) -> tuple[int, ...]:
     return tuple(sorted((pair.x, pair.y))) if words.keys() & {pair.x, pair.y} else ()
 
 
-def features_seen(dataset: Dataset, at: SlicePlace) -> str:
+def features_seen(document: Document) -> str:
     """What the model is fitted on, and where the slice lies. Empty if the data have only two features."""
+    dataset, at, row = document.dataset, document.slice_at, document.selected_row
     used, place = features_used(dataset), slice_words(dataset, at)
+    if row is not None and len(at) > MOST_NAMED:
+        place = tr("sliced through point {number}", number=row + 1)
     return tr("{features}, {slice}", features=used, slice=place) if place else used
 
 
@@ -105,6 +110,18 @@ def slice_words(dataset: Dataset, at: SlicePlace) -> str:
     if len(moved):
         return tr("sliced at {places} and the others’ medians", places=places)
     return tr("sliced at the other features’ medians")
+
+
+def nearness(dataset: Dataset, slice_at: SlicePlace | None) -> Floats | None:
+    """Each point's opacity, which falls with its distance from the slice in standard deviations."""
+    on = None if slice_at is None else dataset.slice(slice_at)
+    if on is None or not len(on.others):
+        return None
+    offsets = (dataset.values - on.through) * ((on.axis_of < 0) / dataset.spreads)
+    words = [j for j in dataset.words if on.axis_of[j] < 0]
+    offsets[:, words] = offsets[:, words] != 0  # words are the same or not
+    mean_squares = np.einsum("ij,ij->i", offsets, offsets) / len(on.others)
+    return np.asarray(FAINTEST + (1 - FAINTEST) * np.exp(-mean_squares))
 
 
 def fitted_on(dataset: Dataset, columns: Collection[int]) -> Dataset:

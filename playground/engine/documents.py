@@ -207,6 +207,8 @@ def comparing_values(document: Document, param: Number) -> Document:
 
 
 def _without_data(document: Document) -> Document:
+    if document.dataset.fitted:
+        document = _setting_all(document, lambda param: param.default if param.counts_features else None)
     return replace(
         document,
         recipe=None,

@@ -147,7 +147,7 @@ def _axes(document: Document, size: tuple[float, float]) -> tuple[Axis, Axis]:
 
 
 def _ruled(axis: Axis, low: float, high: float, step: float) -> Axis:
-    if axis.ticks or (lines := (high - low) / step) > MOST_GRID_LABELS:
+    if axis.ticks is not None or (lines := (high - low) / step) > MOST_GRID_LABELS:
         return axis
     # The plot will not have quite the figure's shape, so these reach well beyond it.
     indices = range(math.floor(low / step - lines), math.ceil(high / step + lines))
@@ -220,7 +220,7 @@ def with_marks(
 def _caption(document: Document, outcomes: Sequence[Outcome]) -> list[Block]:
     """The settings come last, where no full stop can join their numbers to another."""
     models = "; ".join(dict.fromkeys(ADAPTERS[o.spec.model].describe(o.spec.params) for o in outcomes))
-    if features := features_seen(document.dataset, document.slice_at):
+    if features := features_seen(document):
         models = tr("Fitted on {features}. {models}", features=features, models=models)
     n = len(document.dataset.train_rows)
     if document.standardize:

@@ -14,6 +14,7 @@ from playground.core.document import Document
 from playground.core.geometry import AxisLimits, Point
 from playground.core.marks import Boxes, Label, Lines, Mark, Points, Polygons, Regions
 from playground.core.messages import tr
+from playground.core.projection import STRIP
 from playground.core.text import shortened
 from playground.engine.legibility import Remark, legible
 from playground.engine.points import point_size
@@ -85,6 +86,8 @@ def plane_axes(dataset: Dataset) -> tuple[Axis, Axis]:
         axis: {float(i): shortened(word, 16) for i, word in enumerate(own)}
         for axis, own in dataset.bands.items()
     }
+    if dataset.table and dataset.table.plane == STRIP:
+        names[1] = {}
     return Axis(dataset.x_name, ticks=names.get(0)), Axis(dataset.y_name, ticks=names.get(1))
 
 

@@ -4,8 +4,9 @@ import math
 
 import numpy as np
 
-from algorithms.arrays import Floats, Ints
+from algorithms.arrays import Ints
 from playground.core.dataset import Dataset
+from playground.core.features import nearness
 from playground.core.geometry import Point
 from playground.core.marks import POINT_SIZE, Mark, Points
 from playground.core.messages import tr
@@ -14,7 +15,6 @@ from playground.engine.stacks import stack_marks
 from playground.engine.viewport import Viewport
 
 FULL_SIZE_PANE = 380.0  # pixels a side; in a smaller pane the points shrink too
-FAINTEST = 0.25  # the opacity of a point far from the slice
 RARE = 10  # a class is rare where another has this many times its points
 
 
@@ -30,18 +30,6 @@ def rare_point_sizes(dataset: Dataset, viewport: Viewport) -> dict[int, float]:
     sizes, largest = dataset.class_sizes, 2 * point_size(len(dataset), viewport)
     rare = (class_id for class_id, size in sizes.items() if 0 < RARE * size <= max(sizes.values()))
     return {class_id: min(point_size(sizes[class_id], viewport), largest) for class_id in rare}
-
-
-def nearness(dataset: Dataset, slice_at: SlicePlace | None) -> Floats | None:
-    """Each point's opacity, which falls with its distance from the slice in standard deviations."""
-    on = None if slice_at is None else dataset.slice(slice_at)
-    if on is None or not len(on.others):
-        return None
-    offsets = (dataset.values - on.through) * ((on.axis_of < 0) / dataset.spreads)
-    words = [j for j in dataset.words if on.axis_of[j] < 0]
-    offsets[:, words] = offsets[:, words] != 0  # words are the same or not
-    mean_squares = np.einsum("ij,ij->i", offsets, offsets) / len(on.others)
-    return np.asarray(FAINTEST + (1 - FAINTEST) * np.exp(-mean_squares))
 
 
 def point_marks(dataset: Dataset, viewport: Viewport, slice_at: SlicePlace | None = None) -> list[Points]:

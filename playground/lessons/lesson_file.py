@@ -10,10 +10,11 @@ from typing import Any
 import numpy as np
 
 from playground.core.assets import ASSETS
+from playground.core.dataset import Dataset
 from playground.core.document import Document
 from playground.core.errors import UserError
 from playground.core.messages import tr
-from playground.core.projection import Components
+from playground.core.projection import STRIP, ColumnPair, Components, SlicePlace
 from playground.engine.documents import blank_document
 from playground.explain.questions import (
     MAX_CHOICES,
@@ -130,18 +131,35 @@ def _encode_step(step: LessonStep, folder: Path) -> Json:
 
 
 def _as_shown(scene: Document) -> Document:
-    """Drop the parts of a user's table that the scene does not draw, since a lesson is handed out."""
-    pinned = scene.pinned and replace(scene.pinned, dataset=replace(scene.pinned.dataset, table=None))
-    dataset, table = scene.dataset, scene.dataset.table
-    if table and not scene.builtin:
-        dataset = replace(dataset, table=None)
-        if isinstance(table.plane, Components):  # made from every column, but not from erased rows
-            rows, none = scene.dataset.table_rows, table.hidden_rows[:0]
-            table = replace(table, values=table.values[rows[rows >= 0]], hidden_rows=none, hidden_labels=none)
-            dataset = replace(
-                dataset, table=table, table_rows=np.where(rows >= 0, np.cumsum(rows >= 0) - 1, -1)
-            )
-    return replace(scene, dataset=dataset, pinned=pinned)
+    """Drop the parts of a user's table that the scene does not use, since a lesson is handed out."""
+    if pinned := scene.pinned:
+        dataset, slice_at = _as_used(pinned.dataset, pinned.slice_at)
+        scene = replace(scene, pinned=replace(pinned, dataset=dataset, slice_at=slice_at))
+    if scene.builtin:
+        return scene
+    dataset, scrubbed = _as_used(scene.dataset, scene.scrubbed)
+    return replace(scene, dataset=dataset, scrubbed=scrubbed)
+
+
+def _as_used(dataset: Dataset, at: SlicePlace) -> tuple[Dataset, SlicePlace]:
+    """Only the columns that are drawn or fitted on, and no erased row. Components use every column."""
+    table, rows = dataset.table, dataset.table_rows
+    if table is None or not (table.fitted or isinstance(table.plane, Components)):
+        return replace(dataset, table=None), ()
+    none = table.hidden_rows[:0]
+    table = replace(table, values=table.values[rows[rows >= 0]], hidden_rows=none, hidden_labels=none)
+    if isinstance(plane := table.plane, ColumnPair) and plane != STRIP:
+        kept = sorted({*table.fitted, plane.x, plane.y})
+        at = tuple((kept.index(column), value) for column, value in at if column in kept)
+        table = replace(
+            table,
+            names=tuple(table.names[column] for column in kept),
+            values=plane.place(table.values, dataset.points)[:, kept],
+            plane=ColumnPair(kept.index(plane.x), kept.index(plane.y)),
+            fitted=tuple(map(kept.index, table.fitted)),
+            words={kept.index(column): own for column, own in table.words.items() if column in kept},
+        )
+    return replace(dataset, table=table, table_rows=np.where(rows >= 0, np.cumsum(rows >= 0) - 1, -1)), at
 
 
 def _check_length(steps: int) -> None:

@@ -32,7 +32,12 @@ def legend_keys(marks: Iterable[Mark]) -> list[Key]:
                 symbol = "ringed" if mark.symbol == "ring" else mark.symbol
                 size = 12.0 if mark.symbol == "ring" else size
                 keys[text, mark.ink] = replace(
-                    mark, xy=np.zeros((1, 2)), size=size, width=width, symbol=symbol
+                    mark,
+                    xy=np.zeros((1, 2)),
+                    size=size,
+                    width=width,
+                    symbol=symbol,
+                    opacity=float(np.max(mark.opacity)),
                 )
             case Lines(legend=text) if text and len(mark.paths):
                 line = [np.array([[-0.9, 0.0], [0.9, 0.0]])]

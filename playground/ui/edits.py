@@ -274,7 +274,8 @@ def close_pane(store: Store) -> None:
 
 def swept_param(store: Store) -> Number | None:
     """The parameter that Play sweeps: the last one touched, or else the model's first."""
-    sliders = store.adapter.sliders(store.document.pane.params)
+    count = len(store.document.dataset.feature_names)
+    sliders = [param.for_features(count) for param in store.adapter.sliders(store.document.pane.params)]
     sliders = [param for param in sliders if param.name in (store.session.kept_controls or ())] or sliders
     return next(
         (param for param in sliders if param.name == store.session.touched), sliders[0] if sliders else None

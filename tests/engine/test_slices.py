@@ -14,19 +14,20 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
 from playground.cli import main
-from playground.core.features import from_features, on_pair
+from playground.core.features import from_features, nearness, on_pair
 from playground.core.geometry import Grid
 from playground.core.projection import STRIP, ColumnPair
 from playground.core.uncertainty import many_copies
 from playground.engine import documents
 from playground.engine.fitting import Fitter, attempt
-from playground.engine.points import nearness
 from playground.engine.views import ViewRunner
 from playground.explain.quality.importance import shuffling_costs
 from playground.explain.quality.refits import cross_validated_accuracy
 from playground.explain.worked.views import worked_paper
 from playground.files import saved
 from playground.files.script import python_script
+from playground.lessons.lesson import Lesson, LessonStep
+from playground.lessons.lesson_file import load_lesson, save_lesson
 from playground.models import ADAPTERS, BUILT_IN
 from playground.tables.exporting import csv_text
 from tests.samples import public_file
@@ -176,6 +177,22 @@ def test_a_saved_file_keeps_the_features_and_the_slice(d, tmp_path):
     saved.save_document(document, tmp_path / "a.blab")
     opened = saved.load_document(tmp_path / "a.blab")
     assert opened.slice_at == document.slice_at and opened.dataset.same_rows(document.dataset)
+
+
+def test_a_lesson_keeps_the_columns_that_its_model_uses_and_no_others(tmp_path):
+    scene = documents.with_features(wide(*table()), [1, 3, 4]).with_slice({4: 2.5})
+    scene = replace(scene, pinned=scene.spec())
+    save_lesson(Lesson("a", (LessonStep("b", "c", scene),)), path := tmp_path / "a.lesson")
+    opened, spots = load_lesson(path).steps[0].scene, scene.dataset.points
+    for spec in (opened.spec(), opened.pinned):
+        assert (attempt(spec).fit.lift(spots) == fit_of(scene).lift(spots)).all()
+    assert "measurement 0" not in path.read_text() and "measurement 2" not in path.read_text()
+
+
+def test_new_data_does_not_inherit_a_forests_d():
+    document = wide(*table(d=16), "forest")
+    assert document.pane.params["max_features"] == 4
+    assert documents.with_named_data(document, "moons").pane.params["max_features"] == 1
 
 
 def report(capsys, *flags):

@@ -7,6 +7,7 @@ import numpy as np
 from algorithms.arrays import Floats
 from playground.core.adapter import Layer, VisibleLayers
 from playground.core.contours import level_curves
+from playground.core.features import nearness
 from playground.core.geometry import Grid
 from playground.core.marks import Lines, Mark, Points
 from playground.core.messages import tr, trc
@@ -65,7 +66,14 @@ def pair_marks(pair: Pair, grid: Grid, scores: Floats, visible: VisibleLayers) -
 def _rings(pair: Pair) -> list[Mark]:
     """One for each support vector that the status bar counts. Those of other pairs alone are faint."""
     fit, own = pair.fit, pair.machine.rows[pair.machine.alpha > 0]
-    rings: list[Mark] = [replace(SUPPORT, xy=fit.points[own])]
+    near = nearness(fit.dataset, fit.slice_at)
+    rings: list[Mark] = [
+        replace(
+            SUPPORT,
+            xy=fit.points[own],
+            opacity=SUPPORT.opacity * (1.0 if near is None else near[fit.rows[own]]),
+        )
+    ]
     if len(others := np.setdiff1d(fit.model.support_, own)):
         legend = tr("support vector of another pair")
         rings.append(replace(SUPPORT, xy=fit.points[others], opacity=0.3, legend=legend, layer=""))

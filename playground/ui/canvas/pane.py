@@ -255,7 +255,7 @@ class PaneView(QWidget):
     def _heading_sources(self) -> object:
         document = self._store.document
         adapters = [ADAPTERS[pane.model] for pane in document.panes]
-        features = features_seen(document.dataset, document.slice_at)
+        features = features_seen(document)
         return document.panes, adapters, features, document.active, self._score_line(), self._borrowed_title()
 
     def _borrowed_title(self) -> str:
@@ -272,7 +272,7 @@ class PaneView(QWidget):
     def _show_heading(self) -> None:
         document = self._store.document
         title = (self._borrowed_title() or pane_title(document, self._index)) if self.in_use else ""
-        if title and (features := features_seen(document.dataset, document.slice_at)):
+        if title and (features := features_seen(document)):
             title = f"{title} · {features}"
         if len(document.panes) > 1 and document.active == self._index:
             title = f"● {title}"
