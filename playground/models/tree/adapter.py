@@ -26,6 +26,7 @@ from playground.models.tree.impurities import IMPURITY
 from playground.models.tree.layers import SPLIT, leaves_and_boundary, split_marks
 from playground.models.tree.offers import offers
 from playground.models.tree.params import MAX_DEPTH, MIN_LEAF, PRUNING, TREE_CRITERION
+from playground.models.tree.pruning import pruned_cuts
 from playground.models.tree.script import written_out
 from playground.models.tree.splitting import NodeSample
 from playground.models.tree.views import VIEWS
@@ -87,7 +88,9 @@ class TreeAdapter(ModelAdapter[DecisionTree]):
     def layer_marks(
         self, fit: Fit[DecisionTree], grid: Grid, prediction: GridPrediction, visible: VisibleLayers
     ) -> list[Mark]:
-        return split_marks(fit.model.tree_, fit, grid.box) if "splits" in visible.layers else []
+        if "splits" not in visible.layers:
+            return []
+        return [*split_marks(fit.model.tree_, fit, grid.box), *pruned_cuts(fit, grid.box)]
 
     def view_at(
         self, fit: Fit[DecisionTree], point: Point, reach: Point

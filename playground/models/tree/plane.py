@@ -8,7 +8,7 @@ from algorithms.arrays import Floats
 from algorithms.trees import Tree
 from playground.core.fit import Fit
 from playground.core.geometry import Box, Grid
-from playground.core.marks import Boxes, Lines, Mark
+from playground.core.marks import Boxes, Lines, Mark, Regions
 from playground.explain.votes import confidence_of
 from playground.models.tree.layers import leaves_and_boundary, node_boxes, split_marks, split_segments
 
@@ -46,15 +46,16 @@ def cut_across(edges: Floats, feature: int, position: float, box: Box) -> Floats
 
 def tree_marks(fit: Fit, tree: Tree, box: Box) -> list[Mark]:
     """The leaves' tints, the splits and the boundary."""
-    edges = node_edges(fit, tree)
-    leaves = np.flatnonzero((tree.feature < 0) & (edges[:, 0] < edges[:, 1]))
-    edges, counts = edges[leaves], tree.weighted_counts[leaves]
+    grid, edges = Grid(surroundings(box), BOUNDARY_CELLS, BOUNDARY_CELLS), node_edges(fit, tree)
+    at_pixels, boundary = leaves_and_boundary(fit, tree, grid)
+    counts, class_ids = tree.weighted_counts, fit.class_ids[tree.majority]
     strength = confidence_of(counts.max(axis=1) / counts.sum(axis=1), len(fit.class_ids))
-    class_ids = fit.class_ids[tree.majority[leaves]]
-    tints = [
-        Boxes(edges[class_ids == class_id], int(class_id), strength[class_ids == class_id], tinted=True)
-        for class_id in np.unique(class_ids)
-    ]
-    grid = Grid(surroundings(box), BOUNDARY_CELLS, BOUNDARY_CELLS)
-    _, boundary = leaves_and_boundary(fit, tree, grid)
+    tints: list[Mark] = []
+    if (tree.value >= 0).any():  # a word that a node never saw lies in no leaf's rectangle
+        tints.append(Regions(grid.box, at_pixels(class_ids), at_pixels(strength), smooth=False))
+    else:
+        shown = (tree.feature < 0) & (edges[:, 0] < edges[:, 1])
+        for class_id in np.unique(class_ids[shown]).tolist():
+            own = shown & (class_ids == class_id)
+            tints.append(Boxes(edges[own], class_id, strength[own], tinted=True))
     return [*tints, *split_marks(tree, fit, grid.box), Lines(boundary, "text", 1.8)]

@@ -1,9 +1,12 @@
+from itertools import product
+
 import numpy as np
 import pytest
 from pytest import approx
 
 from playground.core.dataset import Dataset
 from playground.core.errors import UserError
+from playground.core.geometry import Grid
 from playground.models.tree.beat import BEAT
 from playground.models.tree.built import BuiltTree, decoded, encoded, fitted_cuts
 from tests.documents import fit_of, generated
@@ -16,6 +19,7 @@ from tests.models.tree.reading import (
     slow_gain,
     uneven_blobs,
 )
+from tests.words import walks
 
 CROSS = {(): (0, 0.0), (0,): (1, 0.0), (1,): (1, 0.0)}
 
@@ -111,3 +115,19 @@ def test_clicks_on_awkward_data_never_make_an_empty_leaf(name):
 @pytest.mark.parametrize("saved", ["text", 3, (5.0,), (-4.0, 1.0, 2.0), (0.0, 7.0, 0.0), (1e300, 0.0, 0.0)])
 def test_a_damaged_tree_is_one_leaf(saved):
     assert Student(fitted("tree", uneven_blobs()), tree=saved, node=saved).sees.text[1].rows[0][2] == "1"
+
+
+def test_a_tree_of_words_is_built_copied_and_folded():
+    student = Student(fit := fit_of(walks()))
+    student.does(student.sees.setters["feature"](0))
+    assert BuiltTree.of(fit, student.cuts).tree.counts[1:].tolist() == [[1, 3], [1, 3], [3, 0]]
+    student.pushes("Copy the fitted tree")
+    assert (BuiltTree.of(fit, student.cuts).tree.counts == fit.model.tree_.counts).all()
+    regions = student.sees.plane[0]
+    grid = Grid(regions.box, *regions.labels.shape)
+    for x, y in product(range(3), repeat=2):  # some of these pairs of words have no row
+        pixel = grid.ys.searchsorted(y), grid.xs.searchsorted(x)
+        assert regions.labels[pixel] == fit.predict(np.array([[x, y]], float))[0]
+    student.options["node"] = (0.0,)
+    student.pushes("Fold into a leaf")
+    assert set(fitted_cuts(fit)) - set(student.cuts) == {(0,)}

@@ -76,3 +76,12 @@ def test_the_worked_pruning_follows_scikit_learns_path():
     assert weakest[-2] < 0.1 < weakest[-1] and "stop" in "".join(map(words_of, part.working[-1]))
     assert numbers_in("".join(map(words_of, paper.answer)))[-1] == theirs.get_n_leaves()
     assert theirs.predict([(4, 0)]) == [0] and words_of(paper.parts[-1].working[-1][-2]) == "A"
+
+
+def test_the_script_is_the_pruned_tree_and_so_is_scikit_learns(grown):
+    fit = grown.again(ccp_alpha=0.03)
+    script, names = fit.adapter.script(fit), {"np": np}
+    exec(f"{script.import_line}\n{script.setup}", names)
+    assert len(names["nodes"]) == len(fit.model.tree_.feature) < len(grown.model.tree_.feature)
+    for model in (names["TreeOnScreen"](), names["scikit_learn_tree"]):
+        assert (model.fit(fit.points, fit.y).predict(fit.points) == fit.predictions).all()
