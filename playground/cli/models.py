@@ -12,7 +12,7 @@ from playground.cli import PROGRAM
 from playground.core.document import Document
 from playground.core.errors import ModelError, UserError
 from playground.core.fit import Fit
-from playground.core.messages import tr
+from playground.core.messages import in_english, tr
 from playground.core.writing import require_other_file
 from playground.engine import documents
 from playground.engine.fitting import Outcome
@@ -23,6 +23,7 @@ from playground.external.checking import Counterpart, agreement
 from playground.external.model import HostedModel
 from playground.external.reference import Reference
 from playground.external.runner import TIME_LIMIT, Runner, parse_time_limit
+from playground.external.verdict import Examiner
 from playground.external.views import CHECK
 from playground.models import BUILT_IN, adapter_named, register
 
@@ -140,7 +141,10 @@ def report_of(
     if arguments.against:
         ours = Counterpart(arguments.against, document.options[CHECK.name])
         fields["agreement"] = agreement(outcome.fit, ours, document.limits.box)
-        remarks = ours.remarks(outcome.fit)
+        verdict = Examiner(outcome.fit, ours).verdict().given(fields["agreement"])
+        fields["verdict"] = verdict.kind
+        fields["cause"] = verdict.cause and in_english(verdict.cause).format(settings=verdict.settings)
+        remarks = [*ours.remarks(outcome.fit), *verdict.notes]
         free = [param.name for param in ours.free(outcome.fit)]
         if free and fields["agreement"] < 1:
             remarks.append(

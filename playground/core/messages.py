@@ -67,6 +67,13 @@ def tr(template: str, /, **values: object) -> str:
     return _filled(text, values) if values else text
 
 
+def in_english(template: str) -> str:
+    """The template that `tr` turned into this one, for output that programs read."""
+    return next(
+        (key for key, text in getattr(_catalogue, "_catalog", {}).items() if text == template), template
+    )
+
+
 def trn(singular: str, plural: str, n: int, /, **values: object) -> str:
     """Translate with the plural form for `n`, which the template may quote as {n} or {n:,}."""
     return _filled(plural_template(singular, plural, n), {"n": n, **values})

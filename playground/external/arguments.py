@@ -1,6 +1,7 @@
 """Controls for a constructor's arguments, guessed from their names and defaults."""
 
 import math
+import re
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,10 +12,14 @@ from playground.models import ADAPTERS, BUILT_IN
 
 SHOWN_AT_FIRST = 4
 HIGHEST = 1000  # of a borrowed slider: a homework solver would not finish at our largest C
-SYNONYMS = {
-    "k": "n_neighbors", "n_neighbours": "n_neighbors", "depth": "max_depth", "n_trees": "n_estimators",
-    "num_trees": "n_estimators", "c": "C", "seed": "random_state",
-}  # fmt: skip
+SYNONYMS = {  # patterns for lower-case names without underscores
+    "n_neighbors": "(n|num|top)?k(val|value|nearest)?|(k|n|num(ber(of)?)?)?(nearest)?neighbou?r(s|count)",
+    "max_depth": "(max|maximum)?(tree)?depth(limit|max|cap)?",
+    "min_samples_leaf": "min(samples?)?leaf(size|samples)?",
+    "n_estimators": "(n|num|numberof)?(trees|estimators)|treecount",
+    "C": "c",
+    "random_state": "(random)?seed",
+}
 USUAL = {"n_neighbors": 5, "max_depth": 4, "n_estimators": 20, "C": 1.0, "gamma": 1.0, "min_samples_leaf": 1}
 REAL = ("C", "gamma", "alpha", "eta", "lr", "learning_rate", "lam", "lambda_", "sigma")  # even as `C=1`
 UNSWEPT = ("random_state", "verbose", "n_jobs", "cache_size", "leaf_size", "tol")
@@ -39,7 +44,8 @@ class Argument(Number):
 
 def usual_name(name: str) -> str:
     """What the built-in models call this argument."""
-    return SYNONYMS.get(name.lower(), name)
+    plain = name.lower().replace("_", "")
+    return next((ours for ours, pattern in SYNONYMS.items() if re.fullmatch(pattern, plain)), name)
 
 
 def params_of(arguments: list[dict[str, Any]], class_name: str) -> tuple[Param, ...]:

@@ -46,9 +46,10 @@ class Counterpart:
     def matches(self, arguments: Params) -> dict[str, str]:
         """For each of our parameters that an argument sets, that argument's name."""
         ours = {param.name: param for param in ADAPTERS[self.model].params}
+        # Of two that may mean one parameter, as `depth` and `max_depth` or `c` and `C`, the last is kept.
         return {
             usual_name(name): name
-            for name, value in arguments.items()
+            for name, value in sorted(arguments.items(), key=lambda item: (item[0] in ours, len(item[0])))
             if usual_name(name) in ours and _means_something(ours[usual_name(name)], value)
         }
 
@@ -118,7 +119,11 @@ def _gamma_used(fit: Fit[Any], word: str | None) -> Any:
 def _means_something(param: Param, value: Any) -> bool:
     if isinstance(param, Choice):
         return str(value).strip().lower() in (str(option).lower() for option in param.options)
-    return not (value is None and param.name == "random_state")
+    try:
+        param.parse(value)
+    except UserError:  # such as a depth of −1 for no limit
+        return isinstance(param, Number) and bool(param.from_data) and not isinstance(value, int | float)
+    return True
 
 
 def is_random(params: Params) -> bool:

@@ -19,6 +19,7 @@ from playground.core.text import Advice, Block, Styled, coordinate, number, perc
 from playground.core.view import View, ViewContext
 from playground.external import checking
 from playground.external.model import HostedModel
+from playground.external.verdict import Examiner
 from playground.models import ADAPTERS, BUILT_IN
 
 FIND = "find"  # an option that the window answers by searching
@@ -127,8 +128,6 @@ def _check_contents(context: ViewContext[HostedModel]) -> Iterator[ViewContent]:
         ),
     ]
     remarks: list[Block] = [(remark,) for remark in counterpart.remarks(fit)]
-    if checking.is_random(params):
-        remarks.append((tr("Forests are random, so two correct ones differ a little near the boundary."),))
     advice = (Advice(tr("If your code is written for other settings, set ours to them above.")),)
     # Only what is checked is drawn, or the rest would pass for agreement.
     limits, fine = (
@@ -153,8 +152,9 @@ def _check_contents(context: ViewContext[HostedModel]) -> Iterator[ViewContent]:
             *(Points(fit.points[seen & (fit.y == class_id)], int(class_id), 5) for class_id in fit.class_ids),
         ]
         title = tr("Our {model}, on the same points", model=ours.fit.adapter.title)
-        answer = _agreement(ours.agreement(prediction.winners), prediction.asked)
-        yield ViewContent(
+        share = ours.agreement(prediction.winners)
+        answer = _agreement(share, prediction.asked)
+        content = ViewContent(
             [Chart(marks, limits, title=title)],
             [answer, *remarks, *([advice] if differs.any() and len(controls) > 1 else [])],
             details=details,
@@ -163,6 +163,13 @@ def _check_contents(context: ViewContext[HostedModel]) -> Iterator[ViewContent]:
             offer=(tr("Find a small example"), Change({FIND: model})) if differs.any() else None,
             progress=None if prediction.asked == 1 else prediction.asked,
         )
+        key = ("verdict", model, repr(context.options), fit.model_key)
+        if key not in context.memory:
+            waiting = (Styled(tr("Trying your code on small test problems…"), "muted"),)
+            yield replace(content, text=[waiting, *content.text], progress=0.0)
+        verdict = context.remember(key, Examiner(fit, counterpart).verdict)
+        lines = verdict.given(share if prediction.asked == 1 else 1).lines()
+        yield replace(content, text=[*lines, *content.text])
 
 
 SPOT = View(

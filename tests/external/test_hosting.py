@@ -248,7 +248,7 @@ def test_an_unfinished_check_says_so(load):
     first, *_, last = ViewRunner().contents(
         CHECK, document, fit_of(document), document.limits.box, (300, 400)
     )
-    assert spoken(first).startswith("So far") and spoken(last).startswith("They agree on")
+    assert "So far" in spoken(first) and "They agree on" in spoken(last)
 
 
 @pytest.mark.parametrize(

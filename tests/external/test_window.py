@@ -124,6 +124,8 @@ def test_a_small_example_still_differs_and_none_of_it_can_be_spared(student):
     app.push("Check it against ours")
     wait_until(app.workspace.view_panel.offer.isVisible)
     assert app.store.session.view_content.plane[0].legend == "they differ"
+    said = app.workspace.view_panel.view.accessibleDescription
+    wait_until(lambda: "Different from ours" in said() and "It skips the nearest neighbour." in said())
     app.push("Find a small example")
     wait_until(lambda: len(app.document.panes) == 2)
     document = app.document
@@ -145,12 +147,12 @@ def test_a_small_example_still_differs_and_none_of_it_can_be_spared(student):
 
 
 def test_the_check_says_what_ours_is_set_to_and_lets_it_be_set(student):
-    app, _ = student(KNN.replace("k=3", "num_neighbors=3").replace("self.k = k", "self.k = num_neighbors"))
+    app, _ = student(KNN.replace("k=3", "voters=3").replace("self.k = k", "self.k = voters"))
     app.push("Check it against ours")
     panel = app.workspace.view_panel
     wait_until(panel.offer.isVisible)
     said = app.settle().workspace.view_panel.view.accessibleDescription
-    assert "Ours is KNN: k = 5" in said() and "your arguments num_neighbors" in said()
+    assert "Ours is KNN: k = 5" in said() and "your arguments voters" in said()
     (regions,) = (
         mark for mark in panel.view.page.painted.content.charts[0].marks if isinstance(mark, Regions)
     )

@@ -22,6 +22,7 @@ from playground.core.text import percent
 from playground.explain.quality.views import SHARED_VIEWS
 from playground.explain.votes import confidence_of
 from playground.explain.weights import CLASS_WEIGHT, is_weighted
+from playground.models.forest.mistakes import RUBRIC
 from playground.models.forest.params import BOOTSTRAP, FEATURES, SEED, TREES
 from playground.models.forest.views import FOREST_VARIANCE, VIEWS
 from playground.models.tree.params import CRITERION, MAX_DEPTH, MIN_LEAF
@@ -44,6 +45,7 @@ class ForestAdapter(ModelAdapter[RandomForest]):
     title = tr("Random forest")
     short_title = tr("Forest")
     keywords = "forest"
+    rubric = RUBRIC
     params = (TREES, CRITERION, MAX_DEPTH, MIN_LEAF, BOOTSTRAP, FEATURES, SEED, CLASS_WEIGHT)
     layers = (Layer("members", tr("member trees"), tr("Draw each tree's own boundary faintly."), key=MEMBER),)
     views = (

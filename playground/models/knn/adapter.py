@@ -18,6 +18,7 @@ from playground.explain.quality.views import SHARED_VIEWS
 from playground.explain.votes import confidence_of
 from playground.models.knn.columns import columns
 from playground.models.knn.layers import CELLS, LINKS, cell_marks, neighbourhood_marks
+from playground.models.knn.mistakes import RUBRIC
 from playground.models.knn.params import METRIC, NEIGHBOURS, POWER, WEIGHTS
 from playground.models.knn.ties import decided_by_order
 from playground.models.knn.views import VIEWS
@@ -28,6 +29,7 @@ class KnnAdapter(ModelAdapter[DraggedKNN]):
     title = tr("KNN")
     short_title = tr("KNN")
     keywords = "knn|neighbo"
+    rubric = RUBRIC
     params = (NEIGHBOURS, METRIC, POWER, WEIGHTS)
     layers = (
         Layer(

@@ -24,6 +24,7 @@ from playground.models.tree.columns import columns
 from playground.models.tree.gain import FEATURES, GAIN, split_at
 from playground.models.tree.impurities import IMPURITY
 from playground.models.tree.layers import SPLIT, leaves_and_boundary, split_marks
+from playground.models.tree.mistakes import RUBRIC
 from playground.models.tree.offers import offers
 from playground.models.tree.params import MAX_DEPTH, MIN_LEAF, PRUNING, TREE_CRITERION
 from playground.models.tree.pruning import pruned_cuts
@@ -51,6 +52,7 @@ class TreeAdapter(ModelAdapter[DecisionTree]):
     short_title = trc("model", "Tree")
     keywords = "tree|cart|id3|c45"
     params = (TREE_CRITERION, MAX_DEPTH, MIN_LEAF, PRUNING, CLASS_WEIGHT)
+    rubric = RUBRIC
     layers = (
         Layer(
             "splits",

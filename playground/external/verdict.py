@@ -1,0 +1,176 @@
+"""Whether a user's model is ours, a valid variant of it, or different, and why."""
+
+import re
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+import numpy as np
+
+from algorithms.control import checkpoint
+from algorithms.errors import Refusal
+from playground.core.errors import ModelError
+from playground.core.fit import Fit
+from playground.core.messages import tr
+from playground.core.params import Params
+from playground.core.rubric import ProbeProblem, Reproduces, Run, Variant
+from playground.core.text import Block, spans
+from playground.external.checking import Counterpart
+from playground.models import ADAPTERS
+
+MOST_POINTS = 400  # of the user's own, which are one more problem
+ROUNDS = "iter|epoch|passes|steps"  # in the name of an argument
+LONGER, PATIENCE = 20, 15.0  # at most so many times the rounds, and seconds, for an unconverged solver
+
+
+@dataclass(frozen=True)
+class Verdict:
+    kind: Literal["same", "variant", "differs"] | None  # None where no probe problem ran
+    cause: str | None = None  # a template, which may quote `settings`
+    notes: tuple[str, ...] = ()
+    settings: str = ""
+
+    def given(self, agreement: float) -> "Verdict":
+        """The plane has many more spots than a test asks about."""
+        if self.kind != "same" or agreement == 1:
+            return self
+        return replace(
+            self, kind="variant", cause=tr("It passes every test, but differs at a few other spots.")
+        )
+
+    def lines(self) -> list[Block]:
+        cause = [self.cause.format(settings=self.settings)] if self.cause else []
+        return [spans(self._headline()), *((sentence,) for sentence in (*cause, *self.notes))]
+
+    def _headline(self) -> str:
+        if self.kind == "differs" and not self.cause:
+            return tr(
+                "**Different** from ours. The cause is unknown: none of the usual mistakes gives its answers."
+            )
+        return {
+            "same": tr("**The same** as ours, on every test problem."),
+            "variant": tr("**A valid variant** of ours."),
+            "differs": tr("**Different** from ours."),
+            None: tr("**No verdict**: your code fails on our small test problems."),
+        }[self.kind]
+
+
+class Examiner:
+    def __init__(self, fit: Fit, counterpart: Counterpart) -> None:
+        self._fit, self._counterpart, self._ours = fit, counterpart, ADAPTERS[counterpart.model]
+        self._rubric, self._matches = self._ours.rubric, counterpart.matches(fit.params)
+        self._free = {param.name for param in self._ours.params} - {*self._matches, *counterpart.chosen}
+
+    def verdict(self) -> Verdict:
+        fit, started = self._fit, time.perf_counter()
+        if not (runs := self._probe(fit.params)):
+            return Verdict(None)
+        longer = int(min(LONGER, PATIENCE / (time.perf_counter() - started)))
+        if len(fit.rows) > MOST_POINTS:
+            fit = fit.again(np.random.default_rng(0).choice(fit.rows, MOST_POINTS, replace=False))
+        problem = ProbeProblem.around(fit.X, np.searchsorted(fit.class_ids, fit.y))
+        own = self._run(fit, problem, np.searchsorted(fit.class_ids, fit.model.predict(problem.queries)))
+        verdict = self._judge(runs, own)
+        two = [run for run in runs if run.y.max() == 1]
+        if verdict == Verdict("differs") and 0 < len(two) < len(runs):  # much homework is for two classes
+            verdict = self._judge(two, own)
+            if verdict.kind != "differs":
+                return replace(verdict, notes=(*verdict.notes, tr("It is right only for two classes.")))
+        return self._given_longer(own, longer) or verdict if verdict == Verdict("differs") else verdict
+
+    def _probe(self, arguments: Params) -> list[Run]:
+        """The runs that its code completes. It may rightly refuse three classes, or ones that overlap."""
+        runs = []
+        for problem in self._rubric.problems(self._counterpart.params(self._fit)):
+            changes = {
+                self._matches[name]: to for name, to in problem.changes.items() if name in self._matches
+            }
+            params = {**arguments, **changes}
+            try:
+                model = self._fit.adapter.train(params, problem.X, problem.y, None)
+                fit = replace(self._fit, X=problem.X, params=params, model=model)
+                runs.append(self._run(fit, problem, model.predict(problem.queries)))
+            except ModelError as error:
+                if error.fatal:
+                    break
+        return runs
+
+    def _run(self, fit: Fit, problem: ProbeProblem, answers: Any) -> Run:
+        unmatched = {name: fit.params[name] for name in self._counterpart.unmatched(fit)}
+        return Run(problem.X, problem.y, problem.queries, answers, self._counterpart.params(fit), unmatched)
+
+    def _is_ours(self, run: Run) -> bool:
+        try:
+            return np.array_equal(
+                self._ours.train(run.params, run.X, run.y, None).predict(run.queries), run.answers
+            )
+        except Refusal:  # such as a hard margin where there is none
+            return True
+
+    def _judge(self, probes: Sequence[Run], own: Run) -> Verdict:
+        rubric = self._rubric
+        if all(map(self._is_ours, probes)) and self._is_ours(own):
+            return Verdict("same")
+        if all(np.ptp(run.answers) == 0 for run in probes):
+            return Verdict("differs", tr("It predicts one class everywhere."))
+        judged = rubric.any_points and own.y.any()
+        runs, settings = [*probes, *[own] * bool(judged)], list(rubric.settings(probes, self._free))
+
+        def setting_for(reproduces: Reproduces) -> Params | None:
+            for setting in settings:
+                checkpoint()
+                if reproduces(_with(runs, setting)):
+                    return setting
+            return None
+
+        def first(variants: Sequence[Variant]) -> Verdict | None:
+            for variant in variants:
+                if (setting := setting_for(variant.calculation)) is not None:
+                    return self._variant(variant, setting, runs)
+            return None
+
+        if found := first(rubric.variants):
+            return found
+        if causes := [m.sentence for m in rubric.mistakes if setting_for(m.calculation) is not None]:
+            return Verdict("differs", causes[0] if len(causes) == 1 else None)
+        return first(rubric.loose_variants) or Verdict("differs")
+
+    def _variant(self, variant: Variant, setting: Params, runs: Sequence[Run]) -> Verdict:
+        changed = [p for p in self._ours.params if setting.get(p.name, now := runs[0].params[p.name]) != now]
+        if not changed:
+            return Verdict("variant", variant.sentence)
+        listed = ", ".join(f"{param.name} = {_shown(setting[param.name])}" for param in changed)
+        if all(map(self._is_ours, _with(runs, setting))):
+            return Verdict("variant", tr("It answers as ours does with {settings}."), settings=listed)
+        return Verdict(
+            "variant", variant.sentence, (tr("That is with ours set to {settings}.", settings=listed),)
+        )
+
+    def _given_longer(self, own: Run, times: int) -> Verdict | None:
+        """A sound solver that was stopped too soon comes right with more rounds. A wrong one does not."""
+        params = self._fit.params
+        more = {
+            name: times * n
+            for name, n in params.items()
+            if re.search(ROUNDS, name.lower()) and type(n) is int
+        }
+        if (
+            more
+            and times > 1
+            and (runs := self._probe({**params, **more}))
+            and self._judge(runs, own).kind != "differs"
+        ):
+            listed = ", ".join(f"{name} = {n}" for name, n in more.items())
+            return Verdict(
+                "variant", tr("It stops too soon, but comes right with {settings}."), settings=listed
+            )
+        return None
+
+
+def _with(runs: Sequence[Run], setting: Params) -> list[Run]:
+    return [replace(run, params={**run.params, **setting}) for run in runs]
+
+
+def _shown(value: Any) -> str:
+    return f"{value:.3g}" if isinstance(value, float) else str(value)

@@ -1,0 +1,55 @@
+"""Judging a user's forest. Its random numbers are its own, so only a clear vote can be checked."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from algorithms.trees import RandomForest
+from playground.core.messages import tr
+from playground.core.mistake import Mistake
+from playground.core.params import Params
+from playground.core.rubric import ProbeProblem, Rubric, Run, Variant
+from playground.models.tree.greedy import allows
+
+CLEAR = 0.85  # the share of our trees that agree
+ENOUGH = 0.85  # of the clear places
+
+
+def _follows_clear_votes(runs: Sequence[Run]) -> bool:
+    agrees = []
+    for run in runs:
+        depth = min(run.params["max_depth"] or 3, 3)  # deeper trees follow the noise, each in its own way
+        shares = RandomForest(100, max_depth=depth).fit(run.X, run.y).predict_proba(run.queries)
+        agrees.append((shares.argmax(axis=1) == run.answers)[shares.max(axis=1) >= CLEAR])
+    return bool(np.concatenate(agrees).mean() >= ENOUGH)
+
+
+def _is_one_tree(runs: Sequence[Run]) -> bool:
+    """Ties aside, since trees that are grown on all the points can still differ in those."""
+    unsampled = not all(runs[0].unmatched.get(name, True) for name in ("bootstrap", "replace"))
+    if runs[0].params["n_estimators"] == 1 or unsampled:
+        return False
+    return any(
+        all(allows(replace(run, params={**run.params, "criterion": criterion})) for run in runs)
+        for criterion in ("gini", "entropy")
+    )
+
+
+def _problems(params: Params) -> Iterator[ProbeProblem]:
+    for seed in range(3):
+        yield ProbeProblem.noisy(seed, 60, 2, max_depth=min(params["max_depth"] or 3, 3))
+
+
+RUBRIC = Rubric(
+    _problems,
+    lambda runs, free: [{}],
+    variants=(),
+    mistakes=[Mistake(tr("It answers as one tree grown on all the points, with no sampling."), _is_one_tree)],
+    loose_variants=[
+        Variant(
+            tr("It agrees where our vote is clear, as a forest with another seed does."), _follows_clear_votes
+        )
+    ],
+    any_points=False,
+)

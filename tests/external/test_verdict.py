@@ -1,0 +1,91 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from playground.cli import main
+from playground.external.checking import Counterpart
+from playground.external.templates import TEXTBOOK
+from playground.external.verdict import Examiner
+from tests.boundary_lab.scripts import ROOT
+from tests.documents import fit_of, generated
+from tests.external.homework import model
+from tests.external.submissions import KNN, RIGHT, TREE, WRONG, edited
+
+STUMP = """
+import numpy as np
+class Stump:
+    def __init__(self, max_depth=1): pass
+    def fit(self, X, y):
+        _, self.j, self.t = max((np.mean((X[:, j] > t) == y), j, t) for j in (0, 1) for t in X[:, j])
+    def predict(self, X): return (X[:, self.j] > self.t).astype(int)
+"""
+
+
+def verdict_on(adapter, against, **chosen):
+    return Examiner(fit_of(generated(size=60, model=adapter.name)), Counterpart(against, chosen)).verdict()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", RIGHT | WRONG)
+def test_homework_gets_its_verdict_and_no_false_cause(load, name):
+    code, words = (RIGHT | WRONG)[name]
+    verdict = verdict_on(load(code), name.split()[0])
+    assert verdict.kind in (["same", "variant"] if name in RIGHT else ["differs"])
+    assert verdict.cause is None if words is None else words in verdict.cause
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("file", "against"), [("knn", "knn"), ("decision_tree", "tree"), ("svm", "svm")])
+def test_the_templates_are_the_same_as_ours(load, file, against):
+    assert verdict_on(load(at=TEXTBOOK / f"{file}.py"), against).kind == "same"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "against"),
+    [
+        ("neighbors:KNeighborsClassifier", "knn"),
+        ("tree:DecisionTreeClassifier", "tree"),
+        ("ensemble:RandomForestClassifier", "forest"),
+        ("svm:SVC", "svm"),
+        ("svm:LinearSVC", "svm"),
+        ("linear_model:SGDClassifier", "svm"),
+    ],
+)
+def test_scikit_learn_is_not_called_different(load, name, against):
+    assert verdict_on(load(at=f"sklearn.{name}"), against).kind in ("same", "variant")
+
+
+def test_a_setting_that_the_user_fixes_is_not_varied(load):
+    adapter = load(edited(KNN, "k=5): self.k = k", "voters=3): self.k = voters"))
+    assert verdict_on(adapter, "knn").kind == "variant"
+    assert verdict_on(adapter, "knn", n_neighbors=9).kind == "differs"
+
+
+def test_a_depth_that_ours_cannot_take_is_left_free(load):
+    adapter = load(edited(TREE, "max_depth=4", "max_depth=-1", "depth < self.limit", "depth != self.limit"))
+    assert verdict_on(adapter, "tree").kind != "differs"
+
+
+def test_code_that_fails_every_probe_gets_no_verdict(load):
+    assert verdict_on(load(model(fit="assert len(X) == 60")), "knn").kind is None
+
+
+def test_a_stump_that_cuts_at_a_value_is_a_variant(folder, capsys):
+    (folder / "stump.py").write_text(STUMP)
+    (folder / "six.csv").write_text("x,y,class\n0,0,a\n1,3,a\n2,1,a\n6,2,b\n7,0,b\n8,3,b\n")
+    assert (
+        main([str(folder / "six.csv"), f"--model={folder / 'stump.py'}", "--against=tree", "--report"]) == 0
+    )
+    report = json.loads(capsys.readouterr().out)
+    assert report["agreement"] < 0.9 and report["verdict"] == "variant" and "data value" in report["cause"]
+
+
+@pytest.mark.slow
+def test_the_report_is_in_english_and_names_the_model_as_it_was_typed(folder):
+    (folder / "mine.py").write_text(WRONG["knn skips"][0])
+    command = [sys.executable, ROOT / "main.py", "mine.py", "--against=knn", "--report", "--language=zh"]
+    report = json.loads(subprocess.run(command, cwd=folder, capture_output=True, check=True).stdout)
+    assert (report["model"], report["cause"]) == ("mine.py", "It skips the nearest neighbour.")
