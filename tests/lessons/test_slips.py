@@ -92,6 +92,7 @@ def test_an_svms_slips_and_its_guesses(seed):
     svc, swapped = (SVC(kernel="linear", C=1e6, tol=1e-9).fit(X, labels) for labels in (y, 1 - y))
     norm = np.linalg.norm(svc.coef_)
     assert_named(whole, 1, swapped.intercept_[0], svc.intercept_[0], "swapping")
+    assert_named(whole, 1, -svc.support_vectors_[0] @ svc.coef_[0], svc.intercept_[0], "at a support vector")
     assert_named(whole, 2, 1 / norm, 2 / norm, "to one side")
     assert_named(whole, 2, 2 / norm**2, 2 / norm, "no square root")
     assert told(whole, 2, "77") == ""

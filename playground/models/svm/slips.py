@@ -5,6 +5,7 @@ from playground.core.fit import Fit
 from playground.core.messages import tr
 from playground.explain.questions import Slip
 from playground.models.svm.measures import hyperplane, margin
+from playground.models.svm.pairs import Pair
 
 
 def margin_slips(fit: Fit[SVM]) -> list[Slip]:
@@ -27,14 +28,15 @@ def margin_slips(fit: Fit[SVM]) -> list[Slip]:
 def bias_slips(fit: Fit[SVM]) -> list[Slip]:
     if (plane := hyperplane(fit)) is None:
         return []
+    scores = Pair.of(fit, 0, 1).machine.scores[fit.model.support_]
     swapped = tr("That is what swapping the classes' signs gives, or writing $w \\cdot x - b$.")
     forgot_y = tr(r"That is what $w \cdot x + b = 0$ at a support vector gives.")
-    on_margin = tr(r"A support vector is on the margin, where $w \cdot x + b = y$.")
+    on_margin = tr(r"A point on the margin has $w \cdot x + b = y$.")
     return [
         Slip(
             swapped, -plane[1], tr(r"$w \cdot x + b$ must be positive on the side of the class that is +1.")
         ),
-        *(Slip(forgot_y, plane[1] - y, on_margin) for y in (1, -1)),
+        *(Slip(forgot_y, b, on_margin) for b in set((plane[1] - scores).round(6))),
     ]
 
 

@@ -79,7 +79,7 @@ def split_slips(candidates: Mapping[Division, ArrayLike], criterion: str) -> lis
 
 
 def _root_slips(fit: Fit[DecisionTree]) -> list[Slip]:
-    return impurity_slips(fit.model.tree_.counts[0], fit.params["criterion"])
+    return impurity_slips(fit.model.tree_.weighted_counts[0], fit.params["criterion"])
 
 
 SLIPS = {"root_impurity": _root_slips}

@@ -30,13 +30,12 @@ def tree_paper(fit: Fit[DecisionTree], probe: Point | None, classes: tuple[int, 
         nodes += [] if node.is_leaf else [((*route, 0), node.child(True)), ((*route, 1), node.child(False))]
     kept, pruned = fit.model.kept_nodes_, fit.model.tree_
     leaves = set(kept[pruned.feature < 0].tolist())
-    diagram = text_diagram(
-        {
-            route: node.winner if node.index in leaves else Styled(node.test())
-            for route, node in nodes
-            if node.index in kept
-        }
-    )
+    labels = {}
+    for route, node in nodes:
+        if node.index in kept:
+            own = node.winner if node.index in leaves else Styled(node.test())
+            labels[route] = Styled(f"{node.index + 1}. {own.text}", own.ink, own.bold)
+    diagram = text_diagram(labels)
 
     task = tr("Find the impurity of the root, the gain of every candidate split, and the best split.")
     parts = [Part((task,), tr("The root"), [counts_key(fit), *_working(root)])]

@@ -5,8 +5,10 @@ import numpy as np
 import pytest
 from scipy.stats import entropy
 
+from playground.core.marks import Label
 from playground.engine.documents import with_standardize
-from tests.documents import of_points
+from playground.explain.worked.views import worked_paper
+from tests.documents import fit_of, of_points
 from tests.explain.worked.reading import (
     calculate,
     cells,
@@ -133,3 +135,11 @@ def test_a_probe_right_on_a_split_goes_where_the_model_sends_it():
         assert len(rounding) == verdict.endswith("c1.")
         remarks += len(rounding)
     assert remarks
+
+
+def test_the_drawing_numbers_the_nodes_as_the_text_does():
+    points = [[1, 1], [2, 1], [3, 1], [4, 1], [5, 1]]
+    paper = worked_paper(fit_of(of_points(points, [0, 0, 1, 1, 0], ["a", "b"], "tree")))
+    drawn = {mark.text for mark in paper.parts[-1].diagram.marks if isinstance(mark, Label)}
+    assert drawn == {"1. x₁ ≤ 2.5", "2. a", "3. x₁ ≤ 4.5", "4. b", "5. a"}
+    assert "Node 4 holds points 3, 4." in " ".join(lines(paper.parts[1]))
