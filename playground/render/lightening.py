@@ -19,6 +19,7 @@ MARK = 120  # what any mark weighs, however little it draws
 CELLS_A_POINT = 40  # of a raster, tinted in the time that a point takes
 STRAIGHT = 0.03  # device pixels; a vertex this near the line between its neighbours adds nothing
 THINNINGS = 4  # each drops at most every other vertex
+FAINT = 0.25  # a line's opacity times its width in device pixels
 FEW = 50  # vertices, which are quick to draw as they are
 
 Pixels = NDArray[np.complex128]  # x + iy
@@ -40,12 +41,16 @@ def weight(mark: Drawable) -> int:
             return MARK // 2
 
 
-def lightened(marks: Sequence[Mark], viewport: Viewport, theme: Theme, draft: bool = False) -> list[Drawable]:
+def lightened(
+    marks: Sequence[Mark], viewport: Viewport, theme: Theme, draft: bool = False, under_crowd: bool = False
+) -> list[Drawable]:
     """The same picture, light enough. The top marks stay as they are, and a crowd below becomes an image."""
     ready = [_ready(mark, viewport, theme, draft) for mark in marks]
     from_top = np.cumsum([weight(mark) for mark in reversed(ready)])
-    if not (heavy := np.count_nonzero(from_top >= LIGHT_ENOUGH)):
+    if not (heavy := len(ready) if under_crowd else int(np.count_nonzero(from_top >= LIGHT_ENOUGH))):
         return ready
+    while heavy < len(ready) and isinstance(ready[heavy - 1], Points) and isinstance(ready[heavy], Points):
+        heavy += 1  # nothing is gained where only some of a crowd's points stay sharp
     first, (left, right, bottom, top) = ready[0], viewport.box
     opaque = isinstance(first, Raster) and first.box.contains(np.array([[left, bottom], [right, top]])).all()
     return [Raster(viewport.box, layer_image(ready[:heavy], viewport, theme, bool(opaque))), *ready[heavy:]]
@@ -54,6 +59,11 @@ def lightened(marks: Sequence[Mark], viewport: Viewport, theme: Theme, draft: bo
 def _ready(mark: Mark, viewport: Viewport, theme: Theme, draft: bool) -> Drawable:
     if isinstance(mark, Regions):
         return Raster.of(mark, theme)
+    if draft and isinstance(mark, Lines) and _is_faint(mark, viewport):
+        # The same ink in a hairline, which Qt draws several times as fast.
+        mark = replace(
+            mark, width=0.99 / viewport.density, opacity=mark.opacity * mark.width * viewport.density
+        )
     if not isinstance(mark, Lines) or not isinstance(mark.paths, list) or sum(map(len, mark.paths)) < FEW:
         return mark
     vertices, box = np.concatenate(mark.paths), viewport.box
@@ -69,6 +79,10 @@ def _ready(mark: Mark, viewport: Viewport, theme: Theme, draft: bool) -> Drawabl
         return replace(mark, paths=np.concatenate([np.stack([c[:-1], c[1:]], axis=1) for c in mark.paths]))
     kept = _needed((x + 1j * y) * viewport.density, starts)
     return replace(mark, paths=np.split(vertices[kept], kept.searchsorted(starts)))
+
+
+def _is_faint(mark: Lines, viewport: Viewport) -> bool:
+    return 1 < (width := mark.width * viewport.density) and width * mark.opacity < FAINT and not mark.dashed
 
 
 def _dashes(curves: list[Floats], in_pixels: list[Pixels]) -> Floats:

@@ -54,7 +54,9 @@ class PaintWatcher(QObject):
 
     def _note_content(self, _):
         self._old_content = self._store.session.view_content
-        self._plot.viewport().update(0, 0, 1, 1)  # a fit that changes no pixel asks for no paint
+        # A fit that changes no pixel asks for no paint. A pixel far from the hand would slow Qt's clipping.
+        at = self._plot.pixel_of(self._store.session.cursor or self._plot.place.box.centre).toPoint()
+        self._plot.viewport().update(at.x(), at.y(), 1, 1)
 
     def shows_the_fit(self):
         """Where a view stands in for the model's picture, it must have caught up too."""

@@ -138,14 +138,18 @@ def test_repainting_only_what_changed_leaves_nothing_behind(launch, model, monke
         app.move(end := start + QPoint(23 * step, 17 * step))
         assert left_behind() == 0
     app.release(end)
-    app.move(start)
-    assert left_behind() == 0
+    for spot in (start, start + QPoint(60, -45), start + QPoint(-30, 70), QPoint(5, 5)):
+        app.move(spot)
+        assert left_behind() == 0
+    for name in sorted(app.document.layers & {"regions", "boundary", "mistakes", "support"}) * 2:
+        show_layers(app, app.document.layers ^ {name})
+        assert left_behind() == 0, name
 
 
 def test_a_crowd_is_painted_by_a_worker_into_one_image(launch):
     app = opened(launch, generated("moons", 8000, "tree", max_depth=3))
-    image, *others = app.pane.points.items
-    assert isinstance(image, pg.ImageItem) and sum(len(item.getData()[0]) for item in others) < 3000
+    (image,) = app.pane.points.items
+    assert isinstance(image, pg.ImageItem)
     assert differing(canvas(app), exported(app)) < 100
 
 

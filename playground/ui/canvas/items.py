@@ -1,7 +1,7 @@
 """One adapter for each kind of mark, onto the pyqtgraph item that draws it.
 
 Items are given pixels, not the data's units, since a ViewBox's transform loses digits at large offsets.
-Each `show_part` returns the area whose pixels have changed.
+Each `show_part` returns the area whose pixels have changed, and empties the item when given its `NOTHING`.
 """
 
 from collections.abc import Iterator, Sequence
@@ -16,9 +16,9 @@ from PySide6.QtGui import QBrush, QPainter, QPainterPath, QPen, QTransform
 from PySide6.QtWidgets import QGraphicsItem
 
 from algorithms.arrays import Bools, Floats
-from playground.core.marks import Lines, Points, Regions
+from playground.core.marks import Boxes, Lines, Points, Polygons, Regions
 from playground.engine.stacks import Stacks
-from playground.render.lightening import weight
+from playground.render.lightening import FEW, weight
 from playground.render.painter import Drawable, Placement, Raster, paint_marks, spots_of, strokes_of
 from playground.render.strokes import FAR, clipped
 from playground.render.surface import Surface
@@ -44,16 +44,22 @@ class Frame(NamedTuple):
 class RasterItem(pg.ImageItem):
     """Regions, and crowds that a worker has painted."""
 
+    NOTHING = None
     raster: Raster | None = None
 
-    def show_part(self, raster: Raster, frame: Frame) -> QRectF:
+    def show_part(self, raster: Raster | None, frame: Frame) -> QRectF:
         old, self.raster = self.raster, raster
+        if raster is None:
+            self.clear()
+            return frame.place.rect
         rect = QRectF(*(round(side, 6) for side in frame.place.rect_of(raster.box).getRect()))
         pixels = raster.pixels
         self.setVisible(rect.intersects(frame.place.rect) and max(rect.width(), rect.height()) < 50 * FAR)
         self.setImage(pixels, autoLevels=False, axisOrder="row-major", rect=rect)
         cell = rect.width() / pixels.shape[1], rect.height() / pixels.shape[0]
         self._smooth = raster.smooth and abs(cell[0] * frame.density - 1) > 1e-3
+        if old is raster:
+            return QRectF()
         if not old or (old.box, old.smooth, old.pixels.shape) != (raster.box, raster.smooth, pixels.shape):
             return frame.place.rect
         differs = pixels != old.pixels
@@ -76,6 +82,7 @@ class RasterItem(pg.ImageItem):
 class CurveItem(pg.PlotCurveItem):
     """Boundaries, margins and splits."""
 
+    NOTHING = QPen(), np.zeros((0, 2, 2))
     _pen, _segments, _bounds = QPen(), np.zeros((0, 4)), QRectF()
 
     def show_part(self, stroke: tuple[QPen, Floats | list[Floats]], frame: Frame) -> QRectF:
@@ -110,6 +117,7 @@ class CurveItem(pg.PlotCurveItem):
 class ScatterItem(pg.ScatterPlotItem):
     """Points, rings and crosses. Each is centred on a device pixel, so that they stay concentric."""
 
+    NOTHING = ()
     data: Any
     _spots, _reach, _bounds = np.zeros((0, 3)), 0.0, QRectF()
 
@@ -143,6 +151,8 @@ class ScatterItem(pg.ScatterPlotItem):
     def boundingRect(self) -> QRectF:
         return self._bounds
 
+    viewRect = boundingRect
+
     def _maskAt(self, _: object) -> Bools:
         """pyqtgraph would look for the points in view at every paint, and the others are left out already."""
         return np.ones(len(self.data), dtype=bool)
@@ -151,17 +161,21 @@ class ScatterItem(pg.ScatterPlotItem):
 class PaintedItem(pg.GraphicsObject):
     """Labels, boxes, polygons and stacks, for which no stock item fits."""
 
+    NOTHING = ()
     _marks: Sequence[Drawable] = ()
     _frame: Frame | None = None
 
     def show_part(self, marks: Sequence[Drawable], frame: Frame) -> QRectF:
         if (marks, frame) == (self._marks, self._frame):
             return QRectF()
-        self._marks, self._frame = marks, frame
+        old, self._marks, self._frame = self._marks, marks, frame
         modes, heavy = QGraphicsItem.CacheMode, sum(map(weight, marks)) >= WORTH_CACHING
         self.setCacheMode(modes.DeviceCoordinateCache if heavy else modes.NoCache)
         self.update()
-        return frame.place.rect
+        changed = QRectF()
+        for mark in (*old, *marks):
+            changed |= _area_of(mark, frame.place)
+        return changed
 
     def boundingRect(self) -> QRectF:
         return self._frame.place.rect if self._frame else QRectF()
@@ -217,6 +231,16 @@ def _styles_of(look: Look, zoom: float, pixel_ratio: float) -> list[_Style]:
         options = {"symbol": symbol, "size": size, "pen": pen, "brush": brush}
         styles.append(_Style(options, side / pixel_ratio / zoom / 2, hash((look, side, number)) % 2**31))
     return styles
+
+
+def _area_of(mark: Drawable, place: Placement) -> QRectF:
+    """Shapes follow the cursor, and are worth measuring."""
+    if isinstance(mark, Polygons) and 0 < len(mark.paths) < FEW:
+        return _around(place.to_pixels(np.concatenate(list(mark.paths))).clip(-FAR, FAR), mark.width)
+    if isinstance(mark, Boxes):
+        corners = np.reshape(mark.edges, (-1, 2, 2)).transpose(0, 2, 1).reshape(-1, 2)
+        return _around(place.to_pixels(corners).clip(-FAR, FAR), mark.width)
+    return place.rect
 
 
 def _unshared(old: Floats, new: Floats) -> Floats:

@@ -111,5 +111,10 @@ class MarkLayer(QGraphicsRectItem):
             self.items.append(item)
         self._spares = free
         for item in free:
-            item.hide()
-        return changed if self.items == old else frame.place.rect
+            if item in old:
+                changed |= item.show_part(item.NOTHING, frame)  # type: ignore[arg-type]
+                item.hide()
+        in_order = [item for item in old if item in self.items] == [
+            item for item in self.items if item in old
+        ]
+        return changed if in_order else frame.place.rect
