@@ -6,12 +6,11 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from algorithms.arrays import Floats, Ints
+from algorithms.arrays import Ints
 from playground.core.marks import Boxes, Lines, Mark, Paragraph, Points, Polygons, Regions
 from playground.core.text import Math
 from playground.engine.viewport import Viewport
-from playground.render.painter import DASH, GAP, Drawable, Raster, layer_image
-from playground.render.strokes import FAR
+from playground.render.painter import Drawable, Raster, layer_image
 from playground.render.theme import Theme
 
 LIGHT_ENOUGH = 3_000  # points' worth of drawing that the GUI thread does itself, in a few milliseconds
@@ -66,34 +65,20 @@ def _ready(mark: Mark, viewport: Viewport, theme: Theme, draft: bool) -> Drawabl
         )
     if not isinstance(mark, Lines) or not isinstance(mark.paths, list) or sum(map(len, mark.paths)) < FEW:
         return mark
+    if draft and mark.opacity == 1 and not mark.dashed and not mark.dotted:
+        # Qt draws separate segments five times as fast as a curve, though their joints are less even.
+        return replace(mark, paths=np.concatenate([np.stack([c[:-1], c[1:]], axis=1) for c in mark.paths]))
     vertices, box = np.concatenate(mark.paths), viewport.box
     x, y = (
-        (vertices - (box.left, box.bottom)) * (viewport.width / box.width, viewport.height / box.height)
+        (vertices - (box.left, box.bottom)) / (box.width, box.height) * (viewport.width, viewport.height)
     ).T
     starts = np.cumsum([len(curve) for curve in mark.paths])[:-1]
-    # Qt draws separate segments five times as fast as a curve, though their joints are less even.
-    if draft and mark.dashed:
-        dashes = _dashes(mark.paths, np.split(x + 1j * y, starts))
-        return replace(mark, paths=dashes, dashed=False, opacity=min(mark.opacity, 0.99))  # with flat ends
-    if draft and mark.opacity == 1 and not mark.dotted:
-        return replace(mark, paths=np.concatenate([np.stack([c[:-1], c[1:]], axis=1) for c in mark.paths]))
     kept = _needed((x + 1j * y) * viewport.density, starts)
     return replace(mark, paths=np.split(vertices[kept], kept.searchsorted(starts)))
 
 
 def _is_faint(mark: Lines, viewport: Viewport) -> bool:
-    return 1 < (width := mark.width * viewport.density) and width * mark.opacity < FAINT and not mark.dashed
-
-
-def _dashes(curves: list[Floats], in_pixels: list[Pixels]) -> Floats:
-    """A segment for each dash."""
-    dashes = [np.zeros((0, 2, 2))]
-    for curve, pixels in zip(curves, in_pixels, strict=True):
-        if len(curve) > 1:
-            travelled = np.append(0, np.abs(np.diff(pixels)).cumsum())
-            ends = np.arange(0, min(travelled[-1], FAR), DASH + GAP)[:, None] + (0, DASH)
-            dashes.append(np.stack([np.interp(ends, travelled, axis) for axis in curve.T], axis=-1))
-    return np.concatenate(dashes)
+    return (width := mark.width * viewport.density) > 1 and width * mark.opacity < FAINT and not mark.dashed
 
 
 def _needed(pixels: Pixels, starts: Ints) -> Ints:

@@ -15,7 +15,7 @@ from playground.engine.picture import Picture, picture_of, pinned_marks
 from playground.engine.scores import Scores, scores_of
 from playground.engine.viewport import Viewport
 from playground.render.legend import legend_keys
-from playground.render.lightening import lightened
+from playground.render.lightening import LIGHT_ENOUGH, lightened
 from playground.render.painter import Drawable
 from playground.render.theme import Theme
 
@@ -128,7 +128,8 @@ class PaneRenderer:
 
 def _pictured(result: Result, picture: Picture, pinned: list[Mark], exact: bool) -> Result:
     marks, request = picture.model + pinned, result.request
-    model = lightened(marks, request.viewport, request.theme, request.draft)
+    crowded = len(request.spec.dataset) > LIGHT_ENOUGH
+    model = lightened(marks, request.viewport, request.theme, request.draft, crowded)
     keys = legend_keys(marks + picture.annotations) if exact else ()
     return replace(
         result, exact=exact, model=model, annotations=picture.annotations, caveat=picture.caveat, keys=keys

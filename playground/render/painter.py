@@ -166,7 +166,7 @@ def strokes_of(mark: Lines, place: Placement, theme: Theme) -> list[tuple[QPen, 
         pen.setCapStyle(Qt.PenCapStyle.RoundCap)
         pen.setDashPattern([0.01, 2.4])
     elif mark.dashed:
-        pen.setWidthF(max(mark.width, 1.01))  # a hairline's dashes would shift in a partial repaint
+        pen.setWidthF(max(mark.width, 1.01))  # Qt rounds a hairline's dashes to whole pixels
         pen.setDashPattern([DASH / mark.width, GAP / mark.width])
     elif theme.hatched and mark.ink in PRINT_DASHES and (mark.legend or mark.ink != "own"):
         pen.setDashPattern(PRINT_DASHES[mark.ink])

@@ -17,6 +17,7 @@ from playground.render.primitives import draw_lines
 
 PIECE = 40  # vertices
 MOST_PAIRS = 500_000  # of segments, to compare for crowding
+NO_CORNER = 0.97  # the cosine of a turn
 BATCH = 600  # segments
 FAR = 20_000.0  # pixels; Qt's rasteriser crawls or overflows on coordinates much beyond
 
@@ -86,6 +87,26 @@ def _draw_in_pieces(painter: QPainter, pen: QPen, curve: Floats) -> None:
             painter.setPen(continued)
         painter.drawPolyline(polygon(curve[start : start + PIECE + 1]))
     painter.setPen(pen)
+
+
+def dashes(segments: Floats, dash: float, gap: float, in_curves: bool) -> Floats:
+    """The inked parts of segments. `in_curves`, the pattern runs on through those that meet."""
+    starts, steps = segments[:, 0], segments[:, 1] - segments[:, 0]
+    lengths, period = np.hypot(*steps.T), dash + gap
+    follows = in_curves & (starts == np.roll(segments[:, 1], 1, axis=0)).all(axis=1)
+    travelled = lengths.cumsum() - lengths
+    phases = (travelled - np.maximum.accumulate(np.where(follows, 0, travelled))) % period
+    counts = np.ceil((phases + lengths) / period).astype(int)
+    row = np.arange(len(segments)).repeat(counts)
+    begins = (np.arange(len(row)) - (counts.cumsum() - counts)[row]) * period - phases[row]
+    along = np.column_stack([begins, begins + dash]).clip(0, lengths[row, None])
+    inked = along[:, 0] < along[:, 1]
+    row, along, begins = row[inked], along[inked], begins[inked]
+    headings = steps[row] / lengths[row, None]
+    ends = starts[row, None] + along[:, :, None] * headings[:, None]
+    # A dash is one segment unless it turns a corner, since a joint shows as a seam.
+    opens = (begins >= 0) | ((headings * np.roll(headings, 1, axis=0)).sum(axis=1) < NO_CORNER)
+    return np.stack([ends[opens, 0], ends[np.roll(opens, -1), 1]], axis=1)
 
 
 def clipped(segments: Floats) -> Floats:

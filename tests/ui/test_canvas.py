@@ -16,6 +16,7 @@ from playground.engine.viewport import Viewport
 from playground.models import ADAPTERS, BUILT_IN
 from playground.render.lightening import lightened
 from playground.render.painter import Placement, Raster, blank_image, layer_image, paint_marks, painting
+from playground.render.strokes import dashes
 from playground.render.surface import Surface
 from playground.render.theme import DARK, LIGHT
 from tests.documents import generated, of_points, ring_of_classes
@@ -167,6 +168,14 @@ def test_each_point_may_have_its_own_opacity(launch):
     expected = 255 - faded.opacity * (255 - LIGHT.colour("text").red())
     for picture in (canvas(app), inner(figure)):
         assert picture[rows, columns, 2] == pytest.approx(expected, abs=2)
+
+
+def test_dashes_run_on_round_a_corner_and_start_afresh_on_another_curve():
+    segments = np.array([[[0.0, 0], [2, 0]], [[2, 0], [7, 0]], [[7, 0], [7, 6]], [[20, 0], [25, 0]]])
+    expected = [[0, 0, 4, 0], [6, 0, 7, 0], [7, 0, 7, 3], [7, 5, 7, 6], [20, 0, 24, 0]]
+    assert dashes(segments, 4, 2, in_curves=True).reshape(-1, 4).tolist() == expected
+    assert dashes(segments, 4, 2, in_curves=False)[:, 0].tolist() == [[0, 0], [2, 0], [7, 0], [20, 0]]
+    assert not len(dashes(segments[:0], 4, 2, True)) and not len(dashes(segments * 0, 4, 2, True))
 
 
 def test_thinning_keeps_a_curve_within_a_tenth_of_a_pixel_and_keeps_its_ends():

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QBrush, QPainter, QPainterPath, QPen, QTransform
 from PySide6.QtWidgets import QGraphicsItem
 
@@ -20,7 +20,7 @@ from playground.core.marks import Boxes, Lines, Points, Polygons, Regions
 from playground.engine.stacks import Stacks
 from playground.render.lightening import FEW, weight
 from playground.render.painter import Drawable, Placement, Raster, paint_marks, spots_of, strokes_of
-from playground.render.strokes import FAR, clipped
+from playground.render.strokes import FAR, clipped, dashes
 from playground.render.surface import Surface
 from playground.render.symbols import Look, coats_of, stamp_side
 from playground.render.theme import Theme
@@ -96,18 +96,20 @@ class CurveItem(pg.PlotCurveItem):
             segments = paths.reshape(-1, 4)
         if far := not np.abs(segments).max(initial=0) < FAR:
             segments = clipped(segments.reshape(-1, 2, 2)).reshape(-1, 4)
+        if dashed := pen.dashPattern():  # Qt's are slow, and shift where only part of a curve is repainted
+            dash, gap = np.multiply(dashed, pen.widthF())
+            segments = dashes(segments.reshape(-1, 2, 2), dash, gap, isinstance(paths, list)).reshape(-1, 4)
+            pen.setStyle(Qt.PenStyle.SolidLine)
         old_pen, old = self._pen, self._segments
         self._pen, self._segments, self._bounds = pen, segments, frame.place.rect
         if pen == old_pen and np.array_equal(segments, old):
             return QRectF()
-        if in_pairs := far or not isinstance(paths, list):
+        if in_pairs := far or dashed or not isinstance(paths, list):
             vertices = segments.reshape(-1, 2)
         self.setSegmentedLineMode("on" if in_pairs else "off")
         connect = "pairs" if in_pairs else joined
         self.setData(*vertices.T, connect=connect, pen=pen, antialias=True, skipFiniteCheck=True)
-        # A dash's place depends on the whole curve before it.
-        local = pen == old_pen and (in_pairs or not pen.dashPattern())
-        changed = _unshared(old, segments) if local else np.concatenate([old, segments])
+        changed = _unshared(old, segments) if pen == old_pen else np.concatenate([old, segments])
         return _around(changed.reshape(-1, 2), max(pen.widthF(), old_pen.widthF()))
 
     def boundingRect(self) -> QRectF:

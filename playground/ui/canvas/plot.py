@@ -89,7 +89,7 @@ class Plot(pg.PlotWidget):
         self._view = AxisLimits(Box(0, 1, 0, 1))
         self._theme, self.zoom = LIGHT, 1.0
         self.place = Placement(self._view.box, QRectF(0, 0, 1, 1))  # in layout units
-        self.plane = Plane(self.plotItem.vb)
+        self.plane, self._changed = Plane(self.plotItem.vb), QRectF()
         self.setAccessibleName(tr("Plane"))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAcceptDrops(False)  # dropped files go to the window
@@ -116,7 +116,8 @@ class Plot(pg.PlotWidget):
     def refresh(self) -> None:
         """Bring the items up to date with their marks, and repaint only where they changed."""
         if self.plane.frame == self._frame() and not (changed := self.plane.sync(self._frame())).isEmpty():
-            self.viewport().update(self.plane.mapRectToScene(changed).toAlignedRect())
+            self._changed |= changed  # one rectangle, since Qt is slow to clip to several
+            self.viewport().update(self.plane.mapRectToScene(self._changed).toAlignedRect())
 
     def _frame(self) -> Frame:
         return Frame(self.place, self._theme, self.zoom, self.devicePixelRatioF())
@@ -124,6 +125,7 @@ class Plot(pg.PlotWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.plane.frame != self._frame():  # a run of pans or resizes places the items once
             self.plane.sync(self._frame())
+        self._changed = QRectF()
         super().paintEvent(event)
 
     def pixel_of(self, point: Point) -> QPointF:
