@@ -124,7 +124,7 @@ class TreeAdapter(ModelAdapter[DecisionTree]):
 
     def gain_of(self, fit: Fit[DecisionTree], feature: int, threshold: float) -> float:
         sample = NodeSample.within(fit, 0)
-        return sample.gain(sample.children(feature, [threshold]), fit.params["criterion"])
+        return sample.gain(sample.children(feature, threshold), fit.params["criterion"])
 
     def split_options(self, feature: int, at: Point) -> dict[str, OptionValue]:
         return {"depth": 0, "at": at, "feature": FEATURES[feature]}
