@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
+import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QToolTip, QWidget
@@ -34,9 +36,15 @@ class Entry:
     def swatch(self) -> float:
         return 14.0 if isinstance(self.key, Points) else 18.0
 
-    @property
+    @cached_property
     def width(self) -> float:
         return 2 * PADDING + self.swatch + 3 + text_width(self.text, TYPE)
+
+    @property
+    def look(self) -> object:
+        """Equal for entries that are painted alike. A key's arrays only place it in its swatch."""
+        style = [value for value in vars(self.key).values() if not isinstance(value, np.ndarray | list)]
+        return self.text, self.layer and self.layer.name, style
 
 
 class LegendStrip(QWidget):
@@ -54,7 +62,7 @@ class LegendStrip(QWidget):
         self._seen: object = None
         self._occasion: object = None
         store.watch(self._sources, self._update_entries)
-        store.watch(lambda: store.document.layers, lambda _: self.update())
+        store.watch(lambda: (store.document.layers, store.session.zoom), lambda _: self.update())
 
     def centre_of(self, layer: str) -> QPointF:
         cells = zip(self.entries, self._cells, strict=True)
@@ -113,10 +121,12 @@ class LegendStrip(QWidget):
         yield from (Entry(key, texts[key]) for key in keys[classes:] if key.layer not in listed)
 
     def _update_entries(self, _: object) -> None:
+        old = [entry.look for entry in self.entries]
         self.entries = list(self._all_entries()) if "legend" in self._store.document.layers else []
         self.setAccessibleDescription(", ".join(entry.text for entry in self.entries))
         self._lay_out()
-        self.update()
+        if old != [entry.look for entry in self.entries]:
+            self.update()
 
     def _lay_out(self) -> None:
         """It shrinks only along with the data or the model, so passing keys cannot shake the plot."""
