@@ -131,7 +131,7 @@ def test_a_number_is_typed_and_enter_submits_it_even_when_presenting(app):
     box.selectAll()
     QTest.keyClicks(box, "62/2")
     app.key("Return")
-    assert narration(app) == "How many? Correct. You said 31, and it is 30."
+    assert narration(app) == "How many? Correct. You said 62/2, and it is 30."
     app.key("Return")
     assert page(app).number.isVisible() and box.text() == ""
 
