@@ -59,6 +59,7 @@ class PaneRenderer:
         self.fitting: FitSpec | None = None  # set while a fit is under way
         self.refining = False  # set while the exact picture or the unseen score is under way
         self._drafted = False  # for the latest request
+        self._sketched: Request | None = None  # of the latest finished draft
         self._fitter, self._pinned_fitter = Fitter(), Fitter()
         self._exact_seconds: dict[str, float] = {}
 
@@ -87,15 +88,20 @@ class PaneRenderer:
         result = Result(request, outcome, False, scores=scores_of(fit, quick=True), summary=summary)
         pinned_model = self._pinned_fitter.outcome(request.pinned).fit if request.pinned else None
         self.fitting = None
+        slow = self._exact_seconds.get(fit.adapter.name, 0.0) + fit.seconds > WORTH_A_DRAFT
         if request.covered:
             yield result
-        elif request.draft or self._exact_seconds.get(fit.adapter.name, 0.0) + fit.seconds > WORTH_A_DRAFT:
+        elif request.draft or (
+            slow and not (after_gesture and replace(request, draft=True) == self._sketched)
+        ):
             pinned = (
                 pinned_marks(pinned_model, request.viewport.grid(pinned_model, True), True)
                 if pinned_model
                 else []
             )
-            yield _pictured(result, picture_of(fit, request.viewport, request.visible, True), pinned, False)
+            draft = _pictured(result, picture_of(fit, request.viewport, request.visible, True), pinned, False)
+            self._sketched = request
+            yield draft
         if not request.draft:
             self.refining = True
             yield from self._refined(result, fit, pinned_model, after_gesture)

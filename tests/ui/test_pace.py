@@ -4,8 +4,12 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
 
+from playground.core.adapter import VisibleLayers
 from playground.core.generators import Recipe
 from playground.engine import documents
+from playground.engine.viewport import Viewport
+from playground.render import live
+from playground.render.theme import LIGHT
 from playground.ui.canvas.legend_strip import LegendStrip
 from tests.driver import wait_until
 
@@ -127,3 +131,14 @@ def test_the_legend_names_ties_beside_the_regions(launch):
     app = launch(moons("knn", 40).with_params({"n_neighbors": 2})).settle()
     texts = [entry.text for entry in app.workspace.findChild(LegendStrip).entries]
     assert texts[2:4] == ["regions", "tie (hatched)"]
+
+
+def test_a_slow_picture_is_drafted_on_release_only_if_the_last_move_was_not(qapp, monkeypatch):
+    monkeypatch.setattr(live, "WORTH_A_DRAFT", -1.0)
+    document, renderer = moons("tree"), live.PaneRenderer()
+    look = VisibleLayers(document.layers), Viewport(document.limits.box, 60, 60), LIGHT
+    for released, is_exact in ((document, True), (moons("tree", 201), False)):
+        list(renderer.results(live.Request(document.spec(), None, *look, draft=True)))
+        assert (
+            next(renderer.results(live.Request(released.spec(), None, *look, draft=False))).exact == is_exact
+        )
