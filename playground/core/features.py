@@ -15,6 +15,7 @@ from algorithms.slices import UNUSED
 from playground.core.dataset import Dataset
 from playground.core.document import Document
 from playground.core.errors import UserError
+from playground.core.evaluation import is_unequal
 from playground.core.messages import tr, trn
 from playground.core.projection import STRIP, ColumnPair, Components, FeatureTable, SlicePlace
 from playground.core.text import shortened
@@ -173,24 +174,32 @@ def with_feature_along_x(dataset: Dataset, column: int) -> Dataset:
 
 
 def on_best_pair(dataset: Dataset) -> Dataset:
-    """Show the pair of features with the best leave-one-out nearest-neighbour accuracy."""
+    """Show the pair of features with the best leave-one-out nearest-neighbour accuracy.
+
+    Where the classes are unequal, each has the same weight in the votes and in the accuracy.
+    """
     rows = _AllRows(dataset)
     is_chosen = len(dataset.fitted) > 2 or (len(dataset.fitted) == 2 and not dataset.bands)
     seen = np.array(dataset.fitted if is_chosen else range(len(rows.table.names)))
     if len(numeric := np.setdiff1d(seen, list(rows.table.words))) > 1:
         seen = numeric
     values, labels = rows.complete_training_rows(seen)
-    trial = np.random.default_rng(0).permutation(len(values))[:TRIAL_POINTS]
+    trial = np.random.default_rng(0).permutation(len(values))
+    if unequal := is_unequal(labels):
+        each = [trial[labels[trial] == label] for label in np.unique(labels)]
+        trial = trial[np.isin(trial, np.concatenate([own[: TRIAL_POINTS // len(each)] for own in each]))]
+    trial = trial[:TRIAL_POINTS]
     shortlist = sorted(seen[best_features(values[:, seen], labels, SHORTLIST)].tolist())
     scaled, labels = Scaler.fit(values).transform(values[trial]), labels[trial]
+    weights = 1 / np.bincount(labels)[labels] if unequal else np.ones(len(labels))
 
     def agreement(columns: tuple[int, int]) -> tuple[float, float]:
         checkpoint()
         plane = scaled[:, list(columns)]
         found = KNN(TRIAL_NEIGHBOURS + 1).fit(plane, labels).kneighbors(plane)[1]
-        others = found != np.arange(len(plane))[:, None]
-        share = ((labels[found] == labels[:, None]) & others).sum(axis=1) / others.sum(axis=1)
-        return float(np.mean(share > 0.5)), float(share.mean())
+        votes = weights[found] * (found != np.arange(len(plane))[:, None])
+        share = ((labels[found] == labels[:, None]) * votes).sum(axis=1) / votes.sum(axis=1)
+        return float(weights @ (share > 0.5)), float(weights @ share)
 
     return on_pair(dataset, ColumnPair(*max(combinations(shortlist, 2), key=agreement)))
 

@@ -95,3 +95,12 @@ def test_the_oldest_steps_go_when_history_is_full(monkeypatch):
     for number in range(9):
         record.record(history.Step(str(number), document, document.with_params({"C": number + 2.0})))
     assert [step.name for step in record.done] == list("45678")
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_best_pair_finds_a_rare_class_and_not_a_column_of_zeros(seed):
+    rng, labels = np.random.default_rng(seed), (np.arange(3000) % 30 == 0).astype(int)
+    values = rng.normal(size=(3000, 5)) + np.outer(labels, [0, 1.5, 0, 1.5, 0])
+    values[:, 4] *= rng.random(3000) < 0.01
+    best = features.on_best_pair(features.from_features(values, labels, "ab", "pqrst", ColumnPair(0, 2)))
+    assert (best.x_name, best.y_name) == ("q", "s")
