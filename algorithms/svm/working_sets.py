@@ -22,6 +22,7 @@ ROUGH = 0.03  # on the margins, when SMO hands over
 SMO_SET = 192
 SMALLEST_PATCH, PATCH = 100, 320
 MANY_FREE = 200  # with more free points than this, patches pay
+FEW_FEATURES = 4  # ... but only up to here, since among more features no neighbourhood stands apart
 MAX_STALLS = 6
 SPARE = 400  # room in a working set for points that are not free
 # The exact method holds the working set's kernel matrix, its factor and, while that grows, a copy.
@@ -108,7 +109,7 @@ def _thin_out(dual: Dual) -> None:
 
 def _patches_pay(dual: Dual, leeway: Floats, n_free: int, sweeps: int) -> bool:
     """One sweep of patches is usually enough. With very many free points, a few more help."""
-    if n_free <= MANY_FREE or not isinstance(dual.kernel, RBFKernel):
+    if n_free <= MANY_FREE or dual.points.shape[1] > FEW_FEATURES or not isinstance(dual.kernel, RBFKernel):
         return False
     return sweeps == 0 or (
         sweeps < min(5, dual.n // 3000, n_free // 250) and (leeway < -1e-6).sum() > n_free / 4
