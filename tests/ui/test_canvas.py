@@ -121,6 +121,20 @@ def test_a_zoom_is_sharp_before_any_worker_answers(launch):
     assert differing(at_once, canvas(app.rest()), by=110) < 30
 
 
+@pytest.mark.parametrize("size", [200, 4000])
+def test_a_pan_slides_the_picture_and_ends_as_exported(launch, size):
+    app = opened(launch, generated("moons", size, "tree", max_depth=3))
+    before, plot = canvas(app), app.pane.plot
+    app.press(start := app.on(plot, 0.2, 0.05))
+    app.move(end := start + QPoint(40, 25))
+    right, down = (round(side * plot.devicePixelRatioF()) for side in (40, 25))
+    at_once = plane_of(plot.grab().toImage(), plot)
+    assert differing(at_once[down:, right:], before[:-down, :-right]) < 30
+    app.release(end)
+    assert differing(canvas(app), exported(app)) < 100
+    assert all(layer.pos().isNull() for layer in plot.plane.layers)
+
+
 @pytest.mark.parametrize("model", BUILT_IN)
 def test_repainting_only_what_changed_leaves_nothing_behind(launch, model, monkeypatch):
     monkeypatch.setattr("playground.ui.canvas.pane.AT_REST", 60_000)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem
 
@@ -33,7 +34,7 @@ class Plane(QGraphicsRectItem):
             self.setRect(frame.place.rect)
             self.setScale(frame.zoom)
         for layer in self.layers:
-            if moved or layer.is_behind:
+            if layer.is_behind or (moved and layer.items and not layer.slides_to(frame)):
                 changed |= layer.sync(frame)
         return changed & frame.place.rect
 
@@ -77,6 +78,7 @@ class MarkLayer(QGraphicsRectItem):
         self.items: list[Item] = []
         self.is_behind = False
         self._spares: list[Item] = []
+        self._frame: Frame | None = None  # in which the items were set
         self._crowds, self._repaint = crowds, repaint
         plane.layers.append(self)
 
@@ -92,14 +94,27 @@ class MarkLayer(QGraphicsRectItem):
             self._crowds.add(self, marks, viewport, theme)
 
     def show_light(self, marks: Sequence[Drawable]) -> None:
-        if marks is not self.marks and (marks or self.marks):
+        if (marks is not self.marks and (marks or self.marks)) or not self.pos().isNull():
             self.marks, self.is_behind = marks, True
             self._repaint()
+
+    def slides_to(self, frame: Frame) -> bool:
+        """In a pan by whole device pixels the items stay as they are, until their marks are shown again."""
+        if not self._frame or self._frame[1:] != frame[1:] or self._frame.place.rect != frame.place.rect:
+            return False
+        now, then = frame.place.rect_of(self._frame.place.box), frame.place.rect
+        shift = np.subtract(now.getCoords(), then.getCoords()) * frame.density
+        if whole := np.allclose(shift, np.tile(shift[:2].round(), 2), rtol=0, atol=0.01):
+            self.setPos(*shift[:2].round() / frame.density)
+        return whole
 
     def sync(self, frame: Frame) -> QRectF:
         """Items are used again in their order, so a mark that stays as it was keeps its item."""
         old, free, changed = self.items, [*self.items, *self._spares], QRectF()
-        self.items, self.is_behind = [], False
+        if not self.pos().isNull():
+            self.setPos(0, 0)
+            changed |= frame.place.rect
+        self.items, self.is_behind, self._frame = [], False, frame
         for level, (kind, part) in enumerate(parts_of(self.marks, frame)):
             if item := next((item for item in free if type(item) is kind), None):
                 free.remove(item)
