@@ -97,6 +97,7 @@ class Monkey:
             self.note: 1,
             self.table: 1.5,
             self.step: 1.5,
+            self.build: 1,
             self.answer: 8 if self.app.store.session.lesson else 0,
             self.practise: 0.3,
             self.own_model: 0.15,
@@ -266,6 +267,20 @@ class Monkey:
             app.settle()
         if button := self.any_visible(QAbstractButton, inside):
             app.tap(inside.offer if inside.offer.isVisible() else button)
+
+    def build(self):
+        """A few moves on a line or a tree of one's own."""
+        app, inside = self.app, self.app.workspace.view_panel
+        edits.open_view(app.store, "beat")
+        for _ in range(3):
+            app.settle()
+            box, button = self.any_visible(QLineEdit, inside), self.any_visible(QAbstractButton, inside)
+            if (chance := self.random.random()) < 0.6:
+                self.random.choice((self.click, self.drag))()
+            elif box and chance < 0.8:
+                app.type(box, self.random.choice(ENTRIES))
+            elif button:
+                app.tap(button)
 
     def answer(self):
         app = self.app.settle()  # the step's buttons come and go as its words are set

@@ -14,7 +14,8 @@ from playground.models.tree.cards import LETTER, Faces
 
 ROW = (13.0, 30.0)  # the least and the most height
 HEADING = 20.0
-WIDEST_INDENT = 70.0
+INDENT = (6.0, 70.0)  # of a level
+THRESHOLD_LETTERS = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,17 +55,23 @@ class Outline:
         place(top, 0)
         nodes = sorted(row_of)
         pitch = float(np.clip((board.height - HEADING) / rows, *ROW))
-        size, has_words = min(0.77 * pitch, 12.0), (tree.value[nodes] >= 0).any()
-        column = board.width - min((0.5 if has_words else 0.33) * board.width, 20 * size)
-        text = min(0.55 * column, 17 * size)
-        depths = tree.depth[nodes] - tree.depth[top]
-        indent = min((column - text) / max(depths.max() - 1, 1), WIDEST_INDENT)
+        size, depths = min(0.77 * pitch, board.width / 40 + 2, 12.0), tree.depth[nodes] - tree.depth[top]
+        letter, words = LETTER * size, faces.words
+        rows_text = (faces.word(n) + words.winner(n) + faces.counts(n, 20) for n in nodes if n not in opened)
+        column = board.width - min(letter * max(4 + max(map(len, rows_text)), 18), board.width / 2)
+        names = [words.axis_names[feature] for feature in tree.feature[nodes] if feature >= 0]
+        after = THRESHOLD_LETTERS + max(len(faces.word(node)) for node in {top, *opened})
+        letters = min(max(map(len, names), default=2), 24)
+        if letter * (letters + after) > column - INDENT[0] * depths.max():
+            letters = 6  # longer names become symbols
+        free = column - letter * (letters + after)
+        indent = min(max(free, column / 4) / max(depths.max() - 1, 1), INDENT[1])
         is_open = np.isin(nodes, list(opened))
         xs, ys = np.where(is_open, 4 + indent * depths, column), [-HEADING - pitch * row_of[n] for n in nodes]
         edges = np.column_stack([xs, np.where(is_open, column - 5, board.width), ys, ys])
         edges += np.array([0, 0, -1, 1]) * (pitch / 2 - 1)
         tall = Board(board.width, max(board.height, HEADING + pitch * rows))
-        return cls(tall, nodes, edges, opened, size, max(int(text / (LETTER * size)) - 8, 2))
+        return cls(tall, nodes, edges, opened, size, letters)
 
     def marks(self, faces: Faces, route: Collection[int]) -> list[Mark]:
         tree, nodes, size = faces.words.tree, np.array(self.nodes), self.type_size
@@ -80,7 +87,7 @@ class Outline:
         for node, dot, (left, right, _, _), lit in zip(self.nodes, dots, self.edges, on_route, strict=True):
             text, strength = faces.heading(node, self.name_letters), float(faces.strength[node])
             if faces.is_leaf(node):
-                text += "   " + faces.counts(node, int((right - left) / (LETTER * size)) - len(text))
+                text += "   " + faces.counts(node, 20)
                 class_id = int(faces.words.fit.class_ids[tree.majority[node]])
                 marks.append(Points(dot[None], class_id, 0.8 * size, opacity=strength))
             else:
