@@ -6,19 +6,25 @@ import unicodedata
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
+
 from playground.core.dataset import Dataset
 from playground.core.document import Document
 from playground.core.errors import UserError
+from playground.core.features import from_features
 from playground.core.geometry import AxisLimits, Box
 from playground.core.messages import tr
+from playground.core.projection import ColumnPair
 from playground.engine.documents import blank_document, with_dataset
 from playground.explain.worked.problems import PICTURE, SIDE, Task
 from playground.explain.worked.views import WORKED, worked_view
 from playground.lessons.lesson import Lesson, LessonStep
 from playground.models import ADAPTERS, BUILT_IN
 
-PRACTICES = {name: view.practice for name in BUILT_IN if (view := worked_view(ADAPTERS[name]))}
-MODELS = tuple(PRACTICES)
+_FIRSTS = {name: view.practice for name in BUILT_IN if (view := worked_view(ADAPTERS[name]))}
+PRACTICES = _FIRSTS | {kind: own for first in _FIRSTS.values() for kind, own in first.others.items()}
+MODEL_OF = {kind: name for name, first in _FIRSTS.items() for kind in (name, *first.others)}
+MODELS = tuple(PRACTICES)  # as codes name them
 GUIDES = frozenset({"grid", "numbers", "legend"})
 
 
@@ -54,12 +60,19 @@ def practice_lesson(code: ProblemCode) -> Lesson:
         raise UserError(tr("There are practice problems for the built-in models only."))
     practice = PRACTICES[code.model]
     problem = practice.exercise(str(code))
-    document = with_dataset(blank_document(), Dataset.of(problem.points, problem.labels, ("A", "B")))
+    dataset, probe = Dataset.of(problem.points, problem.labels, ("A", "B")), np.array(problem.probe, float)
+    if practice.axes:
+        words = dict(enumerate(practice.axes.values()))
+        dataset = from_features(
+            dataset.points, dataset.labels, "AB", [*practice.axes], ColumnPair(0, 1), words
+        )
+        probe += 0.25  # clear of its cell's stack
+    document = with_dataset(blank_document(), dataset)
     scene = replace(
-        document.with_model(code.model).with_params(problem.params),
+        document.with_model(MODEL_OF[code.model]).with_params(problem.params),
         layers=GUIDES,
-        limits=AxisLimits(Box(-0.2, SIDE + 1.2, -0.2, SIDE + 1.2)),
-        probe=(float(problem.probe[0]), float(problem.probe[1])),
+        limits=AxisLimits(Box(-0.2, SIDE + 1.2, -0.2, SIDE + 1.2)).with_bands(dataset.bands),
+        probe=(float(probe[0]), float(probe[1])),
     )
     solution = LessonStep(
         tr("The worked solution"),

@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from playground.core.errors import UserError
@@ -103,6 +104,9 @@ def _delimiter(sample: Sequence[str]) -> str:
     with_commas = [row for row in splits[SPACES] if _has_pair(row) and "," in "".join(row)]
     if len(with_commas) >= pairs[","] and all(is_number(c) for row in with_commas for c in row if "," in c):
         pairs[","] = 0  # the commas of “1,5 2,5” are decimal marks
+    widths = [Counter(map(len, splits[delimiter])) for delimiter in _DELIMITERS[:-1]]
+    if any(width > 2 and lines > pairs[SPACES] + 1 for own in widths for width, lines in own.items()):
+        pairs[SPACES] = 0  # a few cells of words have numbers in them
     votes = pairs if 4 * max(pairs.values()) > len(sample) else cut
     return next(delimiter for delimiter in _DELIMITERS if 2 * votes[delimiter] >= max(votes.values()))
 

@@ -9,6 +9,7 @@ from playground.core.dataset import MAX_CLASSES
 from playground.core.errors import UserError
 from playground.core.messages import tr
 from playground.core.text import sentences
+from playground.core.words import MAX_WORDS
 from playground.tables.cells import is_missing_number
 from playground.tables.importing import too_many_classes
 from playground.tables.labels import LabelGuess, guess_label, is_overfull_label
@@ -89,7 +90,7 @@ def guess_columns(
 
 def _strip(table: RawTable, core: Sequence[int], x: int | None, label: int | None) -> Columns | None:
     """The columns of a table that holds just one feature and a label."""
-    if len(core) != 2 or len(without_results(table)) != 2:
+    if len(core) != 2 or (len(without_results(table)) != 2 and set(core) & set(table.numeric_columns)):
         return None
     if label is None:
         label = guess_label(table, core, [index for index in core if index != x], int(x is None)).best
@@ -160,7 +161,8 @@ def _too_few_features(table: RawTable, ids: Sequence[int], label: int | None) ->
             line=table.lines[0],
             value=quoted(table.preview(1)[0][0]),
         )
-    texts = [index for index in range(len(table.names)) if index not in (*table.numeric_columns, *ids, label)]
+    known = {*table.numeric_columns, *word_features(table), *ids, label}
+    texts = [index for index in range(len(table.names)) if index not in known]
     if text := _text_column(table, [index for index in texts if index != split_column(table)]):
         return text
     if (counter := _counter(table, ids)) and len(set(table.numeric_columns) - {label}) >= 2:
@@ -185,8 +187,9 @@ def _text_column(table: RawTable, indices: Sequence[int]) -> str:
         for line, cell in zip(table.lines, table.columns[index].texts(), strict=True):
             if not is_missing_number(cell) and not is_number(cell):
                 return tr(
-                    "Two columns of numbers are needed for x and y, but {name} holds text, "
-                    "such as {value} on line {line}.",
+                    "Two columns are needed for x and y, but {name} holds text, such as {value} on line "
+                    "{line}. Text is a feature if it has 2 to {limit} values, and is not a name for each row.",
+                    limit=MAX_WORDS,
                     name=quoted(table.names[index]),
                     value=quoted(cell),
                     line=line,

@@ -10,7 +10,7 @@ import numpy as np
 
 from algorithms.arrays import Bools, Floats, Ints
 from algorithms.control import checkpoint
-from playground.core.dataset import MAX_CLASSES, MAX_POINTS, Dataset
+from playground.core.dataset import MAX_CLASSES, MAX_POINTS, Dataset, plain_name
 from playground.core.errors import UserError
 from playground.core.features import fitted_on, from_features
 from playground.core.messages import tr, trn
@@ -29,7 +29,7 @@ from playground.tables.roles import (
     without_results,
     word_features,
 )
-from playground.tables.table import Column, Columns, RawTable
+from playground.tables.table import Columns, RawTable
 
 _ONLY_CLASS = "A"
 _NO_CLASS = -1
@@ -91,7 +91,7 @@ def import_table(table: RawTable, columns: Columns) -> Imported:
         notes.append(tr("There are no values under {names}.", names=quoted_list(empty)))
     features = _features(table, columns, notes)
     notes += _text_notes(table, [*features, columns.label])
-    read = [_values(table.columns[index]) for index in features]
+    read = [_values(table, index, notes) for index in features]
     values = np.stack([own for own, _ in read]).T
     pair = ColumnPair(features.index(columns.x), features.index(columns.y)) if features[1:] else STRIP
     is_placed = np.isfinite(values[:, pair.x]) & np.isfinite(values[:, pair.y])
@@ -115,7 +115,7 @@ def import_table(table: RawTable, columns: Columns) -> Imported:
     names = [table.names[index] for index in features]
     if not is_labelled.all():
         values, labels = values[is_labelled], labels[is_labelled]
-    words = {j: _used_words(names[j], own, values[:, j], notes) for j, (_, own) in enumerate(read) if own}
+    words = {j: _used_words(own, values[:, j]) for j, (_, own) in enumerate(read) if own}
     dataset = from_features(values, labels, class_names, names, pair, words)
     if columns.label is not None:
         dataset = replace(dataset, label_name=table.names[columns.label])
@@ -204,27 +204,39 @@ def _check(table: RawTable, columns: Columns) -> None:
             raise UserError(table.columns[index].problem)
 
 
-def _values(column: Column) -> tuple[Floats, list[str]]:
-    """Its numbers, or else the codes of its words, and those words as they first appear."""
+def _values(table: RawTable, index: int, notes: list[str]) -> tuple[Floats, list[str]]:
+    """A column's numbers, or else the codes of its words, and those words as they first appear."""
+    column = table.columns[index]
     if column.numbers is not None:
         return column.numbers, []
-    names = {cell: as_name(cell) for cell in dict.fromkeys(column.texts()) if not is_missing_label(cell)}
-    words = list(dict.fromkeys(names.values()))
-    if all(word[0].isdigit() for word in words):
-        words.sort(key=_reading_order)
-    codes = {cell: words.index(name) for cell, name in names.items()}
-    return np.array([codes.get(cell, np.nan) for cell in column.texts()], dtype=np.float64), words
+    counts = Counter(cell for cell in column.texts() if not is_missing_label(cell))
+    # Capitals are no slip where they are part of a notation, as in the genotypes AA, Aa and aa.
+    is_prose = any(len(cell) > 2 for cell in counts) and not any(re.search("[a-z][A-Z]", c) for c in counts)
+    spellings: dict[str, list[str]] = {}
+    for cell in counts:
+        spellings.setdefault(plain_name(as_name(cell)).rstrip(".") if is_prose else as_name(cell), []).append(
+            cell
+        )
+    groups = [sorted(group, key=lambda cell: -counts[cell]) for group in spellings.values()]
+    if all(as_name(group[0])[0].isdigit() for group in groups):
+        groups.sort(key=lambda group: _reading_order(as_name(group[0])))
+    notes += [
+        tr("Took {words} for the same word.", words=quoted_list(group)) for group in groups if len(group) > 1
+    ]
+    folded = Counter(group[0].casefold() for group in groups)
+    if alike := [group[0] for group in groups if folded[group[0].casefold()] > 1]:
+        text = tr("In {name}, {words} differ only in capitals and were kept apart.")
+        notes.append(text.format(name=quoted(table.names[index]), words=quoted_list(alike)))
+    codes = {cell: code for code, group in enumerate(groups) for cell in group}
+    return np.array([codes.get(cell, np.nan) for cell in column.texts()], float), [
+        as_name(g[0]) for g in groups
+    ]
 
 
-def _used_words(name: str, words: Sequence[str], codes: Floats, notes: list[str]) -> tuple[str, ...]:
+def _used_words(words: Sequence[str], codes: Floats) -> tuple[str, ...]:
     """The words that the kept rows have. `codes` are changed to count among those."""
     used, codes[codes >= 0] = np.unique(codes[codes >= 0], return_inverse=True)
-    kept = tuple(words[int(code)] for code in used) or (words[0],)
-    folded = Counter(word.casefold() for word in kept)
-    if alike := [word for word in kept if folded[word.casefold()] > 1]:
-        text = tr("In {name}, {words} differ only in capitals and were kept apart.")
-        notes.append(text.format(name=quoted(name), words=quoted_list(alike)))
-    return kept
+    return tuple(words[int(code)] for code in used) or (words[0],)
 
 
 def _features(table: RawTable, columns: Columns, notes: list[str]) -> list[int]:

@@ -53,6 +53,8 @@ def guess_label(table: RawTable, core: Sequence[int], free: Sequence[int], neede
     candidates = [index for index in free if could_be_label(table, index) and can_be_spared(index)]
     if not candidates:
         return LabelGuess(None, False)
+    if len(numeric) < needed:  # among words, a column of remarks does not count as the last
+        core = [index for index in core if index in features] or core
     evidence = {index: _evidence(table, core, index) for index in candidates}
     levels = {index: table.columns[index].levels for index in candidates}
 

@@ -13,6 +13,7 @@ from playground.tables.layout import build_table
 from playground.tables.libsvm import is_libsvm, read_libsvm
 from playground.tables.limits import MAX_BYTES, MAX_LINES, check_features, check_line_lengths, check_lines
 from playground.tables.phrases import quoted
+from playground.tables.roles import with_graded_words
 from playground.tables.table import OptionNeeded, RawTable, ReadOptions, Row
 from playground.tables.workbook import read_workbook, workbook_rows
 
@@ -79,7 +80,7 @@ def _check(options: ReadOptions) -> None:
 
 def _within_limits(table: RawTable) -> RawTable:
     check_features(len(table.numeric_columns) - 2)  # a label and an ID may be among them
-    return table
+    return with_graded_words(table)
 
 
 def _contents(path: Path, name: str) -> bytes:

@@ -1,5 +1,8 @@
 """Guessing a column's role from its values and name: an ID, a label, or a train/test marker."""
 
+from collections import Counter
+from dataclasses import replace
+
 import numpy as np
 
 from playground.core.dataset import MAX_CLASSES
@@ -12,7 +15,7 @@ from playground.tables.names import (
     names_a_split,
     names_an_id,
 )
-from playground.tables.table import RawTable
+from playground.tables.table import Column, RawTable
 
 _TRAIN, _TEST = {"train", "training"}, {"test", "testing"}
 _FEW_ROWS = 8  # with fewer, a measurement may look like a counter, and classes may be single points
@@ -72,6 +75,20 @@ def word_features(table: RawTable) -> list[int]:
         and 1 < table.columns[index].levels < max(len(table), _FEW_NAMES)
         and not (is_id(table, index) or index in table.set_aside or names_a_prediction(table.names[index]))
     ]
+
+
+def with_graded_words(table: RawTable) -> RawTable:
+    """In a table of words, a column such as “2, 4, more” is words too. A typo would not recur."""
+    sound = [index for index in table.numeric_columns if not table.columns[index].problem]
+    if len(sound) == len(table.numeric_columns) or len(sound) > 1 or len(word_features(table)) < 2:
+        return table
+    columns = (
+        Column(column.texts())
+        if column.problem and column.levels <= MAX_WORDS and min(Counter(column.texts()).values()) > 1
+        else column
+        for column in table.columns
+    )
+    return replace(table, columns=tuple(columns))
 
 
 def could_be_label(table: RawTable, index: int) -> bool:

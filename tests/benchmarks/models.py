@@ -109,6 +109,22 @@ def print_ratios(sizes=SIZES):
         print(f"| {name} | {' | '.join(cells)} | {peak:.0f} MB |", flush=True)
     print()
     print_knn_maps()
+    print()
+    print_words()
+
+
+def print_words():
+    """scikit-learn gets the 0/1 columns ready made."""
+    print("| tree fit, 10,000 rows of 20 text features | ours | ratio (target) |\n| --- | --- | --- |")
+    for n_words in (2, 5, 32):
+        random = np.random.default_rng(0)
+        X = random.integers(0, n_words, (10_000, 20))
+        y = (X[:, 0] + X[:, 1] * X[:, 2] + (random.random(len(X)) < 0.1)) % 2
+        ours = partial(DecisionTree("entropy", categorical_features=range(20)).fit, X, y)
+        columns = np.eye(n_words, dtype=np.float32)[X].reshape(len(X), -1)
+        theirs = partial(DecisionTreeClassifier(criterion="entropy").fit, columns, y)
+        alone = median(seconds(ours) for _ in range(5))
+        print(f"| {n_words} words each | {1e3 * alone:.0f} ms | {ratio(ours, theirs):.2g} (1) |", flush=True)
 
 
 def print_knn_maps():

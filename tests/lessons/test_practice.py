@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QInputDialog
 from scipy.spatial.distance import cdist
+from scipy.stats import entropy
+from sklearn.metrics import mutual_info_score
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
@@ -20,6 +22,15 @@ from tests.documents import generated
 from tests.lessons.course import blocks_at, fit_of, words
 
 FINGERPRINT = "d036569fdd8430a2"  # of the first five problems of each model
+
+
+def replies_on_words(problem):
+    X, y = np.array(problem.points), np.array(problem.labels)
+    gains = [mutual_info_score(column, y) / np.log(2) for column in X.T]
+    best, same = int(np.argmax(gains)), problem.probe == X
+    deciding = y[same.all(axis=1)] if same.all(axis=1).any() else y[same[:, best]]
+    root, split = (entropy(np.bincount(column), base=2) for column in (y, X[:, best]))
+    return [*(round(float(v), 3) for v in (root, *gains, gains[best] / split)), int(deciding.mean() > 0.5)]
 
 
 def right_replies(model, problem, prompts):
@@ -82,7 +93,8 @@ def test_a_problem_has_one_right_answer_to_each_question(model, seed):
     lesson = practice_lesson(ProblemCode(model, seed))
     asked = [place for place in lesson.places() if place.revealed]
     problem, prompts = PRACTICES[model].exercise(f"{model}-{seed}"), [step.prompt for step in lesson.steps]
-    for place, reply in zip(asked, right_replies(model, problem, prompts), strict=True):
+    replies = replies_on_words(problem) if model == "words" else right_replies(model, problem, prompts)
+    for place, reply in zip(asked, replies, strict=True):
         assert verdict_at(replace(place, reply=reply), place.scene).correct is True
         assert verdict_at(replace(place, reply=spoiled(reply)), place.scene).correct is False
         assert place.step.scene.open_view is None and not place.step.scene.layers & {"regions", "boundary"}
@@ -106,8 +118,11 @@ def test_a_code_always_gives_the_same_problem():
         (9, 6),
     ]
     problems = [repr(PRACTICES[model].exercise(f"{model}-{seed}")) for model in MODELS for seed in range(5)]
-    assert len(set(problems)) == 20
-    assert hashlib.sha256("".join(problems).encode()).hexdigest()[:16] == FINGERPRINT
+    assert len(set(problems)) == 25
+    prints = [
+        hashlib.sha256("".join(own).encode()).hexdigest()[:16] for own in (problems[:20], problems[20:])
+    ]
+    assert prints == [FINGERPRINT, "67081c4799e31255"]
 
 
 def test_a_code_is_read_as_people_type_it():

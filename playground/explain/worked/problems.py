@@ -96,6 +96,11 @@ class Practice:
     solution_layers: tuple[str, ...] = ()
     # By measurement, so that any lesson that asks for one has them too.
     slips: Mapping[str, Callable[[Fit[Any]], Sequence[Slip]]] = field(default_factory=dict)
+    title: str = ""  # of a kind that is not its model's first
+    axes: Mapping[str, tuple[str, ...]] = field(
+        default_factory=dict
+    )  # the words that its points are codes of
+    others: Mapping[str, "Practice"] = field(default_factory=dict)  # more kinds, by the name in their codes
 
     def exercise(self, code: str) -> Exercise:
         dice = Dice(code)

@@ -105,7 +105,7 @@ def _arithmetic(words: Wording, offer: Offer) -> list[Block]:
     cells = counts[:, classes]
     if len(classes) > MOST_CLASSES:
         names, cells = [tr("points")], counts.sum(axis=1, keepdims=True)
-    mixes, sizes = [figure(mix) for mix in impurity(weighted, criterion)], weighted.sum(axis=1)
+    mixes, sizes = [figure(mix, 4) for mix in impurity(weighted, criterion)], weighted.sum(axis=1)
     rows = [
         [shortened(branch, 16), *(f"{count:,}" for count in own), mix]
         for branch, own, mix in zip([*offer.branches, tr("node")], cells, mixes, strict=True)
@@ -120,8 +120,8 @@ def _arithmetic(words: Wording, offer: Offer) -> list[Block]:
     ]
     if criterion == "gain_ratio":
         text = tr("gain ratio = gain / split information = {gain} / {split} ≈ **{ratio}**")
-        split = figure(offer.split_information)
-        blocks.append(spans(text, gain=figure(offer.gain), split=split, ratio=figure(offer.merit)))
+        split = figure(offer.split_information, 4)
+        blocks.append(spans(text, gain=figure(offer.gain, 4), split=split, ratio=figure(offer.merit)))
     return blocks
 
 

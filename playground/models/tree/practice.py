@@ -10,6 +10,7 @@ from playground.explain.questions import Division, NumberQuestion, SplitQuestion
 from playground.explain.worked.example import SYMBOLS
 from playground.explain.worked.numerals import decimal, factor, fixed, fraction
 from playground.explain.worked.problems import Dice, Exercise, Practice, Spot, Task
+from playground.models.tree.practice_words import ON_WORDS
 from playground.models.tree.slips import SLIPS, gain, gain_slips, split_slips
 from playground.models.tree.worked_splits import Counts, impurity, impurity_terms, ratio
 
@@ -150,4 +151,4 @@ def _tasks(problem: Exercise) -> list[Task]:
     ]
 
 
-PRACTICE = Practice(_draw, _tasks, ("splits",), SLIPS)
+PRACTICE = Practice(_draw, _tasks, ("splits",), SLIPS, others={"words": ON_WORDS})

@@ -52,6 +52,6 @@ class NodeSample:
         return np.vstack([[values[0], 0.0], steps.reshape(-1, 2), [values[-1], 0.0]])
 
 
-def figure(value: Floats | float) -> str:
+def figure(value: Floats | float, places: int = 3) -> str:
     """A rare class makes every gain small, and it must not read as none."""
-    return number(float(value), 2) if SAME_GAIN < value < 0.001 else f"{float(value):.3f}"
+    return number(float(value), 2) if SAME_GAIN < value < 0.001 else f"{float(value):.{places}f}"

@@ -74,7 +74,8 @@ class FeatureSteps(Walkthrough):
             else:
                 nodes[route] = Styled(self._test(own["best"]))
         if self.n_leaves <= MOST_NAMED:
-            return replace(text_diagram(nodes, self.branches, self.settled), least_height=0.0)
+            chart = text_diagram(nodes, self.branches, self.settled)
+            return replace(chart, least_height=0.7 * chart.least_height)
         current = None if moment.kind == "done" else _route(moment)
         return dot_diagram(self.settled, {route: node.ink for route, node in nodes.items()}, current, {})
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from algorithms.arrays import Ints
 from algorithms.trees import DecisionTree
+from algorithms.trees.impurity import gain_curve
 from playground.core.errors import UserError
 from playground.core.fit import Fit
 from playground.core.geometry import Point
@@ -86,6 +87,7 @@ def _rules(fit: Fit) -> Iterator[Block]:
         yield (tr("Shares, impurities and gains count each point by its weight: {weights}.", weights=each),)
     if dataset.words:
         yield (tr("A split on a feature of words has one branch for each of its values in the node."),)
+        yield (tr("A word that has no branch at a node takes that node's commonest class."),)
     if len(dataset.words) < len(dataset.feature_names):
         yield (
             tr("A feature of numbers is cut halfway between two neighbouring values, where it gains most."),
@@ -144,8 +146,22 @@ def _working(words: Wording, node: int) -> Iterator[Block]:
     rivals = [offer.merit for offer in contenders(found) if offer.merit != taken.merit]
     places = next(p for p in range(PLACES, 14) if all(fixed(r, p) != fixed(taken.merit, p) for r in rivals))
     for offer in found:
+        if offer.feature not in fit.dataset.words:
+            yield _thresholds(fit, offer.feature, points)
         yield from _feature(fit, offer, own, places)
     yield _choice(found, taken, places)
+
+
+def _thresholds(fit: Fit, feature: int, points: Ints) -> Block:
+    values, codes = fit.values[points, feature], fit.class_ids.searchsorted(fit.y[points])
+    cuts, gains = gain_curve(values, codes, len(fit.class_ids), _measure(fit), _weights(fit).astype(float))
+    each = series(
+        f"{cut:.12g} ({fixed(gain, PLACES)})".replace("-", "−")
+        for cut, gain in zip(cuts, gains, strict=True)
+        if min((values <= cut).sum(), (values > cut).sum()) >= fit.params["min_samples_leaf"]
+    )
+    text = tr("The thresholds of {feature}, with their gains, are {each}. The best gives:")
+    return spans(text, feature=shortened(fit.dataset.feature_names[feature]), each=each)
 
 
 def _feature(fit: Fit, offer: Offer, own: str, places: int) -> Iterator[Block]:
@@ -199,7 +215,7 @@ def _drawing(words: Wording, numbers: Ints) -> Part:
     branches = {route: words.answer(node) for node, route in enumerate(routes) if node}
     reading = tr("A point goes left where it passes the test, and right where it fails.")
     if words.fit.dataset.words:
-        reading = tr("A word that has no branch at a node takes that node's commonest class.")
+        reading = tr("Each branch is labelled with the answer that leads along it.")
     return Part((tr("Draw the tree."),), tr("The tree"), [(reading,)], text_diagram(nodes, branches))
 
 

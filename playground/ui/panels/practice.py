@@ -5,10 +5,12 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from playground.core.messages import tr
-from playground.lessons.practice import MODELS
+from playground.lessons.practice import MODELS, PRACTICES
 from playground.models import ADAPTERS
 from playground.ui.store import Store
 from playground.ui.widgets.basics import button, column, label, row
+
+IN_A_ROW = 4  # buttons
 
 
 class PracticeEntry(QWidget):
@@ -16,7 +18,7 @@ class PracticeEntry(QWidget):
         super().__init__()
         new = [
             button(
-                ADAPTERS[model].short_title,
+                PRACTICES[model].title or ADAPTERS[model].short_title,
                 tr("A new problem for this model."),
                 partial(store.request, f"practice.new.{model}"),
             )
@@ -29,4 +31,12 @@ class PracticeEntry(QWidget):
             "link",
         )
         words = label(tr("A new problem to work by hand, checked and then solved:"), "muted", wrap=True)
-        self.setLayout(column(words, row(*new, spacing=4), row(by_code, None), spacing=4))
+        self.setLayout(
+            column(
+                words,
+                row(*new[:IN_A_ROW], spacing=4),
+                row(*new[IN_A_ROW:], spacing=4),
+                row(by_code, None),
+                spacing=4,
+            )
+        )
