@@ -1,20 +1,17 @@
 """ID3: split on the best feature, with one branch for each of its words.
 
     gain = I(parent) − Σ (n_branch / n) I(branch)
-    gain ratio = gain / (the entropy of the branches' sizes)
 
-As in C4.5, a feature of numbers offers its best threshold. Ties go to the
-first feature, the lowest threshold and the first class.
+As in C4.5, a feature of numbers offers its best threshold.
 """
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from algorithms.textbook.decision_tree import impurity
+from algorithms.textbook.decision_tree import DecisionTree, impurity
 
 
 class Split(NamedTuple):
@@ -28,10 +25,6 @@ class Split(NamedTuple):
         return round(self.gains[0] / impurity(self.branches, "entropy"), 10)
 
 
-def branch_of(value: Any, threshold: float | None) -> Any:
-    return value if threshold is None else value > threshold
-
-
 def gain(y: np.ndarray, branches: np.ndarray, criterion: str) -> float:
     parts = [y[branches == branch] for branch in np.unique(branches)]
     after = sum(len(part) * impurity(part, criterion) for part in parts)
@@ -39,21 +32,12 @@ def gain(y: np.ndarray, branches: np.ndarray, criterion: str) -> float:
 
 
 @dataclass
-class ID3:
+class ID3(DecisionTree):
     criterion: str = "entropy"  # or "gain_ratio", "gini" or "error"
-    max_depth: int | None = None
-    min_samples_leaf: int = 1
     words: Collection[int] = ()  # the features whose numbers stand for words
-
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        self.X = np.array(X, float)
-        self.classes_, self.y = np.unique(y, return_inverse=True)
-        self.root_ = self.grow(np.arange(len(self.X)), depth=0)
-        return self
 
     # FeatureSteps matches these lines' beginnings and variables.
     def grow(self, rows: np.ndarray, depth: int) -> Any:
-        """A leaf is a class. A split also keeps its majority."""
         y = self.y[rows]
         majority = np.bincount(y).argmax()
         if all(y == majority) or depth == self.max_depth:
@@ -76,12 +60,12 @@ class ID3:
         for feature, column in enumerate(self.X[rows].T):
             values, splits = np.unique(column), []
             midpoints = (values[:-1] + values[1:]) / 2
-            for threshold in [None] if feature in self.words else midpoints:
-                branches = branch_of(column, threshold)
+            for cut in [None] if feature in self.words else midpoints:
+                branches = column if cut is None else column > cut
                 _, sizes = np.unique(branches, return_counts=True)
                 if len(sizes) > 1 and min(sizes) >= self.min_samples_leaf:
                     gains = [gain(y, branches, name) for name in criteria]
-                    splits.append(Split(gains, feature, threshold, branches))
+                    splits.append(Split(gains, feature, cut, branches))
             if splits:
                 offers.append(max(splits, key=lambda split: split.gains))
         return offers
@@ -96,14 +80,11 @@ class ID3:
     def classify(self, x: np.ndarray) -> int:
         node = self.root_
         while isinstance(node, tuple):
-            feature, threshold, children, majority = node
-            node = children.get(branch_of(x[feature], threshold), majority)
+            feature, cut, children, majority = node
+            branch = x[feature] if cut is None else x[feature] > cut
+            node = children.get(branch, majority)
         return node
-
-    def predict(self, X: ArrayLike) -> np.ndarray:
-        return self.classes_[[self.classify(x) for x in np.array(X, float)]]
 
 
 if __name__ == "__main__":
-    X, y = [[0, 0], [0, 1], [1, 0], [2, 1]], ["in", "out", "out", "in"]
-    print(ID3(words=[0, 1]).fit(X, y).predict(X))
+    print(ID3(words=[0]).fit([[0], [1], [2]], [*"ABA"]).predict([[1], [9]]))

@@ -12,7 +12,8 @@ A split that gains nothing is still made: on XOR the first split gains nothing a
 A feature of words has no thresholds: it makes one branch for each of its values in the node (multiway.py).
 The grown tree may then be pruned (pruning.py).
 
-The same on one page, without the speed: `algorithms/textbook/decision_tree.py`.
+The same on one page, without the speed: `algorithms/textbook/decision_tree.py`, and for words
+`algorithms/textbook/id3.py`.
 """
 
 from collections.abc import Sequence

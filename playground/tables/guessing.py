@@ -188,7 +188,8 @@ def _text_column(table: RawTable, indices: Sequence[int]) -> str:
             if not is_missing_number(cell) and not is_number(cell):
                 return tr(
                     "Two columns are needed for x and y, but {name} holds text, such as {value} on line "
-                    "{line}. Text is a feature if it has 2 to {limit} values, and is not a name for each row.",
+                    "{line}. Text is a feature if it has 2 to {limit} values, and is not a name for each "
+                    "row.",
                     limit=MAX_WORDS,
                     name=quoted(table.names[index]),
                     value=quoted(cell),

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from algorithms.slices import Slice
+from algorithms.textbook import ID3
 from algorithms.trees import DecisionTree
 
 
@@ -101,6 +102,9 @@ def test_it_is_the_tree_of_a_plain_id3(criterion, seed):
     expected = id3(list(zip(X.tolist(), y.tolist(), strict=True)), words, criterion, weights, least)
     assert nested(model.tree_) == expected
     assert model.predict(EVERYWHERE).tolist() == [classify(expected, x) for x in EVERYWHERE.tolist()]
+    if weights[1] == 1:
+        plain = ID3(criterion, None, least, words).fit(X, y)
+        assert (plain.predict(EVERYWHERE) == model.predict(EVERYWHERE)).all()
 
 
 @pytest.mark.parametrize("seed", range(4))
