@@ -23,7 +23,8 @@ def document_of(data: Message) -> Document:
     pair = ColumnPair(*data["axes"]) if count > 1 else STRIP
     dataset = from_features(values, data["class_ids"], names, data["features"] or unnamed, pair)
     if count == 2 and pair.x:  # the model takes them in the other order
-        table = FeatureTable(dataset.feature_names[::-1], values, pair, *np.zeros((2, 0), np.int8), (0, 1))
+        none = np.zeros(0, np.int8)
+        table = FeatureTable(dataset.feature_names[::-1], values, pair, none, none, (0, 1))
         dataset = replace(dataset, table=table, table_rows=np.arange(len(values)))
     elif count > 2:
         dataset = fitted_on(dataset, range(count))

@@ -67,9 +67,7 @@ def _run(arguments: Namespace) -> int:
     document = with_features_flag(_starting_document(arguments, imported), arguments)
     imported = imported and imported.on_features(document.dataset)
     document = with_model_flags(_with_scoring_flags(document, arguments), arguments)
-    document = with_probe_flag(
-        with_plane_flags(document, arguments), arguments, bool(imported and imported.y_first)
-    )
+    document = with_probe_flag(with_plane_flags(document, arguments), arguments, imported)
     if arguments.report or arguments.export:
         if arguments.style == "exam" and not (arguments.report or arguments.worked):  # it needs no fit
             write_figure(document, None, arguments)

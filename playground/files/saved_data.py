@@ -54,7 +54,7 @@ def decode_dataset(saved: Json) -> Dataset:
         table = _decode_table(typed(saved["table"], dict, "table"), classes)
         table = replace(table, words=_decode_words(saved["table"].get("words"), table, points))
         rows = _members(saved["table"]["rows"], "rows", range(-1, len(table.values)), n).astype(np.int32)
-        if table.fitted and ((rows < 0).any() or np.isnan(table.values[np.ix_(rows, table.fitted)]).any()):
+        if table.fitted and ((rows < 0).any() or np.isnan(table.values[rows][:, table.fitted]).any()):
             raise UserError(tr("A point lacks a value for a feature in “fitted”."))
     return Dataset(
         points,

@@ -216,6 +216,11 @@ def test_the_probe_takes_a_value_for_each_feature(capsys, tmp_path):
         assert fields["probe_class"] == "AB"[theirs.predict([probe])[0]]
 
 
+def test_the_probe_is_in_the_tables_order_though_the_axes_are_swapped(capsys, tmp_path):
+    (path := tmp_path / "two.csv").write_text("a,b,class\n0.5,9.5,A\n1.5,8.5,A\n9.5,0.5,B\n8.5,1.5,B\n")
+    assert report(capsys, path, "--x", "b", "--y", "a", "--probe", "1,9")["probe_class"] == "A"
+
+
 @pytest.mark.parametrize("labels", [("no", "yes"), (0, 1)])
 def test_a_table_of_one_feature_opens_as_a_strip(labels, capsys, tmp_path):
     rows = [f"{hours / 2},{labels[hours > 6]}\n" for hours in range(1, 13)]
