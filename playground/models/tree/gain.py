@@ -7,6 +7,7 @@ Among many features, words or gain ratios, gain_by_feature.py answers instead.
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import cast
 
 import numpy as np
 
@@ -195,7 +196,8 @@ def _sentence(trial: TrialSplit, best: float) -> Block:
         if not np.ptp(trial.sample.points, axis=0).any():
             return (tr("This node's points all lie at one place, so no cut can part them."),)
         template = tr("The tree's limits keep this node a leaf; your split would gain **{yours}**.")
-        if (model := words.fit.model).full_tree_.feature[model.kept_nodes_[trial.node]] >= 0:
+        model = cast(DecisionTree, words.fit.model)
+        if model.full_tree_.feature[model.kept_nodes_[trial.node]] >= 0:
             template = tr("Pruning has made this node a leaf; your split would gain **{yours}**.")
         return spans(template, yours=yours)
     if trial.trees_gain < best - SAME_GAIN:
