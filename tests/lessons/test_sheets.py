@@ -121,3 +121,11 @@ def test_one_problem_is_printed_solved_and_reported(tmp_path, capsys):
     )
     question, solution, *_ = pages(path)
     assert question.startswith("Week 3") and "Name:" in question and "Solution" in solution
+
+
+def test_a_problem_opens_in_the_window(monkeypatch):
+    opened = []
+    monkeypatch.setattr("gc.disable", lambda: None)
+    monkeypatch.setattr("playground.ui.application.run_window", opened.append)
+    main(["--problem", "tree-2"])
+    assert opened[0].lesson.title == "Problem tree-2" and not opened[0].unasked

@@ -92,7 +92,9 @@ class StepPanel(QWidget):
         self.number.setObjectName("reply")
         describe(self.number, tr("Your answer"))
         self.number.setPlaceholderText(tr("Your answer"))
-        self.number.textEdited.connect(lambda text: give_reply(self._store, TypedNumber.read(text) and text))
+        self.number.textEdited.connect(
+            lambda text: give_reply(self._store, text if TypedNumber.read(text) else None)
+        )
         self.number.returnPressed.connect(self._submit_number)
         self._directions = [
             button(text, tr("The direction of your cut."), partial(self._turn, feature), "step")
