@@ -91,8 +91,8 @@ def hatching(grid: Grid, mask: Bools, spacing: int) -> Floats:
     row, column = _flagged(padded[1:, 1:] != padded[:-1, :-1])
     offset = column - row
     on_line = (offset + grid.rows) % spacing == 0
-    offset, start, stop = _runs(offset[on_line], row[on_line])
-    cells = np.stack([offset + start, start, offset + stop, stop], axis=1) - 0.5
+    line, start, stop = _runs(offset[on_line], row[on_line])
+    cells = np.stack([line + start, start, line + stop, stop], axis=1) - 0.5
     return grid.locate(cells.reshape(-1, 2, 2))
 
 
@@ -108,8 +108,8 @@ def _crossed_tiles(inside: Bools) -> tuple[Ints, Ints]:
     crossed |= corner != inside[:-1, 1:]
     crossed |= corner != inside[1:, :-1]
     row, column = _flagged(crossed)
-    row, column = np.divmod(np.unique(row // TILE * width + column // TILE), width)
-    return TILE * row[:, None] + np.arange(TILE + 1), TILE * column[:, None] + np.arange(TILE + 1)
+    down, across = np.divmod(np.unique(row // TILE * width + column // TILE), width)
+    return TILE * down[:, None] + np.arange(TILE + 1), TILE * across[:, None] + np.arange(TILE + 1)
 
 
 def _tiles_of(values: NDArray[Any], rows: Ints, columns: Ints, border: int = 0) -> NDArray[Any]:
@@ -126,12 +126,14 @@ def _trace(grid: Grid, rows: Ints, columns: Ints, tiles: NDArray[Any], level: fl
     count, height, width = tiles.shape
     if not count or min(height, width) < 2:
         return []
-    x, y, z = stack = np.zeros((3, count, height + 1, width))
+    x, y, z = np.zeros((3, count, height + 1, width))
     x[:], y[:, :-1], z[:, :-1] = columns[:, None], rows[:, :, None], tiles
     y[:, -1] = grid.rows
     # contour_generator would first scan for missing values, which takes longer than tracing a draft.
     tracer = SerialContourGenerator(
-        *stack.reshape(3, -1, width),
+        x.reshape(-1, width),
+        y.reshape(-1, width),
+        z.reshape(-1, width),
         ((x >= grid.columns) | (y >= grid.rows)).reshape(-1, width),
         corner_mask=False,
         line_type=LineType.Separate,

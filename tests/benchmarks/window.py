@@ -105,17 +105,18 @@ def median_drag(driver, view):
 
 
 def print_views():
-    """Each view is set against the drags with none just before and after it, since the machine drifts."""
+    """Three views are set against the drags with none before and after them, since the machine drifts."""
     print(f"| 500 points | no view | slowest view ÷ none (at most {VIEW_TARGET}) | the other views |")
     print("| --- " * 4 + "|")
     for model, adapter in ADAPTERS.items():
         with tempfile.TemporaryDirectory() as home:
             driver = Driver(moons_document(500, model), Path(home)).settle()
             closed, ratios = [median_drag(driver, None)], {}
-            for view in (*(view.name for view in adapter.views), POINTS_TAB):
-                opened = median_drag(driver, view)
+            views = [*(view.name for view in adapter.views_for(driver.dataset)), POINTS_TAB]
+            for first in range(0, len(views), 3):
+                opened = {view: median_drag(driver, view) for view in views[first : first + 3]}
                 closed.append(median_drag(driver, None))
-                ratios[view] = opened / np.mean(closed[-2:])
+                ratios |= {view: seconds / np.mean(closed[-2:]) for view, seconds in opened.items()}
             driver.close()
         slowest, *others = (
             f"{view} {ratio:.2f}" if ratio <= VIEW_TARGET else f"{view} **{ratio:.2f}**"
