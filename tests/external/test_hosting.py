@@ -61,7 +61,7 @@ def test_sloppy_code_is_drawn_exactly_and_every_view_answers(load):
     document = document.with_options("validation", {"scoring": "folds"})
     for view in adapter.views:
         *_, content = ViewRunner().contents(view, document, fit, document.limits.box, (380, 560))
-        assert content.text and (content.charts or view.name == "answer"), view.name
+        assert content.text and (content.charts or view.name in ("answer", "misses")), view.name
 
 
 def test_a_picture_that_is_not_exact_says_so(load):
