@@ -5,7 +5,6 @@
 As in C4.5, a feature of numbers offers its best threshold.
 """
 
-from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -34,7 +33,7 @@ def gain(y: np.ndarray, branches: np.ndarray, criterion: str) -> float:
 @dataclass
 class ID3(DecisionTree):
     criterion: str = "entropy"  # or "gain_ratio", "gini" or "error"
-    words: Collection[int] = ()  # the features whose numbers stand for words
+    words: Any = ()  # the features whose numbers stand for words
 
     # FeatureSteps matches these lines' beginnings and variables.
     def grow(self, rows: np.ndarray, depth: int) -> Any:

@@ -74,7 +74,7 @@ def features_seen(document: Document) -> str:
 
 def features_used(dataset: Dataset) -> str:
     """A phrase such as “2 of 13 features”. Empty if the data have only two."""
-    if (table := dataset.table) is None:
+    if (table := dataset.table) is None or len(table.names) == len(table.fitted) == 2:
         return ""
     if len(table.fitted) == len(table.names):
         return trn("{n:,} feature", "all {n:,} features", len(table.names))

@@ -185,6 +185,10 @@ class Fit(Generic[M]):
         """Set where the model is given a 0/1 column for each word."""
         return self.scaler if isinstance(self.scaler, WordScaler) and not self.adapter.reads_words else None
 
+    def columns(self, values: Floats) -> Floats:
+        """Rows of features as the model's columns, still in the data's units."""
+        return self.one_hot.columns(values) if self.one_hot else values
+
     @property
     def input_names(self) -> tuple[str, ...]:
         """Of the columns of `X`."""

@@ -47,7 +47,7 @@ class Imported:
         """After the model's features have been chosen, which decides anew what rows are complete."""
         if dataset is self.dataset:
             return self
-        hidden = dataset.table.hidden_rows if dataset.table else []
+        hidden = dataset.table.hidden_rows if dataset.table else np.zeros(0, np.intp)
         lines = tuple(self.lines[row] for row in (*dataset.table_rows, *hidden))
         skipped = {*self.skipped_lines, *self.lines} - set(lines[: len(dataset)])
         return replace(self, dataset=dataset, skipped_lines=tuple(sorted(skipped)), lines=lines)

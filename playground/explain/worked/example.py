@@ -44,7 +44,7 @@ class Example(Generic[M]):
     @classmethod
     def of(cls, fit: Fit[M], probe: Point | None, scaled: bool) -> "Example[M]":
         require_few_points(len(fit.rows))
-        if (count := len(fit.dataset.feature_names)) > MOST_FEATURES:
+        if (count := len(fit.input_names)) > MOST_FEATURES:
             raise UserError(
                 tr(
                     "A worked solution takes at most {limit} features, and there are {n:,}.",
@@ -101,7 +101,7 @@ class Example(Generic[M]):
 
     @property
     def axes(self) -> tuple[str, ...]:
-        names = self.fit.dataset.feature_names
+        names = self.fit.input_names
         # The SVM's solution uses these letters as symbols.
         taken = {"", "y", "b", "w", "f"} if self.fit.adapter.works_in_pairs else {""}
         plain = max(map(len, names)) <= 6 and len(set(names) - taken) == len(names)
@@ -123,13 +123,17 @@ class Example(Generic[M]):
     def remarks(self) -> list[Block]:
         """How the table differs from the plane."""
         dataset, scaler, remarks = self.fit.dataset, self.fit.scaler, list[Block]()
-        if self.axes != dataset.feature_names and dataset.fitted:
-            pairs = zip(self.axes, dataset.feature_names, strict=True)
+        if self.axes != self.fit.input_names and dataset.fitted:
+            pairs = zip(self.axes, self.fit.input_names, strict=True)
             remarks.append((", ".join(f"{short}: {shortened(name, 60)}" for short, name in pairs),))
-        elif self.axes != dataset.feature_names:
+        elif self.axes != self.fit.input_names:
             text = tr("Here x₁ is “{first}” and x₂ is “{second}”.")
             remarks.append(
                 spans(text, first=shortened(dataset.x_name, 60), second=shortened(dataset.y_name, 60))
+            )
+        if self.fit.one_hot:
+            remarks.append(
+                (tr("Each word is a 0/1 column: the model sees {n:,} columns.", n=len(self.axes)),)
             )
         if self.scaled:
             text = tr(
@@ -150,7 +154,7 @@ class Example(Generic[M]):
     @cached_property
     def _values(self) -> Floats:
         values = np.vstack([self.fit.values, self.fit.values_at(np.reshape(self.probe or (), (-1, 2)))])
-        return self.fit.scaler.transform(values) if self.scaled else values
+        return self.fit.scaler.transform(values) if self.scaled else self.fit.columns(values)
 
     @property
     def _spread(self) -> float:

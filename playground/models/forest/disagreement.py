@@ -81,9 +81,9 @@ def _measure(fit: Fit[RandomForest], params: Mapping[str, object]) -> float:
         raise UserError(as_sentence(error)) from error
     if fit.dataset.fitted:  # a grid would see only the slice
         spots = np.random.default_rng(0).uniform(
-            fit.X.min(axis=0), fit.X.max(axis=0), (TRIAL_CELLS**2, fit.X.shape[1])
+            fit.values.min(axis=0), fit.values.max(axis=0), (TRIAL_CELLS**2, fit.values.shape[1])
         )
-        choices = forest.member_predictions(spots)
+        choices = forest.member_predictions(fit.scaler.transform(spots))
         return float(disagreement(np.array([(choices == c).sum(axis=0) for c in np.unique(choices)])).mean())
     grid = Grid(Box.around(fit.points, padding=0.0), TRIAL_CELLS, TRIAL_CELLS)
     return float(disagreement(forest.vote_grid(*fit.axes(grid))).mean())
@@ -92,8 +92,14 @@ def _measure(fit: Fit[RandomForest], params: Mapping[str, object]) -> float:
 def _shading(fit: Fit[RandomForest], box: Box) -> list[Mark]:
     """Shades the plane by how much the present forest's trees disagree. An even vote is darkest."""
     grid = Grid.covering(box, SHADING_CELLS, SHADING_CELLS)
-    prediction = fit.adapter.evaluate(fit, grid)
-    strength = disagreement(prediction.detail) / (1 - 1 / len(fit.class_ids))
+    prediction = fit.evaluate(grid)
+    votes = prediction.detail
+    if fit.dataset.bands:  # whose prediction keeps no tallies
+        shares = fit.model.predict_proba(
+            fit.lift(np.stack(np.meshgrid(grid.xs, grid.ys), axis=-1).reshape(-1, 2))
+        )
+        votes = shares.T.reshape(-1, grid.rows, grid.columns) * fit.params["n_estimators"]
+    strength = disagreement(votes) / (1 - 1 / len(fit.class_ids))
     return [Regions(grid.box, None, strength), Lines(prediction.outline(grid), "text", 1.4)]
 
 

@@ -168,4 +168,5 @@ MEMBERS = View(
     tr("The forest's trees, each with its splits and its bootstrap sample."),
     contents,
     any_features=True,
+    needs_numbers=True,
 )

@@ -52,7 +52,8 @@ def contents(context: ViewContext[RandomForest]) -> Iterator[ViewContent]:
             number=pointed + 1, name=words.winner(leaf), contents=words.contents(leaf, 20),
         )  # fmt: skip
         marks.append(Boxes(seats[[pointed]], outline="own", width=1.6, radius=3))
-        plane.append(lit(node_edges(fit, words.tree)[leaf]))
+        if not fit.dataset.bands:  # there a leaf of 0/1 columns need not be a rectangle
+            plane.append(lit(node_edges(fit, words.tree)[leaf]))
     yield ViewContent(
         [board.chart(marks)],
         [_sentence(context, tally, choices, left_out), (hint(note),)],

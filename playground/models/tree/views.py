@@ -1,7 +1,5 @@
 """The views that belong to this model."""
 
-from dataclasses import replace
-
 from playground.core.messages import tr
 from playground.core.view import View
 from playground.explain.worked.views import WorkedView
@@ -21,5 +19,5 @@ STEPS = View(
     traced=True,
     any_features=True,
 )
-WORKED = replace(WorkedView.of(tree_paper, PRACTICE), any_features=True)
+WORKED = WorkedView.of(tree_paper, PRACTICE, any_features=True)
 VIEWS: tuple[View, ...] = (WHY, DIAGRAM, BEAT, GAIN, STEPS, WORKED)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -21,7 +22,7 @@ STEPS_ACROSS = 300  # positions are written to at least this fraction of the poi
 
 @dataclass(frozen=True, eq=False)
 class Wording:
-    fit: Fit
+    fit: Fit[Any]  # of a tree or a forest
     tree: Tree
 
     @property
@@ -129,7 +130,7 @@ class Wording:
 
     @cached_property
     def _points(self) -> Floats:
-        return self.fit.one_hot.columns(self.fit.values) if self.fit.one_hot else self.fit.values
+        return self.fit.columns(self.fit.values)
 
     @cached_property
     def _boxes(self) -> Floats:

@@ -73,9 +73,9 @@ def _measure(fit: Fit) -> str:
     return str(fit.params["criterion"]).replace("gain_ratio", "entropy")
 
 
-def _weights(fit: Fit[DecisionTree]) -> Ints:
+def _weights(fit: Fit) -> Ints:
     """How often a point of each class counts. Only the weights' ratios matter, so they can be whole."""
-    sizes = fit.model.tree_.counts[0]
+    _, sizes = np.unique(fit.y, return_counts=True)
     return math.lcm(*sizes.tolist()) // sizes if is_weighted(fit) else np.ones_like(sizes)
 
 
@@ -122,7 +122,7 @@ def _written(value: Fraction | float, places: int = PLACES + 1) -> str:
 
 def _working(words: Wording, node: int) -> Iterator[Block]:
     fit, tree = words.fit, words.tree
-    points, counts = members(fit, tree, node), tuple((tree.counts[node] * _weights(fit)).tolist())
+    points, counts = members(fit, tree, node), tuple(np.multiply(tree.counts[node], _weights(fit)).tolist())
     text = plural_template(
         "**Node {number}** ({tests}) holds point {points}.",
         "**Node {number}** ({tests}) holds points {points}.",
@@ -166,7 +166,7 @@ def _thresholds(fit: Fit, feature: int, points: Ints) -> Block:
 
 def _feature(fit: Fit, offer: Offer, own: str, places: int) -> Iterator[Block]:
     counts, by_ratio = (
-        [tuple(branch) for branch in (offer.counts * _weights(fit)).tolist()],
+        [tuple(branch) for branch in np.multiply(offer.counts, _weights(fit)).tolist()],
         offer.criterion == "gain_ratio",
     )
     sizes, mixes = tuple(map(sum, counts)), [_written(impurity(branch, _measure(fit))) for branch in counts]

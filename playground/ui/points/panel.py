@@ -48,7 +48,6 @@ class PointsPanel(QWidget):
         help = tr("Type x, y and a class, and press Enter. A new name makes a new class. You can paste many.")
         describe(self.entry, tr("New point"), help)
         describe(self.probe, tr("The probe’s position"), tr("Type x and y. An empty box removes the probe."))
-        self.entry.setPlaceholderText(tr("x, y, class, such as 3, 4.5, A"))
         self.probe.setPlaceholderText(tr("x, y"))
         self._lay_out()
         self._connect()
@@ -140,6 +139,8 @@ class PointsPanel(QWidget):
         outdated = numbers is not None and numbers.fit.dataset is not dataset and store.gesture is None
         self.table.rows.theme = store.session.theme
         self.table.show_points(dataset, numbers, outdated)
+        x, y = (dataset.bands.get(axis, [usual])[0] for axis, usual in enumerate(("3", "4.5")))
+        self.entry.setPlaceholderText(tr("x, y, class, such as {x}, {y}, A", x=x, y=y))
         self.summary.setText(numbers.summary if numbers else "")
         self.summary.setVisible(bool(self.summary.text()))
         self.summary.setEnabled(not outdated)
