@@ -33,7 +33,9 @@ def weight(mark: Drawable) -> int:
         case Boxes():
             return MARK + 10 * len(mark.edges)
         case Regions():
-            return MARK + max(np.size(mark.labels), np.size(mark.strength)) // CELLS_A_POINT
+            return (
+                MARK + max(getattr(own, "size", 0) for own in (mark.labels, mark.strength)) // CELLS_A_POINT
+            )
         case Paragraph() if any(isinstance(span, Math) for span in mark.spans):
             return LIGHT_ENOUGH  # a new formula is slow to set
         case _:

@@ -61,13 +61,16 @@ def crowded(segments: Floats, gap: float) -> Bools:
     close = np.zeros(len(segments), dtype=bool)
     for axis in (0, 1):
         rows = np.flatnonzero(segments[:, 0, axis] == segments[:, 1, axis])
-        rows = rows[np.argsort(segments[rows, 0, axis])]
-        place, (low, high) = segments[rows, 0, axis], np.sort(segments[rows, :, 1 - axis], axis=1).T
-        start = np.searchsorted(place, place, side="right")
-        counts = np.searchsorted(place, place + gap, side="right") - start
-        if counts.sum() > MOST_PAIRS:
-            close[rows] = True
+        if len(rows) < 2:
             continue
+        rows = rows[segments[rows, 0, axis].argsort()]
+        place = segments[rows, 0, axis]
+        start = place.searchsorted(place, side="right")
+        counts = place.searchsorted(place + gap, side="right") - start
+        if not 0 < (pairs := counts.sum()) <= MOST_PAIRS:
+            close[rows] |= pairs > 0
+            continue
+        low, high = np.sort(segments[rows, :, 1 - axis], axis=1).T
         first = np.arange(len(rows)).repeat(counts)
         second = np.arange(len(first)) - (counts.cumsum() - counts - start).repeat(counts)
         shared = np.minimum(high[first], high[second]) - np.maximum(low[first], low[second])

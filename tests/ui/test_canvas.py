@@ -124,6 +124,7 @@ def test_a_zoom_is_sharp_before_any_worker_answers(launch):
 @pytest.mark.parametrize("size", [200, 4000])
 def test_a_pan_slides_the_picture_and_ends_as_exported(launch, size):
     app = opened(launch, generated("moons", size, "tree", max_depth=3))
+    show_layers(app, ["boundary"])  # which is exact in a draft too, should one come first
     before, plot = canvas(app), app.pane.plot
     app.press(start := app.on(plot, 0.2, 0.05))
     app.move(end := start + QPoint(40, 25))

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QBrush, QPainter, QPainterPath, QPen, QTransform
+from PySide6.QtGui import QPainter, QPen, QTransform
 from PySide6.QtWidgets import QGraphicsItem
 
 from algorithms.arrays import Bools, Floats
@@ -52,7 +52,8 @@ class RasterItem(pg.ImageItem):
         if raster is None:
             self.clear()
             return frame.place.rect
-        rect = QRectF(*(round(side, 6) for side in frame.place.rect_of(raster.box).getRect()))
+        sides: Any = frame.place.rect_of(raster.box).getRect()
+        rect = QRectF(*(round(side, 6) for side in sides))
         pixels = raster.pixels
         self.setVisible(rect.intersects(frame.place.rect) and max(rect.width(), rect.height()) < 50 * FAR)
         self.setImage(pixels, autoLevels=False, axisOrder="row-major", rect=rect)
@@ -216,7 +217,7 @@ def _kind_of(mark: Drawable) -> type[Item]:
 
 
 class _Style(NamedTuple):
-    options: dict[str, QPainterPath | float | QPen | QBrush]
+    options: dict[str, Any]  # of ScatterPlotItem.setData
     reach: float  # in layout units
     serial: int
 

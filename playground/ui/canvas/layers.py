@@ -103,7 +103,7 @@ class MarkLayer(QGraphicsRectItem):
         if not self._frame or self._frame[1:] != frame[1:] or self._frame.place.rect != frame.place.rect:
             return False
         now, then = frame.place.rect_of(self._frame.place.box), frame.place.rect
-        shift = np.subtract(now.getCoords(), then.getCoords()) * frame.density
+        shift = (np.array(now.getCoords()) - np.array(then.getCoords())) * frame.density
         if whole := np.allclose(shift, np.tile(shift[:2].round(), 2), rtol=0, atol=0.01):
             self.setPos(*shift[:2].round() / frame.density)
         return whole
