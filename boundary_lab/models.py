@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from boundary_lab.protocol import Message
+from boundary_lab.protocol import METHODS, Message, method_name
 
 # By name, since importing `algorithms` here might find the caller's file of that name.
 MODEL_OF = {
@@ -53,7 +53,7 @@ def model_to_show(model: Any, points: NDArray[np.float64] | None) -> Message:
     if isinstance(model, str | Path):
         return {"name": str(model), "settings": {}}
     kind = model if isinstance(model, type) else type(model)
-    if not all(callable(getattr(kind, method, None)) for method in ("fit", "predict")):
+    if not all(method_name(kind, method) for method in METHODS):
         raise TypeError(f"model must be a name, or have fit and predict, which {kind.__name__} does not")
     if model is kind and (kind.__module__ == ESTIMATORS or f"{kind.__module__}.{kind.__name__}" in MODEL_OF):
         model = kind()
@@ -62,7 +62,12 @@ def model_to_show(model: Any, points: NDArray[np.float64] | None) -> Message:
         model = _before_fitting(model, points)
     if adapter := adapter_of(model):
         return {"name": adapter, "settings": settings_of(model)}
-    return {"name": _address_of(kind), "settings": {} if model is kind else _changed_arguments(model)}
+    settings = {} if model is kind else _changed_arguments(model)
+    session = vars(sys.modules["__main__"])
+    if "get_ipython" in session and kind.__module__ == "__main__" and kind.__name__ in session:
+        # A class in a cell has no file. IPython keeps the text of the cells that have been run, from 1.
+        return {"name": kind.__name__, "settings": settings, "cells": session["_ih"][1:]}
+    return {"name": _address_of(kind), "settings": settings}
 
 
 def _before_fitting(estimator: Any, points: NDArray[np.float64] | None) -> Any:
@@ -85,7 +90,7 @@ def _address_of(kind: type) -> str:
     if not file or not Path(file).is_file() or getattr(module, kind.__name__, None) is None:
         raise ValueError(
             f"the window cannot load {kind.__name__}, which is not at the top level of a file. "
-            "Move it to a .py file (in a notebook, with %%writefile) and import it from there"
+            "Define it at the top level of a .py file, or of a notebook's cell"
         )
     if getattr(module, "__package__", ""):  # it may import its neighbours relatively
         return f"{kind.__module__}:{kind.__name__}"

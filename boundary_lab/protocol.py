@@ -26,6 +26,15 @@ ROOT = Path(__file__).parent.parent  # holds our three packages, installed or no
 ARRAY = "$array"
 SCORE_METHODS = ("predict_proba", "decision_function")
 ROUNDING = 1e-9
+METHODS = {
+    "fit": ("fit", "train", "learn", "fit_model", "train_model"),
+    "predict": ("predict", "classify", "predict_one", "predict_labels", "predict_label", "predict_class"),
+}
+
+
+def method_name(model: object, ours: str) -> str:
+    """What the model calls this method, or "" if it has none."""
+    return next((name for name in METHODS.get(ours, [ours]) if hasattr(model, name)), "")
 
 
 def python_command(module: str) -> list[str]:

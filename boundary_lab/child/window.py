@@ -1,9 +1,12 @@
 """The window that `show` opens. It tells the caller of every edit, and closes when asked to."""
 
+import json
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from PySide6.QtWidgets import QApplication
 
@@ -16,6 +19,7 @@ from playground.core.document import Document
 from playground.core.errors import UserError, as_sentence
 from playground.core.messages import tr
 from playground.engine import documents
+from playground.external.reference import SESSION_NOTEBOOK
 from playground.render.startup import start_with_display
 from playground.ui.application import Opening, run_window
 from playground.ui.window import Window
@@ -36,11 +40,23 @@ def serve(caller: Channel, request: Message) -> int:
 def requested_document(request: Message) -> Iterator[Document]:
     """The document to open. A user's model runs in a process that lasts until the block ends."""
     document = document_of(request["data"]) if request["data"] else documents.opening_example()
-    flags = []
-    if model := request["model"]:
-        flags = [f"--model={model['name']}", *(f"--set={k}={v}" for k, v in model["settings"].items())]
-    with own_model(arguments := parse_arguments(flags)):
+    with ExitStack() as stack:
+        flags = []
+        if model := request["model"]:
+            name = model["name"]
+            if "cells" in model:
+                name = f"{_notebook(model['cells'], stack.enter_context(TemporaryDirectory()))}:{name}"
+            flags = [f"--model={name}", *(f"--set={k}={v}" for k, v in model["settings"].items())]
+        stack.enter_context(own_model(arguments := parse_arguments(flags)))
         yield with_model_flags(document, arguments)
+
+
+def _notebook(cells: list[str], folder: str) -> Path:
+    """The caller's cells as a file. They find their modules and data where the caller does."""
+    here = f"import os, sys; os.chdir({str(Path.cwd())!r}); sys.path.append({str(Path.cwd())!r})"
+    path = Path(folder, SESSION_NOTEBOOK)
+    path.write_text(json.dumps({"cells": [{"cell_type": "code", "source": text} for text in (here, *cells)]}))
+    return path
 
 
 def connect(caller: Channel, window: Window) -> None:

@@ -61,7 +61,9 @@ def own_model(arguments: Namespace) -> Iterator[None]:
             raise adapter.error  # otherwise the window shows it, and reloads when the file is saved
         coarse = watch_for_coarseness([adapter])
         yield
-        if arguments.export and (note := coarse()):
+        for note in filter(
+            None, [*(adapter.adaptations if windowless else ()), arguments.export and coarse()]
+        ):
             print(f"{PROGRAM}: {note}", file=sys.stderr)
     except ModelError as error:
         traceback = error.traceback

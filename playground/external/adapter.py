@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, TypeGuard
 
 from algorithms.arrays import Floats, Ints
+from boundary_lab.protocol import Message
 from playground.core.adapter import ModelAdapter, Script
 from playground.core.document import Document
 from playground.core.errors import ModelError, UserError
@@ -19,11 +20,13 @@ from playground.core.prediction import GridPrediction
 from playground.core.text import number
 from playground.explain.quality.views import SHARED_VIEWS
 from playground.external.arguments import params_of
+from playground.external.host.calling import Style
 from playground.external.host.loading import as_written
 from playground.external.model import HostedModel
 from playground.external.reference import Reference
 from playground.external.runner import Runner
 from playground.external.views import VIEWS
+from playground.external.wording import adaptations
 from playground.models import ADAPTERS, register
 from playground.models.predicting import PredictingAdapter
 from playground.models.sampling import Sampler
@@ -37,6 +40,16 @@ RELABELLING = """
 class {name}({name}):
     def predict(self, X):  # in the labels that fit was given
         return np.where(np.ravel(super().predict(X)) == 1, 1, {first})
+
+
+"""
+ADAPTED_IMPORTS = "from pathlib import Path\nfrom playground.external.host import calling, loading"
+ADAPTED = """written = {module}.{name}
+
+
+class {name}(calling.Adapted):  # called as Boundary Lab calls it
+    def __init__(self, **arguments):
+        super().__init__(written(**arguments), calling.{style})
 
 
 """
@@ -56,6 +69,8 @@ class ExternalAdapter(PredictingAdapter[HostedModel]):
         self.error: ModelError | None = None  # why it cannot be fitted at all
         self.coarse_predictions = 0  # how often `evaluate` has guessed some cells
         self._required: list[str] = []
+        self._loaded: Message = {}
+        self._style = Style()
         self._rates: dict[int, float] = {}  # the best seconds a point, for each size of data
         try:
             self._load()
@@ -71,7 +86,7 @@ class ExternalAdapter(PredictingAdapter[HostedModel]):
     def _load(self) -> None:
         if self.runner is None:
             raise ModelError(tr("The code in {file} has not been run.", file=self.reference.short_source))
-        loaded = self.runner.call({"call": "load"})
+        self._loaded = loaded = self.runner.call({"call": "load"})
         self.class_name = loaded["class"]
         self.params = params_of(loaded["arguments"], self.class_name)
         self._required = [argument["name"] for argument in loaded["arguments"] if "default" not in argument]
@@ -89,7 +104,13 @@ class ExternalAdapter(PredictingAdapter[HostedModel]):
         required = {
             name: params[name] if defaults[name] is None else defaults[name] for name in self._required
         }
-        return HostedModel(self.runner, self._arguments(params), required, X, y)
+        model = HostedModel(self.runner, self._arguments(params), required, X, y)
+        self._style = model.style or self._style
+        return model
+
+    @property
+    def adaptations(self) -> list[str]:
+        return adaptations(self._loaded, self._style)
 
     def _arguments(self, params: Params) -> dict[str, Any]:
         changed = (p.name for p in self.params if repr(params[p.name]) != repr(p.default))
@@ -146,7 +167,18 @@ class ExternalAdapter(PredictingAdapter[HostedModel]):
             for name, value in self._arguments(fit.params).items()
         )
         source = self.reference.seen_from(None).source
-        if self.reference.is_file:
+        if self.adaptations:
+            loading = (
+                "import_file(str(Path({!r}).expanduser()), {!r})"
+                if self.reference.is_file
+                else "import_installed({!r})"
+            )
+            module = "loading." + loading.format(source, self.class_name)
+            imports, setup = (
+                ADAPTED_IMPORTS,
+                ADAPTED.format(name=self.class_name, module=module, style=self._style),
+            )
+        elif self.reference.is_file:
             imports = "import runpy\nimport sys\nfrom pathlib import Path"
             setup = f"file = Path({source!r}).expanduser()\nsys.path.append(str(file.parent))\n"
             setup += f"{self.class_name} = runpy.run_path(str(file))[{self.class_name!r}]\n"

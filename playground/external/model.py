@@ -14,6 +14,7 @@ from algorithms.slices import Slice
 from boundary_lab.protocol import ROUNDING, Message
 from playground.core.params import Params
 from playground.explain.votes import confidence_of
+from playground.external.host.calling import Style
 from playground.external.runner import Runner
 
 CALL_SECONDS = 0.1  # so that slow code stays far from the time limit, and other threads get their turn
@@ -72,6 +73,7 @@ class HostedModel(RemoteModel):
         super().__init__(classes)
         self.labels = self.returned = [0]  # the classes as its `fit` gets them, and as `predict` names them
         self.gamma: float | None = None  # the γ that it used, if it stores one
+        self.style: Style | None = None  # how it is called, once it has been
         self.seconds_per_point = 0.0  # the least that it has taken, once it has been asked
         self._runner, self._number = runner, next(_numbers)
         self._most = max(MOST_PAIRS // len(X), LEAST_BLOCK)
@@ -83,6 +85,7 @@ class HostedModel(RemoteModel):
         if len(classes) > 1:  # few models are written for a single class, and it needs none
             fitted = runner.call(self._training)
             self.labels, self.returned, self.gamma = fitted["labels"], fitted["returned"], fitted["gamma"]
+            self.style = Style(*fitted["style"])
 
     def ask(self, request: Message) -> Message:
         X, replies, done = np.asarray(request["points"], dtype=float), [], 0

@@ -5,9 +5,10 @@ import re
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
-SUFFIX = ".py"
+SUFFIXES = (".py", ".ipynb")
+SESSION_NOTEBOOK = "running notebook.ipynb"  # the cells that `show` sent, kept while its window is open
 HOMES = ("home", "users")  # the folder within one of these has a person's name
-_FILE = re.compile(r"(.+\.py)(?::(\w+))?", re.IGNORECASE)
+_FILE = re.compile(r"(.+\.(?:py|ipynb))(?::(\w+))?", re.IGNORECASE)
 _MODULE = re.compile(r"(\w+(?:\.\w+)*):(\w+)")
 
 
@@ -23,7 +24,7 @@ class Reference:
 
     @property
     def is_file(self) -> bool:
-        return self.source.lower().endswith(SUFFIX)
+        return self.source.lower().endswith(SUFFIXES)
 
     @property
     def is_complete(self) -> bool:

@@ -1,11 +1,14 @@
 """The host's problems in plain words."""
 
+import re
 from pathlib import Path
 from typing import Any
 
+from boundary_lab.protocol import Message
 from playground.core.errors import ModelError
 from playground.core.messages import tr
 from playground.core.text import shortened
+from playground.external.host.calling import Style
 
 FATAL = ("time", "memory", "crash")  # the process is gone after these
 
@@ -13,7 +16,10 @@ FATAL = ("time", "memory", "crash")  # the process is gone after these
 def model_error(facts: dict[str, Any], source: str) -> ModelError:
     place = source
     if "line" in facts:
-        place = tr("{file}, line {line}", file=Path(facts["file"]).name, line=facts["line"])
+        file = Path(facts["file"]).name
+        if cell := re.fullmatch(r"(.+)#(\d+)", file):
+            file = tr("{file}, cell {cell}", file=cell[1], cell=cell[2])
+        place = tr("{file}, line {line}", file=file, line=facts["line"])
     values = {**facts, "place": place}
     for name in ("classes", "labels"):
         values[name] = ", ".join(map(str, facts.get(name, ())))
@@ -27,12 +33,32 @@ def model_error(facts: dict[str, Any], source: str) -> ModelError:
     return ModelError(SENTENCES[kind].format(**values), facts.get("traceback", ""), kind in FATAL, choices)
 
 
+def adaptations(loaded: Message, style: Style) -> list[str]:
+    """What was done to run the code as it is written."""
+    renamed = [(ours, theirs) for ours, theirs in loaded.get("methods", {}).items() if ours != theirs]
+    done = {
+        tr("Only its imports, definitions and what they need were run."): loaded.get("left_out"),
+        tr("It was loaded as part of the package {name}.", name=loaded.get("package")): loaded.get("package"),
+        **{tr("Its {theirs} is used as {ours}.", theirs=theirs, ours=ours): True for ours, theirs in renamed},
+        tr("It gets X and y as lists."): style.container == "list",
+        tr("It gets X and y as pandas objects."): style.container == "pandas",
+        tr("It gets y as a column."): style.column,
+        tr("It is asked about one row at a time."): style.by_row,
+    }
+    return [sentence for sentence, applies in done.items() if applies]
+
+
 SENTENCES = {
     "raised": tr("{place}: {error}"),
     "punctuation": tr(
         "{place}: {error}. Code needs plain English punctuation, not full-width or curly marks."
     ),
     "encoding": tr("{place}: the file is not UTF-8 text. Save it as UTF-8."),
+    "array": tr(
+        "{place}: {error}. X and y are NumPy arrays; they can be pandas objects only where pandas is "
+        "installed."
+    ),
+    "notebook": tr("{place} is not a Jupyter notebook that can be read."),
     "exit": tr("{place}: the code called sys.exit, so it gave no answer."),
     "exit on import": tr(
         '{place}: the code called sys.exit. Put what only a script should do under if __name__ == "__main__".'

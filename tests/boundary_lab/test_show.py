@@ -253,3 +253,25 @@ def test_the_command_runs_as_a_module_beside_namesakes(tmp_path):
     (tmp_path / "numpy.py").write_text("raise SystemExit('the wrong numpy')")
     report = json.loads(run_python(tmp_path, "-m", "boundary_lab", "--model", "tree", "--report"))
     assert report["model"] == "tree"
+
+
+@pytest.mark.slow
+def test_a_class_from_a_notebooks_cell_is_shown(tmp_path):
+    (tmp_path / "helper.py").write_text("def side(X, at): return (X[:, 0] > at).astype(int)")
+    cells = [
+        "from helper import side\nopen('runs', 'a').write('x')",
+        "class Cut:\n    def __init__(self, at=0.0): self.at = at\n    def fit(self, X, y): pass\n"
+        "    def predict(self, X): return side(X, self.at)",
+        "from boundary_lab.child.window import requested_document\n"
+        "from boundary_lab.models import model_to_show\nfrom playground.engine.fitting import attempt\n"
+        "with requested_document({'data': None, 'model': model_to_show(Cut(9.0), None)}) as document:\n"
+        "    print(attempt(document.spec()).fit.predict(numpy.array([[8.0, 0], [10, 0]])))",
+        "import boundary_lab\nboundary_lab.show(model=Cut).close()",
+    ]
+    script = f"""
+        from IPython.core.interactiveshell import InteractiveShell
+        for cell in {["import numpy", *cells]!r}:
+            InteractiveShell.instance().run_cell(cell, store_history=True).raise_error()
+    """
+    assert "[0 1]" in run_script(tmp_path, script, IPYTHONDIR=str(tmp_path))
+    assert (tmp_path / "runs").read_text() == "x"

@@ -124,7 +124,7 @@ def test_scores_shade_only_if_they_agree(load, sign, method):
         (model(fit="input()"), "line 5: EOFError"),
         (model(fit="sys.exit(3)"), "line 5: the code called sys.exit"),
         (model(predict="sys.exit()"), "line 7: the code called sys.exit, so it gave no answer."),
-        (model(more="sys.exit()"), "__main__"),
+        ("import sys; sys.exit()", "__main__"),
         (model(fit="os._exit(7)"), "crashed, with exit code 7"),
         (model(fit="os.abort()"), "its process crashed"),
         (model(predict="pass"), "predict returned None"),

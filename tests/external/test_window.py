@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
-from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QPushButton
+from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QMessageBox, QPushButton
 
 from playground.core.geometry import Box
 from playground.core.marks import Regions
@@ -234,3 +234,18 @@ def test_saving_a_small_example_asks_before_it_replaces_the_points(student, tmp_
     app.key("Ctrl+S")
     assert "would lose them" in app.dialog(QMessageBox).text()
     assert len(load_document(tmp_path / "work.blab").dataset) == 20
+
+
+def test_the_window_says_what_it_adapted_and_a_later_one_offers_the_model_without_running_it(student, launch):
+    code = model(more="import os\nos.environ['RAN'] = str(open('ran', 'w'))").replace("def fit", "def train")
+    app, path = student(code)
+    wait_until(lambda: app.workspace.code.adapted.text() == "Its train is used as fit.")
+    app.window.close_without_asking()
+    (ran := path.with_name("ran")).unlink()
+    later = launch(generated(size=20)).settle()
+    menu = next(m for m in later.window.findChildren(QMenu) if m.title() == "R&ecent models")
+    menu.aboutToShow.emit()
+    assert menu.actions()[0].text().startswith("mine.py") and not ran.exists()
+    menu.actions()[0].trigger()
+    wait_until(lambda: later.document.pane.model == str(path))
+    assert ran.exists()

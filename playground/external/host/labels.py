@@ -1,13 +1,18 @@
-"""Finding out by trial which labels a user's class expects for two classes, and which it returns."""
+"""Finding out by trial how a user's class is called, which labels it expects, and which it returns."""
 
 import _thread
 import contextlib
+import importlib.util
 import io
+import itertools
 import threading
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from boundary_lab.protocol import BrokenContract
+from playground.external.host.calling import Style
 from playground.external.host.models import PLAIN, SIGNED, Convention, Fitted
 
 TRIAL_SECONDS = 1.5  # for one fit
@@ -25,9 +30,41 @@ class Attempt(NamedTuple):
     convention: Convention
 
 
+@contextlib.contextmanager
+def _unseen(seconds: float) -> Iterator[None]:
+    """Raises KeyboardInterrupt at the limit: a perceptron that loops until it is right may never end."""
+    patience = threading.Timer(seconds, _thread.interrupt_main)
+    with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
+        try:
+            patience.start()
+            yield
+        finally:
+            patience.cancel()
+            patience.join()
+
+
+def other_style(model: type, arguments: dict[str, Any], error: Exception, seconds: float) -> Style | None:
+    """The plainest style in which a class runs, after it has raised `error` on arrays."""
+    containers = ["array", "list"]
+    if isinstance(error, AttributeError | TypeError) and importlib.util.find_spec("pandas"):
+        containers.append(importlib.import_module("pandas").__name__)  # here, as no trial could wait for it
+    codes = np.arange(24) % 2
+    X = np.random.default_rng(0).normal(4 * codes[:, None] - 2, 0.5, (len(codes), 2))
+    _, *styles = itertools.starmap(Style, itertools.product(containers, (False, True), (False, True)))
+    for style, way in itertools.product(styles, (SIGNED, PLAIN)):
+        with contextlib.suppress(BaseException), _unseen(seconds):
+            fitted = Fitted(model, arguments, X, codes, way, style)
+            if style.by_row and isinstance(error, BrokenContract) and fitted.adapted.names_a_matrix():
+                continue  # it was meant for many rows, and its wrong shape is a bug to report
+            # Broken code may give some constant in a style that it was not written for.
+            if set(fitted.answers_as_returned(X[:7]).tolist()) in ({0, 1}, {-1, 1}):
+                return style
+    return None
+
+
 class LabelTrial:
-    def __init__(self, model: type) -> None:
-        self._model = model
+    def __init__(self, model: type, style: Style) -> None:
+        self._model, self.style = model, style
         stated = getattr(model, "LABELS", None)
         self._settled = isinstance(stated, tuple | list)
         self.convention = SIGNED if isinstance(stated, tuple | list) and -1 in stated else PLAIN
@@ -78,17 +115,10 @@ class LabelTrial:
         # Wrong labels do no harm to a model without a bias on centred points, so slide them along x + y = 0.
         points = points + np.array([1, -1]) if overlapping else points / 2
         X, queries = points[:count], points[count:]
-        # A perceptron that loops until it makes no mistake may never end.
-        patience = threading.Timer(seconds, _thread.interrupt_main)
         try:
-            with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
-                try:
-                    patience.start()
-                    fitted = Fitted(self._model, arguments, X, codes[:count], way)
-                    answers = fitted.answers_as_returned(queries)
-                finally:
-                    patience.cancel()
-                    patience.join()
+            with _unseen(seconds):
+                fitted = Fitted(self._model, arguments, X, codes[:count], way, self.style)
+                answers = fitted.answers_as_returned(queries)
             second, negative, zero = (answers == label for label in (1, -1, 0))
         except KeyboardInterrupt:
             return Attempt(TOO_SLOW, way)

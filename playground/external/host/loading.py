@@ -7,15 +7,18 @@ import importlib.util
 import inspect
 import math
 import os
+import re
 import sys
 from collections.abc import Callable
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
-from boundary_lab.protocol import BrokenContract
+from boundary_lab.protocol import METHODS, BrokenContract, method_name
+from playground.external.host.source import run_for_classes
 
 APP_PACKAGES = ("algorithms", "playground")
+LEFT_OUT = "__left_out__"  # in the model's module: whether some of its file was not run
 
 
 class FreshLoader(importlib.machinery.SourceFileLoader):
@@ -25,47 +28,64 @@ class FreshLoader(importlib.machinery.SourceFileLoader):
         return self.source_to_code(self.get_data(self.path), self.path)
 
 
+class ModelLoader(FreshLoader):
+    """Loads the model's own file, without the script that may stand beside its classes."""
+
+    class_name = ""
+    found: Callable[[str], None]
+
+    def exec_module(self, module: ModuleType) -> None:
+        vars(module)[LEFT_OUT] = run_for_classes(self.path, vars(module), self.class_name, self.found)
+
+
 class Neighbours:
     """Finds the modules beside the user's file before installed ones, but not before Python's own."""
 
-    def __init__(self, folder: str, found: Callable[[str], None]) -> None:
-        self._folder, self._found = folder, found
+    def __init__(self, folders: list[str], own: ModelLoader) -> None:
+        self._folders, self._own = folders, own
         self._packages: set[str] = set()
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> Any:
+        if name == self._own.name:
+            return importlib.util.spec_from_file_location(name, self._own.path, loader=self._own)
         top = name.partition(".")[0]
         if top in sys.stdlib_module_names or (path is not None and top not in self._packages):
             return None
-        spec = importlib.machinery.PathFinder.find_spec(name, path or [self._folder])
+        spec = importlib.machinery.PathFinder.find_spec(name, path or self._folders)
         if spec is None:
             return None
         self._packages.add(top)
         if not (spec.origin or "").endswith(".py"):
             return spec if top in APP_PACKAGES else None
-        self._found(str(spec.origin))
+        self._own.found(str(spec.origin))
         spec.loader = FreshLoader(name, str(spec.origin))
         return spec
 
 
-def import_file(path: str, found: Callable[[str], None]) -> ModuleType:
+def import_file(path: str, class_name: str = "", found: Callable[[str], None] = lambda _: None) -> ModuleType:
     """`found` is told of each of the user's files before it is read."""
-    folder = Path(path).parent
+    found(path)
+    folder, name = Path(path).parent, Path(path).stem
     os.chdir(folder)
     sys.argv = [path]
-    for name in [name for name in sys.modules if name.partition(".")[0] in APP_PACKAGES]:
-        del sys.modules[name]  # the user may have modules of these names
-    sys.meta_path.insert(0, Neighbours(str(folder), found))
-    sys.path.append(str(folder))  # for a package without an __init__.py
-    name = Path(path).stem
-    if name in sys.modules or name in sys.stdlib_module_names or name in APP_PACKAGES or "." in name:
+    for ours in [ours for ours in sys.modules if ours.partition(".")[0] in APP_PACKAGES]:
+        del sys.modules[ours]  # the user may have modules of these names
+    dots = max(map(len, re.findall(rb"(?m)^\s*from\s+(\.+)", Path(path).read_bytes())), default=0)
+    root = folder  # the folder above its package, if it is in one
+    while root != root.parent and (
+        len(folder.relative_to(root).parts) < dots or (root / "__init__.py").exists()
+    ):
+        root = root.parent
+    if dots:
+        name = ".".join([*folder.relative_to(root).parts, name])
+    elif name in sys.modules or name in sys.stdlib_module_names or name in APP_PACKAGES or "." in name:
         name = "own_model"
-    found(path)
-    loader = FreshLoader(name, path)
-    spec = importlib.util.spec_from_file_location(name, path, loader=loader)
-    assert spec is not None
-    sys.modules[name] = module = importlib.util.module_from_spec(spec)
-    loader.exec_module(module)
-    return module
+    loader = ModelLoader(name, path)
+    loader.class_name, loader.found = class_name, found
+    folders = [str(place) for place in dict.fromkeys([root, folder] if dots else [folder, root])]
+    sys.meta_path.insert(0, Neighbours(folders, loader))
+    sys.path += folders  # for a package without an __init__.py
+    return importlib.import_module(name)
 
 
 def import_installed(name: str) -> ModuleType:
@@ -74,7 +94,7 @@ def import_installed(name: str) -> ModuleType:
 
 
 def _is_model(thing: object) -> bool:
-    return inspect.isclass(thing) and hasattr(thing, "fit") and hasattr(thing, "predict")
+    return inspect.isclass(thing) and all(method_name(thing, method) for method in METHODS)
 
 
 def model_class(module: ModuleType, name: str) -> type:
@@ -87,6 +107,9 @@ def model_class(module: ModuleType, name: str) -> type:
         assert isinstance(chosen, type)
         return chosen
     models = written or models
+    models = {
+        key: thing for key, thing in models.items() if all(hasattr(thing, m) for m in METHODS)
+    } or models
     if not models:
         raise BrokenContract("no class")
     parts = {key for whole in models for key in _names_used(models[whole]) if key != whole}

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from boundary_lab.protocol import Predictor
+from playground.external.host.calling import Adapted, Style
 from playground.external.host.loading import as_written
 
 SHADING_POINTS = 40
@@ -27,7 +28,13 @@ PLAIN, SIGNED = Convention(0, 0), Convention(-1, -1)
 
 class Fitted(Predictor):
     def __init__(
-        self, model: type, arguments: dict[str, Any], X: np.ndarray, codes: np.ndarray, way: Convention
+        self,
+        model: type,
+        arguments: dict[str, Any],
+        X: np.ndarray,
+        codes: np.ndarray,
+        way: Convention,
+        style: Style,
     ) -> None:
         count = int(codes.max()) + 1
         labels, self.returned = ([first, 1] if count == 2 else list(range(count)) for first in way)
@@ -35,7 +42,10 @@ class Fitted(Predictor):
         np.random.seed(0)  # noqa: NPY002
         instance = model(**{name: as_written(value) for name, value in arguments.items()})
         super().__init__(instance, labels, X[:: -(-len(X) // SHADING_POINTS)].copy())
-        instance.fit(X.copy(), np.array(labels)[codes])
+        self.adapted = Adapted(instance, style).fit(X, np.array(labels)[codes])
+
+    def call(self, method: str, X: np.ndarray) -> Any:
+        return self.adapted.call(method, X)
 
     def gamma(self) -> float | None:
         """The γ that the model computed, if it or a model inside it stores one, such as `_gamma`."""

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QApplication, QMenu
+from PySide6.QtWidgets import QApplication
 
 from playground.core.messages import tr
 from playground.engine import documents
@@ -16,13 +16,12 @@ from playground.lessons.lesson import Bookmark
 from playground.tables import FILE_SUFFIXES, Imported, RawTable, ReadOptions, parse_text, read_table
 from playground.ui import edits
 from playground.ui.commands.actions import Actions
+from playground.ui.commands.recent import Recent
 from playground.ui.dialogs.questions import ask_path_to_open, show_once
-from playground.ui.widgets.basics import caption
 from playground.ui.work import DOCUMENT, Work
 
-MOST_RECENT = 8
 OPENABLE = " ".join(
-    f"*{suffix}" for suffix in (saved.SUFFIX, lesson_file.SUFFIX, reference.SUFFIX, *FILE_SUFFIXES)
+    f"*{suffix}" for suffix in (saved.SUFFIX, lesson_file.SUFFIX, *reference.SUFFIXES, *FILE_SUFFIXES)
 )
 
 
@@ -30,6 +29,7 @@ class FileCommands:
     def __init__(self, actions: Actions, open_model: Callable[[Path], None]) -> None:
         self._open_model = open_model
         self._window, self._store, self._settings = actions.window, actions.store, actions.store.settings
+        self._recent = Recent(self._settings, "recent")
         self._life = life = actions.life_cycle
         self.reading = self._store.workers.queue()
         life.used.connect(self._remember)
@@ -46,7 +46,7 @@ class FileCommands:
         )
         add(menu, "file.open", tr("&Open…"), self._choose_file, "Ctrl+O")
         recent = actions.menu("file.recent", tr("Open &recent"), menu)
-        recent.aboutToShow.connect(partial(self._fill_recent, recent))
+        recent.aboutToShow.connect(partial(self._recent.fill, recent, lambda name: self.open(Path(name))))
         add(menu, "file.paste", tr("&Paste a table"), self._paste, "Ctrl+V")
         menu.addSeparator()
         add(menu, "file.save", tr("&Save"), lambda: life.save(store.work), "Ctrl+S")
@@ -59,7 +59,7 @@ class FileCommands:
             self._life.open(path, lambda: store.own_work, store.open_work)
         elif suffix == lesson_file.SUFFIX:
             self.reading.run(lambda: Bookmark(lesson_file.load_lesson(path)), store.go_to)
-        elif suffix == reference.SUFFIX:
+        elif suffix in reference.SUFFIXES:
             self._open_model(path)
         else:
             self._import(partial(read_table, path), path)
@@ -114,19 +114,5 @@ class FileCommands:
         self._store.open_work(work)
         edits.greet_data(self._store, imported.summary())
 
-    def _recent(self) -> list[str]:
-        self._settings.sync()
-        stored = self._settings.value("recent", [], list)
-        return [str(name) for name in stored] if isinstance(stored, list) else []
-
     def _remember(self, path: Path) -> None:
-        self._settings.setValue(
-            "recent", list(dict.fromkeys([str(path.resolve()), *self._recent()]))[:MOST_RECENT]
-        )
-
-    def _fill_recent(self, menu: QMenu) -> None:
-        menu.clear()
-        for path in map(Path, self._recent()):
-            menu.addAction(caption(f"{path.name}  ({path.parent})"), partial(self.open, path))
-        if menu.isEmpty():
-            menu.addAction(tr("Nothing yet")).setEnabled(False)
+        self._recent.remember(str(path.resolve()))

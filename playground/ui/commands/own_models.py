@@ -16,7 +16,7 @@ from playground.engine import documents
 from playground.external.adapter import ExternalAdapter, is_unavailable, unavailable_model
 from playground.external.host.stamps import stamp_of
 from playground.external.process import HostProcess
-from playground.external.reference import SUFFIX, Reference
+from playground.external.reference import SESSION_NOTEBOOK, Reference
 from playground.external.runner import TIME_LIMIT, Runner, parse_time_limit
 from playground.external.templates import TEMPLATES, Template
 from playground.external.views import CHECK
@@ -24,6 +24,7 @@ from playground.external.whereabouts import namesake
 from playground.models import ADAPTERS, register
 from playground.ui import edits
 from playground.ui.commands.actions import Actions
+from playground.ui.commands.recent import Recent
 from playground.ui.commands.small_example import SmallExample
 from playground.ui.dialogs.questions import ask, ask_path_to_open, ask_path_to_save, ask_text, last_folder
 from playground.ui.panels.code import folder_of_work
@@ -44,9 +45,12 @@ class OwnModels:
     def __init__(self, actions: Actions) -> None:
         self._actions, self._store, self._window = actions, actions.store, actions.window
         self._watched: dict[str, _Watched] = {}
+        self._recent = Recent(self._store.settings, "recent_models")
         for adapter in ADAPTERS.values():  # those that the command line has loaded
             if isinstance(adapter, ExternalAdapter) and adapter.runner and not adapter.runner.closed:
                 self._watched[adapter.name] = _Watched(adapter.runner, self._store.workers.queue())
+                if adapter.reference.short_source != SESSION_NOTEBOOK:
+                    self._recent.remember(adapter.name)
         self._time_limit = next((own.runner.time_limit for own in self._watched.values()), TIME_LIMIT)
         self._spare: HostProcess | None = None
         self._starting = self._store.workers.queue()
@@ -63,6 +67,8 @@ class OwnModels:
     def _add_commands(self) -> None:
         store, add, menu = self._store, self._actions.add, self._actions.menus["model.others"]
         add(menu, "own.open", tr("&Open my model…"), lambda: self._choose_file(self.open))
+        recent = self._actions.menu("own.recent", tr("R&ecent models"), menu)
+        recent.aboutToShow.connect(partial(self._recent.fill, recent, self._choose_named))
         templates = self._actions.menu("own.templates", tr("&New model from a template"), menu)
         for template in TEMPLATES:
             add(templates, f"own.new.{template.path.stem}", template.title, partial(self._copy, template))
@@ -145,6 +151,7 @@ class OwnModels:
             question = tr("Which class of {file} is the model?", file=reference.short_source)
             ask(self._window, tr("Open my model"), question, choices)
             return
+        self._recent.remember(adapter.name)
         if not store.session.lesson:
             edits.explore(store)
         edits.choose_model(store, adapter.name)
@@ -190,17 +197,21 @@ class OwnModels:
                 self._store.amend(partial(documents.renaming_model, old=name, new=new))
 
     def _choose_file(self, then: Callable[[Path], None], folder: Path | None = None) -> None:
-        ask_path_to_open(self._window, tr("Open my model"), [tr("Python files (*.py)")], then, folder)
+        ask_path_to_open(
+            self._window, tr("Open my model"), [tr("Python files and notebooks (*.py *.ipynb)")], then, folder
+        )
+
+    def _choose_named(self, text: str) -> None:
+        if reference := Reference.parse(text.strip()):
+            self.choose(reference.absolute())
+        else:
+            self._store.complain(tr("Write it as package.module:Class, not “{text}”.", text=text))
 
     def _choose_module(self) -> None:
-        def named(text: str) -> None:
-            if reference := Reference.parse(text.strip()):
-                self.choose(reference.absolute())
-            else:
-                self._store.complain(tr("Write it as package.module:Class, not “{text}”.", text=text))
-
         prompt = tr("The model, as package.module:Class")
-        ask_text(self._window, tr("Open my model"), prompt, "sklearn.naive_bayes:GaussianNB", named)
+        ask_text(
+            self._window, tr("Open my model"), prompt, "sklearn.naive_bayes:GaussianNB", self._choose_named
+        )
 
     def _choose_time_limit(self) -> None:
         def typed(text: str) -> None:
@@ -226,7 +237,7 @@ class OwnModels:
             )
 
         endings = itertools.chain([""], (f"_{number}" for number in itertools.count(2)))
-        paths = (last_folder() / f"my_{template.path.stem}{ending}{SUFFIX}" for ending in endings)
+        paths = (last_folder() / f"my_{template.path.stem}{ending}.py" for ending in endings)
         suggestion = next(path for path in paths if stamp_of(str(path)) is None)
         ask_path_to_save(self._window, tr("New model"), suggestion, tr("Python file"), write)
 

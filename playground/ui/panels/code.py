@@ -47,7 +47,8 @@ class CodePanel(QWidget):
         self.output.setStyleSheet(f'font-family: "{fixed}";')
         describe(self.output, tr("Output of your code"))
         self._printing = holding(column(heading(tr("Output of your code")), self.output, spacing=3))
-        self.setLayout(column(self._asking, self._printing, margins=(12, 7)))
+        self.adapted = label(wrap=True)
+        self.setLayout(column(self._asking, self.adapted, self._printing, margins=(12, 7)))
         self.setObjectName("footer")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self._printing.hide()
@@ -108,6 +109,8 @@ class CodePanel(QWidget):
         # Once it is open it stays, or every save would resize the plane.
         self._printing.setVisible(bool(text or (adapters and not self._printing.isHidden())))
         self._asking.setVisible(waiting is not None)
-        wanted = waiting is not None or not self._printing.isHidden()
+        self.adapted.setText(" ".join(dict.fromkeys(s for adapter in adapters for s in adapter.adaptations)))
+        self.adapted.setVisible(bool(self.adapted.text()))
+        wanted = waiting is not None or bool(self.adapted.text()) or not self._printing.isHidden()
         if self.parentWidget() or not wanted:  # without a parent it would open as a window
             self.setVisible(wanted)
