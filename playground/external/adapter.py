@@ -47,7 +47,7 @@ ADAPTED_IMPORTS = "from pathlib import Path\nfrom playground.external.host impor
 ADAPTED = """written = {module}.{name}
 
 
-class {name}(calling.Adapted):  # called as Boundary Lab calls it
+class {name}(calling.Adapted):  # Boundary Lab must be installed to call it in this way
     def __init__(self, **arguments):
         super().__init__(written(**arguments), calling.{style})
 

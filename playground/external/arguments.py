@@ -15,7 +15,6 @@ HIGHEST = 1000  # of a borrowed slider: a homework solver would not finish at ou
 SYNONYMS = {  # patterns for lower-case names without underscores
     "n_neighbors": "(n|num|top)?k(val|value|nearest)?|(k|n|num(ber(of)?)?)?(nearest)?neighbou?r(s|count)",
     "max_depth": "(max|maximum)?(tree)?depth(limit|max|cap)?",
-    "min_samples_leaf": "min(samples?)?leaf(size|samples)?",
     "n_estimators": "(n|num|numberof)?(trees|estimators)|treecount",
     "C": "c",
     "random_state": "(random)?seed",

@@ -76,7 +76,13 @@ class Examiner:
         if verdict == Verdict("differs") and 0 < len(two) < len(runs):  # much homework is for two classes
             verdict = self._judge(two, own)
             if verdict.kind != "differs":
-                return replace(verdict, notes=(*verdict.notes, tr("It is right only for two classes.")))
+                return replace(
+                    verdict,
+                    notes=(
+                        *verdict.notes,
+                        tr("This holds for two classes: with three, its answers are not ours."),
+                    ),
+                )
         return self._given_longer(own, longer) or verdict if verdict == Verdict("differs") else verdict
 
     def _probe(self, arguments: Params) -> list[Run]:
@@ -112,8 +118,10 @@ class Examiner:
         rubric = self._rubric
         if all(map(self._is_ours, probes)) and self._is_ours(own):
             return Verdict("same")
-        if all(np.ptp(run.answers) == 0 for run in probes):
-            return Verdict("differs", tr("It predicts one class everywhere."))
+        constant = all(np.ptp(run.answers) == 0 for run in probes)
+        unknown = Verdict(
+            "differs", tr("On each test problem it predicts one class everywhere.") if constant else None
+        )
         judged = rubric.any_points and own.y.any()
         runs, settings = [*probes, *[own] * bool(judged)], list(rubric.settings(probes, self._free))
 
@@ -133,8 +141,8 @@ class Examiner:
         if found := first(rubric.variants):
             return found
         if causes := [m.sentence for m in rubric.mistakes if setting_for(m.calculation) is not None]:
-            return Verdict("differs", causes[0] if len(causes) == 1 else None)
-        return first(rubric.loose_variants) or Verdict("differs")
+            return Verdict("differs", causes[0]) if len(causes) == 1 and not constant else unknown
+        return first(rubric.loose_variants) or unknown
 
     def _variant(self, variant: Variant, setting: Params, runs: Sequence[Run]) -> Verdict:
         changed = [p for p in self._ours.params if setting.get(p.name, now := runs[0].params[p.name]) != now]

@@ -171,8 +171,8 @@ def test_a_script_shows_its_own_class_beside_namesakes(tmp_path):
 
 
 def test_a_script_without_a_main_guard_opens_no_second_window(tmp_path):
-    unguarded = "try: main()\nexcept ValueError as error: print(error)"
-    assert "if __name__" in run_script(tmp_path, HOMEWORK + unguarded)
+    run_script(tmp_path, HOMEWORK + "open('runs', 'a').write('x')\nmain()")
+    assert (tmp_path / "fitted at 0.237").exists() and (tmp_path / "runs").read_text() == "x"
 
 
 def test_a_table_names_the_axes_and_nothing_is_required():

@@ -143,6 +143,12 @@ RIGHT = {
     "knn with another name for k": (edited(KNN, "k=5): self.k = k", "voters=9): self.k = voters"), "tied"),
     "knn weighted": (edited(KNN, VOTE, "np.bincount(self.y[near], 1 / (d[near] + 1e-5)).argmax()"), ""),
     "knn asked for l1": (edited(KNN, "k=5", "k=5, norm='l1'", DISTANCE, "abs(self.X - x).sum(axis=1)"), ""),
+    "knn by a bell": (
+        edited(
+            KNN, "k=5", "k=5, width=1.0", VOTE, "np.bincount(self.y[near], np.exp(-d[near] ** 2)).argmax()"
+        ),
+        "another way",
+    ),
     "knn for two classes": (edited(KNN, VOTE, "int(self.y[near].mean() > 0.5)"), None),
     "tree with later ties": (edited(TREE, "gain > best", "gain >= best"), "equally good"),
     "tree at data values": (edited(TREE, MIDWAY, "v[:-1]"), "data value"),
@@ -204,6 +210,8 @@ WRONG = {
         edited(FOREST, "random.integers(len(y), size=len(y))", "np.arange(len(y))"),
         "no sampling",
     ),
+    "forest asks one tree": (edited(FOREST, "in self.trees]", "in self.trees[:1]]"), "one tree as with many"),
+    "tree ignores its leaf size": (edited(TREE, "split=2", "split=2, min_samples_leaf=6"), "fewer points"),
     "forest mixes labels": (edited(FOREST, "y[rows])", "y)"), None),
     "svm drops b": (edited(SMO, " + self.b >", " >"), "missing"),
     "svm linear drops b": (edited(LINEAR_SMO, " + self.b >", " >"), "missing"),

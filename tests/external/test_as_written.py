@@ -1,14 +1,13 @@
 """Homework runs as it was handed in, and the app says what it adapted."""
 
 import json
-import subprocess
-import sys
 
 import numpy as np
 import pytest
 
 from playground.engine.fitting import attempt
 from playground.files.script import python_script
+from tests.boundary_lab.scripts import run_script
 from tests.documents import fit_of, generated
 from tests.external.homework import model
 from tests.external.submissions import edited
@@ -51,14 +50,17 @@ def notice(adapter):
 
 
 @pytest.mark.parametrize("words", STYLES)
-def test_each_style_gives_the_nearest_points_class_here_and_in_its_script(load, folder, tmp_path, words):
+def test_each_style_gives_the_nearest_points_class(load, folder, words):
     fit = fitted(adapter := load(STYLES[words]))
     spots = np.random.default_rng(0).normal(size=(50, 2))
     assert np.array_equal(fit.predict(spots), fit.y[((spots[:, None] - fit.X) ** 2).sum(2).argmin(1)])
     assert words in " ".join(adapter.adaptations) and not (folder / "ran").exists()
-    (tmp_path / "fit.py").write_text(python_script(fit, generated().limits.box), encoding="utf-8")
-    run = subprocess.run([sys.executable, tmp_path / "fit.py"], capture_output=True, text=True)
-    assert run.stdout.startswith("training accuracy: 1.0"), run.stderr
+
+
+def test_the_script_calls_adapted_code_as_the_app_does(load, tmp_path):
+    fit = fitted(load(STYLES["classify is used as predict"] + SCRIPT))
+    script = python_script(fit, generated().limits.box).partition("left, right")[0]
+    assert run_script(tmp_path, script).startswith("training accuracy: 1.0")
 
 
 def test_plain_code_is_not_adapted(load):

@@ -84,6 +84,19 @@ def _rescaled(run: Run, spread: Callable[[Floats], Floats]) -> bool:
     return _allows(replace(run, X=run.X / scale, queries=run.queries / scale))
 
 
+def _favours_the_near(run: Run) -> bool:
+    """Where an argument asks for weights: under some that fall with distance, no class beats the answer."""
+    named = any(
+        value and re.search("weigh|kernel|width|sigma", name) for name, value in run.unmatched.items()
+    )
+    order = ORDERS.get(run.params["metric"], run.params["p"])
+    nearest = np.linalg.norm(run.queries[:, None] - run.X, order, axis=2).argsort(axis=1)
+    votes = (run.y[nearest[:, : run.params["n_neighbors"]], None] == np.unique(run.y)).cumsum(axis=1)
+    theirs = np.take_along_axis(votes, run.answers[:, None, None], 2)
+    holds = ((theirs >= votes) & (theirs > 0)).any(axis=1).all(axis=1)
+    return named and holds.mean() > 0.99  # equal distances aside
+
+
 def _problems(params: Params) -> Iterator[ProbeProblem]:
     """Other values of k tell one that is off by one from one that is ignored."""
     given = params["n_neighbors"]
@@ -158,4 +171,5 @@ MISTAKES = (
         _voting(count=_near_the_mean),
     ),
 )
-RUBRIC = Rubric(_problems, _settings, VARIANTS, MISTAKES)
+LOOSE_VARIANTS = (Variant(tr("It weights the votes in another way."), on_each(_favours_the_near)),)
+RUBRIC = Rubric(_problems, _settings, VARIANTS, MISTAKES, LOOSE_VARIANTS)

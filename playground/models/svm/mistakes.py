@@ -153,7 +153,7 @@ def _settings(runs: Sequence[Run], free: Collection[str]) -> Iterator[Params]:
     widths = [gamma for value in numbers for gamma in (1 / (2 * value**2), value, 1 / value**2)]
     shapes = {
         "linear": [[{}]],
-        "rbf": [values("gamma", *widths, 1.0, 0.1, 2.0)],
+        "rbf": [values("gamma", *widths, 1.0, 0.1, 2.0, 10.0)],
         "poly": [[{}, {"gamma": 1.0}], values("degree", 2, 4), values("coef0", 0.0)],
     }
     for kernel in kernels:

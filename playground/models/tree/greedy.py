@@ -59,6 +59,7 @@ def allows(
     leaf: Callable[[Ints], Ints] = _majority,  # the classes that a leaf may name
     limit: Callable[[float], float] = lambda depth: depth,
     stops: int = 0,  # a node of up to this many points may be a leaf
+    least_gain: float = CLOSE,  # and so may one whose best split gains no more
     criterion: str | None = None,
     reuses_features: bool = True,
     swapped: bool = False,  # a query takes the other branch
@@ -85,7 +86,7 @@ def allows(
         best = large & (scores >= scores[large].max(initial=-np.inf) - CLOSE)
         # Some code takes the best split of all, and stops if that leaves a child too small.
         too_small = (tried & ~large & (scores >= scores[tried].max(initial=-np.inf) - CLOSE)).any()
-        if is_leaf and (too_small or not (scores[best] > CLOSE).any()):
+        if is_leaf and (too_small or not (scores[best] > least_gain).any()):
             return True
         for index in np.flatnonzero(best):
             feature, gap = splits.feature[index], np.array([splits.below[index], splits.above[index]])

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -13,14 +14,14 @@ from playground.core.params import Params
 from playground.core.rubric import ProbeProblem, Reproduces, Rubric, Run, Variant, on_each
 from playground.models.tree.greedy import Splits, allows
 
-SMALL_NODE = 5  # points
+POINTS, SMALL_NODE, SMALL_GAIN = 72, 5, 0.02
 USUAL_DEPTHS = range(1, 11)
 UNPRUNED = {"ccp_alpha": 0.0, "class_weight": None}
 
 
 def _stops(run: Run) -> int:
     """The largest node that the user's arguments may be keeping whole."""
-    return int(max([SMALL_NODE, *(value for value in run.numbers if value <= len(run.y) / 3)]))
+    return int(max([SMALL_NODE, *(value for value in run.numbers if value <= POINTS / 3)]))
 
 
 def _growing(*changes: dict[str, Any], **change: Any) -> Reproduces:
@@ -46,7 +47,16 @@ def _by_gain_ratio(runs: Sequence[Run]) -> bool:
 def _stops_early(runs: Sequence[Run]) -> bool:
     """Only an argument can excuse a large leaf. A 2 is the usual least size of a node, which stops none."""
     asked = any(value != 2 and value > 1e-6 for value in runs[0].numbers)
-    return all(allows(run, stops=len(run.y) - 1 if asked else 2 * SMALL_NODE, if_unsure=True) for run in runs)
+    gain = max([SMALL_GAIN, *(value for value in runs[0].numbers if value < 0.5)])
+    most = max([2 * SMALL_NODE, *runs[0].numbers])
+    return all(
+        allows(run, stops=int(max(most, asked * (len(run.y) - 1))), least_gain=gain, if_unsure=True)
+        for run in runs
+    )
+
+
+def _ignores_leaf_size(runs: Sequence[Run]) -> bool:
+    return _growing()([replace(run, params={**run.params, "min_samples_leaf": 1}) for run in runs])
 
 
 def _minority(y: Ints) -> Ints:
@@ -59,7 +69,7 @@ def _problems(params: Params) -> Iterator[ProbeProblem]:
     given = params["max_depth"]
     for seed, (depth, classes) in enumerate([(2, 2), (3, 2), (1, 2), (4, 2), (0, 2), (0, 2), (2, 3), (0, 3)]):
         shallower = {"max_depth": depth} if 0 < depth < (given or np.inf) else {}
-        yield ProbeProblem.noisy(seed, 72, classes, **shallower, **UNPRUNED)
+        yield ProbeProblem.noisy(seed, POINTS, classes, **shallower, **UNPRUNED)
 
 
 def _settings(runs: Sequence[Run], free: Collection[str]) -> Iterator[Params]:
@@ -120,6 +130,7 @@ MISTAKES = (
         tr("It splits only on the last feature."),
         _growing(score=lambda s: s.gain() - 9 * (s.feature < s.feature.max(initial=0))),
     ),
+    Mistake(tr("It makes leaves with fewer points than the least allowed."), _ignores_leaf_size),
     Mistake(tr("It never splits twice on one feature along a path."), _growing(reuses_features=False)),
     Mistake(
         tr("It tries only a feature’s mean or median as the threshold."),
