@@ -91,4 +91,4 @@ def contenders(found: list[Offer]) -> list[Offer]:
 def node_rings(fit: Fit, rows: Ints) -> Points:
     """Round these rows of the data set. A node of many features is no region of the plane."""
     places = np.unique(fit.dataset.points[rows], axis=0)
-    return Points(places, "own", 24 if len(places) < 60 else 12, "ring", True, 1.6, legend=tr("this node"))
+    return Points(places, "own", 24 if len(places) <= 20 else 12, "ring", True, 1.6, legend=tr("this node"))

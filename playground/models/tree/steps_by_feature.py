@@ -1,5 +1,6 @@
 """ID3 step by step, for words or many features: each feature's gain, the winner, and each branch in turn."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -22,6 +23,7 @@ from playground.models.tree.wording import STEPS_ACROSS, written_cut
 
 LISTED = 5  # features in the table
 MOST_NAMED = 6  # leaves; a larger tree is drawn as dots
+LEVEL_LETTERS = 26  # and so is one whose branches at some depth have more
 
 
 class FeatureSteps(Walkthrough):
@@ -73,7 +75,8 @@ class FeatureSteps(Walkthrough):
                 nodes[route] = self.class_name(self.model.classes_[own["majority"]])
             else:
                 nodes[route] = Styled(self._test(own["best"]))
-        if self.n_leaves <= MOST_NAMED:
+        letters = Counter(len(route) for route, answer in self.branches.items() for _ in answer)
+        if self.n_leaves <= MOST_NAMED and max(letters.values(), default=0) <= LEVEL_LETTERS:
             chart = text_diagram(nodes, self.branches, self.settled)
             return replace(chart, least_height=0.7 * chart.least_height)
         current = None if moment.kind == "done" else _route(moment)

@@ -63,6 +63,10 @@ class _Axis(pg.AxisItem):
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
         self._texts = dict(ticks(self.axis, low, high, size / self.zoom, self.orientation == "bottom"))
         values = list(self._texts)
+        if self.axis.ticks and size:  # where the bands' names would collide, only some are written
+            widest = max((text_width(text, TICK_TYPE) for text in self._texts.values()), default=0.0)
+            needed = (widest + 6 if self.orientation == "bottom" else TICK_TYPE + 1) * self.zoom
+            self._texts = dict(list(self._texts.items())[:: math.ceil(needed * (high - low) / size) or 1])
         if self.orientation == "left" and size:  # the widget's edge would cut a label at the very top in half
             highest = high - (high - low) * 0.4 * TICK_TYPE * self.zoom / size
             self._texts = {value: text for value, text in self._texts.items() if value < highest}

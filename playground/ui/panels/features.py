@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection
 
 from PySide6.QtWidgets import QWidget
 
+from algorithms.slices import UNUSED
 from playground.core import features
 from playground.core.dataset import Dataset
 from playground.core.messages import tr, trn
@@ -66,6 +67,9 @@ class FeaturesPanel(QWidget):
         if table is None:
             return
         everything, some = len(table.fitted) == len(table.names), 0 < len(table.fitted) < len(table.names)
+        some &= not (
+            self._store.document.dataset.bands and len(table.fitted) == 2 and UNUSED not in table.axes
+        )
         self.fit_on.clear()
         self.fit_on.addItems(
             [
