@@ -260,7 +260,9 @@ class Fit(Generic[M]):
     def importances(self) -> Floats | None:
         """Each feature's share of the decrease in impurity, for a model made of trees."""
         shares = getattr(self.model, "feature_importances_", None)
-        return np.bincount(self.one_hot.source, shares) if self.one_hot and shares is not None else shares
+        if self.one_hot and shares is not None:
+            return np.asarray(np.bincount(self.one_hot.source, shares), np.float64)
+        return shares
 
     @property
     def mistakes(self) -> Bools:

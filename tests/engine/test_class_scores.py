@@ -169,11 +169,12 @@ def test_tuning_uses_balanced_accuracy_on_unequal_classes():
 @pytest.mark.parametrize("rare", [0, 1])
 def test_dragging_the_threshold_moves_the_boundary_and_the_recall(rare):
     X, y = problem(5)
+    X += y[:, None]  # far enough apart that w is not 0
     y = y if rare else 1 - y
     fit = fit_of(of_points(X, y, kernel="linear"))
     change = shown(MISSES, fit, curve="roc")[0].charts[0].on_drag((0, 0), (0.02, 0.8))
     content, text = shown(MISSES, fit, curve="roc", **change.options)
-    theirs, (threshold,) = SVC(kernel="linear", tol=1e-5).fit(X, y == rare), change.options["threshold"]
+    theirs, (threshold,) = SVC(kernel="linear", tol=1e-6).fit(X, y == rare), change.options["threshold"]
     named = theirs.decision_function(X) > threshold
     found = (named & (y == rare)).sum()
     assert 14 <= found <= 18 and f"finds {found} of the 20" in text and f"Of the {named.sum()} that" in text

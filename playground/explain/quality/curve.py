@@ -148,7 +148,7 @@ def _chart(curve: Curve, fit: Fit, scorer: Scorer) -> Chart:
     xs = np.array([sweep.x(value) for value in curve.scores])
     seen = np.column_stack([xs, [score.training for score in scores]])
     held = np.column_stack([xs, [score.validation for score in scores]])
-    low, high = np.reshape([likely_range(s.validation, s.count) for s in scores], (-1, 2)).T
+    low, high = np.reshape([likely_range(s.validation, s.effective_size) for s in scores], (-1, 2)).T
     left, right = sweep.x(sweep.values[0]) - sweep.padding, sweep.x(sweep.values[-1]) + sweep.padding
     box = accuracy_box(left, right, [*low, *seen[:, 1], scorer.best_possible or 1.0])
     current = fit.params[param.name]

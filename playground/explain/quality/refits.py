@@ -136,7 +136,7 @@ class Score(NamedTuple):
         return self.right * self.weights
 
     @property
-    def count(self) -> int:
+    def effective_size(self) -> int:
         """How many points of equal weight would be as good as these (Kish's effective size)."""
         return round(len(self.weights) / np.mean(self.weights**2))
 

@@ -30,7 +30,7 @@ class Optimum:
             checkpoint()
             margins = np.arange(len(signs)) < count
             Q = (gram(points, points) + bias) * np.outer(signs, signs)
-            alpha = _box_qp(Q, margins * 1.0, np.where(margins, C, 100 * C))
+            alpha = _box_qp(Q, margins.astype(np.float64), np.where(margins, C, 100 * C))
             scores, b = gram(run.queries, points) @ (alpha * signs), bias * float(alpha @ signs)
             room = wanted * (scores + b)
             broken = [index for index in room.argsort()[:8] if room[index] < -1e-4 * abs(room).max()]
