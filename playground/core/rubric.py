@@ -78,3 +78,6 @@ class Rubric:
     mistakes: Sequence[Mistake[Reproduces]]
     loose_variants: Sequence[Variant] = ()  # so wide that they would also cover some of the mistakes
     any_points: bool = True  # its calculations hold on the user's points too, whatever those are
+
+
+EXACT = Rubric(lambda params: [ProbeProblem.noisy(0, 40, 2)], lambda runs, free: [{}], (), ())
