@@ -116,7 +116,7 @@ def test_a_zoom_is_sharp_before_any_worker_answers(launch):
     show_layers(app, ["boundary", "support"])
     old, plot = app.settle().store.result, app.pane.plot
     app.wheel(app.on(plot), 6)
-    at_once = plane_of(plot.grab().toImage(), plot)
+    at_once = plane_of(plot.viewport().grab().toImage(), plot)  # without a notice of lateness
     assert app.store.result is old and plot.shown() != old.request.viewport
     assert differing(at_once, canvas(app.rest()), by=110) < 30
 
@@ -129,7 +129,7 @@ def test_a_pan_slides_the_picture_and_ends_as_exported(launch, size):
     app.press(start := app.on(plot, 0.2, 0.05))
     app.move(end := start + QPoint(40, 25))
     right, down = (round(side * plot.devicePixelRatioF()) for side in (40, 25))
-    at_once = plane_of(plot.grab().toImage(), plot)
+    at_once = plane_of(plot.viewport().grab().toImage(), plot)  # without a notice of lateness
     assert differing(at_once[down:, right:], before[:-down, :-right]) < 30
     app.release(end)
     assert differing(canvas(app), exported(app)) < 100
