@@ -153,7 +153,9 @@ def test_the_perceptron_ends_on_the_textbook_fit_and_admits_that_it_did_not_sett
 def test_smo_climbs_to_the_exact_optimum_and_ends_on_the_textbook_fit(kernel):
     document = small(SmoSteps, 40).with_params({"kernel": kernel})
     steps, told = Steps(SmoSteps, document), SmoSteps.of(context_of(document))
-    plain = textbook.SVM(**steps.fit.params).fit(steps.fit.X, steps.fit.y)
+    plain = textbook.SVM(**{k: v for k, v in steps.fit.params.items() if k != "class_weight"}).fit(
+        steps.fit.X, steps.fit.y
+    )
     assert told.moments[-1]["alpha"] == pytest.approx(plain.alpha_) and told.moments[-1]["b"] == plain.b_
     assert told.objectives[0] == 0 and (np.diff(told.objectives) > -1e-12).all()
     assert told.objectives[-1] == pytest.approx(told.optimum)
