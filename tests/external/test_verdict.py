@@ -13,6 +13,8 @@ from tests.documents import fit_of, generated
 from tests.external.homework import model
 from tests.external.submissions import KNN, RIGHT, TREE, WRONG, edited
 
+pytestmark = pytest.mark.slow
+
 STUMP = """
 import numpy as np
 class Stump:
@@ -27,7 +29,6 @@ def verdict_on(adapter, against, **chosen):
     return Examiner(fit_of(generated(size=60, model=adapter.name)), Counterpart(against, chosen)).verdict()
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("name", RIGHT | WRONG)
 def test_homework_gets_its_verdict_and_no_false_cause(load, name):
     code, words = (RIGHT | WRONG)[name]
@@ -36,13 +37,11 @@ def test_homework_gets_its_verdict_and_no_false_cause(load, name):
     assert verdict.cause is None if words is None else words in verdict.cause
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("file", "against"), [("knn", "knn"), ("decision_tree", "tree"), ("svm", "svm")])
 def test_the_templates_are_the_same_as_ours(load, file, against):
     assert verdict_on(load(at=TEXTBOOK / f"{file}.py"), against).kind == "same"
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "against"),
     [
@@ -83,7 +82,6 @@ def test_a_stump_that_cuts_at_a_value_is_a_variant(folder, capsys):
     assert report["agreement"] < 0.9 and report["verdict"] == "variant" and "data value" in report["cause"]
 
 
-@pytest.mark.slow
 def test_the_report_is_in_english_and_names_the_model_as_it_was_typed(folder):
     (folder / "mine.py").write_text(WRONG["knn skips"][0])
     command = [sys.executable, ROOT / "main.py", "mine.py", "--against=knn", "--report", "--language=zh"]

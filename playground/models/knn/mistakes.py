@@ -132,7 +132,7 @@ VARIANTS = (
         on_each(_rescaled, spread=lambda X: np.ptp(X, axis=0)),
     ),
 )
-MISTAKES = (
+MISTAKES: Sequence[Mistake[Reproduces]] = (
     Mistake(tr("It skips the nearest neighbour."), _voting(ranks=lambda k: slice(1, k + 1))),
     Mistake(tr("It skips the nearest neighbour, so only k − 1 vote."), _voting(ranks=lambda k: slice(1, k))),
     Mistake(tr("It lets k + 1 neighbours vote."), _voting(ranks=lambda k: slice(k + 1))),

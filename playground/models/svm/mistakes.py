@@ -151,7 +151,7 @@ def _settings(runs: Sequence[Run], free: Collection[str]) -> Iterator[Params]:
     if "C" not in free:
         penalties += [{"C": params["C"] / times} for times in (2, POINTS)]
     widths = [gamma for value in numbers for gamma in (1 / (2 * value**2), value, 1 / value**2)]
-    shapes = {
+    shapes: dict[str, list[list[dict[str, Any]]]] = {
         "linear": [[{}]],
         "rbf": [values("gamma", *widths, 1.0, 0.1, 2.0, 10.0)],
         "poly": [[{}, {"gamma": 1.0}], values("degree", 2, 4), values("coef0", 0.0)],
@@ -169,7 +169,7 @@ VARIANTS = (
         _solving(bias=0, kernels=["rbf", "poly"]),
     ),
 )
-MISTAKES = (
+MISTAKES: Sequence[Mistake[Reproduces]] = (
     Mistake(tr("The bias b is missing from its predictions."), _has_no_bias),
     Mistake(tr("The bias b has the wrong sign."), _with_signs(1, -1)),
     Mistake(tr("It gives each side the other side’s class."), _with_signs(-1, -1)),
@@ -179,8 +179,9 @@ MISTAKES = (
     ),
     Mistake(
         tr("It puts the boundary on a margin, where f is ±1, not where f is 0."),
-        lambda runs: any(
-            _solving(lambda best, _, at=at: best.scores + best.bias - at)(runs) for at in (1, -1)
+        lambda runs: (
+            _solving(lambda best, _: best.scores + best.bias - 1)(runs)
+            or _solving(lambda best, _: best.scores + best.bias + 1)(runs)
         ),
     ),
     Mistake(tr("C does not limit α, so the margin is hard."), _has_hard_margin),

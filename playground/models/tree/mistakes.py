@@ -99,7 +99,7 @@ VARIANTS = (
     Variant(tr("It puts its thresholds elsewhere between the same two points."), on_each(allows)),
     Variant(tr("Its splits are the best ones, but it leaves small nodes whole."), _growing()),
 )
-MISTAKES = (
+MISTAKES: Sequence[Mistake[Reproduces]] = (
     Mistake(tr("It grows one level deeper than the depth limit."), _growing(limit=lambda depth: depth + 1)),
     Mistake(tr("It stops one level short of the depth limit."), _growing(limit=lambda depth: depth - 1)),
     Mistake(tr("It grows on past the depth limit, as if there were none."), _growing(limit=lambda _: np.inf)),
