@@ -138,8 +138,13 @@ def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
     output.add_argument("--caption", metavar="TEXT", help=tr("a caption of your own"))
     output.add_argument("--x-name", metavar="TEXT", help=tr("the horizontal axis's name"))
     output.add_argument("--y-name", metavar="TEXT", help=tr("the vertical axis's name"))
+    output.add_argument("--limits", metavar="LEFT,RIGHT,BOTTOM,TOP", help=tr("the ends of the figure's axes"))
     kind = output.add_mutually_exclusive_group()
-    kind.add_argument("--sweep", metavar="NAME=LOW:HIGH", help=tr("animate a parameter, as a .gif or .pdf"))
+    kind.add_argument(
+        "--sweep",
+        metavar="NAME=VALUES",
+        help=tr("animate a parameter over LOW:HIGH or A,B,C, as a .gif or .pdf"),
+    )
     kind.add_argument("--steps", action="store_true", help=tr("animate the training, as a .gif or .pdf"))
     kind.add_argument("--worked", action="store_true", help=tr("write the worked solution, as a .pdf"))
     output.add_argument(
@@ -180,6 +185,7 @@ def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
         "caption",
         "x-name",
         "y-name",
+        "limits",
         "sweep",
         "steps",
     )

@@ -31,6 +31,7 @@ def write_figure(document: Document, outcome: Outcome | None, arguments: Namespa
         title=arguments.title or "",
         x_name=arguments.x_name,
         y_name=arguments.y_name,
+        limits=arguments.limits,
     )
     sweep = None if arguments.sweep is None else Sweep.parse(document, arguments.sweep)
     start_without_display()

@@ -82,6 +82,7 @@ class ModelAdapter(Learner[M]):
     # What a lesson may ask students to pick: indices of training points, given the fit and the probe.
     point_sets: Mapping[str, Callable[[Fit[M], Callable[[], Floats]], Ints]] = {}
     on_words: Mapping[str, Any] = {}  # its settings for a table of only words
+    equal_scales: bool = True  # distances matter to it, so a figure must not stretch an axis
     layers: tuple[Layer, ...]
     views: tuple[View, ...]
 

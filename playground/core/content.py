@@ -65,6 +65,8 @@ class ViewContent:
     charts: Sequence[Chart] = ()
     text: Sequence[Block] = ()
     columns: int = 0  # lays the charts out as a grid of equal cells
+    # The charts are panes of one plane, with room for each of these titles and notes.
+    pane_headings: Sequence[tuple[str, str]] = ()
     legend: Sequence[Mark] = ()  # one legend for all the charts
     type_size: float = 12.0
 

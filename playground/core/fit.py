@@ -2,7 +2,7 @@
 
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
@@ -391,8 +391,8 @@ class Learner(ABC, Generic[M]):
         numbers = (param for param in self.params if isinstance(param, Number))
         return [param for param in numbers if param.contrast and param.applies(params)]
 
-    def describe(self, params: Params) -> str:
-        named = self.in_force(params)
+    def describe(self, params: Params, without: Sequence[Param] = ()) -> str:
+        named = self.in_force(params).keys() - {param.name for param in without}
         settings = (f"{p.label} = {p.show(params[p.name])}" for p in self.params if p.name in named)
         listed = ", ".join(settings)
         return tr("{model}: {settings}", model=self.title, settings=listed) if listed else self.title

@@ -1,13 +1,16 @@
 """Rectangles of the plane: boxes, axis limits and grids of pixels."""
 
 from collections.abc import Mapping, Sized
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from algorithms.arrays import Bools, Floats, Ints
+from playground.core.errors import UserError
+from playground.core.messages import tr
+from playground.core.params import listed
 
 Point = tuple[float, float]
 
@@ -29,6 +32,24 @@ class Box(NamedTuple):
         centre, half = (low + high) / 2, span * (0.5 + padding)
         (left, bottom), (right, top) = (centre - half).tolist(), (centre + half).tolist()
         return cls(left, right, bottom, top)
+
+    @classmethod
+    def parse(cls, text: str) -> "Box":
+        """From LEFT,RIGHT,BOTTOM,TOP."""
+        try:
+            box = cls(*map(float, listed(text)))
+        except (TypeError, ValueError):
+            raise UserError(
+                tr("Write the limits as LEFT,RIGHT,BOTTOM,TOP, as in 0,8,-1,3, not “{value}”.", value=text)
+            ) from None
+        if not box.drawable:
+            raise UserError(
+                tr(
+                    "The limits must be finite, with left below right and bottom below top: “{value}”.",
+                    value=text,
+                )
+            )
+        return box
 
     @property
     def width(self) -> float:
@@ -84,6 +105,7 @@ class AxisLimits:
 
     box: Box
     aspect: float | None = 1.0
+    chosen: bool = field(default=False, compare=False)  # by the user; otherwise a figure frames the data
 
     @classmethod
     def fitting(cls, points: Floats, standardize: bool = False) -> "AxisLimits":
@@ -95,15 +117,25 @@ class AxisLimits:
         box = Box.around(points, padding=0.1)
         spread = (points - points[0]).std(axis=0)
         aspect = float(spread[1] / spread[0]) if standardize and spread.all() else 1.0
-        shape = box.height / aspect / box.width
-        return cls(box, aspect if 1 / USEFUL_ASPECT <= shape <= USEFUL_ASPECT else None)
+        return cls(box, aspect).unsquashed()
+
+    def unsquashed(self) -> "AxisLimits":
+        shape = self.box.height / self.aspect / self.box.width if self.aspect else 1.0
+        return self if 1 / USEFUL_ASPECT <= shape <= USEFUL_ASPECT else replace(self, aspect=None)
+
+    def around(self, points: Floats) -> "AxisLimits":
+        """Close round the points, at the same scales. Points along a line still get a strip of the plane."""
+        box = Box.around(points, padding=0.1)
+        shape = box.height / self.aspect / box.width if self.aspect else 1.0
+        wider, taller = max(shape / USEFUL_ASPECT, 1.0), max(1 / shape / USEFUL_ASPECT, 1.0)
+        return self.moved_to(box.scaled(wider, taller), chosen=False)
 
     def with_bands(self, bands: Mapping[int, Sized]) -> "AxisLimits":
         """An axis of words shows just its bands."""
         sides = list(self.box)
         for axis, words in bands.items():
             sides[2 * axis : 2 * axis + 2] = -0.5, len(words) - 0.5
-        return AxisLimits(Box(*sides), None) if bands else self
+        return replace(self, box=Box(*sides), aspect=None) if bands else self
 
     def filling(self, width: float, height: float) -> Box:
         """The box that a plot of this many pixels shows."""
@@ -123,10 +155,11 @@ class AxisLimits:
             return self
         own, most = (np.array([box.width, box.height]) for box in (self.box, shown))
         needed = 2.08 * np.abs(seen - self.box.centre).max(axis=0)
-        return self.moved_to(self.box.scaled(*(np.minimum(np.maximum(needed, own), most) / own).tolist()))
+        grown = self.box.scaled(*(np.minimum(np.maximum(needed, own), most) / own).tolist())
+        return self.moved_to(grown, self.chosen)
 
-    def moved_to(self, box: Box) -> "AxisLimits":
-        return replace(self, box=box) if box.drawable else self
+    def moved_to(self, box: Box, chosen: bool = True) -> "AxisLimits":
+        return replace(self, box=box, chosen=chosen) if box.drawable else self
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import contextlib
 import math
+import re
 import unicodedata
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
@@ -28,6 +29,7 @@ class Param:
     applies: Callable[[Params], bool] = always
     advanced: bool = False  # its control is under More
     optional: bool = False  # captions and scripts leave it out while it is at its default
+    defining: bool = False  # a caption gives it even at its default, as part of the model's name
 
     def parse(self, value: Value) -> Any:
         """Convert and validate a value that was typed or read from a file."""
@@ -68,6 +70,12 @@ class Switch(Param):
 
     def show(self, value: Any) -> str:
         return tr("on") if value else tr("off")
+
+
+def listed(text: str) -> list[str]:
+    """The items of a typed list, which may have brackets round it, or Chinese commas."""
+    plain = unicodedata.normalize("NFKC", text).replace("−", "-").strip("()[] ")
+    return [item.strip() for item in re.split("[,;、]", plain) if item.strip()]
 
 
 def literal_of(value: Value, name: str) -> Value:

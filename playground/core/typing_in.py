@@ -51,5 +51,6 @@ def showing(document: Document, places: Floats) -> Document:
         return document
     limits = AxisLimits.fitting(points, document.standardize)
     return replace(
-        document, limits=limits.moved_to(limits.box.scaled(ROOM, ROOM)).with_bands(document.dataset.bands)
+        document,
+        limits=limits.moved_to(limits.box.scaled(ROOM, ROOM), False).with_bands(document.dataset.bands),
     )

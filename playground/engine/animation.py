@@ -9,7 +9,7 @@ from playground.core.content import ViewContent
 from playground.core.document import Document
 from playground.core.errors import UserError
 from playground.core.messages import tr
-from playground.core.params import Number
+from playground.core.params import Number, listed
 from playground.core.stepping import Stepper
 from playground.models import ADAPTERS
 
@@ -26,14 +26,15 @@ class Shot:
 
 @dataclass(frozen=True)
 class Sweep:
-    """A parameter's range in an animation: by default, its whole slider."""
+    """A parameter's values in an animation: a list, a range, or by default its whole slider."""
 
     param: Number
     ends: tuple[float, float] | None = None
+    values: tuple[float | None, ...] = ()
 
     @classmethod
     def parse(cls, document: Document, text: str) -> "Sweep":
-        """Parse NAME=LOW:HIGH, or NAME alone."""
+        """Parse NAME=LOW:HIGH, NAME=A,B,C, or NAME alone."""
         name, has_ends, ends = text.partition("=")
         param = ADAPTERS[document.pane.model].param(name.strip())
         if not isinstance(param, Number):
@@ -42,11 +43,25 @@ class Sweep:
             raise UserError(
                 tr("{name} has no effect at these settings, so it cannot be swept.", name=param.name)
             )
-        if not has_ends:
-            return cls(param)
-        if ends.count(":") != 1:
-            raise UserError(tr("Write a sweep as NAME=LOW:HIGH, as in C=0.1:100, not “{value}”.", value=text))
-        return cls.between(param, *ends.split(":"))
+        return cls.over(param, ends) if has_ends else cls(param)
+
+    @classmethod
+    def over(cls, param: Number, text: str) -> "Sweep":
+        """Parse LOW:HIGH or A,B,C."""
+        ends = text.replace("：", ":").split(":")
+        if len(ends) == 2:
+            return cls.between(param, *ends)
+        values = tuple(dict.fromkeys(map(param.parse, listed(text)))) if len(ends) == 1 else ()
+        if not 2 <= len(values) <= SWEEP_FRAMES:
+            raise UserError(
+                tr(
+                    "A sweep takes a range, as in 1:100, or a list of 2 to {most} different values, "
+                    "as in 1,5,25, not “{value}”.",
+                    most=SWEEP_FRAMES,
+                    value=text,
+                )
+            )
+        return cls(param, values=values)
 
     @classmethod
     def between(cls, param: Number, first: str, last: str) -> "Sweep":
@@ -68,7 +83,9 @@ class Sweep:
         every = (self.shot_at(document, index / (SWEEP_FRAMES - 1)) for index in range(SWEEP_FRAMES))
         return list({shot.document.pane.params[self.param.name]: shot for shot in every}.values())
 
-    def value_at(self, position: float, n_points: int) -> float:
+    def value_at(self, position: float, n_points: int) -> float | None:
+        if self.values:
+            return self.values[round(position * (len(self.values) - 1))]
         if self.ends is None:
             return self.param.value_at(position, n_points)
         if position in (0, 1):

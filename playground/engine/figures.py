@@ -11,9 +11,12 @@ from playground.core.adapter import ModelAdapter, VisibleLayers
 from playground.core.content import Axis, Chart, ViewContent
 from playground.core.document import Document
 from playground.core.features import features_seen
+from playground.core.geometry import AxisLimits, Box
 from playground.core.marks import Boxes, Mark, Regions
 from playground.core.messages import tr, trn
+from playground.core.params import Number, Param
 from playground.core.text import Block, Styled, coordinate, sentences, typed_spans
+from playground.engine.documents import value_from_data
 from playground.engine.fitting import Outcome
 from playground.engine.guides import among_guides, grid_marks, grid_steps, number_marks, plane_axes
 from playground.engine.notes import note_marks
@@ -27,7 +30,8 @@ from playground.models import ADAPTERS
 
 MOST_GRID_LABELS = 25
 LONG_NAME = 13  # characters
-LETTER, AXIS_ROOM = 6.2, 65  # pixels, roughly
+CLEARANCE = 0.06  # of the axis limits, between a note and a figure's edge
+WIDEST, TALLEST = (2.0, 1.0), (1.0, 1.25)  # the shapes that the plane has in ordinary windows
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +55,27 @@ def with_axis_names(document: Document, x_name: str | None, y_name: str | None) 
         key: name for key, name in (("x_name", x_name), ("y_name", y_name)) if name is not None
     }
     return replace(document, dataset=replace(document.dataset, **names))
+
+
+def figure_limits(document: Document, shape: tuple[float, float] | None, stretched: bool) -> AxisLimits:
+    """The limits that the user chose, or else close round the points.
+
+    They grow to hold the notes and the probe that are visible on a plane of this shape, or of any usual one.
+    """
+    limits, dataset = document.limits, document.dataset
+    spots = [*(spot for note in document.notes for spot in note.path), *filter(None, [document.probe])]
+    extras = np.array(spots).reshape(-1, 2)
+    shown = [limits.filling(*each).contains(extras) for each in ([shape] if shape else [WIDEST, TALLEST])]
+    limits = replace(limits, aspect=None) if stretched else limits
+    if not limits.chosen and len(dataset) > 1:
+        limits = limits.around(dataset.points).with_bands(dataset.bands)
+    box = limits.box
+    beyond = extras[np.any(shown, axis=0) & ~box.contains(extras)]
+    if len(beyond) == 0:
+        return limits
+    clearance = CLEARANCE * np.array([box.width, box.height])
+    corners = [(box.left, box.bottom), (box.right, box.top), *(beyond - clearance), *(beyond + clearance)]
+    return limits.moved_to(Box.around(np.array(corners), padding=0.0))
 
 
 def only_suggests_a_spot(document: Document) -> bool:
@@ -81,13 +106,17 @@ def pane_title(document: Document, index: int) -> str:
 
 
 def _differences(document: Document, index: int) -> list[str]:
+    params = document.panes[index].params
+    return [f"{param.label} = {param.show(params[param.name])}" for param in _differing(document, index)]
+
+
+def _differing(document: Document, index: int) -> list[Param]:
     """The settings in which this pane differs from another of the same model."""
     pane = document.panes[index]
-    adapter = ADAPTERS[pane.model]
     rivals = [other.params for other in document.panes if other.model == pane.model]
     return [
-        f"{param.label} = {param.show(pane.params[param.name])}"
-        for param in adapter.params
+        param
+        for param in ADAPTERS[pane.model].params
         if param.applies(pane.params)
         and any(rival[param.name] != pane.params[param.name] for rival in rivals)
     ]
@@ -99,11 +128,9 @@ def pane_columns(count: int, width: float, height: float) -> int:
     return max(even, key=lambda columns: min(width / columns / 1.15, height * columns / count))
 
 
-def empty_figure(
-    document: Document, outcomes: Sequence[Outcome], size: tuple[float, float], caption: bool | str
-) -> ViewContent:
+def empty_figure(document: Document, outcomes: Sequence[Outcome], caption: bool | str) -> ViewContent:
     """Axes, headings and caption. The marks come later, once the layout has given their resolution."""
-    x, y = _axes(document, size)
+    x, y = _axes(document)
     charts = []
     text: list[Block] = []
     for index, outcome in enumerate(outcomes):
@@ -113,43 +140,29 @@ def empty_figure(
         if scores and scores.imbalance:
             hidden = sentences(scores.imbalance.baseline, scores.imbalance.recalls)
             text.append((tr("{pane}: {scores}", pane=title, scores=hidden) if title else hidden,))
-    columns = pane_columns(len(charts), *size)
-    if any(
-        _is_crowded(chart, _differences(document, i), size[0] / columns) for i, chart in enumerate(charts)
-    ):
-        text += [(tr("{pane}: {scores}", pane=c.title, scores=c.note),) for c in charts if c.note]
-        charts = [replace(chart, note="") for chart in charts]
     if caption:
         text += (
             [typed_spans(line) for line in caption.splitlines()]
             if isinstance(caption, str)
-            else _caption(document, outcomes)
+            else [(caption_of(document),)]
         )
     text += [(Styled(notice, "danger"),) for notice in dict.fromkeys(o.notice for o in outcomes) if notice]
-    return ViewContent(charts, text, columns=columns)
+    return ViewContent(charts, text)
 
 
-def _is_crowded(chart: Chart, differences: Sequence[str], width: float) -> bool:
-    """Whether the scores would push the values being compared out of the heading."""
-    if not (chart.title and differences):
-        return False
-    needed = chart.title.index(differences[-1]) + len(differences[-1]) + len(chart.note)
-    return LETTER * needed + AXIS_ROOM > width
-
-
-def _axes(document: Document, size: tuple[float, float]) -> tuple[Axis, Axis]:
+def _axes(document: Document) -> tuple[Axis, Axis]:
     """Under a grid, each of its lines is labelled, so that coordinates can be read off."""
     x, y = plane_axes(document.dataset)
     if "grid" not in document.layers or len(document.panes) > 1:
         return x, y
-    box, (across, up) = document.limits.filling(*size), grid_steps(document.limits)
+    box, (across, up) = document.limits.box, grid_steps(document.limits)
     return _ruled(x, box.left, box.right, across), _ruled(y, box.bottom, box.top, up)
 
 
 def _ruled(axis: Axis, low: float, high: float, step: float) -> Axis:
     if axis.ticks is not None or (lines := (high - low) / step) > MOST_GRID_LABELS:
         return axis
-    # The plot will not have quite the figure's shape, so these reach well beyond it.
+    # A figure may show more than the limits, so these reach well beyond them.
     indices = range(math.floor(low / step - lines), math.ceil(high / step + lines))
     return replace(axis, ticks={index * step: coordinate(index * step, step / 10) for index in indices})
 
@@ -217,9 +230,10 @@ def with_marks(
     return replace(figure, charts=charts, legend=keys if legend else ())
 
 
-def _caption(document: Document, outcomes: Sequence[Outcome]) -> list[Block]:
+def caption_of(document: Document, brief: bool = True) -> str:
     """The settings come last, where no full stop can join their numbers to another."""
-    models = "; ".join(dict.fromkeys(ADAPTERS[o.spec.model].describe(o.spec.params) for o in outcomes))
+    described = (_described(document, index, brief) for index in range(len(document.panes)))
+    models = "; ".join(filter(None, dict.fromkeys(described)))
     if features := features_seen(document):
         models = tr("Fitted on {features}. {models}", features=features, models=models)
     n = len(document.dataset.train_rows)
@@ -232,4 +246,18 @@ def _caption(document: Document, outcomes: Sequence[Outcome]) -> list[Block]:
         )
     else:
         caption = trn("{n:,} training point. {models}", "{n:,} training points. {models}", n, models=models)
-    return [(caption,)]
+    return caption.strip()
+
+
+def _described(document: Document, index: int, brief: bool) -> str:
+    """A pane's model, without what its heading says. If `brief`, without the defaults too."""
+    pane, headed = document.panes[index], _differing(document, index)
+    adapter, settings = ADAPTERS[pane.model], pane.params
+
+    def is_usual(param: Param) -> bool:
+        if isinstance(param, Number) and param.from_data:
+            return bool(settings[param.name] == value_from_data(document, param))
+        return settings[param.name] == param.default and not param.defining
+
+    text = adapter.describe(settings, [p for p in adapter.params if p in headed or (brief and is_usual(p))])
+    return "" if text == adapter.title and len(document.panes) > 1 else text

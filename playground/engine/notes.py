@@ -3,32 +3,16 @@
 import numpy as np
 
 from playground.core.document import Document
-from playground.core.geometry import AxisLimits, Box
 from playground.core.marks import Lines, Mark, Paragraph, Polygons
 from playground.core.notes import Note
 from playground.core.text import typed_spans
 from playground.engine.viewport import Viewport
 
 TYPE, LINE, HEAD = 15.0, 2.4, 14.0  # pixels
-CLEARANCE = 0.06  # of the axis limits, between a note and a figure's edge
-WIDEST, TALLEST = (2.0, 1.0), (1.0, 1.25)  # the shapes that the plane has in ordinary windows
 
 
 def note_marks(document: Document, viewport: Viewport) -> list[Mark]:
     return [mark for note in stacked(document.notes) for mark in marks_of_note(note, viewport)]
-
-
-def limits_with_notes(document: Document, shape: tuple[float, float] | None = None) -> AxisLimits:
-    """The axis limits, grown to hold the notes visible on a plane of this shape, or of any usual one."""
-    limits, box = document.limits, document.limits.box
-    spots = np.array([spot for note in document.notes for spot in note.path]).reshape(-1, 2)
-    shown = [limits.filling(*each).contains(spots) for each in ([shape] if shape else [WIDEST, TALLEST])]
-    beyond = spots[np.any(shown, axis=0) & ~box.contains(spots)]
-    if len(beyond) == 0:
-        return limits
-    clearance = CLEARANCE * np.array([box.width, box.height])
-    corners = [(box.left, box.bottom), (box.right, box.top), *(beyond - clearance), *(beyond + clearance)]
-    return limits.moved_to(Box.around(np.array(corners), padding=0.0))
 
 
 def stacked(notes: tuple[Note, ...]) -> list[Note]:

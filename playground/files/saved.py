@@ -48,7 +48,11 @@ def encode_document(document: Document, folder: Path = Path()) -> Json:
         "builtin": document.builtin,
         "overlays": {name: name in document.layers for name in ALL_LAYERS},
         "pair": document.pair,
-        "view": {"box": document.limits.box, "aspect": document.limits.aspect},
+        "view": {
+            "box": document.limits.box,
+            "aspect": document.limits.aspect,
+            "chosen": document.limits.chosen,
+        },
         "inside": document.open_view,
         "knobs": document.options,
         "probe": document.probe,
@@ -114,7 +118,7 @@ def decode_limits(saved: Json) -> AxisLimits:
     aspect = None if saved["aspect"] is None else numbers([saved["aspect"]], "aspect")[0]
     if not box.drawable or (aspect is not None and aspect <= 0):
         raise UserError(tr("“view” is not a rectangle that can be drawn."))
-    return AxisLimits(box, aspect)
+    return AxisLimits(box, aspect, typed(saved.get("chosen", True), bool, "chosen"))
 
 
 def decode_point(saved: Any, name: str) -> Point:

@@ -28,6 +28,8 @@ def ticks(axis: Axis, low: float, high: float, pixels: float, level: bool) -> li
     if not high > low:
         return []
     most = max(int(pixels / (60 if level else np.clip(pixels / 6, 30, 60))), 2)
+    while not axis.log and most < 5 and len(_linear_ticks(axis, low, high, most)) < 2:
+        most += 1  # one tick gives no scale
     while True:
         found = _log_ticks(low, high, most) if axis.log else _linear_ticks(axis, low, high, most)
         needed = sum(text_width(text, TICK_TYPE) + 16 for _, text in found) if level else 0
@@ -70,6 +72,7 @@ class Frame:
     chart: Chart
     outer: QRectF
     place: Placement
+    heading: QRectF
 
     @classmethod
     def within(cls, chart: Chart, outer: QRectF) -> "Frame":
@@ -85,11 +88,17 @@ class Frame:
             widest = max((text_width(text, TICK_TYPE) for text in labels), default=0.0)
             left, right = math.ceil(max(widest, 24)) + TICK + 5 + _title_room(chart.y, height + 20), 8.0
         rect = QRectF(outer.x() + left, outer.y() + top, max(outer.width() - left - right, 8.0), height)
-        return cls(chart, outer, Placement(chart.limits.filling(rect.width(), rect.height()), rect))
+        place = Placement(chart.limits.filling(rect.width(), rect.height()), rect)
+        return cls(chart, outer, place, QRectF(rect.left(), outer.top(), rect.width(), top))
 
     def paint(self, surface: Surface) -> None:
         chart, rect = self.chart, self.place.rect
-        paint_heading(surface, rect, chart.title, chart.note or chart.advice)
+        below, note = self.heading.translated(0, self.heading.height()), chart.note or chart.advice
+        if self.heading.height() > HEADING_ROOM:
+            paint_heading(surface, below.translated(0, -TITLE_LEADING), chart.title, "")
+            surface.write(below.left(), below.top() - 6, note, TITLE_TYPE, "muted")
+        else:
+            paint_heading(surface, below, chart.title, note)
         if chart.x is None and chart.y is None:
             return
         surface.painter.setPen(surface.pen("faint"))

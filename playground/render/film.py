@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
 from contextvars import copy_context
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Literal
@@ -53,7 +52,7 @@ class Film:
         self._steps = not isinstance(motion, Sweep)
         self._kept: dict[int, Scene] = {}
         self._keys: dict[object, Key] = {}
-        self._headed = False
+        self._headings: list[tuple[str, str]] = []
         self._captions: list[ViewContent] = []
         legends = []
         for index in range(len(shots)):
@@ -62,7 +61,7 @@ class Film:
                 self._captions.append(self._caption(index, draft))
             legends.append(_keys_of(draft))
             self._keys |= legends[-1]
-            self._headed |= any(chart.note for chart in draft.charts)
+            self._headings += draft.pane_headings
         width, height = options.size
         self._label_width = max(text_width(shot.label, TITLE_TYPE, bold=True) for shot in shots)
         self._heading = Heading(options.title, width - self._label_width - 2 * MARGIN)
@@ -116,9 +115,8 @@ class Film:
         return self._kept.setdefault(index, self._scene.showing(self._shots[index].document))
 
     def _bare(self, content: ViewContent) -> ViewContent:
-        """Only the charts of a frame. One without scores keeps their room, so that the layout is stable."""
-        charts = [replace(chart, note=chart.note or " " * self._headed) for chart in content.charts]
-        return ViewContent(charts, columns=content.columns)
+        """Only the charts of a frame, with room for every frame's headings, so that the layout is stable."""
+        return ViewContent(content.charts, pane_headings=self._headings)
 
     def _caption(self, index: int, draft: ViewContent) -> ViewContent:
         """A frame's caption. For a step, it is the step view's text."""

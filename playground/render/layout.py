@@ -12,6 +12,7 @@ from playground.render.axes import Frame
 from playground.render.legend import Legend
 from playground.render.listing import CodeBlock
 from playground.render.painter import blank_image, paint_marks, painting
+from playground.render.panes import pane_frames
 from playground.render.surface import Surface
 from playground.render.theme import Theme
 from playground.render.typeset import ASCENT, DESCENT, Typeset
@@ -39,7 +40,9 @@ class Layout:
         columns = content.columns or (len(content.charts) if width > WIDE * height else 1)
         rows = math.ceil(len(content.charts) / max(columns, 1))
         least = SHORTEST_CHART * (min(rows, 1) if content.columns else rows)
-        if content.columns:
+        if content.pane_headings:
+            least = SHORTEST_CHART
+        elif content.columns:
             least = max(least, FURTHER_PLOT * rows)
         elif rows:
             trims = [_trim(chart, inner / columns) for chart in content.charts]
@@ -60,12 +63,20 @@ class Layout:
             below += GAP + code_height
         self.frames: list[Frame] = []
         self._legends: list[Legend] = []
-        for chart, cell in zip(content.charts, _cells(content, area, columns, rows), strict=True):
-            checkpoint()
-            self._legends.append(Legend(chart.marks if chart.legend else (), cell.width()))
-            self.frames.append(Frame.within(chart, cell.adjusted(0, 0, 0, -self._legends[-1].height)))
+        if content.pane_headings:  # what they leave of their room goes above and below the whole
+            self.frames = pane_frames(content.charts, content.pane_headings, area)
+            self._legends = [Legend((), inner)] * len(self.frames)
+            spare = max(area.bottom() - self.frames[-1].outer.bottom(), 0.0)
+            self.frames = pane_frames(content.charts, content.pane_headings, area.translated(0, spare / 2))
+            area.setBottom(area.bottom() - max(spare / 2 - GAP, 0.0))
+        else:
+            for chart, cell in zip(content.charts, _cells(content, area, columns, rows), strict=True):
+                checkpoint()
+                self._legends.append(Legend(chart.marks if chart.legend else (), cell.width()))
+                self.frames.append(Frame.within(chart, cell.adjusted(0, 0, 0, -self._legends[-1].height)))
         self._legend_top = max(area.bottom(), self._code_area.bottom())
         self.height = max(height, math.floor(area.bottom() + below + MARGIN))
+        self._text_left = (width - self._text.widest_line) / 2 if content.pane_headings else MARGIN
         self._text_top = area.bottom() + below - text_height
 
     def paint(self, surface: Surface) -> None:
@@ -83,7 +94,7 @@ class Layout:
             self._code.paint(surface, self._code_area)
         checkpoint()
         self._key.paint(surface, MARGIN, self._legend_top)
-        self._text.paint(surface, MARGIN, self._text_top)
+        self._text.paint(surface, self._text_left, self._text_top)
 
     def image(self, theme: Theme, density: float) -> QImage:
         """Paint the content into an image for the screen."""

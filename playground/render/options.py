@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from playground.core.document import Document
 from playground.core.errors import UserError
+from playground.core.geometry import Box
 from playground.core.messages import tr
 from playground.lessons.narration import LONGEST_TEXT, too_long
 from playground.render.theme import DARK, LIGHT, PRINT, Theme
@@ -34,6 +35,7 @@ class FigureOptions:
     y_name: str | None = None
     exam: bool = False  # numbered points on a grid, and no model
     inches: float | None = None  # the page's width; otherwise there are 96 layout units to the inch
+    limits: Box | None = None  # None leaves them to the document
 
     def __post_init__(self) -> None:
         if max(len(self.title), len(str(self.caption))) > LONGEST_TEXT:
@@ -93,6 +95,7 @@ def figure_options(
     title: str = "",
     x_name: str | None = None,
     y_name: str | None = None,
+    limits: str | None = None,
 ) -> FigureOptions:
     """Validate the options as users name them, and build a FigureOptions."""
     if style not in STYLES:
@@ -110,6 +113,7 @@ def figure_options(
         title=title,
         x_name=x_name,
         y_name=y_name,
+        limits=None if limits is None else Box.parse(limits),
     )
 
 

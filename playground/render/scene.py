@@ -17,6 +17,7 @@ from playground.engine.figures import (
     TitledContent,
     empty_figure,
     exam_paper,
+    figure_limits,
     only_suggests_a_spot,
     pane_marks,
     region_legend,
@@ -27,10 +28,10 @@ from playground.engine.figures import (
 )
 from playground.engine.fitting import Outcome, attempt
 from playground.engine.legibility import Remark
-from playground.engine.notes import limits_with_notes
 from playground.engine.points import probe_marks
 from playground.engine.viewport import Viewport
 from playground.engine.views import ViewRunner, current_view, message_content, spot_near_boundary
+from playground.models import ADAPTERS
 from playground.render.layout import MARGIN, Layout
 from playground.render.options import FigureOptions
 from playground.render.paragraphs import card_of
@@ -86,7 +87,7 @@ class Scene:
         self, viewports: Sequence[Viewport], options: FigureOptions, beside_view: bool
     ) -> ViewContent:
         if options.exam:
-            paper = exam_paper(self.document)
+            paper = self._framed(options)
             marks = [pane_marks(paper, Outcome(paper.spec()), None, viewports[0])]
         else:
             marks = [self._marks(i, viewport, options, beside_view) for i, viewport in enumerate(viewports)]
@@ -134,28 +135,37 @@ class Scene:
             self._known.append(outcome := attempt(spec))
         return outcome
 
-    def _empty(self, options: FigureOptions) -> ViewContent:
+    def _framed(self, options: FigureOptions) -> Document:
+        """The document with the figure's own names and limits."""
         document = with_axis_names(self.document, options.x_name, options.y_name)
+        if options.limits:
+            document = replace(document, limits=document.limits.moved_to(options.limits).unsquashed())
+        return exam_paper(document) if options.exam else document
+
+    def _empty(self, options: FigureOptions) -> ViewContent:
+        document = self._framed(options)
         if options.exam:
-            document = exam_paper(document)
             caption = options.caption if isinstance(options.caption, str) else False
-            figure = empty_figure(document, [Outcome(document.spec())], options.size, caption)
+            figure = empty_figure(document, [Outcome(document.spec())], caption)
         else:
-            figure = empty_figure(document, self.outcomes, options.size, options.caption)
-        view = limits_with_notes(document, self._screen)
-        charts = [replace(chart, limits=view) for chart in figure.charts]
+            figure = empty_figure(document, self.outcomes, options.caption)
+        stretched = not (options.exam or any(ADAPTERS[name].equal_scales for name in document.models))
+        limits = figure_limits(document, self._screen, stretched)
+        limits = replace(limits, box=options.limits) if options.limits else limits
+        charts = [replace(chart, limits=limits) for chart in figure.charts]
         builds = not options.exam and (opened := current_view(document)) and opened.work
         if builds and (title := self.view(options, plane_only=True).plane_title):
             charts[document.active] = replace(charts[document.active], title=title, note="")
-        return titled(replace(figure, charts=charts), options.title)
+        headings = [(chart.title, chart.note) for chart in charts]
+        return titled(replace(figure, charts=charts, pane_headings=headings), options.title)
 
     def _marks(self, index: int, viewport: Viewport, options: FigureOptions, beside_view: bool) -> list[Mark]:
-        document, content = self.document, None
+        document, content = self._framed(options), None
         if index == document.active and (beside_view or not only_suggests_a_spot(document)):
             content = self.view(options, viewport.box, plane_only=True)
             content = content if beside_view else without_selection_ring(content, document)
         pinned = self.outcome(document.pinned) if document.pinned else None
-        return pane_marks(document, self.outcome(document.spec(index)), pinned, viewport, content)
+        return pane_marks(document, self.outcome(self.document.spec(index)), pinned, viewport, content)
 
 
 class Heading:
@@ -165,15 +175,15 @@ class Heading:
         size = min(max(width / 40, SMALLEST_TITLE_TYPE), TITLE_TYPE)
         typed = typed_spans(" ".join(title.split()))
         words = tuple(Styled(span, bold=True) if isinstance(span, str) else span for span in typed)
-        self._text = Typeset([words], max(width - 2 * MARGIN, 20.0), size)
+        self._text, self._width = Typeset([words], max(width - 2 * MARGIN, 20.0), size), width
         self.height = self._text.height + MARGIN / 2 if words else 0.0
 
     @classmethod
     def of(cls, content: ViewContent, width: float) -> "Heading":
         return cls(content.title if isinstance(content, TitledContent) else "", width)
 
-    def paint(self, surface: Surface) -> None:
-        self._text.paint(surface, MARGIN, MARGIN)
+    def paint(self, surface: Surface, centred: bool = False) -> None:
+        self._text.paint(surface, (self._width - self._text.widest_line) / 2 if centred else MARGIN, MARGIN)
 
 
 def remarks_on(figure: ViewContent) -> str:
@@ -203,7 +213,7 @@ def paint_content(surface: Surface, content: ViewContent, rect: QRectF) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.translate(rect.topLeft())
         painter.scale(shrink, shrink)
-        heading.paint(surface)
+        heading.paint(surface, centred=bool(content.pane_headings))
         painter.translate(0, heading.height)
         layout.paint(surface)
 

@@ -103,7 +103,9 @@ class _PlanePictures:
         """Paint the plane. With `marks` None it is the question's picture, which does not show the model."""
         document, probe, solved = self.document, self.paper.probe, marks is not None
         shown = np.vstack([document.dataset.points, *([probe] if probe else [])])
-        limits = AxisLimits(Box.around(shown, 0.22), AxisLimits.fitting(shown, document.standardize).aspect)
+        limits = AxisLimits(
+            Box.around(shown, 0.2), AxisLimits.fitting(shown, document.standardize).aspect, True
+        )
         limits = limits.with_bands(document.dataset.bands)
         document = replace(
             document.with_panes((document.pane,)), limits=limits, probe=probe, pinned=None, open_view=None,

@@ -99,7 +99,7 @@ def test_a_model_that_never_finds_the_rare_class(capsys):
 def test_figures_give_the_baseline_and_recalls_only_for_unequal_classes():
     def caption(document):
         document = document.with_layer("accuracy", True)
-        figure = empty_figure(document, [attempt(document.spec())], (600, 400), caption=False)
+        figure = empty_figure(document, [attempt(document.spec())], caption=False)
         return " ".join(map(plain, figure.text))
 
     text = caption(of_points(*problem(0, (97, 3)), kernel="linear"))

@@ -85,15 +85,15 @@ def test_unseen_points_are_scored_after_the_exact_picture_and_never_in_a_drag(qa
 )
 def test_advice_stays_out_of_figures(document):
     outcome = attempt(document.spec())
-    ((written,),) = empty_figure(document, [outcome], (400, 300), caption=False).text
+    ((written,),) = empty_figure(document, [outcome], caption=False).text
     assert outcome.advice and outcome.advice not in written.text and "click" not in written.text.lower()
 
 
 def test_a_caption_has_no_full_stop_after_a_setting():
-    document = documents.comparing_models(generated(kernel="linear"))
+    document = documents.comparing_models(generated(kernel="linear", C=2))
     outcomes = [attempt(document.spec(index)) for index in range(2)]
-    ((caption,),) = empty_figure(document, outcomes, (400, 300), caption=True).text
-    assert caption.startswith("60 training points. ") and "C = 1; " in caption
+    ((caption,),) = empty_figure(document, outcomes, caption=True).text
+    assert caption.startswith("60 training points. ") and "C = 2; " in caption
 
 
 @pytest.mark.parametrize(("size", "columns"), [((900, 700), [1, 2, 3, 2]), ((600, 900), [1, 1, 1, 2])])

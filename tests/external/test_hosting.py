@@ -269,14 +269,12 @@ def test_nothing_covers_the_coarse_label(load):
     assert marks[-1].text.startswith("Coarse: ")
 
 
-def test_a_narrow_figure_keeps_the_values_compared_and_the_scores(load):
+def test_the_values_compared_come_before_a_long_name(load):
     adapter = load(KNN)
     document = comparing_values(generated(size=20, model=adapter.name), adapter.param("k"))
     outcomes = [attempt(document.spec(index)) for index in range(3)]
-    wide, narrow = (empty_figure(document, outcomes, size, False) for size in ((1500, 400), (600, 200)))
-    assert all(chart.title.startswith("k = ") and chart.note for chart in wide.charts)
-    assert not any(chart.note for chart in narrow.charts)
-    assert spoken(narrow).splitlines() == [f"{chart.title}: {chart.note}" for chart in wide.charts]
+    charts = empty_figure(document, outcomes, False).charts
+    assert all(chart.title.startswith("k = ") and chart.note for chart in charts)
 
 
 def test_only_the_model_flag_runs_a_saved_files_code(load, folder, capsys):

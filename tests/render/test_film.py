@@ -39,7 +39,7 @@ def test_a_sweep_runs_from_one_end_to_the_other():
     [
         ("f.gif", "--sweep"),
         ("f.png --sweep C=1:2", ".gif, .pdf"),
-        ("f.gif --sweep C=1", "NAME=LOW:HIGH"),
+        ("f.gif --sweep C=1", "a list of 2 to 60"),
         ("f.gif --sweep C=1:1", "different"),
         ("f.gif --sweep C=1:inf", "finite"),
         ("f.gif --sweep C=-1:2", "must be a number from"),

@@ -100,8 +100,8 @@ def test_the_users_words_replace_the_figures_own(tmp_path):
 
 
 def test_a_caption_never_runs_numbers_together():
-    (caption,) = (text for text in texts(figure(generated(C=1), ".svg")) if "training" in text)
-    assert "C = 1" in caption and not re.search(r"\d\. ?\d+ training|\d\. \d", caption)
+    (caption,) = (text for text in texts(figure(generated(C=2), ".svg")) if "training" in text)
+    assert "C = 2" in caption and not re.search(r"\d\. ?\d+ training|\d\. \d", caption)
 
 
 @pytest.mark.parametrize(

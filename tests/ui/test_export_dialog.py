@@ -45,9 +45,9 @@ def test_a_sweep_is_checked_previewed_and_saved(launch, tmp_path):
     app, dialog = opened(launch, tmp_path)
     document = app.document
     app.pick(dialog.motion, dialog.motion.itemText(dialog.motion.findData("max_depth")))
-    retype(dialog.ends[1], "deep")
+    retype(dialog.values, "1 : deep")
     assert app.settle() and "must be a number" in dialog.problem.text()
-    retype(dialog.ends[1], "3")
+    retype(dialog.values, "1 : 3")
     assert app.settle() and not dialog.problem.text()
     middle = dialog.preview.image
     QTest.keyClick(dialog.frame, Qt.Key.Key_Home)

@@ -7,7 +7,7 @@ from PIL import Image
 from PySide6.QtCore import QPoint, QRect
 
 from playground.core.notes import Note
-from playground.engine.notes import limits_with_notes
+from playground.engine.figures import figure_limits
 from playground.render.options import figure_options
 from playground.render.scene import viewports_of
 from playground.ui.panels.pair import PairPicker
@@ -31,7 +31,7 @@ def test_a_note_at_the_edge_of_a_very_tall_plane_is_exported(launch):
     note = Note("text", ((shown.centre[0], shown.top - 0.02 * shown.height),), "up here")
     app.store.edit("note", lambda document: replace(document, notes=(note,)))
     limits, options = app.settle().document.limits, figure_options()
-    assert limits_with_notes(app.document) == limits  # only this window shows it
+    assert figure_limits(app.document, None, False).box.top < note.path[0][1]  # only this window shows it
     (viewport,) = viewports_of(export_dialog(app)._exporter.content(options), options.size, 1)
     assert viewport.box.top > note.path[0][1] and app.document.limits == limits
 

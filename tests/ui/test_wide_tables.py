@@ -22,7 +22,7 @@ def import_wide(app, path):
 
 
 def caption(document):
-    return empty_figure(document, [attempt(document.spec())], (640, 480), True).text[0][0]
+    return empty_figure(document, [attempt(document.spec())], True).text[0][0]
 
 
 def test_the_plane_and_the_caption_count_the_features(app, tmp_path):

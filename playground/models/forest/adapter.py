@@ -45,6 +45,7 @@ class ForestAdapter(ModelAdapter[RandomForest]):
     title = tr("Random forest")
     short_title = tr("Forest")
     keywords = "forest"
+    equal_scales = False
     rubric = RUBRIC
     params = (TREES, CRITERION, MAX_DEPTH, MIN_LEAF, BOOTSTRAP, FEATURES, SEED, CLASS_WEIGHT)
     layers = (Layer("members", tr("member trees"), tr("Draw each tree's own boundary faintly."), key=MEMBER),)

@@ -7,7 +7,7 @@ NEIGHBOURS = Number(
     "n_neighbors", "k",
     tr("How many of the nearest points vote: a larger k smooths the boundary."), 5,
     low=1, high=200, log=True, integer=True, accepts=(1, 1_000), contrast=(1, 15, 99),
-    ends=(tr("jagged"), tr("smooth")), flexibility=-1, reach=lambda n: max(n, 10),
+    ends=(tr("jagged"), tr("smooth")), flexibility=-1, reach=lambda n: max(n, 10), defining=True,
 )  # fmt: skip
 METRIC = Choice(
     "metric", tr("Metric"),

@@ -9,7 +9,7 @@ from playground.core.params import Choice, Number, Special
 KERNEL = Choice(
     "kernel", tr("Kernel"),
     tr("How the similarity of two points is measured; it sets the boundary's shape."), "rbf",
-    options={"linear": tr("Linear"), "poly": tr("Polynomial"), "rbf": tr("RBF")},
+    options={"linear": tr("Linear"), "poly": tr("Polynomial"), "rbf": tr("RBF")}, defining=True,
 )  # fmt: skip
 PENALTY = Number(
     "C", "C",

@@ -51,6 +51,7 @@ class TreeAdapter(ModelAdapter[DecisionTree]):
     title = tr("Decision tree")
     short_title = trc("model", "Tree")
     keywords = "tree|cart|id3|c45"
+    equal_scales = False
     params = (TREE_CRITERION, MAX_DEPTH, MIN_LEAF, PRUNING, CLASS_WEIGHT)
     rubric = RUBRIC
     layers = (

@@ -26,7 +26,7 @@ class ExportCommands:
     def __init__(self, actions: Actions) -> None:
         self._window, self._store, self._tasks = actions.window, actions.store, actions.tasks
         self._options = PRESETS["slide"]
-        self._named_axes = ("", "")  # the data's axis names when the options were last set
+        self._axes: tuple[object, ...] = ()  # their names and limits when the options were last set
         store, add, menu = self._store, actions.add, actions.menus["file"]
         with_points = partial(add, enabled=lambda: len(store.document.dataset))
 
@@ -54,7 +54,7 @@ class ExportCommands:
         from playground.ui.exporter import Exporter
 
         last = self._options
-        options = replace(last, title="", caption=bool(last.caption), x_name=None, y_name=None)
+        options = replace(last, title="", caption=bool(last.caption), x_name=None, y_name=None, limits=None)
         Exporter(self._store, self._tasks, False).copy(options)
 
     def _show_dialog(self, of_view: bool) -> None:
@@ -66,8 +66,12 @@ class ExportCommands:
             self._store.request("worked.export")
             return
         exporter = Exporter(self._store, self._tasks, of_view)
-        if (axes := (exporter.document.dataset.x_name, exporter.document.dataset.y_name)) != self._named_axes:
-            self._options, self._named_axes = replace(self._options, x_name=None, y_name=None), axes
+        dataset = exporter.document.dataset
+        if (axes := (dataset.x_name, dataset.y_name, exporter.document.limits)) != self._axes:
+            self._options = replace(self._options, limits=None)
+        if axes[:2] != self._axes[:2]:
+            self._options = replace(self._options, x_name=None, y_name=None)
+        self._axes = axes
         dialog = ExportDialog(self._window, self._store, exporter, self._options)
         dialog.accepted.connect(lambda: self._remember(dialog.options()))
         show_once(dialog)

@@ -64,7 +64,10 @@ class ExportDialog(QDialog):
         for signal in (
             *(box.valueChanged for box in (*self.sides, self.frame)),
             *(box.toggled for box in (self.dark, self.legend, self.caption)),
-            *(box.textEdited for box in (self.title, self.caption_text, *self.names, *self.ends)),
+            *(
+                box.textEdited
+                for box in (self.title, self.caption_text, *self.names, self.values, self.limits)
+            ),
         ):
             signal.connect(self._refresh)
         for side in self.sides:
@@ -83,6 +86,7 @@ class ExportDialog(QDialog):
             title=self.title.text(),
             x_name=self.names[0].text() or None,
             y_name=self.names[1].text() or None,
+            limits=self.limits.text().strip() or None,
         )
         return replace(options, width=self.sides[0].value(), height=self.sides[1].value())
 
@@ -93,7 +97,8 @@ class ExportDialog(QDialog):
             self.motion.addItem(tr("A sweep of {name}", name=param.label), param.name)
         if step_view(self._document):
             self.motion.addItem(tr("The steps of training"), "steps")
-        self.ends = _text(tr("First value")), _text(tr("Last value"))
+        self.values = _text(tr("Values"), tr("a range, 1:100, or a list, 1, 5, 25"))
+        self.values.setToolTip(self.values.placeholderText())
         self.look = combo(tr("Style"), tr("In print, shapes and hatching tell the classes apart."))
         for name, title in STYLE_TITLES.items():
             if name != "exam" or not self._exporter.of_view:
@@ -120,22 +125,25 @@ class ExportDialog(QDialog):
             _text(tr("The horizontal axis's name"), dataset.x_name, options.x_name),
             _text(tr("The vertical axis's name"), dataset.y_name, options.y_name),
         )
+        limits = ", ".join(f"{side:.12g}" for side in options.limits or ())
+        self.limits = _text(tr("Limits"), tr("left, right, bottom, top"), limits)
 
     def _make_form(self) -> QFormLayout:
         self._form = form = QFormLayout()
-        self._range, axes = holding(row(self.ends[0], label("→"), self.ends[1])), holding(row(*self.names))
+        axes = holding(row(*self.names))
         form.addRow(tr("Show"), self.motion)
-        form.addRow(tr("Range"), self._range)
+        form.addRow(tr("Values"), self.values)
         form.addRow(tr("Style"), self.look)
         form.addRow("", row(self.legend, self.dark, None, spacing=14))
         form.addRow(tr("Title"), self.title)
         form.addRow(self.caption, self.caption_text)
         form.addRow(tr("Axes"), axes)
+        form.addRow(tr("Limits"), self.limits)
         form.addRow(tr("Size"), self.preset)
         form.addRow("", row(self.sides[0], label("×"), self.sides[1], None))
         form.addRow("", self.page)
         form.addRow(tr("Format"), self.format)
-        for field in (self.motion, axes):
+        for field in (self.motion, axes, self.limits):
             form.setRowVisible(field, not self._exporter.of_view)
         return form
 
@@ -144,7 +152,7 @@ class ExportDialog(QDialog):
 
     def _chosen_motion(self) -> Motion | None:
         if sweep := self._swept():
-            return Sweep.between(sweep.param, self.ends[0].text(), self.ends[1].text())
+            return Sweep.over(sweep.param, self.values.text())
         return "steps" if self.motion.currentData() else None
 
     def _use_preset(self) -> None:
@@ -164,11 +172,10 @@ class ExportDialog(QDialog):
         if moving and self.look.currentData() == "exam":  # which has no model to animate
             self.look.setCurrentIndex(self.look.findData("print"))
         if sweep:
-            for position, box in enumerate(self.ends):
-                box.setText(f"{sweep.value_at(position, len(self._document.dataset.train_rows)):.10g}")
-        self._form.setRowVisible(self._range, sweep is not None)
+            ends = (sweep.value_at(end, len(self._document.dataset.train_rows)) for end in (0, 1))
+            self.values.setText(" : ".join(f"{end:.10g}" for end in ends))
+        self._form.setRowVisible(self.values, sweep is not None)
         self.frame.setVisible(moving)
-        self._copy_button.setEnabled(not moving)
         chosen = self.format.currentText()
         self.format.clear()
         self.format.addItems([suffix[1:].upper() for suffix in (film.FORMATS if moving else export.FORMATS)])
@@ -177,7 +184,12 @@ class ExportDialog(QDialog):
 
     def _refresh(self) -> None:
         """Update the preview, which has the export's layout at a lower resolution."""
-        options = self.options()
+        try:
+            options, motion = self.options(), self._chosen_motion()
+        except UserError as error:
+            self._queue.cancel()
+            self._refuse(str(error))
+            return
         self.dark.setEnabled(options.style == "colour")
         self.caption_text.setEnabled(self.caption.isChecked())
         width, height = map(number, options.page)
@@ -187,13 +199,8 @@ class ExportDialog(QDialog):
         shrink = min(PREVIEW[0] / options.width, PREVIEW[1] / options.height) * self.devicePixelRatioF()
         shrink = max(shrink, SMALLEST_SIDE / min(options.width, options.height))
         small = replace(options, width=round(options.width * shrink), height=round(options.height * shrink))
-        try:
-            motion = self._chosen_motion()
-        except UserError as error:
-            self._queue.cancel()
-            self._refuse(str(error))
-            return
         self._save_button.setEnabled(True)
+        self._copy_button.setEnabled(motion is None)
         position = self.frame.value() / self.frame.maximum()
         self._queue.run(
             partial(self._exporter.picture, small, motion, position), self._show, failed=self._refuse
@@ -206,6 +213,7 @@ class ExportDialog(QDialog):
     def _refuse(self, message: str) -> None:
         self.problem.setText(message)
         self._save_button.setEnabled(False)
+        self._copy_button.setEnabled(False)
 
     def _copy(self) -> None:
         self._finish_typing()
