@@ -106,7 +106,8 @@ class _PlanePictures:
         limits = AxisLimits(
             Box.around(shown, 0.2), AxisLimits.fitting(shown, document.standardize).aspect, True
         )
-        limits = limits.with_bands(document.dataset.bands)
+        if bands := document.dataset.bands:  # with room for the numbers in the last cells
+            limits = AxisLimits(limits.with_bands(bands).box.scaled(1.25, 1.0), None, True)
         document = replace(
             document.with_panes((document.pane,)), limits=limits, probe=probe, pinned=None, open_view=None,
             notes=(),

@@ -185,10 +185,8 @@ def _check(table: RawTable, columns: Columns) -> None:
         raise UserError(
             tr("Choose x, y and the label from the columns {names}.", names=quoted_list(table.names))
         )
-    is_strip = columns.x == columns.y != columns.label and {
-        *table.numeric_columns,
-        *word_features(table),
-    } <= set(chosen)
+    others = (i for i in (*table.numeric_columns, *word_features(table)) if i not in chosen)
+    is_strip = columns.x == columns.y != columns.label and all(is_id(table, i) for i in others)
     if len(set(chosen)) + is_strip < len(chosen):
         raise UserError(tr("Choose different columns for x, y and the label."))
     for index in (columns.x, columns.y):

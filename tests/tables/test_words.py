@@ -60,6 +60,11 @@ def test_awkward_words_stay_as_they_are(words):
     assert rows_of(imported(text).dataset) == text.splitlines()[1:]
 
 
+def test_one_feature_of_words_beside_row_numbers_is_a_strip():
+    dataset = imported("no,wind,walk\n1,calm,yes\n2,gusty,no\n3,calm,yes\n4,gusty,yes\n").dataset
+    assert rows_of(dataset) == ["calm,yes", "gusty,no", "calm,yes", "gusty,yes"]
+
+
 def test_a_label_of_numbers_is_found_among_words():
     dataset = imported(TABLE.replace("yes", "1").replace("no", "0")).dataset
     assert (dataset.feature_names, dataset.label_name) == (("sky", "wind"), "walk")
