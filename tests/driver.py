@@ -177,8 +177,14 @@ class Driver:
         return self.settle()
 
     def switch_layer(self, name):
-        legend = self.settle().workspace.stage.legend
-        self.click(legend.mapTo(self.window, legend.centre_of(name).toPoint()))
+        menu = self.settle().workspace.stage.legend.menu
+        self.push("Layers")
+        self.choose_in(menu, self.window.commands[f"overlay.{name}"])
+
+    def choose_in(self, menu, action):
+        assert menu.isVisible() and action.isVisible()
+        QTest.mouseClick(menu, LEFT, PLAIN, menu.actionGeometry(action).center())
+        self.focus()
 
     def control(self, name):
         return self.workspace.model.controls[self.document.pane.model, name]

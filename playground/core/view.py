@@ -12,6 +12,7 @@ from playground.core.params import Param
 
 T = TypeVar("T")
 MEMORY_ENTRIES = 400
+OPENED_FIRST = "opened_first"  # an option: the window opened the view by itself, for want of a choice
 ROOMY = 470  # pixels of height
 MOST_TRACED_LIVE = 30  # points
 
@@ -84,10 +85,11 @@ class View:
     follows_probe: bool = False
     follows_pointer: bool = False
     follows_selection: bool = False  # it has its own answer for a selected point, so it stays open
-    group: Literal["decides", "good"] = "decides"  # under “How it decides” or “How good”
+    group: Literal["decides", "by_hand", "good"] = "decides"  # its tab
     slow: bool = False  # refits many times, so it waits for a gesture to end
     traced: bool = False  # traces Python line by line, so it is slow except on a few points
     needs_spot: bool = False  # it explains one position, so one is suggested until the user picks
+    wants_spot: Callable[[ViewContext[Any]], bool] | None = None  # ... or it does in some states only
     any_features: bool = False  # it is true of a model of any features, not only of the plane's two
 
     needs_numbers: bool = False  # it is not offered where a feature is words

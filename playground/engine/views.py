@@ -111,10 +111,11 @@ class ViewRunner:
             _selected_row(document, fit),
         )
         try:
-            if view.needs_spot and context.probe is None and context.selected is None:
+            needs_spot = view.needs_spot or (view.wants_spot and view.wants_spot(context))
+            if needs_spot and context.probe is None and context.selected is None:
                 spot = context.remember(("spot", fit.key, box), lambda: spot_near_boundary(fit, box))
                 context = replace(context, probe=spot, suggested=True)
-            marks = _spot_marks(context) if view.needs_spot else []
+            marks = _spot_marks(context) if needs_spot else []
             for content in view.contents(context):
                 yield replace(content, plane=[*content.plane, *marks]) if marks else content
         except UserError as error:

@@ -13,7 +13,6 @@ import numpy as np
 from algorithms.arrays import Bools, Floats, Ints
 from algorithms.control import checkpoint
 from algorithms.errors import Refusal
-from playground.core.adapter import ModelAdapter
 from playground.core.document import Document
 from playground.core.errors import ModelError, UserError
 from playground.core.fit import Fit, Learner
@@ -213,9 +212,10 @@ def small_example(document: Document, fit: Fit, counterpart: Counterpart, box: B
     panes = document.pane, replace(document.pane, model=counterpart.model).with_params(ours.params)
     limits = AxisLimits.fitting(kept.points, True) if fit.standardize else document.limits
     limits = limits.moved_to(Box.around(np.vstack([kept.points, (x, y)]), PADDING))
+    explaining = next(view for view in ADAPTERS[counterpart.model].views if view.follows_probe)
     return replace(
         document.with_panes(panes, 1), dataset=kept, recipe=None, builtin=None, test_percent=0, pinned=None,
-        probe=(x, y), selection=frozenset(), open_view=ModelAdapter.of(ours).views[0].name, limits=limits,
+        probe=(x, y), selection=frozenset(), open_view=explaining.name, limits=limits,
     )  # fmt: skip
 
 

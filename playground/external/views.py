@@ -118,15 +118,11 @@ def _check_contents(context: ViewContext[HostedModel]) -> Iterator[ViewContent]:
         reason = tr("Ours cannot be fitted with your arguments. {reason}", reason=as_sentence(error))
         yield ViewContent(text=[(reason,)], controls=controls)
         return
-    details: list[Block] = [
-        spans(
-            tr(
-                "Ties cover {share} of the plane in view, and are left out. There the vote is even, or our "
-                "answer changes with the order of the points, the classes or the axes."
-            ),
-            share=percent(float(ours.tied.mean())),
-        ),
-    ]
+    ties_note = tr(
+        "Ties cover {share} of the plane in view, and are left out. There the vote is even, or our "
+        "answer changes with the order of the points, the classes or the axes."
+    )
+    details = [spans(ties_note, share=percent(float(ours.tied.mean())))] if ours.tied.any() else []
     remarks: list[Block] = [(remark,) for remark in counterpart.remarks(fit)]
     advice = (Advice(tr("If your code is written for other settings, set ours to them above.")),)
     # Only what is checked is drawn, or the rest would pass for agreement.

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from playground.files.envelope import Json, typed
+from playground.models import ADAPTERS, BUILT_IN
 
 
 class RemovedView(NamedTuple):
@@ -30,15 +31,24 @@ def migrate_document(saved: Json, version: int) -> None:
         confusion = typed(options.get("confusion", {}), dict, "knobs")
         if confusion.get("cell"):  # chosen when the matrix counted the training points by default
             confusion.setdefault("points", "training")
+        layers = typed(saved["overlays"], dict, "overlays")
+        layers.setdefault("k_cells", layers.get("cells", True))  # one layer used to serve every k
         removed = _removed_view(saved)
-        if removed and removed.model == _active_model(saved):  # any other model opens on its first view
+        if removed and removed.model == _active_model(saved):
             saved["inside"] = removed.successor
             options[removed.successor] = (
                 typed(options.get(removed.successor, {}), dict, "knobs") | removed.options
             )
+        elif (model := _active_model(saved)) in BUILT_IN:
+            known = [None, "points", *(view.name for view in ADAPTERS[str(model)].views)]
+            if saved["inside"] not in known and isinstance(saved["inside"], str):
+                saved["inside"] = "why"  # which was every model's first view
 
 
 def migrate_scene(scene: Json, version: int) -> None:
+    for field in ("show", "hide"):
+        if version < 3 and "cells" in typed(scene.get(field, []), list, field):
+            scene[field].append("k_cells")
     if version < 3 and (removed := _removed_view(scene)):
         scene["inside"] = removed.successor
         scene["knobs"] = removed.options | typed(scene.get("knobs", {}), dict, "knobs")

@@ -1,5 +1,6 @@
 """Lessons: scenes with a few sentences each, and questions about them."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
@@ -13,6 +14,8 @@ from playground.core.errors import UserError
 from playground.core.messages import language, tr
 from playground.explain.questions import Question, Reply, Verdict, is_complete
 from playground.explain.worked.problems import Task
+
+MOVING = re.compile(r"\b(drag|move|erase)\b|拖动|移动|擦除", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -86,6 +89,11 @@ class LessonStep:
     @property
     def asks(self) -> bool:
         return bool(self.answer or self.question)
+
+    @property
+    def invites_moves(self) -> bool:
+        """Whether its words ask the student to move or erase something."""
+        return bool(MOVING.search(f"{self.text} {self.prompt} {self.answer}"))
 
     def require_same_problem(self, shown: Document, edited: Document) -> None:
         """Refuses an edit of anything that a practice question's answer depends on."""
@@ -183,6 +191,7 @@ class Bookmark:
     reply: Reply | None = None
     asked: Document | None = None  # the question's scene, as it stood at the reveal
     verdict: Verdict | None = None  # filled in by a worker after the reveal
+    alone: bool = False  # the step was opened for its question, and leads on to the lesson's start
     # In practice:
     tries: tuple[tuple[int, bool], ...] = ()  # each step's index so far, and whether its reply was right
     missed: tuple[Reply, Verdict] | None = None  # this question's first reply, while it waits for a second
@@ -216,6 +225,8 @@ class Bookmark:
 
     @property
     def position(self) -> str:
+        if self.alone:
+            return tr("From the lesson “{lesson}”", lesson=self.lesson.words.title)
         return tr(
             "{lesson}, step {number} of {count}",
             lesson=self.lesson.words.title, number=self.index + 1, count=len(self.lesson.steps),
@@ -224,12 +235,14 @@ class Bookmark:
     def following(self) -> "Bookmark | None":
         if self.asking:
             return replace(self, revealed=True)
+        if self.alone:
+            return self._at(0)
         return self._at(self.index + 1) if self.index + 1 < len(self.lesson.steps) else None
 
     def preceding(self) -> "Bookmark | None":
         if self.revealed:
-            return self._at(self.index)
-        if self.index == 0:
+            return replace(self._at(self.index), alone=self.alone)
+        if self.index == 0 or self.alone:
             return None
         return self._at(self.index - 1, self.lesson.steps[self.index - 1].asks)
 

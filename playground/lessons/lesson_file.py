@@ -209,7 +209,7 @@ def _decode_step(saved: Json, version: int, folder: Path) -> LessonStep:
     scene = (
         decode_document(saved["document"], version, folder)
         if "document" in saved
-        else _decode_scene(blank_document(), saved["scene"], version)
+        else _decode_scene(blank_document().with_layer("k_cells", version < 3), saved["scene"], version)
     )
     revealed = _decode_scene(scene, saved["reveal"], version) if "reveal" in saved else None
     if saved.get("revealed_document") is not None:

@@ -1,7 +1,5 @@
 """The models that the app offers. Outside this package, nothing branches on a model's name."""
 
-import numpy as np
-
 from playground.core.adapter import Layer, ModelAdapter
 from playground.core.errors import UserError
 from playground.core.marks import Boxes, Lines, Points
@@ -12,30 +10,14 @@ from playground.models.knn.adapter import KnnAdapter
 from playground.models.svm.adapter import SvmAdapter
 from playground.models.tree.adapter import TreeAdapter
 
-_SQUARE = np.array([[-0.7, 0.7, -0.55, 0.55]])
-_HALVES = np.array([[-0.7, 0.0, -0.55, 0.55], [0.0, 0.7, -0.55, 0.55]])
-_STROKE = [np.array([[-0.9, 0.0], [0.9, 0.0]])]
-
 COMMON_LAYERS = (
-    Layer(
-        "regions", tr("regions"), tr("Tint the plane with the class that the model predicts there."),
-        key=Boxes(_SQUARE, 0, 0.3),
-    ),
-    Layer(
-        "boundary", tr("boundary"), tr("Draw the line where the prediction changes."),
-        key=Lines(_STROKE, "text", 1.8),
-    ),
-    Layer(
-        "confidence", tr("confidence"), tr("Deepen the tint where the model is surer."),
-        key=Boxes(_HALVES, 0, np.array([0.12, 0.45])),
-    ),
-    Layer(
-        "mistakes", tr("mistakes"), tr("Cross out the points that the model gets wrong."),
-        key=Points(np.zeros((1, 2)), "danger", 11, "cross", width=1.5),
-    ),
+    Layer("regions", tr("regions"), tr("Tint the plane with the class that the model predicts there.")),
+    Layer("boundary", tr("boundary"), tr("Draw the line where the prediction changes.")),
+    Layer("confidence", tr("confidence"), tr("Deepen the tint where the model is surer.")),
+    Layer("mistakes", tr("mistakes"), tr("Cross out the points that the model gets wrong.")),
     Layer(
         "best", tr("best possible"), tr("For generated data, draw the boundary that no model can beat."),
-        default=False, key=Lines(_STROKE, "best", 2.4, dashed=True),
+        default=False,
     ),
     Layer("legend", tr("legend"), tr("List the classes and marks.")),
     Layer("accuracy", tr("scores"), tr("Show the scores.")),

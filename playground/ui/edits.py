@@ -15,12 +15,14 @@ from playground.core.notes import Note, exchanging
 from playground.core.params import Number
 from playground.core.text import number, sentences
 from playground.core.unseen import edited_points
+from playground.core.view import OPENED_FIRST
 from playground.engine import documents
 from playground.engine.views import POINTS_TAB, current_view
 from playground.models import ADAPTERS
 from playground.render.fonts import missing_font_note
 from playground.ui.store import Store
 
+STEPS = "steps"  # every model has a view of this name
 LOPSIDED = 4.0  # the ratio of the axes' spreads at which one dominates distances
 
 
@@ -32,18 +34,33 @@ def next_class(dataset: Dataset, class_id: int) -> tuple[Dataset, int]:
     return dataset, class_ids[(class_ids.index(class_id) + 1) % len(class_ids)]
 
 
-def with_first_view(document: Document) -> Document:
-    """Open the model's first view, which explains one point. The points table does too, so it stays open."""
+def with_first_view(document: Document, of_spot: bool = False) -> Document:
+    """Open the model's first view, which explains a selected point, or its first that explains any spot.
+
+    The points table does both, so it stays open.
+    """
     if document.open_view == POINTS_TAB:
         return document
-    return replace(document, open_view=ADAPTERS[document.pane.model].views_for(document.dataset)[0].name)
+    views = ADAPTERS[document.pane.model].views_for(document.dataset)
+    view = next((view for view in views if view.follows_probe or not of_spot), views[0])
+    document = replace(document, open_view=view.name)
+    return document.with_options(view.name, {OPENED_FIRST: True}) if view.wants_spot else document
+
+
+def with_view_following(old: Document, new: Document) -> Document:
+    """For another model, its first view follows the old one's first, and its steps start at the start."""
+    if old.pane.model == new.pane.model:
+        return new
+    new = replace(new, options={name: own for name, own in new.options.items() if name != STEPS})
+    first = current_view(old) is ADAPTERS[old.pane.model].views_for(old.dataset)[0]
+    return with_first_view(new, of_spot=new.probe is not None) if first else new
 
 
 def with_probe(document: Document, at: Point) -> Document:
     """Pin the probe, and open the view that explains it unless the open view follows the probe."""
     view = current_view(document)
     if document.probe is None and not (view and view.follows_probe):
-        document = with_first_view(document)
+        document = with_first_view(document, of_spot=True)
     return replace(document.with_slice({}), probe=at)
 
 
@@ -137,7 +154,9 @@ def pan(store: Store, dx: float, dy: float) -> None:
 
 
 def choose_model(store: Store, name: str) -> None:
-    store.edit(tr("Choose a model"), lambda document: document.with_model(name))
+    store.edit(
+        tr("Choose a model"), lambda document: with_view_following(document, document.with_model(name))
+    )
 
 
 def choose_data(store: Store, name: str) -> None:

@@ -97,7 +97,7 @@ class Store(QObject):
             *self.scenes,
             *([self.draft] if self.draft.content.steps else []),
         ]
-        return [work for work in works if work.modified]
+        return [work for work in works if work.worth_saving]
 
     @property
     def adapter(self) -> ModelAdapter:

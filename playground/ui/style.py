@@ -83,7 +83,8 @@ QComboBox::down-arrow {{ image: url("{arrow}"); width: {type}px; height: {type}p
 QComboBox QAbstractItemView {{ background: {paper}; border: 1px solid {faint}; outline: none; }}
 QComboBox QAbstractItemView::item {{ padding: 4px 6px; }}
 QComboBox QAbstractItemView::item:selected {{ background: {selected}; color: {text}; }}
-QComboBox#question {{ font-weight: 600; font-size: {medium}px; padding: 5px 7px; }}
+QComboBox#question {{ padding: 6px {others_room}px 6px 8px; border-color: {accent}; background: {wash}; }}
+#others {{ color: {accent}; font-weight: 600; }}
 QPushButton#tab {{ padding: 3px 1px; border-color: transparent; background: transparent; }}
 QPushButton#tab:hover {{ background: {wash}; }}
 QPushButton#tab:checked {{ background: {selected}; }}
@@ -155,6 +156,7 @@ def apply_style(window: QWidget, theme: Theme, zoom: float) -> None:
             wrong=_translucent(theme, "danger", 0.08),
             disabled=_translucent(theme, "muted", 0.5),
             tick=(ASSETS / "icons" / f"tick-{theme.name}.svg").as_posix(),
+            others_room=round(52 * zoom),
             grip=2 * radius - 4,
             grip_radius=radius,
             grip_overhang=radius - 2,

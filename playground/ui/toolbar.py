@@ -1,4 +1,4 @@
-"""The tool bar: tools, classes, and the commands that are wanted most."""
+"""The tool bar: Learn or Explore, the tools and the classes."""
 
 from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QAction
@@ -11,11 +11,12 @@ from playground.ui.canvas.tools import TOOLS
 from playground.ui.commands.actions import Actions
 from playground.ui.store import Store
 from playground.ui.style import icon
-from playground.ui.widgets.basics import caption, describe, holding, row, tooltip
+from playground.ui.widgets.basics import caption, describe, holding, label, row, tooltip
 from playground.ui.widgets.picture import class_icon
 from playground.ui.widgets.slider import Reading, Slider
 
 SMALLEST_RADIUS, LARGEST_RADIUS = 8, 100
+ON_THE_BAR = ("point", "brush", "erase")  # the other tools share one button
 
 
 class ClassBar(QToolBar):
@@ -85,13 +86,12 @@ class ToolBar(QToolBar):
         for mode in self.actions():
             self._button(mode).setObjectName("mode")
         self.addSeparator()
-        self.addActions([actions[f"tool.{tool}"] for tool in TOOLS])
-        self._add_radius()
+        self.addActions([actions[f"tool.{tool}"] for tool in ON_THE_BAR])
+        self._add_other_tools({tool: actions[f"tool.{tool}"] for tool in TOOLS if tool not in ON_THE_BAR})
         self.addSeparator()
         self.classes = ClassBar(store, actions)
         self.addWidget(_stretching(self.classes))
-        self._add_menu_button(tr("Compare"), "compare", actions.menus["compare"])
-        self.addActions([actions["export.figure"], actions["view.present"]])
+        self._add_radius()  # after the classes, so that its coming does not move them
         for bar in (self, self.classes):
             for action in bar.actions():
                 if action.text():
@@ -129,18 +129,28 @@ class ToolBar(QToolBar):
         slider.dragged.connect(lambda position: resize(SMALLEST_RADIUS + position * span))
         slider.stepped.connect(lambda steps: resize(store.session.radius + 3 * steps))
         store.watch_beside(lambda: store.session.radius, show)
-        store.watch_beside(lambda: TOOLS[store.session.tool].has_radius, self.addWidget(slider).setVisible)
+        named = self.addWidget(holding(row(label(tr("Radius"), "muted"), slider, margins=(10, 0))))
+        store.watch_beside(lambda: TOOLS[store.session.tool].has_radius, named.setVisible)
 
-    def _add_menu_button(self, title: str, picture: str, menu: QMenu) -> None:
-        opener = QToolButton()
-        opener.setText(title)
-        opener.setAccessibleName(title)
+    def _add_other_tools(self, tools: dict[str, QAction]) -> None:
+        """The button takes the name of the one in hand, and keeps its width."""
+        store, title = self._store, tr("More tools")
+        opener, menu = QToolButton(checkable=True), QMenu(self)
+        menu.addActions(list(tools.values()))
         opener.setMenu(menu)
+        opener.setAccessibleName(title)
         opener.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         opener.setToolButtonStyle(self.toolButtonStyle())
-        self._store.watch_beside(
-            lambda: self._store.session.theme, lambda theme: opener.setIcon(icon(picture, theme))
-        )
+
+        def show(_: object) -> None:
+            in_hand = tools.get(store.session.tool)
+            if in_hand:
+                opener.setMinimumWidth(opener.width())
+            opener.setText(in_hand.iconText() if in_hand else title)
+            opener.setIcon(in_hand.icon() if in_hand else icon("down", store.session.theme))
+            opener.setChecked(in_hand is not None)
+
+        store.watch_beside(lambda: (store.session.tool, store.session.theme), show)
         self.addWidget(opener)
 
 

@@ -57,7 +57,7 @@ class Window(QMainWindow):
         add_model_menu(actions, self.workspace.stage, self.workspace.model)
         self.own_models = OwnModels(actions)
         add_compare_menu(actions)
-        add_view_menu(actions)
+        add_view_menu(actions, self.workspace.stage.legend.menu)
         self.lessons = LessonCommands(actions)
         add_practice_commands(actions)
         add_help_menu(actions)

@@ -47,6 +47,10 @@ class Work(Generic[T]):
     def modified(self) -> bool:
         return self.saved is None or not self.content.same_work(self.saved)
 
+    @property
+    def worth_saving(self) -> bool:
+        return self.modified
+
     def edit(self, name: str, content: T) -> None:
         self.history.record(Step(name, self.content, content))
         self.content = content
@@ -91,6 +95,21 @@ class SceneWork(Work[Document]):
         if now.test_percent != then.test_percent:
             new, old = new.keeping(~new.is_test), old.keeping(~old.is_test)
         return new is not old and not (new.classes == old.classes and same_points(new, old))
+
+    @property
+    def worth_saving(self) -> bool:
+        """Moving or erasing the step's own points is not, where the step asks for it."""
+        now, then = self.content, self.saved
+        if self.path or then is None or not self._place.step.invites_moves:
+            return self.modified
+        new, old = now.dataset, then.dataset
+        own = set(zip(old.ids.tolist(), old.labels.tolist(), strict=True))
+        return self.modified and not (
+            set(now.notes) <= set(then.notes)
+            and new.classes == old.classes
+            and new.is_drawn.sum() <= old.is_drawn.sum()
+            and own.issuperset(zip(new.ids.tolist(), new.labels.tolist(), strict=True))
+        )
 
 
 def new_draft() -> Work[Lesson]:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from playground.core.adapter import ModelAdapter
-from playground.core.content import ViewContent
+from playground.core.content import Change, ViewContent
 from playground.core.errors import UserError, as_sentence
 from playground.core.fit import Fit
 from playground.core.geometry import Point
@@ -17,6 +17,7 @@ from playground.core.messages import tr
 from playground.core.params import Choice
 from playground.core.text import Advice, Block, Styled
 from playground.core.view import View, ViewContext
+from playground.explain.beat import BY_HAND
 from playground.explain.worked.example import require_few_points
 from playground.explain.worked.paper import Paper, part_label, strong, within
 from playground.explain.worked.problems import Practice
@@ -25,6 +26,7 @@ PADDING = 16.0  # of the panel, on both sides together
 
 
 WORKED = "worked"  # the view's name
+INSTEAD = {"steps": tr("Watch it step by step"), BY_HAND: tr("Build your own")}  # for many points
 PaperWriter = Callable[[Fit[Any], Point | None, tuple[int, int] | None], Paper]  # (fit, probe, pair)
 
 
@@ -46,6 +48,7 @@ class WorkedView(View):
             tr("The whole calculation for a few points, as an exam would want it."),
             partial(_contents, paper, method),
             follows_probe=True,
+            group="by_hand",
             any_features=any_features,
             paper=paper,
             practice=practice,
@@ -70,14 +73,15 @@ def _contents(write: PaperWriter, choice: Choice | None, context: ViewContext) -
     try:
         require_few_points(len(context.fit.rows))
     except UserError as error:
-        advice = tr("Clear the plane and place a few, or choose New problem in the Lessons menu.")
-        yield ViewContent(text=[(as_sentence(error),), (Advice(advice),)])
+        advice = tr("Clear the plane and place a few, or open a solved example.")
+        offered = {view.name for view in ModelAdapter.of(context.fit).views_for(context.fit.dataset)}
+        actions = [(text, Change(view=name)) for name, text in INSTEAD.items() if name in offered]
+        yield ViewContent(text=[(as_sentence(error),), (Advice(advice),)], actions=actions)
         return
     probe = context.probe if context.selected is None else context.spot
     paper, method = write(context.fit, probe, context.pair), context.setting(choice) if choice else ""
     parts = [part for part in paper.parts if part.method in ("", method)]
-    printing = Advice(tr("To print this as a PDF, choose Export the view in the File menu."))
-    text: list[Block] = [paper.answer, (printing,), *paper.setting, paper.points]
+    text: list[Block] = [paper.answer, *paper.setting, paper.points]
     for index, part in enumerate(parts):
         text += [(Styled(" "),), (strong(f"{part_label(index)} {part.heading}"),), *part.working]
     plane: list[Mark] = [mark for part in parts for mark in part.plane or ()]

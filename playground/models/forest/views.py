@@ -24,6 +24,7 @@ STEPS = View(
     tr("A small textbook forest on your points: the bootstrap draw, the feature draw and the vote."),
     ForestSteps.contents,
     traced=True,
+    group="by_hand",
     follows_probe=True,
     needs_spot=True,
 )
@@ -42,4 +43,4 @@ def _variance(context: ViewContext[RandomForest]) -> Iterator[ViewContent]:
 
 
 FOREST_VARIANCE = replace(VARIANCE, contents=_variance)
-VIEWS: tuple[View, ...] = (WHY, MEMBERS, OOB, STEPS, WORKED)
+VIEWS: tuple[View, ...] = (WHY, MEMBERS, OOB, WORKED, STEPS)

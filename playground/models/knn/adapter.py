@@ -17,7 +17,7 @@ from playground.core.text import percent
 from playground.explain.quality.views import SHARED_VIEWS
 from playground.explain.votes import confidence_of
 from playground.models.knn.columns import columns
-from playground.models.knn.layers import CELLS, LINKS, cell_marks, neighbourhood_marks
+from playground.models.knn.layers import cell_marks, neighbourhood_marks
 from playground.models.knn.mistakes import RUBRIC
 from playground.models.knn.params import METRIC, NEIGHBOURS, POWER, WEIGHTS
 from playground.models.knn.ties import decided_by_order
@@ -35,15 +35,22 @@ class KnnAdapter(ModelAdapter[DraggedKNN]):
         Layer(
             "cells",
             tr("cells"),
+            tr("Outline the area that is nearest to each point."),
+            applies=lambda params: params["n_neighbors"] == 1,
+            slow=True,
+        ),
+        Layer(
+            "k_cells",
+            tr("cells"),
             tr("Outline the areas that share the same k neighbours, unless they are tiny."),
-            key=CELLS,
+            default=False,
+            applies=lambda params: params["n_neighbors"] > 1,
             slow=True,
         ),
         Layer(
             "links",
             tr("links"),
             tr("Join the cursor to its k neighbours, inside the metric's ball."),
-            key=LINKS,
         ),
     )
     views = (*VIEWS, *SHARED_VIEWS)
@@ -69,13 +76,14 @@ class KnnAdapter(ModelAdapter[DraggedKNN]):
     def layer_marks(
         self, fit: Fit[DraggedKNN], grid: Grid, prediction: GridPrediction, visible: VisibleLayers
     ) -> list[Mark]:
-        return cell_marks(fit, grid) if "cells" in visible.layers else []
+        layer = "cells" if fit.params["n_neighbors"] == 1 else "k_cells"
+        return cell_marks(fit, grid) if layer in visible.layers else []
 
     def cursor_marks(self, fit: Fit[DraggedKNN], point: Point, visible: VisibleLayers) -> list[Mark]:
         return neighbourhood_marks(fit, point) if "links" in visible.layers else []
 
     def summary(self, fit: Fit[DraggedKNN]) -> str:
-        return trn("{n:,} point stored", "{n:,} points stored", len(fit.rows))
+        return ""
 
     def notice(self, fit: Fit[DraggedKNN]) -> str:
         k, n = fit.params["n_neighbors"], len(fit.rows)

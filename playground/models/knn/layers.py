@@ -14,6 +14,7 @@ from playground.core.marks import Lines, Mark, Points, Polygons
 from playground.core.messages import tr
 
 DENSEST_CELLS = 0.2  # share of pixels on an edge, beyond which the cells are only a grey haze
+FEW_LINKS = 15
 CELLS = Lines([np.zeros((2, 2))], "text", 0.7, opacity=0.2, legend=tr("same neighbours"), layer="cells")
 LINKS = Lines([np.zeros((2, 2))], "own", 1.3, legend=tr("neighbours"), layer="links")
 
@@ -33,8 +34,12 @@ def neighbourhood_marks(fit: Fit[DraggedKNN], point: Point) -> list[Mark]:
     """Links to the k neighbours, and the metric's ball through the farthest of them."""
     query = fit.to_model(point)
     distances, rows = (result[0] for result in fit.model.kneighbors(query))
-    lines = replace(LINKS, paths=links(point, fit.points[rows]), width=LINKS.width if len(rows) < 30 else 0.7)
-    return [*ball(fit, query, distances[-1]), lines, rings(fit.points[rows])]
+    neighbours, around = fit.points[rows], ball(fit, query, distances[-1])
+    if len(rows) <= FEW_LINKS:
+        return [*around, replace(LINKS, paths=links(point, neighbours)), rings(neighbours)]
+    if around and not fit.slice:
+        return around  # the ball holds exactly the neighbours, and so many links would bury them
+    return [*around, replace(rings(neighbours), opacity=0.4)]
 
 
 def links(spot: Point | Floats, ends: Floats) -> Floats:

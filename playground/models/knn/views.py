@@ -18,6 +18,7 @@ STEPS = View(
     tr("The textbook KNN code at one spot: the distances, the sorting and the vote."),
     KnnSteps.contents,
     any_features=True,
+    group="by_hand",
     traced=True,
     follows_probe=True,
     needs_spot=True,
@@ -27,6 +28,7 @@ KD_STEPS = View(
     tr("How does a KD-tree work, step by step?"),
     tr("The textbook KD-tree on your points: built, and then searched from one spot."),
     KdTreeSteps.contents,
+    group="by_hand",
     traced=True,
     follows_probe=True,
     needs_spot=True,
@@ -36,4 +38,4 @@ METHOD = Choice(
     options={ALL_DISTANCES: tr("Every distance"), KD_TREE: tr("KD-tree")},
 )  # fmt: skip
 WORKED = WorkedView.of(knn_paper, PRACTICE, METHOD, any_features=True)
-VIEWS: tuple[View, ...] = (WHY, CURSE, STEPS, KD_STEPS, WORKED)
+VIEWS: tuple[View, ...] = (WHY, CURSE, WORKED, STEPS, KD_STEPS)

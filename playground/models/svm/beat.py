@@ -195,4 +195,5 @@ def _verdict(yours: ScoredLine, best: ScoredLine) -> Block:
 BEAT = View(
     BY_HAND, tr("Can you beat the SVM's line?"),
     tr("A line of your own, with its margin and objective beside the SVM's."), contents, work="line",
+    group="by_hand",
 )  # fmt: skip

@@ -28,18 +28,17 @@ MARGIN = Lines(
 SUPPORT = Points(np.zeros((1, 2)), "text", 16, "ring", True, 1.2, 0.8, tr("support vector"), "support")
 SLACK = Lines(_STROKE, "muted", 1.5, legend=tr("slack"), layer="slack")
 LAYERS = (
-    Layer("margins", tr("margins"), tr("Draw the curves where f(x) = ±1."), key=MARGIN),
+    Layer("margins", tr("margins"), tr("Draw the curves where f(x) = ±1.")),
     Layer(
         "support", tr("support vectors"), tr("Ring the points with α > 0, which alone hold the boundary."),
-        key=SUPPORT,
     ),
     Layer(
         "slack", tr("slack"), tr("Join each point that has crossed its margin to the nearest spot on it."),
-        default=False, key=SLACK, any_features=False,
+        default=False, any_features=False,
     ),
     Layer(
         "normal", tr("normal w"), tr("Draw the direction of w, with the distances d = 1/‖w‖ and 2d."),
-        default=False, key=normal.KEY, applies=lambda params: params["kernel"] == "linear",
+        default=False, applies=lambda params: params["kernel"] == "linear",
         any_features=False,
     ),
 )  # fmt: skip

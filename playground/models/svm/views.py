@@ -9,6 +9,7 @@ from playground.models.svm.lift import LIFT
 from playground.models.svm.perceptron_steps import PerceptronSteps
 from playground.models.svm.practice import PRACTICE
 from playground.models.svm.smo_steps import SmoSteps
+from playground.models.svm.street import STREET
 from playground.models.svm.why import WHY
 from playground.models.svm.worked import svm_paper
 
@@ -19,6 +20,7 @@ SMO_STEPS = View(
     SmoSteps.contents,
     any_features=True,
     slow=True,
+    group="by_hand",
 )
 PERCEPTRON_STEPS = View(
     "perceptron",
@@ -26,6 +28,7 @@ PERCEPTRON_STEPS = View(
     tr("The textbook perceptron on your points: each mistake, and the nudge that answers it."),
     PerceptronSteps.contents,
     traced=True,
+    group="by_hand",
 )
 WORKED = WorkedView.of(svm_paper, PRACTICE, any_features=True)
-VIEWS: tuple[View, ...] = (WHY, ARITHMETIC, BEAT, LIFT, SMO_STEPS, PERCEPTRON_STEPS, WORKED)
+VIEWS: tuple[View, ...] = (STREET, WHY, ARITHMETIC, LIFT, WORKED, SMO_STEPS, PERCEPTRON_STEPS, BEAT)

@@ -232,7 +232,7 @@ def _threads(pulls: KernelTerms, probe: Point, calm: bool) -> list[Mark]:
 
 WHY = View(
     "why",
-    tr("Which points decide, and why?"),
+    tr("Why is this spot that class?"),
     tr("Each support vector's pull on a spot, or the role of the selected point."),
     contents,
     follows_probe=True,

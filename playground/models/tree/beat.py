@@ -221,5 +221,5 @@ def _verdict(
 BEAT = View(
     BY_HAND, tr("Can you build a better tree?"),
     tr("Cut the plane yourself, or fold nodes of the fitted tree, beside the greedy tree."), contents,
-    any_features=True, work="tree",
+    any_features=True, work="tree", group="by_hand",
 )  # fmt: skip

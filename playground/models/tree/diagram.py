@@ -16,7 +16,7 @@ from playground.core.marks import Label, Lines, Mark
 from playground.core.messages import plural_template, tr
 from playground.core.params import Number, Special
 from playground.core.text import Advice, Block, Span, number, shortened, spans
-from playground.core.view import View, ViewContext
+from playground.core.view import OPENED_FIRST, View, ViewContext
 from playground.explain.beat import BY_HAND
 from playground.explain.highlights import SENTENCE_LINES, class_span
 from playground.models.tree.board import Board, box_under
@@ -35,7 +35,7 @@ def splits_control(total: int) -> Number:
     return Number(
         "splits", tr("Splits"), tr("Grow the tree a split at a time, level by level."), None,
         low=0, high=max(total, 1), integer=True, accepts=(0, 10**9),
-        special=Special(None, "∞", tr("All"), tr("Show the whole tree."), lambda _: 0),
+        special=Special(None, "∞", "", "", lambda _: 0),  # the slider's end, so it needs no button
     )  # fmt: skip
 
 
@@ -76,7 +76,7 @@ def contents(context: ViewContext[DecisionTree]) -> Iterator[ViewContent]:
         text = [_about_pruning(fit.model, words, pruning)]
     else:
         text = [_overview(tree)]
-    if isinstance(drawing, Outline):
+    if isinstance(drawing, Outline) and not context.suggested:
         text.append((Advice(tr("Click a node to go down to it.")),))
     prune = None if pruning.weakest is None else Change({"splits": None}, {"ccp_alpha": pruning.next_alpha})
     yield ViewContent(
@@ -89,8 +89,16 @@ def contents(context: ViewContext[DecisionTree]) -> Iterator[ViewContent]:
         plane=plane,
         covers_model=made < total,
         controls=[(control, None if setting is None else made)],
+        setters={"splits": lambda value: Change({"splits": None if value == control.high else value})},
         actions=[(tr("Prune the weakest link"), prune), (tr("Build your own"), Change(view=BY_HAND))],
     )
+
+
+def _wants_spot(context: ViewContext[DecisionTree]) -> bool:
+    """A newcomer sees a path lit, until there is growth, pruning or a subtree to tell of."""
+    options = context.options
+    busy = context.fit.model.ccp_alpha or options.get("splits") is not None or options.get("top")
+    return bool(options.get(OPENED_FIRST) and not busy)
 
 
 def _spot_leaf(context: ViewContext[DecisionTree], faces: Faces) -> int | None:
@@ -197,5 +205,5 @@ def _node_at(faces: Faces, turns: str) -> int:
 DIAGRAM = View(
     "diagram", tr("What does the tree look like?"),
     tr("Each node's question, class counts and impurity, a split at a time."), contents,
-    follows_probe=True, follows_pointer=True, any_features=True,
+    follows_probe=True, follows_pointer=True, wants_spot=_wants_spot, any_features=True,
 )  # fmt: skip

@@ -17,7 +17,8 @@ STEPS = View(
     tr("The textbook tree code on your points: the candidates, the winner and the recursion."),
     steps_by_feature.contents,
     traced=True,
+    group="by_hand",
     any_features=True,
 )
 WORKED = WorkedView.of(tree_paper, PRACTICE, any_features=True)
-VIEWS: tuple[View, ...] = (WHY, DIAGRAM, BEAT, GAIN, STEPS, WORKED)
+VIEWS: tuple[View, ...] = (DIAGRAM, WHY, GAIN, WORKED, STEPS, BEAT)

@@ -34,7 +34,9 @@ class Mouse(QObject):
     def _press(self, pointer: Pointer) -> None:
         if not self._stroking:
             chooses_pane = self._store.document.active != self._index
-            self._store.amend(lambda document: replace(document, active=self._index))
+            self._store.amend(
+                lambda document: edits.with_view_following(document, replace(document, active=self._index))
+            )
             self._stroke = start_stroke(self._store, self._plot.place, pointer, chooses_pane)
             self._dwell.start()
 

@@ -256,7 +256,15 @@ class PaneView(QWidget):
         document = self._store.document
         adapters = [ADAPTERS[pane.model] for pane in document.panes]
         features = features_seen(document)
-        return document.panes, adapters, features, document.active, self._score_line(), self._borrowed_title()
+        words = self._score_line(), self._borrowed_title(), self._named_beside()
+        return document.panes, adapters, features, document.active, words
+
+    def _named_beside(self) -> bool:
+        """Whether the Model panel is in sight, and already names the only model."""
+        session = self._store.session
+        return len(self._store.document.panes) == 1 and not (
+            session.learning or session.left_folded or session.presenting
+        )
 
     def _borrowed_title(self) -> str:
         """A view that draws another model on the plane names it."""
@@ -274,6 +282,8 @@ class PaneView(QWidget):
         title = (self._borrowed_title() or pane_title(document, self._index)) if self.in_use else ""
         if title and (features := features_seen(document)):
             title = f"{title} · {features}"
+        elif self._named_beside() and not self._borrowed_title():
+            title = ""
         if len(document.panes) > 1 and document.active == self._index:
             title = f"● {title}"
         texts = title, self._score_line()

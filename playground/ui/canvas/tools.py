@@ -22,6 +22,7 @@ from playground.ui.canvas.stroke import REACH, Stroke
 from playground.ui.store import Store
 
 SPRAY = 2  # points a puff
+ON_LINE = 3.0  # pixels; a click further from a split than this still adds a point
 
 
 @dataclass(frozen=True)
@@ -58,13 +59,13 @@ TOOLS = {
 
 
 class _Place(Stroke):
-    """On empty ground a click adds a point, and a drag pans."""
+    """On empty ground a click adds a point, and a drag pans. A click on a model's mark explains it."""
 
     yields_click = True
 
     def click(self) -> None:
-        self.gesture.update(lambda document: replace(document, selection=frozenset()))
-        self.add(np.array([snapped(self.store.document, self.press.at)]))
+        if not _explain(self):
+            self.add(np.array([snapped(self.store.document, self.press.at)]))
 
 
 class _Hold(Stroke):
@@ -98,10 +99,7 @@ class _Lasso(Stroke):
     yields_click = True
 
     def click(self) -> None:
-        found = _view_at(self.store, self.place, self.press.at)
-        self.gesture.update(lambda document: replace(document, selection=frozenset()))
-        if found:
-            self.gesture.update(lambda document: replace(document, open_view=found[0]).with_options(*found))
+        _explain(self)
 
     def drag(self, pointer: Pointer) -> None:
         self.store.set(lasso=(*(self.store.session.lasso or [self.press.at]), pointer.at))
@@ -239,16 +237,29 @@ def cursor_shape(store: Store, place: Placement, pixel: QPointF) -> Qt.CursorSha
         or (tool != "probe" and nearest(document.dataset.points, place, pixel) is not None)
     ):
         return Qt.CursorShape.OpenHandCursor
-    if tool != "select":
-        return Qt.CursorShape.CrossCursor
-    explains = _view_at(store, place, place.to_data(pixel))
-    return Qt.CursorShape.PointingHandCursor if explains else Qt.CursorShape.ArrowCursor
+    if tool in ("point", "select") and _view_at(store, place, place.to_data(pixel)):
+        return Qt.CursorShape.PointingHandCursor
+    return Qt.CursorShape.ArrowCursor if tool == "select" else Qt.CursorShape.CrossCursor
+
+
+def _explain(stroke: Stroke) -> bool:
+    """Deselect, and open the view of the model's mark under the press, if there is one."""
+    found = None if stroke.press.shift else _view_at(stroke.store, stroke.place, stroke.press.at)
+    stroke.gesture.update(lambda document: replace(document, selection=frozenset()))
+    if found:
+        stroke.gesture.update(lambda document: replace(document, open_view=found[0]).with_options(*found))
+    return found is not None
 
 
 def _view_at(store: Store, place: Placement, at: Point) -> tuple[str, Mapping[str, OptionValue]] | None:
-    fit = store.current_fit
-    reach = REACH * place.box.width / place.rect.width(), REACH * place.box.height / place.rect.height()
-    return ModelAdapter.of(fit).view_at(fit, at, reach) if fit else None
+    fit, placing = store.current_fit, store.session.tool == "point"
+    if not fit or (
+        placing and not any(layer.name in store.document.layers for layer in store.adapter.layers)
+    ):
+        return None  # a mark that is not drawn must not take the click
+    pixels = ON_LINE if placing else REACH
+    reach = pixels * place.box.width / place.rect.width(), pixels * place.box.height / place.rect.height()
+    return ModelAdapter.of(fit).view_at(fit, at, reach)
 
 
 def nearest(points: Floats, place: Placement, pixel: QPointF) -> int | None:

@@ -25,6 +25,13 @@ def add_practice_commands(actions: Actions) -> None:
     def start_new(model: str | None = None) -> None:
         start(ProblemCode.fresh(model or store.document.pane.model))
 
+    def show_solved() -> None:
+        def solved(code: ProblemCode) -> Bookmark:
+            lesson = practice_lesson(code)
+            return Bookmark(lesson, len(lesson.steps) - 1)
+
+        drawing.run(partial(solved, ProblemCode.fresh(store.document.pane.model)), store.go_to)
+
     def start_typed(text: str) -> None:
         try:
             start(ProblemCode.typed(text, store.document.pane.model))
@@ -35,6 +42,7 @@ def add_practice_commands(actions: Actions) -> None:
         ask_text(actions.window, tr("Open a problem"), tr("Its code, such as svm-2024:"), "", start_typed)
 
     actions.add(lessons, "practice.new", tr("New proble&m"), start_new)
+    actions.add(lessons, "practice.solved", tr("Open a solved e&xample"), show_solved)
     actions.add(lessons, "practice.code", tr("Open a problem by its &code…"), ask_code)
     for model in MODELS:  # for the buttons in Learn, where no model is chosen
         store.commands[f"practice.new.{model}"] = partial(start_new, model)

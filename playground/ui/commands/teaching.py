@@ -90,7 +90,7 @@ class LessonCommands:
         if place := self._store.session.lesson:
             if preceding := place.preceding():
                 self._store.go_to(preceding)
-            elif path := lesson_file.adjoining_lesson(place.lesson, -1):
+            elif not place.alone and (path := lesson_file.adjoining_lesson(place.lesson, -1)):
                 self.start(path, at_end=True)
 
     def _reset(self) -> None:

@@ -18,7 +18,7 @@ from playground.ui import edits
 from playground.ui.panels.features import FeaturesPanel
 from playground.ui.store import Store
 from playground.ui.style import icon
-from playground.ui.widgets.basics import button, caption, column, describe, heading, holding, label, row
+from playground.ui.widgets.basics import button, caption, column, describe, holding, label, row
 from playground.ui.widgets.controls import NumberControl
 from playground.ui.widgets.picture import thumbnail
 
@@ -77,7 +77,7 @@ class DataPanel(QWidget):
         )
         self.drawer.hide()
         self.features = FeaturesPanel(store)
-        self.setLayout(column(heading(tr("Data")), self.opener, self.drawer, self.features, spacing=5))
+        self.setLayout(column(self.opener, self.drawer, self.features, spacing=5))
         store.watch(
             lambda: (
                 store.document.recipe,

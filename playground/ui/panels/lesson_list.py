@@ -1,4 +1,4 @@
-"""Where Learn begins: six questions as cards, then every lesson with the student's progress."""
+"""Where Learn begins: six questions as cards, practice, and every lesson with the student's progress."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -109,11 +109,11 @@ class LessonList(QScrollArea):
         entries = [self._entry(number, name) for number, name in enumerate(builtin_lessons(), start=1)]
         opening = label(tr("Start with a question"), "title")
         course = heading(tr("Or take the whole course"))
-        practice = heading(tr("Then practise"))
+        practice = heading(tr("Or practise"))
         for title in (course, practice):
             title.setContentsMargins(0, 8, 0, 0)
         self.practice = PracticeEntry(store)
-        parts: list[QWidget | QLayout] = [opening, cards, course, *entries, practice, self.practice]
+        parts: list[QWidget | QLayout] = [opening, cards, practice, self.practice, course, *entries]
         self.setWidget(holding(column(*parts, None, spacing=8, margins=(12, 10))))
         store.watch(self._theme_if_shown, self._show, in_gestures=False)
         # At launch the plane comes first.
@@ -124,7 +124,7 @@ class LessonList(QScrollArea):
         words.setContentsMargins(4, 0, 2, 2)
         card = _Tile(column(picture, words, None, spacing=4, margins=(4, 4)), "card")
         describe(card, question.text)
-        card.clicked.connect(lambda: self._open(question.lesson, question.step))
+        card.clicked.connect(lambda: self._open(question.lesson, question.step, alone=True))
         return card
 
     def _entry(self, number: int, name: str) -> QWidget:
@@ -139,8 +139,11 @@ class LessonList(QScrollArea):
         entry.clicked.connect(lambda: self._open(name, step_to_resume(self._store, name)))
         return entry
 
-    def _open(self, name: str, step: int) -> None:
-        self._reading.run(lambda: Bookmark(load_lesson(builtin_lessons()[name]), step), self._store.go_to)
+    def _open(self, name: str, step: int, alone: bool = False) -> None:
+        path = builtin_lessons()[name]
+        self._reading.run(
+            lambda: Bookmark(load_lesson(path), step, alone=alone and step > 0), self._store.go_to
+        )
 
     def _theme_if_shown(self) -> Theme | None:
         session = self._store.session

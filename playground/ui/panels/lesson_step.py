@@ -132,9 +132,13 @@ class StepPanel(QWidget):
         self.title.setText(place.step.words.title[:80])
         self._position.setText(place.position)
         self._leave.setVisible(not self._store.session.presenting)
-        self._back.setEnabled(bool(place.preceding() or adjoining_lesson(place.lesson, -1)))
+        self._back.setEnabled(
+            bool(place.preceding() or (not place.alone and adjoining_lesson(place.lesson, -1)))
+        )
         if place.asking:
             onward = tr("Check") if place.has_new_reply else tr("Show the answer")
+        elif place.alone:
+            onward = tr("Take the lesson")
         elif place.following():
             onward = tr("Next")
         elif place.lesson.practice:

@@ -42,12 +42,12 @@ class ModelPanel(QWidget):
         self._other_name = ElidedLabel("strong")
         help = tr("Sweep the last slider that you moved through its range.")
         self.play = button(tr("Play"), help, lambda: store.request("model.play"), "tab")
-        self._heading = heading(tr("Model"))
+        self._heading = heading("")
         self._chooser = holding(row(*self.models.values(), self.others, spacing=3))
         self.pair = PairPicker(store)
         self.more = disclosure(store, tr("More"), tr("Show the settings that are needed less often."), "more")
         self._usual, self._advanced = column(spacing=7), column(spacing=7)
-        parts = self._other_name, self._usual, self.pair, row(self.more, None, self.play), self._advanced
+        parts = self._other_name, self._usual, row(self.more, None, self.play), self._advanced, self.pair
         self.setLayout(column(self._heading, self._chooser, *parts, spacing=7))
         for name in BUILT_IN:
             self._build_controls(ADAPTERS[name])
@@ -104,16 +104,13 @@ class ModelPanel(QWidget):
         self.others.setChecked(pane.model not in BUILT_IN)
         self._other_name.setText(adapter.title)
         self._other_name.setVisible(pane.model not in BUILT_IN)
-        self._heading.setText(
-            tr("Model")
-            if len(document.panes) == 1
-            else tr("Model of pane {number}", number=document.active + 1)
-        )
-        self._heading.setVisible(kept is None)
+        self._heading.setText(tr("Model of pane {number}", number=document.active + 1))
+        self._heading.setVisible(kept is None and len(document.panes) > 1)
         self.more.setVisible(kept is None)
         self._chooser.setVisible(kept is None or "model" in kept)
         session, swept = self._store.session, edits.swept_param(self._store)
         more = session.more or kept is not None
+        self.others.setVisible(more or pane.model not in BUILT_IN)
         self.play.setVisible(
             swept is not None and (swept.name in kept if kept is not None else more or session.presenting)
         )

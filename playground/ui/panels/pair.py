@@ -15,7 +15,7 @@ LETTERS = 10
 
 
 class PairPicker(QWidget):
-    """For models that work two classes at a time, where there are more than two."""
+    """For models that work two classes at a time, where there are more than two. It is under More."""
 
     def __init__(self, store: Store) -> None:
         super().__init__()
@@ -33,7 +33,9 @@ class PairPicker(QWidget):
 
     def _classes(self) -> dict[int, str]:
         dataset = self._store.document.dataset
-        if not self._store.adapter.works_in_pairs or len(dataset.classes) <= 2:
+        session = self._store.session
+        wanted = session.more or session.lesson or self._store.document.pair
+        if not (wanted and self._store.adapter.works_in_pairs) or len(dataset.classes) <= 2:
             return {}
         return {class_id: name for class_id, name in dataset.classes.items() if dataset.class_sizes[class_id]}
 

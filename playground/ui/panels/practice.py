@@ -1,4 +1,4 @@
-"""The buttons that start a practice problem, under the list of lessons."""
+"""The buttons that start a practice problem, in Learn."""
 
 from functools import partial
 

@@ -17,7 +17,7 @@ UNKNOWN = "–"
 
 
 class ScoreFigure(QWidget):
-    """A number under its name."""
+    """A number under its name. It shows only where there is a number, or one is on its way."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -26,6 +26,9 @@ class ScoreFigure(QWidget):
         self._fading = QGraphicsOpacityEffect(self.value, opacity=OUTDATED_OPACITY)
         self.value.setGraphicsEffect(self._fading)
         self.setLayout(column(self.name, self.value, spacing=0))
+        steady = self.sizePolicy()
+        steady.setRetainSizeWhenHidden(True)
+        self.setSizePolicy(steady)
 
     @property
     def faded(self) -> bool:
@@ -35,6 +38,7 @@ class ScoreFigure(QWidget):
         self.name.setText(name)
         self.value.setText(UNKNOWN if share is None else percent(share))
         self._fading.setEnabled(outdated)
+        self.setVisible(share is not None or (outdated and not self.isHidden()))
         describe(self, name, help)
 
 
@@ -148,7 +152,7 @@ def _note(scores: Scores) -> str:
     ):
         return tr("As good as possible: the excess is the luck of these unseen points.")
     if scores.generated:
-        return tr("Unseen: {count:,} new points from the same pattern.", count=UNSEEN_POINTS)
+        return ""
     if scores.test is None:
         return tr("Hold out test points to see how the model does on new data.")
     if scores.test.copies:

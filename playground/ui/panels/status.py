@@ -37,7 +37,7 @@ class StatusBar(QStatusBar):
                 *([] if asking else [result.summary]),
                 tr("fitted in {time} ms", time=number(fit.seconds * 1000, 2)),
             ]
-        self.summary.setText("  ·  ".join(parts))
+        self.summary.setText("  ·  ".join(filter(None, parts)))
 
     def _show_position(self) -> None:
         cursor, box = self._store.session.cursor, self._store.document.limits.box

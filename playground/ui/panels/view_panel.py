@@ -10,11 +10,12 @@ from PySide6.QtWidgets import QProgressBar, QPushButton, QWidget
 
 from playground.core.content import Change, ViewContent
 from playground.core.document import Document
-from playground.core.messages import tr
+from playground.core.messages import tr, trn
 from playground.core.params import Choice, Param, Value
 from playground.core.stepping import Stepper
 from playground.core.view import View
 from playground.engine.views import POINTS_TAB, current_view
+from playground.explain.worked.views import WorkedView
 from playground.render.axes import Frame
 from playground.ui import edits
 from playground.ui.panels.view_updater import ViewUpdater
@@ -27,7 +28,12 @@ from playground.ui.widgets.disclosure import disclosure
 from playground.ui.widgets.stepper import StepControl
 
 MOST_ACTIONS = 3
-GROUPS = {"decides": tr("How it decides"), "good": tr("How good"), POINTS_TAB: tr("Points")}
+GROUPS = {
+    "decides": tr("How it decides"),
+    "by_hand": tr("By hand"),
+    "good": tr("How good"),
+    POINTS_TAB: tr("Points"),
+}
 
 
 class ViewPanel(QWidget):
@@ -46,9 +52,21 @@ class ViewPanel(QWidget):
             self.tabs[group].setCheckable(True)
         self.questions = combo(tr("Question"))
         self.questions.setObjectName("question")
+        self._others = label(style="others")  # without it, the list passes for a heading
+        self.questions.setLayout(row(None, self._others, margins=(22, 0)))
         self.questions.activated.connect(lambda: edits.open_view(store, self.questions.currentData()))
+        solved, practise = (partial(store.request, f"practice.{name}") for name in ("solved", "new"))
+        self._problems = holding(
+            row(
+                button(tr("Open a solved example"), tr("A small problem, with its whole solution."), solved),
+                button(tr("Practise"), tr("A new problem for this model."), practise),
+                spacing=4,
+            )
+        )
         self._title = label(style="title", wrap=True)
-        self._choosing = holding(column(row(*self.tabs.values(), spacing=0), self.questions, spacing=8))
+        self._choosing = holding(
+            column(row(*self.tabs.values(), spacing=0), self.questions, self._problems, spacing=8)
+        )
         self.offer = button("", "", partial(self._act, 0), "primary")
         self.buttons = [button("", "", partial(self._act, index + 1)) for index in range(MOST_ACTIONS)]
         self._show_buttons(self._content)
@@ -87,6 +105,7 @@ class ViewPanel(QWidget):
         store.watch_beside(
             lambda: store.session.results[store.document.active] is None or store.work, self._forget
         )
+        store.watch_beside(self._offers_problems, self._problems.setVisible)
         store.watch_beside(self._bare, self._show_header)
 
     def showEvent(self, event: Any) -> None:
@@ -99,6 +118,9 @@ class ViewPanel(QWidget):
     @property
     def _views(self) -> list[View]:
         return self._store.adapter.views_for(self._store.document.dataset)
+
+    def _offers_problems(self) -> bool:
+        return isinstance(current_view(self._store.document), WorkedView) and not self._store.session.lesson
 
     def _bare(self) -> bool:
         """When presenting a lesson, the step has chosen the view."""
@@ -142,6 +164,8 @@ class ViewPanel(QWidget):
                         self.questions.count() - 1, tooltip(view.help), Qt.ItemDataRole.ToolTipRole
                     )
             self.questions.setCurrentIndex(self.questions.findData(chosen.name))
+            others = self.questions.count() - 1
+            self._others.setText(trn("{n} more", "{n} more", others) if others else "")
             self.questions.setToolTip(tooltip(chosen.help))
         self._show_buttons(ViewContent())
         self._show_controls(())

@@ -102,13 +102,10 @@ class NumberControl(Control):
             self.extra.setChecked(value == special.value)
             self._usual = self._usual if value == special.value else value
 
-    def show_extra(self, wanted: bool) -> None:
-        """Show or hide the extra button.
-
-        It stays while its special value is on, so that it can be turned off.
-        """
+    def show_extra(self, more: bool) -> None:
+        """Auto waits under More. A special value, which the slider cannot reach, always has its button."""
         if self.extra:
-            self.extra.setVisible(wanted or self.extra.isChecked())
+            self.extra.setVisible(more or self.param.special is not None)
 
     @property
     def _points(self) -> int:
@@ -126,7 +123,7 @@ class NumberControl(Control):
         return Reading(param.show(self.value), number, param.low, param.end(points), abs(step))
 
     def _extra_button(self, param: Number) -> QPushButton | None:
-        if param.special:
+        if param.special and param.special.button:
             extra = button(param.special.button, param.special.help, self._toggle_special, "segment")
             extra.setCheckable(True)
         elif param.from_data:

@@ -3,10 +3,12 @@
 from dataclasses import replace
 from functools import partial
 
+from PySide6.QtWidgets import QMenu
+
 from playground.core.document import Document
 from playground.core.messages import tr
 from playground.engine.views import current_view
-from playground.models import ALL_LAYERS, COMMON_LAYERS
+from playground.models import ADAPTERS, ALL_LAYERS, COMMON_LAYERS
 from playground.render.theme import DARK, LIGHT
 from playground.ui import edits
 from playground.ui.commands.actions import Actions
@@ -15,7 +17,7 @@ from playground.ui.widgets.basics import caption
 ZOOM_STEP = 0.7
 
 
-def add_view_menu(actions: Actions) -> None:
+def add_view_menu(actions: Actions, layers: QMenu) -> None:
     store, menu = actions.store, actions.menu("view", tr("&View"))
     add = partial(actions.add, menu)
 
@@ -44,7 +46,7 @@ def add_view_menu(actions: Actions) -> None:
 
     add(
         "mode.learn", tr("&Learn"), partial(edits.learn, store), "Ctrl+K",
-        checked=lambda: store.session.learning, help=tr("Short lessons that ask you questions."),
+        checked=lambda: store.session.learning, help=tr("Short lessons, and problems to practise on."),
     )  # fmt: skip
     add(
         "mode.explore", tr("E&xplore"), partial(edits.explore, store), "Ctrl+Shift+L",
@@ -55,7 +57,7 @@ def add_view_menu(actions: Actions) -> None:
     add("view.zoom_in", tr("Zoom &in"), lambda: edits.zoom(store, ZOOM_STEP), "+", "=", "Ctrl++")
     add("view.zoom_out", tr("Zoom &out"), lambda: edits.zoom(store, 1 / ZOOM_STEP), "-", "Ctrl+-")
     menu.addSeparator()
-    _add_layers(actions)
+    _add_layers(actions, layers)
     _add_views(actions)
     add(
         "view.controls", tr("&Controls on the left"),
@@ -74,7 +76,7 @@ def add_view_menu(actions: Actions) -> None:
     )  # fmt: skip
     add(
         "view.present", tr("&Present"), lambda: edits.present(store, not store.session.presenting),
-        "Ctrl+Shift+P", "F5", "F11", checked=lambda: store.session.presenting, picture="present",
+        "Ctrl+Shift+P", "F5", "F11", checked=lambda: store.session.presenting,
     )  # fmt: skip
     add(
         "view.escape", tr("Deselect, &stop presenting or remove the probe"), escape, "Esc",
@@ -82,8 +84,18 @@ def add_view_menu(actions: Actions) -> None:
     )  # fmt: skip
 
 
-def _add_layers(actions: Actions) -> None:
-    store, menu = actions.store, actions.menu("view.layers", tr("La&yers"), actions.menus["view"])
+def _add_layers(actions: Actions, menu: QMenu) -> None:
+    store, actions.menus["view.layers"] = actions.store, menu
+    actions.menus["view"].addMenu(menu)
+    menu.setToolTipsVisible(True)
+
+    def offered(name: str) -> bool:
+        document = store.document
+        return any(layer.name == name for layer in COMMON_LAYERS) or any(
+            layer.name == name and layer.applies(pane.params) and layer.suits(document.dataset)
+            for pane in document.panes
+            for layer in ADAPTERS[pane.model].layers
+        )
 
     def add(name: str) -> None:
         layer = ALL_LAYERS[name]
@@ -93,7 +105,8 @@ def _add_layers(actions: Actions) -> None:
             layer.label,
             lambda: edits.show_layer(store, name, name not in store.document.layers),
             checked=lambda: name in store.document.layers,
-            visible=lambda: any(layer.name == own.name for own in (*COMMON_LAYERS, *store.adapter.layers)),
+            visible=partial(offered, name),
+            help=layer.help,
         )
 
     for name in ALL_LAYERS:
