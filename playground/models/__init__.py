@@ -2,7 +2,6 @@
 
 from playground.core.adapter import Layer, ModelAdapter
 from playground.core.errors import UserError
-from playground.core.marks import Boxes, Lines, Points
 from playground.core.messages import tr
 from playground.core.registry import ADAPTERS
 from playground.models.forest.adapter import ForestAdapter
