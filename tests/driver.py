@@ -6,7 +6,15 @@ import numpy as np
 from PySide6.QtCore import QEvent, QEventLoop, QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QLineEdit, QScrollArea
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QDialog,
+    QFileDialog,
+    QLineEdit,
+    QMenu,
+    QScrollArea,
+)
 
 from playground.engine.fitting import attempt
 from playground.engine.picture import picture_of, pinned_marks
@@ -180,6 +188,13 @@ class Driver:
         menu = self.settle().workspace.stage.legend.menu
         self.push("Layers")
         self.choose_in(menu, self.window.commands[f"overlay.{name}"])
+
+    def take_tool(self, name):
+        """One of those under More tools. Pressing its button would wait for the menu to close."""
+        action = self.window.commands[f"tool.{name}"]
+        menu = next(menu for menu in self.window.tools.findChildren(QMenu) if action in menu.actions())
+        menu.popup(self.window.pos())
+        self.choose_in(menu, action)
 
     def choose_in(self, menu, action):
         assert menu.isVisible() and action.isVisible()

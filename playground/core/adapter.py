@@ -23,7 +23,6 @@ class Layer:
     label: str
     help: str
     default: bool = True
-    key: Mark | None = None  # the legend's swatch, for when the layer is hidden or empty
     applies: Callable[[Params], bool] = always  # whether the layer exists at these settings
     slow: bool = False  # after a gesture, drawn later than the exact picture so as not to delay it
     any_features: bool = True  # it is true of a model of any features, not only of the plane's two

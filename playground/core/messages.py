@@ -40,15 +40,18 @@ def best_language(preferred: Iterable[str]) -> str:
     return ENGLISH
 
 
+def catalogue_of(code: str) -> gettext.NullTranslations:
+    if code == ENGLISH:
+        return gettext.NullTranslations()
+    import polib  # type: ignore[import-untyped]
+
+    compiled = polib.pofile(str(catalogue_path(code)), encoding="utf-8").to_binary()
+    return gettext.GNUTranslations(io.BytesIO(compiled))
+
+
 def choose_language(*preferred: str) -> None:
     code = best_language(preferred)
-    if code == ENGLISH:
-        use_catalogue(gettext.NullTranslations())
-    else:
-        import polib  # type: ignore[import-untyped]
-
-        compiled = polib.pofile(str(catalogue_path(code)), encoding="utf-8").to_binary()
-        use_catalogue(gettext.GNUTranslations(io.BytesIO(compiled)), code)
+    use_catalogue(catalogue_of(code), code)
 
 
 def use_catalogue(catalogue: gettext.NullTranslations, code: str = ENGLISH) -> None:

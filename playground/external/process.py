@@ -26,6 +26,10 @@ def host_command() -> list[str]:
     return python_command("playground.external.host.server")
 
 
+def app_command() -> list[str]:
+    return [sys.executable] if getattr(sys, "frozen", False) else python_command("playground.cli")
+
+
 class HostProcess:
     """It runs none of the user's code until it is asked to, so one can be started ahead of need."""
 

@@ -26,6 +26,7 @@ from playground.lessons.lesson import Bookmark, Lesson
 from playground.render.startup import Application, start_with_display
 from playground.tables import Imported
 from playground.ui import edits
+from playground.ui.commands.restart import take_over
 from playground.ui.store import Store
 from playground.ui.window import Window
 from playground.ui.work import DOCUMENT, Work, stamp_of
@@ -79,6 +80,8 @@ def open_window(opening: Opening, home: Path) -> Window:
     if opening.unasked and not store.settings.value("greeted", False, bool):
         store.settings.setValue("greeted", True)
         edits.learn(store)
+    if opening.unasked:
+        take_over(store)
     room = window.screen().availableSize()
     window.resize((room * SCREEN_SHARE).expandedTo(QSize(*SMALLEST_START)).boundedTo(room))
     if room.height() < SMALLEST_START[1] + TITLE_BAR or room.width() <= SMALLEST_START[0]:
@@ -100,6 +103,7 @@ def run_window(opening: Opening, opened: Callable[[Window], None] | None = None)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C kills it; the work is recovered next time
     gc.freeze()  # what exists now is permanent, so later collections need not look at it
     if opened:
+        window.may_restart = False
         opened(window)
     QTimer.singleShot(0, window.recovery.offer)
     return application.exec()

@@ -13,6 +13,7 @@ from playground.core.geometry import AxisLimits, Box, Point
 from playground.core.messages import tr
 from playground.core.notes import Note, exchanging
 from playground.core.params import Number
+from playground.core.projection import ColumnPair
 from playground.core.text import number, sentences
 from playground.core.unseen import edited_points
 from playground.core.view import OPENED_FIRST
@@ -154,9 +155,13 @@ def pan(store: Store, dx: float, dy: float) -> None:
 
 
 def choose_model(store: Store, name: str) -> None:
+    before = store.document
     store.edit(
         tr("Choose a model"), lambda document: with_view_following(document, document.with_model(name))
     )
+    old, new, message = _scale_warning(before), _scale_warning(store.document), store.session.message
+    if old != new and not store.session.lesson and (not message or (old and old in message.text)):
+        greet_data(store)
 
 
 def choose_data(store: Store, name: str) -> None:
@@ -166,22 +171,32 @@ def choose_data(store: Store, name: str) -> None:
         greet_data(store)
 
 
-def greet_data(store: Store, news: str = "") -> None:
-    """Say what was loaded, and offer to standardise where one axis dwarfs the other."""
-    dataset = store.document.dataset
-    news = f"{news} {missing_font_note([dataset.x_name, dataset.y_name, *dataset.classes.values()])}".strip()
+def _scale_warning(document: Document) -> str:
+    """Where one feature dwarfs another, and a model measures distances."""
+    dataset = document.dataset
+    if document.standardize or not any(ADAPTERS[pane.model].equal_scales for pane in document.panes):
+        return ""
     values = np.delete(dataset.values, list(dataset.words), axis=1)
     spreads = sorted(filter(None, (values - values[0]).std(axis=0) if len(values) else ())) or [0.0]
-    if not store.document.standardize and 0 < spreads[0] * LOPSIDED < spreads[-1]:
-        ratio = number(spreads[-1] / spreads[0], 2)
-        hint = tr(
-            "One axis spreads {ratio} times as far as the other, so it rules every distance.", ratio=ratio
+    if not 0 < spreads[0] * LOPSIDED < spreads[-1]:
+        return ""
+    ratio = number(spreads[-1] / spreads[0], 2)
+    if dataset.fitted:
+        return tr("One feature spreads {ratio} times as far as another, so it rules distances.", ratio=ratio)
+    return tr("One axis spreads {ratio} times as far as the other, so it rules every distance.", ratio=ratio)
+
+
+def greet_data(store: Store, news: str = "") -> None:
+    """Say what was loaded, and offer to standardise, or else to use the features that are left out."""
+    dataset, table = store.document.dataset, store.document.dataset.table
+    news = f"{news} {missing_font_note([dataset.x_name, dataset.y_name, *dataset.classes.values()])}".strip()
+    if warning := _scale_warning(store.document):
+        store.tell(sentences(news, warning), (tr("Standardise"), lambda: standardize(store, True)))
+    elif table and len(table.names) > 2 and not table.fitted and isinstance(table.plane, ColumnPair):
+        unused = tr("The model sees only 2 of the {count:,} features.", count=len(table.names))
+        store.tell(
+            sentences(news, unused), (tr("Use all features"), lambda: store.request("data.all_features"))
         )
-        if dataset.fitted:
-            hint = tr(
-                "One feature spreads {ratio} times as far as another, so it rules distances.", ratio=ratio
-            )
-        store.tell(sentences(news, hint), (tr("Standardise"), lambda: standardize(store, True)))
     elif news:
         store.tell(news)
     else:

@@ -23,6 +23,7 @@ from playground.ui.commands.menus.view import add_view_menu
 from playground.ui.commands.own_models import OwnModels
 from playground.ui.commands.practice import add_practice_commands
 from playground.ui.commands.recovery import Recovery
+from playground.ui.commands.restart import restart
 from playground.ui.commands.teaching import LessonCommands
 from playground.ui.dialogs.questions import ask
 from playground.ui.panels.status import StatusBar
@@ -40,6 +41,7 @@ class Window(QMainWindow):
         super().__init__()
         self.store = store
         self._may_close = False
+        self.may_restart = True  # unless a Python program is talking to it
         settings = store.settings
         store.set(theme=THEMES.get(str(settings.value("theme")), LIGHT))
         store.watch_beside(lambda: store.session.theme.name, lambda name: settings.setValue("theme", name))
@@ -61,7 +63,7 @@ class Window(QMainWindow):
         self.lessons = LessonCommands(actions)
         add_practice_commands(actions)
         add_help_menu(actions)
-        add_language_menu(actions)
+        add_language_menu(actions, self._restart)
         if keys.MAC:  # every Mac window answers to these, and Qt supplies neither
             QShortcut(QKeySequence(keys.MINIMISE), self).activated.connect(self.showMinimized)
             QShortcut(QKeySequence(keys.CLOSE), self).activated.connect(self.close)
@@ -117,6 +119,12 @@ class Window(QMainWindow):
         if not self._may_close:
             self._after_exports(lambda: self.commands.life_cycle.before_quitting(self.close_without_asking))
         event.setAccepted(self._may_close)
+
+    def _restart(self, language: str) -> None:
+        if not self.may_restart:
+            self.store.tell(tr("The language that you chose applies the next time that Boundary Lab starts."))
+            return
+        self._after_exports(lambda: restart(self.commands, self.close_without_asking, language))
 
     def _after_exports(self, proceed: Callable[[], None]) -> None:
         if path := self.commands.tasks.unwritten:

@@ -70,7 +70,7 @@ def test_a_removed_view_of_another_model_opens_on_the_first_view():
 
 
 def test_the_old_names_mean_nothing_in_version_3(tmp_path):
-    assert current_view(saved_as(3, generated(), "heatmap")).name == "why"
+    assert current_view(saved_as(3, generated(), "heatmap")).name == "street"
     with pytest.raises(UserError, match="“inside” must be one of"):
         old_lesson_as(3, tmp_path)
 

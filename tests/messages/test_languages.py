@@ -85,7 +85,6 @@ def test_the_flag_beats_the_menu_which_beats_the_system(app, tmp_path):
 
     assert usage(system="zh_CN.UTF-8") == "用法"
     app.command("language.en")
-    assert "next time" in app.message
     (tmp_path / "boundary-lab").mkdir()
     shutil.copy(app.store.settings.fileName(), tmp_path / "boundary-lab")
     assert usage(system="zh_CN.UTF-8") == "us"

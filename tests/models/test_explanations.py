@@ -18,7 +18,7 @@ from tests.documents import fit_of, generated
 
 PANEL = (380, 560)
 VIEWS = {
-    "svm": ("why", "arithmetic", "beat", "lift"),
+    "svm": ("street", "why", "arithmetic", "beat", "lift"),
     "tree": ("why", "diagram", "gain", "impurity"),
     "forest": ("why", "members"),
     "knn": ("why",),

@@ -42,6 +42,7 @@ def fifth():
 def test_a_late_family_can_be_chosen_compared_and_saved(fifth, app, tmp_path):
     register(fifth)
     app.store.notify()
+    app.push("More")
     app.push("Other models")
     menu = app.workspace.model.others_menu
     assert menu.isVisible()

@@ -8,13 +8,19 @@ from PySide6.QtWidgets import (
     QComboBox,
     QLabel,
     QLineEdit,
+    QMenuBar,
     QScrollBar,
+    QSlider,
     QTreeWidget,
+    QWidget,
 )
 
 from playground.models import ADAPTERS
 from playground.render.theme import DARK
+from playground.ui.panels.scores import ScoreFigure
 from playground.ui.widgets.basics import ElidedLabel
+from playground.ui.widgets.controls import Control
+from tests.documents import open_content, ring_of_classes
 from tests.driver import wait_until
 
 
@@ -69,19 +75,33 @@ def test_tab_goes_from_left_to_right(app):
         "C",
         "More",
         "Plane",
-        "Legend",
+        "Layers",
         "How good",
         "Question",
-        "Show the arithmetic",
     ]
     assert [order.index(name) for name in landmarks] == sorted(order.index(name) for name in landmarks)
 
 
-def test_explore_opens_on_at_most_30_controls(app):
-    """A slider and its value box count as one, and so does the legend."""
-    kinds = (QAbstractButton, QAbstractSlider, QComboBox)
-    shown = [widget for kind in kinds for widget in app.window.findChildren(kind) if widget.isVisible()]
-    assert 20 < len(shown) + 1 <= 30
+def things_shown(app):
+    """The menu bar, each control and score with its name, each other label, legend entry and paragraph."""
+    wholes = (QAbstractButton, QComboBox, ScoreFigure)
+
+    def within(widget, kinds):
+        return (parent := widget.parentWidget()) and (isinstance(parent, kinds) or within(parent, kinds))
+
+    shown = [
+        w for w in app.window.findChildren(QWidget) if w.isVisible() and not within(w, (*wholes, QMenuBar))
+    ]
+    controls = [w for w in shown if isinstance(w, (*wholes, QSlider, QMenuBar))]
+    labels = [w for w in shown if isinstance(w, QLabel) and w.text() and not within(w, Control)]
+    return [*controls, *labels, *app.workspace.stage.legend.entries, *open_content(app.document).text]
+
+
+def test_free_play_with_three_classes_shows_at_most_40_things(launch):
+    app = launch(ring_of_classes(3, 90), size=(1366, 768))
+    for model in ("SVM", "Tree", "Forest", "KNN"):
+        app.push(model)
+        assert 30 < len(things_shown(app.settle())) <= 40, model
 
 
 def test_only_the_first_launch_opens_on_the_lessons(launch):
@@ -89,16 +109,25 @@ def test_only_the_first_launch_opens_on_the_lessons(launch):
     assert not launch(unasked=True).settle().workspace.learn.isVisible()
 
 
-def test_the_legend_switches_layers_by_mouse_and_by_keys(app):
+def test_the_legend_names_what_is_drawn_and_never_moves_the_plane(app):
+    legend, size = app.workspace.stage.legend, app.pane.plot.size()
     app.switch_layer("best")
     app.switch_layer("support")
-    assert "best" in app.document.layers and "support" not in app.document.layers
     assert app.settle().differs_from_fresh_fit() == 0
-    app.move(app.spot((0, 0)))
-    app.workspace.stage.legend.setFocus()
-    for keys in ("Right", "Space"):
-        app.key(keys)
-    assert "boundary" not in app.document.layers
+    assert {entry.text for entry in legend.entries} == {"boundary", "margin", "mistakes", "best possible"}
+    app.push("KNN")
+    app.switch_layer("k_cells")
+    assert "same neighbours" in app.settle().workspace.stage.legend.accessibleDescription()
+    assert app.pane.plot.size() == size
+
+
+def test_no_tool_moves_the_class_buttons(app):
+    classes, places = app.window.tools.classes, set()
+    for key in "PBEVRT":
+        app.key(key)
+        app.settle()
+        places.add(app.on(classes.widgetForAction(classes.chips[0])).x())
+    assert len(places) == 1
 
 
 def widths(app):
@@ -117,7 +146,7 @@ def test_presenting_gives_the_plane_the_room_and_leaving_gives_it_back(app):
     assert app.store.session.tool == "point"
     app.key("Esc")
     app.window.resize(1280, 720)
-    assert widths(app) == before and app.document.open_view == "why"
+    assert widths(app) == before and app.document.open_view == "street"
 
 
 def test_the_right_side_widens_and_either_side_folds_away(app):

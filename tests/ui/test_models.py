@@ -146,6 +146,7 @@ def test_a_fit_that_is_too_large_offers_a_subsample(launch, monkeypatch):
 
 def test_the_pair_picker_moves_the_margins(launch):
     app = launch(generated("multiclass")).settle()
+    app.push("More")
     app.pick(app.workspace.model.pair.boxes[1], "D")
     assert "margin, A vs D" in app.workspace.stage.legend.accessibleDescription()
 

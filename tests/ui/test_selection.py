@@ -40,7 +40,7 @@ def test_a_click_on_a_point_selects_it_and_gives_its_role(launch, name):
 
 
 def test_a_lasso_selects_and_the_selection_is_dragged_relabelled_and_deleted(few):
-    few.push("Select")
+    few.take_tool("select")
     lasso(few, (-0.3, -0.15), (-0.3, 2.15), (0.5, 2.15), (0.5, -0.15))
     assert few.document.selection == {1, 2}
     few.click(few.spot((4, 1)), modifier=SHIFT)
@@ -70,7 +70,7 @@ def test_a_selection_does_not_pass_to_the_points_of_another_data_set(app):
 
 
 def test_a_click_on_a_split_says_why_it_won(few):
-    few.push("Select")
+    few.take_tool("select")
     few.click(few.spot((1, 1)))
     assert few.document.open_view == "gain" and "gain" in words(few) and len(few.dataset) == 5
 

@@ -23,7 +23,7 @@ def test_every_view_opens_fits_the_panel_and_exports(launch, name, tmp_path):
     app = launch(generated(model=name, size=40)).settle()
     app.key("R")
     app.click(app.spot((0.4, 0.3)))
-    assert app.document.open_view == "why"
+    assert app.document.open_view == ("diagram" if name == "tree" else "why")
     for view in ADAPTERS[name].views_for(app.dataset):
         app.open_view(view.name)
         assert words(app) and app.document.open_view == view.name
@@ -35,11 +35,12 @@ def test_every_view_opens_fits_the_panel_and_exports(launch, name, tmp_path):
 
 
 def test_the_explanation_follows_the_cursor_then_the_pinned_probe(app):
+    app.open_view("why")
     app.move(app.spot((0, 1)))
     first = words(app)
     app.move(app.spot((1, -0.5)))
     assert words(app) != first
-    app.push("Probe")
+    app.take_tool("probe")
     app.click(app.spot((0, 1)))
     app.move(app.spot((1, -0.5)))
     assert words(app) == first

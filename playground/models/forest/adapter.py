@@ -48,7 +48,7 @@ class ForestAdapter(ModelAdapter[RandomForest]):
     equal_scales = False
     rubric = RUBRIC
     params = (TREES, CRITERION, MAX_DEPTH, MIN_LEAF, BOOTSTRAP, FEATURES, SEED, CLASS_WEIGHT)
-    layers = (Layer("members", tr("member trees"), tr("Draw each tree's own boundary faintly."), key=MEMBER),)
+    layers = (Layer("members", tr("member trees"), tr("Draw each tree's own boundary faintly.")),)
     views = (
         *VIEWS,
         *(FOREST_VARIANCE if view.name == FOREST_VARIANCE.name else view for view in SHARED_VIEWS),

@@ -23,7 +23,7 @@ from playground.explain.weights import CLASS_WEIGHT
 from playground.models.tree.columns import columns
 from playground.models.tree.gain import FEATURES, GAIN, split_at
 from playground.models.tree.impurities import IMPURITY
-from playground.models.tree.layers import SPLIT, leaves_and_boundary, split_marks
+from playground.models.tree.layers import leaves_and_boundary, split_marks
 from playground.models.tree.mistakes import RUBRIC
 from playground.models.tree.offers import offers
 from playground.models.tree.params import MAX_DEPTH, MIN_LEAF, PRUNING, TREE_CRITERION
@@ -59,7 +59,6 @@ class TreeAdapter(ModelAdapter[DecisionTree]):
             "splits",
             tr("splits"),
             tr("Draw every split; those nearer the root are heavier."),
-            key=SPLIT,
             on_bands=True,
         ),
     )

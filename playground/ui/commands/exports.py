@@ -31,15 +31,7 @@ class ExportCommands:
         with_points = partial(add, enabled=lambda: len(store.document.dataset))
 
         plane, view = partial(self._show_dialog, False), partial(self._show_dialog, True)
-        add(
-            menu,
-            "export.figure",
-            tr("&Export figure…"),
-            plane,
-            "Ctrl+E",
-            picture="export",
-            short=tr("Export"),
-        )
+        add(menu, "export.figure", tr("&Export figure…"), plane, "Ctrl+E")
         add(menu, "export.view", tr("Export the &view…"), view, enabled=lambda: current_view(store.document))
         add(menu, "export.copy", tr("&Copy figure"), self._copy_figure, "Ctrl+Shift+C")
         points = actions.menu("export.points", tr("Export poin&ts"), menu)

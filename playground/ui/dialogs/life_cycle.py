@@ -109,6 +109,10 @@ class LifeCycle(QObject):
         scenes = partial(self._after_saving_scenes, proceed)
         self.after_saving(store.draft, lambda: self.after_saving(store.own_work, scenes))
 
+    def after_saving_lessons(self, proceed: Proceed) -> None:
+        """All but the user's own document."""
+        self.after_saving(self._store.draft, partial(self._after_saving_scenes, proceed))
+
     def _after_saving_scenes(self, proceed: Proceed) -> None:
         """Ask once about all edited lesson scenes, since a student may have dragged points in every step."""
         scenes = [work for work in self._store.unsaved if isinstance(work, SceneWork)]

@@ -53,6 +53,9 @@ class FeaturesPanel(QWidget):
     def best_pair(self) -> None:
         self._switch(tr("Best pair"), features.on_best_pair)
 
+    def use_all(self) -> None:
+        self._choose_fitted(ALL)
+
     def offers_components(self) -> bool:
         """A slice runs along features, so only a model of the plane can be shown on components."""
         table = self._store.document.dataset.table

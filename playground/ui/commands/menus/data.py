@@ -51,6 +51,7 @@ def add_data_menu(actions: Actions, features: FeaturesPanel) -> None:
     for_tables = partial(
         add, menu, enabled=lambda: (table := store.document.dataset.table) and len(table.names) > 1
     )
+    for_tables("data.all_features", tr("Use &all features"), features.use_all)
     for_tables("data.best_pair", tr("&Best pair of features"), features.best_pair)
     for_tables(
         "data.components",
