@@ -53,9 +53,9 @@ def test_only_the_controls_that_apply_show(app):
     app.pick(app.control("kernel").list, "Polynomial")
     assert shown() == {"kernel", "C", "gamma", "degree"}
     app.push("More")
-    assert shown() == {"kernel", "C", "gamma", "degree", "coef0"}
+    assert shown() == {"kernel", "C", "gamma", "degree", "coef0", "class_weight"}
     app.pick(app.control("kernel").list, "Linear")
-    assert shown() == {"kernel", "C"}
+    assert shown() == {"kernel", "C", "class_weight"}
 
 
 def test_typed_values_auto_and_arrow_keys(app):

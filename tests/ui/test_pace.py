@@ -47,7 +47,7 @@ def test_the_point_in_hand_keeps_its_cross(launch):
 
 def test_knns_cells_follow_the_exact_picture_of_a_release(launch, monkeypatch):
     monkeypatch.setattr("playground.ui.canvas.pane.AT_REST", 60_000)
-    app, exact = launch(moons("knn", 60)).settle(), []
+    app, exact = launch(moons("knn", 60).with_layer("k_cells", True)).settle(), []
     end = hold_a_point(app)
     app.store.watch(lambda: app.store.result, lambda result: result.exact and exact.append(result))
     app.release(end)
