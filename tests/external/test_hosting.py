@@ -278,7 +278,7 @@ def test_the_values_compared_come_before_a_long_name(load):
 
 
 def test_only_the_model_flag_runs_a_saved_files_code(load, folder, capsys):
-    adapter = load(model(more="open('ran', 'w').close()"))
+    adapter = load(model(more="    open('ran', 'w').close()"))
     save_document(generated(model=adapter.name), saved := folder / "work.blab")
     (folder / "ran").unlink()
     run = subprocess.run([sys.executable, MAIN, saved, "--report"], capture_output=True)

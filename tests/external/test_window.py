@@ -73,7 +73,7 @@ def test_the_window_works_and_closes_during_an_endless_loop(student, folder):
 
 @pytest.mark.parametrize("suffix", [".blab", ".lesson"])
 def test_a_file_asks_before_it_runs_code(student, launch, folder, suffix):
-    first, path = student(KNN + "open('ran', 'w').close()")
+    first, path = student(KNN + "    open('ran', 'w').close()")
     first.type(first.control("k").box, "7")
     saved, document = folder / f"work{suffix}", first.document
     if suffix == ".blab":
@@ -108,7 +108,7 @@ def test_a_model_shared_beside_the_work_is_offered(app, folder, suffix):
     else:
         scenes = document, generated(size=30, model=theirs)
         save_lesson(Lesson("Mine", tuple(LessonStep(title="A", text="B", scene=s) for s in scenes)), saved)
-    (folder / "shared.py").write_text(KNN + "open('ran', 'w').close()", encoding="utf-8")
+    (folder / "shared.py").write_text(KNN + "    open('ran', 'w').close()", encoding="utf-8")
     app.window.files.open(saved)
     wait_until(lambda: "there is a shared.py beside this work" in app.workspace.code.question.text())
     assert not (folder / "ran").exists()
@@ -237,7 +237,7 @@ def test_saving_a_small_example_asks_before_it_replaces_the_points(student, tmp_
 
 
 def test_the_window_says_what_it_adapted_and_a_later_one_offers_the_model_without_running_it(student, launch):
-    code = model(more="import os\nos.environ['RAN'] = str(open('ran', 'w'))").replace("def fit", "def train")
+    code = model(more="    open('ran', 'w').close()").replace("def fit", "def train")
     app, path = student(code)
     wait_until(lambda: app.workspace.code.adapted.text() == "Its train is used as fit.")
     app.window.close_without_asking()
