@@ -92,7 +92,8 @@ def _shares_points(step: LessonStep, question: LessonStep) -> bool:
 
 
 def _places(scene: Document) -> set[tuple[float, ...]]:
-    return set(map(tuple, scene.dataset.points.tolist()))
+    """The codes of words are no coordinates, though they may equal another scene's."""
+    return {(*point, bool(scene.dataset.bands)) for point in scene.dataset.points.tolist()}
 
 
 def _page(step: LessonStep, related: Sequence[LessonStep], follows: bool) -> LessonStep:

@@ -9,12 +9,13 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from algorithms.scores import stratified_folds
 from playground.core.uncertainty import doubt, likely_range
+from playground.explain.quality.misses import MISSES
 from playground.explain.quality.refits import sample_rows
 from playground.explain.quality.validation import VALIDATION
 from playground.models.forest.members import MEMBERS
 from playground.models.forest.oob import OOB
 from playground.models.knn.curse import CURSE
-from tests.explain.quality.asking import as_percent, final, fitted, named, words
+from tests.explain.quality.asking import arithmetic, as_percent, final, fitted, named, words
 
 FEW = np.array([
     [0.03, 1.36], [2.52, 0.79], [-0.3, -0.53], [1.87, 1.24], [0.75, -1.85], [2.87, 1.2], [0.68, -0.14],
@@ -74,7 +75,8 @@ def test_the_curves_sentence_covers_every_ringed_value_and_no_other(name, model)
     fit = fitted(model, *AWKWARD[name], **({"n_estimators": 5} if model == "forest" else {}))
     content = final(VALIDATION, fit, options={"parameter": "min_samples_leaf"} if model == "forest" else {})
     held = named(content.charts[0].marks, "cross-validated").paths[0]
-    ringed, said = named(content.charts[0].marks, "top, within the noise").xy, percentages(sentence(content))
+    ringed = named(content.charts[0].marks, "top, within the noise").xy
+    said = percentages(sentence(content).partition("No setting beats")[0])
     assert [said[0], said[-1]] == pytest.approx([100 * min(ringed[:, 1]), 100 * max(held[:, 1])], abs=0.51)
     if said[-1] - said[0] > 5:
         assert "too few" in sentence(content) and "best" not in sentence(content)
@@ -104,7 +106,9 @@ def test_noise_is_never_said_to_help(name):
         if text.startswith("Adding"):
             assert (before - after) * len(fit.y) > 5  # the fewest points that a sign test can accept
         else:
-            assert text.endswith("no clear harm." if name == "rare" else "too few to tell these apart.")
+            assert text.endswith(
+                "harm to the accuracy." if name == "rare" else "too few to tell these apart."
+            )
 
 
 @pytest.mark.parametrize(("model", "view"), [("knn", VALIDATION), ("knn", CURSE), ("forest", OOB)])
@@ -127,3 +131,28 @@ def test_one_tree_and_the_vote_are_scored_on_the_same_points():
     alone, together = percentages(sentence(final(MEMBERS, fit)))
     assert together == pytest.approx(100 * fit.model.oob_score_, abs=0.051)
     assert alone == pytest.approx(together, abs=1)
+
+
+@pytest.mark.parametrize(("apart", "useless"), [(0, True), (6, False)])
+def test_no_setting_does_best_where_none_beats_naming_one_class(apart, useless):
+    said = sentence(final(VALIDATION, fitted("knn", *clouds([194, 6], apart))))
+    assert ("No setting beats always naming one class, which scores 50%." in said) == useless
+    assert not (useless and "best" in said)
+
+
+@pytest.mark.parametrize(("model", "view"), [("knn", CURSE), ("forest", OOB), ("forest", MEMBERS)])
+def test_a_plain_accuracy_on_a_rare_class_stands_beside_the_baseline(model, view):
+    assert "always saying “c0” gets 97%" in words(final(view, fitted(model, *AWKWARD["rare"])))
+    assert "always saying" not in words(final(view, fitted(model, *FEW)))
+
+
+def test_a_recall_on_the_training_points_says_so():
+    X, y = AWKWARD["rare"]
+    said = words(final(MISSES, fitted("tree", X, y)))
+    assert "recall 100%" in said
+    assert "These are the training points." in said
+    assert "training" not in words(final(MISSES, fitted("tree", X, y, test=np.arange(200) % 2 == 0)))
+
+
+def test_fourteen_points_are_not_said_to_be_sampled_for_speed():
+    assert "For speed" not in arithmetic(final(CURSE, fitted("knn", *FEW)))

@@ -94,16 +94,16 @@ def contents(fit: Fit, scorer: Scorer, slider: Number) -> Iterator[ViewContent]:
     for done, progress in gradually(results, len(sweep.values)):
         scores = {value: score for value, score in zip(sweep.values, done, strict=False) if score}
         curve = Curve(sweep, scores, joint_best(scores) if progress is None else [])
-        verdict = _verdict(curve) if progress is None else (tr("Trying each value…"),)
+        verdict = _verdict(curve, scorer) if progress is None else (tr("Trying each value…"),)
         details = _details(curve, scorer, unfitted=len(scores) < len(done))
         yield ViewContent([_chart(curve, fit, scorer)], [verdict], details=details, progress=progress)
 
 
-def _verdict(curve: Curve) -> Block:
+def _verdict(curve: Curve, scorer: Scorer) -> Block:
     param, best = curve.sweep.param, curve.best
     if not best:
         return (tr("No value could be fitted."),)
-    score, doubt = standing([curve.scores[value] for value in best])
+    score, doubt = standing([curve.scores[value] for value in best], scorer.truth)
     unbroken = best == [value for value in curve.scores if best[0] <= value <= best[-1]]
     if doubt:
         claim = (

@@ -63,7 +63,7 @@ def contents(fit: Fit, scorer: Scorer, across: Number, up: Number) -> Iterator[V
         done = dict(zip(cells, results, strict=False))
         scores = {cell: score for cell, score in done.items() if score}
         best = joint_best(scores) if progress is None else []
-        verdict = _verdict(lattice, scores, best) if progress is None else (tr("Trying each pair…"),)
+        verdict = _verdict(lattice, scorer, scores, best) if progress is None else (tr("Trying each pair…"),)
         reading = tr(
             "Small values of both tend to underfit, and large ones to overfit. Good settings often lie along "
             "a diagonal, since more of one makes up for less of the other."
@@ -75,17 +75,20 @@ def contents(fit: Fit, scorer: Scorer, across: Number, up: Number) -> Iterator[V
         yield ViewContent([chart], [verdict], details=details, progress=progress)
 
 
-def _verdict(lattice: Lattice, scores: dict[Cell, Score], best: list[Cell]) -> Block:
+def _verdict(lattice: Lattice, scorer: Scorer, scores: dict[Cell, Score], best: list[Cell]) -> Block:
     if not best:
         return (tr("No pair could be fitted."),)
-    score, doubt = standing([scores[cell] for cell in best])
+    score, doubt = standing([scores[cell] for cell in best], scorer.truth)
     template = plural_template(
         "The framed pair, {setting}, does best, at about {score}.",
         "The {n} framed pairs do best, at about {score}, and are too close to rank.",
         len(best),
     )
     if doubt:
-        template = sentences(tr("The {n} framed pairs score about {score}."), doubt)
+        claim = plural_template(
+            "The framed pair scores about {score}.", "The {n} framed pairs score about {score}.", len(best)
+        )
+        template = sentences(claim, doubt)
     setting = Styled(lattice.written(lattice.params(best[0])), bold=True)
     return spans(template, n=len(best), setting=setting, score=score)
 

@@ -24,6 +24,7 @@ from playground.explain.quality.held_out import points_control
 
 CELLS = 200  # along each side of the plane
 MOST_RINGED = 800
+SEEN = tr("These are the training points. On new ones it may miss many more.")
 CURVE = Choice(
     "curve", tr("Curve"),
     tr("Where a class is rare, a ROC curve can look good while most alarms are false."), "roc",
@@ -81,8 +82,9 @@ def contents(context: ViewContext) -> Iterator[ViewContent]:
     if evaluation.kind != "unseen":
         missed = evaluation.points[is_sought & ~named][:MOST_RINGED]
         plane.append(Points(missed, "own", 19, "ring", True, 1.8, legend=tr("missed")))
+    is_seen = evaluation.kind == "training"
     content = ViewContent(
-        text=[_answer(fit, sought, tally, threshold)],
+        text=[_answer(fit, sought, tally, threshold), *([(Styled(SEEN, "muted"),)] if is_seen else [])],
         details=_details(evaluation, tally),
         plane=plane,
         text_lines=SENTENCE_LINES,
@@ -100,7 +102,7 @@ def contents(context: ViewContext) -> Iterator[ViewContent]:
     flat = tr("Every point has the same score, so no threshold can tell them apart.")
     yield replace(
         content,
-        charts=[_chart(tradeoff, is_sought, tally)],
+        charts=[_chart(tradeoff, is_sought, tally, "training" if is_seen else "unseen")],
         text=[*content.text, *([] if np.ptp(scores) else [(Styled(flat, "muted"),)])],
         controls=controls,
         offer=(tr("Back to the model’s threshold"), Change({"threshold": None})) if threshold else None,
@@ -166,7 +168,7 @@ def _details(evaluation: Evaluation, tally: ClassScores) -> list[Block]:
     ]
 
 
-def _chart(tradeoff: Tradeoff, is_sought: Bools, tally: ClassScores) -> Chart:
+def _chart(tradeoff: Tradeoff, is_sought: Bools, tally: ClassScores, ink: str) -> Chart:
     curve, places, recall = tradeoff.curve, tradeoff.places, Axis(tr("recall"), percent=True)
     if tradeoff.is_roc:
         axes = Axis(tr("false positive rate"), percent=True), recall
@@ -181,7 +183,7 @@ def _chart(tradeoff: Tradeoff, is_sought: Bools, tally: ClassScores) -> Chart:
         places = np.column_stack([places[:, 0].repeat(2)[:-1], places[:, 1].repeat(2)[1:]])
     marks: list[Mark] = [
         Lines([np.column_stack([[0.0, 1.0], chance])], "muted", 1.2, dashed=True, legend=tr("guessing")),
-        Lines([places], "unseen", 2.2),
+        Lines([places], ink, 2.2),
         Points(np.array([now]), "own", 12, "circle", hollow=not tally.named[1], legend=tr("threshold")),
     ]
     return Chart(

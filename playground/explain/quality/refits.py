@@ -18,7 +18,7 @@ from playground.core.evaluation import is_unequal
 from playground.core.fit import Fit
 from playground.core.messages import tr
 from playground.core.params import Number, Params, Special
-from playground.core.text import Block, Styled, percent
+from playground.core.text import Block, Styled, percent, shortened
 from playground.core.uncertainty import many_copies
 from playground.core.unseen import UnseenPoints
 from playground.core.view import ViewContext
@@ -83,6 +83,19 @@ def copies_note(fit: Fit) -> list[Block]:
         "{share} of the points copy others, so a held-out point may be one that the model has learnt. Unless "
         "new points repeat as often, the scores can be too high.",
         share=percent(share),
+    )
+    return [(Styled(note, "muted"),)]
+
+
+def baseline_note(fit: Fit) -> list[Block]:
+    """What to hold a plain accuracy against, where the classes are unequal."""
+    if not is_unequal(fit.y):
+        return []
+    sizes = np.bincount(fit.y)
+    note = tr(
+        "The classes are unequal: always saying “{name}” gets {share} of the training points right.",
+        name=shortened(fit.dataset.classes[int(sizes.argmax())]),
+        share=percent(sizes.max() / sizes.sum()),
     )
     return [(Styled(note, "muted"),)]
 

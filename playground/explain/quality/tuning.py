@@ -6,11 +6,12 @@ from typing import TypeVar
 
 import numpy as np
 
+from algorithms.arrays import Ints
 from playground.core.fit import Fit
 from playground.core.geometry import Box
 from playground.core.marks import Label, Lines, Mark
 from playground.core.messages import tr
-from playground.core.text import Styled, percent
+from playground.core.text import Styled, percent, sentences
 from playground.core.uncertainty import clearly_better, doubt
 from playground.explain.quality.refits import Score
 
@@ -30,14 +31,19 @@ def joint_best(scores: Mapping[T, Score]) -> list[T]:
     ]
 
 
-def standing(best: Sequence[Score]) -> tuple[Styled, str]:
-    """The range of the joint best scores, and a caveat if there are too few points to separate them."""
+def standing(best: Sequence[Score], truth: Ints) -> tuple[Styled, str]:
+    """The range of the joint best scores, and why they are no winners, if they are not."""
     ranked = sorted(best, key=lambda score: -score.validation)
     high, low = (percent(round(score.validation, 2)) for score in (ranked[0], ranked[-1]))
     figures = high if low == high else tr("{low} to {high}", low=low, high=high)
-    return Styled(figures, "unseen", bold=True), doubt(
-        ranked[0].credit, (score.credit for score in ranked[1:])
-    )
+    caveat = doubt(ranked[0].credit, (score.credit for score in ranked[1:]))
+    baseline = np.bincount(truth, ranked[0].weights).max() / len(truth)
+    if ranked[0].validation < baseline + NEGLIGIBLE:
+        useless = tr(
+            "No setting beats always naming one class, which scores {score}.", score=percent(baseline)
+        )
+        caveat = sentences(caveat, useless)
+    return Styled(figures, "unseen", bold=True), caveat
 
 
 def accuracy_box(left: float, right: float, accuracies: Sequence[float]) -> Box:

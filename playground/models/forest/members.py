@@ -19,7 +19,7 @@ from playground.core.text import Advice, Block, Styled, percent, sentences, span
 from playground.core.uncertainty import doubt
 from playground.core.view import View, ViewContext
 from playground.explain.highlights import SENTENCE_LINES
-from playground.explain.quality.refits import copies_note
+from playground.explain.quality.refits import baseline_note, copies_note
 from playground.explain.weights import is_weighted
 from playground.models.forest.oob import NO_VOTE, Ballots, weights_note
 from playground.models.tree.board import Board, box_under
@@ -68,7 +68,7 @@ def contents(context: ViewContext[RandomForest]) -> Iterator[ViewContent]:
     )  # fmt: skip
     yield ViewContent(
         [board.chart(marks, choose)],
-        [sentence, (Advice(tr("Click a tree to see it on the plane.")),)],
+        [sentence, *baseline_note(fit), (Advice(tr("Click a tree to see it on the plane.")),)],
         details=[(shape,), *_about_sample(fit, drawn), *context.remember("copies", lambda: copies_note(fit))],
         text_lines=SENTENCE_LINES + 1,
         plane=[*tree_marks(fit, tree, context.box), *_sample_marks(fit, drawn)],

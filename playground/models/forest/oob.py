@@ -19,7 +19,7 @@ from playground.core.text import Block, Styled, percent, sentences, spans
 from playground.core.uncertainty import likely_range
 from playground.core.view import View, ViewContext
 from playground.explain.quality.held_out import HeldOut, held_out_sets
-from playground.explain.quality.refits import copies_note
+from playground.explain.quality.refits import baseline_note, copies_note
 from playground.explain.quality.tuning import accuracy_box, best_possible_level, own_choice
 from playground.explain.weights import is_weighted
 
@@ -80,7 +80,7 @@ def contents(context: ViewContext[RandomForest]) -> Iterator[ViewContent]:
     size, width = (17, 1.8) if len(fit.rows) <= CROWD else (7, 1.0)
     rings = Points(fit.points[wrong], "danger", size, "circle", True, width, legend=tr("wrong out of bag"))
     chart, answer = _chart(ballots, out_of_bag, n_trees), _answer(ballots, out_of_bag)
-    notes = context.remember("copies", lambda: copies_note(fit))
+    notes = context.remember("oob notes", lambda: [*copies_note(fit), *baseline_note(fit)])
     yield ViewContent(
         [chart], [answer, *notes, *weights_note(fit)], details=[(method,), (counts,)], plane=[rings]
     )

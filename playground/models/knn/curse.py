@@ -17,7 +17,13 @@ from playground.core.text import Block, Styled, Table, percent, sentences, spans
 from playground.core.uncertainty import clearly_better, doubt
 from playground.core.view import View, ViewContext
 from playground.explain.quality.held_out import held_out_sets
-from playground.explain.quality.refits import copies_note, gradually, sample_rows, sampling_note
+from playground.explain.quality.refits import (
+    baseline_note,
+    copies_note,
+    gradually,
+    sample_rows,
+    sampling_note,
+)
 from playground.explain.quality.tuning import best_possible_level, own_choice
 from playground.models.knn.dimensions import FEWEST_QUERIES, Trial, trial
 
@@ -47,14 +53,14 @@ def contents(context: ViewContext[DraggedKNN]) -> Iterator[ViewContent]:
         context.remember(("curse", fit.model_key, count, scale), partial(trial, fit, rows, count, scale))
         for count in counts
     )
-    notes = [*sampling_note(fit, rows), *copies_note(fit)]
+    notes = [*sampling_note(fit, rows), *copies_note(fit), *baseline_note(fit)]
     for done, progress in gradually(results, len(counts)):
         trials = dict(sorted(zip(counts, done, strict=False)))
         ready = noise in trials
         yield ViewContent(
             [_chart(fit, trials, noise)],
             [_answer(noise, trials) if ready else (tr("Adding noise features…"),), *notes],
-            details=_details(trials[noise]) if ready else [],
+            details=_details(trials[noise], len(trials[0].right)) if ready else [],
             controls=[(NOISE, noise), (SCALE, scale)],
             progress=progress,
         )
@@ -76,14 +82,13 @@ def _answer(noise: int, trials: dict[int, Trial]) -> Block:
             noise,
         )
         if noise:
-            template = sentences(
-                template, doubt(on_same_points, [noisy.right]) or tr("Here the noise does no clear harm.")
-            )
+            harmless = tr("Here the noise does no clear harm to the accuracy.")
+            template = sentences(template, doubt(on_same_points, [noisy.right]) or harmless)
     before, after = (Styled(percent(trials[count].everything), "unseen", bold=True) for count in (0, noise))
     return spans(template, n=noise, before=before, after=after)
 
 
-def _details(result: Trial) -> list[Block]:
+def _details(result: Trial, scored: int) -> list[Block]:
     rows = [[CURVES[field].legend, percent(getattr(result, field))] for field in Trial._fields[:3]]
     ratio = tr("The nearest training point is {ratio} as far as the farthest.", ratio=percent(result.ratio))
     reading = tr(
@@ -94,7 +99,8 @@ def _details(result: Trial) -> list[Block]:
     sample = tr(
         "For speed, scores with many features may use as few as {count:,} points.", count=FEWEST_QUERIES
     )
-    return [Table([tr("features"), tr("accuracy")], rows), (ratio,), (reading,), (sample,)]
+    table = Table([tr("features"), tr("accuracy")], rows)
+    return [table, (ratio,), (reading,), *([(sample,)] if scored >= FEWEST_QUERIES else [])]
 
 
 def _x(count: float) -> float:
