@@ -193,3 +193,9 @@ def test_principal_components_keep_their_columns_but_no_erased_row(tmp_path):
 def test_built_in_data_keeps_its_other_features(tmp_path):
     _, opened = saved(tmp_path, with_scene(blank_document(), {"dataset": "iris"}))
     assert len(opened.scene.dataset.table.names) == 4
+
+
+def test_a_table_of_words_shares_no_points_with_a_grid_of_whole_numbers():
+    title = "Why not just count errors?"
+    (page,) = (page for page in worksheet(lesson("trees")).steps if page.title == title)
+    assert "The vertical cut leaves (30, 10)" in page.text

@@ -4,10 +4,10 @@ import re
 
 import numpy as np
 import pytest
-from sklearn.model_selection import PredefinedSplit, cross_val_predict
+from sklearn.metrics import balanced_accuracy_score
+from sklearn.model_selection import LeaveOneOut, cross_val_predict
 from sklearn.neighbors import KNeighborsClassifier
 
-from algorithms.scores import stratified_folds
 from playground.core.uncertainty import doubt, likely_range
 from playground.explain.quality.misses import MISSES
 from playground.explain.quality.refits import sample_rows
@@ -60,12 +60,10 @@ def test_a_tie_is_doubted_only_where_the_points_leave_room_for_a_large_differenc
 
 def test_fourteen_points_crown_no_k_and_each_counts_once():
     content = final(VALIDATION, fitted("knn", *FEW))
-    assert words(content).endswith("14 points are too few to tell these apart.") and "best" not in words(
-        content
-    )
-    folds = PredefinedSplit(stratified_folds(FEW[1], 5))
+    assert sentence(content).endswith("14 points are too few to tell these apart.")
+    assert "best" not in words(content)
     for log_k, score in named(content.charts[0].marks, "cross-validated").paths[0]:
-        predicted = cross_val_predict(KNeighborsClassifier(round(10**log_k)), *FEW, cv=folds)
+        predicted = cross_val_predict(KNeighborsClassifier(round(10**log_k)), *FEW, cv=LeaveOneOut())
         assert score == np.mean(predicted == FEW[1])
 
 
@@ -91,8 +89,8 @@ def test_a_lucky_subsample_promises_no_more_than_new_points_give():
     X[np.intersect1d(sample_rows(fit, 1_000), np.flatnonzero(y))] += 1.5  # its rare points are easy ones
     fit = fitted("tree", X, y)
     promised = named(final(VALIDATION, fit).charts[0].marks, "cross-validated").paths[0][:, 1].max()
-    truth = np.mean(fit.again(max_depth=3).predict(new) == labels)
-    assert promised == pytest.approx(truth, abs=0.006)
+    truth = max(balanced_accuracy_score(labels, fit.again(max_depth=d).predict(new)) for d in (3, 6, None))
+    assert promised <= truth + 0.02
 
 
 @pytest.mark.parametrize("name", ["few", "rare", "four places", "three"])

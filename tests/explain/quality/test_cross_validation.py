@@ -210,7 +210,7 @@ def test_the_heat_map_matches_scikit_learn_and_a_click_sets_both(monkeypatch):
     calls = counting_fits(monkeypatch)
     hard = heat_map(replace(fit, params={**fit.params, "C": math.inf, "gamma": 1.0}), memory=memory)
     assert of_type(hard.charts[0].marks, Boxes)[-1].edges.tolist() == [[8.5, 9.5, 2.5, 3.5]]
-    assert not calls
+    assert calls == [{}] * 5  # the folds at the present settings, and no cell again
 
 
 def test_the_range_of_gamma_follows_the_units():
