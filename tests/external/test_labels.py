@@ -9,6 +9,7 @@ import pytest
 
 from playground.cli import main
 from playground.external.checking import Counterpart
+from playground.external.host.calling import Style
 from playground.external.host.labels import LabelTrial
 from playground.external.host.models import PLAIN, SIGNED, Convention
 from playground.external.templates import TEMPLATES
@@ -117,7 +118,7 @@ def report(tmp_path, capsys):
 def test_the_trial_finds_the_labels_that_homework_is_written_for(name):
     code, expected = HOMEWORK[name]
     exec(code, names := {"np": np})
-    (trial := LabelTrial(names["Model"])).run({}, 60)
+    (trial := LabelTrial(names["Model"], Style())).run({}, 60)
     assert trial.convention == expected
 
 
