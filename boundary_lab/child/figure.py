@@ -29,6 +29,7 @@ def serve(caller: Channel, request: Message) -> int:
     document, fit = with_callers_model(document_of(request["data"]), request["model"], caller)
     flags = [f"--{name}={value}" for name, value in request["layers"].items() if value is not None]
     document = with_plane_flags(document, parse_arguments(flags))
+    options = options.colouring(document)
     content = compose(document, replace(fit, dataset=document.dataset), options)
     files = {suffix: np.frombuffer(figure_bytes(content, options, suffix), np.uint8) for suffix in FORMATS}
     notes = [missing_font_note(options.words(document)), _sampling_note(fit)]

@@ -32,7 +32,7 @@ def write_figure(document: Document, outcome: Outcome | None, arguments: Namespa
         x_name=arguments.x_name,
         y_name=arguments.y_name,
         limits=arguments.limits,
-    )
+    ).colouring(document)
     sweep = None if arguments.sweep is None else Sweep.parse(document, arguments.sweep)
     start_without_display()
     scene = Scene(document, [outcome] if outcome else [])

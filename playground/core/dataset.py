@@ -60,7 +60,7 @@ def within_limits(points: ArrayLike) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """Labelled points. A label is a class id from 0 to 31, which fixes the class's colour and shape."""
+    """Labelled points. A label is a class id from 0 to 31, which fixes its shape and usual colour."""
 
     points: Floats  # (n, 2), in the data's own units
     labels: Ints  # (n,) keys of `classes`
@@ -74,6 +74,7 @@ class Dataset:
     label_name: str = "class"
     table: FeatureTable | None = None  # the other features, where there are more than two
     positive: int | None = None  # the class that the user chose to be +1
+    colours: Mapping[int, str] = field(default_factory=dict)  # those that the user chose, by class id
 
     def __post_init__(self) -> None:
         if len(self.points) > MAX_POINTS:
@@ -296,11 +297,17 @@ class Dataset:
             raise UserError(tr("There is already a class named “{name}”.", name=name))
         return replace(self, classes={**self.classes, class_id: name})
 
+    def colouring_class(self, class_id: int, colour: str | None) -> "Dataset":
+        """With None, its colour is automatic."""
+        if self.colours.get(class_id) == colour:
+            return self
+        return replace(self, colours={i: own for i, own in {**self.colours, class_id: colour}.items() if own})
+
     def removing_class(self, class_id: int) -> "Dataset":
         if len(self.classes) == 1:
             raise UserError(tr("The last class cannot be removed. Use Clear to remove its points."))
         return replace(
-            self.keeping(self.labels != class_id),
+            self.keeping(self.labels != class_id).colouring_class(class_id, None),
             classes={other: name for other, name in self.classes.items() if other != class_id},
             table=self.table and self.table.without_class(class_id),
             positive=None if self.positive == class_id else self.positive,

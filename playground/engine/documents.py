@@ -78,6 +78,7 @@ def resampled(document: Document, recipe: Recipe) -> Document:
         ids=np.concatenate([free_ids, drawn.ids]),
         classes=drawn.classes,
         positive=drawn.positive,
+        colours=drawn.colours,
     )
     return replace(document, dataset=dataset, recipe=recipe).with_test_percent(document.test_percent)
 

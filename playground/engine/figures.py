@@ -12,7 +12,7 @@ from playground.core.content import Axis, Chart, ViewContent
 from playground.core.document import Document
 from playground.core.features import features_seen
 from playground.core.geometry import AxisLimits, Box
-from playground.core.marks import Boxes, Mark, Regions
+from playground.core.marks import Boxes, Mark, Points, Regions
 from playground.core.messages import tr, trn
 from playground.core.params import Number, Param
 from playground.core.text import Block, Styled, coordinate, sentences, typed_spans
@@ -21,7 +21,7 @@ from playground.engine.fitting import Outcome
 from playground.engine.guides import among_guides, grid_marks, grid_steps, number_marks, plane_axes
 from playground.engine.notes import note_marks
 from playground.engine.picture import picture_of, pinned_marks
-from playground.engine.points import point_legend, point_marks, probe_marks
+from playground.engine.points import point_legend, point_marks, point_size, probe_marks
 from playground.engine.scores import scores_of
 from playground.engine.viewport import Viewport
 from playground.engine.views import current_view
@@ -29,6 +29,7 @@ from playground.explain.highlights import spotlight
 from playground.models import ADAPTERS
 
 MOST_GRID_LABELS = 25
+CLEARING, MOST_CLEARINGS = 2.3, 5_000  # in point sizes; a larger crowd covers the hatching anyway
 LONG_NAME = 13  # characters
 CLEARANCE = 0.06  # of the axis limits, between a note and a figure's edge
 WIDEST, TALLEST = (2.0, 1.0), (1.0, 1.25)  # the shapes that the plane has in ordinary windows
@@ -196,11 +197,21 @@ def pane_marks(
     else:
         layers = [*grid_marks(document, viewport), *points, *content.plane]
     guides = [
-        *number_marks(document, viewport),
+        *number_marks(document, viewport, [*under, *content.plane]),
         *probe_marks(document.probe),
         *note_marks(document, viewport),
     ]
     return [*under, *layers, *guides, *caveat]
+
+
+def with_clearings(marks: Sequence[Mark], document: Document, viewport: Viewport) -> list[Mark]:
+    """Bare paper round each point, over the hatching and under the lines."""
+    shaded = [i for i, m in enumerate(marks) if isinstance(m, Regions) or (isinstance(m, Boxes) and m.tinted)]
+    points = document.dataset.points
+    if not shaded or len(points) > MOST_CLEARINGS:
+        return list(marks)
+    clearings = Points(points, "paper", CLEARING * point_size(len(points), viewport), "circle")
+    return [*marks[: shaded[-1] + 1], clearings, *marks[shaded[-1] + 1 :]]
 
 
 def region_legend(document: Document, marks: Sequence[Sequence[Mark]], hatched: bool) -> list[Mark]:

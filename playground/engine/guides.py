@@ -32,6 +32,7 @@ MOST_AT_ONE_PLACE = 3
 FEW = 30  # with this many points or fewer, numbers are larger and further from their points
 CLEAR_OF_RINGS = 12.0  # that offset, in pixels
 CORNERS = np.array([[1, 1], [-1, 1], [1, -1], [-1, -1]])  # for a point's number, in order of preference
+MOST_ALONG = 5_000  # spots on one line
 ELBOW_ROOM = 17.0  # pixels from the middle of a number to any other point
 
 
@@ -140,8 +141,8 @@ def among_guides(plane: Sequence[Mark], document: Document, viewport: Viewport) 
     return [*marks[:above], *grid_marks(document, viewport), *marks[above:]]
 
 
-def number_marks(document: Document, viewport: Viewport) -> list[Mark]:
-    """Labels with the points' numbers. Coincident points share one."""
+def number_marks(document: Document, viewport: Viewport, under: Sequence[Mark] = ()) -> list[Mark]:
+    """Labels with the points' numbers, clear of the lines `under` them. Coincident points share one."""
     if not is_numbered(document):
         return []
     box, points = viewport.box, document.dataset.points
@@ -164,9 +165,22 @@ def number_marks(document: Document, viewport: Viewport) -> list[Mark]:
         Label(at, _listed(names), "text", size, ((1 - dx) / 2, (1 - dy) / 2), (gap * dx, 0.7 * gap * dy))
         for (at, names), (dx, dy) in zip(numbers.items(), _free_corners(pixels, gap).tolist(), strict=True)
     ]
-    if len(clear := legible(labels, pixels, width / 2)) == len(labels):
+    if len(clear := legible(labels, pixels, width / 2, _along(under, viewport))) == len(labels):
         return [*clear]
     return [*clear, _remark(tr("Numbers too crowded to read are left out."), viewport)]
+
+
+def _along(marks: Sequence[Mark], viewport: Viewport) -> Floats | None:
+    """Pixels from the middle of the view, two apart, along all but the faint lines."""
+    box, spots = viewport.box, []
+    for path in (
+        path for m in marks if isinstance(m, Lines) and m.opacity > 0.6 for path in m.paths if len(path)
+    ):
+        pixels = (path - box.centre) * (viewport.width / box.width, viewport.height / box.height)
+        lengths = np.append(0, np.hypot(*np.diff(pixels, axis=0).T).cumsum())
+        steps = np.linspace(0, lengths[-1], int(min(lengths[-1] / 2, MOST_ALONG)) + 2)
+        spots.append(np.column_stack([np.interp(steps, lengths, side) for side in pixels.T]))
+    return np.concatenate(spots) if spots else None
 
 
 def _remark(text: str, viewport: Viewport) -> Remark:

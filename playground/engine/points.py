@@ -21,7 +21,7 @@ RARE = 10  # a class is rare where another has this many times its points
 def point_size(count: int, viewport: Viewport) -> float:
     """Crowds and small panes get smaller points, so that the regions still show."""
     crowd = min((250 / max(count, 1)) ** 0.25, 1.0)
-    pane = min(max(math.sqrt(max(viewport.width * viewport.height, 0)) / FULL_SIZE_PANE, 0.6), 1.0)
+    pane = min(max(math.sqrt(max(viewport.width * viewport.height, 0)) / FULL_SIZE_PANE, 0.5), 1.0)
     return max(round(2 * POINT_SIZE * crowd * pane) / 2, 3.0)
 
 

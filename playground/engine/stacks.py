@@ -100,6 +100,6 @@ def _room_for_counts(pixels: Floats, firsts: Ints, counts: Ints, viewport: Viewp
     for index in np.argsort(-counts.sum(axis=1), kind="stable").tolist():
         left, right, upper, lower = boxes[index]
         near = points[upper : lower + reach, max(left - reach, 0) : right + reach]
-        if not np.count_nonzero(near) and not np.count_nonzero(words[upper:lower, left:right]):
+        if lower <= shape[0] and not near.any() and not words[upper:lower, left:right].any():
             numbered[index] = words[upper:lower, left:right] = True
     return numbered

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from algorithms.arrays import Bools, Floats, Ints
+from playground.core.colours import COLOURS
 from playground.core.dataset import MAX_CLASSES, MAX_COORDINATE, Dataset
 from playground.core.errors import UserError
 from playground.core.messages import tr
@@ -23,7 +24,10 @@ def encode_dataset(dataset: Dataset) -> Json:
         "x_name": dataset.x_name,
         "y_name": dataset.y_name,
         "label_name": dataset.label_name,
-        "classes": [{"slot": class_id, "name": name} for class_id, name in dataset.classes.items()],
+        "classes": [
+            {"slot": class_id, "name": name, "colour": dataset.colours.get(class_id)}
+            for class_id, name in dataset.classes.items()
+        ],
         "positive": dataset.positive,
         "points": dataset.points.tolist(),
         "labels": dataset.labels.tolist(),
@@ -45,6 +49,12 @@ def decode_dataset(saved: Json) -> Dataset:
     }
     if not classes or len(set(classes.values())) != len(entries):
         raise UserError(tr("“classes” must list at least one class, each with its own slot and name."))
+    colours = {e["slot"]: typed(e["colour"], str, "colour") for e in entries if e.get("colour") is not None}
+    if unknown := set(colours.values()) - COLOURS.keys():
+        known, value = ", ".join(COLOURS), min(unknown)
+        raise UserError(
+            tr("{name} must be one of {known}, not “{value}”.", name="colour", known=known, value=value)
+        )
     points = _matrix(saved["points"], "points", 2)
     if np.isnan(points).any():
         raise UserError(tr("“points” lacks a coordinate."))
@@ -69,6 +79,7 @@ def decode_dataset(saved: Json) -> Dataset:
         typed(saved["label_name"], str, "label_name"),
         table,
         None if positive is None else int(_members([positive], "positive", classes)[0]),
+        colours,
     )
 
 

@@ -156,7 +156,7 @@ def _title_lines(axis: Axis, room: float) -> list[str]:
     return [elided(line, room, TITLE_TYPE) for line in (title[:middle], title[middle + 1 :])]
 
 
-def _title_with_formulas(axis: Axis, room: float) -> Typeset | None:
+def title_with_formulas(axis: Axis, room: float) -> Typeset | None:
     """Typeset a title that has formulas. None if it has none, or is too long and must be elided."""
     spans = typed_spans(axis.title)
     if not any(isinstance(span, Math) for span in spans):
@@ -166,14 +166,14 @@ def _title_with_formulas(axis: Axis, room: float) -> Typeset | None:
 
 
 def _title_room(axis: Axis, room: float) -> float:
-    if text := _title_with_formulas(axis, room):
+    if text := title_with_formulas(axis, room):
         return max(text.height, TITLE_ROOM)
     lines = len(_title_lines(axis, room))
     return TITLE_ROOM + TITLE_LEADING * (lines - 1) if lines else 0.0
 
 
 def _write_title(surface: Surface, axis: Axis, room: float, centre: float, baseline: float) -> None:
-    if text := _title_with_formulas(axis, room):
+    if text := title_with_formulas(axis, room):
         text.paint(surface, centre - text.widest_line / 2, baseline - TITLE_TYPE)
         return
     for index, line in enumerate(_title_lines(axis, room)):

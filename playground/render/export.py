@@ -51,7 +51,8 @@ def as_pdf(pages: Iterable[PagePainter], options: FigureOptions) -> bytes:
     with QPainter(writer) as painter:
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
         painter.scale(scale, scale)
-        surface = Surface(painter, options.theme, vector=True, written=(written := set[str]()))
+        written: set[str] = set()
+        surface = Surface(painter, options.theme, vector=True, written=written, least_type=options.least_type)
         for number, page in enumerate(pages):
             if number:
                 writer.newPage()

@@ -14,6 +14,7 @@ from playground.render.theme import DARK, LIGHT, PRINT, Theme
 SMALLEST_SIDE, LARGEST_SIDE = 100, 10_000
 SLIDE_AREA = 900.0 * 506.0
 SCREEN_DPI = 96
+HANDOUT_TYPE = 11.0  # the least on a printed page, in layout units: 8¼ points
 STYLES = ("colour", "print", "exam")
 
 
@@ -36,6 +37,7 @@ class FigureOptions:
     exam: bool = False  # numbered points on a grid, and no model
     inches: float | None = None  # the page's width; otherwise there are 96 layout units to the inch
     limits: Box | None = None  # None leaves them to the document
+    least_type: float = 0.0
 
     def __post_init__(self) -> None:
         if max(len(self.title), len(str(self.caption))) > LONGEST_TEXT:
@@ -70,6 +72,9 @@ class FigureOptions:
     @property
     def style(self) -> str:
         return "exam" if self.exam else "print" if self.theme is PRINT else "colour"
+
+    def colouring(self, document: Document) -> "FigureOptions":
+        return replace(self, theme=self.theme.colouring(document.dataset))
 
     def words(self, document: Document) -> list[str]:
         """The user's own text in a figure of this document."""

@@ -4,7 +4,7 @@ for what pyqtgraph has no item for.
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -269,6 +269,8 @@ def _paint_label(surface: Surface, place: Placement, mark: Label) -> None:
     x, y = place.to_pixels(np.array(mark.at)).tolist()
     if not max(abs(x), abs(y)) < strokes.FAR:
         return
+    if mark.size < surface.least_type:
+        mark = replace(mark, size=surface.least_type)
     lines = mark.text.split("\n")
     if mark.room is not None:
         room = mark.room / place.box.width * place.rect.width()

@@ -33,22 +33,28 @@ def pane_frames(charts: Sequence[Chart], headings: Sequence[tuple[str, str]], ar
             return fits, min(rect.width() / 1.4, rect.height()) / hole
         return fits, rect.width() / first.place.box.width / hole
 
-    grids = {columns: _grid(charts, area, columns, one_line) for columns in range(1, len(charts) + 1)}
+    grids = {
+        columns: _grid(charts, area, columns, one_line, two_lines) for columns in range(1, len(charts) + 1)
+    }
     return grids[max(grids, key=merit)]
 
 
-def _grid(charts: Sequence[Chart], area: QRectF, columns: int, heading: float) -> list[Frame]:
+def _grid(
+    charts: Sequence[Chart], area: QRectF, columns: int, one_line: float, two_lines: float
+) -> list[Frame]:
+    """`one_line` and `two_lines` are the widths that a heading needs."""
     first, rows = charts[0], math.ceil(len(charts) / columns)
     box, outer = first.limits.box, QRectF(0, 0, area.width() / columns, area.height() / rows)
-    for _ in range(3):  # the axes' room depends on the size of the plot, and that on their room
+    stacked, titled = False, any(chart.title for chart in charts)
+    for _ in range(4):  # the axes' room depends on the size of the plot, and that on their room
         inner = Frame.within(replace(first, limits=AxisLimits(box, None)), outer).place.rect
         left, right, bottom = inner.left(), outer.right() - inner.right(), outer.bottom() - inner.bottom()
         cell = max((area.width() - left - right + GAP) / columns - GAP, 8.0)
-        stacked = heading > cell and any(chart.title for chart in charts)
-        top = HEADING_ROOM + TITLE_LEADING * stacked if heading else 5.0
+        top = HEADING_ROOM + TITLE_LEADING * stacked if one_line else 5.0
         room = max((area.height() - bottom + GAP / 2) / rows - GAP / 2 - top, 8.0)
         box, width, height = _shaped(first.limits, cell, room, len(charts) == 1)
-        cell = min(cell, max(width, heading))
+        cell = min(cell, max(width, two_lines if stacked else one_line))
+        stacked = stacked or (titled and one_line > max(width, two_lines))
         outer = QRectF(0, 0, left + cell + right, inner.top() + height + bottom)
     start = area.center().x() + (left - right - columns * (cell + GAP) + GAP) / 2
     frames = []

@@ -23,6 +23,7 @@ from playground.engine.figures import (
     region_legend,
     titled,
     with_axis_names,
+    with_clearings,
     with_marks,
     without_selection_ring,
 )
@@ -165,7 +166,9 @@ class Scene:
             content = self.view(options, viewport.box, plane_only=True)
             content = content if beside_view else without_selection_ring(content, document)
         pinned = self.outcome(document.pinned) if document.pinned else None
-        return pane_marks(document, self.outcome(self.document.spec(index)), pinned, viewport, content)
+        marks = pane_marks(document, self.outcome(self.document.spec(index)), pinned, viewport, content)
+        hidden = content and content.covers_points
+        return with_clearings(marks, document, viewport) if options.theme.hatched and not hidden else marks
 
 
 class Heading:
@@ -205,6 +208,14 @@ def viewports_of(content: ViewContent, size: tuple[float, float], density: float
     _, layout, shrink = _fitted(content, *size)
     places = (frame.place for frame in layout.frames)
     return [Viewport(p.box, p.rect.width(), p.rect.height(), density * shrink) for p in places]
+
+
+def fits(content: ViewContent, rect: QRectF) -> bool:
+    """Whether it can be painted at its full size."""
+    return (
+        Heading.of(content, rect.width()).height + Layout(content, rect.width(), rect.height()).height
+        <= rect.height() + 1
+    )
 
 
 def paint_content(surface: Surface, content: ViewContent, rect: QRectF) -> None:

@@ -55,18 +55,24 @@ def _draw(surface: Surface, pile: Pile, x: float, y: float) -> None:
         _draw_symbol(surface, class_id, pile.size * growth, x, y, pile.hollow)
     else:
         _draw_ring(surface, pile, x, y)
-    if not pile.numbered:
-        return
-    left, top = x - _counts_width(pile) / 2, y + COUNT_DROP
+    if pile.numbered:
+        with surface.saved() as painter:
+            painter.translate(x, y + COUNT_DROP)
+            painter.scale(zoom := max(surface.least_type / COUNT_TYPE, 1.0), zoom)
+            _write_counts(surface, pile)
+
+
+def _write_counts(surface: Surface, pile: Pile) -> None:
+    left = -_counts_width(pile) / 2
     surface.painter.setPen(Qt.PenStyle.NoPen)
     surface.painter.setBrush(surface.theme.colour("paper", 1.0 if surface.theme.hatched else 0.75))
-    surface.painter.drawRoundedRect(QRectF(left - 1, top, 2 * (x - left) + 2, COUNT_TYPE + 0.5), 2, 2)
-    baseline = top + 0.86 * COUNT_TYPE
+    surface.painter.drawRoundedRect(QRectF(left - 1, 0, 2 - 2 * left, COUNT_TYPE + 0.5), 2, 2)
+    baseline = 0.86 * COUNT_TYPE
     for class_id, count in pile.mix:
         if len(pile.mix) == 1:
             surface.write(left, baseline, f"×{count}", COUNT_TYPE, "text")
         else:
-            _draw_symbol(surface, class_id, KEY, left + 0.6 * KEY, top + 0.52 * COUNT_TYPE)
+            _draw_symbol(surface, class_id, KEY, left + 0.6 * KEY, 0.52 * COUNT_TYPE)
             surface.write(left + 1.25 * KEY, baseline, str(count), COUNT_TYPE, "text")
             left += _entry_width(count)
 

@@ -23,6 +23,7 @@ class Surface:
     quick: bool = False  # on screen, where points may snap to whole pixels
     outlines: bool = False  # SVG, whose reader may not have the font
     written: set[str] | None = None  # collects the characters, for a PDF
+    least_type: float = 0.0  # smaller labels are enlarged to it
 
     def pen(self, ink: Ink | None, width: float = 1.0, opacity: float = 1.0) -> QPen:
         if ink is None:

@@ -1,15 +1,16 @@
 """Colours and symbols."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainterPath, QPolygonF
 
-from playground.core.dataset import MAX_CLASSES
+from playground.core.colours import ClassColours, class_colours
+from playground.core.dataset import MAX_CLASSES, Dataset
 from playground.core.text import Ink
 
 TINT_LEVELS = 64
@@ -31,6 +32,18 @@ class Theme:
         colour = QColor(self.roles[ink] if isinstance(ink, str) else self.classes[ink % len(self.classes)])
         colour.setAlphaF(min(max(opacity, 0.0), 1.0))
         return colour
+
+    @property
+    def plain(self) -> "Theme":
+        """With every class in its usual colour."""
+        return THEMES.get(self.name, self)
+
+    def colouring(self, dataset: Dataset) -> "Theme":
+        """With the colours of this data set's classes. Print has none."""
+        colours = class_colours(dataset.classes, dataset.colours)
+        if self.hatched or not any(colour for _, colour in colours):
+            return self.plain
+        return _coloured(self.plain, colours)
 
     def tint(self, class_id: int, strength: float) -> QColor:
         """A class's region at a confidence from 0 to 1."""
@@ -95,6 +108,36 @@ PRINT = Theme(
     hatched=True,
 )  # fmt: skip
 THEMES = {theme.name: theme for theme in (LIGHT, DARK)}
+# The places in `Theme.classes` of the colours that look like each named one. The first is that colour itself,
+# unless it has inks of its own below: a point's and a region's.
+ALIKE = {
+    "blue": (0, 5, 7, 9), "orange": (1, 4), "green": (2, 11), "purple": (3, 7, 10), "red": (4, 1, 8),
+    "teal": (5, 0, 9), "yellow": (6, 1, 11), "brown": (8, 1, 4), "pink": (10, 3), "black": (7,), "grey": (),
+}  # fmt: skip
+INKS = {
+    "red": {"light": ("#d61f26", "#fac5c5"), "dark": ("#ff5c5c", "#5e1f24")},
+    "yellow": {"light": ("#b08c00", "#faf0a0"), "dark": ("#f5e03c", "#5a5610")},
+    "pink": {"light": ("#db4d9b", "#fbd3e9"), "dark": ("#ff9ed2", "#5a2846")},
+    "black": {"light": ("#16181d", "#c6c8cd"), "dark": ("#f2f2f2", "#484b52")},
+    "grey": {"light": ("#7c828c", "#e6e7ea"), "dark": ("#9a9fa8", "#2e323a")},
+}
+
+
+@lru_cache(maxsize=32)
+def _coloured(theme: Theme, colours: ClassColours) -> Theme:
+    """A class whose usual colour looks like one that was given to another takes the first that is free."""
+    usual = list(zip(theme.classes, theme.regions, strict=True))
+    taken = {place for _, colour in colours if colour for place in ALIKE[colour]}
+    kept = {class_id for class_id, colour in colours if not colour}
+    free = [own for place, own in enumerate(usual) if place not in taken | kept]
+    inks = [usual[class_id % len(usual)] for class_id in range(MAX_CLASSES)]
+    for class_id, colour in colours:
+        if colour:
+            inks[class_id] = INKS[colour][theme.name] if colour in INKS else usual[ALIKE[colour][0]]
+        elif class_id in taken and free:
+            inks[class_id] = free.pop(0)
+    classes, regions = zip(*inks, strict=True)
+    return replace(theme, classes=classes, regions=regions)
 
 
 def symbol_of(ink: Ink, symbol: str = "") -> str:

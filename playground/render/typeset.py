@@ -6,6 +6,7 @@ text to SVG as outlines.
 
 from bisect import bisect_right
 from collections.abc import Container, Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate, pairwise
@@ -61,6 +62,7 @@ class Typeset:
         self._width, self._size, self._airy = width, size, airy
         self._pieces: list[_Piece] = []
         self._rules: list[tuple[float, float]] = []  # y, length
+        self._ends: list[float] = []  # of the lines
         self.height = 0.0
         for block in blocks:
             self.height += BLOCK_GAP * size if self.height else 0.0
@@ -83,6 +85,20 @@ class Typeset:
         surface.painter.setPen(surface.pen("faint"))
         for y, length in self._rules:
             surface.painter.drawLine(QLineF(left, top + y, left + length, top + y))
+
+    def cut(self, height: float) -> tuple["Typeset", "Typeset"]:
+        """The lines that fit in `height`, or at least the first, and the rest."""
+        at = self._ends[max(bisect_right(self._ends, height) - 1, 0)]
+        return self._between(0.0, at), self._between(at, self.height)
+
+    def _between(self, top: float, bottom: float) -> "Typeset":
+        part = copy(self)
+        part._pieces = [
+            replace(p, baseline=p.baseline - top) for p in self._pieces if top < p.baseline <= bottom
+        ]
+        part._rules = [(y - top, length) for y, length in self._rules if top < y <= bottom]
+        part._ends, part.height = [y - top for y in self._ends if top < y <= bottom], bottom - top
+        return part
 
     def _piece(self, span: Span) -> _Piece:
         if not isinstance(span, Math):
@@ -150,6 +166,7 @@ class Typeset:
         baseline = self.height + max((piece.extent[0] for piece in pieces), default=0.0)
         self._pieces += [replace(piece, baseline=baseline) for piece in pieces]
         self.height = baseline + max((piece.extent[1] for piece in pieces), default=0.0)
+        self._ends.append(self.height)
 
 
 def _squeezed(piece: _Piece, width: float) -> _Piece:

@@ -42,6 +42,7 @@ class Exporter:
 
     def picture(self, options: FigureOptions, motion: Motion | None = None, position: float = 0.0) -> Drawn:
         """Draw the figure or, with `motion`, the animation's frame at a position from 0 to 1."""
+        options = options.colouring(self.document)
         if motion is None:
             content = self.content(options)
             image, remarks = as_image(content, options), remarks_on(content)
@@ -75,6 +76,7 @@ class Exporter:
                 tr("Nothing was saved: a GIF is an animation. Export again, and choose one under Show.")
             )
             return
+        options = options.colouring(self.document)
         if motion is None:
             write = partial(export_figure, self.content, options, path)
         else:

@@ -11,13 +11,20 @@ from playground.cli import main
 from playground.core.dataset import Dataset
 from playground.core.errors import UserError
 from playground.core.geometry import Box
+from playground.core.marks import Label, Lines
 from playground.engine import documents
 from playground.engine.animation import Sweep
 from playground.engine.figures import caption_of
 from playground.files.saved import load_document, save_document
+from playground.lessons.lesson_file import builtin_lessons, load_lesson
 from playground.models import ADAPTERS
+from playground.render.export import as_image
+from playground.render.handout import export_handout
+from playground.render.layout import Layout
 from playground.render.options import figure_options
 from playground.render.scene import Scene, viewports_of
+from playground.render.surface import Surface
+from playground.render.theme import LIGHT
 from tests.documents import generated, of_points
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -113,3 +120,50 @@ def test_a_caption_says_shared_settings_once_and_no_untouched_default():
     assert caption_of(generated(model="forest")) == "60 training points. Random forest"
     every = documents.comparing_models(generated(model="tree", max_depth=3))
     assert caption_of(every).endswith(". SVM: Kernel = RBF; Decision tree: Depth = 3; KNN: k = 5")
+
+
+def test_no_margin_strikes_through_a_number():
+    points = [[1, 1], [2, 1], [1, 3], [3, 3], [4, 3], [5, 5], [4, 1], [2, 4]]
+    for flip in (1, -1):
+        document = of_points(np.multiply(points, (flip, 1)), [0, 0, 0, 1, 1, 1, 0, 1], kernel="linear")
+        figure = Scene(document.with_layer("numbers", True)).plane(options := figure_options("column"))
+        (pane,), marks = viewports_of(figure, options.size, 1), figure.charts[0].marks
+        scale = pane.width / pane.box.width
+        lines = scale * np.concatenate([path for m in marks if isinstance(m, Lines) for path in m.paths])
+        numbers = [mark for mark in marks if isinstance(mark, Label)]
+        assert len(numbers) == 8
+        for number in numbers:
+            middle = scale * np.array(number.at) + number.offset + (0.5 - np.array(number.anchor)) * (8, 16)
+            assert not (np.abs(lines - middle) < (4, 5)).all(axis=1).any()
+
+
+def test_hatching_keeps_clear_of_the_points():
+    document = replace(of_points([[0, 0], [4, 3]], [0, 1], model="knn"), layers=frozenset({"regions"}))
+    options = figure_options("column", "print")
+    figure = Scene(document).plane(options)
+    image, place = as_image(figure, options), Layout(figure, *options.size).frames[0].place
+    circle = np.exp(1j * np.linspace(0, 2 * np.pi, 90))
+
+    def darkest(radius):
+        spots = (place.to_pixels((4, 3)) @ (1, 1j) + radius * circle) * options.density
+        return min(image.pixelColor(int(spot.real), int(spot.imag)).lightness() for spot in spots)
+
+    assert darkest(7.5) > 245 and darkest(15) < 200
+
+
+@pytest.mark.slow
+def test_a_handout_takes_another_page_rather_than_small_type(tmp_path, monkeypatch):
+    written, write = [], Surface.write
+
+    def measured(surface, x, baseline, text, size, *rest, **named):
+        written.append((text, 0.75 * round(size) * surface.painter.transform().m11()))
+        write(surface, x, baseline, text, size, *rest, **named)
+
+    monkeypatch.setattr(Surface, "write", measured)
+    lesson = load_lesson(builtin_lessons()["margin-by-hand"])
+    first = lesson.steps[0]
+    wordy = replace(first, words=replace(first.words, text="Read this line once more. " * 180 + "Finis"))
+    export_handout(replace(lesson, steps=(wordy, *lesson.steps[1:])), LIGHT, tmp_path / "a.pdf")
+    assert min(points for text, points in written if text.strip()) >= 8
+    assert " ".join(text for text, _ in written).count("Read") == 180
+    assert sum(first.words.title in text for text, _ in written) >= 2

@@ -13,6 +13,7 @@ from PySide6.QtGui import (
     QKeyEvent,
     QMouseEvent,
     QNativeGestureEvent,
+    QPainter,
     QPaintEvent,
     QSinglePointEvent,
     QWheelEvent,
@@ -23,15 +24,17 @@ from playground.core.content import Axis
 from playground.core.geometry import AxisLimits, Box, Point
 from playground.core.messages import tr
 from playground.engine.viewport import Viewport
-from playground.render.axes import TICK_TYPE, TITLE_TYPE, ticks
+from playground.render.axes import TICK_TYPE, TITLE_TYPE, ticks, title_with_formulas
 from playground.render.fonts import font
 from playground.render.painter import Placement
-from playground.render.surface import elided, text_width
+from playground.render.surface import Surface, elided, text_width
 from playground.render.theme import LIGHT, Theme
+from playground.render.typeset import Typeset
 from playground.ui.canvas.items import Frame
 from playground.ui.canvas.layers import Plane
 
 NOTCH = 120
+FORMULA_ROOM = 20.0  # the height of an axis's title
 ZOOM_PER_NOTCH = 0.85
 
 
@@ -47,7 +50,8 @@ class _Axis(pg.AxisItem):
     """Has the same ticks as an exported figure."""
 
     zoom = 1.0
-    axis = Axis()
+    axis, theme = Axis(), LIGHT
+    _formula: Typeset | None = None  # a title with formulas, which is painted in place of the label
     labelText: str
 
     def resizeEvent(self, event: Any = None) -> None:
@@ -55,10 +59,23 @@ class _Axis(pg.AxisItem):
         if self.label is not None:
             length = self.size().width() if self.orientation == "bottom" else self.size().height()
             text = html.escape(elided(" ".join(self.axis.title.split()), length - 8, TITLE_TYPE * self.zoom))
+            self._formula = title_with_formulas(self.axis, length / self.zoom - 8)
+            text = " " if self._formula else text
             if text != self.labelText:
                 self.labelText = text
                 self.label.setHtml(self.labelString())
         super().resizeEvent(event)
+
+    def paint(self, painter: QPainter, *rest: Any) -> None:
+        if text := self._formula:
+            with (surface := Surface(painter, self.theme)).saved():
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                painter.translate(self.label.mapToParent(self.label.boundingRect().center()))
+                painter.rotate(self.label.rotation())
+                scale = self.zoom * min(FORMULA_ROOM / text.height, 1.0)
+                painter.scale(scale, scale)
+                text.paint(surface, -text.widest_line / 2, -text.height / 2)
+        super().paint(painter, *rest)
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
         self._texts = dict(ticks(self.axis, low, high, size / self.zoom, self.orientation == "bottom"))
@@ -140,7 +157,7 @@ class Plot(pg.PlotWidget):
         self._theme, self.zoom = theme, zoom
         self.setBackground(theme.colour("paper"))
         for axis, own in zip((self._axes["bottom"], self._axes["left"]), axes, strict=True):
-            axis.zoom, axis.axis = zoom, own
+            axis.zoom, axis.axis, axis.theme = zoom, own, theme
             axis.setPen(theme.colour("faint"))
             axis.setTickPen(theme.colour("muted"))
             axis.setTextPen(theme.colour("muted"))

@@ -4,14 +4,17 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
+from PySide6.QtGui import QAction
 
 from algorithms.arrays import Ints
+from playground.core.colours import COLOURS
 from playground.core.messages import tr
 from playground.ui import edits
 from playground.ui.canvas.tools import TOOLS
 from playground.ui.commands.actions import Actions
 from playground.ui.dialogs.questions import ask_text
 from playground.ui.widgets.basics import caption
+from playground.ui.widgets.picture import class_icon
 
 
 def add_edit_menu(actions: Actions) -> None:
@@ -108,6 +111,19 @@ def _add_class_commands(actions: Actions) -> None:
             renamed,
         )
 
+    def recolour(colour: str | None) -> None:
+        store.edit(
+            tr("Change colour"),
+            lambda doc: replace(doc, dataset=doc.dataset.colouring_class(store.active_class, colour)),
+        )
+
+    def has_colour(colour: str | None) -> bool:
+        return store.document.dataset.colours.get(store.active_class) == colour
+
+    def show_swatch(choice: QAction, colour: str | None) -> None:
+        coloured = store.document.dataset.colouring_class(store.active_class, colour)
+        choice.setIcon(class_icon(store.active_class, store.session.theme.colouring(coloured)))
+
     def remove() -> None:
         store.edit(
             tr("Remove class"),
@@ -134,6 +150,18 @@ def _add_class_commands(actions: Actions) -> None:
         short=tr("Class"),
     )
     add(menu, "class.rename", tr("Re&name class…"), rename, "F2", "Ctrl+Shift+R")
+    palette = actions.menu("class.colour", tr("Class c&olour"), menu)
+    for colour, title in {None: tr("Automatic"), **COLOURS}.items():
+        choice = add(
+            palette, f"class.colour.{colour or 'automatic'}", title, partial(recolour, colour),
+            checked=partial(has_colour, colour),
+        )  # fmt: skip
+        palette.aboutToShow.connect(partial(show_swatch, choice, colour))
+    store.watch(
+        lambda: (store.session.theme, store.session.theme.colouring(store.document.dataset)),
+        lambda themes: store.set(theme=themes[1]),
+        in_gestures=False,
+    )
     add(
         menu, "class.remove", tr("Re&move class and its points"), remove, enabled=lambda: len(class_ids()) > 1
     )
