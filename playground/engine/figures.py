@@ -206,12 +206,19 @@ def pane_marks(
 
 def with_clearings(marks: Sequence[Mark], document: Document, viewport: Viewport) -> list[Mark]:
     """Bare paper round each point, over the hatching and under the lines."""
-    shaded = [i for i, m in enumerate(marks) if isinstance(m, Regions) or (isinstance(m, Boxes) and m.tinted)]
+    shaded = [index for index, mark in enumerate(marks) if _is_shading(mark)]
     points = document.dataset.points
     if not shaded or len(points) > MOST_CLEARINGS:
         return list(marks)
     clearings = Points(points, "paper", CLEARING * point_size(len(points), viewport), "circle")
     return [*marks[: shaded[-1] + 1], clearings, *marks[shaded[-1] + 1 :]]
+
+
+def _is_shading(mark: Mark) -> bool:
+    """A class's area, or the hatching of a tie."""
+    return (
+        isinstance(mark, Regions) or getattr(mark, "tinted", False) or getattr(mark, "layer", "") == "regions"
+    )
 
 
 def region_legend(document: Document, marks: Sequence[Sequence[Mark]], hatched: bool) -> list[Mark]:

@@ -69,13 +69,17 @@ class _Pages:
         self.write([self._heading], TYPE_SIZE)
 
     def write(self, blocks: list[Block], size: float) -> None:
-        rest = Typeset(blocks, self._area.width() - 2 * MARGIN, size)
-        while rest.height:
-            text, rest = rest.cut(self.room.height() - MARGIN)
-            self.add(partial(text.paint, left=self.room.left() + MARGIN, top=self.room.top() + MARGIN))
-            self.room.setTop(self.room.top() + text.height + MARGIN)
-            if rest.height:
+        """A block is divided between pages only if it is long."""
+        for block in blocks:
+            rest = Typeset([block], self._area.width() - 2 * MARGIN, size)
+            if self.room.height() - MARGIN < rest.height < self._area.height() / 2:
                 self.turn()
+            while rest.height:
+                text, rest = rest.cut(self.room.height() - MARGIN)
+                self.add(partial(text.paint, left=self.room.left() + MARGIN, top=self.room.top() + MARGIN))
+                self.room.setTop(self.room.top() + text.height + MARGIN)
+                if rest.height:
+                    self.turn()
 
     def add(self, painting: Painting) -> None:
         self.paintings[-1].append(painting)

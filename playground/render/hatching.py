@@ -13,7 +13,7 @@ from algorithms.control import checkpoint
 from playground.render import strokes
 
 SAMPLING = 0.5  # pixels between the samples that test whether a line is in its region
-INK = "#5c5c5c"
+INK = "#3c3c3c"
 
 
 class Ruling(NamedTuple):

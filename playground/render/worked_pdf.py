@@ -1,4 +1,4 @@
-"""A worked example on A4: the question on one page, and the solution on as many as it needs."""
+"""A worked example on A4: the question, and then the solution on pages of its own."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
@@ -14,7 +14,7 @@ from playground.core.content import ViewContent
 from playground.core.document import Document
 from playground.core.errors import UserError
 from playground.core.geometry import AxisLimits, Box
-from playground.core.marks import Mark
+from playground.core.marks import Label, Mark
 from playground.core.messages import tr
 from playground.core.text import Block, Table, shortened, spans
 from playground.core.writing import write_atomically
@@ -23,7 +23,7 @@ from playground.explain.worked.paper import Paper, Part, part_label, strong, wit
 from playground.explain.worked.views import worked_paper
 from playground.lessons.sheets import QuestionSheet
 from playground.render.export import as_pdf
-from playground.render.options import FigureOptions
+from playground.render.options import HANDOUT_TYPE, FigureOptions
 from playground.render.scene import Scene, paint_content
 from playground.render.surface import Surface, text_width
 from playground.render.theme import Theme
@@ -32,7 +32,7 @@ from playground.render.typeset import Typeset
 PAGE = QRectF(0, 0, 210 * 96 / 25.4, 297 * 96 / 25.4)  # in layout units, which are 96 to the inch
 BODY = PAGE.adjusted(72, 64, -72, -76)
 DENSITY = 2100 / PAGE.width()
-TYPE_SIZE, HEADING_SIZE, TITLE_SIZE, FOOT_SIZE = 13.0, 14.5, 21.0, 10.0
+TYPE_SIZE, HEADING_SIZE, TITLE_SIZE, FOOT_SIZE = 13.0, 14.5, 21.0, HANDOUT_TYPE
 INDENT, GAP = 28.0, 7.0
 FIGURE = (440.0, 340.0)  # width, height
 ANSWER_ROOM = 44.0  # under each question of a sheet
@@ -58,8 +58,10 @@ def sheets_pdf(sheets: Sequence[QuestionSheet], theme: Theme, title: str = "") -
     painters, title = [], title or sheets[0].paper.title
     for number, sheet in enumerate(sheets, 1):
         plane = _PlanePictures(sheet.document, sheet.outcome, replace(sheet.paper, title=title), theme)
-        page = partial(_paint_question, plane, sheet.student, ANSWER_ROOM)
-        painters.append(partial(_paint_page, [page], title, number, len(sheets)))
+        painters += [
+            partial(_paint_page, page, title, number, len(sheets))
+            for page in _question(plane, sheet.student, ANSWER_ROOM)
+        ]
     return as_pdf(painters, replace(_options(PAGE, theme), title=title))
 
 
@@ -79,8 +81,9 @@ def export_worked(
         probe = (float(document.dataset.points[row, 0]), float(document.dataset.points[row, 1]))
     paper = worked_paper(outcome.fit, probe, document.pair)
     paper = replace(paper, title=title or paper.title)
+    theme = theme.colouring(document.dataset)
     plane = _PlanePictures(document, outcome, paper, theme)
-    pages: list[list[Painting]] = [[partial(_paint_question, plane, "", 0.0)]]
+    pages = _question(plane, "", 0.0)
     if not questions_only:
         pages += _solution(paper, plane)
     painters = [partial(_paint_page, page, paper.title, n, len(pages)) for n, page in enumerate(pages, 1)]
@@ -89,7 +92,9 @@ def export_worked(
 
 def _options(rect: QRectF, theme: Theme) -> FigureOptions:
     width, height = round(rect.width() * DENSITY), round(rect.height() * DENSITY)
-    return FigureOptions(width, height, rect.width() * rect.height(), theme=theme, caption=False)
+    return FigureOptions(
+        width, height, rect.width() * rect.height(), theme=theme, caption=False, least_type=HANDOUT_TYPE
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,10 +120,17 @@ class _PlanePictures:
         )  # fmt: skip
         outcome = replace(self.outcome, notice="") if solved else Outcome(self.outcome.spec)
         content = Scene(document, [outcome]).plane(_options(rect, self.theme))
-        charts = [replace(chart, marks=[*chart.marks, *(marks or ())]) for chart in content.charts]
+        charts = [
+            replace(chart, marks=sorted([*chart.marks, *(marks or ())], key=_is_label))
+            for chart in content.charts
+        ]
         paint_content(
             surface, replace(content, charts=charts, legend=[*content.legend, *(marks or ())]), rect
         )
+
+
+def _is_label(mark: Mark) -> bool:
+    return isinstance(mark, Label)
 
 
 @dataclass
@@ -126,6 +138,7 @@ class _Galley:
     """Stacks blocks vertically, and starts a new page where the next does not fit."""
 
     area: QRectF
+    size: float = TYPE_SIZE
     pages: list[list[Painting]] = field(default_factory=lambda: [[]])
     used: float = 0.0
 
@@ -148,7 +161,8 @@ class _Galley:
     def put(self, text: Typeset, left: float, top: float) -> None:
         self.pages[-1].append(lambda surface: text.paint(surface, left, top))
 
-    def write(self, blocks: Sequence[Block], indent: float = 0.0, size: float = TYPE_SIZE) -> None:
+    def write(self, blocks: Sequence[Block], indent: float = 0.0, size: float | None = None) -> None:
+        size = size or self.size
         for block in within(blocks, self.area.width() - 2 * INDENT, size):
             if isinstance(block, Table):
                 self._write_table(block, indent)
@@ -156,8 +170,10 @@ class _Galley:
                 text = Typeset([block], self.area.width() - indent, size)
                 self.put(text, self.area.left() + indent, self.reserve(text.height).top())
 
-    def item(self, label: str, block: Block, size: float = TYPE_SIZE) -> None:
+    def item(self, label: str, block: Block, size: float | None = None) -> None:
         """A paragraph with its label hanging at the left."""
+        size = size or self.size
+        self.need(Typeset([block], self.area.width() - INDENT, size).height)
         self.put(Typeset([(strong(label),)], 2 * INDENT, size), self.area.left(), self.area.top() + self.used)
         self.write([block], INDENT, size)
 
@@ -168,7 +184,7 @@ class _Galley:
 
     def _write_table(self, table: Table, indent: float) -> None:
         def first(count: int) -> Typeset:
-            return Typeset([Table(table.header, rows[:count])], self.area.width() - 2 * INDENT, TYPE_SIZE)
+            return Typeset([Table(table.header, rows[:count])], self.area.width() - 2 * INDENT, self.size)
 
         rows = list(table.rows)
         while rows:
@@ -185,43 +201,37 @@ def _paint_rule(line: QLineF, surface: Surface) -> None:
     surface.painter.drawLine(line)
 
 
-def _question(plane: _PlanePictures, student: str, answer_room: float, width: float) -> _Galley:
-    paper, galley = plane.paper, _Galley(QRectF(0, 0, width, 1e6))
+def _question(plane: _PlanePictures, student: str, answer_room: float) -> list[list[Painting]]:
+    """On one page if smaller type and less room for answers allow it, and otherwise on more."""
+    for size, share in ((TYPE_SIZE, 1.0), (12.0, 0.7), (HANDOUT_TYPE, 0.4), (HANDOUT_TYPE, 0.0)):
+        if len(pages := _set_question(plane, student, share * answer_room, size).pages) == 1:
+            return pages
+    return _set_question(plane, student, answer_room, TYPE_SIZE).pages
+
+
+def _set_question(plane: _PlanePictures, student: str, answer_room: float, size: float) -> _Galley:
+    paper, galley, width = plane.paper, _Galley(BODY, size), BODY.width()
     galley.title(paper.title)
     galley.used += GAP
     line = tr("Student: **{student}**") if student else tr("Name: {student}")
     galley.write([spans(line, student=student or "_" * 36)])
     galley.used += GAP
     galley.write(paper.setting)
-    table = Typeset([paper.points], width * 0.38, TYPE_SIZE)
-    if len(list(within([paper.points], width * 0.38, TYPE_SIZE))) == 1:
+    table = Typeset([paper.points], width * 0.38, size)
+    if len(list(within([paper.points], width * 0.38, size))) == 1:
         band = galley.reserve(max(table.height + 2 * GAP, FIGURE[1]) + GAP)
-        galley.put(table, 0, band.top() + 2 * GAP)
-        band.setLeft(width * 0.41)
+        galley.put(table, band.left(), band.top() + 2 * GAP)
+        band.setLeft(band.left() + width * 0.41)
     else:
         galley.write([paper.points])
         band = galley.reserve(FIGURE[1], FIGURE[0])
-    galley.pages[0].append(partial(plane.paint, band.adjusted(0, GAP, 0, 0), None))
+    galley.pages[-1].append(partial(plane.paint, band.adjusted(0, GAP, 0, 0), None))
     galley.write(paper.givens)
     galley.reserve(0)
     for index, part in enumerate(paper.parts):
         galley.item(part_label(index), part.task)
         galley.used += answer_room
     return galley
-
-
-def _paint_question(plane: _PlanePictures, student: str, answer_room: float, surface: Surface) -> None:
-    """Paint the question, scaled down until it fits one page."""
-    scale = 1.0
-    while (
-        galley := _question(plane, student, answer_room, BODY.width() / scale)
-    ).used * scale > BODY.height():
-        scale *= 0.95
-    with surface.saved() as painter:
-        painter.translate(BODY.topLeft())
-        painter.scale(scale, scale)
-        for paint in galley.pages[0]:
-            paint(surface)
 
 
 def _solution(paper: Paper, plane: _PlanePictures) -> list[list[Painting]]:

@@ -162,7 +162,7 @@ def test_a_handout_takes_another_page_rather_than_small_type(tmp_path, monkeypat
     monkeypatch.setattr(Surface, "write", measured)
     lesson = load_lesson(builtin_lessons()["margin-by-hand"])
     first = lesson.steps[0]
-    wordy = replace(first, words=replace(first.words, text="Read this line once more. " * 180 + "Finis"))
+    wordy = replace(first, text="Read this line once more. " * 180 + "Finis")
     export_handout(replace(lesson, steps=(wordy, *lesson.steps[1:])), LIGHT, tmp_path / "a.pdf")
     assert min(points for text, points in written if text.strip()) >= 8
     assert " ".join(text for text, _ in written).count("Read") == 180

@@ -15,6 +15,7 @@ from playground.ui.widgets.content_widget import ContentWidget
 from tests.documents import generated, of_points, ring_of_classes
 
 RED, BLUE, GREEN = INKS["red"]["light"][0], LIGHT.classes[0], LIGHT.classes[2]
+PINK = INKS["pink"]["light"][0]
 
 
 def shows(image, colour):
@@ -25,23 +26,25 @@ def shows(image, colour):
 def test_a_chosen_colour_is_on_the_plane_in_a_view_and_in_a_copy_and_is_undone(launch, qapp):
     app = launch(replace(generated(size=20, model="knn"), open_view="why", probe=(0.5, 0.25))).settle()
     assert shows(app.window.grab().toImage(), BLUE)
-    app.store.request("class.colour.red")
+    app.store.request("class.colour.pink")
     window = app.settle().window.grab().toImage()
-    assert shows(app.pane.plot.grab().toImage(), RED) and app.store.work.modified
-    assert not shows(app.pane.plot.grab().toImage(), BLUE) and shows(window, RED)
+    assert shows(app.pane.plot.grab().toImage(), PINK) and app.store.work.modified
+    assert not shows(app.pane.plot.grab().toImage(), BLUE) and shows(window, PINK)
     assert app.window.findChild(ContentWidget) and not any(
         shows(view.grab().toImage(), BLUE)
         for view in app.window.findChildren(ContentWidget)
         if view.isVisible()
     )
     app.key("Ctrl+Shift+C")
-    assert app.settle() and shows(qapp.clipboard().image(), RED) and not shows(qapp.clipboard().image(), BLUE)
-    for ink in (INKS["red"]["dark"][0], RED):
+    assert (
+        app.settle() and shows(qapp.clipboard().image(), PINK) and not shows(qapp.clipboard().image(), BLUE)
+    )
+    for ink in (INKS["pink"]["dark"][0], PINK):
         app.key("Ctrl+D")
         assert shows(app.settle().pane.plot.grab().toImage(), ink)
     app.key("Ctrl+Z")
     plane = app.settle().pane.plot.grab().toImage()
-    assert shows(plane, BLUE) and not shows(plane, RED)
+    assert shows(plane, BLUE) and not shows(plane, PINK)
 
 
 def test_a_chosen_colour_is_saved_and_exported_and_an_unknown_one_is_refused(tmp_path, qapp):
@@ -57,8 +60,8 @@ def test_a_chosen_colour_is_saved_and_exported_and_an_unknown_one_is_refused(tmp
 
 @pytest.mark.parametrize(
     ("name", "colour"),
-    [("Red", "red"), (" GREEN ", "green"), ("红", "red"), ("绿色", "green"), ("蓝球", "blue"), ("Gray", "grey"),
-     ("red team", "red"), ("Fred", None), ("reduced", None), ("青年", None), ("s", None)],
+    [("Red", "red"), (" GREEN ", "green"), ("红", "red"), ("绿色", "green"), ("蓝球", "blue"),
+     ("Gray", "grey"), ("red team", "red"), ("Fred", None), ("reduced", None), ("青年", None), ("s", None)],
 )  # fmt: skip
 def test_a_name_gives_its_colour(name, colour):
     assert colour_named(name) == colour
