@@ -169,11 +169,12 @@ class Grid:
     box: Box
     columns: int
     rows: int
+    density: float = 1.0  # cells to a pixel of the layout
 
     @classmethod
-    def covering(cls, box: Box, columns: int, rows: int) -> "Grid":
+    def covering(cls, box: Box, columns: int, rows: int, density: float = 1.0) -> "Grid":
         """A grid over `box` with one extra cell on every side, so that contours reach the box's edges."""
-        return cls(box.scaled(1 + 2 / columns, 1 + 2 / rows), columns + 2, rows + 2)
+        return cls(box.scaled(1 + 2 / columns, 1 + 2 / rows), columns + 2, rows + 2, density)
 
     @cached_property
     def xs(self) -> Floats:

@@ -174,8 +174,13 @@ def pane_marks(
     pinned: Outcome | None,
     viewport: Viewport,
     content: ViewContent | None = None,
+    on_screen: frozenset[str] | None = None,
 ) -> list[Mark]:
-    """Everything on one pane, in the order that the canvas stacks it."""
+    """Everything on one pane, in the order that the canvas stacks it.
+
+    `on_screen` names the layers that the window drew for it. A slow layer is left out where it is too fine to
+    see, and the figure must decide that as the window did, whatever its size.
+    """
     content = content or ViewContent()
     under: list[Mark] = []
     over: list[Mark] = []
@@ -183,6 +188,9 @@ def pane_marks(
     if outcome.fit and not content.covers_model:
         fit = outcome.fit
         visible = VisibleLayers(document.layers, document.pair)
+        if on_screen is not None:
+            slow = {layer.name for layer in ModelAdapter.of(fit).layers if layer.slow}
+            visible = VisibleLayers(document.layers - (slow - on_screen), document.pair, on_screen)
         picture = picture_of(fit, viewport, visible)
         under, over, caveat = picture.model, picture.annotations, picture.caveat
         if document.probe:

@@ -24,4 +24,4 @@ class Viewport:
         most = fit.adapter.draft_cells if draft else min(MOST_CELLS, MOST_CLASS_CELLS / len(fit.class_ids))
         density = min(self.density, math.sqrt(most / (self.width * self.height)))
         columns, rows = (max(round(side * density), 2) for side in (self.width, self.height))
-        return Grid.covering(self.box, columns, rows)
+        return Grid.covering(self.box, columns, rows, density)

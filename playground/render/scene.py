@@ -34,6 +34,7 @@ from playground.engine.viewport import Viewport
 from playground.engine.views import ViewRunner, current_view, message_content, spot_near_boundary
 from playground.models import ADAPTERS
 from playground.render.layout import MARGIN, Layout
+from playground.render.live import Result
 from playground.render.options import FigureOptions
 from playground.render.paragraphs import card_of
 from playground.render.surface import Surface
@@ -48,14 +49,14 @@ SMALLEST_NOTE_TYPE = 5.0
 class Scene:
     """Composes figures of any size from a document. Its models are fitted once, when first needed.
 
-    `screen` is the size of the plane in the window. Notes that are visible there appear in every figure.
+    `screen` is what the window's panes show. Their notes and layers appear in every figure.
     """
 
     def __init__(
-        self, document: Document, known: Sequence[Outcome] = (), screen: tuple[float, float] | None = None
+        self, document: Document, known: Sequence[Outcome] = (), screen: Sequence[Result] = ()
     ) -> None:
         self.document, self._screen = document, screen
-        self._known = list(known)
+        self._known = [*known, *(result.outcome for result in screen)]
         self._runner = ViewRunner()
 
     def showing(self, document: Document) -> "Scene":
@@ -151,7 +152,8 @@ class Scene:
         else:
             figure = empty_figure(document, self.outcomes, options.caption)
         stretched = not (options.exam or any(ADAPTERS[name].equal_scales for name in document.models))
-        limits = figure_limits(document, self._screen, stretched)
+        shape = next(((r.request.viewport.width, r.request.viewport.height) for r in self._screen), None)
+        limits = figure_limits(document, shape, stretched)
         limits = replace(limits, box=options.limits) if options.limits else limits
         charts = [replace(chart, limits=limits) for chart in figure.charts]
         builds = not options.exam and (opened := current_view(document)) and opened.work
@@ -166,7 +168,9 @@ class Scene:
             content = self.view(options, viewport.box, plane_only=True)
             content = content if beside_view else without_selection_ring(content, document)
         pinned = self.outcome(document.pinned) if document.pinned else None
-        marks = pane_marks(document, self.outcome(self.document.spec(index)), pinned, viewport, content)
+        spec = self.document.spec(index)
+        drawn = next((r.layers_drawn for r in self._screen if r.exact and r.request.spec == spec), None)
+        marks = pane_marks(document, self.outcome(spec), pinned, viewport, content, drawn)
         hidden = content and content.covers_points
         return with_clearings(marks, document, viewport) if options.theme.hatched and not hidden else marks
 

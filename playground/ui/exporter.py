@@ -34,8 +34,7 @@ class Exporter:
         self.of_view, self.document = of_view, store.document
         self._store, self._tasks = store, tasks
         results = [result for result in store.session.results[: len(self.document.panes)] if result]
-        screen = next(((r.request.viewport.width, r.request.viewport.height) for r in results), None)
-        self._scene = Scene(self.document, [result.outcome for result in results], screen)
+        self._scene = Scene(self.document, screen=results)
 
     def content(self, options: FigureOptions) -> ViewContent:
         return self._scene.view_figure(options) if self.of_view else self._scene.plane(options)

@@ -48,7 +48,7 @@ class ClassBar(QToolBar):
             chip = QAction(class_icon(class_id, self._store.session.theme), caption(short[number - 1]), self)
             chip.setIconText(chip.text())
             chip.setCheckable(True)
-            help = tr("Draw points of class {name}. Right-click to rename or remove it.", name=name)
+            help = tr("Draw points of class {name}. Right-click to rename, recolour or remove it.", name=name)
             chip.setToolTip(tooltip(help + (f" ({number})" if number <= 9 else "")))
             chip.triggered.connect(lambda _=False, class_id=class_id: self._choose(class_id))
             self.insertAction(self._actions["class.add"], chip)
@@ -70,7 +70,8 @@ class ClassBar(QToolBar):
                 self._choose(class_id)
                 menu = QMenu(self)
                 menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-                menu.addActions([self._actions["class.rename"], self._actions["class.remove"]])
+                colours = self._actions.menus["class.colour"].menuAction()
+                menu.addActions([self._actions["class.rename"], colours, self._actions["class.remove"]])
                 menu.popup(self.mapToGlobal(position))
 
 

@@ -46,7 +46,7 @@ class Window(QMainWindow):
         store.set(theme=THEMES.get(str(settings.value("theme")), LIGHT))
         store.watch_beside(lambda: store.session.theme.name, lambda name: settings.setValue("theme", name))
         store.watch_beside(
-            lambda: (store.session.theme, store.session.zoom), lambda look: apply_style(self, *look)
+            lambda: (store.session.theme.plain, store.session.zoom), lambda look: apply_style(self, *look)
         )
 
         self.workspace = Workspace(store)

@@ -156,7 +156,8 @@ def test_a_handout_takes_another_page_rather_than_small_type(tmp_path, monkeypat
     written, write = [], Surface.write
 
     def measured(surface, x, baseline, text, size, *rest, **named):
-        written.append((text, 0.75 * round(size) * surface.painter.transform().m11()))
+        zoom = abs(surface.painter.transform().determinant()) ** 0.5
+        written.append((text, 0.75 * round(size) * zoom))
         write(surface, x, baseline, text, size, *rest, **named)
 
     monkeypatch.setattr(Surface, "write", measured)

@@ -92,3 +92,25 @@ def test_the_note_bar_is_on_the_plane_and_clear_of_the_notice(app):
         for widget in (app.workspace.stage.note_bar, app.pane.notice, app.pane.plot)
     )
     assert plot.contains(bar) and not bar.intersects(notice)
+
+
+@pytest.mark.parametrize(("size", "has_mesh"), [(60, True), (900, False)])
+def test_a_figure_of_any_size_has_the_mesh_only_if_the_screen_has(launch, size, has_mesh):
+    document = generated(size=size, model="knn").with_layer("k_cells", True)
+    app = launch(document.with_panes((document.pane,) * 4)).settle()
+    assert ("k_cells" in app.store.result.layers_drawn) == has_mesh
+    exporter = export_dialog(app)._exporter
+    for options in map(figure_options, ("slide", "column", "200x200")):
+        marks = exporter.content(options).charts[0].marks
+        assert any(getattr(mark, "layer", "") == "k_cells" for mark in marks) == has_mesh
+
+
+def test_typed_limits_are_checked_and_reach_the_figure(launch):
+    app = launch(generated(size=20)).settle()
+    dialog = export_dialog(app)
+    retype(dialog.limits, "0, 2, 1")
+    assert app.settle() and "LEFT,RIGHT" in dialog.problem.text()
+    retype(dialog.limits, "0, 2, -1, 1")
+    options = app.settle() and dialog.options()
+    (viewport,) = viewports_of(dialog._exporter.content(options), options.size, 1)
+    assert viewport.box == (0, 2, -1, 1) and not dialog.problem.text()

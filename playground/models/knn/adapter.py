@@ -1,5 +1,6 @@
 """k-nearest neighbours, as the app sees it."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -77,7 +78,8 @@ class KnnAdapter(ModelAdapter[DraggedKNN]):
         self, fit: Fit[DraggedKNN], grid: Grid, prediction: GridPrediction, visible: VisibleLayers
     ) -> list[Mark]:
         layer = "cells" if fit.params["n_neighbors"] == 1 else "k_cells"
-        return cell_marks(fit, grid) if layer in visible.layers else []
+        cells = cell_marks(fit, grid, layer in visible.insisted) if layer in visible.layers else []
+        return [replace(mark, layer=layer) for mark in cells]
 
     def cursor_marks(self, fit: Fit[DraggedKNN], point: Point, visible: VisibleLayers) -> list[Mark]:
         return neighbourhood_marks(fit, point) if "links" in visible.layers else []

@@ -19,13 +19,14 @@ CELLS = Lines([np.zeros((2, 2))], "text", 0.7, opacity=0.2, legend=tr("same neig
 LINKS = Lines([np.zeros((2, 2))], "own", 1.3, legend=tr("neighbours"), layer="links")
 
 
-def cell_marks(fit: Fit[DraggedKNN], grid: Grid) -> list[Mark]:
+def cell_marks(fit: Fit[DraggedKNN], grid: Grid, insisted: bool) -> list[Lines]:
     """The edges of the regions that have the same k neighbours. Empty where they are too small to see."""
+    densest = np.inf if insisted else DENSEST_CELLS / max(grid.density, 1.0)
     in_view = np.count_nonzero(grid.box.contains(fit.points))
-    if in_view * fit.model.k_ > DENSEST_CELLS**2 * grid.columns * grid.rows:  # a quick, generous bound
+    if in_view * fit.model.k_ > densest**2 * grid.columns * grid.rows:  # a quick, generous bound
         return []
     cells = fit.model.cell_grid(*fit.axes(grid))
-    if np.mean(cells[1:] != cells[:-1]) + np.mean(cells[:, 1:] != cells[:, :-1]) > DENSEST_CELLS:
+    if np.mean(cells[1:] != cells[:-1]) + np.mean(cells[:, 1:] != cells[:, :-1]) > densest:
         return []
     return [replace(CELLS, paths=cell_edges(grid, cells))]
 

@@ -118,7 +118,7 @@ class DataPanel(QWidget):
 
     def _paint_thumbnail(self, name: str) -> None:
         """When it is first seen, which spares the launch."""
-        theme = self._store.session.theme
+        theme = self._store.session.theme.plain
         if self._painted_in.get(name) is theme:
             return
         self._painted_in[name] = theme

@@ -147,7 +147,7 @@ class LessonList(QScrollArea):
 
     def _theme_if_shown(self) -> Theme | None:
         session = self._store.session
-        return session.theme if session.learning and session.lesson is None else None
+        return session.theme.plain if session.learning and session.lesson is None else None
 
     def _show(self, theme: Theme | None) -> None:
         if theme is None:

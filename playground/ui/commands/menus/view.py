@@ -71,8 +71,8 @@ def add_view_menu(actions: Actions, layers: QMenu) -> None:
     menu.addSeparator()
     add(
         "view.dark", tr("&Dark theme"),
-        lambda: store.set(theme=LIGHT if store.session.theme is DARK else DARK), "Ctrl+D",
-        checked=lambda: store.session.theme is DARK,
+        lambda: store.set(theme=LIGHT if store.session.theme.plain is DARK else DARK), "Ctrl+D",
+        checked=lambda: store.session.theme.plain is DARK,
     )  # fmt: skip
     add(
         "view.present", tr("&Present"), lambda: edits.present(store, not store.session.presenting),
