@@ -169,7 +169,8 @@ class Scene:
             content = content if beside_view else without_selection_ring(content, document)
         pinned = self.outcome(document.pinned) if document.pinned else None
         spec = self.document.spec(index)
-        drawn = next((r.layers_drawn for r in self._screen if r.exact and r.request.spec == spec), None)
+        keys = next((r.keys for r in self._screen if r.exact and r.request.spec == spec), None)
+        drawn = None if keys is None else frozenset(getattr(key, "layer", "") for key in keys)
         marks = pane_marks(document, self.outcome(spec), pinned, viewport, content, drawn)
         hidden = content and content.covers_points
         return with_clearings(marks, document, viewport) if options.theme.hatched and not hidden else marks

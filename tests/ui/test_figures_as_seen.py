@@ -98,7 +98,7 @@ def test_the_note_bar_is_on_the_plane_and_clear_of_the_notice(app):
 def test_a_figure_of_any_size_has_the_mesh_only_if_the_screen_has(launch, size, has_mesh):
     document = generated(size=size, model="knn").with_layer("k_cells", True)
     app = launch(document.with_panes((document.pane,) * 4)).settle()
-    assert ("k_cells" in app.store.result.layers_drawn) == has_mesh
+    assert any(key.layer == "k_cells" for key in app.store.result.keys) == has_mesh
     exporter = export_dialog(app)._exporter
     for options in map(figure_options, ("slide", "column", "200x200")):
         marks = exporter.content(options).charts[0].marks
