@@ -136,7 +136,7 @@ def test_the_rings_are_the_models_support_vectors_among_other_points(drawn):
 
 
 @pytest.mark.parametrize(("count", "axes"), [(4, ("d", "b")), (4, (3, 1)), (2, (1, 0)), (1, None)])
-@pytest.mark.parametrize("model", [SVM(), DecisionTree(), KNN(), RandomForest(5), SVC()], ids=repr)
+@pytest.mark.parametrize("model", [SVM(), DecisionTree(), KNN(), RandomForest(5), SVC()])
 def test_a_model_of_other_than_two_features_is_drawn_as_a_slice(drawn, model, count, axes):
     values = np.random.default_rng(1).normal(size=(50, count))
     table, labels = pd.DataFrame(values, columns=list("abcd")[:count]), (values.sum(axis=1) > 0).astype(int)
