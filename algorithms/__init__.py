@@ -1,6 +1,6 @@
 """Classical classifiers in pure NumPy.
 
-The names exported here are the public interface, which docs/library.md describes. The modules
+The names exported here are the public interface, which docs/reference/library.md describes. The modules
 behind them are there to be read, and may change.
 """
 

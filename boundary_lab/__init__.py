@@ -1,4 +1,4 @@
-"""Boundary Lab for Python users. docs/library.md describes the interface.
+"""Boundary Lab for Python users. docs/reference/library.md describes the interface.
 
 This package runs among the caller's own modules, which may well include an `algorithms.py` or another Qt.
 So `show` and `plot` import only NumPy here, and leave the rest to a process of their own (`child`).

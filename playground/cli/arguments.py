@@ -1,4 +1,4 @@
-"""The command's flags. docs/command-line.md describes them."""
+"""The command's flags. docs/reference/command-line.md describes them."""
 
 import argparse
 import re

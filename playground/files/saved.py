@@ -1,4 +1,4 @@
-"""The .blab file: a whole Document. docs/files.md describes the format."""
+"""The .blab file: a whole Document. docs/reference/file-format.md describes the format."""
 
 import math
 from dataclasses import asdict

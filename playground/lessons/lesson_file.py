@@ -1,4 +1,4 @@
-"""The .lesson file. docs/teaching.md describes the format."""
+"""The .lesson file. docs/reference/lesson-format.md describes the format."""
 
 import json
 import re

@@ -44,7 +44,7 @@ from tests.lessons.course import blocks_at, lesson, words
 VERSION_1 = Path(__file__).parent / "samples" / "version-1.lesson"  # frozen: it must open for ever
 VERSION_2 = VERSION_1.with_name("version-2.lesson")
 BARE = {"title": "", "text": "", "scene": {}}
-MANUAL = Path(__file__).parents[2] / "docs" / "teaching.md"
+MANUAL = Path(__file__).parents[2] / "docs" / "reference" / "lesson-format.md"
 
 
 def written(tmp_path, steps, **fields):
