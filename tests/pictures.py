@@ -74,7 +74,7 @@ def make_tour(app):
 
 def save(picture, name):
     """With a palette, a picture takes a third of the room."""
-    picture.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=2).save(FOLDER / f"{name}.png", optimize=True)
+    picture.quantize(256, kmeans=2).save(FOLDER / f"{name}.png", optimize=True)
 
 
 def make_window(app):
@@ -90,7 +90,7 @@ def make_learn(app):
 def make_exercise(app):
     app.key("Ctrl+N")
     app.settle().pick(app.control("kernel").findChild(QComboBox), "linear")
-    app.push("Hard")
+    app.settle().push("Hard")
     app.key("Ctrl+T")
     for line in ("3, 3, 正", "4, 3, 正", "1, 1, 负"):
         app.type(app.settle().window.focusWidget(), line)
@@ -100,7 +100,7 @@ def make_exercise(app):
 
 def make_check(app):
     """The manual's own KNN, with the mistake that the manual names."""
-    (code,) = re.findall(r"```python\n(.*?)```", (DOCS / "check-code.md").read_text("utf-8"), re.DOTALL)
+    (code,) = re.findall(r"```python\n(.*?)```", (DOCS / "own-models.md").read_text("utf-8"), re.DOTALL)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "my_knn.py")
         path.write_text(code.replace("[: self.k]", "[1 : self.k + 1]"))
@@ -111,8 +111,9 @@ def make_check(app):
 
 def make_table(app):
     app.command("data.load.penguins")
-    app.key("Ctrl+3")
-    app.store.edit("Fit on", lambda document: documents.with_features(document, range(4)))
+    app.settle().push("Use all features")
+    app.key("S")
+    app.settle().pick(app.workspace.data.features.axes[1], "flipper length (mm)")
     app.settle().open_view("importance")
     save(photograph(app), "table")
 

@@ -27,7 +27,7 @@ def blocks(page, language):
 
 
 def unlisted(names, *pages):
-    text = "".join(PAGES[ROOT / "docs" / "reference" / page] for page in pages)
+    text = "".join(PAGES[ROOT / "docs" / page] for page in pages)
     return [name for name in names if not re.search(rf"[` ]{name}[` ]", "  ".join(re.findall("`.+?`", text)))]
 
 
@@ -50,7 +50,9 @@ def test_every_flag_layer_and_view_is_listed(capsys):
     with pytest.raises(SystemExit):
         main(["--help"])
     flags = set(re.findall(r"--[a-z-]+[a-z]", capsys.readouterr().out))
-    assert "--export" in flags and unlisted(flags, "command-line.md", "importing.md") == []
+    assert (
+        "--export" in flags and unlisted(flags, "reference/command-line.md", "reference/importing.md") == []
+    )
     views = [view.name for model in BUILT_IN for view in ADAPTERS[model].views]
     assert unlisted([*ALL_LAYERS, *views], "views.md") == []
 
@@ -58,7 +60,7 @@ def test_every_flag_layer_and_view_is_listed(capsys):
 @pytest.mark.parametrize("model", BUILT_IN)
 def test_every_field_of_the_report_is_listed(model, capsys):
     assert main(["--model", model, "--folds", "2", "--probe", "0,0", "--report"]) == 0
-    assert unlisted(json.loads(capsys.readouterr().out), "command-line.md") == []
+    assert unlisted(json.loads(capsys.readouterr().out), "reference/command-line.md") == []
 
 
 @pytest.mark.slow
@@ -68,7 +70,7 @@ def test_a_command_runs_as_printed(command, qapp, tmp_path, monkeypatch, capsys)
     shutil.copy(ASSETS / "data" / "penguins.csv", tmp_path)
     Path("points.csv").write_text("3,3,A\n4,3,A\n1,1,B\n")
     Path("class.csv").write_text("Name\nAda\nBo\n")
-    Path("my_knn.py").write_text(*blocks("check-code.md", "python"))
+    Path("my_knn.py").write_text(*blocks("own-models.md", "python"))
     words = shlex.split(command)
     assert main(words) == 0
     if "--export" in words:

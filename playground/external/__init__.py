@@ -1,1 +1,1 @@
-"""Any class with `fit` and `predict`, run in a process of its own. See docs/reference/own-models.md."""
+"""Any class with `fit` and `predict`, run in a process of its own. docs/own-models.md describes it."""
