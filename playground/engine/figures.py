@@ -134,10 +134,13 @@ def empty_figure(document: Document, outcomes: Sequence[Outcome], caption: bool 
     x, y = _axes(document)
     charts = []
     text: list[Block] = []
+    features = features_seen(document)
+    unsaid = "" if caption is True or features in (caption or "") else features
     for index, outcome in enumerate(outcomes):
         title = pane_title(document, index) if len(outcomes) > 1 else ""
         scores = scores_of(outcome.fit) if outcome.fit and "accuracy" in document.layers else None
-        charts.append(Chart((), document.limits, x, y, title, scores.line if scores else "", legend=False))
+        heading = " · ".join(filter(None, [title, unsaid if outcome.fit else ""]))
+        charts.append(Chart((), document.limits, x, y, heading, scores.line if scores else "", legend=False))
         if scores and scores.imbalance:
             hidden = sentences(scores.imbalance.baseline, scores.imbalance.recalls)
             text.append((tr("{pane}: {scores}", pane=title, scores=hidden) if title else hidden,))

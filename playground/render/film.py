@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
 from contextvars import copy_context
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Literal
@@ -48,8 +49,10 @@ class Film:
     """The frames of an animation. The heading, charts and caption each get the most room any frame needs."""
 
     def __init__(self, scene: Scene, shots: Sequence[Shot], motion: Motion, options: FigureOptions) -> None:
-        self._scene, self._shots, self._options = scene, shots, options
         self._steps = not isinstance(motion, Sweep)
+        self._narrated = self._steps and options.caption is True
+        options = replace(options, caption=False) if self._narrated else options
+        self._scene, self._shots, self._options = scene, shots, options
         self._kept: dict[int, Scene] = {}
         self._keys: dict[object, Key] = {}
         self._headings: list[tuple[str, str]] = []
@@ -120,7 +123,7 @@ class Film:
 
     def _caption(self, index: int, draft: ViewContent) -> ViewContent:
         """A frame's caption. For a step, it is the step view's text."""
-        if not self._steps or self._options.caption is not True:
+        if not self._narrated:
             return ViewContent(text=draft.text)
         text = without_advice(self._scene_of(index).view(self._options).text)
         return ViewContent(text=[block for block in text if not isinstance(block, Table)])

@@ -20,6 +20,8 @@ from playground.render.surface import Surface, text_width
 LONGEST_FORMULA = 1_000  # characters
 DEEPEST_FORMULA = 8  # groups inside one another
 HEAVIEST_FORMULA = 2_000  # symbols, each counted double for every group around it
+HEAVIEST_TEXT = 4_000  # of all its different formulas
+_OWN_WEIGHT = 8  # of a formula, however short
 _SET_AT = 100.0
 _OPTICAL_MATCH = 1.14  # the maths font looks smaller than a sans serif of the same size
 _UNIT = _OPTICAL_MATCH / _SET_AT
@@ -59,25 +61,33 @@ class Formula(NamedTuple):
                 surface.write(0, 0, word.text, whole, "text")
 
 
-@lru_cache(maxsize=512)
 def refusal(tex: str) -> str:
     """Why a formula is too slow to typeset, or empty. ziamath's time doubles with each level of nesting."""
     if len(tex) > LONGEST_FORMULA:
         return tr("A formula can hold {limit:,} characters at most.", limit=LONGEST_FORMULA)
+    if max(_nesting(tex), default=0) > DEEPEST_FORMULA:
+        return tr("A formula can nest {limit} levels deep at most.", limit=DEEPEST_FORMULA)
+    if weight(tex) > HEAVIEST_FORMULA:
+        return tr("This formula nests too deeply for its length. Write it in parts.")
+    return ""
+
+
+def weight(tex: str) -> int:
+    """In proportion to the time that it takes to typeset."""
+    return _OWN_WEIGHT + sum(2**depth for depth in _nesting(tex))
+
+
+@lru_cache(maxsize=512)
+def _nesting(tex: str) -> tuple[int, ...]:
     with _ziamath_lock:
         from ziamath.tex import tex2mml
 
         try:
-            depths = list(_depths(fromstring(tex2mml(tex, inline=True))[0]))
+            return tuple(_depths(fromstring(tex2mml(tex, inline=True))[0]))
         except RecursionError:
-            depths = [DEEPEST_FORMULA + 1]
+            return (DEEPEST_FORMULA + 1,)
         except Exception:  # it is malformed
-            return ""
-    if max(depths, default=0) > DEEPEST_FORMULA:
-        return tr("A formula can nest {limit} levels deep at most.", limit=DEEPEST_FORMULA)
-    if sum(2**depth for depth in depths) > HEAVIEST_FORMULA:
-        return tr("This formula nests too deeply for its length. Write it in parts.")
-    return ""
+            return ()
 
 
 def _depths(mathml: Element, depth: int = 0) -> Iterator[int]:

@@ -90,6 +90,8 @@ def _pages(place: Bookmark, options: FigureOptions, bare: bool) -> Iterator[Page
     checkpoint()
     options = replace(options, caption=bare and not place.step.text and caption_of(place.scene, brief=False))
     scene = Scene(place.scene)
+    if bare:  # a notice, such as that no line separates the classes, can be the answer
+        scene = Scene(place.scene, [replace(outcome, notice="") for outcome in scene.outcomes])
     title, position = (shortened(part, LONGEST_HEADING) for part in (place.step.words.title, place.position))
     pages = _Pages((Styled(title, bold=True), Styled(f"   {position}", "muted")), options)
     pages.write(_words(place, scene), TYPE_SIZE)

@@ -13,8 +13,9 @@ from itertools import accumulate, pairwise
 
 from PySide6.QtCore import QLineF
 
+from playground.core.messages import tr
 from playground.core.text import Block, Math, Span, Styled, Table
-from playground.render.formulas import Formula, formula, refusal
+from playground.render.formulas import HEAVIEST_TEXT, Formula, formula, refusal, weight
 from playground.render.line_breaks import allowed_breaks, awkward_breaks, is_wide
 from playground.render.surface import Surface, elided, text_width
 
@@ -60,6 +61,7 @@ class Typeset:
     def __init__(self, blocks: Sequence[Block], width: float, size: float, airy: bool = False) -> None:
         """`airy` adds leading to lines of Chinese, whose characters fill their height, for long passages."""
         self._width, self._size, self._airy = width, size, airy
+        self._weights: dict[str, int] = {}  # of the formulas so far
         self._pieces: list[_Piece] = []
         self._rules: list[tuple[float, float]] = []  # y, length
         self._ends: list[float] = []  # of the lines
@@ -103,9 +105,15 @@ class Typeset:
     def _piece(self, span: Span) -> _Piece:
         if not isinstance(span, Math):
             return _Piece(Styled(span) if isinstance(span, str) else span, self._size)
-        outline = formula(span.tex)
+        reason = refusal(span.tex)
+        if not reason and span.tex not in self._weights:
+            if sum(self._weights.values()) + weight(span.tex) > HEAVIEST_TEXT:
+                reason = tr("This text has too many formulas.")
+            else:
+                self._weights[span.tex] = weight(span.tex)
+        outline = None if reason else formula(span.tex)
         if outline is None:
-            return _Piece(Styled(f"${span.tex}$ {refusal(span.tex)}".rstrip(), "danger"), self._size)
+            return _Piece(Styled(f"${span.tex}$ {reason}".rstrip(), "danger"), self._size)
         return _Piece(outline, min(self._size, self._width / max(outline.width, 1e-9)))
 
     def _words(self, spans: Sequence[Span]) -> Iterator[list[_Piece]]:

@@ -13,6 +13,7 @@ from algorithms.control import checkpoint
 from playground.core.content import ViewContent
 from playground.core.document import Document
 from playground.core.errors import UserError
+from playground.core.features import features_used
 from playground.core.geometry import AxisLimits, Box
 from playground.core.marks import Label, Mark
 from playground.core.messages import tr
@@ -80,7 +81,9 @@ def export_worked(
     if row is not None:
         probe = (float(document.dataset.points[row, 0]), float(document.dataset.points[row, 1]))
     paper = worked_paper(outcome.fit, probe, document.pair)
-    paper = replace(paper, title=title or paper.title)
+    features = features_used(document.dataset)
+    used = [(tr("The model is fitted on {features}.", features=features),)] if features else []
+    paper = replace(paper, title=title or paper.title, setting=[*paper.setting, *used])
     theme = theme.colouring(document.dataset)
     plane = _PlanePictures(document, outcome, paper, theme)
     pages = _question(plane, "", 0.0)

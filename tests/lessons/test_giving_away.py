@@ -199,3 +199,12 @@ def test_a_table_of_words_shares_no_points_with_a_grid_of_whole_numbers():
     title = "Why not just count errors?"
     (page,) = (page for page in worksheet(lesson("trees")).steps if page.title == title)
     assert "The vertical cut leaves (30, 10)" in page.text
+
+
+@pytest.mark.parametrize(("C", "notice"), [(1, "alwaysanswers"), ("inf", "Nostraightboundary")])
+def test_a_fits_notice_does_not_answer_the_question(printed, C, notice):
+    points = [[-1, -1, "A"], [1, -1, "A"], [-1, 1, "A"], [1, 1, "A"], [0, 0, "B"]]
+    scene = with_scene(blank_document(), {"add": points, "set": {"kernel": "linear", "C": C}})
+    whole = Lesson("Mine", (LessonStep("One", "Look.", scene, prompt="Can a line do?", answer="No."),))
+    assert notice in printed(whole, questions_only=False)
+    assert notice not in printed(whole)

@@ -51,6 +51,14 @@ def test_a_refused_formula_shows_as_typed_with_the_reason(qapp):
     assert piece.content.ink == "danger"
 
 
+def test_formulas_that_each_keep_to_the_limits_are_limited_together(qapp, monkeypatch):
+    asked = set()
+    monkeypatch.setattr("playground.render.typeset.formula", asked.add)
+    text = Typeset([(Math(nested(FRACTION, 7, str(number))),) for number in range(125)], 10_000, 13)
+    assert len(asked) == 10
+    assert text._pieces[-1].content.text.endswith("$ This text has too many formulas.")
+
+
 @pytest.fixture
 def beyond(tmp_path):
     note = Note("text", ((0.0, 0.0),), f"${nested(FRACTION, 14)}$")
