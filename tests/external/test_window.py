@@ -177,10 +177,10 @@ def test_the_spot_under_the_cursor_is_marked_and_no_confidence_is_offered(studen
         lambda: "At (0.5" in app.workspace.view_panel.view.accessibleDescription().replace("0.49", "0.5")
     )
     assert app.store.session.view_content.plane[-1].xy[0] == pytest.approx((0.5, 0.25), abs=0.02)
-    legend = app.settle().workspace.stage.legend
-    assert "confidence" not in legend.accessibleDescription()
+    confidence = app.settle().window.commands["overlay.confidence"]
+    assert not confidence.isVisible()
     app.push("KNN")
-    wait_until(lambda: "confidence" in legend.accessibleDescription())
+    wait_until(confidence.isVisible)
 
 
 def test_comparisons_keep_their_values_and_scores_and_name_what_is_left_out(student):

@@ -69,6 +69,13 @@ def test_a_removed_view_of_another_model_opens_on_the_first_view():
     assert current_view(saved_as(2, generated(model="knn"), "heatmap")).name == "why"
 
 
+def test_an_old_file_keeps_its_cells_and_the_view_that_it_opened_on():
+    saved = json.loads(json.dumps(encode_document(replace(generated(model="tree"), open_view="lift"))))
+    del saved["overlays"]["k_cells"]
+    old = decode_document(saved, 2)
+    assert "k_cells" in old.layers - generated().layers and current_view(old).name == "why"
+
+
 def test_the_old_names_mean_nothing_in_version_3(tmp_path):
     assert current_view(saved_as(3, generated(), "heatmap")).name == "street"
     with pytest.raises(UserError, match="“inside” must be one of"):

@@ -149,6 +149,12 @@ class TestSoftMargin:
             assert train[0] < train[1] < train[2]
             assert unseen[1] > max(unseen[0], unseen[2]) + 0.02
 
+    def test_the_margin_narrows_from_wider_than_the_data(self):
+        scene = step("soft-margin", "What C does").revealed
+        fits = [attempt(scene.spec(pane)).fit for pane in range(4)]
+        inside = [np.mean(np.abs(fit.model.decision_function(fit.X)) < 1) for fit in fits]
+        assert "margins" in scene.layers and 1 == inside[0] > inside[1] > inside[2] > inside[3]
+
     def test_a_larger_c_fits_more_tightly_and_varies_more(self):
         asked = step("soft-margin", "Bias and variance")
         assert (asked.scene.pane.params["C"], asked.revealed.pane.params["C"]) == (0.01, 1000)

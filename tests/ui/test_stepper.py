@@ -26,6 +26,13 @@ def shown(app):
     return app.settle().workspace.view_panel.view.page.painted.content.controls[0][1]
 
 
+def test_another_model_starts_at_its_first_step(app):
+    app.push("Next step", control(app))
+    assert shown(app) == 2
+    app.push("KNN")
+    assert app.document.open_view == "steps" and shown(app) == 1
+
+
 def test_buttons_and_keys_step_and_stop_at_the_ends(app):
     app.push("Back", control(app))
     assert shown(app) == 1

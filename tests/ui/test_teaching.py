@@ -80,7 +80,9 @@ def test_each_card_has_a_picture_and_opens_its_question(launch):
     assert all(picture.image for picture in app.workspace.learn.lessons.pictures)
     for card in OPENING_QUESTIONS:
         app.push(card.text)
-        assert app.settle().store.session.lesson == Bookmark(lesson(card.lesson), card.step)
+        assert app.settle().store.session.lesson == Bookmark(
+            lesson(card.lesson), card.step, alone=card.step > 0
+        )
         app.push("All lessons")
 
 

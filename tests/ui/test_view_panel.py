@@ -129,7 +129,7 @@ def test_a_closed_view_computes_nothing_and_leaves_the_plane_clean(app):
 
 
 def test_the_arithmetic_is_folded_away_until_it_is_asked_for(app):
-    short = words(app)
+    short = words(app.open_view("why"))
     app.push("Show the arithmetic")
     assert words(app).startswith(short) and len(words(app)) > len(short)
 

@@ -23,6 +23,7 @@ from playground.explain.quality.views import SHARED_VIEWS
 from playground.explain.votes import confidence_of
 from playground.explain.weights import CLASS_WEIGHT, is_weighted
 from playground.models.forest.mistakes import RUBRIC
+from playground.models.forest.oob import OOB
 from playground.models.forest.params import BOOTSTRAP, FEATURES, SEED, TREES
 from playground.models.forest.views import FOREST_VARIANCE, VIEWS
 from playground.models.tree.params import CRITERION, MAX_DEPTH, MIN_LEAF
@@ -52,6 +53,7 @@ class ForestAdapter(ModelAdapter[RandomForest]):
     views = (
         *VIEWS,
         *(FOREST_VARIANCE if view.name == FOREST_VARIANCE.name else view for view in SHARED_VIEWS),
+        OOB,
     )
     measures = MEASURES
     draft_cells = 40_000

@@ -12,7 +12,6 @@ from playground.explain.quality.variance import VARIANCE
 from playground.explain.worked.views import WorkedView
 from playground.models.forest import disagreement
 from playground.models.forest.members import MEMBERS
-from playground.models.forest.oob import OOB
 from playground.models.forest.practice import PRACTICE
 from playground.models.forest.steps import ForestSteps
 from playground.models.forest.why import WHY
@@ -43,4 +42,4 @@ def _variance(context: ViewContext[RandomForest]) -> Iterator[ViewContent]:
 
 
 FOREST_VARIANCE = replace(VARIANCE, contents=_variance)
-VIEWS: tuple[View, ...] = (WHY, MEMBERS, OOB, WORKED, STEPS)
+VIEWS: tuple[View, ...] = (WHY, MEMBERS, WORKED, STEPS)

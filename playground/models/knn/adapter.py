@@ -18,6 +18,7 @@ from playground.core.text import percent
 from playground.explain.quality.views import SHARED_VIEWS
 from playground.explain.votes import confidence_of
 from playground.models.knn.columns import columns
+from playground.models.knn.curse import CURSE
 from playground.models.knn.layers import cell_marks, neighbourhood_marks
 from playground.models.knn.mistakes import RUBRIC
 from playground.models.knn.params import METRIC, NEIGHBOURS, POWER, WEIGHTS
@@ -54,7 +55,7 @@ class KnnAdapter(ModelAdapter[DraggedKNN]):
             tr("Join the cursor to its k neighbours, inside the metric's ball."),
         ),
     )
-    views = (*VIEWS, *SHARED_VIEWS)
+    views = (*VIEWS, *SHARED_VIEWS, CURSE)
     point_sets = {"neighbours": lambda fit, probe: fit.model.kneighbors(fit.lift(probe()))[1][0]}  # noqa: RUF012
     draft_cells = 6_400
     columns = staticmethod(columns)

@@ -4,7 +4,6 @@ from playground.core.messages import tr
 from playground.core.params import Choice
 from playground.core.view import View
 from playground.explain.worked.views import WorkedView
-from playground.models.knn.curse import CURSE
 from playground.models.knn.kd_steps import KdTreeSteps
 from playground.models.knn.practice import PRACTICE
 from playground.models.knn.steps import KnnSteps
@@ -38,4 +37,4 @@ METHOD = Choice(
     options={ALL_DISTANCES: tr("Every distance"), KD_TREE: tr("KD-tree")},
 )  # fmt: skip
 WORKED = WorkedView.of(knn_paper, PRACTICE, METHOD, any_features=True)
-VIEWS: tuple[View, ...] = (WHY, CURSE, WORKED, STEPS, KD_STEPS)
+VIEWS: tuple[View, ...] = (WHY, WORKED, STEPS, KD_STEPS)

@@ -8,7 +8,7 @@ from algorithms.svm import SVM
 from playground.core.content import Axis, Chart, ViewContent
 from playground.core.geometry import AxisLimits, Box
 from playground.core.marks import Boxes, Label, Lines, Mark, Points
-from playground.core.messages import plural_template, tr
+from playground.core.messages import tr
 from playground.core.text import Block, sentences, spans
 from playground.core.view import View, ViewContext
 from playground.explain.highlights import SENTENCE_LINES, spotlight
@@ -30,12 +30,9 @@ def contents(context: ViewContext[SVM]) -> Iterator[ViewContent]:
 def _sentence(pair: Pair) -> Block:
     if pair.machine.is_constant:
         return (constant_sentence(pair),)
-    template = plural_template(
-        "The SVM keeps the classes apart with a margin. Only the **ringed points**, on it or past it, pull "
-        "on the boundary: {count} of {n} point.",
-        "The SVM keeps the classes apart with a margin. Only the **ringed points**, on it or past it, pull "
-        "on the boundary: {count} of {n} points.",
-        len(pair.margins),
+    template = tr(
+        "The SVM tries to keep a margin between the classes. Only the **ringed points**, which touch it or "
+        "stray into or across it, pull on the boundary: {count} of {n}."
     )
     if versus(pair):
         template = sentences(

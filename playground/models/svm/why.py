@@ -237,6 +237,7 @@ WHY = View(
     contents,
     follows_probe=True,
     follows_pointer=True,
+    follows_selection=True,
     needs_spot=True,
     any_features=True,
 )

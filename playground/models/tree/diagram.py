@@ -24,6 +24,7 @@ from playground.models.tree.cards import Cards, Faces
 from playground.models.tree.outline import Outline
 from playground.models.tree.plane import cuts_of, lit, node_edges, tree_marks
 from playground.models.tree.pruning import Fading, fading
+from playground.models.tree.why import path_sentence
 from playground.models.tree.wording import Wording, tied
 
 BACK_BUTTON = np.array([[0.0, 60.0, -18.0, 0.0]])
@@ -70,7 +71,11 @@ def contents(context: ViewContext[DecisionTree]) -> Iterator[ViewContent]:
     marks = drawing.marks(faces, [] if focus is None else lineage(tree, focus))
     if top:
         marks.append(Label((2, -9), tr("↑ back"), "accent", drawing.type_size + 1, (0, 0.5), bold=True))
-    if focus is not None:
+    if spot is not None and under is None and setting is None:
+        text = [
+            path_sentence(context, Wording(fit, whole), whole.path(fit.to_model(context.spot)[0]).tolist())
+        ]
+    elif focus is not None:
         text = [_about_node(faces, focus, None if pointed is not None else (made, total))]
     elif fit.model.ccp_alpha and setting is None:
         text = [_about_pruning(fit.model, words, pruning)]

@@ -30,12 +30,12 @@ def contents(context: ViewContext[DecisionTree]) -> Iterator[ViewContent]:
     *tests, leaf = path = tree.path(fit.to_model(spot)[0]).tolist()
     boxes = context.remember(("boxes", fit.key), lambda: node_edges(fit, tree))
     cuts = cuts_of(fit, tree, [] if context.suggested else tests, context.box)
-    note: Span = Advice(tr("Select a split on the plane to see why it won."))
+    note: Span = Advice(tr("Click a split on the plane to see why it won."))
     if key := words.symbol_key(_name_letters(board), tests):
         note = hint(key)
     yield ViewContent(
         [board.chart(_ladder(words, path, fit.values_at(np.array([spot]))[0], board))],
-        [_sentence(context, words, path), (note,)],
+        [path_sentence(context, words, path), (note,)],
         details=[_nodes(words, path), *words.weights_note],
         text_lines=SENTENCE_LINES + 1,
         plane=[
@@ -45,7 +45,7 @@ def contents(context: ViewContext[DecisionTree]) -> Iterator[ViewContent]:
     )
 
 
-def _sentence(context: ViewContext[DecisionTree], words: Wording, path: list[int]) -> Block:
+def path_sentence(context: ViewContext[DecisionTree], words: Wording, path: list[int]) -> Block:
     fit, leaf, n = context.fit, path[-1], len(path) - 1
     if words.tree.feature[leaf] >= 0:
         template = tr(
@@ -160,5 +160,5 @@ def _abridged(path: list[int], most: int) -> list[int | None]:
 
 WHY = View(
     "why", tr("Why is this spot that class?"), tr("The questions that lead from the root to a spot's leaf."),
-    contents, follows_probe=True, needs_spot=True, any_features=True,
+    contents, follows_probe=True, follows_selection=True, needs_spot=True, any_features=True,
 )  # fmt: skip

@@ -91,6 +91,13 @@ def _add_layers(actions: Actions, menu: QMenu) -> None:
 
     def offered(name: str) -> bool:
         document = store.document
+        if name == "best":
+            return document.recipe is not None
+        if name == "confidence":
+            fits = [
+                r.outcome.fit for r in store.session.results[: len(document.panes)] if r and r.outcome.fit
+            ]
+            return not fits or any(fit.adapter.has_confidence(fit) for fit in fits)
         return any(layer.name == name for layer in COMMON_LAYERS) or any(
             layer.name == name and layer.applies(pane.params) and layer.suits(document.dataset)
             for pane in document.panes
