@@ -63,6 +63,10 @@ def _with_words(pair: ColumnPair, words: Words) -> tuple[int, ...]:
     return tuple(sorted((pair.x, pair.y))) if words.keys() & {pair.x, pair.y} else ()
 
 
+def is_strip(dataset: Dataset) -> bool:
+    return dataset.table is not None and dataset.table.plane == STRIP
+
+
 def features_seen(document: Document) -> str:
     """What the model is fitted on, and where the slice lies. Empty if the data have only two features."""
     dataset, at, row = document.dataset, document.slice_at, document.selected_row
@@ -128,7 +132,7 @@ def nearness(dataset: Dataset, slice_at: SlicePlace | None) -> Floats | None:
 def fitted_on(dataset: Dataset, columns: Collection[int]) -> Dataset:
     """For a model of these columns of the table; none means the plane. It brings them on the axes."""
     fitted = tuple(sorted(set(columns)))
-    if dataset.table and dataset.table.plane == STRIP:
+    if is_strip(dataset):
         return dataset
     if dataset.table is None:
         if len(fitted) != 1:

@@ -9,6 +9,7 @@ import numpy as np
 from algorithms.arrays import Floats
 from playground.core.dataset import Dataset
 from playground.core.document import Document
+from playground.core.features import is_strip
 from playground.core.geometry import AxisLimits
 
 EDGE = 0.96  # of the axis limits; a point beyond this is clipped by the frame
@@ -38,8 +39,15 @@ def with_classes(dataset: Dataset, names: Sequence[str]) -> tuple[Dataset, dict[
 
 
 def with_points(document: Document, points: Floats, names: Sequence[str]) -> Document:
+    """Each row of `points` is x and y, or else a value for each of the model's features."""
     dataset, class_ids = with_classes(document.dataset, names)
-    dataset = dataset.adding(points, np.array([class_ids[name] for name in names]), at=document.slice_at)
+    labels, values = np.array([class_ids[name] for name in names]), points
+    on = None if points.shape[1] == 2 else dataset.slice()
+    if on:
+        points = np.column_stack([values, labels]) if is_strip(dataset) else on.project(values)
+    dataset = dataset.adding(points, labels, at=document.slice_at)
+    if on and dataset.table:
+        dataset.table.values[-len(values) :, dataset.fitted] = values  # `adding` made these rows
     return showing(replace(document, dataset=dataset), points)
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from algorithms.control import checkpoint
 from playground.core.dataset import MAX_COORDINATE, MAX_POINTS, Dataset, plain_name
 from playground.core.errors import UserError, as_sentence
-from playground.core.geometry import Point
+from playground.core.features import is_strip
 from playground.core.messages import tr
 from playground.core.text import shortened
 from playground.core.words import Words, code_of
@@ -29,7 +29,7 @@ _LABEL_NAMES = ("class", "label", "target", "类别", "标签")
 
 
 class TypedPoint(NamedTuple):
-    at: Point
+    at: tuple[float, ...]  # x and y, or else a value for each of the model's features
     name: str  # of its class; empty where none was given
 
 
@@ -60,8 +60,16 @@ def read_number(text: str, words: Sequence[str] = ()) -> float:
     return value
 
 
-def read_place(text: str, bands: Words | None = None) -> Point:
-    found = _read_line(text, bands or {})
+def read_place(text: str, dataset: Dataset) -> tuple[float, ...]:
+    """x and y, or a value for each of the model's features."""
+    count, cells = len(dataset.feature_names), _row_cells(text, dataset)
+    if is_strip(dataset) and len(cells) > 1:
+        return (read_number(text, dataset.words.get(0, ())),)
+    if is_strip(dataset) or len(cells) == count > 2:
+        return _values(cells, dataset)
+    if count > 2 and len(cells) != 2:
+        raise UserError(tr("Give x and y, or a value for each of the {count:,} features.", count=count))
+    found = _read_line(text, dataset.bands)
     if len(found) != 1 or found[0].name:
         raise UserError(tr("Give two numbers, such as 3, 4.5."))
     return found[0].at
@@ -77,18 +85,22 @@ def read_points(text: str, dataset: Dataset) -> TypedPoints:
             tr("That would be {n:,} points; the limit is {limit:,}.", n=len(lines), limit=MAX_POINTS)
         )
     heading = _heading(lines[0][1], dataset) if len(lines) > 1 else []
+    width = 2 if is_strip(dataset) else 3
     points: list[TypedPoint] = []
     for number, line in lines[bool(heading) :]:
         if number % 500 == 0:
             checkpoint()
         try:
-            points += _read_line("\t".join(line.split("\t")[:3]) if len(heading) > 3 else line, dataset.bands)
+            own = "\t".join(line.split("\t")[:width]) if len(heading) > width else line
+            points += _read_row(own, dataset) or _read_line(own, dataset.bands)
         except UserError as error:
             if len(lines) == 1:
                 raise
             raise UserError(tr("Line {line}: {problem}", line=number, problem=as_sentence(error))) from None
     if len({bool(point.name) for point in points}) > 1:
         raise UserError(tr("Some of these points have a class and some have none. Give one to each."))
+    if len({len(point.at) for point in points}) > 1:
+        raise UserError(tr("Some of these points have every feature and some only x and y."))
     return TypedPoints(points, bool(heading))
 
 
@@ -98,6 +110,10 @@ def _heading(line: str, dataset: Dataset) -> list[str]:
     names = [plain_name(unguarded(cell)) for cell in _cells(line)]
     if len(names) < 2 or _BRACKETED.search(line) or any(re.match(r"[-+.]*\d", name) for name in names[:2]):
         return []
+    if is_strip(dataset):
+        return names if names[0] == plain_name(dataset.x_name) else []
+    if len(names) > 3 and names[:-1] == [plain_name(name) for name in dataset.feature_names]:
+        return names[:3]  # whole rows, so no column is cut off
     axes, own = (names[0], names[1]), (plain_name(dataset.x_name), plain_name(dataset.y_name))
     labels = (*_LABEL_NAMES, plain_name(dataset.label_name), plain_name(tr("class")))
     known, labelled = (own, *_AXIS_NAMES), len(names) > 2 and names[2] in labels
@@ -114,9 +130,40 @@ def _heading(line: str, dataset: Dataset) -> list[str]:
     return names
 
 
-def _read_line(line: str, bands: Words) -> list[TypedPoint]:
+def _row_cells(line: str, dataset: Dataset) -> list[str]:
     if len(line) > LONGEST_LINE:
         raise UserError(tr("A line can hold {limit:,} characters at most.", limit=LONGEST_LINE))
+    if "\t" not in line:
+        line = _BRACKETED.sub(r"\1,", line.translate(_PUNCTUATION), count=1).replace(",,", ",")
+    return _cells(line, len(dataset.feature_names))
+
+
+def _values(cells: list[str], dataset: Dataset) -> tuple[float, ...]:
+    return tuple(read_number(cell, dataset.words.get(j, ())) for j, cell in enumerate(cells))
+
+
+def _read_row(line: str, dataset: Dataset) -> list[TypedPoint]:
+    """A point with all the model's features, unless the model has two or the line has only x and y."""
+    count, cells = len(dataset.feature_names), _row_cells(line, dataset)
+    if is_strip(dataset):
+        if len(cells) > 2 or _DECIMAL_COMMA.fullmatch(line.strip()):
+            raise UserError(tr("Here a point is one value and perhaps a class, such as 4.5, A."))
+    elif (
+        count < 3
+        or len(cells) < 3
+        or len(_BRACKETED.findall(line)) > 1
+        or (
+            len(cells) == 3
+            and (dataset.class_id_named(cells[2]) is not None or not _NUMBER.fullmatch(cells[2]))
+        )
+    ):
+        return []
+    elif len(cells) != count + 1:
+        raise UserError(tr("Give x and y, or all {count:,} features, and then a class.", count=count))
+    return [TypedPoint(_values(cells[:count], dataset), _unquoted("".join(cells[count:])))]
+
+
+def _read_line(line: str, bands: Words) -> list[TypedPoint]:
     if "\t" in line or bands:
         return [_point(_cells(line if "\t" in line else line.replace("，", ",")), bands)]
     line = line.translate(_PUNCTUATION).strip().rstrip("。")
@@ -137,7 +184,7 @@ def _read_line(line: str, bands: Words) -> list[TypedPoint]:
     return points
 
 
-def _cells(line: str) -> list[str]:
+def _cells(line: str, values: int = 2) -> list[str]:
     if "\t" not in line:
         line = line.strip(" ,;")
     for separator in "\t;":
@@ -145,8 +192,8 @@ def _cells(line: str) -> list[str]:
             return [cell.strip() for cell in line.rstrip().split(separator)]
     cells = [cell.strip() for cell in line.split(",")]
     if len(cells) == 1:
-        return line.split(maxsplit=2)
-    if len(cells) == 2 and len(last := cells[1].split(maxsplit=1)) == 2:
+        return line.split(maxsplit=values)
+    if len(cells) == values == 2 and len(last := cells[1].split(maxsplit=1)) == 2:
         # In “1,5 2” the comma may be a decimal mark.
         if last[1][0].isdigit() and _DECIMAL_COMMA.fullmatch(line.split()[0].translate(_DIGITS)):
             raise UserError(tr("“{text}” can be read in two ways. Write x, y, class.", text=shortened(line)))
@@ -161,5 +208,9 @@ def _point(cells: list[str], bands: Words | None = None) -> TypedPoint:
     at, name = (x, y), cells[2] if len(cells) == 3 else ""
     if len(words := name.split()) > 1 and _NUMBER.fullmatch(words[0].translate(_DIGITS)):
         raise UserError(tr("A point is two numbers and perhaps a class, such as 3, 4.5, A."))
+    return TypedPoint(at, _unquoted(name))
+
+
+def _unquoted(name: str) -> str:
     quoted = len(name) > 2 and name[0] == name[-1] == '"'
-    return TypedPoint(at, unguarded(name[1:-1].replace('""', '"') if quoted else name))
+    return unguarded(name[1:-1].replace('""', '"') if quoted else name)

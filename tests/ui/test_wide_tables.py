@@ -4,8 +4,12 @@ import json
 
 import numpy as np
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
 
 from playground.cli import main
+from playground.core.features import from_features
+from playground.core.projection import STRIP, ColumnPair
+from playground.engine.documents import blank_document, with_dataset, with_features
 from playground.engine.figures import empty_figure
 from playground.engine.fitting import attempt
 from playground.ui.dialogs.features import FeatureChooser
@@ -102,3 +106,51 @@ def test_the_report_names_the_features_fitted_on(tmp_path, capsys):
     (path := tmp_path / "wide.csv").write_text(WIDE)
     assert main([str(path), "--x", "c", "--report"]) == 0
     assert json.loads(capsys.readouterr().out)["features"] == ["c", "a"]
+
+
+def typing_into(launch, values, names, classes=("A", "B")):
+    pair = STRIP if len(names) == 1 else ColumnPair(2, 0)
+    dataset = from_features(np.array(values, float), np.arange(len(values)) % 2, classes, names, pair)
+    app = launch(with_features(with_dataset(blank_document(), dataset), range(len(names)))).settle()
+    app.tap(app.workspace.view_panel.tabs["points"])
+    return app.settle(), app.workspace.view_panel.points
+
+
+def enter(app, box, text):
+    box.clear()
+    app.type(box, text)
+    app.settle()
+
+
+def test_a_strip_is_typed_copied_and_pasted_with_one_value(launch):
+    app, panel = typing_into(launch, [[1], [6], [2], [7]], ["hours"])
+    assert panel.table.isColumnHidden(2)
+    enter(app, panel.entry, "6.5, B")
+    assert app.dataset.points[-1].tolist() == [6.5, 1] and app.dataset.labels[-1] == 1
+    for ambiguous in ("6,5", "3, 4.5, A"):
+        enter(app, panel.entry, ambiguous)
+        assert len(app.dataset) == 5 and "one value" in panel.feedback.text()
+    panel.entry.clear()
+    enter(app, panel.probe, "1,5")
+    assert app.document.probe[0] == 1.5 and panel.probe.text() == "1.5" and "“A”" in panel.at_probe.text()
+    panel.copy()
+    wait_until(lambda: QApplication.clipboard().text().startswith("hours\tclass\t"))
+    panel.paste()
+    wait_until(lambda: len(app.dataset) == 10)
+    assert np.array_equal(app.dataset.points[:5], app.dataset.points[5:])
+
+
+def test_a_point_and_the_probe_are_typed_with_every_feature(launch):
+    app, panel = typing_into(launch, [[0, 3, 0], [2, 0, 0], [0, 1, 3], [0, 1, 2]], ["a", "b", "c"])
+    for text in ("4, 5, 6, B", "(4, 5, 6) B", "4 5 6 B"):
+        before = len(app.dataset)
+        enter(app, panel.entry, text)
+        assert len(app.dataset) == before + 1 and app.dataset.classes == {0: "A", 1: "B"}
+        assert (app.dataset.values[-1].tolist(), app.dataset.points[-1].tolist()) == ([4, 5, 6], [6, 4])
+    enter(app, panel.entry, "4, 5, 6")
+    assert len(app.dataset) == 7 and "then a class" in panel.feedback.text()
+    enter(app, panel.entry, "7, 8, A")
+    assert app.dataset.points[-1].tolist() == [7, 8]
+    enter(app, panel.probe, "1, 2.125, 3")
+    assert app.store.current_fit.values_at(np.array([app.document.probe])).tolist() == [[1, 2.125, 3]]
+    assert app.workspace.data.features.slice.place.box.text() == "2.125"

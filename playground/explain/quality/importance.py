@@ -12,7 +12,7 @@ from playground.core.evaluation import is_unequal
 from playground.core.fit import Fit
 from playground.core.geometry import AxisLimits, Box, Point
 from playground.core.marks import Boxes, Label, Lines, Mark
-from playground.core.messages import tr
+from playground.core.messages import tr, trn
 from playground.core.params import Choice
 from playground.core.text import Advice, Block, Styled, percent, shortened, spans
 from playground.core.view import View, ViewContext
@@ -85,13 +85,14 @@ def _by_shuffling(context: ViewContext) -> Iterator[Ranking]:
     rows = np.flatnonzero(fit.dataset.is_test) if tested else fit.rows
     rows = _some(rows, fit.dataset.labels[rows], PREDICTIONS // FEWEST_SHUFFLES)
     caveat = (
-        tr(
-            "Measured on {n:,} of the test points. A feature that others can stand in for may cost little.",
-            n=len(rows),
+        trn(
+            "Measured on {n:,} test point. A feature that others can stand in for may cost little.",
+            "Measured on {n:,} test points. A feature that others can stand in for may cost little.",
+            len(rows),
         )
         if tested
         else tr(
-            "Measured on {n:,} of the training points, this shows what the model leans on. Hold out "
+            "Measured on {n:,} training points, this shows what the model leans on. Hold out "
             "test points to see what helps on new ones.",
             n=len(rows),
         )

@@ -1,12 +1,15 @@
 """Cross-validation at the model's own settings, point by point, as an exam asks for it."""
 
+import numpy as np
+
 from algorithms.errors import Refusal
 from playground.core.content import ViewContent
 from playground.core.errors import as_sentence
+from playground.core.evaluation import is_unequal
 from playground.core.geometry import Grid
 from playground.core.marks import Lines, Points
 from playground.core.messages import tr
-from playground.core.text import Styled, percent, spans
+from playground.core.text import Styled, percent, sentences, spans
 from playground.core.view import ViewContext
 from playground.explain.highlights import class_span
 from playground.explain.quality.refits import CrossValidation
@@ -19,8 +22,17 @@ def mistakes_when_left_out(context: ViewContext, scorer: CrossValidation) -> Vie
     score = scorer.score({})
     if score is None:
         return ViewContent()
-    sentence = spans(
+    truth = context.fit.dataset.labels[scorer.held]
+    rarest = min(np.unique(truth).tolist(), key=np.bincount(truth).__getitem__)
+    template = sentences(
         tr("At the present settings, it gets {right} of {count} points right when left out ({score})."),
+        tr("Of class {name}, it finds {found} of {size}.") if is_unequal(context.fit.y) else "",
+    )
+    sentence = spans(
+        template,
+        name=class_span(context.fit, rarest),
+        found=Styled(f"{score.right[truth == rarest].sum():,}", "unseen", bold=True),
+        size=f"{np.sum(truth == rarest):,}",
         right=Styled(f"{score.right.sum():,}", "unseen", bold=True),
         count=f"{len(score.right):,}",
         score=percent(score.right.mean()),

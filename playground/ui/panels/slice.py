@@ -12,7 +12,14 @@ from playground.ui.store import Store
 from playground.ui.widgets.basics import button, column, combo, label, row
 from playground.ui.widgets.controls import NumberControl
 
-PLACE = Number(
+
+class _Place(Number):
+    def show(self, value: float) -> str:
+        """A value of the data needs more digits than a setting does."""
+        return f"{value:.12g}" if abs(value) >= 1e4 else f"{value:.5g}"
+
+
+PLACE = _Place(
     "slice", tr("the slice"), tr("Move the slice along this feature. The model stays the same."), 0.0,
     low=0.0, high=1.0, accepts=(-FARTHEST, FARTHEST),
 )  # fmt: skip

@@ -10,13 +10,16 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication, QCheckBox, QGridLayout, QMenu, QWidget
 
 from playground.core import typing_in
+from playground.core.dataset import Dataset
 from playground.core.document import Document
 from playground.core.errors import UserError, as_sentence
+from playground.core.features import is_strip
 from playground.core.fit import Fit
 from playground.core.geometry import Point
 from playground.core.messages import tr, trc, trn
 from playground.core.text import coordinate, sentences, shortened
 from playground.core.words import word_at
+from playground.engine.documents import with_probe_at
 from playground.explain.columns import PointNumbers, point_numbers
 from playground.models import ALL_LAYERS
 from playground.tables.typed_points import TypedPoints, read_number, read_place, read_points
@@ -48,7 +51,6 @@ class PointsPanel(QWidget):
         help = tr("Type x, y and a class, and press Enter. A new name makes a new class. You can paste many.")
         describe(self.entry, tr("New point"), help)
         describe(self.probe, tr("The probe’s position"), tr("Type x and y. An empty box removes the probe."))
-        self.probe.setPlaceholderText(tr("x, y"))
         self._lay_out()
         self._connect()
         self.hide()
@@ -139,8 +141,7 @@ class PointsPanel(QWidget):
         outdated = numbers is not None and numbers.fit.dataset is not dataset and store.gesture is None
         self.table.rows.theme = store.session.theme
         self.table.show_points(dataset, numbers, outdated)
-        x, y = (dataset.bands.get(axis, [usual])[0] for axis, usual in enumerate(("3", "4.5")))
-        self.entry.setPlaceholderText(tr("x, y, class, such as {x}, {y}, A", x=x, y=y))
+        self._show_forms(dataset)
         self.summary.setText(numbers.summary if numbers else "")
         self.summary.setVisible(bool(self.summary.text()))
         self.summary.setEnabled(not outdated)
@@ -149,6 +150,18 @@ class PointsPanel(QWidget):
             self.at_probe.setText(tr("lies on the boundary"))
         else:
             self.at_probe.setText(tr("is predicted “{name}”", name=shortened(name)) if name else "")
+
+    def _show_forms(self, dataset: Dataset) -> None:
+        """What the two boxes take."""
+        x, y = (dataset.bands.get(axis, [usual])[0] for axis, usual in enumerate(("3", "4.5")))
+        place, point = tr("x, y"), tr("x, y, class, such as {x}, {y}, A", x=x, y=y)
+        if is_strip(dataset):
+            place, point = "x", tr("x, class, such as {x}, A", x=x)
+        elif (count := len(dataset.feature_names)) > 2:
+            place = tr("x, y, or all {count:,}", count=count)
+            point = tr("x, y or all {count:,} features, then a class", count=count)
+        self.probe.setPlaceholderText(place)
+        self.entry.setPlaceholderText(point)
 
     def _show_selection(self) -> None:
         if self.isVisible():
@@ -165,7 +178,7 @@ class PointsPanel(QWidget):
         for axis, words in self._store.document.dataset.bands.items():
             if probe:
                 texts[axis] = word_at(probe[axis], words)
-        self.probe.setText(", ".join(texts))
+        self.probe.setText(", ".join(texts[:1] if is_strip(self._store.document.dataset) else texts))
 
     def _show_switches(self, layers: frozenset[str]) -> None:
         for name, switch in self.switches.items():
@@ -270,13 +283,18 @@ class PointsPanel(QWidget):
     def _place_probe(self) -> None:
         if not self.probe.isModified():
             return
-        at = (
-            read_place(self.probe.text(), self._store.document.dataset.bands)
-            if self.probe.text().strip()
-            else None
-        )
-        document = replace(self._store.document, probe=at)
-        self._store.amend(lambda _: document if at is None else typing_in.showing(document, np.array([at])))
+        store, text = self._store, self.probe.text().strip()
+        at = read_place(text, store.document.dataset) if text else ()
+        if len(at) in (0, 2):
+            document = replace(store.document, probe=(at[0], at[1]) if at else None)
+        else:
+            document = with_probe_at(store.document, at)
+        if at:
+            document = typing_in.showing(document, np.array([document.probe]))
+        if document.scrubbed == store.document.scrubbed:
+            store.amend(lambda _: document)
+        else:
+            store.edit(tr("Move the slice"), lambda _: document)
         self._show_probe()
         self._say("")
 
@@ -298,7 +316,8 @@ class PointsPanel(QWidget):
             QApplication.clipboard().setText(text)
             self._say(trn("Copied {n:,} point.", "Copied {n:,} points.", len(rows)))
 
-        self._text_queue.run(partial(as_text, table.dataset, table.columns[X:], rows), copied)
+        columns = [c for place, c in enumerate(table.columns[X:], X) if not self.table.isColumnHidden(place)]
+        self._text_queue.run(partial(as_text, table.dataset, columns, rows), copied)
 
     def _offer_menu(self, position: QPoint) -> None:
         store, menu = self._store, QMenu(self)

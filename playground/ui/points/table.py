@@ -14,11 +14,12 @@ from PySide6.QtWidgets import (
 )
 
 from playground.core.dataset import Dataset
+from playground.core.features import is_strip
 from playground.core.messages import tr
 from playground.explain.columns import PointNumbers
 from playground.ui import edits
 from playground.ui.points.cells import PADDING, SYMBOL, CellDelegate
-from playground.ui.points.rows import CLASS, EDITABLE, NUMBER, PointRows
+from playground.ui.points.rows import CLASS, EDITABLE, NUMBER, PointRows, Y
 from playground.ui.store import Store
 
 Key, Modifier, Standard = Qt.Key, Qt.KeyboardModifier, QKeySequence.StandardKey
@@ -65,6 +66,7 @@ class PointTable(QTableView):
     def show_points(self, dataset: Dataset, numbers: PointNumbers | None, outdated: bool) -> None:
         current = self._current_id()
         self.rows.show(dataset, numbers, outdated)
+        self.setColumnHidden(Y, is_strip(dataset))
         self.show_selection(self._store.document.selection)
         if current is not None and not self._store.document.selection - {current}:
             self._keep_current(current)
@@ -151,8 +153,9 @@ class PointTable(QTableView):
 
     def _edit_beside(self, line: int, place: int, step: int) -> None:
         """Tab goes through x, y and the class, and on to the next line."""
-        line, field = divmod(line * len(EDITABLE) + EDITABLE.index(place) + step, len(EDITABLE))
-        if (index := self.rows.index(line, EDITABLE[field])).isValid():
+        fields = [field for field in EDITABLE if not self.isColumnHidden(field)]
+        line, field = divmod(line * len(fields) + fields.index(place) + step, len(fields))
+        if (index := self.rows.index(line, fields[field])).isValid():
             self.setCurrentIndex(index)
             self._choose()
             self.edit(index)
