@@ -100,10 +100,11 @@ class ModelAdapter(Learner[M]):
     def views_for(self, dataset: Dataset) -> list[View]:
         """Those that are true of a model of this data set's features."""
         true = (view for view in self.views if view.any_features or not dataset.fitted)
+        is_wide = dataset.table and len(dataset.table.names) > 1
         return [
             view
             for view in true
-            if (dataset.table or not view.needs_table) and not (dataset.words and view.needs_numbers)
+            if (is_wide or not view.needs_table) and not (dataset.words and view.needs_numbers)
         ]
 
     def details(self, fit: Fit[M]) -> dict[str, Any]:

@@ -17,6 +17,7 @@ from playground.core.marks import POINT_SIZE, Label, Lines, Mark, Points, Region
 from playground.core.messages import tr
 from playground.core.prediction import GridPrediction
 from playground.engine.points import point_size, rare_point_sizes
+from playground.engine.slices import sole_class
 from playground.engine.viewport import Viewport
 
 BOUNDARY_WIDTH = 1.8
@@ -32,6 +33,7 @@ class Picture:
     model: list[Mark]
     annotations: list[Mark]
     caveat: tuple[Mark, ...] = ()  # such as that the picture is coarse; nothing may cover it
+    sole_class: int | None = None  # set where a slice shows no boundary
 
 
 def picture_of(
@@ -74,13 +76,12 @@ def picture_of(
         annotations += _crosses(fit, viewport, shrink)
     if prediction.asked < 1:
         return Picture(model, annotations, (_coarse_label(prediction, viewport),))
+    caveat: tuple[Mark, ...] = ()
     if fit.one_hot:
         text = tr("Each word is a 0/1 column: the model sees {n:,} columns.", n=fit.X.shape[1])
         corner = viewport.box.right, viewport.box.bottom
-        return Picture(
-            model, annotations, (Label(corner, text, "muted", anchor=(1, 0), offset=(-8, 6), backdrop=True),)
-        )
-    return Picture(model, annotations)
+        caveat = (Label(corner, text, "muted", anchor=(1, 0), offset=(-8, 6), backdrop=True),)
+    return Picture(model, annotations, caveat, sole_class(fit, prediction))
 
 
 def _crosses(fit: Fit, viewport: Viewport, shrink: float) -> list[Points]:

@@ -44,6 +44,7 @@ class Result:
     keys: Sequence[Mark] = field(default=())
     scores: Scores | None = None
     summary: str = ""
+    sole_class: int | None = None  # set where a slice shows no boundary
 
     @property
     def accuracy(self) -> str:
@@ -138,5 +139,11 @@ def _pictured(result: Result, picture: Picture, pinned: list[Mark], exact: bool)
     model = lightened(marks, request.viewport, request.theme, request.draft, crowded)
     keys = legend_keys(marks + picture.annotations) if exact else ()
     return replace(
-        result, exact=exact, model=model, annotations=picture.annotations, caveat=picture.caveat, keys=keys
+        result,
+        exact=exact,
+        model=model,
+        annotations=picture.annotations,
+        caveat=picture.caveat,
+        keys=keys,
+        sole_class=picture.sole_class,
     )

@@ -148,19 +148,18 @@ def _read_row(line: str, dataset: Dataset) -> list[TypedPoint]:
     if is_strip(dataset):
         if len(cells) > 2 or _DECIMAL_COMMA.fullmatch(line.strip()):
             raise UserError(tr("Here a point is one value and perhaps a class, such as 4.5, A."))
-    elif (
-        count < 3
-        or len(cells) < 3
-        or len(_BRACKETED.findall(line)) > 1
-        or (
-            len(cells) == 3
-            and (dataset.class_id_named(cells[2]) is not None or not _NUMBER.fullmatch(cells[2]))
-        )
-    ):
+    elif count < 3 or len(_BRACKETED.findall(line)) > 1 or _is_on_plane(cells, dataset):
         return []
     elif len(cells) != count + 1:
         raise UserError(tr("Give x and y, or all {count:,} features, and then a class.", count=count))
     return [TypedPoint(_values(cells[:count], dataset), _unquoted("".join(cells[count:])))]
+
+
+def _is_on_plane(cells: list[str], dataset: Dataset) -> bool:
+    """A third number is a class only if there is such a class already."""
+    if len(cells) != 3:
+        return len(cells) < 3
+    return dataset.class_id_named(cells[2]) is not None or not _NUMBER.fullmatch(cells[2])
 
 
 def _read_line(line: str, bands: Words) -> list[TypedPoint]:

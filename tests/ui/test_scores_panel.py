@@ -61,7 +61,9 @@ def test_it_says_what_each_kind_of_data_allows_at_a_steady_height(app, panel):
     heights = {panel.sizeHint().height()}
     assert "You edited 2 points" in note_after(drawing(2)) and figures(panel) == expected(app.store.document)
     assert "left" in note_after(drawing(30)) and figures(panel)[1:] == ["–", "–"]
-    assert "Hold out" in note_after(lambda document: documents.with_named_data(document, "iris"))
+    assert not panel.hold_out.isVisible()
+    assert not note_after(lambda document: documents.with_named_data(document, "iris"))
+    assert panel.hold_out.isVisible()
     assert "30 test points" in note_after(lambda document: document.with_test_percent(20))
     assert figures(panel)[1] == percent(app.store.current_fit.test_accuracy)
     assert panel.unseen.name.text().startswith("Test ± ")
@@ -75,3 +77,13 @@ def test_test_points_that_copy_training_points_get_no_promise_of_a_range(launch,
     document = of_points(np.tile(places, (copies, 1)), np.arange(20) % 2)
     app = launch(replace(document, dataset=replace(document.dataset, is_test=np.arange(20) >= 10))).settle()
     assert app.window.findChild(ScoresPanel).note.text().startswith(note)
+
+
+def test_points_placed_by_hand_are_held_out_from_the_hint(launch):
+    app = launch(documents.blank_document()).settle()
+    points = np.random.default_rng(0).normal(size=(20, 2))
+    app.store.edit("Add", lambda doc: replace(doc, dataset=doc.dataset.adding(points, np.arange(20) % 2)))
+    link = app.settle().window.findChild(ScoresPanel).hold_out
+    app.tap(link)
+    assert np.bincount(app.settle().dataset.labels[app.dataset.is_test]).tolist() == [3, 3]
+    assert len(app.store.current_fit.rows) == 14 and not link.isVisible()

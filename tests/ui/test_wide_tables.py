@@ -125,6 +125,7 @@ def enter(app, box, text):
 def test_a_strip_is_typed_copied_and_pasted_with_one_value(launch):
     app, panel = typing_into(launch, [[1], [6], [2], [7]], ["hours"])
     assert panel.table.isColumnHidden(2)
+    assert "importance" not in [view.name for view in app.store.adapter.views_for(app.dataset)]
     enter(app, panel.entry, "6.5, B")
     assert app.dataset.points[-1].tolist() == [6.5, 1] and app.dataset.labels[-1] == 1
     for ambiguous in ("6,5", "3, 4.5, A"):
@@ -154,3 +155,28 @@ def test_a_point_and_the_probe_are_typed_with_every_feature(launch):
     enter(app, panel.probe, "1, 2.125, 3")
     assert app.store.current_fit.values_at(np.array([app.document.probe])).tolist() == [[1, 2.125, 3]]
     assert app.workspace.data.features.slice.place.box.text() == "2.125"
+
+
+def gated(launch, label):
+    """A tree on three features, of which the third is mostly low."""
+    values = np.random.default_rng(0).normal(size=(120, 3))
+    dataset = from_features(values, label(*values.T).astype(int), "AB", "abc", ColumnPair(0, 1))
+    document = with_features(with_dataset(blank_document(), dataset), range(3))
+    return launch(document.with_model("tree")).settle()
+
+
+def test_a_slice_of_one_class_offers_one_with_a_boundary(launch):
+    app = gated(launch, lambda a, b, c: (c > 0.5) & (a > 0))
+    notice = app.pane.notice
+    assert notice.text.text() == "This slice is all “A”."
+    app.tap(notice.button)
+    wait_until(lambda: app.document.scrubbed)
+    assert dict(app.settle().document.scrubbed)[2] > 0.5 and notice.isHidden()
+    assert app.store.current_fit.predict(np.array([[-1, 0], [1, 0]])).tolist() == [0, 1]
+
+
+def test_it_says_when_the_axes_have_no_boundary_to_find(launch):
+    app = gated(launch, lambda a, b, c: c > 0.5)
+    app.tap(app.pane.notice.button)
+    wait_until(lambda: app.store.session.message and "No boundary" in app.store.session.message.text)
+    assert not app.document.scrubbed

@@ -128,8 +128,8 @@ def _slacks(pair: Pair, entrants: list[Entrant]) -> list[Block]:
     slacks = np.column_stack([entrant.line.slacks for entrant in lines])
     rows = np.flatnonzero(slacks.any(axis=1))
     shown = np.sort(rows[np.argsort(-slacks[rows, 0], kind="stable")[:MOST_SLACKS]])
-    ids = pair.fit.dataset.ids[pair.fit.rows[pair.machine.rows]]
-    cells = [[str(ids[row]), *(number(slack) for slack in slacks[row])] for row in shown]
+    numbers = pair.fit.rows[pair.machine.rows] + 1
+    cells = [[str(numbers[row]), *(number(slack) for slack in slacks[row])] for row in shown]
     if rest := len(rows) - len(shown):
         cells.append([trn("{n:,} other", "{n:,} others", rest), *[""] * len(lines)])
     return [Table([tr("ξ of point"), *(entrant.name for entrant in lines)], cells)] if cells else []

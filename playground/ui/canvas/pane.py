@@ -18,11 +18,12 @@ from playground.core.geometry import Point
 from playground.core.marks import Mark
 from playground.core.messages import tr, trn
 from playground.core.projection import SlicePlace
-from playground.core.text import sentences
+from playground.core.text import sentences, shortened
 from playground.engine.figures import pane_title
 from playground.engine.guides import among_guides, grid_marks, is_numbered, number_marks, plane_axes
 from playground.engine.notes import note_marks
 from playground.engine.points import point_marks
+from playground.engine.slices import slice_with_boundary
 from playground.engine.viewport import Viewport
 from playground.engine.views import current_view
 from playground.models import ADAPTERS
@@ -68,7 +69,7 @@ class PaneView(QWidget):
         layers = [MarkLayer(self.plot.plane, crowds, self._repaint) for _ in range(11)]  # from the bottom up
         self.model, self.grid, self.cover, self.points, self.annotations = layers[:5]
         self.inside, self.links, self.numbers, self.notes, self.tools, self.caveat = layers[5:]
-        self._links_queue = store.workers.queue()
+        self._links_queue, self._search_queue = store.workers.queue(), store.workers.queue()
         self._trailing: ViewContent | None = None
         self._late = QTimer(self, interval=NOTICEABLY_LATE)
         self._late.timeout.connect(self._show_lateness)
@@ -110,6 +111,7 @@ class PaneView(QWidget):
         store.watch(lambda: store.document.limits, self.plot.set_limits)
         store.watch(self._request, self._want)
         store.watch(lambda: self.result, self._show_result)
+        store.watch(self._sole_class, lambda _: None if self.trainer.queue.busy else self._show_lateness())
         store.watch(self._heading_sources, lambda _: self._show_heading())
         store.watch(self._content, self._cover)
         store.watch(self._link_query, self._show_links)
@@ -220,7 +222,31 @@ class PaneView(QWidget):
                 lambda: edits.subsample(self._store, size),
             )
         self._fade(1.0)
-        self.notice.say(sentences(outcome.notice, outcome.advice) if outcome else "", offer)
+        text = sentences(outcome.notice, outcome.advice) if outcome else ""
+        if not text and outcome and (fit := outcome.fit) and (name := self._sole_class()):
+            text = tr("This slice is all “{name}”.", name=shortened(name))
+            offer = tr("Find the boundary"), lambda: self._find_boundary(fit)
+        self.notice.say(text, offer)
+
+    def _sole_class(self) -> str | None:
+        """The name of the one class that a slice shows, unless the user has chosen to look there."""
+        document, result = self._store.document, self.result
+        if not result or result.sole_class is None or document.selection or document.probe:
+            return None
+        if self._covered() or not result.request.viewport.box.contains(document.dataset.points).all():
+            return None
+        return document.dataset.classes.get(result.sole_class)
+
+    def _find_boundary(self, fit: Fit) -> None:
+        store = self._store
+
+        def move(place: dict[int, float]) -> None:
+            if not place:
+                store.tell(tr("No boundary was found along these two features. Put others on the axes."))
+            elif store.document.dataset.fitted == fit.dataset.fitted:
+                store.edit(tr("Move the slice"), lambda document: document.with_slice(place))
+
+        self._search_queue.run(lambda: slice_with_boundary(fit), move)
 
     def _show_lateness(self) -> None:
         queue, result = self.trainer.queue, self.result

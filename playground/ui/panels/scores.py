@@ -5,14 +5,16 @@ from dataclasses import replace
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QGraphicsOpacityEffect, QLabel, QSizePolicy, QWidget
 
+from playground.core.document import TEST_SHARE
 from playground.core.messages import tr, trn
 from playground.core.text import percent
 from playground.core.unseen import UNSEEN_POINTS
 from playground.engine.scores import Scores
 from playground.ui.store import Store
-from playground.ui.widgets.basics import ElidedLabel, column, describe, label, row
+from playground.ui.widgets.basics import ElidedLabel, button, column, describe, label, row
 
 OUTDATED_OPACITY = 0.35
+USUAL_TEST_PERCENT = 30
 UNKNOWN = "–"
 
 
@@ -50,6 +52,15 @@ class ScoresPanel(QWidget):
         self.training, self.unseen, self.best = ScoreFigure(), ScoreFigure(), ScoreFigure()
         self.baseline, self.recalls, self.note = _TwoLines("caveat"), _TwoLines("caveat"), _TwoLines("credit")
         self.recalls.setToolTip(tr("A class’s recall is the share of its points that the model finds."))
+        self.hold_out = button(
+            tr("Hold out test points"),
+            tr("Hold out test points to see how the model does on new data."),
+            lambda: store.edit(
+                TEST_SHARE.label, lambda document: document.with_test_percent(USUAL_TEST_PERCENT)
+            ),
+            "link",
+        )
+        self.note.setLayout(column(row(self.hold_out, None), None))
         figures = row(self.training, self.unseen, self.best, spacing=4)
         for index, stretch in enumerate((10, 10, 11)):
             figures.setStretch(index, stretch)
@@ -92,6 +103,7 @@ class ScoresPanel(QWidget):
             awaited,
         )
         self.note.setText(_note(scores) if scores else "")
+        self.hold_out.setVisible(bool(scores and not (scores.generated or scores.test or scores.edited)))
         imbalance = scores.imbalance if scores else None
         self.baseline.setText(imbalance.baseline if imbalance else "")
         self.recalls.setText(imbalance.recalls if imbalance else "")
@@ -151,10 +163,8 @@ def _note(scores: Scores) -> str:
         and scores.unseen > scores.best_possible
     ):
         return tr("As good as possible: the excess is the luck of these unseen points.")
-    if scores.generated:
+    if scores.generated or scores.test is None:
         return ""
-    if scores.test is None:
-        return tr("Hold out test points to see how the model does on new data.")
     if scores.test.copies:
         return tr(
             "{share} of the points copy others, so the test score can be too high.",
