@@ -182,7 +182,10 @@ def _scale_warning(document: Document) -> str:
         return ""
     ratio = number(spreads[-1] / spreads[0], 2)
     if dataset.fitted:
-        return tr("One feature spreads {ratio} times as far as another, so it rules distances.", ratio=ratio)
+        return tr(
+            "One feature spreads {ratio} times as far as another, so it weighs more in distances.",
+            ratio=ratio,
+        )
     return tr("One axis spreads {ratio} times as far as the other, so it rules every distance.", ratio=ratio)
 
 

@@ -200,3 +200,15 @@ def test_metric_aliases(metric):
         for kind in (ours.KNeighborsClassifier, KNeighborsClassifier)
     ]
     np.testing.assert_allclose(*distances)
+
+
+@pytest.mark.parametrize(("sought", "told"), [("1", "0.5"), ("0", "−0.5")])
+def test_an_svms_threshold_is_told_as_f(sought, told):
+    fit = fit_of(of_points(*problem(5)))
+    assert shown(MISSES, fit, threshold=(0.5,), **{"class": sought})[1].startswith(f"The threshold is at {told}.")
+
+
+def test_cross_validation_says_how_much_of_a_rare_class_it_finds():
+    X, y = np.random.default_rng(0).normal(size=(100, 2)), (np.arange(100) < 6).astype(int)
+    said = shown(VALIDATION, fit_of(of_points(X, y, model="knn", n_neighbors=15)))[1]
+    assert "94 of 100 points right when left out (94%). Of class c1, it finds 0 of 6." in said

@@ -125,8 +125,12 @@ def _share(value: float) -> str:
 
 
 def _answer(fit: Fit, sought: int, tally: ClassScores, threshold: tuple[float, ...] | None) -> Block:
+    # The score of an SVM's class −1 is −f, and the user is told f.
+    is_negative = fit.adapter.works_in_pairs and sought != fit.dataset.positive_of(
+        *fit.class_ids.tolist()[:2]
+    )
     template = sentences(
-        tr("With the threshold at {threshold}:") if threshold else "",
+        tr("The threshold is at {threshold}.") if threshold else "",
         tr("It finds {found} of the {size} points of {name}: recall {recall}.")
         if tally.sizes[1]
         else tr("None of these points is {name}, so there is no recall."),
@@ -136,7 +140,7 @@ def _answer(fit: Fit, sought: int, tally: ClassScores, threshold: tuple[float, .
     )
     return spans(
         template,
-        threshold=number(threshold[0], 3) if threshold else "",
+        threshold=number(-threshold[0] if is_negative else threshold[0], 3) if threshold else "",
         name=class_span(fit, sought),
         found=f"{tally.found[1]:,}",
         size=f"{tally.sizes[1]:,}",

@@ -146,3 +146,10 @@ def test_a_typed_line_is_scored_as_typed():
     for wrong in ("0, 0", "1", "1, 2, 3", "a, b"):
         with pytest.raises(UserError):
             content.setters["w"](wrong)
+
+
+def test_slacks_go_by_the_numbers_on_the_plane_after_a_point_is_erased():
+    points = [[9, 9], [0, 0], [0, 1], [4, 0], [4, 1], [3.5, 0.5]]
+    fit = fitted(Dataset.of(points, [1, 0, 0, 1, 1, 0], "AB").without(0), kernel="linear")
+    table = show(BEAT, fit, options={"line": (1.0, 0.0, -2.0)}).details[-1]
+    assert {row[0]: row[1] for row in table.rows}["5"] == "2.5"
