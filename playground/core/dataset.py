@@ -65,7 +65,7 @@ class Dataset:
     points: Floats  # (n, 2), in the data's own units
     labels: Ints  # (n,) keys of `classes`
     is_test: Bools  # (n,)
-    is_drawn: Bools  # (n,) placed with the mouse, so never held out
+    is_drawn: Bools  # (n,) placed by the user, so kept when a generator draws again
     table_rows: Ints  # (n,) each point's row in `table`, or -1
     ids: Ints  # (n,) from 1; stable across edits, except a new train/test split
     classes: Mapping[int, str] = field(default_factory=lambda: {0: "A", 1: "B"})
@@ -262,7 +262,7 @@ class Dataset:
     def cleared(self) -> "Dataset":
         return replace(self.keeping(np.zeros(len(self), dtype=bool)), table=None)
 
-    def stratified_share(self, share: float, among: Bools) -> Bools:
+    def stratified_share(self, share: float, among: Bools | bool = True) -> Bools:
         """A seeded, stratified sample of `among`. A larger share contains every smaller one."""
         chosen = np.zeros(len(self), dtype=bool)
         for class_id in self.classes:
@@ -273,7 +273,7 @@ class Dataset:
         return chosen
 
     def holding_out(self, share: float) -> "Dataset":
-        return replace(self, is_test=self.stratified_share(share, ~self.is_drawn))
+        return replace(self, is_test=self.stratified_share(share))
 
     def renumbered(self) -> "Dataset":
         """A copy whose training points have ids 1, 2, …, so that a forest bootstraps as the library does."""
@@ -281,7 +281,7 @@ class Dataset:
 
     def subsample(self, size: int) -> "Dataset":
         """About `size` points, with the classes in their present proportions."""
-        return self.keeping(self.stratified_share(size / len(self), np.ones(len(self), dtype=bool)))
+        return self.keeping(self.stratified_share(size / len(self)))
 
     def with_new_class(self) -> tuple["Dataset", int]:
         class_id = next(class_id for class_id in count() if class_id not in self.classes)
