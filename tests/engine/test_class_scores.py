@@ -205,7 +205,9 @@ def test_metric_aliases(metric):
 @pytest.mark.parametrize(("sought", "told"), [("1", "0.5"), ("0", "−0.5")])
 def test_an_svms_threshold_is_told_as_f(sought, told):
     fit = fit_of(of_points(*problem(5)))
-    assert shown(MISSES, fit, threshold=(0.5,), **{"class": sought})[1].startswith(f"The threshold is at {told}.")
+    assert shown(MISSES, fit, threshold=(0.5,), **{"class": sought})[1].startswith(
+        f"The threshold is at {told}."
+    )
 
 
 def test_cross_validation_says_how_much_of_a_rare_class_it_finds():
