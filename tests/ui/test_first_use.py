@@ -53,7 +53,7 @@ def test_a_wide_table_offers_its_features_and_only_distances_need_scaling(launch
     app.push("Use all features")
     assert app.settle().dataset.fitted == (0, 1, 2, 3) and not app.message
     app.push("KNN")
-    assert "rules distances" in app.message
+    assert "weighs more in distances" in app.message
     app.push("Forest")
     assert not app.message
 

@@ -180,3 +180,13 @@ def test_it_says_when_the_axes_have_no_boundary_to_find(launch):
     app.tap(app.pane.notice.button)
     wait_until(lambda: app.store.session.message and "No boundary" in app.store.session.message.text)
     assert not app.document.scrubbed
+
+
+def test_a_saved_table_goes_by_its_files_name(app, tmp_path):
+    import_wide(app, tmp_path / "wide.csv")
+    app.key("Ctrl+S")
+    app.choose_file(tmp_path / "kept.blab")
+    app.key("Ctrl+N")
+    app.key("Ctrl+O")
+    app.choose_file(tmp_path / "kept.blab")
+    assert app.settle().workspace.data.opener.text() == "kept.blab"

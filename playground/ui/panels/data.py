@@ -135,7 +135,7 @@ class DataPanel(QWidget):
             tile.setChecked(name == chosen)
             if name == (chosen or "") or not self.drawer.isHidden():
                 self._paint_thumbnail(name)
-        source = self._store.work.source
+        source = self._store.work.source or self._store.work.path
         name = (
             self.thumbnails[chosen].accessibleName()
             if chosen
