@@ -130,7 +130,9 @@ class ToolBar(QToolBar):
         slider.dragged.connect(lambda position: resize(SMALLEST_RADIUS + position * span))
         slider.stepped.connect(lambda steps: resize(store.session.radius + 3 * steps))
         store.watch_beside(lambda: store.session.radius, show)
-        named = self.addWidget(holding(row(label(tr("Radius"), "muted"), slider, margins=(10, 0))))
+        holder = holding(row(label(tr("Radius"), "muted"), slider, margins=(10, 0)))
+        holder.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
+        named = self.addWidget(holder)
         store.watch_beside(lambda: TOOLS[store.session.tool].has_radius, named.setVisible)
 
     def _add_other_tools(self, tools: dict[str, QAction]) -> None:

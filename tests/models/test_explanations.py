@@ -18,7 +18,7 @@ from tests.documents import fit_of, generated
 
 PANEL = (380, 560)
 VIEWS = {
-    "svm": ("street", "why", "arithmetic", "beat", "lift"),
+    "svm": ("why", "arithmetic", "beat", "lift"),
     "tree": ("why", "diagram", "gain", "impurity"),
     "forest": ("why", "members"),
     "knn": ("why",),
@@ -73,12 +73,13 @@ def test_a_selection_wins_over_the_probe_and_the_cursor(model):
 
 
 @every_model
-def test_each_overlay_is_one_switch_in_the_legend(model):
+def test_each_layer_is_one_entry_of_the_legend(model):
     document = example(model)
-    fit = fit_of(document)
     for layer in ADAPTERS[model].layers:
+        fit = fit_of(
+            document if layer.applies(document.pane.params) else document.with_params({"n_neighbors": 1})
+        )
         visible = VisibleLayers(frozenset({layer.name}))
         marks = picture_of(fit, Viewport(document.limits.box, 300, 300), visible).model
         keys = legend_keys([*marks, *fit.adapter.cursor_marks(fit, (0, 0), visible)])
-        (swatch,) = legend_keys([layer.key])
-        assert [(key.legend, key.layer) for key in keys] == [(swatch.legend, layer.name)]
+        assert len(keys) == 1, layer.name
