@@ -12,7 +12,6 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QComboBox
 
 from playground.core.assets import ASSETS
 from playground.core.messages import ENGLISH, choose_language, language
@@ -61,7 +60,7 @@ def shared_palette(frames):
 def make_tour(app):
     frames = []
     app.store.edit("Set C", lambda document: document.with_params({"C": 100.0}))
-    for model, view in (("svm", "street"), ("tree", "diagram"), ("forest", "oob"), ("knn", "why")):
+    for model, view in (("svm", "street"), ("tree", "diagram"), ("forest", "why"), ("knn", "why")):
         app.store.edit(
             "Choose", lambda document, m=model, v=view: replace(document.with_model(m), open_view=v)
         )
@@ -89,8 +88,8 @@ def make_learn(app):
 
 def make_exercise(app):
     app.key("Ctrl+N")
-    app.settle().pick(app.control("kernel").findChild(QComboBox), "linear")
     app.settle().push("Hard")
+    app.store.edit("Set", lambda document: document.with_params({"kernel": "linear"}))
     app.key("Ctrl+T")
     for line in ("3, 3, 正", "4, 3, 正", "1, 1, 负"):
         app.type(app.settle().window.focusWidget(), line)
