@@ -36,6 +36,7 @@ class Layer:
 class VisibleLayers:
     layers: frozenset[str]
     pair: tuple[int, int] | None = None  # class ids
+    insisted: frozenset[str] = frozenset()  # drawn even where they are too fine to see well
 
 
 @dataclass(frozen=True)

@@ -193,7 +193,7 @@ def pane_marks(
         visible = VisibleLayers(document.layers, document.pair)
         if on_screen is not None:
             slow = {layer.name for layer in ModelAdapter.of(fit).layers if layer.slow}
-            visible = VisibleLayers(document.layers - (slow - on_screen), document.pair)
+            visible = VisibleLayers(document.layers - (slow - on_screen), document.pair, on_screen)
         picture = picture_of(fit, viewport, visible)
         under, over, caveat = picture.model, picture.annotations, picture.caveat
         if document.probe:

@@ -79,7 +79,7 @@ class KnnAdapter(ModelAdapter[DraggedKNN]):
         self, fit: Fit[DraggedKNN], grid: Grid, prediction: GridPrediction, visible: VisibleLayers
     ) -> list[Mark]:
         layer = "cells" if fit.params["n_neighbors"] == 1 else "k_cells"
-        cells = cell_marks(fit, grid, False) if layer in visible.layers else []
+        cells = cell_marks(fit, grid, layer in visible.insisted) if layer in visible.layers else []
         return [replace(mark, layer=layer) for mark in cells]
 
     def cursor_marks(self, fit: Fit[DraggedKNN], point: Point, visible: VisibleLayers) -> list[Mark]:

@@ -151,7 +151,7 @@ def _add_class_commands(actions: Actions) -> None:
     )
     add(menu, "class.rename", tr("Re&name class…"), rename, "F2", "Ctrl+Shift+R")
     palette = actions.menu("class.colour", tr("Class c&olour"), menu)
-    for colour, title in {None: tr("Automatic"), **COLOURS}.items():
+    for colour, title in [(None, tr("Automatic")), *COLOURS.items()]:
         choice = add(
             palette, f"class.colour.{colour or 'automatic'}", title, partial(recolour, colour),
             checked=partial(has_colour, colour),
