@@ -166,7 +166,9 @@ class Scene:
         document, content = self._framed(options), None
         if index == document.active and (beside_view or not only_suggests_a_spot(document)):
             content = self.view(options, viewport.box, plane_only=True)
-            content = content if beside_view else without_selection_ring(content, document)
+            if not beside_view:  # some views suggest a spot only in some states
+                suggests = any(getattr(mark, "legend", "") == tr("this spot") for mark in content.plane)
+                content = None if suggests else without_selection_ring(content, document)
         pinned = self.outcome(document.pinned) if document.pinned else None
         spec = self.document.spec(index)
         keys = next((r.keys for r in self._screen if r.exact and r.request.spec == spec), None)

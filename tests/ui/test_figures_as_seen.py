@@ -40,6 +40,7 @@ def test_long_names_are_centred_on_their_axis_and_differ_in_the_margins_boxes(la
     document = of_points([[0, 0], [1, 2], [3, 1]], [0, 1, 2])
     classes = {0: PATIENTS + "weeks", 1: PATIENTS + "months", 2: "Control"}
     app = launch(document).settle()
+    app.store.set(more=True)
     for name in ("Average daily time spent on the site", "very long " * 40):
         dataset = replace(document.dataset, x_name=name, y_name=name, classes=classes)
         app.store.edit("rename", lambda document, dataset=dataset: replace(document, dataset=dataset))
