@@ -28,7 +28,10 @@ SCORE_METHODS = ("predict_proba", "decision_function")
 ROUNDING = 1e-9
 METHODS = {
     "fit": ("fit", "train", "learn", "fit_model", "train_model"),
-    "predict": ("predict", "classify", "predict_one", "predict_labels", "predict_label", "predict_class"),
+    "predict": (
+        *("predict", "classify", "predict_one", "predict_labels", "predict_label", "predict_class"),
+        *("predict_all", "predict_batch", "prediction", "infer", "inference", "test"),
+    ),
 }
 
 

@@ -25,6 +25,7 @@ from playground.models import ADAPTERS, BUILT_IN
 
 CELLS = 200  # a side
 SEARCH_CELLS = 20
+AGREEMENT_SECONDS = 10.0
 WITNESSES = 40
 PADDING = 0.25  # round a small example, as a share of its extent
 
@@ -180,8 +181,11 @@ def _winners(fit: Fit, grid: Grid) -> Ints:
     return np.searchsorted(fit.class_ids, fit.model.predict_grid(*fit.axes(grid)))
 
 
-def agreement(fit: Fit, counterpart: Counterpart, box: Box) -> float:
-    grid = Grid(box, CELLS, CELLS)
+def agreement(fit: Fit[Any], counterpart: Counterpart, box: Box) -> float:
+    """Slow code is asked about fewer cells."""
+    affordable = (AGREEMENT_SECONDS / max(fit.model.seconds_per_point, 1e-9)) ** 0.5
+    cells = int(np.clip(affordable, 2 * SEARCH_CELLS, CELLS))
+    grid = Grid(box, cells, cells)
     return ReferencePredictions.of(counterpart.fit_like(fit), grid).agreement(_winners(fit, grid))
 
 

@@ -145,7 +145,8 @@ class Examiner:
         return first(rubric.loose_variants) or unknown
 
     def _variant(self, variant: Variant, setting: Params, runs: Sequence[Run]) -> Verdict:
-        changed = [p for p in self._ours.params if setting.get(p.name, now := runs[0].params[p.name]) != now]
+        shown = self._counterpart.params(self._fit)  # a γ from the data is another on a probe problem
+        changed = [p for p in self._ours.params if setting.get(p.name, now := shown[p.name]) != now]
         if not changed:
             return Verdict("variant", variant.sentence)
         listed = ", ".join(f"{param.name} = {_shown(setting[param.name])}" for param in changed)

@@ -26,6 +26,7 @@ SCRIPT = "import no_such_plots\nX = np.loadtxt('week3.csv')\nNearest().fit(X, X)
 STYLES = {
     "train is used as fit": edited(NEAREST, "def fit", "def train"),
     "classify is used as predict": edited(NEAREST, *BY_ROW, "def predict", "def classify"),
+    "test is used as predict": edited(NEAREST, "def predict", "def test"),
     "one row at a time": edited(NEAREST, *BY_ROW),
     "y as a column": edited(NEAREST, "= X, y", "= X, np.hstack([X, y])[:, -1]"),
     "as lists": edited(NEAREST, "= X, y", "= np.array(X + []), np.array(y)", "X[:,", "np.array(X)[:,"),

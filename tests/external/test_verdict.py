@@ -5,13 +5,13 @@ import sys
 import pytest
 
 from playground.cli import main
-from playground.external.checking import Counterpart
+from playground.external.checking import Counterpart, agreement
 from playground.external.templates import TEXTBOOK
 from playground.external.verdict import Examiner
 from tests.boundary_lab.scripts import ROOT
 from tests.documents import fit_of, generated
 from tests.external.homework import model
-from tests.external.submissions import KNN, RIGHT, TREE, WRONG, edited
+from tests.external.submissions import DESCENT, KNN, RIGHT, TREE, WRONG, edited
 
 pytestmark = pytest.mark.slow
 
@@ -61,6 +61,24 @@ def test_a_setting_that_the_user_fixes_is_not_varied(load):
     adapter = load(edited(KNN, "k=5): self.k = k", "voters=3): self.k = voters"))
     assert verdict_on(adapter, "knn").kind == "variant"
     assert verdict_on(adapter, "knn", n_neighbors=9).kind == "differs"
+
+
+def test_a_width_that_ours_does_not_share_is_named(load):
+    verdict = verdict_on(load(edited(RIGHT["svm with sigma"][0], "sigma=0.6", "sigma=1.0")), "svm")
+    assert verdict.kind == "variant" and "gamma = 0.5" in str(verdict)
+
+
+def test_a_perceptron_is_not_said_to_be_close_to_the_optimum(load):
+    verdict = verdict_on(load(edited(DESCENT, "< 1", "<= 0")), "svm")
+    assert verdict.kind == "differs" or "mistake" in verdict.cause
+
+
+def test_slow_code_is_asked_about_fewer_cells(load, monkeypatch):
+    fit, asked = fit_of(document := generated(size=60, model=load(KNN).name)), []
+    predict = fit.model.predict
+    monkeypatch.setattr(fit.model, "predict", lambda X: asked.append(len(X)) or predict(X))
+    fit.model.seconds_per_point = 0.004
+    assert agreement(fit, Counterpart("knn"), document.limits.box) == 1 and asked == [2500]
 
 
 def test_a_depth_that_ours_cannot_take_is_left_free(load):

@@ -4,6 +4,7 @@ import itertools
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -70,6 +71,16 @@ def _rbf(exponent: Callable[[float, Floats], Floats]) -> Reproduces:
     )
 
 
+def _bias_from(pick: Callable[[Floats], Any]) -> Reproduces:
+    """With the b that puts support vectors on their margins, although those at α = C lie inside."""
+
+    def f(best: Optimum, run: Run) -> Floats:
+        asked_for = 2 * run.y - 1 - best.scores[: len(run.y)]  # the first queries are the points
+        return np.asarray(best.scores + pick(asked_for[best.alpha > 1e-4 * best.alpha.max()]))
+
+    return _solving(f)
+
+
 def _has_no_bias(runs: Sequence[Run]) -> bool:
     """A line through the origin is one however well it was fitted."""
     if runs[0].params["kernel"] != "linear":
@@ -90,10 +101,14 @@ def _is_near(runs: Sequence[Run], C: float, most: float = ROUGH) -> bool:
     return bool(solvable) and (is_near(FREE) or is_near(1 if runs[0].params["kernel"] == "linear" else 0))
 
 
-def _stops_early(runs: Sequence[Run]) -> bool:
+def _stops_early(most: float) -> Reproduces:
     """Stopping early acts as a smaller C does."""
-    given = runs[0].params["C"]
-    return any(_is_near(runs, C) for C in (given, 10, 1, 0.2, 1 / POINTS) if given >= C)
+
+    def reproduces(runs: Sequence[Run]) -> bool:
+        given = runs[0].params["C"]
+        return any(_is_near(runs, C, most) for C in (given, 10, 1, 0.2, 1 / POINTS) if given >= C)
+
+    return reproduces
 
 
 def _with_signs(w: int, b: int) -> Reproduces:
@@ -153,7 +168,8 @@ def _settings(runs: Sequence[Run], free: Collection[str]) -> Iterator[Params]:
     widths = [gamma for value in numbers for gamma in (1 / (2 * value**2), value, 1 / value**2)]
     shapes: dict[str, list[list[dict[str, Any]]]] = {
         "linear": [[{}]],
-        "rbf": [values("gamma", *widths, 1.0, 0.1, 2.0, 10.0)],
+        # An argument comes first: σ = 1 happens to give the γ that ours takes from the probe problems.
+        "rbf": [values("gamma", *widths)[1:] + values("gamma", 1.0, 0.1, 2.0, 10.0)],
         "poly": [[{}, {"gamma": 1.0}], values("degree", 2, 4), values("coef0", 0.0)],
     }
     for kernel in kernels:
@@ -172,6 +188,10 @@ VARIANTS = (
 MISTAKES: Sequence[Mistake[Reproduces]] = (
     Mistake(tr("The bias b is missing from its predictions."), _has_no_bias),
     Mistake(tr("The bias b has the wrong sign."), _with_signs(1, -1)),
+    Mistake(
+        tr("It takes b from support vectors with α = C too. Only those with 0 < α < C lie on a margin."),
+        lambda runs: any(_bias_from(pick)(runs) for pick in (np.mean, itemgetter(0), itemgetter(-1))),
+    ),
     Mistake(tr("It gives each side the other side’s class."), _with_signs(-1, -1)),
     Mistake(
         tr("Its predictions add up αK without the labels y."),
@@ -195,9 +215,10 @@ MISTAKES: Sequence[Mistake[Reproduces]] = (
     ),
 )
 LOOSE_VARIANTS = (
+    Variant(tr("Its boundary is close to an optimal one."), _stops_early(FINE)),
     Variant(
-        tr("Its boundary is close to an optimal one, as when a solver stops early."),
-        _stops_early,
+        tr("Its boundary is only roughly optimal. A rough solver does that, but so can a small mistake."),
+        _stops_early(ROUGH),
     ),
 )
 RUBRIC = Rubric(_problems, _settings, VARIANTS, MISTAKES, LOOSE_VARIANTS, any_points=False)

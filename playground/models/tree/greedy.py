@@ -55,7 +55,7 @@ def allows(
     cut: Callable[[Floats], Floats] = lambda gap: (
         gap
     ),  # the range of the threshold, given the gap that it is in
-    only_at: Callable[[Floats], Floats] | None = None,  # the one threshold tried, given a node's values
+    only_at: Callable[[Floats], Floats] | None = None,  # the thresholds tried, given a node's values
     leaf: Callable[[Ints], Ints] = _majority,  # the classes that a leaf may name
     limit: Callable[[float], float] = lambda depth: depth,
     stops: int = 0,  # a node of up to this many points may be a leaf
@@ -78,12 +78,13 @@ def allows(
         checkpoint()
         splits = Splits.of(X, y, criterion)
         scores = (score or (Splits.gain_ratio if criterion == "gain_ratio" else Splits.gain))(splits)
-        tried = reuses_features | ~np.isin(splits.feature, used)
-        if only_at:
-            at = only_at(X)[splits.feature]
-            tried &= (splits.below <= at) & (at <= splits.above)
+        tried = surely = reuses_features | ~np.isin(splits.feature, used)
+        if only_at:  # a threshold on a value makes the split on one side of it, and either will do
+            at = np.atleast_2d(only_at(X))[:, splits.feature]
+            inside = np.minimum(at - splits.below, splits.above - at).max(axis=0)
+            tried, surely = inside > -1e-12, inside > 1e-12
         large = tried & (np.minimum(splits.share, 1 - splits.share) * len(y) > fewest - 0.5)
-        best = large & (scores >= scores[large].max(initial=-np.inf) - CLOSE)
+        best = large & (scores >= scores[large & surely].max(initial=-np.inf) - CLOSE)
         # Some code takes the best split of all, and stops if that leaves a child too small.
         too_small = (tried & ~large & (scores >= scores[tried].max(initial=-np.inf) - CLOSE)).any()
         if is_leaf and (too_small or not (scores[best] > least_gain).any()):

@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from playground.models.tree.greedy import Splits, allows
 
 POINTS, SMALL_NODE, SMALL_GAIN = 72, 5, 0.02
 USUAL_DEPTHS = range(1, 11)
+USUAL_BINS = (4, 5, 10, 16, 20, 32, 50, 100)
 UNPRUNED = {"ccp_alpha": 0.0, "class_weight": None}
 
 
@@ -42,6 +44,16 @@ def _ratio_of_best_cuts(splits: Splits, above_average: bool) -> Floats:
 def _by_gain_ratio(runs: Sequence[Run]) -> bool:
     scores = Splits.gain_ratio, *(lambda s, a=a: _ratio_of_best_cuts(s, a) for a in (True, False))
     return _growing(*({"criterion": "entropy", "score": score} for score in scores))(runs)
+
+
+def _tries_a_grid(runs: Sequence[Run]) -> bool:
+    """Of percentiles or of equal steps. A count may be of the bins, of their edges, or of the inner edges."""
+    counts = {int(n) + more for n in (*USUAL_BINS, *runs[0].numbers) if 3 < n < 300 for more in (0, 1, 2)}
+    grids = (
+        lambda X, n: np.quantile(X, np.linspace(0, 1, n), axis=0),
+        lambda X, n: np.linspace(X.min(axis=0), X.max(axis=0), n),
+    )
+    return _growing(*({"only_at": partial(grid, n=n)} for n in counts for grid in grids))(runs)
 
 
 def _stops_early(runs: Sequence[Run]) -> bool:
@@ -119,6 +131,10 @@ MISTAKES: Sequence[Mistake[Reproduces]] = (
         ),
     ),
     Mistake(
+        tr("It takes the first or the last split that it tries, as if all had the same gain."),
+        _growing(*({"score": lambda s, way=way: 9 + way * (s.feature + s.share)} for way in (-1, 1))),
+    ),
+    Mistake(
         tr("It picks the split with the least gain, not the most."), _growing(score=lambda s: 9 - s.gain())
     ),
     Mistake(tr("It splits by Gini impurity, not by the criterion asked for."), _growing(criterion="gini")),
@@ -155,6 +171,8 @@ MISTAKES: Sequence[Mistake[Reproduces]] = (
 )
 LOOSE_VARIANTS = (
     Variant(tr("It splits by the gain ratio."), _by_gain_ratio),
+    Variant(tr("It tries only some thresholds, at percentiles or at equal steps."), _tries_a_grid),
+    Variant(VARIANTS[0].sentence, on_each(allows, if_unsure=True)),  # too many ties to follow them all
     Variant(tr("Its splits are the best ones, but it stops sooner than ours, or prunes."), _stops_early),
 )
 RUBRIC = Rubric(_problems, _settings, VARIANTS, MISTAKES, LOOSE_VARIANTS)
