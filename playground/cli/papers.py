@@ -61,14 +61,15 @@ def write_roster_sheets(arguments: Namespace) -> None:
     for target in (key, arguments.export):
         require_other_file(target, [arguments.roster])
     options = ReadOptions(arguments.encoding or "utf-8", arguments.header, sheet=arguments.sheet)
-    students = read_roster(arguments.roster, options)
+    roster = read_roster(arguments.roster, options)
+    students = [" · ".join(filter(None, cells)) for cells in roster]
     look, sheets = _look(arguments, *students), sheets_for(model, students)
     pdf = sheets_pdf(sheets, look.theme, look.title)
     if key.is_file():  # its codes cannot be drawn again, and their sheets may have been handed out
         kept = next(path for n in count(1) if not (path := key.with_stem(f"{key.stem}-{n}")).exists())
         write_atomically(kept, key.read_bytes())
         _tell(tr("The earlier key is kept as {file}.", file=kept.name))
-    write_atomically(key, key_text(sheets).encode("utf-8-sig"))  # Excel needs the byte order mark
+    write_atomically(key, key_text(sheets, roster).encode("utf-8-sig"))  # Excel needs the byte order mark
     write_atomically(arguments.export, pdf)
     first, last = shortened(students[0]), shortened(students[-1])
     _tell(

@@ -66,7 +66,7 @@ def practice_lesson(code: ProblemCode) -> Lesson:
         dataset = from_features(
             dataset.points, dataset.labels, "AB", [*practice.axes], ColumnPair(0, 1), words
         )
-        probe += -0.3, 0.25  # clear of its cell's stack and numbers
+        probe[0] -= 0.3  # beside its cell's stack, whose numbers are above it and counts below
     document = with_dataset(blank_document(), dataset)
     scene = replace(
         document.with_model(MODEL_OF[code.model]).with_params(problem.params),

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -15,6 +16,8 @@ from playground.lessons.marking import right_answer
 from playground.lessons.narration import Narrator
 from playground.lessons.practice import ProblemCode, practice_lesson
 from playground.tables.cells import guarded
+
+KEPT_WHOLE = re.compile("[1-9][0-9]{0,10}")  # a number that a spreadsheet shows as it is, and can look up
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,11 +53,13 @@ def sheets_for(model: str, students: Sequence[str]) -> list[QuestionSheet]:
     ]
 
 
-def key_text(sheets: Sequence[QuestionSheet]) -> str:
+def key_text(sheets: Sequence[QuestionSheet], roster: Sequence[Sequence[str]]) -> str:
     """As CSV. The page tells namesakes apart."""
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_ALL)
-    writer.writerow([tr("student"), tr("code"), tr("page"), *(title for title, _ in sheets[0].answers)])
-    for page, sheet in enumerate(sheets, start=1):
-        writer.writerow([guarded(sheet.student), sheet.code, page, *(answer for _, answer in sheet.answers)])
+    titles = [title for title, _ in sheets[0].answers]
+    writer.writerow([*[tr("student")] * len(roster[0]), tr("code"), tr("page"), *titles])
+    for page, (sheet, cells) in enumerate(zip(sheets, roster, strict=True), start=1):
+        student = (cell if KEPT_WHOLE.fullmatch(cell) else guarded(cell) for cell in cells)
+        writer.writerow([*student, sheet.code, page, *(answer for _, answer in sheet.answers)])
     return text.getvalue()

@@ -9,13 +9,14 @@ from decimal import Decimal
 SAME = 1e-6  # the relative tolerance between two fits of one problem
 LONGEST = 40  # characters
 _DECIMAL = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]{1,2})?"
-_TERM = re.compile(rf"([-+]?)(?=.)({_DECIMAL})?(?:[*×·]?√({_DECIMAL}))?")
+_TERM = re.compile(rf"([-+]?)(?=.)({_DECIMAL})?(?:[*×·]?√({_DECIMAL})(?:÷({_DECIMAL}))?)?")
 _SPELLINGS = {
     "−": "-",
     "–": "-",
     "。": ".",
     "⁄": "/",
     "sqrt": "√",
+    "根号": "√",
 }  # a Chinese keyboard types 。 for the point
 
 
@@ -36,11 +37,12 @@ class TypedNumber:
         if re.fullmatch(f"[-+]?{_DECIMAL}", plain):
             _, digits, exponent = Decimal(plain).as_tuple()
             return cls(float(plain), len(digits), 10.0 ** int(exponent))
-        values = []
+        values, plain = [], re.sub(rf"√\(({_DECIMAL})/({_DECIMAL})\)", r"√\1÷\2", plain)
         for part in re.sub(rf"√\(({_DECIMAL})\)", r"√\1", plain).split("/", 1):
-            if not (term := _TERM.fullmatch(re.sub(r"^\((.*)\)$", r"\1", part))):
+            if not (term := _TERM.fullmatch(re.sub(r"^\((.*)\)$", r"\1", part))) or not float(term[4] or 1):
                 return None
-            values.append(float(term[1] + (term[2] or "1")) * math.sqrt(float(term[3] or 1)))
+            root = math.sqrt(float(term[3] or 1) / float(term[4] or 1))
+            values.append(float(term[1] + (term[2] or "1")) * root)
         return None if 0 in values[1:] else cls(values[0] / math.prod(values[1:]))
 
     def is_rounding_of(self, value: float) -> bool:

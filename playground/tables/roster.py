@@ -1,4 +1,4 @@
-"""A class list: the names or student numbers in a table's first column, kept exactly as text."""
+"""A class list: a table's first column, and any others of names or student numbers, kept exactly as text."""
 
 import re
 from collections import Counter
@@ -22,15 +22,18 @@ _PREAMBLE = 5  # rows; a title may come before the heading
 _ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)
 
 
-def read_roster(path: Path, options: ReadOptions) -> list[str]:
-    """An entry for each student, in order. Namesakes each have their own."""
-    rows = read_rows(path, options)
+def read_roster(path: Path, options: ReadOptions) -> list[tuple[str, ...]]:
+    """The cells of each student, in order. Namesakes each have their own entry."""
+    rows, columns = read_rows(path, options), [0]
     if options.header is not False:
         # A word that fills a column, such as the role “Student”, is no heading.
         once = {cell for cell, n in Counter(cell for row in rows for cell in row.cells).items() if n == 1}
         headings = [
             i for i, row in enumerate(rows[:_PREAMBLE]) if any(map(_HEADING.fullmatch, once & {*row.cells}))
         ]
+        for i, cell in enumerate(rows[headings[0]].cells if headings else ()):
+            if i and _HEADING.fullmatch(cell) and "mail" not in cell.lower():
+                columns.append(i)
         numbered = [any(map(str.isdigit, row.cells[0])) for row in rows]
         above_numbers = len(rows) > 2 and not numbered[0] and all(numbered[1:])
         rows = rows[headings[0] + 1 if headings else int(options.header or above_numbers) :]
@@ -42,14 +45,18 @@ def read_roster(path: Path, options: ReadOptions) -> list[str]:
                 n=len(rows),
             )
         )
-    for line, (cell, *_) in rows:
-        if not cell:
+    students = [[row.cells[i] if i < len(row.cells) else "" for i in columns] for row in rows]
+    for (line, _), cells in zip(rows, students, strict=True):
+        if not any(cells):
             raise UserError(tr("Line {line} of the roster has nothing in its first column.", line=line))
-        if _ROUNDED.fullmatch(cell):
+        if cell := next(filter(_ROUNDED.fullmatch, cells), ""):
             text = tr(
                 "Line {line} of the roster has {cell}, a number whose digits a spreadsheet has rounded away. "
                 "Format that column as text, and fill it again."
             )
             raise UserError(text.format(line=line, cell=quoted(cell)))
     # ="007" and '007 are how other programs keep a number's zeros.
-    return [" ".join(unguarded(re.sub('^="(.*)"$', r"\1", row.cells[0])).split()) for row in rows]
+    return [
+        tuple(" ".join(unguarded(re.sub('^="(.*)"$', r"\1", cell)).split()) for cell in cells)
+        for cells in students
+    ]

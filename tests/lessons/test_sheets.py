@@ -16,6 +16,7 @@ from playground.lessons.sheets import QuestionSheet
 from playground.tables import ReadOptions
 from playground.tables.roster import read_roster
 from tests.lessons.test_practice import right_replies
+from tests.messages.running import output_of
 
 LONG = "00202412345678901234"
 
@@ -32,8 +33,9 @@ def pages(path):
     ("text", "students"),
     [
         ("Ada Lovelace\nAlan Turing\n", ["Ada Lovelace", "Alan Turing"]),
-        (f"\ufeff学号,姓名\r\n{LONG},王伟\r\n007,王伟\r\n,\r\n", [LONG, "007"]),
-        ("一班名单,\n姓名,学号\n王伟,1\n王伟,2\n", ["王伟", "王伟"]),
+        (f"\ufeff学号,姓名\r\n{LONG},王伟\r\n007,王伟\r\n,\r\n", [f"{LONG}|王伟", "007|王伟"]),
+        ("一班名单,\n姓名,学号\n王伟,1\n王伟,2\n", ["王伟|1", "王伟|2"]),
+        ("Last name;First name;Email;Grade\nMüller;Jan;j@x;1\n;Eva\n", ["Müller|Jan", "|Eva"]),
         ('Student name\n"Lovelace, Ada"\nNA\nTotal\n', ["Lovelace, Ada", "NA", "Total"]),
         ("Name;Gruppe\nMüller, Jan;1\nNo;2\n", ["Müller, Jan", "No"]),
         ("Ada\tStudent\nNo\tStudent\n", ["Ada", "No"]),
@@ -43,7 +45,7 @@ def pages(path):
 )
 def test_a_roster_is_read_as_people_save_it(tmp_path, text, students):
     (tmp_path / "r.csv").write_bytes(text.encode())
-    assert read_roster(tmp_path / "r.csv", ReadOptions()) == students
+    assert ["|".join(cells) for cells in read_roster(tmp_path / "r.csv", ReadOptions())] == students
 
 
 def test_a_roster_can_be_a_workbook(tmp_path):
@@ -51,7 +53,7 @@ def test_a_roster_can_be_a_workbook(tmp_path):
     for cell in ("ID", LONG, 202412345678):
         book.active.append([cell])
     book.save(tmp_path / "r.xlsx")
-    assert read_roster(tmp_path / "r.xlsx", ReadOptions()) == [LONG, "202412345678"]
+    assert read_roster(tmp_path / "r.xlsx", ReadOptions()) == [(LONG,), ("202412345678",)]
 
 
 @pytest.mark.parametrize(
@@ -60,10 +62,11 @@ def test_a_roster_can_be_a_workbook(tmp_path):
         (b"name\n", "has 0"),
         (b"1,a\n,b\n", "Line 2"),
         (b"id\n2.02412E+11\n", "rounded away"),
+        (b"name,id\nAda,2.02412E+11\n", "rounded away"),
         ("王伟".encode("gbk"), "gb18030"),
         (b"1\n" * 2001, "2,000"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_a_roster_that_would_lose_a_student_is_refused(tmp_path, content, cause):
     (tmp_path / "r.csv").write_bytes(content)
@@ -109,6 +112,16 @@ def test_each_student_gets_a_sheet_whose_code_is_in_the_key_alone(tmp_path, monk
 
 
 @pytest.mark.slow
+def test_a_name_and_a_number_both_reach_the_sheet_and_the_key(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "r.csv").write_text("Name,Student ID\nLi Na,2023010101\nLi Na,007\n")
+    assert main(["--problem", "knn", "--roster", "r.csv", "--key", "key.csv", "--export", "all.pdf"]) == 0
+    _, *rows = csv.reader((tmp_path / "key.csv").read_text(encoding="utf-8-sig").splitlines())
+    assert [row[:2] for row in rows] == [["Li Na", "2023010101"], ["Li Na", "'007"]]
+    assert "Li Na · 007" in pages("all.pdf")[1]
+
+
+@pytest.mark.slow
 def test_one_problem_is_printed_solved_and_reported(tmp_path, capsys):
     path = str(tmp_path / "out.pdf")
     assert main(["--problem", "knn-2024", "--export", path, "--report"]) == 0
@@ -129,3 +142,10 @@ def test_a_problem_opens_in_the_window(monkeypatch):
     monkeypatch.setattr("playground.ui.application.run_window", opened.append)
     main(["--problem", "tree-2"])
     assert opened[0].lesson.title == "Problem tree-2" and not opened[0].unasked
+
+
+@pytest.mark.slow
+def test_a_chinese_sheet_of_words_has_no_english_heading(tmp_path):
+    output_of("main.py", "--language=zh", "--problem=words-1", "--export", tmp_path / "words.pdf")
+    (sheet,) = pages(tmp_path / "words.pdf")
+    assert "形状" in sheet and "class" not in sheet

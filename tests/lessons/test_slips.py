@@ -59,7 +59,7 @@ def test_a_number_is_right_to_the_digits_typed_if_it_has_two(text, right):
 
 
 def test_roots_are_read_and_what_could_be_two_numbers_is_not():
-    for text in ("2/√5", "2/sqrt(5)", "2√5/5", "(2*sqrt5)/5", "√0.8"):
+    for text in ("2/√5", "2/sqrt(5)", "2√5/5", "(2*sqrt5)/5", "√0.8", "1/√(5/4)", "2/根号5"):
         assert TypedNumber.read(text).value == pytest.approx(2 / 5**0.5)
     for text in (
         "",
@@ -75,6 +75,7 @@ def test_roots_are_read_and_what_could_be_two_numbers_is_not():
         "1e999",
         "1/2/3",
         "√-1",
+        "√(1/0)",
         "()",
     ):
         assert TypedNumber.read(text) is None

@@ -65,7 +65,8 @@ def paper_by_feature(fit: Fit[DecisionTree], probe: Point | None) -> Paper:
         [str(row + 1), *map(shortened, dataset.written(dataset.values[row])), class_span(fit, label, 12)]
         for row, label in zip(fit.rows.tolist(), fit.y, strict=True)
     ]
-    table = Table([tr("point"), *map(shortened, [*dataset.feature_names, dataset.label_name])], rows)
+    label = tr("class") if dataset.label_name == "class" else dataset.label_name
+    table = Table([tr("point"), *map(shortened, [*dataset.feature_names, label])], rows)
     return Paper(tr("A decision tree by hand"), list(_rules(fit)), table, probe, parts, answer)
 
 
