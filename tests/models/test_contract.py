@@ -91,7 +91,8 @@ def test_each_overlay_changes_the_picture(name):
         )
         return [(type(mark), getattr(mark, "strength", 0) is None) for mark in marks]
 
-    for layer in (*fit.adapter.layers, *(common for common in COMMON_LAYERS if common.key)):
+    own = (layer for layer in fit.adapter.layers if layer.applies(fit.params))
+    for layer in (*own, *COMMON_LAYERS[:5]):  # the rest are not part of the model's picture
         assert look(frozenset({layer.name})) != look(frozenset()), layer.name
 
 

@@ -129,7 +129,8 @@ def test_the_probe_lights_its_leafs_card(fit):
         pointed = content_of(DIAGRAM, fit, (1400, 1400), pointer=(0, route[-1].reshape(2, 2).mean(axis=1)))
         assert inside(lit_box(content), [probe]).all()
         assert (lit_box(pointed) == lit_box(content)).all()
-        assert lines_of(content)[0].startswith(f"At depth {len(route) - 1}, this leaf")
+        assert lines_of(pointed)[0].startswith(f"At depth {len(route) - 1}, this leaf")
+        assert f": {len(route) - 1} question" in lines_of(content)[0]
 
 
 def test_clicks_reach_every_node_of_a_large_tree(deep):
