@@ -229,6 +229,8 @@ class Dataset:
     def moving(self, rows: Ints | int, to: ArrayLike) -> "Dataset":
         points = self.points.copy()
         points[rows] = snapped(within_limits(to), self.bands)
+        if self.bands and np.array_equal(points, self.points):  # they snapped back to their cells
+            return self
         moved = replace(self, points=points)
         # Only the features off the plane read these, and a wide table's take too long for every move.
         vars(moved).update({name: vars(self)[name] for name in ("medians", "spreads") if name in vars(self)})

@@ -100,7 +100,7 @@ class LessonStep:
         new, old = edited.dataset, shown.dataset
         if self.task and (
             not same_points(new, old)
-            or (new.classes, new.positive) != (old.classes, old.positive)
+            or (new.classes, new.positive, new.table) != (old.classes, old.positive, old.table)
             or _model(edited) != _model(shown)
             or (self.scene.probe is not None and edited.probe != shown.probe)
         ):

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from playground.engine.documents import with_features
 from playground.lessons.practice import MODELS, ProblemCode, practice_lesson
 from tests.driver import RIGHT
 from tests.ui.test_by_hand import practise
@@ -52,7 +53,7 @@ def test_no_edit_changes_a_question_or_its_answer_but_the_solution_is_free(app, 
                 app.command(command)
                 assert given(app) == problem, command
         app.key("Ctrl+T")
-        write(app, "1 1\n")
+        write(app, ", ".join(app.dataset.written(app.dataset.values[0])) + "\n")
         assert "stays as it is given" in panel(app).feedback.text()
         app.key("Esc")
         app.double_click(cell(app, 0, 1))
@@ -61,5 +62,11 @@ def test_no_edit_changes_a_question_or_its_answer_but_the_solution_is_free(app, 
         app.pane.plot.setFocus()
         app.key("PgDown")
     app.key("P")
-    app.settle().click(app.spot((0.5, 0.5)))
+    app.settle().click(app.spot((0.3, 0.3)))  # off the walls between bands, which are splits
     assert len(app.dataset) == len(problem[0].dataset) + 1
+
+
+def test_a_problems_features_are_locked_too(app):
+    dataset = practise(app, "words", 7689).dataset
+    app.store.edit("Choose features", lambda document: with_features(document, [0]))
+    assert app.dataset is dataset and "stays as it is given" in app.message
