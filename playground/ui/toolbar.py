@@ -138,7 +138,8 @@ class ToolBar(QToolBar):
     def _add_other_tools(self, tools: dict[str, QAction]) -> None:
         """The button takes the name of the one in hand, and keeps its width."""
         store, title = self._store, tr("More tools")
-        opener, menu = QToolButton(checkable=True), QMenu(self)
+        opener, menu = QToolButton(), QMenu(self)
+        opener.setCheckable(True)
         menu.addActions(list(tools.values()))
         opener.setMenu(menu)
         opener.setAccessibleName(title)

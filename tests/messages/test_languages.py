@@ -92,7 +92,8 @@ def test_the_flag_beats_the_menu_which_beats_the_system(app, tmp_path):
 
 
 def test_the_menu_shows_the_remembered_choice(launch):
-    launch().command("language.zh")
+    (first := launch()).command("language.zh")
+    first.push("以后再说", first.dialog())
     commands = launch().window.commands
     assert commands["language.zh"].isChecked() and not commands["language.system"].isChecked()
 

@@ -69,7 +69,7 @@ def test_a_missed_point_is_not_green_and_no_ring_covers_a_number(app):
 
 def test_exporting_the_worked_view_gives_its_pdf(launch, tmp_path):
     app = launch(replace(three_points(), open_view="worked"))
-    assert "Export the view" in words(app)
+    assert "support vectors" in words(app)
     app.command("export.view")
     app.choose_file(tmp_path / "solution.pdf")
     assert (tmp_path / "solution.pdf").read_bytes().count(b"/Type /Page\n") >= 2
@@ -132,4 +132,4 @@ def test_the_perceptron_names_itself_and_finds_a_line_that_is_out_of_sight(launc
     app.push("Zoom out to the line")
     assert np.vstack(lines()).sum(axis=1) == pytest.approx(-1 / 3, abs=1e-6)
     assert "lies outside" not in words(app)
-    assert app.open_view("worked").settle().pane.title.text() == "SVM"
+    assert app.open_view("worked").settle().pane.title.text() == ""

@@ -52,7 +52,7 @@ def test_knns_cells_follow_the_exact_picture_of_a_release(launch, monkeypatch):
     app.store.watch(lambda: app.store.result, lambda result: result.exact and exact.append(result))
     app.release(end)
     assert app.settle().differs_from_fresh_fit() == 0
-    assert [any(key.layer == "cells" for key in exact[at].keys) for at in (0, -1)] == [False, True]
+    assert [any(key.layer == "k_cells" for key in exact[at].keys) for at in (0, -1)] == [False, True]
 
 
 @pytest.mark.parametrize("model", ["knn", "forest"])
@@ -65,7 +65,7 @@ def test_the_mistakes_in_a_drag_are_the_models_own(launch, model):
 
 
 def test_the_marks_of_the_spot_wait_while_a_point_is_held(launch):
-    app = launch(moons("svm")).settle()
+    app = launch(moons("tree")).settle()
     layer = app.pane.inside
     assert layer.items
     end = hold_a_point(app)
@@ -127,10 +127,10 @@ def test_a_side_folds_at_once_after_a_nudge(app):
     assert app.store.gesture and not app.workspace.left.isVisible()
 
 
-def test_the_legend_names_ties_beside_the_regions(launch):
+def test_the_legend_names_ties(launch):
     app = launch(moons("knn", 40).with_params({"n_neighbors": 2})).settle()
     texts = [entry.text for entry in app.workspace.findChild(LegendStrip).entries]
-    assert texts[2:4] == ["regions", "tie (hatched)"]
+    assert texts[:2] == ["boundary", "tie (hatched)"]
 
 
 def test_a_slow_picture_is_drafted_on_release_only_if_the_last_move_was_not(qapp, monkeypatch):

@@ -325,7 +325,7 @@ class PaneView(QWidget):
         content, document = self._content(), self._store.document
         if self._store.session.held and document.probe is None:
             view = current_view(document)
-            self._trailing = content if view and view.needs_spot else None
+            self._trailing = content if view and (view.needs_spot or view.wants_spot) else None
         return content if content and not content.covers_model and content is not self._trailing else None
 
     def _covered(self) -> bool:
