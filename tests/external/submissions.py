@@ -143,6 +143,7 @@ RIGHT = {
     "knn with another name for k": (edited(KNN, "k=5): self.k = k", "voters=9): self.k = voters"), "tied"),
     "knn weighted": (edited(KNN, VOTE, "np.bincount(self.y[near], 1 / (d[near] + 1e-5)).argmax()"), ""),
     "knn asked for l1": (edited(KNN, "k=5", "k=5, norm='l1'", DISTANCE, "abs(self.X - x).sum(axis=1)"), ""),
+    "knn of order q": (edited(KNN, "k=5", "k=5, q=1", DISTANCE, "abs(self.X - x).sum(axis=1)"), ""),
     "knn by a bell": (
         edited(
             KNN, "k=5", "k=5, width=1.0", VOTE, "np.bincount(self.y[near], np.exp(-d[near] ** 2)).argmax()"

@@ -11,7 +11,7 @@ from playground.external.verdict import Examiner
 from tests.boundary_lab.scripts import ROOT
 from tests.documents import fit_of, generated
 from tests.external.homework import model
-from tests.external.submissions import DESCENT, KNN, RIGHT, TREE, WRONG, edited
+from tests.external.submissions import DESCENT, KNN, RIGHT, SMO, TREE, WRONG, edited
 
 pytestmark = pytest.mark.slow
 
@@ -79,6 +79,21 @@ def test_slow_code_is_asked_about_fewer_cells(load, monkeypatch):
     monkeypatch.setattr(fit.model, "predict", lambda X: asked.append(len(X)) or predict(X))
     fit.model.seconds_per_point = 0.004
     assert agreement(fit, Counterpart("knn"), document.limits.box) == 1 and asked == [2500]
+
+
+def test_k_may_follow_the_number_of_points(load):
+    adapter = load(edited(KNN, "k=5", "k=None", ":self.k]", ":int(len(self.y) ** 0.5)]"))
+    verdict = Examiner(fit_of(generated(size=150, model=adapter.name)), Counterpart("knn")).verdict()
+    assert verdict.kind == "variant" and "square root" in verdict.cause
+
+
+def test_a_polynomial_kernel_is_not_taken_for_a_narrow_rbf(load):
+    rbf = "np.exp(-self.gamma * ((A[:, None] - B) ** 2).sum(axis=2))"
+    code = edited(
+        SMO, 'kernel="rbf", gamma=0.7, ', "", "C, kernel, gamma,", "C, 0, 0,", rbf, "(1 + A @ B.T) ** 2"
+    )
+    verdict = verdict_on(load(code), "svm")
+    assert verdict.kind == "variant" and "kernel = poly" in str(verdict)
 
 
 def test_a_depth_that_ours_cannot_take_is_left_free(load):

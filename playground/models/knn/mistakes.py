@@ -17,6 +17,7 @@ from playground.core.rubric import ProbeProblem, Reproduces, Rubric, Run, Varian
 
 ORDERS = {"euclidean": 2, "manhattan": 1, "chebyshev": np.inf}
 TIE_RULES = ("first", "last", "nearest", "closest in sum")
+ORDER_NAMES = "metric|dist|norm|^ord|^[pqr]$|power|expon|degree|minkow"
 USUAL_K = range(1, 16)
 CLOSE = 1e-6  # relative: distances or votes that single precision cannot tell apart
 
@@ -70,6 +71,14 @@ def _fixed_k(runs: Sequence[Run]) -> bool:
     return varied and any(_voting(ranks=lambda _, k=k: slice(k))(runs) for k in USUAL_K)
 
 
+def _root_of_n(runs: Sequence[Run]) -> bool:
+    """Rounded either way, or to an odd number. Only where no argument sets k."""
+    return len({run.params["n_neighbors"] for run in runs}) == 1 and all(
+        any(_allows(run, ranks=lambda _, k=k: slice(k)) for k in int(len(run.y) ** 0.5) + np.arange(-1, 3))
+        for run in runs
+    )
+
+
 def _without_itself(gaps: Floats) -> Floats:
     return np.where(gaps.any(axis=2), np.linalg.norm(gaps, axis=2), 1e100)
 
@@ -108,7 +117,7 @@ def _settings(runs: Sequence[Run], free: Collection[str]) -> Iterator[Params]:
     """Another metric is a mistake, unless an argument may be asking for it."""
     run = runs[0]
     asked = any(
-        isinstance(value, str) or re.search("metric|dist|norm|^ord|^p$|^power", name.lower())
+        isinstance(value, str) or re.search(ORDER_NAMES, name.lower())
         for name, value in run.unmatched.items()
     )
     metrics = [{"metric": name} for name in ORDERS] + [{"metric": "minkowski", "p": p} for p in run.numbers]
@@ -171,5 +180,8 @@ MISTAKES: Sequence[Mistake[Reproduces]] = (
         _voting(count=_near_the_mean),
     ),
 )
-LOOSE_VARIANTS = (Variant(tr("It weights the votes in another way."), on_each(_favours_the_near)),)
+LOOSE_VARIANTS = (
+    Variant(tr("It takes k near the square root of the number of points."), _root_of_n),
+    Variant(tr("It weights the votes in another way."), on_each(_favours_the_near)),
+)
 RUBRIC = Rubric(_problems, _settings, VARIANTS, MISTAKES, LOOSE_VARIANTS)

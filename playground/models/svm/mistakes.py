@@ -157,9 +157,9 @@ def _settings(runs: Sequence[Run], free: Collection[str]) -> Iterator[Params]:
         return [{}, *({name: value} for value in dict.fromkeys(others) if name in free)]
 
     kernels = [params["kernel"]]
-    if "kernel" in free:
+    if "kernel" in free:  # RBF is last, since a narrow one comes near to any boundary
         kernels = (
-            ["linear"] if all(_is_line(r.queries[:-2], r.answers[:-2]) for r in runs) else ["rbf", "poly"]
+            ["linear"] if all(_is_line(r.queries[:-2], r.answers[:-2]) for r in runs) else ["poly", "rbf"]
         )
     lambdas = [1 / (times * value) for value in numbers for times in (POINTS, 2 * POINTS, 1)]
     penalties = values("C", *lambdas, *(value for value in numbers if value >= 0.1), 10.0, np.inf)
