@@ -26,7 +26,7 @@ from playground.ui.dialogs.features import FeatureChooser
 from playground.ui.dialogs.importing import ImportDialog
 from playground.ui.panels.lesson_step import StepPanel
 from playground.ui.widgets.controls import ChoiceControl, Control, NumberControl
-from tests.driver import LEFT, MIDDLE, PLAIN, RIGHT, SHIFT, Driver, spin
+from tests.driver import LEFT, MIDDLE, PLAIN, RIGHT, SHIFT, Driver, spin, wait_until
 
 KEYS = (
     *"PPPBERVT123FGSNIL[]+-",
@@ -251,6 +251,7 @@ class Monkey:
         """A click on a heading or a cell, or something typed into a cell or a box."""
         app, panel = self.app, self.app.workspace.view_panel.points
         edits.open_view(app.store, POINTS_TAB)
+        wait_until(panel.isVisible)  # in a gesture, the side follows on the next beat
         spin()
         if self.random.random() < 0.6:
             app.click(self.spot(panel.table))

@@ -29,7 +29,7 @@ document = documents.with_dataset(document, on_components(document.dataset))
 folder = Path(sys.argv[2])
 saved.save_document(document, folder / "work.blab")
 (folder / "points.csv").write_text(exporting.csv_text(document.dataset))
-(folder / "fit.py").write_text(script.python_script(attempt(document.spec()).fit, document.view.box))
+(folder / "fit.py").write_text(script.python_script(attempt(document.spec()).fit, document.limits.box))
 """
 
 
