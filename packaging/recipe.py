@@ -10,7 +10,7 @@ sys.path.insert(0, str(ROOT))
 from playground import __version__  # noqa: E402
 from playground.files import saved  # noqa: E402
 from playground.lessons import lesson_file  # noqa: E402
-from playground.tables import FILE_SUFFIXES  # noqa: E402
+from playground.tables.table import FILE_SUFFIXES  # noqa: E402
 
 VERSION = __version__
 SYSTEM = {"win32": "windows", "darwin": "macos"}.get(sys.platform, sys.platform)

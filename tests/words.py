@@ -1,7 +1,9 @@
 """Small tables of words."""
 
 from playground.engine import documents
-from playground.tables import guess_columns, import_table, parse_text
+from playground.tables.guessing import guess_columns
+from playground.tables.importing import import_table
+from playground.tables.reading import parse_text
 
 WALKS = """sky,wind,hours,walk
 clear,calm,1,yes

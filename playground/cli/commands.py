@@ -5,6 +5,7 @@ import json
 import sys
 from argparse import Namespace
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -24,12 +25,15 @@ from playground.core.writing import require_other_file
 from playground.engine import documents
 from playground.engine.fitting import attempt
 from playground.explain.quality.refits import FOLDS, cross_validated_accuracy
-from playground.explain.quality.validation import VALIDATION
+from playground.explain.quality.views import VALIDATION
 from playground.files import saved
 from playground.lessons.lesson_file import builtin_lessons, builtin_title, find_lesson, load_lesson
 from playground.lessons.practice import ProblemCode, practice_lesson
 from playground.models import ADAPTERS
-from playground.tables import Imported, ReadOptions, guess_columns, import_table, read_table
+from playground.tables.table import ReadOptions
+
+if TYPE_CHECKING:
+    from playground.tables.importing import Imported
 
 
 def run(arguments: Namespace) -> int:
@@ -84,7 +88,11 @@ def _run(arguments: Namespace) -> int:
     return run_window(Opening(document, path, imported, lesson, source, unasked))
 
 
-def _import(arguments: Namespace) -> Imported:
+def _import(arguments: Namespace) -> "Imported":
+    from playground.tables.guessing import guess_columns
+    from playground.tables.importing import import_table
+    from playground.tables.reading import read_table
+
     options = ReadOptions(arguments.encoding or "utf-8", arguments.header, arguments.decimal, arguments.sheet)
     table = read_table(arguments.file, options)
     guess = guess_columns(table, arguments.x, arguments.y, arguments.label)
@@ -93,7 +101,7 @@ def _import(arguments: Namespace) -> Imported:
     return import_table(table, guess.columns)
 
 
-def _starting_document(arguments: Namespace, imported: Imported | None) -> Document:
+def _starting_document(arguments: Namespace, imported: "Imported | None") -> Document:
     if imported:
         return documents.with_dataset(documents.blank_document(), imported.dataset)
     if arguments.file:
@@ -116,7 +124,7 @@ def _with_scoring_flags(document: Document, arguments: Namespace) -> Document:
     return document if arguments.report or arguments.export else replace(document, open_view=VALIDATION.name)
 
 
-def _write_output(document: Document, imported: Imported | None, arguments: Namespace) -> None:
+def _write_output(document: Document, imported: "Imported | None", arguments: Namespace) -> None:
     require_permission(document)
     outcome = attempt(document.spec())
     if outcome.fit is None:

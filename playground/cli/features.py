@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from playground.core.dataset import within_limits
 from playground.core.document import Document
@@ -10,9 +11,11 @@ from playground.core.messages import tr, trn
 from playground.core.projection import ColumnPair
 from playground.core.words import code_of
 from playground.engine import documents
-from playground.tables import Imported
 from playground.tables.cells import plain_number
 from playground.tables.phrases import quoted, quoted_list
+
+if TYPE_CHECKING:
+    from playground.tables.importing import Imported
 
 
 def with_features_flag(document: Document, arguments: Namespace) -> Document:
@@ -30,7 +33,7 @@ def with_features_flag(document: Document, arguments: Namespace) -> Document:
     return documents.with_features(document, columns)
 
 
-def with_probe_flag(document: Document, arguments: Namespace, imported: Imported | None) -> Document:
+def with_probe_flag(document: Document, arguments: Namespace, imported: "Imported | None") -> Document:
     """The values come in the table's order, which need not be x before y."""
     if arguments.probe is None:
         return document

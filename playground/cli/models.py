@@ -23,7 +23,6 @@ from playground.external.checking import Counterpart, agreement
 from playground.external.model import HostedModel
 from playground.external.reference import Reference
 from playground.external.runner import TIME_LIMIT, Runner, parse_time_limit
-from playground.external.verdict import Examiner
 from playground.external.views import CHECK
 from playground.models import BUILT_IN, adapter_named, register
 
@@ -141,6 +140,8 @@ def report_of(
         if fit.model.returned != fit.model.labels:
             print(f"{PROGRAM}: {adapter.summary(fit)}", file=sys.stderr)
     if arguments.against:
+        from playground.external.verdict import Examiner
+
         ours = Counterpart(arguments.against, document.options[CHECK.name])
         fields["agreement"] = agreement(outcome.fit, ours, document.limits.box)
         verdict = Examiner(outcome.fit, ours).verdict().given(fields["agreement"])

@@ -16,8 +16,7 @@ from playground.engine.fitting import Outcome
 from playground.lessons.lesson import Lesson
 from playground.lessons.practice import MODELS, ProblemCode
 from playground.lessons.sheets import QuestionSheet, key_text, sheets_for
-from playground.tables import ReadOptions
-from playground.tables.roster import read_roster
+from playground.tables.table import ReadOptions
 
 if TYPE_CHECKING:
     from playground.render.options import FigureOptions
@@ -60,6 +59,8 @@ def write_roster_sheets(arguments: Namespace) -> None:
         raise UserError(tr("The key's name must end in .csv, which “{file}” does not.", file=key.name))
     for target in (key, arguments.export):
         require_other_file(target, [arguments.roster])
+    from playground.tables.roster import read_roster
+
     options = ReadOptions(arguments.encoding or "utf-8", arguments.header, sheet=arguments.sheet)
     roster = read_roster(arguments.roster, options)
     students = [" · ".join(filter(None, cells)) for cells in roster]

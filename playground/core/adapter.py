@@ -13,7 +13,6 @@ from playground.core.geometry import Grid, Point
 from playground.core.marks import Mark
 from playground.core.params import Params, always
 from playground.core.prediction import GridPrediction
-from playground.core.rubric import EXACT
 from playground.core.view import View
 
 
@@ -78,7 +77,7 @@ class ModelAdapter(Learner[M]):
     """A Learner, with its layers on the plane, its views and its words."""
 
     keywords: str = ""  # a pattern for the lower-case names of users' classes of this kind
-    rubric = EXACT  # by which such a class is judged
+    rubric = "playground.core.rubric:EXACT"  # names the Rubric by which such a class is judged
     # What a lesson may ask students to pick: indices of training points, given the fit and the probe.
     point_sets: Mapping[str, Callable[[Fit[M], Callable[[], Floats]], Ints]] = {}
     on_words: Mapping[str, Any] = {}  # its settings for a table of only words

@@ -4,6 +4,7 @@ import re
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pkgutil import resolve_name
 from typing import Any, Literal
 
 import numpy as np
@@ -14,7 +15,7 @@ from playground.core.errors import ModelError
 from playground.core.fit import Fit
 from playground.core.messages import tr
 from playground.core.params import Params
-from playground.core.rubric import ProbeProblem, Reproduces, Run, Variant
+from playground.core.rubric import ProbeProblem, Reproduces, Rubric, Run, Variant
 from playground.core.text import Block, spans
 from playground.external.checking import Counterpart
 from playground.models import ADAPTERS
@@ -59,7 +60,8 @@ class Verdict:
 class Examiner:
     def __init__(self, fit: Fit, counterpart: Counterpart) -> None:
         self._fit, self._counterpart, self._ours = fit, counterpart, ADAPTERS[counterpart.model]
-        self._rubric, self._matches = self._ours.rubric, counterpart.matches(fit.params)
+        self._rubric: Rubric = resolve_name(self._ours.rubric)
+        self._matches = counterpart.matches(fit.params)
         self._free = {param.name for param in self._ours.params} - {*self._matches, *counterpart.chosen}
 
     def verdict(self) -> Verdict:

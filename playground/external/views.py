@@ -19,7 +19,6 @@ from playground.core.text import Advice, Block, Styled, coordinate, number, perc
 from playground.core.view import View, ViewContext
 from playground.external import checking
 from playground.external.model import HostedModel
-from playground.external.verdict import Examiner
 from playground.models import ADAPTERS, BUILT_IN
 
 FIND = "find"  # an option that the window answers by searching
@@ -159,6 +158,8 @@ def _check_contents(context: ViewContext[HostedModel]) -> Iterator[ViewContent]:
             offer=(tr("Find a small example"), Change({FIND: model})) if differs.any() else None,
             progress=None if prediction.asked == 1 else prediction.asked,
         )
+        from playground.external.verdict import Examiner
+
         key = ("verdict", model, repr(context.options), fit.model_key)
         if key not in context.memory:
             waiting = (Styled(tr("Trying your code on small test problems…"), "muted"),)

@@ -18,12 +18,12 @@ from playground.core.document import Document
 from playground.core.errors import UserError
 from playground.core.evaluation import Evaluation
 from playground.core.fit import Fit
+from playground.core.loading import Later
 from playground.core.messages import tr
 from playground.core.text import TYPED_FORMULA, Block, Math, Span, Styled, number, percent, typed_formula
 from playground.engine import scores
 from playground.engine.documents import with_setting, with_standardize
 from playground.engine.fitting import Outcome, attempt
-from playground.explain.quality.variance import refit_variance
 from playground.explain.questions import ClassQuestion
 from playground.lessons.lesson import Bookmark
 from playground.models import ADAPTERS, adapter_named
@@ -45,7 +45,7 @@ MEASURES: dict[str, Callable[[Fit], float | None]] = {
     "points": lambda fit: len(fit.rows),
     "train_accuracy": lambda fit: fit.train_accuracy,
     "test_accuracy": lambda fit: fit.test_accuracy,
-    "variance": refit_variance,
+    "variance": Later("playground.explain.quality.variance:refit_variance"),
     "dissent_share": dissent_share,
     "lowest_recall": lambda fit: float(np.nanmin(Evaluation.of(fit).scores.recall)),
     **scores.MEASURES,

@@ -26,7 +26,7 @@ from playground.engine.documents import (
 from playground.files.envelope import Json, one_of, typed
 from playground.files.saved import decode_limits, decode_options, decode_point, decode_recipe
 from playground.models import ADAPTERS, ALL_LAYERS
-from playground.tables import Columns, ReadOptions, import_table, parse_text
+from playground.tables.table import Columns, ReadOptions
 
 FIELDS = (
     "dataset", "table", "size", "noise", "seed", "test", "plane", "features", "pin", "classes", "positive",
@@ -72,6 +72,9 @@ def _with_source(document: Document, scene: Json) -> Document:
     """Load the scene's data. With no "dataset", its size, noise and seed resample the current generator."""
     if "table" in scene:
         lines = (typed(line, str, "table") for line in typed(scene["table"], list, "table"))
+        from playground.tables.importing import import_table
+        from playground.tables.reading import parse_text
+
         table = parse_text("\n".join(lines), ReadOptions(header=True))
         document = with_dataset(document, import_table(table, Columns(0, 1, len(table.names) - 1)).dataset)
     name = typed(scene.get("dataset", ""), str, "dataset")

@@ -38,6 +38,11 @@ class Coat(NamedTuple):
     brush: QBrush
 
 
+def pixel_centres(places: Floats) -> Floats:
+    """The outermost points often lie exactly between two pixels, where rounding errors must not choose."""
+    return np.floor(places + 1e-6) + 0.5
+
+
 def looks_of(mark: Points, theme: Theme) -> Iterator[tuple[Look, Bools]]:
     """Each look and the points that have it, faintest first. Rounding keeps the looks few."""
     symbol = symbol_of(mark.ink, mark.symbol)
@@ -97,7 +102,7 @@ def stamp(painter: QPainter, look: Look, pixels: Floats) -> None:
     density = transform.m11()
     picture = _picture(look, density)
     origin = np.array([transform.dx(), transform.dy()])
-    centres = (np.floor(pixels * density + origin) + 0.5 - origin) / density
+    centres = (pixel_centres(pixels * density + origin) - origin) / density
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
     for start in range(0, len(centres), BATCH):
         checkpoint()

@@ -14,11 +14,9 @@ from playground.tables.libsvm import is_libsvm, read_libsvm
 from playground.tables.limits import MAX_BYTES, MAX_LINES, check_features, check_line_lengths, check_lines
 from playground.tables.phrases import quoted
 from playground.tables.roles import with_graded_words
-from playground.tables.table import OptionNeeded, RawTable, ReadOptions, Row
+from playground.tables.table import WORKBOOKS, OptionNeeded, RawTable, ReadOptions, Row
 from playground.tables.workbook import read_workbook, workbook_rows
 
-_WORKBOOKS = (".xlsx", ".xlsm")
-FILE_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".dat", ".data", *_WORKBOOKS, ".arff", ".libsvm", ".svm")
 _DEFAULTS = ReadOptions()
 _MAX_MB = MAX_BYTES // 10**6
 
@@ -26,7 +24,7 @@ _MAX_MB = MAX_BYTES // 10**6
 def read_table(path: Path, options: ReadOptions = _DEFAULTS) -> RawTable:
     _check(options)
     name, suffix = quoted(path.name or str(path)), path.suffix.lower()
-    if suffix in _WORKBOOKS:
+    if suffix in WORKBOOKS:
         return _within_limits(read_workbook(_contents(path, name), name, options))
     return parse_text(_text(path, name, options.encoding), options)
 
@@ -34,7 +32,7 @@ def read_table(path: Path, options: ReadOptions = _DEFAULTS) -> RawTable:
 def read_rows(path: Path, options: ReadOptions) -> list[Row]:
     """The filled rows as text, with no guess at a header or at numbers."""
     name = quoted(path.name or str(path))
-    if path.suffix.lower() in _WORKBOOKS:
+    if path.suffix.lower() in WORKBOOKS:
         return workbook_rows(_contents(path, name), name, options)
     return rows_of_text(_lines(_text(path, name, options.encoding)))
 

@@ -13,6 +13,9 @@ from playground.core.dataset import MAX_CLASSES
 from playground.core.errors import UserError
 from playground.tables.cells import is_missing_label, unguarded
 
+WORKBOOKS = (".xlsx", ".xlsm")
+FILE_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".dat", ".data", *WORKBOOKS, ".arff", ".libsvm", ".svm")
+
 
 @dataclass(frozen=True)
 class ReadOptions:

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from functools import cache
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 from pyqtgraph.util.garbage_collector import GarbageCollector
@@ -24,12 +25,14 @@ from playground.core.document import Document
 from playground.core.errors import failure_of
 from playground.lessons.lesson import Bookmark, Lesson
 from playground.render.startup import Application, start_with_display
-from playground.tables import Imported
 from playground.ui import edits
 from playground.ui.commands.restart import take_over
 from playground.ui.store import Store
 from playground.ui.window import Window
 from playground.ui.work import DOCUMENT, Work, stamp_of
+
+if TYPE_CHECKING:
+    from playground.tables.importing import Imported
 
 SCREEN_SHARE = 0.85
 SMALLEST_START = (1366, 768)  # on a screen with little more than this, the window fills it
@@ -41,7 +44,7 @@ M_ARENA_MAX = -8  # from glibc's malloc.h
 class Opening:
     document: Document
     path: Path | None = None  # of the saved file that it came from
-    imported: Imported | None = None
+    imported: "Imported | None" = None
     lesson: Lesson | None = None
     source: Path | None = None  # of the imported table
     unasked: bool = False  # nothing was given to open, so a first launch offers the lessons

@@ -114,6 +114,10 @@ class Window(QMainWindow):
         else:
             self.store.complain(tr("Drop one file from this computer at a time."))
 
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        self.workspace.set_tab_order()  # only now, since it walks every widget
+        return super().focusNextPrevChild(forwards)
+
     def closeEvent(self, event: QCloseEvent) -> None:
         """The questions do not block, so a close that needs one is refused now and repeated after it."""
         if not self._may_close:

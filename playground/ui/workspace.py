@@ -101,7 +101,6 @@ class Workspace(QWidget):
         self._left_edge.setIcon(icon("right", session.theme))
         self._right_edge.setIcon(icon("left", session.theme))
         self._share_width()
-        self._set_tab_order()
 
     def _move_model(self, home: QLayout | None) -> None:
         """Move the model panel into `home`. Under a lesson's text it takes only the height that it needs."""
@@ -141,7 +140,7 @@ class Workspace(QWidget):
         elif right and not self._store.session.presenting:
             self._chosen_share = right / self.width()
 
-    def _set_tab_order(self) -> None:
+    def set_tab_order(self) -> None:
         """Order the focus from left to right, then from top to bottom."""
         sides = (self._splitter.widget(index) for index in range(3))
         widgets = (widget for side in sides for widget in _in_layout_order(side))

@@ -26,7 +26,9 @@ def measure(reader, path):
     if reader == "pandas":
         from pandas import read_csv as read
     else:
-        from playground.tables import guess_columns, import_table, read_table
+        from playground.tables.guessing import guess_columns
+        from playground.tables.importing import import_table
+        from playground.tables.reading import read_table
 
         def read(path):
             table = read_table(path)

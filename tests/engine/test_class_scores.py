@@ -26,9 +26,8 @@ from playground.engine.figures import empty_figure
 from playground.engine.fitting import attempt
 from playground.engine.report import report
 from playground.engine.scores import scores_of
-from playground.explain.quality.misses import MISSES
 from playground.explain.quality.refits import CrossValidation, cross_validated_accuracy
-from playground.explain.quality.validation import VALIDATION
+from playground.explain.quality.views import MISSES, VALIDATION
 from tests.documents import fit_of, generated, of_points
 
 CASES = Path(__file__).parents[1] / "cases"

@@ -1,9 +1,12 @@
 """The built-in lessons, as the tests look at them."""
 
 from contextlib import contextmanager
+from importlib import import_module
+from pkgutil import walk_packages
 
 import numpy as np
 
+from playground import explain, models
 from playground.core import messages
 from playground.engine.fitting import attempt
 from playground.lessons.lesson_file import builtin_lessons, load_lesson
@@ -21,6 +24,9 @@ def lesson(name):
 @contextmanager
 def speaking(code):
     """Constants that were translated on import stay English."""
+    for package in (explain, models):
+        for module in walk_packages(package.__path__, f"{package.__name__}."):
+            import_module(module.name)
     messages.choose_language(code)
     try:
         yield

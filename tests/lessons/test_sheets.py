@@ -13,8 +13,8 @@ from playground.core.errors import UserError
 from playground.explain.questions import PlacedSplit
 from playground.lessons.practice import PRACTICES, ProblemCode, practice_lesson
 from playground.lessons.sheets import QuestionSheet
-from playground.tables import ReadOptions
 from playground.tables.roster import read_roster
+from playground.tables.table import ReadOptions
 from tests.lessons.test_practice import right_replies
 from tests.messages.running import output_of
 

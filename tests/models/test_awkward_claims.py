@@ -9,12 +9,10 @@ from sklearn.model_selection import LeaveOneOut, cross_val_predict
 from sklearn.neighbors import KNeighborsClassifier
 
 from playground.core.uncertainty import doubt, likely_range
-from playground.explain.quality.misses import MISSES
 from playground.explain.quality.refits import sample_rows
-from playground.explain.quality.validation import VALIDATION
-from playground.models.forest.members import MEMBERS
-from playground.models.forest.oob import OOB
-from playground.models.knn.curse import CURSE
+from playground.explain.quality.views import MISSES, VALIDATION
+from playground.models.forest.views import MEMBERS, OOB
+from playground.models.knn.views import CURSE
 from tests.explain.quality.asking import arithmetic, as_percent, final, fitted, named, words
 
 FEW = np.array([

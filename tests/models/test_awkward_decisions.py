@@ -5,13 +5,11 @@ import re
 import numpy as np
 import pytest
 
-from playground.models.forest.why import WHY as FOREST_WHY
-from playground.models.knn.why import WHY as KNN_WHY
-from playground.models.tree.diagram import DIAGRAM
-from playground.models.tree.gain import GAIN
-from playground.models.tree.impurities import IMPURITY
+from playground.models.forest.views import WHY as FOREST_WHY
+from playground.models.knn.views import WHY as KNN_WHY
+from playground.models.tree.views import DIAGRAM, GAIN, IMPURITY
 from playground.models.tree.views import STEPS as TREE_STEPS
-from playground.models.tree.why import WHY as TREE_WHY
+from playground.models.tree.views import WHY as TREE_WHY
 from tests.explain.quality.asking import final, fitted, words
 from tests.samples import moons
 

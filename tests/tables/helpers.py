@@ -5,7 +5,10 @@ from pathlib import Path
 import pytest
 
 from playground.core.errors import UserError
-from playground.tables import ReadOptions, guess_columns, import_table, parse_text
+from playground.tables.guessing import guess_columns
+from playground.tables.importing import import_table
+from playground.tables.reading import parse_text
+from playground.tables.table import ReadOptions
 
 SAMPLES = Path(__file__).parent / "samples"
 ROWS = [(1.5, -2.25, "red fox"), (-3.75, 1200.5, "owl"), (0.5, 6.0, "red fox"), (7.25, 8.5, "owl")]

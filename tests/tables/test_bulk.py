@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from playground.core.errors import UserError
-from playground.tables import ReadOptions
 from playground.tables.bulk import read_in_bulk
+from playground.tables.table import ReadOptions
 from tests.tables.helpers import names_of, pasted, rows_of
 
 VALUES = np.random.default_rng(0).normal(size=(2_500, 3)) * 50

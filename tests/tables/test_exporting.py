@@ -7,8 +7,9 @@ import pytest
 from sklearn.datasets import load_svmlight_file
 
 from playground.core.dataset import Dataset
-from playground.tables import guess_columns, parse_text, read_table
 from playground.tables.exporting import csv_text, libsvm_note, libsvm_text
+from playground.tables.guessing import guess_columns
+from playground.tables.reading import parse_text, read_table
 from tests.tables.helpers import SAMPLES, imported, names_of, pasted, rows_of
 
 AWKWARD = [

@@ -10,7 +10,10 @@ from openpyxl import Workbook, load_workbook
 from sklearn.datasets import load_svmlight_file
 
 from algorithms.control import Cancelled, watching
-from playground.tables import ReadOptions, guess_columns, limits, parse_text, read_table
+from playground.tables import limits
+from playground.tables.guessing import guess_columns
+from playground.tables.reading import parse_text, read_table
+from playground.tables.table import ReadOptions
 from tests.samples import public_file
 from tests.tables.helpers import BODY, HEADER, ROWS, SAMPLES, imported, names_of, pasted, refusal, rows_of
 

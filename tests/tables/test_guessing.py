@@ -2,7 +2,10 @@ import numpy as np
 import pytest
 
 from playground.cli import main
-from playground.tables import Columns, guess_columns, import_table, parse_text, read_table
+from playground.tables.guessing import guess_columns
+from playground.tables.importing import import_table
+from playground.tables.reading import parse_text, read_table
+from playground.tables.table import Columns
 from tests.tables.helpers import BODY, HEADER, SAMPLES, imported, names_of, pasted, refusal
 
 N = 40

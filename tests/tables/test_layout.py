@@ -3,7 +3,8 @@ import random
 import pytest
 
 from playground.core.errors import UserError
-from playground.tables import ReadOptions, parse_text
+from playground.tables.reading import parse_text
+from playground.tables.table import ReadOptions
 from tests.tables.helpers import BODY, HEADER, ROWS, names_of, pasted, refusal, rows_of
 
 CLEAN = HEADER + BODY

@@ -10,7 +10,9 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from playground.cli import main
 from playground.files import saved
-from playground.tables import guess_columns, import_table, read_table
+from playground.tables.guessing import guess_columns
+from playground.tables.importing import import_table
+from playground.tables.reading import read_table
 from playground.ui.dialogs.importing import ImportDialog
 from tests.documents import generated
 from tests.driver import LEFT, PLAIN, wait_until

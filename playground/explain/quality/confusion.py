@@ -16,7 +16,7 @@ from playground.core.marks import Boxes, Label, Mark, Points
 from playground.core.messages import tr
 from playground.core.text import Block, Styled, Table, percent, spans
 from playground.core.uncertainty import likely_range
-from playground.core.view import View, ViewContext
+from playground.core.view import ViewContext
 from playground.explain.names import short_names
 from playground.explain.quality.held_out import points_control
 
@@ -183,15 +183,3 @@ def _ticks(names: Mapping[int, str], pixels: float, direction: int, letters: int
     needed = LETTER * max(map(len, short)) if direction > 0 else LINE
     stride = math.ceil(needed / pixels)
     return {direction * (index + 0.5): short[index] for index in range(0, len(short), stride)}
-
-
-CONFUSION = View(
-    "confusion",
-    tr("Which classes does it mix up?"),
-    tr("The confusion matrix: which classes are taken for which."),
-    contents,
-    follows_pointer=True,
-    group="good",
-    slow=True,
-    any_features=True,
-)

@@ -15,7 +15,7 @@ from playground.core.marks import Boxes, Label, Lines, Mark
 from playground.core.messages import tr, trn
 from playground.core.params import Choice
 from playground.core.text import Advice, Block, Styled, percent, shortened, spans
-from playground.core.view import View, ViewContext
+from playground.core.view import ViewContext
 from playground.explain.quality.refits import gradually
 
 MEASURE = Choice(
@@ -160,9 +160,3 @@ def _chart(fit: Fit, values: Floats, spreads: Floats, title: str) -> Chart:
         marks, AxisLimits(box, None), Axis(title, ticks={0.0: "0"}), Axis(ticks={}),
         on_press=choose if fit.dataset.fitted else None, least_height=BAR * len(order) + AXIS_ROOM,
     )  # fmt: skip
-
-
-IMPORTANCE = View(
-    "importance", tr("Which features matter?"), tr("How much the model relies on each feature."), contents,
-    slow=True, any_features=True, needs_table=True,
-)  # fmt: skip

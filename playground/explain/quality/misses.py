@@ -17,7 +17,7 @@ from playground.core.marks import Lines, Mark, Points
 from playground.core.messages import tr
 from playground.core.params import Choice, Param, Value
 from playground.core.text import Block, Styled, Table, number, percent, sentences, spans
-from playground.core.view import View, ViewContext
+from playground.core.view import ViewContext
 from playground.explain.highlights import SENTENCE_LINES, class_span
 from playground.explain.names import short_names
 from playground.explain.quality.held_out import points_control
@@ -213,14 +213,3 @@ def _boundary(context: ViewContext, index: int, threshold: float) -> list[Mark]:
     stepped = hasattr(fit.model, "predict_proba")  # shares of a vote jump, so nothing lies between cells
     prediction = GridPrediction((lead > 0).astype(np.uint8), abs(lead), abs(lead), square_corners=stepped)
     return [Lines(prediction.outline(grid), "own", 2.6, legend=tr("boundary at this threshold"))]
-
-
-MISSES = View(
-    "misses",
-    tr("What does it miss?"),
-    tr("Precision, recall and F1, and the curve along which a threshold trades them."),
-    contents,
-    group="good",
-    slow=True,
-    any_features=True,
-)

@@ -7,7 +7,7 @@ from playground.core.content import ViewContent
 from playground.core.messages import tr
 from playground.core.params import Choice, Param, Value
 from playground.core.text import Block, Styled
-from playground.core.view import View, ViewContext
+from playground.core.view import ViewContext
 from playground.explain.quality import curve, heat_map
 from playground.explain.quality.left_out import mistakes_when_left_out, without_selected
 from playground.explain.quality.refits import (
@@ -67,15 +67,3 @@ def contents(context: ViewContext) -> Iterator[ViewContent]:
     plane = [mark for extra in extras for mark in extra.plane]
     for content in drawn:
         yield replace(content, controls=controls, text=[*content.text, *notes], plane=plane)
-
-
-VALIDATION = View(
-    "validation",
-    tr("Which setting is best, and why?"),
-    tr("Accuracy against a parameter, with where the model underfits and where it overfits."),
-    contents,
-    follows_selection=True,
-    group="good",
-    slow=True,
-    any_features=True,
-)

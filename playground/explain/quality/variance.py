@@ -15,7 +15,7 @@ from playground.core.geometry import AxisLimits, Box, Grid
 from playground.core.marks import Boxes, Lines, Mark
 from playground.core.messages import tr
 from playground.core.text import Styled, percent, spans
-from playground.core.view import View, ViewContext
+from playground.core.view import ViewContext
 from playground.explain.quality.refits import gradually, sample_rows, sampling_note
 
 REFITS = 20
@@ -112,14 +112,3 @@ def _bars(shares: Floats) -> Chart:
     ]
     axes = Axis(tr("refit"), integer=True), Axis(tr("disagreement"), percent=True)
     return Chart(marks, AxisLimits(box, None), *axes, title=tr("How often each refit differs from the rest"))
-
-
-VARIANCE = View(
-    "variance",
-    tr("Would other points change the model?"),
-    tr("The boundaries of refits on resampled points: the more they differ, the higher the variance."),
-    contents,
-    group="good",
-    slow=True,
-    any_features=True,
-)

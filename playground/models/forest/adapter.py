@@ -22,10 +22,8 @@ from playground.core.text import percent
 from playground.explain.quality.views import SHARED_VIEWS
 from playground.explain.votes import confidence_of
 from playground.explain.weights import CLASS_WEIGHT, is_weighted
-from playground.models.forest.mistakes import RUBRIC
-from playground.models.forest.oob import OOB
 from playground.models.forest.params import BOOTSTRAP, FEATURES, SEED, TREES
-from playground.models.forest.views import FOREST_VARIANCE, VIEWS
+from playground.models.forest.views import FOREST_VARIANCE, OOB, VIEWS
 from playground.models.tree.params import CRITERION, MAX_DEPTH, MIN_LEAF
 from playground.models.tree.script import tree_script
 
@@ -47,7 +45,7 @@ class ForestAdapter(ModelAdapter[RandomForest]):
     short_title = tr("Forest")
     keywords = "forest"
     equal_scales = False
-    rubric = RUBRIC
+    rubric = "playground.models.forest.mistakes:RUBRIC"
     params = (TREES, CRITERION, MAX_DEPTH, MIN_LEAF, BOOTSTRAP, FEATURES, SEED, CLASS_WEIGHT)
     layers = (Layer("members", tr("member trees"), tr("Draw each tree's own boundary faintly.")),)
     views = (

@@ -17,7 +17,7 @@ from playground.core.messages import tr, trn
 from playground.core.params import Number
 from playground.core.text import Advice, Block, Styled, percent, sentences, spans
 from playground.core.uncertainty import doubt
-from playground.core.view import View, ViewContext
+from playground.core.view import ViewContext
 from playground.explain.highlights import SENTENCE_LINES
 from playground.explain.quality.refits import baseline_note, copies_note
 from playground.explain.weights import is_weighted
@@ -160,13 +160,3 @@ def _sample_marks(fit: Fit[RandomForest], drawn: Ints) -> list[Mark]:
             if (own := (y == s) & (drawn > 0)).any()
         ),
     ]
-
-
-MEMBERS = View(
-    "members",
-    tr("Why do many trees beat one?"),
-    tr("The forest's trees, each with its splits and its bootstrap sample."),
-    contents,
-    any_features=True,
-    needs_numbers=True,
-)

@@ -17,7 +17,7 @@ from playground.core.marks import Boxes, Lines, Mark, Points
 from playground.core.messages import plural_template, tr, trn
 from playground.core.text import Block, Styled, percent, sentences, spans
 from playground.core.uncertainty import likely_range
-from playground.core.view import View, ViewContext
+from playground.core.view import ViewContext
 from playground.explain.quality.held_out import HeldOut, held_out_sets
 from playground.explain.quality.refits import baseline_note, copies_note
 from playground.explain.quality.tuning import accuracy_box, best_possible_level, own_choice
@@ -157,15 +157,3 @@ def _chart(ballots: Ballots, out_of_bag: Floats, n_trees: int) -> Chart:
         Axis(tr("accuracy"), percent=True),
         title=tr("Accuracy as trees are added"),
     )
-
-
-OOB = View(
-    "oob",
-    tr("Do more trees help?"),
-    tr("Accuracy as trees are added, with the out-of-bag estimate: a test that costs no data."),
-    contents,
-    follows_pointer=True,
-    group="good",
-    slow=True,
-    any_features=True,
-)

@@ -13,7 +13,7 @@ from playground.core.marks import Boxes, Label, Mark, Points
 from playground.core.messages import tr
 from playground.core.text import Block, Span, Table, percent, shortened, spans
 from playground.core.uncertainty import clearly_better
-from playground.core.view import View, ViewContext
+from playground.core.view import ViewContext
 from playground.explain.highlights import SENTENCE_LINES, class_span
 from playground.explain.votes import Tally
 from playground.models.tree.board import Board, box_under, hint
@@ -167,9 +167,3 @@ def _seats(count: int, board: Board, top: float) -> Floats:
     row, column = np.divmod(np.arange(count), columns)
     lefts, tops = (board.width - side * min(columns, count)) / 2 + side * column, -top - side * row
     return np.column_stack([lefts, lefts + side, tops - side, tops])
-
-
-WHY = View(
-    "why", tr("How do the trees vote here?"), tr("Each tree's vote at a spot, or on the selected point."),
-    contents, follows_probe=True, follows_pointer=True, needs_spot=True, any_features=True,
-)  # fmt: skip

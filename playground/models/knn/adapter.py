@@ -18,12 +18,10 @@ from playground.core.text import percent
 from playground.explain.quality.views import SHARED_VIEWS
 from playground.explain.votes import confidence_of
 from playground.models.knn.columns import columns
-from playground.models.knn.curse import CURSE
 from playground.models.knn.layers import cell_marks, neighbourhood_marks
-from playground.models.knn.mistakes import RUBRIC
 from playground.models.knn.params import METRIC, NEIGHBOURS, POWER, WEIGHTS
 from playground.models.knn.ties import decided_by_order
-from playground.models.knn.views import VIEWS
+from playground.models.knn.views import CURSE, VIEWS
 
 
 class KnnAdapter(ModelAdapter[DraggedKNN]):
@@ -31,7 +29,7 @@ class KnnAdapter(ModelAdapter[DraggedKNN]):
     title = tr("KNN")
     short_title = tr("KNN")
     keywords = "knn|neighbo"
-    rubric = RUBRIC
+    rubric = "playground.models.knn.mistakes:RUBRIC"
     params = (NEIGHBOURS, METRIC, POWER, WEIGHTS)
     layers = (
         Layer(

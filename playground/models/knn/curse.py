@@ -15,7 +15,7 @@ from playground.core.messages import plural_template, tr, trn
 from playground.core.params import Number
 from playground.core.text import Block, Styled, Table, percent, sentences, spans
 from playground.core.uncertainty import clearly_better, doubt
-from playground.core.view import View, ViewContext
+from playground.core.view import ViewContext
 from playground.explain.quality.held_out import held_out_sets
 from playground.explain.quality.refits import (
     baseline_note,
@@ -129,15 +129,3 @@ def _chart(fit: Fit[DraggedKNN], trials: dict[int, Trial], noise: int) -> Chart:
         title=tr("Accuracy as noise features are added"),
         on_press=_choose,
     )
-
-
-CURSE = View(
-    "curse",
-    tr("What if there were many more features?"),
-    tr("The curse of dimensionality: what noise features cost, and what feature selection and PCA recover."),
-    contents,
-    group="good",
-    slow=True,
-    any_features=True,
-    needs_numbers=True,
-)

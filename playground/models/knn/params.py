@@ -29,3 +29,4 @@ WEIGHTS = Choice(
     tr("Whether all neighbours count alike, or each by 1/distance."), "uniform",
     options={"uniform": tr("Uniform"), "distance": tr("Distance")}, advanced=True,
 )  # fmt: skip
+ALL_DISTANCES, KD_TREE = "distances", "kdtree"  # the two ways to work a solution

@@ -14,7 +14,7 @@ from playground.core.geometry import AxisLimits, Box, Point
 from playground.core.marks import Boxes, Label, Lines, Mark, Points
 from playground.core.messages import plural_template, tr
 from playground.core.text import Block, Math, Span, Styled, Table, number, percent, spans
-from playground.core.view import View, ViewContext
+from playground.core.view import ViewContext
 from playground.explain.highlights import SENTENCE_LINES, class_span, listed
 from playground.models.knn.ballot import Ballot
 from playground.models.knn.layers import links, neighbourhood_marks
@@ -211,15 +211,3 @@ def _chart(context: ViewContext[DraggedKNN], ballot: Ballot) -> Chart:
     return Chart(
         marks, AxisLimits(box, None), Axis(tr("neighbours, nearest first"), integer=True), Axis(measure)
     )
-
-
-WHY = View(
-    "why",
-    tr("Which neighbours vote here?"),
-    tr("A spot's neighbours and their vote, or whose neighbour the selected point is."),
-    contents,
-    follows_probe=True,
-    follows_pointer=True,
-    needs_spot=True,
-    any_features=True,
-)

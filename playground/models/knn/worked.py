@@ -12,11 +12,10 @@ from playground.core.text import Block, Math, Span, Table, spans
 from playground.explain.worked.example import Example, round_spot
 from playground.explain.worked.numerals import as_typed, decimal, fixed, indexed, rounded, series, vector
 from playground.explain.worked.paper import Paper, Part, strong
+from playground.models.knn.params import ALL_DISTANCES
 from playground.models.knn.why import SUMS
 from playground.models.knn.worked_distances import ProbeDistances
 from playground.models.knn.worked_kd_tree import kd_tree_parts
-
-ALL_DISTANCES = "distances"
 
 
 def knn_paper(fit: Fit[DraggedKNN], probe: Point | None, classes: tuple[int, int] | None = None) -> Paper:

@@ -11,9 +11,9 @@ from playground.explain.tree_diagram import Route, text_diagram
 from playground.explain.worked.example import Example
 from playground.explain.worked.numerals import decimal, series, vector
 from playground.explain.worked.paper import Part, strong
+from playground.models.knn.params import KD_TREE
 from playground.models.knn.worked_distances import ProbeDistances
 
-KD_TREE = "kdtree"
 REACH = 50  # the outermost cuts run this many times the points' range
 
 

@@ -23,7 +23,6 @@ from playground.models.svm.columns import columns, is_on_boundary
 from playground.models.svm.common import constant_sentence
 from playground.models.svm.layers import LAYERS, pair_marks
 from playground.models.svm.measures import MEASURES
-from playground.models.svm.mistakes import RUBRIC
 from playground.models.svm.pairs import Pair
 from playground.models.svm.params import COEF0, DEGREE, GAMMA, KERNEL, PENALTY
 from playground.models.svm.script import svc_script
@@ -38,7 +37,7 @@ class SvmAdapter(ModelAdapter[SVM]):
     title = tr("SVM")
     short_title = tr("SVM")
     keywords = "svm|svc|supportvector"
-    rubric = RUBRIC
+    rubric = "playground.models.svm.mistakes:RUBRIC"
     params = (KERNEL, PENALTY, GAMMA, DEGREE, COEF0, WEIGHTS)
     layers = LAYERS
     views = (*VIEWS, *SHARED_VIEWS)

@@ -12,7 +12,7 @@ from playground.core.geometry import Box, Point
 from playground.core.messages import tr, trn
 from playground.core.params import Choice
 from playground.core.text import Block, Math, Styled, Table, number, sentences, spans
-from playground.core.view import View, ViewContext
+from playground.core.view import ViewContext
 from playground.explain.highlights import SENTENCE_LINES, spotlight
 from playground.models.svm.common import amount, constant_sentence, hinge, picked_pair, vector, weights_note
 from playground.models.svm.pairs import ON_MARGIN, Pair
@@ -203,14 +203,3 @@ def _units_note(pair: Pair) -> str:
     if pair.machine.weights is None:
         return tr("With this kernel, w and the margin 2/‖w‖ lie in the feature space.")
     return tr("w, b and the margin 2/‖w‖ are in standardised units.") if pair.fit.standardize else ""
-
-
-ARITHMETIC = View(
-    "arithmetic",
-    tr("What does the SVM minimise?"),
-    tr("w, b, the margin and the objective term by term, and the dual problem."),
-    contents,
-    follows_probe=True,
-    follows_pointer=True,
-    any_features=True,
-)

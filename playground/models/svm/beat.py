@@ -16,8 +16,8 @@ from playground.core.marks import Lines
 from playground.core.messages import tr, trn
 from playground.core.params import Literal, Switch, Value
 from playground.core.text import Advice, Block, Span, Styled, Table, number, percent, sentences, spans
-from playground.core.view import View, ViewContext
-from playground.explain.beat import BY_HAND, ONE_NUMBER, typed_numbers
+from playground.core.view import ViewContext
+from playground.explain.beat import ONE_NUMBER, typed_numbers
 from playground.explain.highlights import SENTENCE_LINES
 from playground.models.svm.beat_marks import Entrant, across, objective_bars, street
 from playground.models.svm.common import amount, constant_sentence, picked_pair, placed, versus, weights_note
@@ -190,10 +190,3 @@ def _verdict(yours: ScoredLine, best: ScoredLine) -> Block:
         return spans(template, share=percent(ratio - 1))
     template = tr("Your line costs **{ratio} times** as much as the SVM's, which is the best of all lines.")
     return spans(template, ratio=amount(ratio))
-
-
-BEAT = View(
-    BY_HAND, tr("Can you beat the SVM's line?"),
-    tr("A line of your own, with its margin and objective beside the SVM's."), contents, work="line",
-    group="by_hand",
-)  # fmt: skip

@@ -15,7 +15,7 @@ from playground.core.marks import Label, Lines, Mark, Points
 from playground.core.messages import tr
 from playground.core.params import Choice, Number
 from playground.core.text import Advice, Block, Math, Span, Styled, number, spans
-from playground.core.view import View, ViewContext
+from playground.core.view import ViewContext
 from playground.models.svm.camera import SCREEN, STEEPEST, Camera
 from playground.models.svm.common import constant_sentence, name_of, picked_pair, placed, vector, versus
 from playground.models.svm.pairs import Pair
@@ -225,11 +225,3 @@ def _surface_text(pair: Pair, a: Floats, b: Floats) -> list[Block]:
         (f"= {filled} = ", value),
         (Styled(why, "muted"),),
     ]
-
-
-LIFT = View(
-    "lift",
-    tr("How does a kernel bend the line?"),
-    tr("The kernel trick: lift the points into a space where a flat plane divides them."),
-    contents,
-)

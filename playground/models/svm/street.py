@@ -10,7 +10,7 @@ from playground.core.geometry import AxisLimits, Box
 from playground.core.marks import Boxes, Label, Lines, Mark, Points
 from playground.core.messages import tr
 from playground.core.text import Block, sentences, spans
-from playground.core.view import View, ViewContext
+from playground.core.view import ViewContext
 from playground.explain.highlights import SENTENCE_LINES, spotlight
 from playground.models.svm.common import MOST_DRAWN, constant_sentence, ink_of, name_of, picked_pair, versus
 from playground.models.svm.pairs import Pair
@@ -73,13 +73,3 @@ def _chart(pair: Pair, selected: int | None) -> Chart:
     return Chart(
         marks, limits, Axis(ticks={}), Axis(ticks=ticks), tr("The boundary, pulled straight"), versus(pair)
     )
-
-
-STREET = View(
-    "street",
-    tr("Which points hold the boundary?"),
-    tr("Each point at the height of its score, against the boundary and the margin."),
-    contents,
-    follows_selection=True,
-    any_features=True,
-)

@@ -13,7 +13,7 @@ from playground.core.geometry import AxisLimits, Box, Point
 from playground.core.marks import Boxes, Lines, Mark
 from playground.core.messages import tr
 from playground.core.text import Advice, Block, Math, Span, Styled, number, sentences, spans
-from playground.core.view import View, ViewContext
+from playground.core.view import ViewContext
 from playground.explain.highlights import SENTENCE_LINES, class_span, spotlight
 from playground.models.svm.common import constant_sentence, ink_of, name_of, picked_pair, versus
 from playground.models.svm.pairs import Pair
@@ -228,16 +228,3 @@ def _threads(pulls: KernelTerms, probe: Point, calm: bool) -> list[Mark]:
         for point, value, share in zip(points, values, shares, strict=True)
         if share >= FAINTEST_THREAD
     ]
-
-
-WHY = View(
-    "why",
-    tr("Why is this spot that class?"),
-    tr("Each support vector's pull on a spot, or the role of the selected point."),
-    contents,
-    follows_probe=True,
-    follows_pointer=True,
-    follows_selection=True,
-    needs_spot=True,
-    any_features=True,
-)

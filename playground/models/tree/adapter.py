@@ -21,16 +21,13 @@ from playground.explain.quality.views import SHARED_VIEWS
 from playground.explain.votes import confidence_of
 from playground.explain.weights import CLASS_WEIGHT
 from playground.models.tree.columns import columns
-from playground.models.tree.gain import FEATURES, GAIN, split_at
-from playground.models.tree.impurities import IMPURITY
 from playground.models.tree.layers import leaves_and_boundary, split_marks
-from playground.models.tree.mistakes import RUBRIC
 from playground.models.tree.offers import offers
 from playground.models.tree.params import MAX_DEPTH, MIN_LEAF, PRUNING, TREE_CRITERION
 from playground.models.tree.pruning import pruned_cuts
 from playground.models.tree.script import written_out
 from playground.models.tree.splitting import NodeSample
-from playground.models.tree.views import VIEWS
+from playground.models.tree.views import GAIN, IMPURITY, VIEWS
 
 
 def root_gain(fit: Fit[DecisionTree]) -> float:
@@ -53,7 +50,7 @@ class TreeAdapter(ModelAdapter[DecisionTree]):
     keywords = "tree|cart|id3|c45"
     equal_scales = False
     params = (TREE_CRITERION, MAX_DEPTH, MIN_LEAF, PRUNING, CLASS_WEIGHT)
-    rubric = RUBRIC
+    rubric = "playground.models.tree.mistakes:RUBRIC"
     layers = (
         Layer(
             "splits",
@@ -97,6 +94,8 @@ class TreeAdapter(ModelAdapter[DecisionTree]):
     def view_at(
         self, fit: Fit[DecisionTree], point: Point, reach: Point
     ) -> tuple[str, Mapping[str, OptionValue]] | None:
+        from playground.models.tree.gain import split_at
+
         options = split_at(fit, point, reach)
         return None if options is None else (GAIN.name, options)
 
@@ -127,4 +126,6 @@ class TreeAdapter(ModelAdapter[DecisionTree]):
         return sample.gain(sample.children(feature, threshold), fit.params["criterion"])
 
     def split_options(self, feature: int, at: Point) -> dict[str, OptionValue]:
+        from playground.models.tree.gain import FEATURES
+
         return {"depth": 0, "at": at, "feature": FEATURES[feature]}

@@ -15,8 +15,7 @@ from playground.core.geometry import Point
 from playground.core.marks import Lines, Points
 from playground.core.messages import tr, trn
 from playground.core.text import Advice, Block, Span, Styled, Table, percent, spans
-from playground.core.view import View, ViewContext
-from playground.explain.beat import BY_HAND
+from playground.core.view import ViewContext
 from playground.models.tree.board import Board, box_under, hint
 from playground.models.tree.building import THRESHOLD, Builder
 from playground.models.tree.built import BuiltTree, decoded, folded
@@ -216,10 +215,3 @@ def _verdict(
     return [
         (*verdict, " ", tr("It takes the first of equal cuts, keeps to its settings and never looks ahead."))
     ]
-
-
-BEAT = View(
-    BY_HAND, tr("Can you build a better tree?"),
-    tr("Cut the plane yourself, or fold nodes of the fitted tree, beside the greedy tree."), contents,
-    any_features=True, work="tree", group="by_hand",
-)  # fmt: skip

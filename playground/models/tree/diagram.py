@@ -16,7 +16,7 @@ from playground.core.marks import Label, Lines, Mark
 from playground.core.messages import plural_template, tr
 from playground.core.params import Number, Special
 from playground.core.text import Advice, Block, Span, number, shortened, spans
-from playground.core.view import OPENED_FIRST, View, ViewContext
+from playground.core.view import OPENED_FIRST, ViewContext
 from playground.explain.beat import BY_HAND
 from playground.explain.highlights import SENTENCE_LINES, class_span
 from playground.models.tree.board import Board, box_under
@@ -99,7 +99,7 @@ def contents(context: ViewContext[DecisionTree]) -> Iterator[ViewContent]:
     )
 
 
-def _wants_spot(context: ViewContext[DecisionTree]) -> bool:
+def wants_spot(context: ViewContext[DecisionTree]) -> bool:
     """A newcomer sees a path lit, until there is growth, pruning or a subtree to tell of."""
     options = context.options
     busy = context.fit.model.ccp_alpha or options.get("splits") is not None or options.get("top")
@@ -205,10 +205,3 @@ def _node_at(faces: Faces, turns: str) -> int:
             break
         node = child
     return node
-
-
-DIAGRAM = View(
-    "diagram", tr("What does the tree look like?"),
-    tr("Each node's question, class counts and impurity, a split at a time."), contents,
-    follows_probe=True, follows_pointer=True, wants_spot=_wants_spot, any_features=True,
-)  # fmt: skip

@@ -21,7 +21,7 @@ from playground.core.marks import Boxes, Label, Lines, Mark, Points, Polygons
 from playground.core.messages import tr
 from playground.core.params import Choice
 from playground.core.text import Block, Math, Span, Styled, Table, spans
-from playground.core.view import View, ViewContext
+from playground.core.view import ViewContext
 from playground.explain.highlights import SENTENCE_LINES
 from playground.models.tree import gain_by_feature
 from playground.models.tree.impurities import FORMULAS, depth_control, impurity_line
@@ -266,10 +266,3 @@ def _veil(edges: Floats) -> list[Mark]:
     ]
     veil = np.array([side for side in rest if side[0] < side[1] and side[2] < side[3]]).reshape(-1, 4)
     return [Boxes(veil, "paper", 0.62), Boxes(edges.reshape(1, 4), outline="own", width=1.4)]
-
-
-GAIN = View(
-    "gain", tr("Why did it split there?"),
-    tr("What every split of one node would gain, beside a split of your own."), contents,
-    any_features=True,
-)  # fmt: skip

@@ -13,7 +13,7 @@ from playground.core.marks import Label, Lines, Mark, Points
 from playground.core.messages import tr
 from playground.core.params import Number
 from playground.core.text import Block, Math, Table, percent, spans
-from playground.core.view import View, ViewContext
+from playground.core.view import ViewContext
 from playground.explain.highlights import SENTENCE_LINES, class_span
 from playground.models.tree.params import CRITERION
 from playground.models.tree.plane import lit, node_edges
@@ -98,10 +98,3 @@ def contents(context: ViewContext[DecisionTree]) -> Iterator[ViewContent]:
         plane=[lit(context.remember(("boxes", fit.key), lambda: node_edges(fit, tree))[node])],
         controls=[(control, depth)],
     )
-
-
-IMPURITY = View(
-    "impurity", tr("How mixed is a node?"),
-    tr("Entropy, Gini and classification error against the share of one class."), contents,
-    follows_probe=True, needs_spot=True, any_features=True,
-)  # fmt: skip

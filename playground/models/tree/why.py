@@ -10,7 +10,7 @@ from playground.core.content import ViewContent
 from playground.core.marks import Label, Lines, Mark, Points
 from playground.core.messages import plural_template, tr, trn
 from playground.core.text import Advice, Block, Span, Table, spans
-from playground.core.view import View, ViewContext
+from playground.core.view import ViewContext
 from playground.explain.highlights import SENTENCE_LINES, class_span
 from playground.models.tree.board import Board, hint, share_bars
 from playground.models.tree.plane import cuts_of, lit, node_edges
@@ -156,9 +156,3 @@ def _abridged(path: list[int], most: int) -> list[int | None]:
         return [*path]
     head = (most - 1) // 2
     return [*path[:head], None, *path[head + 1 - most :]]
-
-
-WHY = View(
-    "why", tr("Why is this spot that class?"), tr("The questions that lead from the root to a spot's leaf."),
-    contents, follows_probe=True, follows_selection=True, needs_spot=True, any_features=True,
-)  # fmt: skip

@@ -22,7 +22,7 @@ from playground.render.lightening import FEW, weight
 from playground.render.painter import Drawable, Placement, Raster, paint_marks, spots_of, strokes_of
 from playground.render.strokes import FAR, clipped, dashes
 from playground.render.surface import Surface
-from playground.render.symbols import Look, coats_of, stamp_side
+from playground.render.symbols import Look, coats_of, pixel_centres, stamp_side
 from playground.render.theme import Theme
 
 WORTH_CACHING = 500  # marks this heavy take longer to paint again than a picture of them
@@ -130,7 +130,7 @@ class ScatterItem(pg.ScatterPlotItem):
         for look, pixels in (spot for mark in marks for spot in spots_of(mark, frame.place, frame.theme)):
             coats = _styles_of(look, frame.zoom, frame.pixel_ratio)
             own = np.empty((len(pixels), len(coats), 3))
-            own[:, :, :2] = (np.floor(pixels[:, None] * frame.density) + 0.5) / frame.density
+            own[:, :, :2] = pixel_centres(pixels[:, None] * frame.density) / frame.density
             own[:, :, 2] = np.arange(len(coats)) + len(styles)
             spots.append(own.reshape(-1, 3))
             styles += coats

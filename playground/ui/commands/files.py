@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QApplication
 
@@ -13,12 +14,15 @@ from playground.external import reference
 from playground.files import saved
 from playground.lessons import lesson_file
 from playground.lessons.lesson import Bookmark
-from playground.tables import FILE_SUFFIXES, Imported, RawTable, ReadOptions, parse_text, read_table
+from playground.tables.table import FILE_SUFFIXES, RawTable, ReadOptions
 from playground.ui import edits
 from playground.ui.commands.actions import Actions
 from playground.ui.commands.recent import Recent
 from playground.ui.dialogs.questions import ask_path_to_open, show_once
 from playground.ui.work import DOCUMENT, Work
+
+if TYPE_CHECKING:
+    from playground.tables.importing import Imported
 
 OPENABLE = " ".join(
     f"*{suffix}" for suffix in (saved.SUFFIX, lesson_file.SUFFIX, *reference.SUFFIXES, *FILE_SUFFIXES)
@@ -62,9 +66,13 @@ class FileCommands:
         elif suffix in reference.SUFFIXES:
             self._open_model(path)
         else:
+            from playground.tables.reading import read_table
+
             self._import(partial(read_table, path), path)
 
     def import_text(self, text: str) -> None:
+        from playground.tables.reading import parse_text
+
         self._import(partial(parse_text, text), None)
 
     def _start_afresh(self) -> None:
@@ -86,7 +94,7 @@ class FileCommands:
     def _import(self, read: Callable[[ReadOptions], RawTable], path: Path | None) -> None:
         from playground.ui.dialogs.importing import Attempt, ImportDialog, try_import
 
-        def chosen(imported: Imported) -> None:
+        def chosen(imported: "Imported") -> None:
             self._life.after_saving(self._store.own_work, partial(self._imported, path, imported))
 
         def decide(attempt: Attempt) -> None:
@@ -103,7 +111,7 @@ class FileCommands:
         self._store.tell(tr("Reading {file}…", file=path.name) if path else tr("Reading the table…"))
         self.reading.run(partial(try_import, read), decide)
 
-    def _imported(self, path: Path | None, imported: Imported) -> None:
+    def _imported(self, path: Path | None, imported: "Imported") -> None:
         """Start new work with the current settings, so that Save does not overwrite the previous file."""
         work = Work(DOCUMENT, self._store.own_work.content, None, source=path)
         document = documents.with_dataset(work.content, imported.dataset)

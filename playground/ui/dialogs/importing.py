@@ -17,16 +17,10 @@ from playground.engine.guides import plane_axes
 from playground.engine.points import point_legend, point_marks
 from playground.engine.viewport import Viewport
 from playground.render.layout import Layout
-from playground.tables import (
-    Columns,
-    Imported,
-    OptionNeeded,
-    RawTable,
-    ReadOptions,
-    guess_columns,
-    import_table,
-)
+from playground.tables.guessing import guess_columns
+from playground.tables.importing import Imported, import_table
 from playground.tables.roles import can_be_plotted
+from playground.tables.table import Columns, OptionNeeded, RawTable, ReadOptions
 from playground.ui.store import Store
 from playground.ui.widgets.basics import button, column, combo, label, row
 from playground.ui.widgets.picture import ImageView

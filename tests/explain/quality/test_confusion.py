@@ -5,7 +5,7 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from playground.core.marks import Boxes
 from playground.explain.names import short_names
-from playground.explain.quality.confusion import CONFUSION
+from playground.explain.quality.views import CONFUSION
 from tests.documents import fit_of, generated
 from tests.explain.quality.asking import arithmetic, as_percent, final, fitted, labels, of_type, words
 from tests.samples import blobs

@@ -18,7 +18,7 @@ from playground.core.errors import UserError
 from playground.core.marks import Boxes, Lines, Points, Polygons
 from playground.engine.documents import opening_example
 from playground.explain.quality import refits
-from playground.explain.quality.validation import VALIDATION
+from playground.explain.quality.views import VALIDATION
 from playground.models import ADAPTERS
 from tests.documents import fit_of
 from tests.explain.quality.asking import (

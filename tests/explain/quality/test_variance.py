@@ -9,7 +9,8 @@ from sklearn.svm import SVC
 
 from playground.core.marks import Boxes
 from playground.explain.quality import refits
-from playground.explain.quality.variance import VARIANCE, refit_variance, resample, spots_around
+from playground.explain.quality.variance import refit_variance, resample, spots_around
+from playground.explain.quality.views import VARIANCE
 from playground.models import ADAPTERS
 from tests.explain.quality.asking import LARGE, all_contents, as_percent, final, fitted, of_type, words
 from tests.samples import blobs, moons

@@ -8,10 +8,7 @@ from playground.core.dataset import Dataset
 from playground.core.errors import UserError
 from playground.core.geometry import Box, Grid
 from playground.core.marks import Boxes, Points, Regions
-from playground.models.forest.members import MEMBERS
-from playground.models.forest.oob import OOB
-from playground.models.forest.views import VIEWS
-from playground.models.forest.why import WHY
+from playground.models.forest.views import MEMBERS, OOB, VIEWS, WHY
 from playground.render.layout import Layout
 from tests.models.tree.reading import (
     PANEL,

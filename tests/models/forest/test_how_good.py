@@ -12,8 +12,7 @@ from playground.core.geometry import Box, Grid
 from playground.core.marks import Lines, Regions
 from playground.explain.quality import refits
 from playground.models.forest.disagreement import TREES, TRIAL_CELLS
-from playground.models.forest.oob import OOB
-from playground.models.forest.views import FOREST_VARIANCE
+from playground.models.forest.views import FOREST_VARIANCE, OOB
 from tests.documents import fit_of, generated
 from tests.explain.quality.asking import words
 from tests.models.tree.reading import (

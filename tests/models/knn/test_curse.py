@@ -9,8 +9,8 @@ from sklearn.preprocessing import StandardScaler
 
 from algorithms.scores import stratified_folds
 from playground.models.knn import curse
-from playground.models.knn.curse import CURSE
 from playground.models.knn.dimensions import noise_features, trial
+from playground.models.knn.views import CURSE
 from tests.documents import fit_of, generated
 from tests.explain.quality.asking import LARGE, arithmetic, as_percent, final, fitted, named, words
 from tests.samples import blobs, moons

@@ -5,7 +5,7 @@ from sklearn.preprocessing import StandardScaler
 
 from playground.core.marks import Boxes, Label, Lines
 from playground.core.text import Table
-from playground.models.knn.why import WHY
+from playground.models.knn.views import WHY
 from tests.explain.quality.asking import LARGE, as_percent, final, fitted, labels, of_type, plain
 from tests.samples import blobs
 

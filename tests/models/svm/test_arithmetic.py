@@ -6,7 +6,7 @@ from pytest import approx
 
 from playground.core.dataset import Dataset
 from playground.core.marks import Points
-from playground.models.svm.arithmetic import ARITHMETIC
+from playground.models.svm.views import ARITHMETIC
 from tests.models.svm.reading import (
     ENLARGED,
     KERNELS,

@@ -8,8 +8,8 @@ from scipy.optimize import minimize_scalar
 from playground.core.dataset import Dataset
 from playground.core.errors import UserError
 from playground.core.marks import Boxes, Lines
-from playground.models.svm.beat import BEAT
 from playground.models.svm.lines import best_norm
+from playground.models.svm.views import BEAT
 from tests.models.svm.reading import (
     ENLARGED,
     all_words,

@@ -8,7 +8,7 @@ from sklearn.metrics.pairwise import pairwise_kernels
 
 from playground.core.marks import Lines, Points, Polygons
 from playground.models.svm.camera import CORNERS, SCREEN, Camera, section
-from playground.models.svm.lift import LIFT
+from playground.models.svm.views import LIFT
 from tests.models.svm.reading import (
     ENLARGED,
     KERNELS,

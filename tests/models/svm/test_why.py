@@ -8,7 +8,7 @@ from sklearn.metrics.pairwise import pairwise_kernels
 from playground.core.dataset import Dataset
 from playground.core.errors import UserError
 from playground.core.marks import Boxes, Lines, Points
-from playground.models.svm.why import WHY
+from playground.models.svm.views import WHY
 from tests.models.svm.reading import (
     ENLARGED,
     KERNELS,

@@ -7,8 +7,8 @@ from pytest import approx
 from playground.core.dataset import Dataset
 from playground.core.errors import UserError
 from playground.core.geometry import Grid
-from playground.models.tree.beat import BEAT
 from playground.models.tree.built import BuiltTree, decoded, encoded, fitted_cuts
+from playground.models.tree.views import BEAT
 from tests.documents import fit_of, generated
 from tests.models.tree.reading import (
     awkward_datasets,

@@ -8,8 +8,8 @@ from playground.core.geometry import Box
 from playground.core.marks import Points
 from playground.core.text import Table
 from playground.explain.worked.views import worked_paper
-from playground.models.tree.diagram import DIAGRAM
 from playground.models.tree.pruning import pruned_cuts
+from playground.models.tree.views import DIAGRAM
 from playground.render.surface import elided
 from tests.models.tree.reading import content_of, fitted, labels_of, lines_of, numbers_in, of_kind, words_of
 from tests.samples import moons

@@ -5,11 +5,7 @@ from pytest import approx
 from playground.core.dataset import Dataset
 from playground.core.errors import UserError
 from playground.core.marks import Boxes, Lines, Points
-from playground.models.tree.diagram import DIAGRAM
-from playground.models.tree.gain import GAIN
-from playground.models.tree.impurities import IMPURITY
-from playground.models.tree.views import VIEWS
-from playground.models.tree.why import WHY
+from playground.models.tree.views import DIAGRAM, GAIN, IMPURITY, VIEWS, WHY
 from playground.render.layout import Layout
 from tests.models.tree.reading import (
     LARGE,
