@@ -30,6 +30,7 @@ RIGHT_CHOICES = {
     "Bias and variance": "Less bias and more variance.",
     "No line will do": "Yes, all of them.",
     "What γ does": "Training rises, and unseen falls.",
+    "The gain ratio": "The day.",
     "Why not just count errors?": "Neither: they tie.",
     "One tree, many trees": "Better: the mistakes cancel.",
     "Random features": "The trees differ more.",

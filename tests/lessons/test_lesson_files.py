@@ -67,7 +67,7 @@ def script(whole):
         ({"dataset": "moons", "size": 10**9}, "size must be a whole number"),
         ({"dataset": "iris", "size": 20}, "need a generated data set"),
         ({"dataset": "moons", "test": 90}, "test must be a whole number"),
-        ({"dataset": "moons", "plane": "best"}, "only the two features"),
+        ({"dataset": "moons", "plane": "best"}, "no features but those that are shown"),
         ({"dataset": "iris", "plane": ["height", "weight"]}, "not “height”"),
         ({"dataset": "iris", "plane": ["petal width (cm)"]}, "two different features"),
         ({"add": [[0, 0]]}, "[x, y, class]"),

@@ -48,17 +48,23 @@ class TestTrees:
         assert impurity(root, criterion) == approx(peak) == mixes.max()
         assert mixes[0] == mixes[-1] == 0
 
-    def test_a_third_branch_gains_more_than_the_trees_two(self):
-        scene = step("trees", "Three branches").scene
-        fit, options = fit_of(scene), scene.options["gain"]
+    def test_the_sky_makes_three_branches_and_the_wind_settles_the_grey_days(self):
+        scene = step("trees", "A branch for each word").scene
+        fit = fit_of(scene)
+        sky, wind, _ = fit.X.T
+        assert len(set(sky)) == 3
+        assert measure(scene, "root_gain") == approx(mutual_info_score(fit.y, sky) / np.log(2))
+        (grey,) = (sky == value for value in set(sky) if len(set(fit.y[sky == value])) > 1)
+        assert mutual_info_score(fit.y[grey], wind[grey]) == approx(np.log(2))
 
-        def gain(*cuts):
-            return mutual_info_score(fit.y, np.searchsorted(sorted(cuts), fit.X[:, 1])) / np.log(2)
-
-        first, second = options["at"][1], options["cuts"][1]
-        assert gain(first) == approx(measure(scene, "root_gain"))
-        assert gain(first, second) > gain(first) + 0.02
-        assert min(gain(first, cut) for cut in fit.X[:, 1]) >= gain(first) - 1e-12
+    def test_the_day_gains_all_there_is_and_the_gain_ratio_returns_to_the_sky(self):
+        asked = step("trees", "The gain ratio")
+        by_gain, by_ratio = fit_of(asked.scene), fit_of(asked.revealed)
+        assert (by_gain.model.tree_.feature[0], by_ratio.model.tree_.feature[0]) == (0, 1)
+        assert measure(asked.scene, "root_gain") == approx(
+            mutual_info_score(by_gain.y, by_gain.y) / np.log(2)
+        )
+        assert (measure(asked.scene, "leaves"), measure(asked.revealed, "leaves")) == (12, 4)
 
     @pytest.mark.parametrize("title", ["Why split there?", "Information gain"])
     def test_no_split_gains_more_than_the_trees(self, title):

@@ -66,15 +66,19 @@ def _by_norm(order: float) -> Reproduces:
     return _voting(distance=lambda gaps: np.linalg.norm(gaps, order, axis=2))
 
 
+def _nearest(k: int) -> Callable[[int], slice]:
+    return lambda _: slice(k)
+
+
 def _fixed_k(runs: Sequence[Run]) -> bool:
     varied = len({run.params["n_neighbors"] for run in runs}) > 1
-    return varied and any(_voting(ranks=lambda _, k=k: slice(k))(runs) for k in USUAL_K)
+    return varied and any(_voting(ranks=_nearest(k))(runs) for k in USUAL_K)
 
 
 def _root_of_n(runs: Sequence[Run]) -> bool:
     """Rounded either way, or to an odd number. Only where no argument sets k."""
     return len({run.params["n_neighbors"] for run in runs}) == 1 and all(
-        any(_allows(run, ranks=lambda _, k=k: slice(k)) for k in int(len(run.y) ** 0.5) + np.arange(-1, 3))
+        any(_allows(run, ranks=_nearest(k)) for k in int(len(run.y) ** 0.5) + np.arange(-1, 3))
         for run in runs
     )
 

@@ -66,7 +66,8 @@ def numbers(spans):
 
 
 def table_of(content):
-    (table,) = (block for block in [*content.text, *content.details] if isinstance(block, Table))
+    """The first table, as its numbers by the name of each row."""
+    table = next(block for block in [*content.text, *content.details] if isinstance(block, Table))
     return {words(row[:1]): [n for cell in row[1:] for n in numbers([cell])] for row in table.rows}
 
 

@@ -11,12 +11,11 @@ from playground.core.view import ViewContext
 from playground.engine.report import report
 from playground.explain.steps.sample import Sample
 from playground.models.svm.smo_steps import SmoSteps
-from playground.models.svm.views import ARITHMETIC, BEAT, LIFT, VIEWS, WHY
+from playground.models.svm.views import ARITHMETIC, BEAT, LIFT, WHY, WORKED
 from tests.algorithms.svm.test_constant import X, Y
 from tests.models.svm.reading import KERNELS, all_words, fitted, numbers, sample, show, table_of, words
 from tests.models.svm.test_layers_and_script import layer
 
-WORKED = VIEWS[-1]
 RARE = Dataset.of(X, Y == "ill", ["healthy", "ill"])
 RARE_OF_THREE = Dataset.of(np.vstack([X, X[:20] + 9]), [*(Y == "ill"), *[2] * 20], ["healthy", "ill", "far"])
 XOR = Dataset.of([(0, 0), (1, 1), (0, 1), (1, 0)], [0, 0, 1, 1], "AB")
