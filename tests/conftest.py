@@ -45,6 +45,15 @@ def no_unexpected_errors(caplog):
             raise record.exc_info[1]
 
 
+@pytest.fixture(autouse=True)
+def forget_own_models():
+    from playground.models import ADAPTERS, BUILT_IN, unregister
+
+    yield
+    for name in set(ADAPTERS) - set(BUILT_IN):
+        unregister(name)
+
+
 @pytest.fixture
 def launch(qtbot, tmp_path):
     """Opens the real window on a document, and closes it after the test."""

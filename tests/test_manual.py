@@ -67,7 +67,7 @@ def test_every_field_of_the_report_is_listed(model, capsys):
 @pytest.mark.parametrize("command", COMMANDS)
 def test_a_command_runs_as_printed(command, qapp, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    shutil.copy(ASSETS / "data" / "penguins.csv", tmp_path)
+    shutil.copytree(ASSETS / "data", tmp_path / "assets" / "data")
     Path("points.csv").write_text("3,3,A\n4,3,A\n1,1,B\n")
     Path("class.csv").write_text("Name\nAda\nBo\n")
     Path("my_knn.py").write_text(*blocks("own-models.md", "python"))

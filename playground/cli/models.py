@@ -143,8 +143,10 @@ def report_of(
         from playground.external.verdict import Examiner
 
         ours = Counterpart(arguments.against, document.options[CHECK.name])
+        verdict = Examiner(outcome.fit, ours).verdict()
+        ours = ours.set_to(verdict.built_in)
         fields["agreement"] = agreement(outcome.fit, ours, document.limits.box)
-        verdict = Examiner(outcome.fit, ours).verdict().given(fields["agreement"])
+        verdict = verdict.given(fields["agreement"])
         fields["verdict"] = verdict.kind
         fields["cause"] = verdict.cause and in_english(verdict.cause).format(settings=verdict.settings)
         remarks = [*ours.remarks(outcome.fit), *verdict.notes]

@@ -63,5 +63,6 @@ def _tally(points: Floats, labels: Ints) -> tuple[Floats, Ints]:
 
 
 def still_describes(recipe: Recipe, dataset: Dataset) -> bool:
-    has_its_classes = all(class_id in dataset.classes for class_id in range(GENERATORS[recipe.name].classes))
+    count = GENERATORS[recipe.name].classes
+    has_its_classes = set(range(count)) <= set(dataset.classes) and dataset.labels.max(initial=0) < count
     return has_its_classes and edited_points(dataset, recipe) <= max(MOST_EDITED * recipe.size, 1)

@@ -22,6 +22,7 @@ from playground.engine.viewport import Viewport
 
 BOUNDARY_WIDTH = 1.8
 BEST_CELLS, BEST_DRAFT_CELLS = 200, 70  # a side; enough, since the curve is placed between cells
+VISIBLE_TIES = 0.01  # of the plane; slivers along a boundary show no hatching for the legend to name
 HATCH_SPACING = 7  # pixels
 ROOM_FOR_CAVEAT = 310  # pixels
 
@@ -58,7 +59,8 @@ def picture_of(
     if "regions" in shown and prediction.ties is not None and prediction.ties.any():
         spacing = max(round(HATCH_SPACING * grid.columns / viewport.width), 1)
         hatches = hatching(grid, prediction.ties, spacing)
-        model.append(Lines(hatches, "muted", 0.9, opacity=0.7, legend=tr("tie (hatched)"), layer="regions"))
+        legend = tr("tie (hatched)") if prediction.ties.mean() > VISIBLE_TIES else ""
+        model.append(Lines(hatches, "muted", 0.9, opacity=0.7, legend=legend, layer="regions"))
     adapter = ModelAdapter.of(fit)
     unfit = {layer.name for layer in adapter.layers if not layer.suits(fit.dataset)}
     layers = adapter.layer_marks(fit, grid, prediction, replace(visible, layers=shown - unfit))

@@ -3,8 +3,6 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-import numpy as np
-
 from playground.core.evaluation import Evaluation, is_unequal
 from playground.core.fit import Fit
 from playground.core.messages import tr, trc
@@ -128,9 +126,7 @@ def scores_of(fit: Fit, quick: bool = False) -> Scores:
     edited, generated = edited_points(fit.dataset, recipe) if recipe else 0, fit.distribution is not None
     if generated and quick and not fit.unseen_is_scored:
         return Scores(fit.train_accuracy, test, generated, edited=edited)
-    # The unseen points say nothing of a class that the user has added.
-    scored = fit.y[np.isin(fit.y, fit.unseen.labels)] if fit.unseen else fit.y
-    imbalance = Imbalance.of(Evaluation.of(fit)) if is_unequal(scored) else None
+    imbalance = Imbalance.of(Evaluation.of(fit)) if is_unequal(fit.y) else None
     return Scores(
         fit.train_accuracy,
         test,

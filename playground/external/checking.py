@@ -1,22 +1,20 @@
-"""Checking a user's model against a built-in one: where they differ, and the fewest points that show it."""
+"""Checking a user's model against a built-in one: how ours is set, and where they differ."""
 
 import contextlib
 import dataclasses
 import itertools
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from algorithms.arrays import Bools, Floats, Ints
+from algorithms.arrays import Bools, Ints
 from algorithms.control import checkpoint
-from algorithms.errors import Refusal
-from playground.core.document import Document
-from playground.core.errors import ModelError, UserError
+from playground.core.errors import UserError
 from playground.core.fit import Fit, Learner
-from playground.core.geometry import AxisLimits, Box, Grid
+from playground.core.geometry import Box, Grid
 from playground.core.messages import tr, trn
 from playground.core.params import Choice, Number, Param, Params
 from playground.core.prediction import GridPrediction
@@ -24,10 +22,8 @@ from playground.external.arguments import UNSWEPT, usual_name
 from playground.models import ADAPTERS, BUILT_IN
 
 CELLS = 200  # a side
-SEARCH_CELLS = 20
+FEWEST_CELLS = 40
 AGREEMENT_SECONDS = 10.0
-WITNESSES = 40
-PADDING = 0.25  # round a small example, as a share of its extent
 
 
 def likely_counterpart(adapter: Learner) -> str | None:
@@ -86,6 +82,9 @@ class Counterpart:
         matched, params = self.matches(fit.params), self.params(fit)
         named = ADAPTERS[self.model].in_force(params)
         return [p for p in ADAPTERS[self.model].params if p.name not in matched and p.name in named]
+
+    def set_to(self, setting: Params) -> "Counterpart":
+        return Counterpart(self.model, {**self.chosen, **setting})
 
     def fit_like(self, fit: Fit) -> Fit:
         """Fits ours on the same points as the user's model."""
@@ -184,79 +183,6 @@ def _winners(fit: Fit, grid: Grid) -> Ints:
 def agreement(fit: Fit[Any], counterpart: Counterpart, box: Box) -> float:
     """Slow code is asked about fewer cells."""
     affordable = (AGREEMENT_SECONDS / max(fit.model.seconds_per_point, 1e-9)) ** 0.5
-    cells = int(np.clip(affordable, 2 * SEARCH_CELLS, CELLS))
+    cells = int(np.clip(affordable, FEWEST_CELLS, CELLS))
     grid = Grid(box, cells, cells)
     return ReferencePredictions.of(counterpart.fit_like(fit), grid).agreement(_winners(fit, grid))
-
-
-def small_example(document: Document, fit: Fit, counterpart: Counterpart, box: Box) -> Document:
-    """A minimal set of points on which the two differ, shown side by side with ours explaining a spot."""
-    grid = Grid(box, CELLS, CELLS)
-    differs = ReferencePredictions.of(counterpart.fit_like(fit), grid).differs(
-        fit.adapter.evaluate(fit, grid).winners
-    )
-    if not differs.any():
-        raise UserError(tr("The two models agree everywhere in view."))
-    rows, step = fit.rows, len(fit.rows) // 2
-    while step:
-        count, start = len(rows), 0
-        while start < len(rows):
-            checkpoint(1 - np.log(len(rows)) / np.log(len(fit.rows)))
-            fewer = np.delete(rows, slice(start, start + step))
-            if (found := _difference(fit, counterpart, fewer, grid, differs)) is None:
-                start += step
-            else:
-                rows, differs = fewer, found
-        step = min(step // 2, len(rows) // 2) or int(step > 1 or len(rows) < count)
-    own = fit.again(rows)
-    ours = counterpart.fit_like(own)
-    differs |= ReferencePredictions.of(ours, grid).differs(own.adapter.evaluate(own, grid).winners)
-    x, y = _spots(grid, _innermost(differs))[0].tolist()
-    kept = fit.dataset.keeping(np.isin(np.arange(len(fit.dataset)), rows))
-    panes = document.pane, replace(document.pane, model=counterpart.model).with_params(ours.params)
-    limits = AxisLimits.fitting(kept.points, True) if fit.standardize else document.limits
-    limits = limits.moved_to(Box.around(np.vstack([kept.points, (x, y)]), PADDING))
-    explaining = next(view for view in ADAPTERS[counterpart.model].views if view.follows_probe)
-    return replace(
-        document.with_panes(panes, 1), dataset=kept, recipe=None, builtin=None, test_percent=0, pinned=None,
-        probe=(x, y), selection=frozenset(), open_view=explaining.name, limits=limits,
-    )  # fmt: skip
-
-
-def _difference(fit: Fit, counterpart: Counterpart, rows: Ints, grid: Grid, earlier: Bools) -> Bools | None:
-    """Where the two differ when fitted on these rows, testing a lattice and a sample of `earlier`."""
-    if len(np.unique(fit.dataset.labels[rows])) < 2:
-        return None
-    cells, stride, before = np.zeros_like(earlier), CELLS // SEARCH_CELLS, np.flatnonzero(earlier)
-    cells[stride // 2 :: stride, stride // 2 :: stride] = True
-    cells.flat[before[:: -(-len(before) // WITNESSES)]] = True
-    spots = _spots(grid, cells)
-    try:
-        own = fit.again(rows)
-        ours = counterpart.fit_like(own)
-        if ours.adapter.notice(ours):  # such as k above the number of points, which is another matter
-            return None
-        cells[cells.nonzero()] = own.predict(spots) != ours.predict(spots)
-        if cells.any():
-            cells &= ~ReferencePredictions.of(ours, grid).tied
-    except Refusal:
-        return None
-    except ModelError as error:
-        if error.fatal:
-            raise
-        return None
-    return cells if cells.any() else None
-
-
-def _spots(grid: Grid, cells: Bools) -> Floats:
-    rows, columns = cells.nonzero()
-    return np.column_stack([grid.xs[columns], grid.ys[rows]])
-
-
-def _innermost(cells: Bools) -> Bools:
-    while True:
-        around = np.pad(cells, 1)
-        inner = cells & around[2:, 1:-1] & around[:-2, 1:-1] & around[1:-1, 2:] & around[1:-1, :-2]
-        if not inner.any():
-            return cells
-        cells = inner

@@ -3,12 +3,13 @@
 import re
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pkgutil import resolve_name
 from typing import Any, Literal
 
 import numpy as np
 
+from algorithms.arrays import Floats
 from algorithms.control import checkpoint
 from algorithms.errors import Refusal
 from playground.core.errors import ModelError
@@ -31,6 +32,7 @@ class Verdict:
     cause: str | None = None  # a template, which may quote `settings`
     notes: tuple[str, ...] = ()
     settings: str = ""
+    built_in: Params = field(default_factory=dict)  # our settings that the user's code has fixed otherwise
 
     def given(self, agreement: float) -> "Verdict":
         """The plane has many more spots than a test asks about."""
@@ -87,6 +89,15 @@ class Examiner:
                 )
         return self._given_longer(own, longer) or verdict if verdict == Verdict("differs") else verdict
 
+    def excuses(self, queries: Floats) -> bool:
+        """Whether a valid variant of ours, fitted on the same points, gives the user's answers here."""
+        fit = self._fit
+        if not self._rubric.any_points or len(fit.rows) > MOST_POINTS:
+            return False
+        problem = ProbeProblem(fit.X, np.searchsorted(fit.class_ids, fit.y), queries)
+        run = self._run(fit, problem, np.searchsorted(fit.class_ids, fit.model.predict(queries)))
+        return any(variant.calculation([run]) for variant in self._rubric.variants)
+
     def _probe(self, arguments: Params) -> list[Run]:
         """The runs that its code completes. It may rightly refuse three classes, or ones that overlap."""
         runs = []
@@ -142,21 +153,27 @@ class Examiner:
 
         if found := first(rubric.variants):
             return found
-        if causes := [m.sentence for m in rubric.mistakes if setting_for(m.calculation) is not None]:
-            return Verdict("differs", causes[0]) if len(causes) == 1 and not constant else unknown
+        causes = [
+            Verdict("differs", mistake.sentence, built_in=self._changes(setting))
+            for mistake in rubric.mistakes
+            if (setting := setting_for(mistake.calculation)) is not None
+        ]
+        if causes:
+            return causes[0] if len(causes) == 1 and not constant else unknown
         return first(rubric.loose_variants) or unknown
 
-    def _variant(self, variant: Variant, setting: Params, runs: Sequence[Run]) -> Verdict:
+    def _changes(self, setting: Params) -> Params:
         shown = self._counterpart.params(self._fit)  # a γ from the data is another on a probe problem
-        changed = [p for p in self._ours.params if setting.get(p.name, now := shown[p.name]) != now]
-        if not changed:
+        return {name: setting[name] for name, now in shown.items() if setting.get(name, now) != now}
+
+    def _variant(self, variant: Variant, setting: Params, runs: Sequence[Run]) -> Verdict:
+        if not (changes := self._changes(setting)):
             return Verdict("variant", variant.sentence)
-        listed = ", ".join(f"{param.name} = {_shown(setting[param.name])}" for param in changed)
+        listed = ", ".join(f"{name} = {_shown(value)}" for name, value in changes.items())
         if all(map(self._is_ours, _with(runs, setting))):
-            return Verdict("variant", tr("It answers as ours does with {settings}."), settings=listed)
-        return Verdict(
-            "variant", variant.sentence, (tr("That is with ours set to {settings}.", settings=listed),)
-        )
+            return Verdict("variant", tr("It answers as ours does with {settings}."), (), listed, changes)
+        note = tr("That is with ours set to {settings}.", settings=listed)
+        return Verdict("variant", variant.sentence, (note,), built_in=changes)
 
     def _given_longer(self, own: Run, times: int) -> Verdict | None:
         """A sound solver that was stopped too soon comes right with more rounds. A wrong one does not."""

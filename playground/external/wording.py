@@ -68,7 +68,10 @@ SENTENCES = {
     "crash": tr("{place}: its process crashed, with exit code {code}."),
     "missing": tr("There is no file {path}."),
     "replaced": tr("{place} has been closed or loaded anew. Try again."),
-    "no class": tr("{place} has no class with both fit and predict. Give your methods those names."),
+    "no class": tr(
+        "{place} has no class with both fit and predict. Put your code in one, with the methods "
+        "fit(self, X, y) and predict(self, X)."
+    ),
     "no such class": tr("{place} has no class {name} with both fit and predict. It has {classes}."),
     "many classes": tr("{place} has several models, so choose one as {place}:Class. It has {classes}."),
     "nothing returned": tr("{place}: predict returned None. It must return a label for each row of X."),

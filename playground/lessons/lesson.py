@@ -143,6 +143,7 @@ class Lesson:
     translations: Mapping[str, LessonWords] = field(default_factory=dict, hash=False)  # by language code
     folder: Path | None = field(default=None, compare=False)  # of the file that it was read from
     practice: str = ""  # for a practice problem, its kind
+    code: str = ""  # and its code
 
     @property
     def words(self) -> LessonWords:

@@ -168,7 +168,8 @@ def _among(reply: Reply | None, right: Sequence[int]) -> Verdict:
 def _mark_number(question: NumberQuestion, reply: str, narrator: Narrator, slips: Sequence[Slip]) -> Verdict:
     measure, share = question.measure.strip(), is_share(question.measure)
     if given := TypedNumber.read(measure):
-        target, shown = given.value, measure if len(measure) <= 10 else number(given.value)
+        target = given.value
+        shown = measure.replace("sqrt", "√") if len(measure) <= 10 else number(target)
     else:
         value = _measured(measure, narrator)
         target, shown = 100 * value if share else value, shown_measure(measure, value)

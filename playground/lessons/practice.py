@@ -85,7 +85,9 @@ def practice_lesson(code: ProblemCode) -> Lesson:
         controls=(),
     )
     questions = (_step(task, scene) for task in practice.tasks(problem))
-    return Lesson(tr("Problem {code}", code=code), (*questions, solution), practice=code.model)
+    return Lesson(
+        tr("Problem {code}", code=code), (*questions, solution), practice=code.model, code=str(code)
+    )
 
 
 def _showing(scene: Document, *layers: str) -> Document:

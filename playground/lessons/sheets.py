@@ -58,8 +58,9 @@ def key_text(sheets: Sequence[QuestionSheet], roster: Sequence[Sequence[str]]) -
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_ALL)
     titles = [title for title, _ in sheets[0].answers]
-    writer.writerow([*[tr("student")] * len(roster[0]), tr("code"), tr("page"), *titles])
+    names = [tr("student"), *(f"{tr('student')} ({n})" for n in range(2, len(roster[0]) + 1))]
+    writer.writerow([*names, tr("code"), tr("page"), *titles])
     for page, (sheet, cells) in enumerate(zip(sheets, roster, strict=True), start=1):
-        student = (cell if KEPT_WHOLE.fullmatch(cell) else guarded(cell) for cell in cells)
+        student = (cell if not cell or KEPT_WHOLE.fullmatch(cell) else guarded(cell) for cell in cells)
         writer.writerow([*student, sheet.code, page, *(answer for _, answer in sheet.answers)])
     return text.getvalue()

@@ -28,7 +28,8 @@ class TypedNumber:
 
     @classmethod
     def read(cls, text: str) -> "TypedNumber | None":
-        """From 0.67, 0,67, 2/3 or 2/√5. None for anything else, such as the ambiguous 1,000 and 1 1/2."""
+        """From 0.67, 0,67, 2/3 or b = 2/√5. None for the rest, such as the ambiguous 1,000 and 1 1/2."""
+        text = re.sub(r"^\s*[^\s=＝≈]*\s*[=＝≈]", "", text)
         if len(text) > LONGEST or re.search(r"\d\s+\d|\d[¼-¾⅐-⅞]|[²³¹⁰-⁹]|[1-9]\d*[,，]\d{3}(?!\d)", text):
             return None
         plain = "".join(unicodedata.normalize("NFKC", text).lower().split()).removesuffix("%")

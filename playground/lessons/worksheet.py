@@ -20,7 +20,7 @@ from playground.explain.questions import (
 )
 from playground.explain.worked.numerals import series
 from playground.explain.worked.views import WORKED
-from playground.lessons.lesson import Lesson, LessonStep
+from playground.lessons.lesson import Bookmark, Lesson, LessonStep
 from playground.lessons.marking import splitter
 from playground.lessons.narration import MARKUP, known_names
 from playground.lessons.typed_numbers import TypedNumber
@@ -67,21 +67,22 @@ def giveaway(step: LessonStep) -> str:
     return tr("The scene's open view may already show the answer.") if scene.open_view else ""
 
 
-def worksheet(lesson: Lesson) -> Lesson:
-    """Keep the questions, and any steps before the first question that give nothing away."""
+def worksheet(lesson: Lesson) -> list[Bookmark]:
+    """The questions, and any steps before the first that give nothing away. Each keeps its number."""
     questions = [step for step in lesson.steps if step.asks]
-    pages: list[LessonStep] = []
+    pages: dict[int, LessonStep] = {}
     asked: list[LessonStep] = []
-    for step in lesson.steps:
+    for index, step in enumerate(lesson.steps):
         related = [other for other in questions if other is step or _shares_points(step, other)]
         page = _page(step, related, follows=any(other in asked for other in related))
         if step.asks:
             asked.append(step)
         if step.asks or (not asked and (page.scene, page.text) == (step.scene, step.words.text)):
-            pages.append(page)
+            pages[index] = page
     if not pages:
         raise UserError(tr("This lesson has only worked solutions, so nothing is left without them."))
-    return replace(lesson, steps=tuple(pages))
+    printed = replace(lesson, steps=tuple(pages.get(i, step) for i, step in enumerate(lesson.steps)))
+    return [Bookmark(printed, index) for index in pages]
 
 
 def _shares_points(step: LessonStep, question: LessonStep) -> bool:

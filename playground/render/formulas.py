@@ -3,6 +3,7 @@
 Its font has no Chinese, so Chinese words are passed to it as blank space and drawn in the text font.
 """
 
+import re
 import threading
 from collections.abc import Iterator
 from functools import lru_cache
@@ -108,7 +109,7 @@ def formula(tex: str) -> Formula | None:
 
         ziamath.config.svg2 = False
         try:
-            math: ziamath.Math = ziamath.Latex(tex, size=_SET_AT, inline=True, color="black")
+            math: ziamath.Math = ziamath.Latex(_with_signs(tex), size=_SET_AT, inline=True, color="black")
             if any(map(is_wide, tex)):
                 em = math.node.size_px("1em", _SET_AT) * _UNIT
                 math = ziamath.Math(_with_room_for_words(math.mathml, em), size=_SET_AT)
@@ -119,6 +120,12 @@ def formula(tex: str) -> Formula | None:
     left, top, width, height = (float(value) * _UNIT for value in root.attrib["viewBox"].split())
     words = tuple(_placed_words(math.node, -left, 0.0))
     return Formula(tostring(root, encoding="unicode"), width, -top, height + top, words)
+
+
+def _with_signs(tex: str) -> str:
+    """ziamath spaces the sign of b = −1 as a subtraction, unless it stands in braces."""
+    sign = r"((?:[=<>,(\[]|\\\{|\\(?:approx|[lg]eq?)\b)\s*)([-+])"
+    return re.sub(rf"\\text\{{.*?\}}|{sign}", lambda m: f"{m[1]}{{{m[2]}}}" if m[2] else m[0], tex)
 
 
 def _with_room_for_words(mathml: Element, em: float) -> Element:

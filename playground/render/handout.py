@@ -42,11 +42,10 @@ def export_handout(lesson: Lesson, theme: Theme, path: Path, questions_only: boo
     if path.suffix.lower() != ".pdf":
         raise UserError(tr("A handout's name must end in .pdf, which “{file}” does not.", file=path.name))
     options = FigureOptions(*A4_LANDSCAPE, A4_AREA, theme=theme, caption=False, least_type=HANDOUT_TYPE)
-    places = (worksheet(lesson) if questions_only else lesson).places()
+    places = worksheet(lesson) if questions_only else lesson.places()
     pages = (
         page
         for place in places
-        if not (questions_only and place.revealed)
         for page in _pages(place, options.colouring(place.scene), questions_only and place.asking)
     )
     write_atomically(path, as_pdf(pages, options))

@@ -21,7 +21,6 @@ from boundary_lab.models import model_to_show
 from boundary_lab.protocol import Channel
 from boundary_lab.showing import WindowHandle
 from playground.engine.fitting import attempt
-from playground.models import ADAPTERS, unregister
 from tests.boundary_lab.scripts import add_namesakes, run_python, run_script
 from tests.driver import wait_until
 
@@ -32,14 +31,6 @@ y = np.where(X[:, 0] * (X[:, 1] - 3) > 0, 7, -1)
 @pytest.fixture(autouse=True)
 def own_home(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "home"))
-
-
-@pytest.fixture
-def registry():
-    adapters = dict(ADAPTERS)
-    yield
-    for name in ADAPTERS.keys() - adapters.keys():
-        unregister(name)
 
 
 def request_for(X, y, model=None):
@@ -137,7 +128,7 @@ def test_the_window_fits_the_same_model_as_the_caller_would(model):
         MLPClassifier((3, 2), solver="lbfgs", max_iter=2000, random_state=1),
     ],
 )
-def test_any_other_class_is_loaded_with_its_arguments(model, registry):
+def test_any_other_class_is_loaded_with_its_arguments(model):
     queries = np.random.default_rng(1).normal(size=(200, 2)) + np.array([0, 3])
     with requested_document(request_for(X, y, model)) as document:
         class_ids = attempt(document.spec()).fit.predict(queries)

@@ -4,15 +4,13 @@ import pytest
 from playground.external.adapter import ExternalAdapter
 from playground.external.reference import Reference
 from playground.external.runner import Runner
-from playground.models import ADAPTERS, BUILT_IN, register, unregister
+from playground.models import register
 
 
 @pytest.fixture(autouse=True)
 def no_process_is_left():
     before = set(psutil.Process().children(recursive=True))
     yield
-    for name in set(ADAPTERS) - set(BUILT_IN):
-        unregister(name)
     assert set(psutil.Process().children(recursive=True)) <= before
 
 

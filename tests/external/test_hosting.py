@@ -233,7 +233,7 @@ def test_the_report_gives_the_agreement(folder, capsys, code, right):
 def test_the_report_names_our_settings_and_the_arguments_that_ours_lacks(folder, capsys):
     (path := folder / "knn.py").write_text(KNN.replace("k=3", "many=3").replace("= k", "= many"), "utf-8")
     command = [str(path), "--against", "knn", "--report"]
-    assert main(command) == 0
+    assert main([*command, "--set", "ours.k=5"]) == 0
     out, err = capsys.readouterr()
     assert json.loads(out)["agreement"] < 1
     assert "Ours is KNN: k = 5" in err and "your arguments many" in err and "--set ours." in err

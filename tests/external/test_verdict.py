@@ -2,16 +2,20 @@ import json
 import subprocess
 import sys
 
+import numpy as np
 import pytest
+from sklearn.tree import DecisionTreeClassifier
 
 from playground.cli import main
+from playground.core.errors import UserError
 from playground.external.checking import Counterpart, agreement
+from playground.external.small_example import small_example
 from playground.external.templates import TEXTBOOK
 from playground.external.verdict import Examiner
 from tests.boundary_lab.scripts import ROOT
-from tests.documents import fit_of, generated
+from tests.documents import fit_of, generated, of_points
 from tests.external.homework import model
-from tests.external.submissions import DESCENT, KNN, RIGHT, SMO, TREE, WRONG, edited
+from tests.external.submissions import DESCENT, KNN, MIDWAY, RIGHT, SMO, TREE, WRONG, edited
 
 pytestmark = pytest.mark.slow
 
@@ -120,3 +124,30 @@ def test_the_report_is_in_english_and_names_the_model_as_it_was_typed(folder):
     command = [sys.executable, ROOT / "main.py", "mine.py", "--against=knn", "--report", "--language=zh"]
     report = json.loads(subprocess.run(command, cwd=folder, capture_output=True, check=True).stdout)
     assert (report["model"], report["cause"]) == ("mine.py", "It skips the nearest neighbour.")
+
+
+def test_a_small_example_of_a_wrong_tree_shows_its_fault_and_not_its_valid_thresholds(load):
+    code = edited(TREE, "depth < self", "depth <= self", MIDWAY, "v[:-1]")
+    document = generated(size=60, model=load(code).name, max_depth=1)
+    example = small_example(document, fit_of(document), Counterpart("tree"), document.limits.box)
+    own = fit_of(example.with_panes(example.panes, 0))
+    stump, deeper = (DecisionTreeClassifier(max_depth=depth).fit(own.X, own.y) for depth in (1, 2))
+    spot = np.array([example.probe])
+    assert len(own.X) < 8
+    assert own.predict(spot) == deeper.predict(spot) != stump.predict(spot)
+
+
+def test_a_small_example_is_refused_where_the_fault_does_not_show(load):
+    code = edited(TREE, "depth < self", "depth <= self", MIDWAY, "v[:-1]")
+    document = of_points([(0, 0), (1, 0), (4, 0), (5, 0)], [0, 0, 1, 1]).with_model(load(code).name)
+    with pytest.raises(UserError, match="only in valid ways"):
+        small_example(document, fit_of(document), Counterpart("tree"), document.limits.box)
+
+
+def test_the_reports_agreement_is_at_the_setting_that_the_code_has_built_in(folder, capsys):
+    (folder / "mine.py").write_text(edited(KNN, "k=5): self.k = k", "): self.k = 9"))
+    assert (
+        main(["--dataset", "moons", "--model", str(folder / "mine.py"), "--against", "knn", "--report"]) == 0
+    )
+    out, err = capsys.readouterr()
+    assert "Ours is KNN: k = 9" in err and json.loads(out)["agreement"] == 1

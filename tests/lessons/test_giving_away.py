@@ -35,6 +35,10 @@ SCENE = with_scene(
 )
 
 
+def printed(whole):
+    return [place.step for place in worksheet(whole)]
+
+
 @pytest.fixture
 def printed(tmp_path):
     if not shutil.which("pdftotext"):
@@ -52,7 +56,7 @@ def printed(tmp_path):
 @pytest.mark.parametrize("model", MODELS)
 def test_a_practice_problem_is_printed_as_its_questions_on_bare_points(model):
     whole = practice_lesson(ProblemCode(model, 2024))
-    pages = worksheet(whole).steps
+    pages = printed(whole)
     assert [page.prompt for page in pages] == [one.prompt for one in whole.steps[:-1]]
     assert pages[0].text == whole.steps[0].text
     assert all(page.scene.layers == GUIDES and page.scene.open_view is None for page in pages)
@@ -61,7 +65,7 @@ def test_a_practice_problem_is_printed_as_its_questions_on_bare_points(model):
 
 @pytest.mark.parametrize("name", builtin_lessons())
 def test_a_built_in_lesson_keeps_every_question_and_nothing_that_follows_an_answer(name):
-    steps, pages = lesson(name).steps, worksheet(lesson(name)).steps
+    steps, pages = lesson(name).steps, printed(lesson(name))
     questions = [one.title for one in steps if one.asks]
     assert [page.title for page in pages[-len(questions) :]] == questions
     assert not any(BLANK in page.text + page.prompt for page in pages)
@@ -96,7 +100,7 @@ def test_a_users_lesson_loses_the_layers_views_notes_and_numbers_that_answer_it(
         LessonStep("Two", "From 1 and 3.", noted, prompt="How wide?", question=NumberQuestion("margin")),
         LessonStep("Three", "With {w}, which class?", ringed, question=ClassQuestion()),
     )
-    pages = worksheet(Lesson("Mine", steps)).steps
+    pages = printed(Lesson("Mine", steps))
     assert [page.title for page in pages] == ["Other points", "One", "Two", "Three"]
     assert all(page.scene.layers <= GUIDES and page.scene.open_view is None for page in pages[1:])
     text = printed(Lesson("Mine", steps))
@@ -106,11 +110,11 @@ def test_a_users_lesson_loses_the_layers_views_notes_and_numbers_that_answer_it(
 
 def test_a_question_keeps_the_numbers_that_it_gives():
     only = LessonStep("One", "{w} and {margin}", SCENE, prompt="How wide?", question=NumberQuestion("margin"))
-    assert worksheet(Lesson("Mine", (only,))).steps[0].text == f"{{w}} and {BLANK}"
+    assert printed(Lesson("Mine", (only,)))[0].text == f"{{w}} and {BLANK}"
 
 
 def page_of(scene, text="", **asking):
-    return worksheet(Lesson("Mine", (LessonStep("One", text, scene, "So.", **asking),))).steps[0]
+    return printed(Lesson("Mine", (LessonStep("One", text, scene, "So.", **asking),)))[0]
 
 
 @pytest.mark.parametrize(
@@ -145,7 +149,7 @@ def test_a_pinned_boundary_does_not_tell_the_probes_class():
 
 def test_a_translation_gives_no_more_away():
     with speaking("zh"):
-        pages = [page.words for page in worksheet(lesson("margin-by-hand")).steps]
+        pages = [page.words for page in printed(lesson("margin-by-hand"))]
     assert [(page.title, bool(page.text)) for page in pages] == [
         ("三个点", True),
         ("求乘子", False),
@@ -197,7 +201,7 @@ def test_built_in_data_keeps_its_other_features(tmp_path):
 
 def test_a_table_of_words_shares_no_points_with_a_grid_of_whole_numbers():
     title = "Why not just count errors?"
-    (page,) = (page for page in worksheet(lesson("trees")).steps if page.title == title)
+    (page,) = (page for page in printed(lesson("trees")) if page.title == title)
     assert "The vertical cut leaves (30, 10)" in page.text
 
 
@@ -208,3 +212,11 @@ def test_a_fits_notice_does_not_answer_the_question(printed, C, notice):
     whole = Lesson("Mine", (LessonStep("One", "Look.", scene, prompt="Can a line do?", answer="No."),))
     assert notice in printed(whole, questions_only=False)
     assert notice not in printed(whole)
+
+
+def test_a_page_without_answers_keeps_the_number_that_it_has_with_them():
+    whole = lesson("margin")
+    positions = {place.step.title: place.position for place in whole.places()}
+    pages = worksheet(whole)
+    assert len(pages) < len(whole.steps)
+    assert all(page.position == positions[page.step.title] for page in pages)

@@ -40,7 +40,7 @@ def content_of(document, name, cursor=None):
 @every_model
 @pytest.mark.parametrize("data", ["moons", "multiclass"])
 def test_untouched_a_view_has_one_tall_chart_one_paragraph_and_its_arithmetic(qapp, model, data):
-    for name in VIEWS[model]:
+    for name in set(VIEWS[model]) - {"beat"}:  # whose table of scores is its answer
         content = content_of(example(model, data), name)
         layout = Layout(content, *PANEL)
         (frame,) = layout.frames

@@ -102,3 +102,9 @@ def test_chinese_in_a_formula_can_be_found_in_svg_and_pdf(chinese_font):
         pytest.skip("reading a PDF needs pdftotext")
     pdf = figure_bytes(content, OPTIONS, ".pdf")
     assert "手算" in subprocess.run(["pdftotext", "-", "-"], input=pdf, capture_output=True).stdout.decode()
+
+
+@pytest.mark.parametrize("tex", ["b = {}1", "({}1, 2)", r"\{{1, {}1\}}", r"y \le {}1"])
+def test_a_sign_is_set_closer_than_a_subtraction(qapp, tex):
+    sign = formula(tex.format("-")).width - formula(tex.format("")).width
+    assert 0 < sign < 0.8 * (formula("2-1").width - formula("21").width)

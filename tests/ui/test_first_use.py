@@ -1,15 +1,18 @@
 """What a new user meets first, and finds without the manual."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QProcess
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 from playground.core.marks import Lines
 from playground.engine import documents
 from playground.engine.views import current_view
 from playground.files.saved import save_document
 from playground.lessons.lesson import Bookmark
+from playground.lessons.practice import ProblemCode, practice_lesson
 from playground.models import ADAPTERS, BUILT_IN
 from playground.models.knn.layers import neighbourhood_marks
 from tests.documents import fit_of, generated, of_points, open_content
@@ -105,3 +108,43 @@ def test_a_restart_is_offered_in_the_chosen_language_and_keeps_the_work(launch, 
     work = launch(unasked=True).store.own_work
     assert np.array_equal(work.content.dataset.points, points) and len(points) == 61
     assert work.path == path and work.modified
+
+
+def restarted(app, launch, monkeypatch):
+    monkeypatch.setattr(QProcess, "startDetached", lambda *_: (True, 0))
+    app.settle().command("language.zh")
+    app.push("立即重启", app.dialog(QMessageBox))
+    wait_until(lambda: not app.window.isVisible())
+    return launch(unasked=True).settle()
+
+
+def test_a_restart_keeps_a_card_its_answer_and_the_drag_that_it_asked_for(app, launch, monkeypatch):
+    app.store.go_to(Bookmark(lesson("margin"), 3, revealed=True, alone=True))
+    start = app.settle().spot(app.dataset.points[0])
+    app.drag(start, start + QPoint(20, 20))
+    points = app.settle().dataset.points
+    app = restarted(app, launch, monkeypatch)
+    place = app.store.session.lesson
+    assert (place.index, place.revealed, place.alone) == (3, True, True)
+    assert np.array_equal(app.dataset.points, points) and app.store.work.modified and not app.store.unsaved
+
+
+def test_a_restart_keeps_a_practice_problem(app, launch, monkeypatch):
+    app.store.go_to(Bookmark(practice_lesson(ProblemCode("tree", 1336)), 1))
+    place = restarted(app, launch, monkeypatch).store.session.lesson
+    assert (place.lesson.title, place.index) == ("Problem tree-1336", 1)
+
+
+def test_a_practice_answer_is_typed_without_a_click(app):
+    app.store.go_to(Bookmark(practice_lesson(ProblemCode("tree", 1336))))
+    wait_until(lambda: QApplication.focusWidget() and QApplication.focusWidget().objectName() == "reply")
+    for key in "1/2":
+        app.key(key)
+    assert app.store.session.lesson.reply == "1/2"
+
+
+def test_a_class_that_the_generator_lacks_withdraws_the_unseen_score():
+    document = generated()
+    named = replace(document.dataset, classes={**document.dataset.classes, 2: "C"})
+    assert fit_of(replace(document, dataset=named)).unseen_accuracy > 0.8
+    assert fit_of(replace(document, dataset=named.adding(np.ones((1, 2)), 2))).unseen_accuracy is None

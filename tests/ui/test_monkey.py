@@ -1,14 +1,6 @@
 import pytest
 
-from playground.models import ADAPTERS, BUILT_IN, unregister
 from tests.monkey import Monkey, dangling_layout_items
-
-
-@pytest.fixture(autouse=True)
-def forget_own_models():
-    yield
-    for name in set(ADAPTERS) - set(BUILT_IN):
-        unregister(name)
 
 
 @pytest.mark.parametrize("seed", range(2))

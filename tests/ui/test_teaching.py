@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton
+from PySide6.QtWidgets import QAbstractButton, QLabel
 
 from playground.explain.questions import ClassQuestion, NumberQuestion
 from playground.lessons import lesson_file
@@ -129,11 +129,13 @@ def test_a_number_is_typed_and_enter_submits_it_even_when_presenting(app):
     app.tap(box)
     QTest.keyClicks(box, "many")
     app.key("Return")
-    assert "Type a number" in app.message and app.store.session.lesson.asking
+    advice = next(shown for shown in box.parent().findChildren(QLabel) if "Type a number" in shown.text())
+    assert advice.isVisible() and app.store.session.lesson.asking
     box.selectAll()
-    QTest.keyClicks(box, "62/2")
+    QTest.keyClicks(box, "n = 62/2")
+    assert not advice.isVisible()
     app.key("Return")
-    assert narration(app) == "How many? Correct. You said 62/2, and it is 30."
+    assert narration(app) == "How many? Correct. You said n = 62/2, and it is 30."
     app.key("Return")
     assert page(app).number.isVisible() and box.text() == ""
 

@@ -34,7 +34,7 @@ def bias_slips(fit: Fit[SVM]) -> list[Slip]:
     on_margin = tr(r"A point on the margin has $w \cdot x + b = y$.")
     return [
         Slip(
-            swapped, -plane[1], tr(r"$w \cdot x + b$ must be positive on the side of the class that is +1.")
+            swapped, -plane[1], tr(r"On the side of the class that is +1, $w \cdot x + b$ must be positive.")
         ),
         *(Slip(forgot_y, b, on_margin) for b in set((plane[1] - scores).round(6))),
     ]

@@ -145,11 +145,14 @@ def _about_node(context: ViewContext[DecisionTree], built: BuiltTree, words: Wor
 def _about_fold(fit: Fit[DecisionTree], before: Tree, after: Tree, done: bool) -> tuple[Span, ...]:
     if (kind := point_kinds(fit)[0]) == "training":
         return (hint(tr("Hold out test points to see whether folding a node helps.")),)
-    if done:
+    was, now = _score(fit, before, kind), _score(fit, after, kind)
+    if was == now:
+        template = tr("Folded or not, the {kind} score is {before}.")
+    elif done:
         template = tr("Folding this node took the {kind} score from **{before}** to **{after}**.")
     else:
         template = tr("Folding it would take the {kind} score from {before} to {after}.")
-    return spans(template, kind=KINDS[kind], before=_score(fit, before, kind), after=_score(fit, after, kind))
+    return spans(template, kind=KINDS[kind], before=was, after=now)
 
 
 def _wrong(fit: Fit[DecisionTree], tree: Tree) -> Bools:

@@ -3,7 +3,6 @@
 import contextlib
 import json
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QProcess
@@ -13,6 +12,7 @@ from playground.core.messages import tr
 from playground.external.process import app_command
 from playground.lessons.lesson import Bookmark
 from playground.lessons.lesson_file import builtin_lessons, builtin_name, load_lesson
+from playground.lessons.practice import ProblemCode, practice_lesson
 from playground.ui.commands.actions import Actions
 from playground.ui.store import Store
 from playground.ui.work import DOCUMENT, Work
@@ -25,16 +25,27 @@ def _copy_path(store: Store) -> Path:
     return store.home / "unsaved" / f"handed-over{DOCUMENT.suffix}"
 
 
+def _scene_path(store: Store) -> Path:
+    """For a drag that a lesson asked for, which is never offered for saving."""
+    return store.home / f"handed-over-scene{DOCUMENT.suffix}"
+
+
 def restart(actions: Actions, close: Callable[[], None], language: str) -> None:
     store, queue = actions.store, actions.store.workers.queue(saves=True)
 
     def write() -> None:
-        content = store.own_work.content
+        content, shown = store.own_work.content, store.work
+        copies = {_copy_path(store): content}
+        if with_scene := store.session.lesson is not None and shown.modified and not shown.worth_saving:
+            copies[_scene_path(store)] = shown.content
         with contextlib.suppress(OSError):  # the write then names the cause
             _copy_path(store).parent.mkdir(parents=True, exist_ok=True)
-        queue.run(partial(DOCUMENT.save, content, _copy_path(store)), lambda _: start(content))
+        queue.run(
+            lambda: [DOCUMENT.save(document, path) for path, document in copies.items()],
+            lambda _: start(content, with_scene),
+        )
 
-    def start(written: Document) -> None:
+    def start(written: Document, with_scene: bool) -> None:
         work, place = store.own_work, store.session.lesson
         if not written.same_work(work.content):  # edited during the write
             write()
@@ -46,7 +57,9 @@ def restart(actions: Actions, close: Callable[[], None], language: str) -> None:
             "modified": work.modified,
             "learning": store.session.learning,
             "lesson": place and builtin_name(place.lesson),
-            "step": place and place.index,
+            "problem": place and place.lesson.code,
+            "place": place and {"index": place.index, "revealed": place.revealed, "alone": place.alone},
+            "scene": with_scene,
         }
         store.settings.setValue(SETTING, json.dumps(state))
         store.settings.sync()
@@ -75,5 +88,10 @@ def take_over(store: Store) -> None:
     )
     store.set(learning=state["learning"])
     if state["lesson"]:
-        store.go_to(Bookmark(load_lesson(builtin_lessons()[state["lesson"]]), state["step"]))
+        store.go_to(Bookmark(load_lesson(builtin_lessons()[state["lesson"]]), **state["place"]))
+    elif state["problem"]:
+        store.go_to(Bookmark(practice_lesson(ProblemCode.typed(state["problem"], "")), **state["place"]))
+    if state["scene"] and store.session.lesson:
+        store.amend(lambda _: DOCUMENT.load(_scene_path(store)))
+    _scene_path(store).unlink(missing_ok=True)
     copy.unlink()

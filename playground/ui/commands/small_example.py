@@ -10,8 +10,8 @@ from playground.core.fit import Fit
 from playground.core.geometry import Point
 from playground.core.messages import tr
 from playground.core.text import coordinate, shortened
-from playground.external import checking
 from playground.external.adapter import ExternalAdapter
+from playground.external.checking import Counterpart
 from playground.external.views import CHECK, FIND
 from playground.models import ADAPTERS, BUILT_IN
 from playground.ui.commands.actions import Actions
@@ -47,8 +47,10 @@ class SmallExample:
             self._before = document
             self._say(tr("Asking both models about the marked spot…"))
 
-        ours = checking.Counterpart(str(model), document.options[CHECK.name])
-        search = partial(checking.small_example, document, fit, ours, result.request.viewport.box)
+        from playground.external.small_example import small_example
+
+        ours = Counterpart(str(model), document.options[CHECK.name])
+        search = partial(small_example, document, fit, ours, result.request.viewport.box)
         self._tasks.run(tr("Looking for a small example…"), search, found)
 
     @property

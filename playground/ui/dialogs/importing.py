@@ -163,7 +163,8 @@ class ImportDialog(QDialog):
             attempt = work()
             if attempt.imported is None:
                 return attempt, None
-            return attempt, Layout(_scatter(attempt.imported), *SCATTER).image(theme, density)
+            layout = Layout(_scatter(attempt.imported), *SCATTER)
+            return attempt, layout.image(theme.colouring(attempt.imported.dataset), density)
 
         self.confirm.setEnabled(False)
         self._queue.run(illustrated, self._show)

@@ -82,6 +82,8 @@ class LifeCycle(QObject):
             proceed()
         else:
             text = tr("Save the changes to {file}?", file=work.path.name) if work.path else work.kind.question
+            if work.source and not work.path:
+                text = tr("Save your work on {file}?", file=work.source.name)
             # Asking again covers an edit made during the write.
             save = partial(self.save, work, partial(self.after_saving, work, proceed))
             ask(self._front, tr("Unsaved changes"), text, {tr("Save"): save, tr("Discard"): proceed})

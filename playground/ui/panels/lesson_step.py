@@ -90,6 +90,7 @@ class StepPanel(QWidget):
         """The controls for a number, a split or a set of points."""
         self.number, self._unit, self._hint = TextBox(), label("%"), label(style="muted", wrap=True)
         self.number.setObjectName("reply")
+        self._unreadable: str | None = None  # the last reply that was no number
         describe(self.number, tr("Your answer"))
         self.number.setPlaceholderText(tr("Your answer"))
         self.number.textEdited.connect(
@@ -112,7 +113,8 @@ class StepPanel(QWidget):
 
     def _submit_number(self) -> None:
         if TypedNumber.read(self.number.text()) is None:
-            self._store.complain(tr("Type a number, such as 12, 0.5, 1/3 or 2/sqrt(5)."))
+            self._unreadable = self.number.text()
+            self._show_place()
         else:
             self._go_on()
 
@@ -160,12 +162,16 @@ class StepPanel(QWidget):
         self.number.setVisible(isinstance(question, NumberQuestion))
         if reply is None and (place.unanswered != self._shown or TypedNumber.read(self.number.text())):
             self.number.clear()
+            self._unreadable = None
         self._unit.setVisible(isinstance(question, NumberQuestion) and is_share(question.measure))
         for feature, direction in enumerate(self._directions):
             direction.setVisible(isinstance(question, SplitQuestion))
             direction.setChecked(feature == (reply.feature if isinstance(reply, PlacedSplit) else 0))
-        self._hint.setVisible(isinstance(question, PointsQuestion | SplitQuestion))
-        if isinstance(question, SplitQuestion):
+        unreadable = isinstance(question, NumberQuestion) and self.number.text() == self._unreadable
+        self._hint.setVisible(unreadable or isinstance(question, PointsQuestion | SplitQuestion))
+        if unreadable:
+            self._hint.setText(tr("Type a number, such as 12, 0.5, 1/3 or 2/sqrt(5)."))
+        elif isinstance(question, SplitQuestion):
             self._hint.setText(tr("Click the plane to place your cut."))
         elif isinstance(reply, frozenset) and reply:
             self._hint.setText(
@@ -218,11 +224,8 @@ class StepPanel(QWidget):
             self._setting.run(partial(set_page, *inputs), partial(self._show_page, inputs[0]))
 
     def _show_page(self, place: Bookmark, page: StepPage) -> None:
-        if self._shown != place.unanswered:
+        if is_new := self._shown != place.unanswered:
             self.column.verticalScrollBar().setValue(0)
-            if place.missed and self.number.isVisible():
-                self.number.setFocus()
-                self.number.selectAll()
         self._shown, self._replies = place.unanswered, list(page.options)
         self.setting.show_prose(page.setting)
         self.question.show_prose(page.question, page.padding)
@@ -233,3 +236,7 @@ class StepPanel(QWidget):
         for index, option in enumerate(self.options):
             option.setVisible(index < len(page.options))
         self._show_place()
+        # Only in practice: in a lesson the box would take the clicker's keys.
+        if is_new and self.number.isVisible() and (place.missed or place.step.task):
+            self.number.setFocus()
+            self.number.selectAll()
