@@ -1,5 +1,6 @@
 import logging
 import os
+import random
 import sys
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -43,6 +44,11 @@ def no_unexpected_errors(caplog):
     for record in records:
         if record.name == "playground" and not isinstance(record.exc_info[1], PlantedBug | PlantedExit):
             raise record.exc_info[1]
+
+
+@pytest.fixture(autouse=True)
+def same_practice_problems():
+    random.seed(0)
 
 
 @pytest.fixture(autouse=True)

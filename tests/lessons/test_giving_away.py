@@ -35,7 +35,7 @@ SCENE = with_scene(
 )
 
 
-def printed(whole):
+def bare_steps(whole):
     return [place.step for place in worksheet(whole)]
 
 
@@ -56,7 +56,7 @@ def printed(tmp_path):
 @pytest.mark.parametrize("model", MODELS)
 def test_a_practice_problem_is_printed_as_its_questions_on_bare_points(model):
     whole = practice_lesson(ProblemCode(model, 2024))
-    pages = printed(whole)
+    pages = bare_steps(whole)
     assert [page.prompt for page in pages] == [one.prompt for one in whole.steps[:-1]]
     assert pages[0].text == whole.steps[0].text
     assert all(page.scene.layers == GUIDES and page.scene.open_view is None for page in pages)
@@ -65,7 +65,7 @@ def test_a_practice_problem_is_printed_as_its_questions_on_bare_points(model):
 
 @pytest.mark.parametrize("name", builtin_lessons())
 def test_a_built_in_lesson_keeps_every_question_and_nothing_that_follows_an_answer(name):
-    steps, pages = lesson(name).steps, printed(lesson(name))
+    steps, pages = lesson(name).steps, bare_steps(lesson(name))
     questions = [one.title for one in steps if one.asks]
     assert [page.title for page in pages[-len(questions) :]] == questions
     assert not any(BLANK in page.text + page.prompt for page in pages)
@@ -100,7 +100,7 @@ def test_a_users_lesson_loses_the_layers_views_notes_and_numbers_that_answer_it(
         LessonStep("Two", "From 1 and 3.", noted, prompt="How wide?", question=NumberQuestion("margin")),
         LessonStep("Three", "With {w}, which class?", ringed, question=ClassQuestion()),
     )
-    pages = printed(Lesson("Mine", steps))
+    pages = bare_steps(Lesson("Mine", steps))
     assert [page.title for page in pages] == ["Other points", "One", "Two", "Three"]
     assert all(page.scene.layers <= GUIDES and page.scene.open_view is None for page in pages[1:])
     text = printed(Lesson("Mine", steps))
@@ -110,11 +110,11 @@ def test_a_users_lesson_loses_the_layers_views_notes_and_numbers_that_answer_it(
 
 def test_a_question_keeps_the_numbers_that_it_gives():
     only = LessonStep("One", "{w} and {margin}", SCENE, prompt="How wide?", question=NumberQuestion("margin"))
-    assert printed(Lesson("Mine", (only,)))[0].text == f"{{w}} and {BLANK}"
+    assert bare_steps(Lesson("Mine", (only,)))[0].text == f"{{w}} and {BLANK}"
 
 
 def page_of(scene, text="", **asking):
-    return printed(Lesson("Mine", (LessonStep("One", text, scene, "So.", **asking),)))[0]
+    return bare_steps(Lesson("Mine", (LessonStep("One", text, scene, "So.", **asking),)))[0]
 
 
 @pytest.mark.parametrize(
@@ -149,7 +149,7 @@ def test_a_pinned_boundary_does_not_tell_the_probes_class():
 
 def test_a_translation_gives_no_more_away():
     with speaking("zh"):
-        pages = [page.words for page in printed(lesson("margin-by-hand"))]
+        pages = [page.words for page in bare_steps(lesson("margin-by-hand"))]
     assert [(page.title, bool(page.text)) for page in pages] == [
         ("三个点", True),
         ("求乘子", False),
@@ -201,7 +201,7 @@ def test_built_in_data_keeps_its_other_features(tmp_path):
 
 def test_a_table_of_words_shares_no_points_with_a_grid_of_whole_numbers():
     title = "Why not just count errors?"
-    (page,) = (page for page in printed(lesson("trees")) if page.title == title)
+    (page,) = (page for page in bare_steps(lesson("trees")) if page.title == title)
     assert "The vertical cut leaves (30, 10)" in page.text
 
 

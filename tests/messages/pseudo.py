@@ -12,7 +12,7 @@ CYRILLIC = str.maketrans(ascii_lowercase, "абцдефгхийклмнопчр�
 WORD = re.compile(r"[A-Za-z][a-z]{2,}")
 NOT_MESSAGES = (
     r"</?qt>|&#?\w+;|Boundary Lab|English",
-    r"\b(coef0|exp)\b|\b(svm|tree)-\d+",  # in formulas, and the codes of problems
+    r"\b(coef0|exp|log₂)\b|\b(svm|tree)-\d+",  # in formulas, and the codes of problems
     r"^(big5|shift_jis|mac-roman|utf-\d+|windows-\d+) ",
     r"\{\w+\}|\\frac|\balways\b|суцх ас margin$",  # the syntax that the lesson editor's hints quote
 )

@@ -155,7 +155,7 @@ def test_a_stack_shows_both_classes_and_their_counts():
 
 
 def test_long_names_still_differ_in_a_narrow_figure():
-    start = "Patients who responded to the treatment within the first two "
+    start = "Patients who responded to the treatment, with no other drug, within the first two "
     document = ring_of_classes(3, 30, [start + end for end in ("days", "weeks", "months")], "knn")
     written = texts(figure(document, ".svg", size="column"))
     assert [text.split("…")[-1] for text in written if text.startswith("Patients")] == [

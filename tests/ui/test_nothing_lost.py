@@ -30,7 +30,7 @@ def app(launch, path):
 
 
 def type_note(app):
-    app.key("T")
+    app.command("tool.note")
     app.click(app.on(app.pane.plot, 0.2, 0.15))
     write(app, "mine")
     return lambda document: "mine" in [note.text for note in document.notes]

@@ -78,7 +78,7 @@ def _fixed_k(runs: Sequence[Run]) -> bool:
 def _root_of_n(runs: Sequence[Run]) -> bool:
     """Rounded either way, or to an odd number. Only where no argument sets k."""
     return len({run.params["n_neighbors"] for run in runs}) == 1 and all(
-        any(_allows(run, ranks=_nearest(k)) for k in int(len(run.y) ** 0.5) + np.arange(-1, 3))
+        any(_allows(run, ranks=_nearest(int(k))) for k in int(len(run.y) ** 0.5) + np.arange(-1, 3))
         for run in runs
     )
 

@@ -3,6 +3,7 @@
 import contextlib
 import json
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QProcess
@@ -30,6 +31,11 @@ def _scene_path(store: Store) -> Path:
     return store.home / f"handed-over-scene{DOCUMENT.suffix}"
 
 
+def _save_all(copies: dict[Path, Document]) -> None:
+    for path, document in copies.items():
+        DOCUMENT.save(document, path)
+
+
 def restart(actions: Actions, close: Callable[[], None], language: str) -> None:
     store, queue = actions.store, actions.store.workers.queue(saves=True)
 
@@ -40,10 +46,7 @@ def restart(actions: Actions, close: Callable[[], None], language: str) -> None:
             copies[_scene_path(store)] = shown.content
         with contextlib.suppress(OSError):  # the write then names the cause
             _copy_path(store).parent.mkdir(parents=True, exist_ok=True)
-        queue.run(
-            lambda: [DOCUMENT.save(document, path) for path, document in copies.items()],
-            lambda _: start(content, with_scene),
-        )
+        queue.run(partial(_save_all, copies), lambda _: start(content, with_scene))
 
     def start(written: Document, with_scene: bool) -> None:
         work, place = store.own_work, store.session.lesson
