@@ -1,5 +1,6 @@
 """A walk through every view, panel, menu and dialog. Import it only after the language is chosen."""
 
+import random
 import tempfile
 from pathlib import Path
 
@@ -28,6 +29,7 @@ AWKWARD_TABLE = "甲,乙,丙,丁\n1,2,3,子\n2,,1,丑\n3,1,2,子\n4,5,6,丑\n5,2
 
 def screens():
     """Each screen's name and top widget, while it shows at 1280 × 720."""
+    random.seed(0)  # practice draws its problem at random
     start_without_display()
     with tempfile.TemporaryDirectory() as home:
         document = generated(size=12).with_model("forest").with_params({"n_estimators": 4})
