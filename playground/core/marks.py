@@ -2,7 +2,7 @@
 
 Positions are in data coordinates, y upwards. Sizes and widths are in pixels at normal scale.
 Marks are painted in order, and one with a `legend` gets an entry in its chart's legend.
-On the canvas, a click on that entry hides or shows the mark's `layer`.
+A mark's `layer` lets an export draw the same layers as the screen.
 """
 
 from collections.abc import Sequence
