@@ -45,6 +45,7 @@ class Run:
     answers: Ints
     params: Params  # ours
     unmatched: Params  # the user's arguments that ours does not follow
+    asked: Params  # those of ours that the user's arguments set, whatever setting is being tried
 
     @property
     def numbers(self) -> list[float]:

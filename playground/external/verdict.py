@@ -87,7 +87,8 @@ class Examiner:
                         tr("This holds for two classes: with three, its answers are not ours."),
                     ),
                 )
-        return self._given_longer(own, longer) or verdict if verdict == Verdict("differs") else verdict
+        loose = any(verdict.cause == variant.sentence for variant in self._rubric.loose_variants)
+        return self._given_longer(verdict, own, longer) if loose or verdict == Verdict("differs") else verdict
 
     def excuses(self, queries: Floats) -> bool:
         """Whether a valid variant of ours, fitted on the same points, gives the user's answers here."""
@@ -117,7 +118,9 @@ class Examiner:
 
     def _run(self, fit: Fit, problem: ProbeProblem, answers: Any) -> Run:
         unmatched = {name: fit.params[name] for name in self._counterpart.unmatched(fit)}
-        return Run(problem.X, problem.y, problem.queries, answers, self._counterpart.params(fit), unmatched)
+        params = self._counterpart.params(fit)
+        asked = {name: params[name] for name in self._matches}
+        return Run(problem.X, problem.y, problem.queries, answers, params, unmatched, asked)
 
     def _is_ours(self, run: Run) -> bool:
         try:
@@ -175,25 +178,25 @@ class Examiner:
         note = tr("That is with ours set to {settings}.", settings=listed)
         return Verdict("variant", variant.sentence, (note,), built_in=changes)
 
-    def _given_longer(self, own: Run, times: int) -> Verdict | None:
-        """A sound solver that was stopped too soon comes right with more rounds. A wrong one does not."""
+    def _given_longer(self, verdict: Verdict, own: Run, times: int) -> Verdict:
+        """With more rounds a sound solver comes right, and a small mistake stands out from the noise."""
         params = self._fit.params
         more = {
             name: times * n
             for name, n in params.items()
             if re.search(ROUNDS, name.lower()) and type(n) is int
         }
-        if (
-            more
-            and times > 1
-            and (runs := self._probe({**params, **more}))
-            and self._judge(runs, own).kind != "differs"
-        ):
-            listed = ", ".join(f"{name} = {n}" for name, n in more.items())
+        if not (more and times > 1 and (runs := self._probe({**params, **more}))):
+            return verdict
+        later, listed = self._judge(runs, own), ", ".join(f"{name} = {n}" for name, n in more.items())
+        if any(later.cause == mistake.sentence for mistake in self._rubric.mistakes):
+            note = tr("That shows once it runs for longer, with {settings}.", settings=listed)
+            return replace(later, notes=(note,))
+        if verdict.kind == "differs" != later.kind:
             return Verdict(
                 "variant", tr("It stops too soon, but comes right with {settings}."), settings=listed
             )
-        return None
+        return verdict
 
 
 def _with(runs: Sequence[Run], setting: Params) -> list[Run]:

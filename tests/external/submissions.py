@@ -169,6 +169,12 @@ RIGHT = {
     "forest of one feature a tree": (edited(FOREST, "[0, 1]", "[random.integers(2)]"), "seed"),
     "svm by SMO": (SMO, ""),
     "svm by linear SMO": (LINEAR_SMO, ""),
+    "svm with a large C": (edited(LINEAR_SMO, "C=1.0", "C=10.0", "passes=5", "passes=10"), ""),
+    "svm with a large C inside": (
+        edited(LINEAR_SMO, "len(y), self.C", "len(y), 10", "C=1.0", "Z=None", "= C,", "= Z,"),
+        "",
+    ),
+    "svm with a small C": (edited(SMO, "C=1.0", "C=0.05", "passes=5", "passes=10"), ""),
     "svm with sigma": (
         edited(SMO, "gamma=0.7", "sigma=0.6", "kernel, gamma,", "kernel, 0.5 / sigma**2,"),
         "",

@@ -111,6 +111,8 @@ class LabelTrial:
         """The score is the share of new points that it puts on the right side of the true boundary."""
         count, apart = (80, 0.65) if overlapping else (24, 4.0)
         codes = np.arange(count + 240) % 2
+        if not overlapping:  # so a model that only answers the majority shows its name for the first class
+            codes[1] = 0
         points = np.random.default_rng(seed).normal(apart * (2 * codes[:, None] - 1), 1, (len(codes), 2))
         # Wrong labels do no harm to a model without a bias on centred points, so slide them along x + y = 0.
         points = points + np.array([1, -1]) if overlapping else points / 2

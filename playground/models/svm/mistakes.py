@@ -124,8 +124,9 @@ def _with_signs(w: int, b: int) -> Reproduces:
 
 
 def _has_hard_margin(runs: Sequence[Run]) -> bool:
-    """Only where C is small enough to tell, on the problems that have a hard margin."""
-    return runs[0].params["C"] <= 1 and _solving(C=HARD)(runs) and not _solving()(_solvable(runs, HARD))
+    """Only where the code was given a C small enough to tell, on the problems that have a hard margin."""
+    small = runs[0].params["C"] == runs[0].asked.get("C") <= 1
+    return small and _solving(C=HARD)(runs) and not _solving()(_solvable(runs, HARD))
 
 
 def _problems(params: Params) -> Iterator[ProbeProblem]:
