@@ -125,7 +125,7 @@ def _with_signs(w: int, b: int) -> Reproduces:
 
 def _has_hard_margin(runs: Sequence[Run]) -> bool:
     """Only where the code was given a C small enough to tell, on the problems that have a hard margin."""
-    small = runs[0].params["C"] == runs[0].asked.get("C") <= 1
+    small = runs[0].params["C"] == runs[0].asked.get("C", HARD) <= 1
     return small and _solving(C=HARD)(runs) and not _solving()(_solvable(runs, HARD))
 
 
