@@ -124,7 +124,8 @@ def print_words():
         columns = np.eye(n_words, dtype=np.float32)[X].reshape(len(X), -1)
         theirs = partial(DecisionTreeClassifier(criterion="entropy").fit, columns, y)
         alone = median(seconds(ours) for _ in range(5))
-        print(f"| {n_words} words each | {1e3 * alone:.0f} ms | {ratio(ours, theirs):.2g} (1) |", flush=True)
+        shown = f"{found:.2g}" if (found := ratio(ours, theirs)) >= 1 else f"**{found:.2g}**"
+        print(f"| {n_words} words each | {1e3 * alone:.0f} ms | {shown} (1) |", flush=True)
 
 
 def print_knn_maps():
