@@ -28,7 +28,8 @@ from playground.models import ADAPTERS, COMMON_LAYERS
 
 BLANK = "____"
 GUIDES = frozenset({"grid", "numbers", "legend"})
-OUTLINE = {"regions", "boundary", "confidence", "margins"}  # layers that reveal no particular point or number
+# Layers that mark no point and print no number. A question's own scene may give them as its premise.
+OUTLINE = {"regions", "boundary", "confidence", "margins"}
 OTHER_SETTINGS = re.compile(r"\{[^{}]*=")  # as in {margin C=10}
 # The layers that answer a question about each measurement or set of points.
 TELLING_LAYERS = {
