@@ -1,6 +1,7 @@
 """A table of more than two features is fitted on two until the user chooses more, and says so."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -9,11 +10,11 @@ from PySide6.QtWidgets import QApplication
 from playground.cli import main
 from playground.core.features import from_features
 from playground.core.projection import STRIP, ColumnPair
-from playground.engine.documents import blank_document, with_dataset, with_features
+from playground.engine.documents import blank_document, with_dataset, with_features, with_named_data
 from playground.engine.figures import empty_figure
 from playground.engine.fitting import attempt
 from playground.ui.dialogs.features import FeatureChooser
-from tests.driver import wait_until
+from tests.driver import spin, wait_until
 from tests.ui.test_import_dialog import opened
 
 WIDE = "a,b,c,class\n1.5,2.5,9.5,A\n2.5,1.5,7.5,A\n4.5,5.5,1.5,B\n5.5,4.5,0.5,B\n"
@@ -190,3 +191,15 @@ def test_a_saved_table_goes_by_its_files_name(app, tmp_path):
     app.key("Ctrl+O")
     app.choose_file(tmp_path / "kept.blab")
     assert app.settle().workspace.data.opener.text() == "kept.blab"
+
+
+def test_a_view_of_two_features_waits_for_their_fit(launch, monkeypatch):
+    iris = with_named_data(blank_document(), "iris").with_params({"kernel": "linear"})
+    app = launch(replace(with_features(iris, range(4)), open_view="beat")).settle()
+    with monkeypatch.context() as held:
+        held.setattr(app.pane.trainer, "resume", lambda: None)
+        app.store.edit("Two", lambda document: with_features(document, ()))
+        spin(300)
+        assert app.store.result.request.spec.dataset.fitted
+    app.pane.trainer.resume()
+    assert app.settle().store.session.view_content.handles

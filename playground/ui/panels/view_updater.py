@@ -82,8 +82,8 @@ class ViewUpdater(QObject):
         if not (view and result and self._view.isVisible()):
             return None
         spec = result.request.spec
-        if spec.model != document.pane.model:
-            return None
+        if spec.model != document.pane.model or view not in store.adapter.views_for(spec.dataset):
+            return None  # the fit on show is still of the former model or features
         slow = view.is_slow_on(len(document.dataset))
         if slow and not (spec == document.spec() and self._canvas_is_done()):
             return None
