@@ -24,6 +24,7 @@ from playground.models import ADAPTERS
 MOST_POINTS = 400  # of the user's own, which are one more problem
 ROUNDS = "iter|epoch|passes|steps"  # in the name of an argument
 LONGER, PATIENCE = 20, 15.0  # at most so many times the rounds, and seconds, for an unconverged solver
+FAR_FROM_OURS = 0.8  # an agreement below what a rough solver or another seed gives
 
 
 @dataclass(frozen=True)
@@ -33,9 +34,18 @@ class Verdict:
     notes: tuple[str, ...] = ()
     settings: str = ""
     built_in: Params = field(default_factory=dict)  # our settings that the user's code has fixed otherwise
+    on_own_points: bool = True  # whether the user's points were among the problems that were judged
 
     def given(self, agreement: float) -> "Verdict":
         """The plane has many more spots than a test asks about."""
+        if self.kind == "variant" and agreement < FAR_FROM_OURS and not self.on_own_points:
+            return replace(
+                self,
+                cause=tr(
+                    "That holds on our test problems, which have two classes and features of like scale. "
+                    "On your points its answers are far from ours."
+                ),
+            )
         if self.kind != "same" or agreement == 1:
             return self
         return replace(
@@ -67,6 +77,9 @@ class Examiner:
         self._free = {param.name for param in self._ours.params} - {*self._matches, *counterpart.chosen}
 
     def verdict(self) -> Verdict:
+        return replace(self._verdict(), on_own_points=self._rubric.any_points)
+
+    def _verdict(self) -> Verdict:
         fit, started = self._fit, time.perf_counter()
         if not (runs := self._probe(fit.params)):
             return Verdict(None)

@@ -165,7 +165,8 @@ def _check_contents(context: ViewContext[HostedModel]) -> Iterator[ViewContent]:
             waiting = (Styled(tr("Trying your code on small test problems…"), "muted"),)
             yield replace(content, text=[waiting, *content.text], progress=0.0)
         verdict = context.remember(key, Examiner(fit, counterpart).verdict)
-        lines = verdict.given(share if prediction.asked == 1 else 1).lines()
+        comparable = prediction.asked == 1 and not verdict.built_in  # the picture keeps the chosen settings
+        lines = verdict.given(share if comparable else 1).lines()
         yield replace(content, text=[*lines, *content.text])
 
 

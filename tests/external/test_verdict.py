@@ -151,3 +151,11 @@ def test_the_reports_agreement_is_at_the_setting_that_the_code_has_built_in(fold
     )
     out, err = capsys.readouterr()
     assert "Ours is KNN: k = 9" in err and json.loads(out)["agreement"] == 1
+
+
+def test_a_variant_is_not_said_to_answer_as_ours_on_points_where_it_does_not(load):
+    verdict = verdict_on(load(DESCENT), "svm")
+    assert "close to an optimal one" in verdict.given(0.95).cause
+    assert "On your points its answers are far from ours" in verdict.given(0.4).cause
+    weighted = verdict_on(load(edited(KNN, "(self.X - x)", "((self.X - x) / self.X.std(axis=0))")), "knn")
+    assert weighted.kind == "variant" and weighted.given(0.4) == weighted
