@@ -60,7 +60,7 @@ def test_it_says_what_each_kind_of_data_allows_at_a_steady_height(app, panel):
 
     heights = {panel.sizeHint().height()}
     assert "You edited 2 points" in note_after(drawing(2)) and figures(panel) == expected(app.store.document)
-    assert "left" in note_after(drawing(30)) and figures(panel)[1:] == ["–", "–"]
+    assert not note_after(drawing(30)) and figures(panel)[1:] == ["–", "–"]
     assert not panel.hold_out.isVisible()
     assert not note_after(lambda document: documents.with_named_data(document, "iris"))
     assert panel.hold_out.isVisible()

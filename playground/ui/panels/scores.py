@@ -149,9 +149,7 @@ def _held_out(scores: Scores | None) -> tuple[str, float | None, str]:
 
 
 def _note(scores: Scores) -> str:
-    if scores.edited and not scores.generated:
-        return tr("Your edits have left the generator’s pattern behind, so the true scores are unknown.")
-    if scores.edited:
+    if scores.edited and scores.generated:
         return trn(
             "You edited {n:,} point. The unseen ones still follow the original pattern.",
             "You edited {n:,} points. The unseen ones still follow the original pattern.",

@@ -33,10 +33,10 @@ class StatusBar(QStatusBar):
         parts = [trn("{n:,} point", "{n:,} points", len(result.request.spec.dataset))] if result else []
         if result and (fit := result.outcome.fit):
             asking = self._store.session.lesson and self._store.session.lesson.asking  # it may be the answer
-            parts += [
-                *([] if asking else [result.summary]),
-                tr("fitted in {time} ms", time=number(fit.seconds * 1000, 2)),
-            ]
+            parts += [] if asking else [result.summary]
+            self.setToolTip(tr("Fitted in {time} ms", time=number(fit.seconds * 1000, 2)))
+        else:
+            self.setToolTip("")
         self.summary.setText("  ·  ".join(filter(None, parts)))
 
     def _show_position(self) -> None:
