@@ -274,6 +274,8 @@ class Store(QObject):
         ]
         self.work = self._scene_work(place) if place else self.own_work
         learning = self.session.learning or place is not None
+        if place and place.asking and self.session.tool == "note" and not self.session.presenting:
+            self.session = replace(self.session, tool="point")  # or the answering click would start a note
         self.set(
             lesson=place, learning=learning, message=None, left_folded=self.session.left_folded and not place
         )

@@ -249,3 +249,10 @@ def test_the_window_says_what_it_adapted_and_a_later_one_offers_the_model_withou
     menu.actions()[0].trigger()
     wait_until(lambda: later.document.pane.model == str(path))
     assert ran.exists()
+
+
+def test_a_model_given_on_the_command_line_is_offered_the_check(launch, load):
+    app = launch(generated(size=20, model=load(KNN).name))
+    wait_until(lambda: "each save redraws" in app.message)
+    app.push("Check it against ours")
+    assert app.document.open_view == "check"

@@ -193,6 +193,7 @@ def test_the_clipboard_and_point_exports(app, tmp_path):
     assert app.settle() and QApplication.clipboard().image().width() == 1920
     app.command("export.python")
     assert app.settle() and "SVC(" in QApplication.clipboard().text()
+    assert str(tuple(map(float, app.pane.plot.place.box))) in QApplication.clipboard().text()
     for command, name in (("export.predictions", "p.csv"), ("export.libsvm", "p.libsvm")):
         app.command(command)
         app.choose_file(tmp_path / name)

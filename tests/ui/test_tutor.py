@@ -86,3 +86,11 @@ def test_a_scene_that_hides_the_answer_or_asks_for_a_prediction_is_left_alone():
 def test_revealing_keeps_the_steps_formula():
     step = LessonStep("", "Welcome to $k$.\nUse $2/\\|w\\|$.", three_points(), "So.", prompt="How wide?")
     assert words(passage_at(Bookmark(Lesson("", (step,)), 0, True), step.scene).setting) == "Use 2/\\|w\\|."
+
+
+def test_a_question_takes_the_click_although_the_note_tool_was_in_hand(app):
+    app.command("tool.note")
+    practise(app, "svm", 21)
+    for row in (0, 3, 5):
+        app.click(app.spot(app.dataset.points[row]))
+    assert "Points 1, 4, 6 pass every check" in go_on(app, "Check")

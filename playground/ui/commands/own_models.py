@@ -55,7 +55,7 @@ class OwnModels:
         self._spare: HostProcess | None = None
         self._starting = self._store.workers.queue()
         if self._watched:
-            self._starting.run(self._start_spare, lambda _: None)
+            self._starting.run(self._start_spare, lambda _: self._greet_given_model())
         self._timer = QTimer(self._window, interval=GLANCE)
         self._timer.timeout.connect(self._look_at_files)
         self._timer.start()
@@ -155,10 +155,22 @@ class OwnModels:
         if not store.session.lesson:
             edits.explore(store)
         edits.choose_model(store, adapter.name)
-        if reference.is_file:
-            store.tell(
+        self._greet(reference)
+
+    def _greet_given_model(self) -> None:
+        session, adapter = self._store.session, self._store.adapter
+        if (
+            isinstance(adapter, ExternalAdapter)
+            and adapter.runner
+            and not (session.message or session.lesson)
+        ):
+            self._greet(adapter.reference)
+
+    def _greet(self, reference: Reference) -> None:
+        if reference.is_file and reference.short_source != SESSION_NOTEBOOK:
+            self._store.tell(
                 tr("Edit {file} in any editor: each save redraws the picture.", file=reference.short_source),
-                (tr("Check it against ours"), partial(edits.open_view, store, CHECK.name)),
+                (tr("Check it against ours"), partial(edits.open_view, self._store, CHECK.name)),
             )
 
     def _look_at_files(self) -> None:
