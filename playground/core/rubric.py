@@ -1,6 +1,6 @@
 """What a model's folder supplies so that a user's code can be judged against it."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -46,6 +46,7 @@ class Run:
     params: Params  # ours
     unmatched: Params  # the user's arguments that ours does not follow
     asked: Params  # those of ours that the user's arguments set, whatever setting is being tried
+    memory: dict[Hashable, Any] = field(default_factory=dict)  # shared by its copies at other settings
 
     @property
     def numbers(self) -> list[float]:

@@ -41,7 +41,10 @@ def _is_line(X: Floats, y: Ints) -> bool:
 
 def _solvable(runs: Sequence[Run], C: float) -> Sequence[Run]:
     """A hard margin has no answer where the classes overlap."""
-    return [run for run in runs if C < HARD or _is_line(run.X, run.y)]
+    for run in runs:
+        if "separable" not in run.memory:
+            run.memory["separable"] = _is_line(run.X, run.y)
+    return [run for run in runs if C < HARD or run.memory["separable"]]
 
 
 def _solving(
@@ -117,7 +120,10 @@ def _with_signs(w: int, b: int) -> Reproduces:
     def reproduces(runs: Sequence[Run]) -> bool:
         if runs[0].params["kernel"] != "linear":
             return _solving(lambda best, _: w * best.scores + b * best.bias)(runs)
-        undone = [replace(run, queries=w * b * run.queries, answers=run.answers ^ (b < 0)) for run in runs]
+        undone = [
+            replace(run, queries=w * b * run.queries, answers=run.answers ^ (b < 0), memory={})
+            for run in runs
+        ]
         return (C := runs[0].params["C"]) > 0.1 and _is_near(undone, C, FINE) and not _is_near(runs, C)
 
     return reproduces
