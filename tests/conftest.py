@@ -14,12 +14,17 @@ import pytest
 
 from tests.planted import PlantedBug, PlantedExit
 
-# These start processes or go through every lesson or view.
+# These start processes, go through every lesson or view, or need large inputs.
 SLOW = (
     "tests/boundary_lab/", "tests/cli/", "tests/external/", "tests/messages/test_languages.py",
     "tests/lessons/test_course.py", "tests/lessons/test_giving_away.py", "tests/lessons/test_knn_claims.py",
     "tests/lessons/test_lesson_files.py", "tests/models/test_contract.py", "tests/ui/test_life_cycle.py",
-    "tests/explain/worked/test_worked_output.py",
+    "tests/explain/worked/test_worked_output.py", "tests/models/svm/test_awkward_data.py",
+    "tests/messages/test_catalogue.py::test_in_a_pseudo_language", "tests/models/test_awkward_claims.py",
+    "tests/tables/test_bulk.py::test_the_quick_way", "tests/tables/test_formats.py::test_limits_on_points",
+    "tests/render/test_film.py", "tests/files/test_saved.py::test_any_damage",
+    "tests/lessons/test_practice.py",
+    "tests/lessons/test_tree_claims.py", "tests/explain/quality/test_cross_validation.py::test_a_click_sets",
 )  # fmt: skip
 
 
