@@ -9,6 +9,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from playground.cli import main
+from playground.engine.documents import with_named_data
 from playground.files import saved
 from playground.tables.guessing import guess_columns
 from playground.tables.importing import import_table
@@ -186,6 +187,13 @@ def test_the_dialog_and_the_command_export_the_same_figure(launch, tmp_path):
     )
     assert QImage(tmp_path / "dialog.png") == QImage(tmp_path / "command.png")
     assert QImage(tmp_path / "dialog.png").width() == 1050
+
+
+def test_a_script_copied_during_a_fit_frames_the_new_points(app, monkeypatch):
+    monkeypatch.setattr(app.pane.trainer, "resume", lambda: None)
+    app.store.edit("Iris", lambda document: with_named_data(document, "iris"))
+    app.command("export.python")
+    assert app.settle() and str(tuple(map(float, app.document.limits.box))) in QApplication.clipboard().text()
 
 
 def test_the_clipboard_and_point_exports(app, tmp_path):

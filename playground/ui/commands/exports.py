@@ -97,7 +97,7 @@ class ExportCommands:
     def _copy_python(self) -> None:
         from playground.files.script import python_script
 
-        fitted, shown = self._fitter(), self._store.result
+        fitted, shown = self._fitter(), self._store.current_fit and self._store.result
         box = (shown.request.viewport if shown else self._store.document.limits).box
 
         def write() -> tuple[str, str]:
