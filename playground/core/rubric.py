@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from playground.core.mistake import Mistake
 from playground.core.params import Params
 
 QUERIES = 300
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +48,12 @@ class Run:
     unmatched: Params  # the user's arguments that ours does not follow
     asked: Params  # those of ours that the user's arguments set, whatever setting is being tried
     memory: dict[Hashable, Any] = field(default_factory=dict)  # shared by its copies at other settings
+
+    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
+        if key not in self.memory:
+            self.memory[key] = compute()
+        result: T = self.memory[key]
+        return result
 
     @property
     def numbers(self) -> list[float]:

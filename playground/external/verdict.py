@@ -24,7 +24,7 @@ from playground.models import ADAPTERS
 MOST_POINTS = 400  # of the user's own, which are one more problem
 ROUNDS = "iter|epoch|passes|steps"  # in the name of an argument
 LONGER, PATIENCE = 20, 15.0  # at most so many times the rounds, and seconds, for an unconverged solver
-FAR_FROM_OURS = 0.8  # an agreement below what a rough solver or another seed gives
+FAR_FROM_OURS = 0.8  # below this agreement, a variant's sentence would mislead
 
 
 @dataclass(frozen=True)
@@ -205,7 +205,7 @@ class Examiner:
         if any(later.cause == mistake.sentence for mistake in self._rubric.mistakes):
             note = tr("That shows once it runs for longer, with {settings}.", settings=listed)
             return replace(later, notes=(note,))
-        if verdict.kind == "differs" != later.kind:
+        if verdict.kind == "differs" and later.kind != "differs":
             return Verdict(
                 "variant", tr("It stops too soon, but comes right with {settings}."), settings=listed
             )

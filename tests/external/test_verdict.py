@@ -38,7 +38,9 @@ def test_homework_gets_its_verdict_and_no_false_cause(load, name):
     code, words = (RIGHT | WRONG)[name]
     verdict = verdict_on(load(code), name.split()[0])
     assert verdict.kind in (["same", "variant"] if name in RIGHT else ["differs"])
-    assert verdict.cause is None if words is None else words in (verdict.cause or "")
+    if verdict.kind == "same" and words == "":  # a random solver may land on our very answers
+        words = None
+    assert verdict.cause is None if words is None else words in verdict.cause
 
 
 @pytest.mark.parametrize(("file", "against"), [("knn", "knn"), ("decision_tree", "tree"), ("svm", "svm")])

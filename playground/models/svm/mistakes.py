@@ -4,6 +4,7 @@ import itertools
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from operator import itemgetter
 from typing import Any
 
@@ -41,10 +42,7 @@ def _is_line(X: Floats, y: Ints) -> bool:
 
 def _solvable(runs: Sequence[Run], C: float) -> Sequence[Run]:
     """A hard margin has no answer where the classes overlap."""
-    for run in runs:
-        if "separable" not in run.memory:
-            run.memory["separable"] = _is_line(run.X, run.y)
-    return [run for run in runs if C < HARD or run.memory["separable"]]
+    return [run for run in runs if C < HARD or run.remember("separable", partial(_is_line, run.X, run.y))]
 
 
 def _solving(

@@ -63,8 +63,9 @@ def shortfall(run: Run, gram: Gram, C: float, bias: float) -> float:
 
     At a small C even a constant is near in value, so the share is of what can be gained on a constant.
     """
-    if (key := (gram, C, bias)) not in run.memory:  # most settings ask about the same few values of C
-        run.memory[key] = [Optimum.of(run, gram, C, bias, obeying).objective for obeying in (False, True)]
-    best, theirs = run.memory[key]
+    best, theirs = run.remember(  # most settings ask about the same few values of C
+        (gram, C, bias),
+        lambda: [Optimum.of(run, gram, C, bias, obeying).objective for obeying in (False, True)],
+    )
     constant = 2 * min(C, HARD) * np.bincount(run.y).min()
     return float((theirs - best) / max(min(best, constant - best), 1e-12))
