@@ -203,3 +203,10 @@ def test_a_view_of_two_features_waits_for_their_fit(launch, monkeypatch):
         assert app.store.result.request.spec.dataset.fitted
     app.pane.trainer.resume()
     assert app.settle().store.session.view_content.handles
+
+
+def test_the_legend_names_the_splits_although_the_root_cuts_a_feature_off_the_plane(launch):
+    penguins = with_named_data(blank_document(), "penguins").with_model("tree")
+    app = launch(with_features(penguins, range(4))).settle()
+    assert app.store.current_fit.model.tree_.feature[0] not in app.store.current_fit.slice.axes
+    assert [key.legend for key in app.store.result.keys].count("split") == 1

@@ -46,13 +46,14 @@ def split_marks(tree: Tree, fit: Fit, within: Box) -> list[Mark]:
     visible = ((spans[:, :, 0] <= high) & (spans[:, :, 1] >= low)).all(axis=1)
     segments = spans.transpose(0, 2, 1).clip(low, high)
     level = np.minimum(tree.depth[nodes], len(DEPTH_STYLES) - 1)
+    top = min(level[visible], default=0)  # the root's split may be out of view, or off the slice
     return [
         replace(
             SPLIT,
             paths=segments[visible & (level == depth)],
             width=width,
             opacity=opacity,
-            legend="" if depth else SPLIT.legend,
+            legend=SPLIT.legend if depth == top else "",
         )
         for depth, (width, opacity) in enumerate(DEPTH_STYLES)
     ]
